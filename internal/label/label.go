@@ -1,0 +1,138 @@
+// Package label names the labels that have a meaning of their own, and does
+// the set operations on them.
+package label
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Labels that say which side and which case a measurement belongs to.
+const (
+	Variant   = "variant"
+	Case      = "case"
+	Benchmark = "benchmark"
+	// Script marks one script's share of a run, and Statement one command's.
+	Script    = "script"
+	Statement = "statement"
+)
+
+// Labels that describe the load.
+const (
+	Clients  = "clients"
+	Scale    = "scale"
+	Workload = "workload"
+)
+
+// Labels that identify a row of pg_stat_io or a latency histogram.
+const (
+	BackendType = "backend_type"
+	Object      = "object"
+	Context     = "context"
+	IOType      = "io_type"
+)
+
+// Merge returns a new set with the labels of all; later ones win.
+func Merge(all ...measure.Labels) measure.Labels {
+	merged := measure.Labels{}
+	for _, labels := range all {
+		maps.Copy(merged, labels)
+	}
+	return merged
+}
+
+// Only returns those of the labels that have one of the names.
+func Only(labels measure.Labels, names ...string) measure.Labels {
+	kept := measure.Labels{}
+	for _, name := range names {
+		if value, present := labels[name]; present {
+			kept[name] = value
+		}
+	}
+	return kept
+}
+
+// Without returns the labels that have none of the names.
+func Without(labels measure.Labels, names ...string) measure.Labels {
+	kept := Merge(labels)
+	for _, name := range names {
+		delete(kept, name)
+	}
+	return kept
+}
+
+// Shared returns the labels on which a and b agree.
+func Shared(a, b measure.Labels) measure.Labels {
+	shared := measure.Labels{}
+	for name, value := range a {
+		if other, present := b[name]; present && other == value {
+			shared[name] = value
+		}
+	}
+	return shared
+}
+
+// Contains reports whether labels has every label of part.
+func Contains(labels, part measure.Labels) bool {
+	for name, value := range part {
+		if got, present := labels[name]; !present || got != value {
+			return false
+		}
+	}
+	return true
+}
+
+// Key returns a string that is equal for equal sets only.
+func Key(labels measure.Labels) string {
+	var key strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		key.WriteString(name)
+		key.WriteByte(0)
+		key.WriteString(labels[name])
+		key.WriteByte(0)
+	}
+	return key.String()
+}
+
+// Varying returns, sorted, the names that do not have one value in all sets.
+// A label that some sets lack varies.
+func Varying(sets []measure.Labels) []string {
+	varying := map[string]bool{}
+	for _, labels := range sets {
+		for _, pair := range [2][2]measure.Labels{{labels, sets[0]}, {sets[0], labels}} {
+			for name, value := range pair[0] {
+				if other, present := pair[1][name]; !present || other != value {
+					varying[name] = true
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(varying))
+}
+
+// Title writes labels for people. Those whose values speak for themselves
+// come first and bare, the rest as name=value.
+func Title(labels measure.Labels) string {
+	bare := []string{Variant, Case, Benchmark, BackendType, Object, Context, IOType}
+	last := []string{Script, Statement}
+	var parts []string
+	for _, name := range bare {
+		if labels[name] != "" {
+			parts = append(parts, labels[name])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		if !slices.Contains(bare, name) && !slices.Contains(last, name) {
+			parts = append(parts, name+"="+labels[name])
+		}
+	}
+	for _, name := range last {
+		if labels[name] != "" {
+			parts = append(parts, labels[name])
+		}
+	}
+	return strings.Join(parts, ", ")
+}

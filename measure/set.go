@@ -1,0 +1,89 @@
+// Package measure is the model that every input becomes and every report
+// reads. Durations are in milliseconds and sizes in bytes. A nil pointer
+// means that a figure is unknown, which is not the same as zero.
+package measure
+
+// Set holds everything that was read from a group of files.
+type Set struct {
+	Variants      []Variant      `json:"variants"`
+	Series        []Series       `json:"series"`
+	Distributions []Distribution `json:"distributions"`
+	IO            []IO           `json:"io"`
+	Timelines     []Timeline     `json:"timelines"`
+	Runs          []Run          `json:"runs"`
+	Settings      []Settings     `json:"settings"`
+	Files         []File         `json:"files"`
+	Notes         []Note         `json:"notes"`
+}
+
+// Labels say what a measurement is of: its variant, benchmark, number of
+// clients and so on. Values keep the spelling of the input.
+type Labels map[string]string
+
+// Origin is the place where something was read.
+type Origin struct {
+	Source string `json:"source"`
+	// Line counts from 1.
+	Line int `json:"line"`
+}
+
+// Variant is one side of an experiment. Measurements name theirs in the
+// label "variant".
+type Variant struct {
+	Name string `json:"name"`
+	// Baseline is set where the input itself says that this is the baseline.
+	Baseline bool `json:"baseline"`
+}
+
+// Run is one invocation of a program, with the files that were joined to it.
+// Measurements refer to it by ID.
+type Run struct {
+	ID     string `json:"id"`
+	Labels Labels `json:"labels"`
+	Origin
+	// Date is in ISO 8601 form, as precise as the input gave it.
+	Date *string `json:"date"`
+	// Duration is the run's length in milliseconds.
+	Duration *float64 `json:"duration"`
+	// Transactions counts those that succeeded.
+	Transactions *int64 `json:"transactions"`
+	Failed       *int64 `json:"failed"`
+	Skipped      *int64 `json:"skipped"`
+	Retried      *int64 `json:"retried"`
+	// Late counts the transactions above the latency limit.
+	Late *int64 `json:"late"`
+	// RateLimited says that the load generator pinned the throughput.
+	RateLimited bool `json:"rate_limited"`
+	// Excluded is the reason why the run does not count, if there is one.
+	Excluded string `json:"excluded,omitempty"`
+}
+
+// Settings is the configuration that was saved beside some runs.
+type Settings struct {
+	Labels Labels `json:"labels"`
+	Origin
+	Values map[string]string `json:"values"`
+}
+
+// File tells how one file was read.
+type File struct {
+	Source string `json:"source"`
+	// Labels are those that the file's place among the inputs gave it.
+	Labels Labels  `json:"labels"`
+	Blocks []Block `json:"blocks"`
+	// Skipped is the reason why the file was not used, if there is one.
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// Block is a stretch of a file that is in one format.
+type Block struct {
+	// Number counts from 1 within the file.
+	Number    int    `json:"number"`
+	Format    string `json:"format"`
+	FirstLine int    `json:"first_line"`
+	LastLine  int    `json:"last_line"`
+	// Content says in a few words what the block holds.
+	Content string `json:"content"`
+	Labels  Labels `json:"labels"`
+	Run     string `json:"run,omitempty"`
+}

@@ -1,0 +1,74 @@
+// Package found holds what a reader finds in one file, before files are
+// joined into runs, cases and variants.
+package found
+
+import (
+	"time"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Block is a stretch of a file in one format. A reader ends a block at any
+// line that it does not understand, blank lines aside, since that line may be
+// the heading of something else.
+type Block struct {
+	// FirstLine and LastLine are line numbers, inclusive.
+	FirstLine, LastLine int
+	// Content says in a few words what the block holds, for inspect.
+	Content string
+	// Labels hold for all of the block.
+	Labels measure.Labels
+	// Run is set when the block is one whole invocation, such as a pgbench
+	// run. Its ID and Labels are filled in later.
+	Run *measure.Run
+
+	Samples   []Sample
+	Timelines []measure.Timeline
+	// Snapshots are in the order in which they were taken.
+	Snapshots []Snapshot
+	Settings  map[string]string
+}
+
+// Sample is one value with all that says which series it belongs to.
+type Sample struct {
+	Metric string
+	Unit   string
+	Better measure.Direction
+	Role   measure.Role
+	Labels measure.Labels
+	// Unechoed marks the timing of a statement whose text is not known. Its
+	// label "benchmark" is then only the result's header or the command tag,
+	// or is absent.
+	Unechoed bool
+	measure.Sample
+}
+
+// Snapshot is one reading of cumulative counters: either rows of pg_stat_io
+// or latency histograms, never both.
+type Snapshot struct {
+	measure.Origin
+	// At is the zero time if the input does not say when it was taken.
+	At         time.Time
+	IO         []IORow
+	Histograms []Histogram
+}
+
+// IORow is one row of pg_stat_io.
+type IORow struct {
+	Labels measure.Labels
+	Line   int
+	// Counters are keyed as in measure.IO; NULL is absent.
+	Counters map[string]float64
+	// OpBytes is 0 if the row has none.
+	OpBytes float64
+	// StatsReset is empty if it is NULL or was not selected.
+	StatsReset string
+}
+
+// Histogram is the latencies under one set of labels, in milliseconds.
+type Histogram struct {
+	Labels     measure.Labels
+	Line       int
+	Buckets    []measure.Bucket
+	StatsReset string
+}

@@ -1,0 +1,51 @@
+// Package text turns a file into clean, numbered lines, once, in front of
+// all the readers, and keeps track of which lines they have used.
+package text
+
+import (
+	"fmt"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Line is one line of a file, without its line end.
+type Line struct {
+	// Number is the line's place in the file as it was saved, from 1.
+	Number int
+	Text   string
+	// Claimed says that a reader has understood the line. Later readers pass
+	// over it, and it is not taken for a heading.
+	Claimed bool
+}
+
+// Doc is a text file that the readers take turns on.
+type Doc struct {
+	Source string
+	Lines  []Line
+	// CutShort says that the last line has no line end.
+	CutShort bool
+	Notes    []measure.Note
+}
+
+// Origin is the place of the line at index.
+func (d *Doc) Origin(index int) measure.Origin {
+	return measure.Origin{Source: d.Source, Line: d.Lines[index].Number}
+}
+
+// Claim marks the lines from index first to index last, inclusive, as understood.
+func (d *Doc) Claim(first, last int) {
+	for i := first; i <= last; i++ {
+		d.Lines[i].Claimed = true
+	}
+}
+
+// Note records a note about the line at index.
+func (d *Doc) Note(index int, note measure.Note) {
+	note.Origin = d.Origin(index)
+	d.Notes = append(d.Notes, note)
+}
+
+// At puts the file and the line at index in front of an error.
+func (d *Doc) At(index int, err error) error {
+	return fmt.Errorf("%s:%d: %w", d.Source, d.Lines[index].Number, err)
+}

@@ -1,0 +1,117 @@
+package doc
+
+// Chart is a picture of some figures. Exactly one of its pointers is set.
+// Values are already in the unit that the axis title names.
+type Chart struct {
+	Title string
+	// Alt says in a sentence what the chart shows, for those who cannot see it.
+	Alt string
+
+	Intervals *Intervals
+	Strips    *Strips
+	Lines     *Lines
+	Histogram *Histogram
+	Heat      *Heat
+}
+
+// Axis describes one axis of a chart.
+type Axis struct {
+	// Title includes the unit.
+	Title string
+	Log   bool
+	// FromZero keeps zero in view on a linear axis.
+	FromZero bool
+}
+
+// Intervals shows changes with their confidence intervals, against a margin
+// on both sides of zero. All figures are percentages.
+type Intervals struct {
+	Axis                  Axis
+	MarginLow, MarginHigh float64
+	Rows                  []Interval
+}
+
+// Interval is one change. Low and High are nil if it has no interval.
+type Interval struct {
+	Label     string
+	Change    float64
+	Low, High *float64
+	Tone      Tone
+	// Verdict is shown beside the interval, so that colour is not all there is.
+	Verdict string
+	// Detail is the tooltip.
+	Detail string
+}
+
+// Strips shows every run as a point, with a row for each variant.
+type Strips struct {
+	Axis Axis
+	Rows []Strip
+}
+
+// Strip is the runs of one variant, in the order in which they were made.
+type Strip struct {
+	Label   string
+	Variant string
+	// Centre is marked with a tick.
+	Centre *float64
+	Runs   []Mark
+}
+
+// Mark is one run.
+type Mark struct {
+	Value float64
+	// Hollow marks a run that the statistics left out.
+	Hollow bool
+	// Detail is the tooltip.
+	Detail string
+}
+
+// Lines shows curves over a numeric axis.
+type Lines struct {
+	X, Y   Axis
+	Curves []Curve
+}
+
+// Curve is one line. Curves with the same Name share a legend entry.
+type Curve struct {
+	Name string
+	// Variant picks the colour; without one, the name does.
+	Variant string
+	// Dash tells apart the curves of one colour: 0 is solid, 1 dashed, 2 dotted.
+	Dash int
+	// Detail leads the tooltip.
+	Detail string
+	Points []XY
+}
+
+// XY is one point of a curve. A nil Y is a gap.
+type XY struct {
+	X float64
+	Y *float64
+}
+
+// Histogram shows counts in buckets, on a log axis.
+type Histogram struct {
+	// X and Y are the axis titles.
+	X, Y    string
+	Buckets []string
+	Series  []Counts
+}
+
+// Counts is one variant's count for each bucket of a histogram.
+type Counts struct {
+	Name    string
+	Variant string
+	Values  []int64
+}
+
+// Heat shows counts in a grid, on a log colour scale. Zero is left blank.
+type Heat struct {
+	// X and Y are the axis titles, and Of says what is counted.
+	X, Y, Of string
+	// Rows are listed from the bottom up.
+	Columns, Rows []string
+	// Counts is indexed by column, then row.
+	Counts [][]int64
+}

@@ -1,0 +1,133 @@
+// Package doc is a report as headings, tables, charts and notes, with every
+// figure already worded. Output formats only draw it. Any string in it may be
+// a user's text, so a format escapes them all.
+package doc
+
+// Document is a whole report.
+type Document struct {
+	Title string
+	// Answer is the sentence that the report leads with, and Tone its colour.
+	Answer string
+	Tone   Tone
+	// Lead has the few sentences that qualify the answer.
+	Lead []string
+	// Variants are in the order in which they get their colours, baseline first.
+	Variants []string
+	Sections []Section
+}
+
+// Tone says whether something is good or bad news.
+type Tone string
+
+// The tones.
+const (
+	Plain  Tone = ""
+	Good   Tone = "good"
+	Bad    Tone = "bad"
+	Level  Tone = "level"
+	Unsure Tone = "unsure"
+)
+
+// Section is a heading and what stands under it. It has at least one block.
+type Section struct {
+	// ID is a fixed ASCII word, unique in the document.
+	ID    string
+	Title string
+	// Untitled asks text formats to leave the heading out, so that the first
+	// table follows the answer directly.
+	Untitled bool
+	Blocks   []Block
+}
+
+// Block is one item of a section. Exactly one of its pointers and slices is set.
+type Block struct {
+	// Only limits the block to one kind of format.
+	Only Medium
+
+	Subheading string
+	Paragraph  string
+	// Code is shown verbatim, in a fixed-width face.
+	Code  string
+	List  []string
+	Table *Table
+	Notes []Note
+	// Charts stand side by side where there is room.
+	Charts []Chart
+}
+
+// Medium is a kind of format.
+type Medium int
+
+// The media. A page has room for everything; a brief is read in a terminal or a mail.
+const (
+	Everywhere Medium = iota
+	Page
+	Brief
+)
+
+// Table has one cell in each row for each column. The first column names the row.
+type Table struct {
+	Caption string
+	Columns []Column
+	Rows    []Row
+	// Folded asks a page to show only the caption until the reader opens it.
+	Folded bool
+}
+
+// Column describes one column of a table.
+type Column struct {
+	Title string
+	// Numeric columns are aligned to the right.
+	Numeric bool
+	// Variant is set when the column holds one variant's figures.
+	Variant string
+	// PageOnly columns are left out of briefs.
+	PageOnly bool
+}
+
+// Row is one row of a table.
+type Row struct {
+	Cells []Cell
+	// Remark is a short sentence about the row, shown under it.
+	Remark string
+	// Notes are those that concern the row.
+	Notes []NoteLink
+	// Total marks a row that sums up others, and stays in place when they are sorted.
+	Total bool
+}
+
+// Cell is one cell of a table.
+type Cell struct {
+	Text string
+	// Value is what the cell sorts by, if not its text.
+	Value *float64
+	Tone  Tone
+	// Variant is set when the text names a variant.
+	Variant string
+	// Source is the file and line behind the figure.
+	Source string
+}
+
+// NoteLink points from a row to a note.
+type NoteLink struct {
+	Number int
+	Code   string
+}
+
+// Note is one note, or several alike ones folded into one.
+type Note struct {
+	// Number counts from 1 through the document.
+	Number  int
+	Code    string
+	Warning bool
+	// Cases has at least one entry: what was seen, and where.
+	Cases  []NoteCase
+	Advice string
+}
+
+// NoteCase is one occurrence of a note.
+type NoteCase struct {
+	Message string
+	// Source is "file:line", or empty.
+	Source string
+}
