@@ -24,7 +24,10 @@ type Doc struct {
 	Lines  []Line
 	// CutShort says that the last line has no line end.
 	CutShort bool
-	Notes    []measure.Note
+	// Decimal is the decimal mark that the user named, for tables that do not
+	// show theirs: a point, a comma, or 0 if none was named.
+	Decimal rune
+	Notes   []measure.Note
 }
 
 // Origin is the place of the line at index.

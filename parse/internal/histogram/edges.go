@@ -1,0 +1,253 @@
+package histogram
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+const edge = `(\d{1,18}(?:\.\d{1,18})?)`
+
+var (
+	bracketed = regexp.MustCompile(`^[\[(]\s*` + edge + `?\s*,\s*(?:` + edge + `|(?i:\+?inf(?:inity)?))?\s*([\])])$`)
+	dashed    = regexp.MustCompile(`^` + edge + `\s*(?:-|–|->|\.\.)\s*` + edge + `$`)
+	atLeast   = regexp.MustCompile(`^(?:>=?\s*` + edge + `|` + edge + `\s*\+)$`)
+	below     = regexp.MustCompile(`^<=?\s*` + edge + `$`)
+	infinity  = regexp.MustCompile(`(?i)^\+?inf(inity)?$`)
+)
+
+func isRange(cell string) bool {
+	_, ok := parseRange(cell)
+	return ok
+}
+
+func parseRange(cell string) (span, bool) {
+	var low, high string
+	var s span
+	if m := bracketed.FindStringSubmatch(cell); m != nil {
+		low, high, s.inclusive = m[1], m[2], m[3] == "]"
+	} else if m := dashed.FindStringSubmatch(cell); m != nil {
+		low, high, s.inclusive = m[1], m[2], true
+	} else if m := atLeast.FindStringSubmatch(cell); m != nil {
+		low = m[1] + m[2]
+	} else if m := below.FindStringSubmatch(cell); m != nil {
+		high = m[1]
+	} else {
+		return span{}, false
+	}
+	s.low, s.high = edgeValue(low, 0), edgeValue(high, math.Inf(1))
+	return s, true
+}
+
+func edgeValue(digits string, missing float64) float64 {
+	if value, err := strconv.ParseFloat(digits, 64); err == nil {
+		return value
+	}
+	return missing
+}
+
+// spanOf reads a row's edges as they are labelled. One that has no column is left open.
+func (s shape) spanOf(t *table.Table, numbers table.Numbers, row table.Row) (span, error) {
+	if s.ranges >= 0 {
+		edges, ok := parseRange(row.Cells[s.ranges])
+		if !ok {
+			return span{}, t.CellError(row, s.ranges, "is not a range such as [8,16)")
+		}
+		return edges, nil
+	}
+	edges := span{high: math.Inf(1), inclusive: true}
+	for _, column := range s.edgeColumns() {
+		if column.Index == s.upper && infinity.MatchString(row.Cells[s.upper]) {
+			continue
+		}
+		value, known, err := numbers.Value(row, column)
+		switch {
+		case err != nil:
+			return span{}, err
+		case value < 0:
+			return span{}, t.CellError(row, column.Index, "is negative, which no latency can be")
+		case known && column.Index == s.lower:
+			edges.low = value
+		case known:
+			edges.high = value
+		}
+	}
+	return edges, nil
+}
+
+// settleEdges turns the labels of a whole table into half-open buckets.
+func (s shape) settleEdges(doc *text.Doc, t *table.Table, entries []entry) {
+	switch {
+	case s.ranges >= 0 || s.lower >= 0 && s.upper >= 0:
+		closeGaps(entries)
+		repairOverlap(doc, entries)
+	case s.lower >= 0:
+		fromLowerBounds(entries)
+	case slices.ContainsFunc(entries, func(e entry) bool { return e.high == 0 }):
+		// Nothing takes less than no time, so these labels are where the buckets begin.
+		for i, e := range entries {
+			entries[i].low = e.high
+		}
+		fromLowerBounds(entries)
+	default:
+		fromUpperBounds(entries)
+		openLast(doc, t, entries, s.unit)
+	}
+}
+
+func isPowerOfTwo(value float64) bool {
+	fraction, _ := math.Frexp(value)
+	return fraction == 0.5
+}
+
+// isLadder reports whether ascending labels are some rungs of a ladder that doubles.
+func isLadder(labels []float64) bool {
+	return !slices.ContainsFunc(labels, func(label float64) bool { return !isPowerOfTwo(label / labels[0]) })
+}
+
+// distinct returns the finite values of one edge, ascending.
+func distinct(entries []entry, pick func(entry) float64) []float64 {
+	values := make([]float64, 0, len(entries))
+	for _, e := range entries {
+		if value := pick(e); !math.IsInf(value, 0) {
+			values = append(values, value)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func lowOf(e entry) float64  { return e.low }
+func highOf(e entry) float64 { return e.high }
+
+func has(sorted []float64, value float64) bool {
+	_, found := slices.BinarySearch(sorted, value)
+	return found
+}
+
+// closeGaps reads [0,7] [8,15] as [0,8) [8,16). It leaves [0,8] [8,16] alone.
+func closeGaps(entries []entry) {
+	lows := distinct(entries, lowOf)
+	gap := false
+	for _, e := range entries {
+		if !e.inclusive || e.open() {
+			continue
+		}
+		if e.high != math.Trunc(e.high) || e.high > e.low && has(lows, e.high) {
+			return
+		}
+		gap = gap || has(lows, e.high+1) || e.high > 1 && isPowerOfTwo(e.high+1)
+	}
+	for i, e := range entries {
+		if gap && e.inclusive {
+			entries[i].high++
+		}
+	}
+}
+
+// repairOverlap reads [0,9) [8,17) as [0,8) [8,16), which is how PostgreSQL
+// prints ranges that were built with an inclusive upper end.
+func repairOverlap(doc *text.Doc, entries []entry) {
+	if !overlapsByOne(entries) {
+		return
+	}
+	first := entries[slices.IndexFunc(entries, func(e entry) bool { return !e.open() })]
+	doc.Note(first.line, measure.Note{
+		Code: "bucket-overlap", Severity: measure.Info,
+		Message: fmt.Sprintf("The buckets' upper labels are one too high, so [%.0f,%.0f) was read as [%.0f,%.0f), and the others alike. No count changed.",
+			first.low, first.high, first.low, first.high-1),
+	})
+	for i := range entries {
+		entries[i].high--
+	}
+}
+
+func overlapsByOne(entries []entry) bool {
+	overlaps, labelsShowIt, closed := false, true, false
+	for _, group := range byHistogram(entries) {
+		for i, e := range group {
+			if e.low != math.Trunc(e.low) || e.high != math.Trunc(e.high) || e.high-e.low < 2 {
+				return false
+			}
+			if !e.open() {
+				closed = true
+				labelsShowIt = labelsShowIt && e.high > 4 && (e.high-1 == 2*e.low || e.low == 0 && isPowerOfTwo(e.high-1))
+			}
+			if i == 0 || e.span == group[i-1].span || e.low > group[i-1].high {
+				continue
+			}
+			if group[i-1].high-e.low != 1 {
+				return false
+			}
+			overlaps = true
+		}
+	}
+	return closed && (overlaps || labelsShowIt)
+}
+
+func fromUpperBounds(entries []entry) {
+	labels := distinct(entries, highOf)
+	ladder := isLadder(labels)
+	for i, e := range entries {
+		switch at, _ := slices.BinarySearch(labels, e.high); {
+		case at == 0:
+		case ladder && !e.open():
+			entries[i].low = e.high / 2
+		default:
+			entries[i].low = labels[at-1]
+		}
+	}
+}
+
+// fromLowerBounds leaves the highest bucket open, since nothing says where it ends.
+func fromLowerBounds(entries []entry) {
+	labels := distinct(entries, lowOf)
+	ladder := isLadder(slices.DeleteFunc(slices.Clone(labels), func(label float64) bool { return label == 0 }))
+	for i, e := range entries {
+		switch at, _ := slices.BinarySearch(labels, e.low); {
+		case at >= len(labels)-1:
+			entries[i].high = math.Inf(1)
+		case ladder && e.low > 0:
+			entries[i].high = 2 * e.low
+		default:
+			entries[i].high = labels[at+1]
+		}
+	}
+}
+
+// lastScalarLabel is the top of the view's ladder of single-number labels, in milliseconds.
+const lastScalarLabel = 262.144
+
+// openLast opens the highest bucket if it is the ladder's last, which takes
+// all slower events too. Empty buckets show that none were left out.
+func openLast(doc *text.Doc, t *table.Table, entries []entry, unitName string) {
+	last := entries[0]
+	for _, e := range entries {
+		if e.high > last.high {
+			last = e
+		}
+	}
+	whole := slices.ContainsFunc(entries, func(e entry) bool { return e.count == 0 }) && !strings.Contains(strings.ToLower(t.Query), "limit")
+	edges := last.inMilliseconds(unitName)
+	if last.open() || !whole && edges.high != lastScalarLabel {
+		return
+	}
+	for i, e := range entries {
+		if e.high == last.high {
+			entries[i].high = math.Inf(1)
+		}
+	}
+	doc.Note(last.line, measure.Note{
+		Code: "open-bucket", Severity: measure.Info,
+		Message: fmt.Sprintf("Each label was read as its bucket's upper end. The last bucket also takes all slower events, so it was read as %s and over.",
+			unit.Duration(edges.low)),
+	})
+}

@@ -1,0 +1,83 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The bounds on an echoed query, in lines and in bytes a line.
+const (
+	maxQueryLines = 100
+	maxQueryLine  = 4096
+)
+
+var (
+	watchHeading = regexp.MustCompile(`^(.*\d:\d\d.*) \(\D*[\d.,]+ ?\pL{1,8}\.?\)\s*$`)
+	prompt       = regexp.MustCompile(`^\s*(?:[\w@.:/\[\]-]+ ){0,2}?[\w@.:/\[\]-]*([-=('"])[*!]?[#>](?: |$)`)
+	queryStart   = regexp.MustCompile(`(?i)^\s*(select\b|with\s+(recursive\s+)?\w+\s+as\b|table\s+[a-z_][\w.]*\s*(;|\\|$)|\\?copy\s+(\(|[\w.]+\s+to\b))`)
+	queryEnd     = regexp.MustCompile(`(;|\\(g|gx|watch)\b.*)\s*(--.*)?$`)
+	runAgain     = regexp.MustCompile(`^\s*\\(g|gx|watch)\b`)
+)
+
+// readAbove takes in the \watch heading and the echoed query above t.
+func (s *scanner) readAbove(t, previous *Table) {
+	i, repeated := s.skipBlank(t.First-1, -1), false
+	line, _ := s.line(i)
+	if match := watchHeading.FindStringSubmatch(line); match != nil {
+		t.At, t.First, t.OneResult, repeated = watchTime(match[1]), i, true, true
+		i = s.skipBlank(i-1, -1)
+	}
+	if line, _ = s.queryLine(i); runAgain.MatchString(line) {
+		t.First, repeated = i, true
+		i--
+	}
+	if query, first := s.queryEndingAt(i, i == t.First-1); query != "" {
+		t.Query, t.First = query, first
+	} else if repeated && previous != nil && slices.Equal(previous.Columns, t.Columns) {
+		t.Query = previous.Query
+	}
+}
+
+// queryLine returns the line without its prompt, and whether that prompt opens a statement.
+func (s *scanner) queryLine(i int) (line string, opens bool) {
+	line, _ = s.line(i)
+	if len(line) > maxQueryLine {
+		return "", false
+	}
+	if match := prompt.FindStringSubmatch(line); match != nil {
+		return line[len(match[0]):], match[1] == "="
+	}
+	return line, false
+}
+
+// queryEndingAt wants a terminator, unless the query touches its table as under psql -e -c.
+func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int) {
+	var lines []string
+	length := 0
+	for i := last; i > last-maxQueryLines; i-- {
+		line, opens := s.queryLine(i)
+		if isBlank(line) || i < last && queryEnd.MatchString(line) {
+			break
+		}
+		if lines = append(lines, line); queryStart.MatchString(line) {
+			length = len(lines)
+		}
+		if opens {
+			break
+		}
+	}
+	if length == 0 {
+		return "", 0
+	}
+	ended := queryEnd.MatchString(lines[0])
+	lines = lines[:length]
+	slices.Reverse(lines)
+	query = strings.TrimSpace(strings.Join(lines, "\n"))
+	if !ended && (!touches || !namesSource.MatchString(query)) {
+		return "", 0
+	}
+	return query, last - length + 1
+}
+
+var namesSource = regexp.MustCompile(`(?i)\b(from|table|copy)\b`)

@@ -1,0 +1,146 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// Wanted says where a table begins. Prose has commas too, so only the caller
+// can tell a header from a sentence.
+type Wanted struct {
+	// Header reports whether these columns may head a wanted table.
+	Header func(columns []Column) bool
+	// FirstRow reports whether these cells begin a table that has no header.
+	// If it is nil, no such table is found.
+	FirstRow func(cells []string) bool
+}
+
+// Find returns the wanted tables among the unclaimed lines. It claims nothing.
+func Find(doc *text.Doc, wanted Wanted) []*Table {
+	s := scanner{doc: doc, wanted: wanted}
+	var tables []*Table
+	var previous *Table
+	for i := 0; i < len(doc.Lines); i++ {
+		t := s.tableAt(i)
+		if t == nil {
+			continue
+		}
+		s.readAbove(t, previous)
+		tables = append(tables, t)
+		previous, i, s.floor = t, t.Last, t.Last+1
+	}
+	return tables
+}
+
+type scanner struct {
+	doc    *text.Doc
+	wanted Wanted
+	// floor is the first line after the previous table.
+	floor int
+	// commented says that the table at hand stands in SQL comments.
+	commented bool
+}
+
+func (s *scanner) tableAt(i int) *Table {
+	raw := s.doc.Lines[i].Text
+	s.commented = isComment(raw)
+	line, ok := s.line(i)
+	// A table that a mail quotes is someone else's.
+	if !ok || isBlank(line) || raw[0] == '>' {
+		return nil
+	}
+	if opensJSON(line) {
+		return s.jsonAt(i)
+	}
+	if t := s.gridAt(i, line); t != nil {
+		return t
+	}
+	return s.expandedAt(i, line)
+}
+
+func isComment(line string) bool {
+	rest, found := strings.CutPrefix(strings.TrimLeft(line, " \t"), "--")
+	return found && (rest == "" || rest[0] != '-')
+}
+
+// line returns the text at index i, unless it cannot be part of the table at hand.
+func (s *scanner) line(i int) (string, bool) {
+	if i < s.floor || i >= len(s.doc.Lines) || s.doc.Lines[i].Claimed {
+		return "", false
+	}
+	line := s.doc.Lines[i].Text
+	if strings.Contains(line, "\u00a0") {
+		line = strings.ReplaceAll(line, "\u00a0", " ")
+	}
+	if !s.commented {
+		return line, true
+	}
+	line, found := strings.CutPrefix(strings.TrimLeft(line, " \t"), "--")
+	return strings.TrimPrefix(line, " "), found
+}
+
+// skipBlank returns the first index from i on, going by step, that is not a blank line.
+func (s *scanner) skipBlank(i, step int) int {
+	for {
+		if line, ok := s.line(i); !ok || !isBlank(line) {
+			return i
+		}
+		i += step
+	}
+}
+
+// endsCut reports whether the file stops in the middle of the line at index i.
+func (s *scanner) endsCut(i int) bool { return s.doc.CutShort && i == len(s.doc.Lines)-1 }
+
+func (s *scanner) isHeader(cells []string) bool {
+	return len(cells) > 0 && !isNumeric(cells[len(cells)-1]) && s.wanted.Header(columnsOf(cells))
+}
+
+func (s *scanner) ruleAt(i int) bool {
+	line, ok := s.line(i)
+	return ok && isRule(line)
+}
+
+// footer matches "(3 rows)" in any language.
+var footer = regexp.MustCompile(`^\((?:[\pL ]+: ?(\d{1,9})|(\d{1,9}) ?[\pL\pM ]+)\)$`)
+
+func (s *scanner) footerAt(i int) (rows int, found bool) {
+	line, _ := s.line(i)
+	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "(") {
+		return 0, false
+	}
+	match := footer.FindStringSubmatch(line)
+	if match == nil {
+		return 0, false
+	}
+	rows, err := strconv.Atoi(match[1] + match[2])
+	return rows, err == nil
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+func isBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
+
+func isDash(r rune) bool { return strings.ContainsRune("-=─━═", r) }
+
+// isRule reports whether the line is a horizontal border.
+func isRule(line string) bool {
+	dashes := 0
+	for _, r := range line {
+		switch {
+		case isDash(r):
+			dashes++
+		case !isBoxDrawing(r) && !strings.ContainsRune("+|: ", r):
+			return false
+		}
+	}
+	return dashes >= 2
+}
+
+func allEmpty(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}

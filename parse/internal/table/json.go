@@ -1,0 +1,185 @@
+package table
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// maxObject bounds one row of JSON, in bytes.
+const maxObject = 1 << 20
+
+func opensJSON(line string) bool {
+	line = strings.TrimLeft(line, " \t"+bars)
+	if rest, found := strings.CutPrefix(line, "["); found {
+		line = strings.TrimLeft(rest, " \t+↵"+bars)
+		return line == "" || line[0] == '{'
+	}
+	return strings.HasPrefix(line, "{")
+}
+
+// jsonCursor walks over JSON text, without the frame that psql draws around it.
+type jsonCursor struct {
+	s    *scanner
+	line int
+	rest string
+}
+
+func (c *jsonCursor) nextLine() bool {
+	line, ok := c.s.line(c.line + 1)
+	if ok {
+		c.line++
+		c.rest = strings.TrimRight(strings.TrimLeft(line, " \t"+bars), " \t+↵"+bars)
+	}
+	return ok
+}
+
+// peek returns the next byte that is not a space or a comma, or 0 at a blank line or the end.
+func (c *jsonCursor) peek() byte {
+	for {
+		if c.rest = strings.TrimLeft(c.rest, " \t,"); c.rest != "" {
+			return c.rest[0]
+		}
+		if !c.nextLine() || c.rest == "" {
+			return 0
+		}
+	}
+}
+
+// object returns the text from an opening brace to the closing one. It gives
+// up at anything nested, which is no row of a table.
+func (c *jsonCursor) object() (object string, ok bool) {
+	var out strings.Builder
+	for from := 1; out.Len() < maxObject; from = 0 {
+		inString := false
+		for i := from; i < len(c.rest); i++ {
+			switch b := c.rest[i]; {
+			case inString && b == '\\':
+				i++
+			case b == '"':
+				inString = !inString
+			case !inString && (b == '{' || b == '['):
+				return "", false
+			case !inString && b == '}':
+				out.WriteString(c.rest[:i+1])
+				c.rest = c.rest[i+1:]
+				return out.String(), true
+			}
+		}
+		out.WriteString(c.rest + "\n")
+		if !c.nextLine() {
+			break
+		}
+	}
+	return "", false
+}
+
+func (c *jsonCursor) fields() (names, values []string, ok bool) {
+	object, ok := c.object()
+	if !ok || !json.Valid([]byte(object)) {
+		return nil, nil, false
+	}
+	decoder := json.NewDecoder(strings.NewReader(object))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var key json.Token
+		var raw json.RawMessage
+		if key, err = decoder.Token(); err == nil {
+			err = decoder.Decode(&raw)
+		}
+		value := string(raw)
+		if err == nil && (value == "null" || value[0] == '"') {
+			value = ""
+			err = json.Unmarshal(raw, &value)
+		}
+		name, _ := key.(string)
+		names, values = append(names, name), append(values, value)
+	}
+	return names, values, err == nil && len(names) <= maxFields
+}
+
+// jsonAt reads an array of flat objects, or a run of them, if one begins at index i.
+func (s *scanner) jsonAt(i int) *Table {
+	c := &jsonCursor{s: s, line: i - 1}
+	t := newTable(s.doc, i, nil)
+	t.pointOnly = true
+	if t.OneResult = c.peek() == '['; t.OneResult {
+		c.rest = c.rest[1:]
+	}
+	for c.peek() == '{' {
+		row := Row{Line: c.line}
+		names, values, ok := c.fields()
+		if len(t.Rows) == 0 && (!ok || !s.wanted.Header(columnsOf(names))) {
+			return nil
+		}
+		switch {
+		case ok && !t.OneResult && !s.wanted.Header(columnsOf(names)):
+			return t.padded()
+		case ok:
+			t.addFields(row, names, values)
+		case c.line == len(s.doc.Lines)-1 && !strings.Contains(s.doc.Lines[c.line].Text, "}"):
+			t.cut, c.rest = row.Line, ""
+		default:
+			t.fail(row.Line, "this row is not a valid, flat JSON object; mend or remove it")
+			t.Last = c.line
+			return t.padded()
+		}
+		t.Last = c.line
+	}
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	if strings.HasPrefix(c.rest, "]") {
+		t.Last = c.line
+	} else if t.OneResult && t.cut == none {
+		t.cut = t.Last
+	}
+	s.takeFrame(t)
+	return t.padded()
+}
+
+// addFields matches values to columns by name, since json_strip_nulls leaves some out.
+func (t *Table) addFields(row Row, names, values []string) {
+	row.Cells = make([]string, len(t.Columns))
+	for i, name := range names {
+		column := i
+		if i >= len(t.Columns) || t.Columns[i].Spelling != name {
+			column = slices.IndexFunc(t.Columns, func(c Column) bool { return c.Spelling == name })
+		}
+		switch {
+		case column != none:
+			row.Cells[column] = values[i]
+		case len(t.Columns) < maxFields:
+			t.Columns, row.Cells = append(t.Columns, columnsOf(names[i:i+1])...), append(row.Cells, values[i])
+		default:
+			t.fail(row.Line, "the rows have over %d different fields; select fewer", maxFields)
+		}
+	}
+	t.add(row)
+}
+
+func (t *Table) padded() *Table {
+	t.Width = len(t.Columns)
+	for i, row := range t.Rows {
+		t.Rows[i].Cells = append(row.Cells, make([]string, t.Width-len(row.Cells))...)
+	}
+	return t
+}
+
+// takeFrame extends t over the one-column table in which psql printed the JSON.
+func (s *scanner) takeFrame(t *Table) {
+	if s.ruleAt(t.Last + 1) {
+		t.Last++
+	}
+	_, hasFooter := s.footerAt(t.Last + 1)
+	if hasFooter {
+		t.Last++
+	}
+	if _, ok := s.line(t.First - 2); ok && s.ruleAt(t.First-1) {
+		if t.First -= 2; s.ruleAt(t.First - 1) {
+			t.First--
+		}
+	} else if above, ok := s.line(t.First - 1); ok && hasFooter && len(strings.Fields(above)) == 1 {
+		t.First--
+	}
+}

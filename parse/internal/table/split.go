@@ -1,0 +1,146 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/rivo/uniseg"
+)
+
+// bars are the separators that psql draws between aligned columns.
+const bars = "|│║┃"
+
+// layout is how the lines of one table fall into cells.
+type layout struct {
+	// separator is empty at border 0, where only widths tell the columns apart.
+	separator string
+	boxed     bool
+	markdown  bool
+	// widths are those of the stretches of the rule under the header.
+	widths []int
+}
+
+// layoutsOf lists the ways in which line could be a row of several cells.
+func layoutsOf(line string) []layout {
+	var layouts []layout
+	for _, separator := range [...]string{"|", "│", "║", "┃", "\t", ";", ","} {
+		if !strings.Contains(line, separator) {
+			continue
+		}
+		l := layout{separator: separator}
+		if trimmed := strings.TrimSpace(line); l.barred() {
+			l.boxed = strings.HasPrefix(trimmed, separator) && strings.HasSuffix(trimmed, separator)
+		}
+		layouts = append(layouts, l)
+	}
+	return layouts
+}
+
+func (l layout) barred() bool { return l.separator != "" && strings.Contains(bars, l.separator) }
+
+func (l layout) delimited() bool { return l.separator != "" && !l.barred() }
+
+func ruleWidths(rule string) []int {
+	var widths []int
+	for _, dashes := range strings.FieldsFunc(rule, func(r rune) bool { return !isDash(r) }) {
+		widths = append(widths, uniseg.StringWidth(dashes))
+	}
+	return widths
+}
+
+// split cuts a line into cells that still have their padding and wrap marks.
+func (l layout) split(line string) []string {
+	switch {
+	case l.separator == "":
+		return splitByWidths(line, l.widths)
+	case l.delimited():
+		return splitDelimited(line, l.separator)
+	case l.boxed:
+		line = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), l.separator), l.separator)
+	}
+	if !l.markdown {
+		return strings.Split(line, l.separator)
+	}
+	cells := strings.Split(strings.ReplaceAll(line, `\|`, "\n"), l.separator)
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(cell, "\n", "|")
+	}
+	return cells
+}
+
+var markdownMarks = strings.NewReplacer(`\_`, "_", `\*`, "*", `\[`, "[", `\]`, "]", "**", "", "`", "")
+
+// clean turns split cells into their values, in place.
+func (l layout) clean(cells []string) []string {
+	for i, cell := range cells {
+		if l.markdown {
+			cell = markdownMarks.Replace(cell)
+		}
+		if cells[i] = strings.TrimSpace(cell); cells[i] == `\N` {
+			cells[i] = ""
+		}
+	}
+	return cells
+}
+
+func (l layout) cells(line string) []string { return l.clean(l.split(line)) }
+
+// splitByWidths gives each cell the margins that it would have at border 1.
+// A line that does not keep to the columns has lost its padding, or is no row.
+func splitByWidths(line string, widths []int) []string {
+	rest := []rune(line)
+	cells := make([]string, len(widths))
+	for i, width := range widths {
+		if len(rest) > width && !strings.ContainsRune(" .…+↵", rest[width]) {
+			return strings.Fields(line)
+		}
+		end := min(width+1, len(rest))
+		cells[i], rest = " "+string(rest[:end]), rest[end:]
+	}
+	if !isBlank(string(rest)) {
+		return strings.Fields(line)
+	}
+	return cells
+}
+
+// bareRange matches a range such as [0,8), which psql -A -F, does not quote.
+var bareRange = regexp.MustCompile(`^[\[(][\d.]*, ?[\d.]*[\])]`)
+
+// splitDelimited reads one line of CSV. A quote that never closes is plain text.
+func splitDelimited(line, separator string) []string {
+	if !strings.ContainsAny(line, `"[(`) {
+		return strings.Split(line, separator)
+	}
+	var cells []string
+	for {
+		head := ""
+		if quoted, rest, ok := cutQuoted(strings.TrimLeft(line, " "), '"'); ok {
+			head, line = quoted, rest
+		} else if line != "" && (line[0] == '[' || line[0] == '(') {
+			head = bareRange.FindString(line)
+			line = line[len(head):]
+		}
+		tail, rest, more := strings.Cut(line, separator)
+		cells = append(cells, head+tail)
+		if line = rest; !more {
+			return cells
+		}
+	}
+}
+
+// cutQuoted takes a quoted string, in which the quote is doubled, off the front of s.
+func cutQuoted(s string, quote byte) (value, rest string, ok bool) {
+	if s == "" || s[0] != quote {
+		return "", s, false
+	}
+	for i := 1; i < len(s); i++ {
+		if s[i] != quote {
+			continue
+		}
+		if i+1 == len(s) || s[i+1] != quote {
+			return strings.ReplaceAll(s[1:i], s[:1]+s[:1], s[:1]), s[i+1:], true
+		}
+		i++
+	}
+	return "", s, false
+}

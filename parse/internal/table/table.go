@@ -1,0 +1,141 @@
+// Package table finds the tables in a text, in any form that psql prints or
+// that people paste, and reads their numbers. It knows no particular view:
+// the caller says which headers it is looking for.
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+const (
+	maxRows = 5_000_000
+	none    = -1
+)
+
+// Column is one cell of a header.
+type Column struct {
+	// Name is in lower case, with underscores between its words.
+	Name string
+	// Spelling is the name as the input has it.
+	Spelling string
+}
+
+// Row has one cell for each column. A blank cell, JSON's null and COPY's \N are empty.
+type Row struct {
+	// Line is the index of the row's first line.
+	Line  int
+	Cells []string
+	// lines has each cell's line index where a row is printed downwards.
+	lines []int
+}
+
+// LineOf is the index of the line that holds the cell in column.
+func (r Row) LineOf(column int) int {
+	if column < len(r.lines) {
+		return r.lines[column]
+	}
+	return r.Line
+}
+
+// Table is a run of rows under one header, or under none.
+type Table struct {
+	// Columns is nil if there is no header.
+	Columns []Column
+	Width   int
+	Rows    []Row
+	// First and Last are line indexes, inclusive. They take in the echoed
+	// query, the \watch heading and the footer.
+	First, Last int
+	// Query is the echoed query without its prompts, or empty.
+	Query string
+	// At is the time in the \watch heading, or zero.
+	At time.Time
+	// OneResult says that the form shows all rows to come from one query. In
+	// CSV and its like, the rows of a later query may have been appended.
+	OneResult bool
+
+	doc *text.Doc
+	// pointOnly marks the forms that psql never localizes.
+	pointOnly bool
+	// stated is the footer's row count; cut is the line of an incomplete last
+	// row, and unended that of a last row which may be whole. All may be none.
+	stated, cut, unended int
+	// fault is the first reason why the rows cannot be trusted.
+	fault error
+}
+
+func newTable(doc *text.Doc, first int, columns []Column) *Table {
+	return &Table{
+		doc: doc, Columns: columns, Width: len(columns), First: first, Last: first,
+		stated: none, cut: none, unended: none,
+	}
+}
+
+// Index is the place of the first column that has one of the names, or -1.
+func (t *Table) Index(names ...string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return slices.Contains(names, c.Name) })
+}
+
+// Accept claims the table's lines and notes what is missing from it. It fails
+// if a row is damaged. Call it once the table is known to be the right kind.
+func (t *Table) Accept() error {
+	if t.fault != nil {
+		return t.fault
+	}
+	t.doc.Claim(t.First, t.Last)
+	note := measure.Note{Code: "truncated", Severity: measure.Warning, Advice: "Save the whole output again."}
+	switch {
+	case t.cut != none:
+		note.Message = "The table is cut off here. An incomplete row was left out, and later rows may be missing."
+		t.doc.Note(t.cut, note)
+	case t.stated != none && t.stated != len(t.Rows):
+		note.Message = fmt.Sprintf("The footer counts %s, but the table has %d.", unit.Plural(t.stated, "row"), len(t.Rows))
+		t.doc.Note(t.Last, note)
+	case t.unended != none:
+		t.doc.Note(t.unended, measure.Note{
+			Code: "no-line-end", Severity: measure.Info,
+			Message: "The last row has no line end. It was read as complete.",
+			Advice:  "If the file was cut short, check the row's last number.",
+		})
+	}
+	return nil
+}
+
+func (t *Table) add(row Row) {
+	if len(t.Rows) == maxRows {
+		t.fail(row.Line, "the table is over the limit of 5,000,000 rows; split it")
+		return
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+func (t *Table) fail(line int, format string, args ...any) {
+	if t.fault == nil {
+		t.fault = t.doc.At(line, fmt.Errorf(format, args...))
+	}
+}
+
+func columnsOf(cells []string) []Column {
+	columns := make([]Column, len(cells))
+	for i, cell := range cells {
+		columns[i] = Column{Name: normalize(cell), Spelling: cell}
+	}
+	return columns
+}
+
+func normalize(spelling string) string {
+	words := strings.FieldsFunc(strings.ToLower(spelling), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	return strings.Join(words, "_")
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }

@@ -1,0 +1,117 @@
+package table
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+// The marks that psql puts in a cell's margin where it goes on in the next line.
+const (
+	wrapMarks    = ".…"
+	newlineMarks = "+↵"
+)
+
+// rowAt reads the row that begins at index i, and returns its last line too.
+func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
+	line, _ := s.line(i)
+	raw := l.split(line)
+	if l.delimited() || l.markdown {
+		return l.clean(raw), i
+	}
+	var pieces [][]string
+	for ; ; i++ {
+		next := s.continuation(i+1, l, raw)
+		if next == nil && pieces == nil {
+			return l.clean(raw), i
+		}
+		if pieces == nil {
+			pieces = make([][]string, len(raw))
+		}
+		for c, cell := range raw {
+			pieces[c] = append(pieces[c], l.piece(c, cell, next))
+		}
+		if next == nil {
+			break
+		}
+		raw = next
+	}
+	for c := range raw {
+		raw[c] = joinPieces(pieces[c])
+	}
+	return l.clean(raw), i
+}
+
+// continuation returns the cells at index i if they carry on those above, or nil.
+func (s *scanner) continuation(i int, l layout, above []string) []string {
+	var next []string
+	for c, cell := range above {
+		if _, size := lastMark(cell); size == 0 {
+			continue
+		}
+		if next == nil {
+			line, ok := s.line(i)
+			if next = l.split(line); !ok || len(next) != len(above) {
+				return nil
+			}
+		}
+		if l.goesOn(c, cell, next[c]) {
+			return next
+		}
+	}
+	return nil
+}
+
+func lastMark(cell string) (mark rune, size int) {
+	mark, size = utf8.DecodeLastRuneInString(cell)
+	if !strings.ContainsRune(wrapMarks+newlineMarks, mark) {
+		return 0, 0
+	}
+	return mark, size
+}
+
+// goesOn tells a mark from a value's own last character: it stands in the
+// margin, or the cell below answers it.
+func (l layout) goesOn(column int, cell, below string) bool {
+	mark, size := lastMark(cell)
+	if size == 0 {
+		return false
+	}
+	if l.separator != "" && strings.ContainsRune(wrapMarks, mark) {
+		return strings.HasPrefix(below, string(mark))
+	}
+	if column >= len(l.widths) {
+		return mark == '↵'
+	}
+	width := l.widths[column]
+	if l.separator == "" {
+		width += 2
+	}
+	return uniseg.StringWidth(cell) == width
+}
+
+// piece is one line of a cell without its margins.
+func (l layout) piece(column int, cell string, below []string) string {
+	mark, size := lastMark(cell)
+	goesOn := below != nil && l.goesOn(column, cell, below[column])
+	if goesOn {
+		cell = cell[:len(cell)-size]
+	}
+	if first, size := utf8.DecodeRuneInString(cell); strings.ContainsRune(" "+wrapMarks, first) {
+		cell = cell[size:]
+	}
+	if goesOn && strings.ContainsRune(newlineMarks, mark) {
+		return strings.TrimRight(cell, " ") + "\n"
+	}
+	return cell
+}
+
+// joinPieces drops the padding inside a number, whose last piece is set flush right.
+func joinPieces(pieces []string) string {
+	joined := strings.Join(pieces, "")
+	if packed := strings.ReplaceAll(joined, " ", ""); isNumeric(packed) {
+		return packed
+	}
+	return joined
+}
