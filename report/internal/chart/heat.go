@@ -1,0 +1,39 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// heat has one series of [column, row, log10(count), count]. The logarithm
+// picks the colour, since ECharts has no log colour scale.
+func (b *builder) heat(c *doc.Heat) plotter {
+	if len(c.Counts) != len(c.Columns) {
+		b.err = fmt.Errorf("it has counts for %d of %d columns", len(c.Counts), len(c.Columns))
+	}
+	cells := []opts.HeatMapData{}
+	for x, column := range c.Counts {
+		if len(column) > len(c.Rows) {
+			b.err = fmt.Errorf("column %d has %d counts for %d rows", x+1, len(column), len(c.Rows))
+		}
+		for y, count := range column {
+			if b.shows(count) {
+				// Three decimals are finer than any colour, and the same on every processor.
+				shade := math.Round(math.Log10(float64(count))*1000) / 1000
+				cells = append(cells, opts.HeatMapData{Value: []any{x, y, shade, count}})
+			}
+		}
+	}
+	plot := charts.NewHeatMap()
+	plot.SetGlobalOptions(
+		charts.WithXAxisOpts(opts.XAxis{Type: "category", Name: c.X, Data: c.Columns}),
+		charts.WithYAxisOpts(opts.YAxis{Type: "category", Name: c.Y, Data: c.Rows}),
+	)
+	plot.AddSeries(c.Of, cells)
+	return plot
+}

@@ -1,0 +1,70 @@
+// Saving and zooming a chart.
+
+function addButton(chart, className, textContent, action) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: `quiet ${className}`, textContent });
+  button.ariaLabel = `${textContent}: ${chart.title}`;
+  button.addEventListener("click", action);
+  chart.figure.querySelector("figcaption").append(button);
+  return button;
+}
+
+// Saves a PNG with the title above the chart, at twice the size where a canvas allows it.
+async function saveImage(chart) {
+  const theme = readTheme();
+  draw(chart, theme);
+  const image = new Image();
+  image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(new XMLSerializer().serializeToString(chart.plot.querySelector("svg")))}`;
+  await image.decode();
+
+  const [border, heading] = [16, 24];
+  const [width, height] = [image.width + 2 * border, image.height + heading + 2 * border];
+  const scale = Math.min(2, 16000 / height);
+  const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
+  const pen = canvas.getContext("2d");
+  pen.scale(scale, scale);
+  pen.fillStyle = theme.paper;
+  pen.fillRect(0, 0, width, height);
+  Object.assign(pen, { fillStyle: theme.ink, font: `600 14px ${theme.font}` });
+  pen.fillText(chart.title, border, border + 14, image.width);
+  pen.drawImage(image, border, border + heading);
+
+  const name = chart.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80) || "chart";
+  Object.assign(document.createElement("a"), { href: canvas.toDataURL("image/png"), download: `${name}.png` }).click();
+}
+
+// Returns the part of the axis, in percent, that a key asks for.
+function zoomByKey(key, { start, end }) {
+  const span = end - start;
+  const [scale, shift] = { "+": [0.5, 0], "=": [0.5, 0], "-": [2, 0], ArrowLeft: [1, -0.25], ArrowRight: [1, 0.25], 0: [Infinity, 0] }[key] ?? [];
+  if (!scale) return null;
+  const size = Math.max(0.1, Math.min(100, span * scale || 100));
+  const from = Math.max(0, Math.min(100 - size, start + (span - size) / 2 + span * shift));
+  return { start: from, end: from + size };
+}
+
+// Returns a function to call whenever the zoom has changed.
+function offerZoom(chart) {
+  const zoomTo = (range) => chart.instance?.dispatchAction({ type: "dataZoom", ...range });
+  const reset = addButton(chart, "reset", "Reset zoom", () => {
+    zoomTo({ start: 0, end: 100 });
+    chart.plot.focus();
+  });
+  reset.hidden = true;
+  chart.figure.querySelector("figcaption").title = "Zoom with the slider, with Ctrl and the wheel, or with the keys + - 0 and the arrows";
+  chart.plot.tabIndex = 0;
+  chart.plot.ariaKeyShortcuts = "+ - 0 ArrowLeft ArrowRight";
+  // ECharts swallows a wheel event even when it does not zoom, so it only gets those with Ctrl.
+  for (const type of ["wheel", "mousewheel"]) {
+    chart.plot.addEventListener(type, (event) => event.ctrlKey || event.stopPropagation(), { capture: true, passive: true });
+  }
+  chart.plot.addEventListener("keydown", (event) => {
+    const range = !event.ctrlKey && !event.metaKey && !event.altKey && zoomByKey(event.key, chart.zoom);
+    if (!range) return;
+    event.preventDefault();
+    zoomTo(range);
+  });
+  return ({ start, end }) => {
+    chart.zoom = { start, end };
+    reset.hidden = start <= 0 && end >= 100;
+  };
+}

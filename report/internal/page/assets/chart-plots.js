@@ -1,0 +1,98 @@
+// The charts with two full axes: lines, histograms and heat maps.
+
+const tipRows = 14;
+
+// Marks every point of a short curve, a few of a long one, and any that no line reaches.
+function thinMarkers(points, curve) {
+  const step = points.length <= 24 ? 1 : Math.ceil(points.length / 5);
+  const drawn = (i) => (points[i]?.value[1] ?? null) !== null;
+  points.forEach((point, i) => {
+    if ((i + curve * 3) % step !== 0 && (drawn(i - 1) || drawn(i + 1))) point.symbol = "none";
+  });
+}
+
+function linesTip({ option, looks }, points) {
+  const shown = points.filter((point) => point.value[1] !== null);
+  if (!shown.length) return "";
+  const rows = shown.slice(0, tipRows).map(({ seriesIndex, value }) => ({
+    look: looks[seriesIndex],
+    name: looks[seriesIndex].detail || option.series[seriesIndex].name || "",
+    value: rounded(value[1]),
+  }));
+  const heading = [option.xAxis[0].name, exact(shown[0].value[0])].filter(Boolean).join(": ");
+  return tip(heading, ...rows, shown.length > tipRows && `and ${shown.length - tipRows} more`);
+}
+
+const lines = {
+  zooms: true,
+  height: (view) => 290 + measureLegend(view).height,
+  style(view) {
+    const { option, theme, looks } = view;
+    const crowded = looks.length > 4;
+    option.series.forEach((series, i) => {
+      Object.assign(series, { symbol: symbols[looks[i].shape], symbolSize: crowded ? 5 : 7, itemStyle: { color: theme.colour(looks[i]) } });
+      Object.assign(series.lineStyle, { width: crowded ? 1.25 : 2, opacity: crowded ? 0.75 : 1 });
+      thinMarkers(series.data, i);
+    });
+    option.xAxis[0].splitLine.show = false;
+    option.xAxis[0].axisLine.show = option.xAxis[0].axisTick.show = true;
+    addLegend(view, 24);
+    addZoom(view, "none");
+    Object.assign(option.tooltip, { trigger: "axis", axisPointer: { lineStyle: { color: theme.edge } }, formatter: (points) => linesTip(view, points) });
+  },
+};
+
+// Slants the labels of a category axis if they would not all fit level.
+function slantLabels({ option, theme, width }) {
+  const { data, axisLabel } = option.xAxis[0];
+  const each = (width - 80) / data.length;
+  if (theme.widest(data) + 8 <= each) return;
+  Object.assign(axisLabel, { rotate: each < 24 ? 60 : 40, interval: Math.ceil(15 / each) - 1, hideOverlap: false, width: 110, overflow: "truncate" });
+}
+
+const histogram = {
+  height: (view) => 290 + measureLegend(view).height,
+  style(view) {
+    const { option, theme, looks } = view;
+    const [buckets, counts] = [option.xAxis[0], option.yAxis[0]];
+    const most = option.series.flatMap((series) => series.data).reduce((max, bar) => Math.max(max, bar.value ?? 0), 10);
+    Object.assign(counts, { startValue: counts.min, max: 10 ** Math.ceil(Math.log10(most)), splitNumber: 10 });
+    counts.axisLabel.formatter = (value) => (value < 1 ? "" : compact(value));
+    buckets.axisTick = { show: true, alignWithLabel: true };
+    slantLabels(view);
+    option.series.forEach((series, i) => {
+      const color = theme.colour(looks[i]);
+      Object.assign(series, { itemStyle: { color }, barGap: "8%", barCategoryGap: "24%", barMaxWidth: 44 });
+      series.label = { show: looks.length > 1, position: "top", distance: 2, color, fontSize: 8, formatter: () => glyphs[looks[i].shape] };
+    });
+    addLegend(view, 10, (name) => symbols[looks[option.series.findIndex((series) => series.name === name)].shape]);
+    const row = (bucket) => (series, i) => ({ look: looks[i], name: series.name ?? "", value: whole(series.data[bucket].value ?? 0) });
+    Object.assign(option.tooltip, {
+      trigger: "axis",
+      axisPointer: { type: "shadow", shadowStyle: { color: theme.edge, opacity: 0.12 } },
+      formatter: ([{ dataIndex }]) => tip(buckets.data[dataIndex], ...option.series.map(row(dataIndex))),
+    });
+  },
+};
+
+const heat = {
+  zooms: true,
+  height: ({ option }) => 120 + Math.min(420, Math.max(160, (option.yAxis[0].data?.length ?? 0) * 18)),
+  style(view) {
+    const { option, theme, width } = view;
+    const [[series], [columns], [rows]] = [option.series, option.xAxis, option.yAxis];
+    const most = series.data.reduce((max, cell) => Math.max(max, cell.value[3]), 10);
+    Object.assign(series, { progressive: 0, emphasis: { itemStyle: { borderColor: theme.ink, borderWidth: 1 } } });
+    Object.assign(rows.axisLabel, { width: Math.min(theme.widest(rows.data ?? []) + 4, width * 0.3), overflow: "truncate" });
+    columns.axisTick = { show: true, alignWithLabel: true };
+    option.grid.top = 34;
+    option.visualMap = {
+      dimension: 2, min: 0, max: Math.log10(most), inRange: { color: theme.heat },
+      orient: "horizontal", top: 6, right: 8, padding: 2, itemWidth: 10, itemHeight: Math.min(160, width / 5), hoverLink: false,
+      text: [`${whole(most)} ${series.name ?? ""} (log scale)`, "1"], textStyle: { color: theme.muted, fontSize },
+    };
+    addZoom(view, "filter");
+    option.tooltip.formatter = ({ value: [x, y, , count] }) =>
+      tip(`${whole(count)} ${series.name ?? ""}`, { name: columns.name ?? "", value: columns.data[x] }, { name: rows.name ?? "", value: rows.data[y] });
+  },
+};

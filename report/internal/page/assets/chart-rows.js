@@ -1,0 +1,109 @@
+// The charts with a labelled row for each item: intervals and strips.
+
+// On a narrow chart a label stands above its row, which leaves the width to the data.
+const stacksLabels = ({ width, option, theme }) =>
+  width < 440 && (option.yAxis.length > 1 || theme.widest(option.yAxis[0].data) > width / 4);
+
+function rowsHeight(view, rowHeight) {
+  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 20 : 0)) + 72;
+}
+
+// Labels the rows from one y axis, and returns the width that they take beside the plot.
+function labelRows(view, axis, limit, lift) {
+  const width = Math.min(view.theme.widest(axis.data.map(oneLine)) + 4, limit);
+  axis.axisLine.show = false;
+  axis.z = 3;
+  Object.assign(axis.axisLabel, { color: view.theme.ink, interval: 0, hideOverlap: false, width, overflow: "truncate", ellipsis: "\u2026", margin: 12 });
+  if (!stacksLabels(view)) return width + 16;
+  Object.assign(axis.axisLabel, { inside: true, margin: 0, verticalAlign: "bottom", padding: [0, 0, lift, 0], textBorderColor: view.theme.paper, textBorderWidth: 3 });
+  return 4;
+}
+
+function line(x1, y1, x2, y2, stroke, lineWidth) {
+  return { type: "line", shape: { x1, y1, x2, y2 }, style: { stroke, lineWidth } };
+}
+
+function drawInterval(theme, [row, change, low, high, tone], api) {
+  const colour = theme.tone(tone);
+  const children = [];
+  if (low !== null) {
+    const [[from, y], [to]] = [api.coord([low, row]), api.coord([high, row])];
+    children.push(line(from, y, to, y, colour, 2), line(from, y - 4, from, y + 4, colour, 2), line(to, y - 4, to, y + 4, colour, 2));
+  }
+  if (change !== null) {
+    const [cx, cy] = api.coord([change, row]);
+    children.push({ type: "circle", shape: { cx, cy, r: 4 }, style: { stroke: colour, lineWidth: 2, fill: low === null ? theme.paper : colour } });
+  }
+  return { type: "group", children };
+}
+
+function drawMargin(theme, [, low, high], { y, height }, api) {
+  const x = (value) => api.coord([value ?? 0, 0])[0];
+  const children = [
+    { type: "rect", shape: { x: x(low), y, width: x(high) - x(low), height }, style: { fill: theme.edge, opacity: 0.22 } },
+    line(x(0), y, x(0), y + height, theme.muted, 1),
+  ];
+  if (low || high) {
+    const text = -low === high ? `margin \u00b1${fourDigits(high)}%` : `margin ${fourDigits(low)}% to +${fourDigits(high)}%`;
+    const half = theme.widest([text]) / 2 + 2;
+    const centre = Math.max(half, Math.min(x(0), api.getWidth() - half));
+    children.push({ type: "text", style: { text, x: centre, y: y - 4, align: "center", verticalAlign: "bottom", fill: theme.muted, fontSize, fontFamily: theme.font } });
+  }
+  return { type: "group", children };
+}
+
+const intervals = {
+  height: (view) => rowsHeight(view, 30) + 8,
+  style(view) {
+    const { option, theme, width } = view;
+    const [changes, margin] = option.series;
+    const [labels, verdicts] = option.yAxis;
+    const value = (row) => changes.data[row].value;
+    option.grid.top = 26;
+    option.grid.right = labelRows(view, verdicts, width * 0.3, 9);
+    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - verdicts.axisLabel.width - 40 : width * 0.36, 9);
+    verdicts.axisLabel.color = (_, row) => theme.tone(value(row)[4]);
+    verdicts.axisPointer = { show: false };
+    option.xAxis[0].axisLabel.formatter = percent;
+    option.xAxis[0].boundaryGap = ["2%", "2%"];
+    Object.assign(changes, { z: 4, renderItem: ({ dataIndex }, api) => drawInterval(theme, value(dataIndex), api) });
+    Object.assign(margin, { z: 1, silent: true, renderItem: ({ coordSys }, api) => drawMargin(theme, margin.data[0].value, coordSys, api) });
+    Object.assign(option.tooltip, {
+      trigger: "axis",
+      axisPointer: { axis: "y", type: "shadow", shadowStyle: { color: theme.edge, opacity: 0.12 } },
+      formatter(points) {
+        const row = points.find((point) => point.seriesIndex === 0)?.dataIndex;
+        return row === undefined ? "" : tip(labels.data[row], changes.data[row].name || verdicts.data[row]);
+      },
+    });
+  },
+};
+
+const strips = {
+  height: (view) => rowsHeight(view, 42),
+  style(view) {
+    const { option, theme, looks, width } = view;
+    const labels = option.yAxis[0];
+    const centres = option.series.at(-1);
+    option.grid.top = stacksLabels(view) ? 10 : 4;
+    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - 30 : width * 0.33, 16);
+    if (option.xAxis[0].scale) option.xAxis[0].boundaryGap = ["4%", "4%"];
+    looks.forEach((look, row) => {
+      const series = option.series[row];
+      const colour = theme.colour(look);
+      const count = series.data.length;
+      Object.assign(series, { z: 4, symbol: symbols[look.shape], symbolSize: count > 40 ? 5 : 9, itemStyle: { color: colour, opacity: 0.85 } });
+      series.data.forEach((run, i) => {
+        // Runs go down in their order, which parts equal ones and shows drift.
+        run.symbolOffset = [0, count > 1 ? (i / (count - 1) - 0.5) * 20 : 0];
+        if (run.value[2]) run.itemStyle = { color: theme.paper, borderColor: colour, borderWidth: 1.5 };
+      });
+    });
+    centres.renderItem = ({ dataIndex }, api) => {
+      const [x, y] = api.coord(centres.data[dataIndex].value);
+      return line(x, y - 15, x, y + 15, theme.ink, 2);
+    };
+    option.tooltip.formatter = ({ data }) =>
+      tip(labels.data[data.value[1]], data.name || { name: option.xAxis[0].name ?? "", value: rounded(data.value[0]) });
+  },
+};

@@ -1,0 +1,83 @@
+// Draws each chart when it comes into view, and again when its width or the colours change.
+
+const kinds = { intervals, strips, lines, histogram, heat };
+
+function prepare(figure) {
+  const source = figure.querySelector("script").textContent;
+  const spec = JSON.parse(source);
+  const chart = {
+    figure, source, spec,
+    kind: kinds[spec.kind],
+    title: figure.querySelector("figcaption").textContent,
+    plot: figure.querySelector(".plot"),
+    zoom: { start: 0, end: 100 },
+  };
+  figure.querySelector(".alt").hidden = true;
+  chart.plot.hidden = false;
+  if (chart.kind.zooms) chart.onZoom = offerZoom(chart);
+  addButton(chart, "save", "Save image", () => saveImage(chart));
+  return chart;
+}
+
+function start(chart) {
+  chart.instance = echarts.init(chart.plot, null, { renderer: "svg" });
+  chart.instance.on("datazoom", (event) => chart.onZoom(event.batch?.[0] ?? event));
+  chart.instance.on("legendselectchanged", ({ selected }) => (chart.selected = selected));
+}
+
+// Draws a chart unless it is up to date, keeping what the reader zoomed to or switched off.
+function draw(chart, theme) {
+  const width = chart.plot.clientWidth;
+  const printing = document.documentElement.classList.contains("printing");
+  const state = [width, theme.paper, printing].join();
+  if (!width || chart.drawnFor === state) return;
+  chart.drawnFor = state;
+
+  const { option, series = [] } = JSON.parse(chart.source);
+  option.series ??= [];
+  const view = { option, looks: series, theme, width, printing };
+  view.height = chart.kind.height(view);
+  styleFrame(view);
+  chart.kind.style(view);
+  for (const zoom of option.dataZoom ?? []) Object.assign(zoom, chart.zoom);
+  if (chart.selected) option.legend.selected = chart.selected;
+
+  chart.plot.style.height = `${view.height}px`;
+  if (!chart.instance) start(chart);
+  chart.instance.resize({ width, height: view.height });
+  chart.instance.setOption(option, { notMerge: true });
+  // With a view box, a narrower sheet of paper shrinks the chart and does not cut it.
+  chart.plot.querySelector("svg").setAttribute("viewBox", `0 0 ${width} ${view.height}`);
+}
+
+const charts = new Map([...document.querySelectorAll(".chart")].map(prepare).map((chart) => [chart.plot, chart]));
+
+// Gives every chart its height, so that links land in the right place, and draws those in view.
+function refresh() {
+  const theme = readTheme();
+  const widths = [...charts.keys()].map((plot) => plot.clientWidth);
+  [...charts.values()].forEach((chart, i) => {
+    const option = { ...chart.spec.option, series: chart.spec.option.series ?? [] };
+    chart.plot.style.height = `${chart.kind.height({ option, theme, width: widths[i] })}px`;
+  });
+  for (const chart of charts.values()) if (chart.inView) draw(chart, theme);
+}
+
+const viewport = new IntersectionObserver((entries) => {
+  const theme = readTheme();
+  for (const { target, isIntersecting } of entries) {
+    const chart = charts.get(target);
+    chart.inView = isIntersecting;
+    if (isIntersecting) draw(chart, theme);
+  }
+}, { rootMargin: "300px" });
+
+refresh();
+for (const plot of charts.keys()) viewport.observe(plot);
+addEventListener("resize", refresh);
+addEventListener("afterprint", refresh);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
+addEventListener("beforeprint", () => {
+  const theme = readTheme();
+  for (const chart of charts.values()) draw(chart, theme);
+});

@@ -1,0 +1,44 @@
+// Copying the summary, and opening what is folded for printing.
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // There is no clipboard API on a page served over plain HTTP.
+    const area = document.createElement("textarea");
+    area.value = text;
+    area.style.cssText = "position: fixed; top: 0; opacity: 0";
+    document.body.append(area);
+    area.select();
+    const copied = document.execCommand("copy");
+    area.remove();
+    return copied;
+  }
+}
+
+function offerSummary(button) {
+  const label = button.textContent;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    button.textContent = (await copy(button.dataset.summary)) ? "Copied" : "The browser would not copy";
+    button.focus();
+    setTimeout(() => (button.textContent = label), 2500);
+  });
+}
+
+function unfoldForPrinting() {
+  const opened = [];
+  addEventListener("beforeprint", () => {
+    document.documentElement.classList.add("printing");
+    opened.push(...document.querySelectorAll("main details:not([open])"));
+    for (const details of opened) details.open = true;
+  });
+  addEventListener("afterprint", () => {
+    document.documentElement.classList.remove("printing");
+    for (const details of opened.splice(0)) details.open = false;
+  });
+}
+
+document.querySelectorAll("#copy-summary").forEach(offerSummary);
+unfoldForPrinting();
