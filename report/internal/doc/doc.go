@@ -14,6 +14,8 @@ type Document struct {
 	// Variants are in the order in which they get their colours, baseline first.
 	Variants []string
 	Sections []Section
+	// Summary is the text report, which a page offers for copying. It may be empty.
+	Summary string
 }
 
 // Tone says whether something is good or bad news.
