@@ -1,0 +1,102 @@
+package pgbench
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+var (
+	progressLike = regexp.MustCompile(`^progress: \d`)
+	progress     = regexp.MustCompile(`^progress: ` + decimal + ` s, ` + decimal + ` tps(?:, lat (?:` + decimal + `|\S+) ms\b.*|,?)$`)
+)
+
+// earliestTimestamp is in 2001, in milliseconds. No run lasts that long, so a
+// later time comes from --progress-timestamp.
+const earliestTimestamp = 1e12
+
+// interval is one progress line.
+type interval struct {
+	index int
+	// end is in milliseconds since the start of the run or since 1970.
+	end     float64
+	tps     float64
+	latency *float64
+}
+
+func (r *reader) progressLine(i int, line string) bool {
+	if !progressLike.MatchString(line) {
+		return false
+	}
+	m := progress.FindStringSubmatch(line)
+	if m == nil {
+		if !strings.Contains(line, " tps") && (r.open == nil || !r.adjacent) {
+			return false
+		}
+		r.unreadable(i)
+		return true
+	}
+	next := interval{index: i, end: math.Round(newFigure(i, m[1]).value * 1000), tps: newFigure(i, m[2]).value}
+	if latency := newFigure(i, m[3]).value; m[3] != "" && (latency > 0 || next.tps > 0) {
+		next.latency = &latency
+	}
+	run := r.beforeSummary(i)
+	if n := len(run.progress); n > 0 && next.end < run.progress[n-1].end {
+		run.last = run.progress[n-1].index
+		run = r.start(i)
+	}
+	run.progress = append(run.progress, next)
+	run.rateLimited = run.rateLimited || strings.Contains(line, ", lag ")
+	return true
+}
+
+// progressStart is when the first interval began, on the clock of the progress
+// lines. The second line gives its length, which the first does not print.
+func (r *run) progressStart() float64 {
+	first := r.progress[0].end
+	switch {
+	case len(r.progress) > 1:
+		// Rounding to whole seconds, which -P takes, removes the jitter of reporting.
+		start := first - max(1000, math.Round((r.progress[1].end-first)/1000)*1000)
+		if start < 500 {
+			return 0
+		}
+		return start
+	case first >= earliestTimestamp:
+		return first - 1000
+	}
+	return 0
+}
+
+// date is the start of the run, if its progress lines have timestamps.
+func (r *run) date() *string {
+	const year10000 = 253402300800e3
+	if len(r.progress) == 0 || r.progress[0].end < earliestTimestamp || r.progress[0].end >= year10000 {
+		return nil
+	}
+	return new(time.UnixMilli(int64(r.progressStart())).UTC().Format(time.RFC3339))
+}
+
+func (r *reader) timelines(run *run) []measure.Timeline {
+	if len(run.progress) == 0 {
+		return nil
+	}
+	origin := r.doc.Origin(run.progress[0].index)
+	tps := measure.Timeline{Metric: "tps", Unit: "tps", Labels: measure.Labels{}, Origin: origin}
+	latency := measure.Timeline{Metric: "latency_avg", Unit: "ms", Labels: measure.Labels{}, Origin: origin}
+	start, zero := run.progressStart(), 0.0
+	if run.progress[0].end >= earliestTimestamp {
+		zero = start
+	}
+	for _, step := range run.progress {
+		point := measure.Point{Start: start - zero, End: step.end - zero, Value: &step.tps, Line: r.doc.Lines[step.index].Number}
+		tps.Points = append(tps.Points, point)
+		point.Value = step.latency
+		latency.Points = append(latency.Points, point)
+		start = step.end
+	}
+	return []measure.Timeline{tps, latency}
+}

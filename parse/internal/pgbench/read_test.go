@@ -1,0 +1,200 @@
+package pgbench
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+const testdata = "../../../testdata/"
+
+func load(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func read(t *testing.T, input string) (*text.Doc, []found.Block) {
+	t.Helper()
+	doc, err := text.Read("in", strings.NewReader(input))
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks, err := Read(doc)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc, blocks
+}
+
+func unclaimed(doc *text.Doc) (lines []string) {
+	for _, line := range doc.Lines {
+		if !line.Claimed && strings.TrimSpace(line.Text) != "" {
+			lines = append(lines, line.Text)
+		}
+	}
+	return lines
+}
+
+func values(blocks []found.Block, keep func(found.Sample) bool) (kept []float64) {
+	for _, block := range blocks {
+		for _, sample := range block.Samples {
+			if keep(sample) {
+				kept = append(kept, sample.Value)
+			}
+		}
+	}
+	return kept
+}
+
+// sketch writes the blocks, the notes and the unclaimed lines on one line.
+func sketch(doc *text.Doc, blocks []found.Block) string {
+	var parts []string
+	for _, block := range blocks {
+		var samples []string
+		for _, s := range block.Samples {
+			samples = append(samples, describe(s))
+		}
+		parts = append(parts, "["+strings.Join(samples, " | ")+"]")
+	}
+	for _, note := range doc.Notes {
+		parts = append(parts, "!"+note.Code)
+	}
+	for _, line := range unclaimed(doc) {
+		parts = append(parts, "<"+line+">")
+	}
+	return strings.Join(parts, " ")
+}
+
+func FuzzRead(f *testing.F) {
+	paths, err := filepath.Glob(testdata + "pgbench/*")
+	if err != nil || len(paths) == 0 {
+		f.Fatal("no seeds", err)
+	}
+	for _, path := range paths {
+		f.Add(load(f, path))
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		doc, blocks := read(t, input)
+		for _, block := range blocks {
+			for _, s := range block.Samples {
+				if s.Value < 0 || math.IsNaN(s.Value) || math.IsInf(s.Value, 0) || s.Resolution <= 0 {
+					t.Errorf("%+v is no measurement", s)
+				}
+				if s.Line < block.FirstLine || s.Line > block.LastLine || !doc.Lines[s.Line-1].Claimed {
+					t.Errorf("line %d is unclaimed or outside its block", s.Line)
+				}
+			}
+		}
+	})
+}
+
+func describe(s found.Sample) string {
+	words := []string{s.Metric, fmt.Sprint(s.Value), s.Labels["script"], s.Labels["statement"], s.Excluded}
+	if s.Role != measure.Primary {
+		words = append(words, "("+string(s.Role)+")")
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+func TestRecordingsGiveTheirKnownFigures(t *testing.T) {
+	var recordings []map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(load(t, testdata+"expected.json")), &recordings); err != nil {
+		t.Fatal(err)
+	}
+	checked := 0
+	for _, recording := range recordings {
+		path := strings.Trim(string(recording["path"]), `"`)
+		if !strings.HasPrefix(path, "pgbench/") {
+			continue
+		}
+		checked++
+		doc, blocks := read(t, load(t, testdata+path))
+		for key, metric := range map[string]string{"tps": "tps", "latency_avg_ms": "latency_avg", "script_tps": "tps"} {
+			var want []float64
+			if recording[key] == nil {
+				continue
+			}
+			if err := json.Unmarshal(recording[key], &want); err != nil {
+				t.Fatal(err)
+			}
+			got := values(blocks, func(s found.Sample) bool {
+				return s.Metric == metric && (s.Labels["script"] != "") == (key == "script_tps")
+			})
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: %s is %v, want %v", path, key, got, want)
+			}
+		}
+		for _, block := range blocks {
+			if aborted := block.Run.Excluded == "aborted"; aborted != (string(recording["aborted"]) == "true") {
+				t.Errorf("%s: aborted is %t", path, aborted)
+			}
+		}
+		for _, line := range unclaimed(doc) {
+			if !strings.HasPrefix(line, "== run") {
+				t.Errorf("%s: %q is unclaimed", path, line)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Fatal("no recordings")
+	}
+}
+
+func TestTrimmedAndDamagedOutputIsUnderstood(t *testing.T) {
+	const in, ex = " (including connections establishing)\n", " (excluding connections establishing)\n"
+	const run = "duration: 5 s\ntps = 7\n"
+	for name, c := range map[string]struct{ input, want string }{
+		"bare lines":         {"tps = 1\n\n  tps  =  2\nPatch:\ntps = 3", "[tps 1 | tps 2] [tps 3] <Patch:>"},
+		"pairs":              {"tps = 10" + in + "tps = 11" + ex + "tps = 12" + in + "tps = 13" + in, "[tps 11 | tps 12 | tps 13]"},
+		"reconnecting":       {"tps = 10" + in + "tps = 20" + ex, "[tps 20] !connection-time"},
+		"no tps":             {"latency average: 1.5 ms\nlatency average = 2 ms\n", "[latency_avg 1.5] [latency_avg 2]"},
+		"rate limit":         {"latency average = 2 ms\nrate limit schedule lag: avg 1.0 (max 3.0) ms\ntps = 5\n", "[tps 5 (detail) | latency_avg 2 | lag_avg 1 (detail)]"},
+		"bad numbers":        {"tps = abc\ntps = inf\ntps = 1,234\ntps = 4\n", "[tps 4] !bad-lines !bad-lines !bad-lines"},
+		"cut number":         {"tps = 123.456789\ntps = 12", "[tps 123.456789] !truncated"},
+		"error before":       {run + "client 0 aborted in state 1: x\nDETAIL:  y\n" + run + run, "[tps 7] [tps 7 aborted] [tps 7] !aborted-run"},
+		"error after":        {run + run + "client 0 aborted in state 1: x\n", "[tps 7] [tps 7 aborted] !aborted-run"},
+		"closing line":       {run + "pgbench: fatal: Run was aborted; x\n" + run, "[tps 7 aborted] [tps 7] !aborted-run"},
+		"short of target":    {"number of transactions actually processed: 5/10\ntps = 7\n", "[tps 7 aborted] !aborted-run"},
+		"interrupted":        {"progress: 2.0 s, 5.0 tps, lat 1.0 ms stddev 1\nprogress: 1.0 s, 5.0 tps, lat 1.0 ms stddev 1\n" + run, "[] [tps 7] !truncated"},
+		"setting as heading": {"number of clients: 4\nMaster:\ntps = 1\n", "[tps 1] <number of clients: 4> <Master:>"},
+		"statements": {
+			"SQL script 1: a.sql\n - statement latencies in milliseconds and failures:\n 0.001 0 \\set x 1\n 0.5 0 END;\n",
+			`[statement_latency 0.001 a.sql 1: \set x 1 (setup) | statement_latency 0.5 a.sql 2: END; (detail)]`,
+		},
+	} {
+		if got := sketch(read(t, c.input)); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestSummaryGivesLabelsAndTimelines(t *testing.T) {
+	_, blocks := read(t, "pgbench (15.3 (Debian 15.3-1), server 14.8 (Ubuntu))\n"+
+		"progress: 1700000002.000 s, 5.0 tps, lat 1.000 ms stddev 0.1\nprogress: 1700000004.000 s, 0.0 tps, lat -nan ms stddev -nan\n"+
+		"transaction type: TPC-B (sort of)\nmaximum number of tries: 1\nduration: 4 s\ntps = 2.5 (including reconnection times)\n")
+	block := blocks[0]
+	const want = "map[duration:4s pgbench_version:15.3 reconnect:yes server_version:14.8 workload:builtin: tpcb-like]"
+	if got := fmt.Sprint(block.Labels); got != want {
+		t.Errorf("labels are %s", got)
+	}
+	if *block.Run.Date != "2023-11-14T22:13:20Z" || *block.Run.Duration != 4000 {
+		t.Errorf("the run is of %s and took %v", *block.Run.Date, *block.Run.Duration)
+	}
+	tps, latency := block.Timelines[0].Points[1], block.Timelines[1].Points[1]
+	if tps.Start != 2000 || tps.End != 4000 || *tps.Value != 0 || latency.Value != nil {
+		t.Errorf("the stall is %+v and %+v", tps, latency)
+	}
+}

@@ -1,0 +1,117 @@
+package pgbench
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// decimal matches a number as pgbench prints it. Its length is bounded, so
+// whatever it matches is finite.
+const decimal = `(\d{1,18}(?:\.\d{1,18})?)`
+
+// figure is a printed number and the index of its line.
+type figure struct {
+	value, resolution float64
+	index             int
+}
+
+// newFigure converts text that decimal has matched.
+func newFigure(index int, number string) figure {
+	value, _ := strconv.ParseFloat(number, 64)
+	return figure{value: value, resolution: unit.Resolution(number), index: index}
+}
+
+// run is what one invocation printed. Positions are indexes of lines.
+type run struct {
+	first, last int
+	// follows says that no foreign line parts the run from the one before.
+	follows bool
+	labels  measure.Labels
+	// lines has the summary lines that were seen, readable or not.
+	lines   map[field]int
+	figures map[field]figure
+	// including is the first of the two tps figures printed up to version 13.
+	including *figure
+	// awaitsExcluding says that the second of them may come next.
+	awaitsExcluding bool
+	progress        []interval
+	scripts         []*script
+	rateLimited     bool
+	// aborted is the evidence that the run did not finish, if there is any.
+	aborted   string
+	abortedAt int
+}
+
+func newRun(index int) *run {
+	return &run{first: index, last: index, labels: measure.Labels{}, lines: map[field]int{}, figures: map[field]figure{}}
+}
+
+func (r *run) setVersions(client, server string) {
+	r.labels["pgbench_version"] = client
+	r.labels["server_version"] = cmp.Or(server, client)
+}
+
+func (r *run) abort(index int, evidence string) {
+	if r.aborted == "" {
+		r.aborted, r.abortedAt = evidence, index
+	}
+}
+
+func (r *run) has(f field) bool {
+	_, seen := r.lines[f]
+	return seen
+}
+
+func (r *run) hasSummary() bool { return len(r.lines) > 0 || len(r.scripts) > 0 }
+
+func (r *run) measured() bool { return r.has(fieldTPS) || r.has(fieldLatency) || len(r.scripts) > 0 }
+
+// bare reports whether the run is no more than a tps line, or a pair of them.
+func (r *run) bare() bool {
+	return len(r.lines) == 1 && r.has(fieldTPS) && len(r.progress) == 0 && len(r.scripts) == 0 &&
+		r.labels["pgbench_version"] == "" && r.aborted == ""
+}
+
+func (r *run) count(f field) *int64 {
+	if got, printed := r.figures[f]; printed {
+		return new(int64(got.value))
+	}
+	return nil
+}
+
+// checkTarget finds an abort under -t whose messages were not captured.
+func (r *run) checkTarget() {
+	target, printed := r.figures[fieldTarget]
+	done := r.figures[fieldProcessed].value + r.figures[fieldFailed].value + r.figures[fieldSkipped].value
+	if printed && done < target.value {
+		r.abort(target.index, "it made "+strconv.FormatFloat(done, 'f', 0, 64)+" of its "+
+			strconv.FormatFloat(target.value, 'f', 0, 64)+" transactions")
+	}
+}
+
+// succeeded undoes the habit of 9.6 and 10 of counting skipped transactions on top of the target.
+func (r *run) succeeded() *int64 {
+	processed, target, skipped := r.count(fieldProcessed), r.count(fieldTarget), r.count(fieldSkipped)
+	if processed != nil && target != nil && skipped != nil && *processed > max(*target, *skipped) {
+		*processed -= *skipped
+	}
+	return processed
+}
+
+// duration is the run's length in milliseconds, if the summary tells.
+func (r *run) duration() *float64 {
+	if seconds, printed := r.figures[fieldDuration]; printed {
+		return new(seconds.value * 1000)
+	}
+	tps := r.figures[fieldTPS]
+	if r.including != nil {
+		tps = *r.including // only this one divides by the whole run
+	}
+	if processed := r.figures[fieldProcessed]; processed.value > 0 && tps.value > 0 {
+		return new(processed.value / tps.value * 1000)
+	}
+	return nil
+}

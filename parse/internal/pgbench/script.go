@@ -1,0 +1,113 @@
+package pgbench
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	scriptHeading     = regexp.MustCompile(`^SQL script (\d+)(?:, weight \d+)?: (.+)$`)
+	statementsHeading = regexp.MustCompile(`^(?:- )?statement latencies in milliseconds(?:, file (\d+))?( and failures|, failures and retries)?:$`)
+	scriptLine        = regexp.MustCompile(`^- (weight|\d+ transactions|number of|total number of|latency (average|stddev))`)
+	scriptTPS         = regexp.MustCompile(`tps = ` + decimal + `\)$`)
+	statementRow      = regexp.MustCompile(`^` + decimal + ` (.+)$`)
+)
+
+// script is one script's share of a run. The only script of a run has no name.
+type script struct {
+	name, number string
+	figures      map[field]figure
+	// columns counts the numbers in a row of statements; it is 0 before their heading.
+	columns    int
+	statements []statement
+}
+
+type statement struct {
+	text    string
+	latency figure
+}
+
+// scriptLine reads a line of the per-script and per-statement blocks.
+func (r *reader) scriptLine(i int, line string) bool {
+	if m := scriptHeading.FindStringSubmatch(line); m != nil {
+		r.addScript(i, workloadName(m[2]), m[1])
+		return true
+	}
+	current := r.currentScript()
+	switch m := statementsHeading.FindStringSubmatch(line); {
+	case line == "script statistics:":
+		r.addScript(i, "", "")
+	case m != nil:
+		if m[1] != "" {
+			current = r.addScript(i, "file "+m[1], m[1])
+		} else if current == nil || current.columns > 0 {
+			current = r.addScript(i, "", "")
+		}
+		current.columns = 1 + strings.Count(m[2], "failures") + strings.Count(m[2], "retries")
+	case current == nil:
+		return false
+	case scriptLine.MatchString(line):
+		if !current.readFigure(i, line) {
+			r.unreadable(i)
+		}
+	case !current.readStatement(i, line):
+		return false
+	}
+	r.open.last = i
+	return true
+}
+
+func (r *reader) currentScript() *script {
+	if r.open == nil || len(r.open.scripts) == 0 {
+		return nil
+	}
+	return r.open.scripts[len(r.open.scripts)-1]
+}
+
+func (r *reader) addScript(i int, name, number string) *script {
+	if r.open == nil || (len(r.open.scripts) > 0 && (name == "" || number == "1")) {
+		r.start(i)
+	}
+	added := &script{name: name, number: number, figures: map[field]figure{}}
+	r.open.scripts, r.open.last = append(r.open.scripts, added), i
+	return added
+}
+
+// readFigure reports false if the line has a tps or a latency that cannot be read.
+func (s *script) readFigure(i int, line string) bool {
+	if strings.Contains(line, "tps =") {
+		m := scriptTPS.FindStringSubmatch(line)
+		if m != nil {
+			s.figures[fieldTPS] = newFigure(i, m[1])
+		}
+		return m != nil
+	}
+	w, value, known := findWording(strings.TrimPrefix(line, "- "))
+	if !known || w.field != fieldLatency {
+		return true
+	}
+	m := milliseconds.FindStringSubmatch(value)
+	if m != nil {
+		s.figures[fieldLatency] = newFigure(i, m[1])
+	}
+	// A script that was never chosen has no latency, and says so with "nan".
+	return m != nil || strings.Contains(value, "nan")
+}
+
+func (s *script) readStatement(i int, line string) bool {
+	m := statementRow.FindStringSubmatch(line)
+	if s.columns == 0 || m == nil || !strings.Contains(m[1], ".") {
+		return false
+	}
+	parts := strings.SplitN(m[2], " ", s.columns)
+	if len(parts) < s.columns {
+		return false
+	}
+	for _, counter := range parts[:s.columns-1] {
+		if !integer.MatchString(counter) {
+			return false
+		}
+	}
+	s.statements = append(s.statements, statement{text: parts[s.columns-1], latency: newFigure(i, m[1])})
+	return true
+}

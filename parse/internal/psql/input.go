@@ -1,0 +1,134 @@
+package psql
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	prompt       = regexp.MustCompile(`^(?:(?:[\w@.:\[\]()/-]+ ){0,3}[\pL\w@.:\[\]()/-]+=[*!?]?[#>]|=[*!]?#)(?: |$)`)
+	continuation = regexp.MustCompile(`^(?:(?:[\w@.:\[\]()/-]+ ){0,3}?[\pL\w@.:\[\]()/-]+[-('"$*][*!?]?[#>]|[-('"$]#)(?: |$)`)
+	metaCommand  = regexp.MustCompile(`^\\[a-z!?]`)
+	// runsUnseen matches the commands that send statements which are not shown.
+	runsUnseen = regexp.MustCompile(`^\\(i|ir|include\w*|e|gexec)\b`)
+	// statementStart asks for more than the first word, which prose may share.
+	statementStart = regexp.MustCompile(`(?i)^(?:/\*.*?\*/ ?)?\(*(?:` +
+		`(?:select|explain|vacuum|analy[sz]e|truncate|execute|call|copy|reindex|cluster|grant|revoke|fetch|declare|prepare|lock|table)(?:$|[ (;*])|` +
+		`with(?:$| recursive\b| \S+ ?(?:\(.*\) )?as\b)|insert(?:$| into )|delete(?:$| from )|merge into |values ?\(|` +
+		`update(?:$| (?:only )?\S+(?:$|(?: as)?(?: \w+)? set\b))|do (?:\$|'|language)|refresh materialized |comment on \w+ .* is |` +
+		`(?:create|alter|drop) (?:or replace|unique|temp\w*|unlogged|table\w*|index|view|materialized|function|procedure|extension|` +
+		`schema|sequence|database|system|role|user|type|domain|trigger|statistics|publication|subscription|foreign|server|policy|aggregate)\b|` +
+		`set (?:local |session |role |transaction |constraints |time zone |\S+ ?=|\S+ to )|` +
+		`(?:begin|start transaction|commit|end|rollback|abort|checkpoint|savepoint|release|reset|show|discard|deallocate|close|load|listen|notify)\b[^;]{0,60};)`)
+	prose = regexp.MustCompile(`(?i)^\w+ (the|an|this|that|these|those|my|our|your|is|was|it|of|and|with the)\b|:$`)
+	// sqlSign is the evidence needed where no semicolon ends the text.
+	sqlSign = regexp.MustCompile(`^[A-Z]{4,} .*[^A-Z ]|(?i)^(select|insert|update|delete|explain|with)\b.*(\w\(|[*=]|\bfrom \S+$)`)
+)
+
+// prompted reads what was typed at a prompt.
+func (r *reader) prompted(i int) (int, bool) {
+	at := prompt.FindStringIndex(r.lines[i])
+	if at == nil {
+		return i, false
+	}
+	typed := r.lines[i][at[1]:]
+	isArrow := strings.Contains(r.lines[i][:at[1]], ">")
+	if strings.HasPrefix(typed, "--") || isArrow && typed != "" && !metaCommand.MatchString(typed) && !startsStatement(typed) {
+		return i, false
+	}
+	r.verbatim = true
+	last := i
+	if !r.meta(i, typed) && typed != "" {
+		var split splitter
+		last = r.gather(&split, i, typed, true)
+		r.endExchange()
+		r.input(i, last, split.finish())
+	}
+	r.doc.Claim(i, last)
+	r.take(i, last)
+	return last, true
+}
+
+// echoed reads a statement or a backslash command that -e or -a printed.
+func (r *reader) echoed(i int) (int, bool) {
+	line := r.lines[i]
+	if r.meta(i, line) {
+		r.take(i, i)
+		return i, true
+	}
+	if i < r.noStatementBefore || !startsStatement(line) {
+		return i, false
+	}
+	var split splitter
+	last := r.gather(&split, i, line, false)
+	if split.unfinished() && (!sqlSign.MatchString(line) || !r.free(last+1) || r.lines[last+1] == "") {
+		r.noStatementBefore = last
+		return i, false
+	}
+	if split.unfinished() && last > i && rowLike.MatchString(r.lines[last]) {
+		// Without a semicolon, only its looks tell a row of -At from more SQL.
+		split = splitter{}
+		split.feed(line)
+		r.noStatementBefore, last = last, i
+	}
+	if len(r.results) > 0 || r.current.begun() || r.inputEnd != i-1 {
+		r.endExchange()
+	}
+	r.input(i, last, split.finish())
+	r.take(i, last)
+	return last, true
+}
+
+func startsStatement(line string) bool {
+	return statementStart.MatchString(line) && !prose.MatchString(line)
+}
+
+// meta reads a backslash command. All but \copy leave the last statement in
+// force, which is what \g and \watch repeat.
+func (r *reader) meta(i int, line string) bool {
+	switch {
+	case !metaCommand.MatchString(line):
+		return false
+	case strings.HasPrefix(line, `\copy `):
+		r.endExchange()
+		r.input(i, i, []string{strings.TrimSuffix(line, ";")})
+	case runsUnseen.MatchString(line):
+		r.endExchange()
+	}
+	return true
+}
+
+// gather feeds split the statement that starts on line first, and returns its last line.
+func (r *reader) gather(split *splitter, first int, start string, prompted bool) int {
+	split.feed(start)
+	last := first
+	for split.unfinished() && r.free(last+1) {
+		line := r.lines[last+1]
+		if at := continuation.FindStringIndex(line); prompted && at != nil {
+			line = line[at[1]:]
+		} else if r.endsInput(last+1, split.nested()) {
+			break
+		}
+		split.feed(line)
+		last++
+	}
+	return last
+}
+
+// endsInput reports whether line i cannot be part of an unfinished statement.
+func (r *reader) endsInput(i int, nested bool) bool {
+	line := r.lines[i]
+	if r.isTiming(i) || prompt.MatchString(line) || failure.MatchString(line) || textPlanTime.MatchString(line) {
+		return true
+	}
+	isHeader := r.free(i+1) && rule.MatchString(r.lines[i+1])
+	isTag := tag.MatchString(line) && r.free(i+1) && r.isTiming(i+1)
+	return !nested && (line == "" || isHeader || isTag || chatter.MatchString(line) || planStart.MatchString(line) || notice.MatchString(line))
+}
+
+func (r *reader) input(first, last int, texts []string) {
+	for _, sql := range texts {
+		r.statements = append(r.statements, statement{text: sql, index: first, setup: isSetup(sql)})
+	}
+	r.inputEnd = last
+}

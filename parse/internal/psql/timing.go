@@ -1,0 +1,129 @@
+package psql
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// decimal is bounded in length, so whatever it matches is finite.
+const decimal = `(\d{1,18}(?:[.,]\d{1,18})?)`
+
+var (
+	timingWord = regexp.MustCompile(`(?:Time|Zeit|Temps|Durée|Duración|Tid|Время|時間|Tempo|Čas|Czas|Χρόνος|Час|작업시간|დრო|时间|Süre) ?[:：] ?`)
+	// timingValue is a number, its unit, the same on a clock (perhaps cut short), and a remark.
+	timingValue = regexp.MustCompile(`^` + decimal + ` ?(\pL+)(?: ?\((?:\d+ \pL+ )?[\d:.,]*(?:\)|$))?\.?( \D*)?$`)
+	// damagedValue tells a duration gone wrong from a time of day or a sentence.
+	damagedValue = regexp.MustCompile(`^([-+\d.,]+( ?\pL{1,3})?|.*(\d| )(ms|мс|s)\b.*)$`)
+	exactNumber  = regexp.MustCompile(`[.,]\d{3}$`)
+	runNumber    = regexp.MustCompile(`(?i)^((run|rep|iter|iteration|try|round|pass)[ _#=]*)?\d+$`)
+	rowLike      = regexp.MustCompile(`^([-\d.:, ]+|[tf]|.*[|│].*|[-+─┼┌┬┐├┤└┴┘]+|-\[ RECORD .*)$`)
+	headingLike  = regexp.MustCompile(`:$|^(--|==|#|\*)|^[\w.]+ ?= ?\S+$|(?i)^(master|(un)?patch(ed)?|before|after|with(out)? .*)$`)
+)
+
+// figure is a duration in milliseconds and the index of its line.
+type figure struct {
+	value, resolution float64
+	index             int
+}
+
+// newFigure converts text that decimal has matched. It reports false for an unknown unit.
+func newFigure(index int, number, unitName string) (*figure, bool) {
+	switch unitName {
+	case "мс", "მწმ", "ミリ秒", "毫秒":
+		unitName = "ms"
+	}
+	number = strings.Replace(number, ",", ".", 1)
+	printed, _ := strconv.ParseFloat(number, 64)
+	value, known := unit.ToMilliseconds(printed, unitName)
+	resolution, _ := unit.ToMilliseconds(unit.Resolution(number), unitName)
+	return &figure{value: value, resolution: resolution, index: index}, known
+}
+
+// timingLine is a line that has psql's word for "Time".
+type timingLine struct {
+	// time is nil if the duration cannot be read.
+	time *figure
+	// remark is the text around it, such as that of \echo -n.
+	remark string
+}
+
+func (r *reader) parseTiming(i int) (timingLine, bool) {
+	line := r.lines[i]
+	at := timingWord.FindStringIndex(line)
+	if at == nil || strings.HasPrefix(line, ">") || strings.ContainsAny(line, "|│") {
+		return timingLine{}, false
+	}
+	prefix, value := strings.Trim(line[:at[0]], " :=-#*"), line[at[1]:]
+	m := timingValue.FindStringSubmatch(value)
+	if m == nil {
+		cut := value == "" && r.doc.CutShort && i == len(r.lines)-1
+		return timingLine{}, prefix == "" && (cut || damagedValue.MatchString(value))
+	}
+	time, known := newFigure(i, m[1], m[2])
+	switch {
+	case prefix != "" && (!known || !exactNumber.MatchString(m[1]) || time.resolution != 0.001):
+		return timingLine{}, false // "Elapsed Time: 3 s" is another program's
+	case !known:
+		return timingLine{}, damagedValue.MatchString(value)
+	case r.afterPgbench && time.resolution >= 1000:
+		return timingLine{}, false // "Time: 60 s" is the heading of a run
+	}
+	remark := strings.Trim(prefix+m[3], " ()<>:=-#*")
+	if runNumber.MatchString(remark) {
+		remark = ""
+	}
+	return timingLine{time: time, remark: remark}, true
+}
+
+func (r *reader) isTiming(i int) bool {
+	line, is := r.parseTiming(i)
+	return is && line.time != nil
+}
+
+// timing reads a line of \timing, which ends the result of one request.
+func (r *reader) timing(i int) (int, bool) {
+	line, is := r.parseTiming(i)
+	if !is {
+		return i, false
+	}
+	r.take(i, i)
+	if r.isCell(i) {
+		r.printed("")
+		return i, true
+	}
+	if line.time == nil {
+		r.unreadable(i)
+	}
+	r.takeRows()
+	r.current.time, r.current.remark = line.time, line.remark
+	r.endResult()
+	return i, true
+}
+
+// isCell reports whether a line that looks like a timing is a row of unaligned output.
+func (r *reader) isCell(i int) bool {
+	if !r.free(i + 1) {
+		return false
+	}
+	if footer.MatchString(r.lines[i+1]) {
+		return true
+	}
+	return r.inputEnd == i-1 && len(r.statements) > 0 && strings.Contains(r.statements[len(r.statements)-1].text, r.lines[i])
+}
+
+// takeRows takes the unrecognized lines before a timing for the rows of -At,
+// back to the first that may as well be a heading.
+func (r *reader) takeRows() {
+	afterEcho := len(r.loose) > 0 && r.verbatim && len(r.statements) > 0 && r.loose[0] == r.inputEnd+1
+	for n := len(r.loose) - 1; n >= 0; n-- {
+		line := r.lines[r.loose[n]]
+		if strings.Trim(line, "-") == "" || !rowLike.MatchString(line) && (!afterEcho || headingLike.MatchString(line)) {
+			return
+		}
+		r.take(r.loose[n], r.loose[n])
+		r.current.output = true
+	}
+}
