@@ -144,7 +144,7 @@ func (r *reader) messageEnd(first int) int {
 			return i - 1
 		}
 		nextEcho := strings.HasSuffix(line, ";") && startsStatement(line) && r.indent(i) <= r.indent(first)
-		if line == "" || nextEcho || rule.MatchString(line) || tag.MatchString(line) || prompt.MatchString(line) {
+		if line == "" || nextEcho || failure.MatchString(line) || rule.MatchString(line) || tag.MatchString(line) || prompt.MatchString(line) {
 			break
 		}
 	}
