@@ -112,7 +112,7 @@ func mayBeNull(counter string, labels measure.Labels) bool {
 	case "read", "hit", "eviction":
 		return wal || onlyWrites
 	case "extend":
-		return wal || onlyWrites || mayBe(label.Context, "bulkread")
+		return wal || onlyWrites || mayBe(label.Context, "bulkread") || mayBe(label.BackendType, "autovacuum launcher")
 	case "writeback":
 		return wal || temporary
 	case "reuse":

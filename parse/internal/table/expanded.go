@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxFields bounds a record, and with it the cost of text that only looks like one.
@@ -31,19 +32,26 @@ func (s *scanner) expandedAt(i int, line string) *Table {
 	if numbered {
 		start++
 		line, _ = s.line(start)
-	} else if above, _ := s.line(i - 1); !strings.ContainsAny(line, bars) || strings.ContainsAny(above, bars) {
+	}
+	if opensJSON(line) {
 		return nil
 	}
 	var l layout
-	if layouts := layoutsOf(line); len(layouts) > 0 && layouts[0].barred() {
+	if layouts := layoutsOf(line); len(layouts) > 0 && (layouts[0].barred() || !numbered) {
 		l = layouts[0]
+	}
+	if above, _ := s.line(i - 1); !numbered && strings.Contains(above, l.separator) {
+		return nil
 	}
 	names, _, _ := s.readRecord(start, l, maxFields)
 	if len(names) == 0 || !numbered && len(names) < 2 || !s.wanted.Header(columnsOf(names)) {
 		return nil
 	}
 	t := newTable(s.doc, i, columnsOf(names))
-	t.OneResult = numbered
+	t.OneResult, t.pointOnly = numbered, l.separator == ","
+	if !numbered && l.boxed && s.ruleAt(i-1) {
+		t.First--
+	}
 	s.readRecords(t, l, names, start)
 	return t
 }
@@ -61,15 +69,19 @@ func (s *scanner) readRecords(t *Table, l layout, header []string, i int) {
 		case !t.OneResult && (len(names) == 0 || names[0] != header[0]):
 			return
 		case atEnd:
-			t.cut = i - 1
+			t.cut = min(i, len(s.doc.Lines)-1)
 		default:
 			t.fail(i-1, "the record below lacks some of the first record's %d fields; mend or remove it", len(header))
 		}
 		t.Last = max(t.Last, next-1)
-		if !s.recordFollows(t, l, next) {
+		switch {
+		case l.delimited() && next > i:
+			i = next // CSV has nothing between records
+		case s.recordFollows(t, l, next):
+			i = next + 1
+		default:
 			return
 		}
-		i = next + 1
 	}
 }
 
@@ -118,12 +130,48 @@ func (s *scanner) readRecord(i int, l layout, limit int) (names []string, row Ro
 
 func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, last int) {
 	if l.separator == "" {
-		name, value, _ = strings.Cut(strings.TrimSpace(line), " ")
-		return name, strings.TrimSpace(value), i
+		return s.borderlessFieldAt(i, line)
 	}
-	if len(l.split(line)) != 2 {
+	raw := l.split(line)
+	if len(raw) != 2 {
 		return "", "", i
+	}
+	// The old-ascii style has no marks, and a semicolon for a bar where a value goes on.
+	pieces := []string{raw[1]}
+	for last = i; l.barred(); last++ {
+		below, _ := s.line(last + 1)
+		piece, goesOn := strings.CutPrefix(strings.TrimLeft(below, " |"), "; ")
+		if !goesOn {
+			break
+		}
+		if l.boxed {
+			pieces[len(pieces)-1] = strings.TrimSuffix(pieces[len(pieces)-1], " ")
+		}
+		pieces = append(pieces, strings.TrimSuffix(piece, "|"))
+	}
+	if last > i {
+		return strings.TrimSpace(raw[0]), strings.TrimSpace(joinPieces(pieces)), last
 	}
 	cells, last := s.rowAt(i, l)
 	return cells[0], cells[1], last
+}
+
+// borderlessFieldAt reads a field at border 0, where a wrapped value goes on in indented lines.
+func (s *scanner) borderlessFieldAt(i int, line string) (name, value string, last int) {
+	name, value, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
+	margin := strings.Repeat(" ", max(1, len(line)-len(strings.TrimLeft(value, " "))-1))
+	pieces := []string{value}
+	for last = i; value != ""; last++ {
+		below, _ := s.line(last + 1)
+		piece, goesOn := strings.CutPrefix(below, margin)
+		if !goesOn || isBlank(piece) {
+			break
+		}
+		mark, size := utf8.DecodeRuneInString(piece)
+		if above := &pieces[len(pieces)-1]; mark != ' ' {
+			*above = strings.TrimSuffix(*above, string(mark))
+		}
+		pieces = append(pieces, piece[size:])
+	}
+	return name, strings.TrimSpace(joinPieces(pieces)), last
 }

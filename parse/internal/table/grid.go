@@ -168,7 +168,7 @@ func (s *scanner) isDamaged(t *Table, l layout, row Row, last int) bool {
 	if len(row.Cells) == 1 && t.Columns == nil {
 		return false
 	}
-	if _, atFooter := s.footerAt(last + 1); atFooter || s.fits(t, l, last+1) {
+	if s.resumes(t, l, last+1) {
 		return true
 	}
 	if len(row.Cells) == 1 || l.separator == "" {
@@ -178,6 +178,23 @@ func (s *scanner) isDamaged(t *Table, l layout, row Row, last int) bool {
 		return true
 	}
 	return len(t.Rows) > 0 && row.Cells[0] == t.Rows[len(t.Rows)-1].Cells[0]
+}
+
+// maxStrayLines is how far past a stray line an aligned table's next row is looked for.
+const maxStrayLines = 30
+
+// resumes reports whether t's rows or footer go on at index i or, since psql
+// prints nothing else inside an aligned table, a little further down.
+func (s *scanner) resumes(t *Table, l layout, i int) bool {
+	for end := i + maxStrayLines; i < end; i++ {
+		if _, atFooter := s.footerAt(i); atFooter || s.fits(t, l, i) {
+			return true
+		}
+		if line, _ := s.line(i); l.widths == nil || isBlank(line) || isRule(line) || s.isHeader(l.cells(line)) {
+			break
+		}
+	}
+	return false
 }
 
 // isCut judges a last line that has no line end.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,10 +10,25 @@ import (
 // maxObject bounds one row of JSON, in bytes.
 const maxObject = 1 << 20
 
+// fieldName matches what expanded output puts in front of a JSON value.
+var fieldName = regexp.MustCompile(`^\w+ *[` + bars + `] *`)
+
+// unframe takes off the borders and marks that psql draws around JSON.
+func unframe(line string) string {
+	line = strings.TrimRight(strings.TrimLeft(line, " \t"+bars), " \t+↵"+bars)
+	if at := strings.IndexAny(line, "[{"); at > 0 && len(fieldName.FindString(line[:at])) == at {
+		return line[at:]
+	}
+	return line
+}
+
 func opensJSON(line string) bool {
-	line = strings.TrimLeft(line, " \t"+bars)
+	if !strings.ContainsAny(line, "[{") {
+		return false
+	}
+	line = unframe(line)
 	if rest, found := strings.CutPrefix(line, "["); found {
-		line = strings.TrimLeft(rest, " \t+↵"+bars)
+		line = strings.TrimSpace(rest)
 		return line == "" || line[0] == '{'
 	}
 	return strings.HasPrefix(line, "{")
@@ -29,7 +45,7 @@ func (c *jsonCursor) nextLine() bool {
 	line, ok := c.s.line(c.line + 1)
 	if ok {
 		c.line++
-		c.rest = strings.TrimRight(strings.TrimLeft(line, " \t"+bars), " \t+↵"+bars)
+		c.rest = unframe(line)
 	}
 	return ok
 }
@@ -131,6 +147,9 @@ func (s *scanner) jsonAt(i int) *Table {
 	}
 	if strings.HasPrefix(c.rest, "]") {
 		t.Last = c.line
+		if above, _ := s.line(i - 1); !t.OneResult && strings.Contains(above, "}") {
+			t.fail(i-1, "the JSON array does not begin at the start of a line, so some rows cannot be read; save it with psql -At")
+		}
 	} else if t.OneResult && t.cut == none {
 		t.cut = t.Last
 	}
@@ -161,7 +180,7 @@ func (t *Table) addFields(row Row, names, values []string) {
 func (t *Table) padded() *Table {
 	t.Width = len(t.Columns)
 	for i, row := range t.Rows {
-		t.Rows[i].Cells = append(row.Cells, make([]string, t.Width-len(row.Cells))...)
+		t.Rows[i].Cells = slices.Concat(row.Cells, make([]string, t.Width-len(row.Cells)))
 	}
 	return t
 }
@@ -175,7 +194,9 @@ func (s *scanner) takeFrame(t *Table) {
 	if hasFooter {
 		t.Last++
 	}
-	if _, ok := s.line(t.First - 2); ok && s.ruleAt(t.First-1) {
+	if _, expanded := s.recordAt(t.First - 1); expanded {
+		t.First--
+	} else if _, ok := s.line(t.First - 2); ok && s.ruleAt(t.First-1) {
 		if t.First -= 2; s.ruleAt(t.First - 1) {
 			t.First--
 		}
