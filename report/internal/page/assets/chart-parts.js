@@ -28,6 +28,17 @@ const rounded = (value) => (Math.abs(value) >= 1000 ? whole(value) : fourDigits(
 const percent = (value) => `${value > 0 ? "+" : ""}${exact(value)}%`;
 const oneLine = (text) => String(text).replace(/\s+/g, " ");
 
+// Cuts from the middle, since long labels often differ only at their ends.
+function shorten(theme, text, limit) {
+  const letters = [...oneLine(text)];
+  let label = letters.join("");
+  for (let keep = Math.min(letters.length - 1, Math.floor(limit / 4)); keep > 0 && theme.widest([label]) > limit; keep--) {
+    const head = Math.ceil(keep * 0.6);
+    label = `${letters.slice(0, head).join("")}\u2026${letters.slice(letters.length - keep + head).join("")}`;
+  }
+  return label;
+}
+
 // A tooltip is made of nodes, never of markup, so that users' text stays text.
 function tip(heading, ...lines) {
   const node = (tag, className, ...children) => {
@@ -63,11 +74,11 @@ function styleAxis(axis, theme, room) {
 function styleFrame({ option, theme, width, height }) {
   styleAxis(option.xAxis[0], theme, width - 60);
   for (const axis of option.yAxis) styleAxis(axis, theme, height - 60);
-  option.xAxis[0].splitNumber = width < 480 ? 3 : width < 800 ? 5 : 8;
+  option.xAxis[0].splitNumber = Math.max(2, Math.round(width / 150));
   Object.assign(option, {
     animation: false,
     textStyle: { fontFamily: theme.font, fontSize },
-    grid: { left: 4, right: 12, top: 12, bottom: 4, outerBounds: { left: 2, right: 2, top: 2, bottom: 2 } },
+    grid: { left: 4, right: 12, top: 12, bottom: 26, outerBounds: { left: 2, right: 2, top: 2, bottom: 2 } },
     tooltip: {
       confine: true, transitionDuration: 0, padding: [6, 10],
       backgroundColor: theme.paper, borderColor: theme.edge,
@@ -93,16 +104,10 @@ function measureLegend({ option, theme, width }) {
 function addLegend(view, itemWidth, icon) {
   const { option, theme } = view;
   const { names, limit, height } = measureLegend(view);
-  const shorten = (name) => {
-    const letters = [...oneLine(name)].slice(0, 200);
-    if (theme.widest([letters.join("")]) <= limit) return letters.join("");
-    while (letters.length && theme.widest([letters.join("") + "\u2026"]) > limit) letters.pop();
-    return letters.join("") + "\u2026";
-  };
   option.legend = {
     top: 6, left: 0, padding: [0, 2], itemWidth, itemHeight: 10, itemGap: 14,
     data: names.map((name) => ({ name, icon: icon?.(name) })),
-    formatter: shorten,
+    formatter: (name) => shorten(theme, name, limit),
     textStyle: { color: theme.ink, fontSize },
     inactiveColor: theme.edge,
     tooltip: { show: true, formatter: ({ name }) => tip(name) },

@@ -60,10 +60,11 @@ const histogram = {
     counts.axisLabel.formatter = (value) => (value < 1 ? "" : compact(value));
     buckets.axisTick = { show: true, alignWithLabel: true };
     slantLabels(view);
+    const marked = looks.length > 1 && (view.width - 80) / (buckets.data.length * looks.length) >= 8;
     option.series.forEach((series, i) => {
       const color = theme.colour(looks[i]);
       Object.assign(series, { itemStyle: { color }, barGap: "8%", barCategoryGap: "24%", barMaxWidth: 44 });
-      series.label = { show: looks.length > 1, position: "top", distance: 2, color, fontSize: 8, formatter: () => glyphs[looks[i].shape] };
+      series.label = { show: marked, position: "top", distance: 2, color, fontSize: 8, formatter: () => glyphs[looks[i].shape] };
     });
     addLegend(view, 10, (name) => symbols[looks[option.series.findIndex((series) => series.name === name)].shape]);
     const row = (bucket) => (series, i) => ({ look: looks[i], name: series.name ?? "", value: whole(series.data[bucket].value ?? 0) });
@@ -77,13 +78,15 @@ const histogram = {
 
 const heat = {
   zooms: true,
-  height: ({ option }) => 120 + Math.min(420, Math.max(160, (option.yAxis[0].data?.length ?? 0) * 18)),
+  height: ({ option }) => 120 + Math.min(420, Math.max(160, option.yAxis[0].data.length * 18)),
   style(view) {
     const { option, theme, width } = view;
     const [[series], [columns], [rows]] = [option.series, option.xAxis, option.yAxis];
     const most = series.data.reduce((max, cell) => Math.max(max, cell.value[3]), 10);
     Object.assign(series, { progressive: 0, emphasis: { itemStyle: { borderColor: theme.ink, borderWidth: 1 } } });
-    Object.assign(rows.axisLabel, { width: Math.min(theme.widest(rows.data ?? []) + 4, width * 0.3), overflow: "truncate" });
+    Object.assign(rows.axisLabel, { width: Math.min(theme.widest(rows.data) + 4, width * 0.3), overflow: "truncate" });
+    // The spaces make ECharts skip labels evenly, well before they touch.
+    Object.assign(columns.axisLabel, { formatter: (label) => `\u00a0${oneLine(label)}\u00a0`, hideOverlap: false });
     columns.axisTick = { show: true, alignWithLabel: true };
     option.grid.top = 34;
     option.visualMap = {

@@ -13,7 +13,8 @@ function labelRows(view, axis, limit, lift) {
   const width = Math.min(view.theme.widest(axis.data.map(oneLine)) + 4, limit);
   axis.axisLine.show = false;
   axis.z = 3;
-  Object.assign(axis.axisLabel, { color: view.theme.ink, interval: 0, hideOverlap: false, width, overflow: "truncate", ellipsis: "\u2026", margin: 12 });
+  Object.assign(axis.axisLabel, { color: view.theme.ink, interval: 0, hideOverlap: false, margin: 12 });
+  axis.axisLabel.formatter = (label) => shorten(view.theme, label, width);
   if (!stacksLabels(view)) return width + 16;
   Object.assign(axis.axisLabel, { inside: true, margin: 0, verticalAlign: "bottom", padding: [0, 0, lift, 0], textBorderColor: view.theme.paper, textBorderWidth: 3 });
   return 4;
@@ -61,7 +62,7 @@ const intervals = {
     const value = (row) => changes.data[row].value;
     option.grid.top = 26;
     option.grid.right = labelRows(view, verdicts, width * 0.3, 9);
-    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - verdicts.axisLabel.width - 40 : width * 0.36, 9);
+    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - theme.widest(verdicts.data) - 60 : width * 0.36, 9);
     verdicts.axisLabel.color = (_, row) => theme.tone(value(row)[4]);
     verdicts.axisPointer = { show: false };
     option.xAxis[0].axisLabel.formatter = percent;
@@ -86,7 +87,7 @@ const strips = {
     const labels = option.yAxis[0];
     const centres = option.series.at(-1);
     option.grid.top = stacksLabels(view) ? 10 : 4;
-    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - 30 : width * 0.33, 16);
+    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - 60 : width * 0.33, 16);
     if (option.xAxis[0].scale) option.xAxis[0].boundaryGap = ["4%", "4%"];
     looks.forEach((look, row) => {
       const series = option.series[row];

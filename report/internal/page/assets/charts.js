@@ -2,9 +2,17 @@
 
 const kinds = { intervals, strips, lines, histogram, heat };
 
+// Go writes an empty list as null.
+function parseSpec(source) {
+  const { kind, option, series: looks = [] } = JSON.parse(source);
+  option.series ??= [];
+  for (const axis of [...option.xAxis, ...option.yAxis]) if (axis.type === "category") axis.data ??= [];
+  return { kind, option, looks };
+}
+
 function prepare(figure) {
   const source = figure.querySelector("script").textContent;
-  const spec = JSON.parse(source);
+  const spec = parseSpec(source);
   const chart = {
     figure, source, spec,
     kind: kinds[spec.kind],
@@ -33,9 +41,8 @@ function draw(chart, theme) {
   if (!width || chart.drawnFor === state) return;
   chart.drawnFor = state;
 
-  const { option, series = [] } = JSON.parse(chart.source);
-  option.series ??= [];
-  const view = { option, looks: series, theme, width, printing };
+  const { option, looks } = parseSpec(chart.source);
+  const view = { option, looks, theme, width, printing };
   view.height = chart.kind.height(view);
   styleFrame(view);
   chart.kind.style(view);
@@ -57,8 +64,7 @@ function refresh() {
   const theme = readTheme();
   const widths = [...charts.keys()].map((plot) => plot.clientWidth);
   [...charts.values()].forEach((chart, i) => {
-    const option = { ...chart.spec.option, series: chart.spec.option.series ?? [] };
-    chart.plot.style.height = `${chart.kind.height({ option, theme, width: widths[i] })}px`;
+    chart.plot.style.height = `${chart.kind.height({ option: chart.spec.option, theme, width: widths[i] })}px`;
   });
   for (const chart of charts.values()) if (chart.inView) draw(chart, theme);
 }

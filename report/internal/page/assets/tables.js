@@ -72,13 +72,18 @@ function offerSources(bar, table) {
   bar.append(button);
 }
 
-// Only a table that scrolls sideways needs a stop for the Tab key.
-const scrollers = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
-  }
-});
+// Only a table that scrolls sideways needs a stop for the Tab key, and a sign that there is more.
+function watchScrolling(box) {
+  const update = () => {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+    box.classList.toggle("more", box.scrollLeft + box.clientWidth < box.scrollWidth - 1);
+  };
+  const sizes = new ResizeObserver(update);
+  sizes.observe(box);
+  sizes.observe(box.firstElementChild);
+  box.addEventListener("scroll", update, { passive: true });
+}
 
 for (const frame of document.querySelectorAll(".table")) {
   const table = frame.querySelector("table");
@@ -87,5 +92,5 @@ for (const frame of document.querySelectorAll(".table")) {
   if (table.querySelectorAll("tbody:not(.total)").length > 1) offerSorting(table, rows);
   if (table.querySelector("tbody tr > [title]")) offerSources(bar, table);
   if (rows.length > filterAbove) offerFilter(bar, rows);
-  scrollers.observe(table.parentElement);
+  watchScrolling(table.parentElement);
 }

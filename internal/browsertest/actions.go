@@ -1,0 +1,132 @@
+package browsertest
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// Eval returns the value of a JavaScript expression, or of the promise that it gives.
+func Eval[T any](p *Page, expression string) T {
+	p.t.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	if err != nil {
+		p.t.Fatalf("evaluating %s: %v", expression, err)
+	}
+	return value
+}
+
+// Run runs JavaScript statements in a scope of their own.
+func (p *Page) Run(statements string) {
+	p.t.Helper()
+	Eval[bool](p, "(async () => {"+statements+"; return true})()")
+}
+
+// Wait returns once a JavaScript expression is truthy.
+func (p *Page) Wait(condition string) {
+	p.t.Helper()
+	if _, err := chromedp.Run(p.ctx, chromedp.Poll[bool]("Boolean("+condition+")", chromedp.WithPollingInterval(20*time.Millisecond))); err != nil {
+		p.t.Fatalf("waiting for %s: %v", condition, err)
+	}
+}
+
+// Texts returns the text of each element that matches a CSS selector and is shown.
+func (p *Page) Texts(selector string) []string {
+	p.t.Helper()
+	return Eval[[]string](p, fmt.Sprintf(
+		`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)`, selector))
+}
+
+// Click clicks the first element that matches a CSS selector.
+func (p *Page) Click(selector string) {
+	p.t.Helper()
+	p.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// Type focuses the first element that matches a CSS selector and presses keys.
+func (p *Page) Type(selector, keys string) {
+	p.t.Helper()
+	p.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
+}
+
+// Hover moves the mouse to a point of the window.
+func (p *Page) Hover(x, y float64) {
+	p.t.Helper()
+	p.do(chromedp.MouseEvent("mouseMoved", x, y))
+}
+
+// Resize sets the window's width, in CSS pixels.
+func (p *Page) Resize(width int) {
+	p.t.Helper()
+	p.do(chromedp.EmulateViewport(int64(width), 900))
+}
+
+// SetDark sets the colour scheme that the reader prefers.
+func (p *Page) SetDark(dark bool) {
+	p.t.Helper()
+	scheme := &emulation.MediaFeature{Name: "prefers-color-scheme", Value: "light"}
+	if dark {
+		scheme.Value = "dark"
+	}
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{scheme}})
+	p.check(err)
+}
+
+// DrawCharts scrolls past every chart of a report, waits until it is drawn, and
+// returns how many there are.
+func (p *Page) DrawCharts() int {
+	p.t.Helper()
+	count := Eval[int](p, `document.querySelectorAll(".plot").length`)
+	for i := range count {
+		plot := fmt.Sprintf(`document.querySelectorAll(".plot")[%d]`, i)
+		p.Run(plot + `.scrollIntoView()`)
+		p.Wait(fmt.Sprintf(`%[1]s.querySelector("svg text") && %[1]s.querySelector("svg").clientWidth === %[1]s.clientWidth`, plot))
+	}
+	p.Run(`scrollTo(0, 0)`)
+	return count
+}
+
+// LayoutFaults lists sideways scrolling of the page, and text in drawn charts
+// that is cut off or, if level, lies on other text.
+func (p *Page) LayoutFaults() []string {
+	p.t.Helper()
+	return Eval[[]string](p, `(() => {
+		const root = document.documentElement;
+		const faults = root.scrollWidth > root.clientWidth ? ["the page scrolls sideways"] : [];
+		for (const svg of document.querySelectorAll(".plot svg")) {
+			const frame = svg.getBoundingClientRect();
+			const texts = [...svg.querySelectorAll("text")].filter(e => e.textContent.trim().length > 1)
+				.map(e => ({text: e.textContent, box: e.getBoundingClientRect(), slanted: Math.abs(e.getCTM().a * e.getCTM().b) > 0.01}));
+			texts.forEach(({text, box: a, slanted}, i) => {
+				if (a.left < frame.left - 1 || a.right > frame.right + 1 || a.top < frame.top - 1 || a.bottom > frame.bottom + 1)
+					faults.push("cut off: " + text);
+				for (const {text: other, box: b, slanted: also} of texts.slice(0, i))
+					if (!(slanted && also) && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2)
+						faults.push("overlap: " + text + " and " + other);
+			});
+		}
+		return faults;
+	})()`)
+}
+
+// Screenshot saves the whole page as a PNG file.
+func (p *Page) Screenshot(path string) {
+	p.t.Helper()
+	p.save(path, chromedp.FullScreenshot(100))
+}
+
+// Print saves the page as a PDF file.
+func (p *Page) Print(path string) {
+	p.t.Helper()
+	p.save(path, chromedp.PrintToPDF())
+}
+
+func (p *Page) save(path string, capture chromedp.Action[[]byte]) {
+	p.t.Helper()
+	data, err := chromedp.Run(p.ctx, capture)
+	p.check(err)
+	p.check(os.WriteFile(path, data, 0o600))
+}
