@@ -16,7 +16,7 @@ linters:
         - name: indent-error-flow
         - name: var-naming
     # Imports go one way; docs/architecture.md has the picture. The leaf
-    # packages internal/{hist,label,unit} are open to all but measure.
+    # packages internal/{group,hist,label,unit} are open to all but measure.
     depguard:
       rules:
         offline:
@@ -29,7 +29,7 @@ linters:
           files: ["**/measure/*.go", "!$test"]
           allow: [$gostd]
         standalone:
-          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "!$test"]
+          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/group/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: this package imports nothing of ours}
         leaves:

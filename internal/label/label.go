@@ -25,6 +25,8 @@ const (
 	Clients  = "clients"
 	Scale    = "scale"
 	Workload = "workload"
+	// RateLimited is present where the load generator pinned the throughput.
+	RateLimited = "rate_limited"
 )
 
 // Labels that identify a row of pg_stat_io or a latency histogram.
@@ -33,6 +35,8 @@ const (
 	Object      = "object"
 	Context     = "context"
 	IOType      = "io_type"
+	// Tracer marks a histogram that a tracing tool took, not the server.
+	Tracer = "tracer"
 )
 
 // Merge returns a new set with the labels of all; later ones win.
@@ -116,7 +120,7 @@ func Varying(sets []measure.Labels) []string {
 // Title writes labels for people. Those whose values speak for themselves
 // come first and bare, the rest as name=value.
 func Title(labels measure.Labels) string {
-	bare := []string{Variant, Case, Benchmark, BackendType, Object, Context, IOType}
+	bare := []string{Variant, Case, Benchmark, Tracer, BackendType, Object, Context, IOType}
 	last := []string{Script, Statement}
 	var parts []string
 	for _, name := range bare {

@@ -16,8 +16,6 @@ const (
 	Bytes        = "bytes"
 	Count        = "count"
 	Percent      = "%"
-	PerSecond    = "1/s"
-	BytesPerSec  = "bytes/s"
 )
 
 // Scale is a unit for display: a value in the base unit is divided by Factor.
@@ -26,9 +24,15 @@ type Scale struct {
 	Factor float64
 }
 
-// ScaleFor picks the unit in which values near typical read best.
+// ScaleFor picks the unit in which values near typical read best. The base
+// may be a rate, such as "bytes/s".
 func ScaleFor(base string, typical float64) Scale {
 	typical = math.Abs(typical)
+	if quantity, per, isRate := strings.Cut(base, "/"); isRate {
+		scale := ScaleFor(quantity, typical)
+		scale.Name += "/" + per
+		return scale
+	}
 	switch base {
 	case Milliseconds:
 		switch {
@@ -40,14 +44,13 @@ func ScaleFor(base string, typical float64) Scale {
 			return Scale{"us", 1e-3}
 		}
 		return Scale{"ns", 1e-6}
-	case Bytes, BytesPerSec:
+	case Bytes:
 		scale := Scale{"B", 1}
 		for _, name := range []string{"KiB", "MiB", "GiB", "TiB"} {
 			if typical >= scale.Factor*1024 {
 				scale = Scale{name, scale.Factor * 1024}
 			}
 		}
-		scale.Name += strings.TrimPrefix(base, Bytes)
 		return scale
 	case Count:
 		return Scale{"", 1}
@@ -55,11 +58,22 @@ func ScaleFor(base string, typical float64) Scale {
 	return Scale{base, 1}
 }
 
+// OfName is the unit of a counter of pg_stat_io, which its name tells.
+func OfName(counter string) string {
+	switch {
+	case strings.HasSuffix(counter, "_time"):
+		return Milliseconds
+	case strings.HasSuffix(counter, "_bytes"):
+		return Bytes
+	}
+	return Count
+}
+
 // Format writes a value with its unit, to so many significant digits at most.
 func Format(value float64, base string, digits int) string {
 	scale := ScaleFor(base, value)
 	number := Short(value/scale.Factor, digits)
-	if scale.Name == "" || scale.Name == Percent {
+	if scale.Name == "" || scale.Name == Percent || scale.Name[0] == '/' {
 		return number + scale.Name
 	}
 	return number + " " + scale.Name

@@ -48,7 +48,10 @@ type Sample struct {
 type Snapshot struct {
 	measure.Origin
 	// At is the zero time if the input does not say when it was taken.
-	At         time.Time
+	At time.Time
+	// Whole says that the counts began with this reading, as a trace's do, so
+	// that nothing is to be subtracted.
+	Whole      bool
 	IO         []IORow
 	Histograms []Histogram
 }

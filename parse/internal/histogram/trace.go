@@ -65,7 +65,7 @@ func ReadTrace(doc *text.Doc) ([]found.Block, error) {
 			blocks = append(blocks, found.Block{
 				FirstLine: origin.Line, LastLine: doc.Lines[group[len(group)-1].last].Number,
 				Content:   unit.Plural(len(histograms), "latency histogram") + " from " + group[0].labels[tracerLabel],
-				Snapshots: []found.Snapshot{{Origin: origin, Histograms: histograms}},
+				Snapshots: []found.Snapshot{{Origin: origin, Whole: true, Histograms: histograms}},
 			})
 		}
 	}

@@ -1,0 +1,136 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+var percentileMetric = regexp.MustCompile(`_p[\d.]+$`)
+
+// comparingAnswer gives a sentence for each candidate, the worst news first.
+func (a *analysis) comparingAnswer() Answer {
+	answers := group.Map(group.By(a.comparisons(), func(c *Comparison) variantPair { return variantPair{c.Base, c.Candidate} }), a.pairAnswer)
+	if len(answers) == 0 {
+		return a.emptyAnswer()
+	}
+	slices.SortStableFunc(answers, func(x, y Answer) int { return cmp.Compare(alarm(y.Verdict), alarm(x.Verdict)) })
+	answer := answers[0]
+	if len(answers) > 1 {
+		answer.Details = nil
+		for _, other := range answers[1:min(len(answers), 8)] {
+			answer.Details = append(answer.Details, other.Text)
+		}
+		if len(answers) > 8 {
+			answer.Details = append(answer.Details, unit.Plural(len(answers)-8, "more variant")+" follow in the table.")
+		}
+	}
+	answer.Details = append(answer.Details, a.caveats()...)
+	return answer
+}
+
+// alarm orders verdicts by how much they matter to the reader.
+func alarm(verdict Verdict) int {
+	return slices.Index([]Verdict{NoChange, Inconclusive, Improved, Regressed}, verdict)
+}
+
+func (a *analysis) emptyAnswer() Answer {
+	if slices.ContainsFunc(a.Notes, isRunningTotals) && len(a.Unmatched) == 0 {
+		answer := a.describingAnswer()
+		answer.Details = append([]string{answer.Text}, answer.Details...)
+		answer.Text = "These are snapshots of one server, not variants, so this is what it did between them."
+		return answer
+	}
+	var names []string
+	for _, variant := range a.Variants {
+		names = append(names, variant.Name)
+	}
+	return Answer{
+		Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], listed(names[1:], 4)),
+		Verdict: Inconclusive, Details: a.caveats(),
+	}
+}
+
+// caveats are what a reader of the answer alone must not miss.
+func (a *analysis) caveats() []string {
+	var caveats, load []string
+	for _, change := range a.SettingChanges {
+		if change.Load && !slices.Contains(load, change.words()) {
+			load = append(load, change.words())
+		}
+	}
+	if len(load) > 0 {
+		caveats = append(caveats, "The variants ran under different loads: "+listed(load, 3)+".")
+	}
+	if count := len(a.Unmatched); count > 0 {
+		caveats = append(caveats, fmt.Sprintf("%s on one side only %s not compared.", unit.Plural(count, "result"), agree(count, "was", "were")))
+	}
+	return append(caveats, a.readingCaveats()...)
+}
+
+// pairAnswer leads with throughput and times, and adds what the percentiles say beyond them.
+func (a *analysis) pairAnswer(all []*Comparison) Answer {
+	timed := map[string]bool{}
+	for _, c := range all {
+		timed[label.Key(c.Case)] = timed[label.Key(c.Case)] || c.Metric == "execution_time"
+	}
+	var lead, rest []*Comparison
+	for _, c := range all {
+		switch {
+		case !c.Primary:
+		case percentileMetric.MatchString(c.Metric) || c.Metric == "time" && timed[label.Key(c.Case)]:
+			rest = append(rest, c)
+		default:
+			lead = append(lead, c)
+		}
+	}
+	if len(lead) == 0 {
+		lead, rest = rest, nil
+	}
+	if len(lead) == 0 {
+		lead = leadingDetails(all)
+	}
+	answer := a.casesAnswer(lead)
+	if worst := findings(rest, Regressed); len(worst) > 0 {
+		sentence := fmt.Sprintf("%s is %s.", subject(worst[0].Metric, worst[0].Case), worst[0].outcome())
+		if answer.Verdict == Regressed {
+			answer.Details = append(answer.Details, "Its "+sentence)
+		} else {
+			answer.Text, answer.Verdict = answer.Text+" But its "+sentence, Regressed
+		}
+	}
+	return answer
+}
+
+// leadingDetails picks what to speak of when nothing primary was compared: I/O time, if there is any.
+func leadingDetails(all []*Comparison) []*Comparison {
+	for _, prefix := range []string{"io_time", "read_bytes"} {
+		totals := slices.DeleteFunc(slices.Clone(all), func(c *Comparison) bool {
+			return !strings.HasPrefix(c.Metric, prefix) || c.Case[label.BackendType] != "" || c.ChangePct == nil
+		})
+		if len(totals) > 0 {
+			return totals
+		}
+	}
+	return all
+}
+
+// findings returns the findings with a verdict, the largest first.
+func findings(comparisons []*Comparison, verdict Verdict) []*Comparison {
+	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *Comparison) bool { return c.Verdict != verdict || !c.isFinding() })
+	slices.SortStableFunc(found, func(x, y *Comparison) int { return cmp.Compare(y.magnitude(), x.magnitude()) })
+	return found
+}
+
+func (c *Comparison) magnitude() float64 {
+	if c.ChangePct == nil {
+		return 0
+	}
+	return max(toLog(*c.ChangePct), -toLog(*c.ChangePct))
+}

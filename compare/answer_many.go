@@ -1,0 +1,144 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// tally sorts one candidate's comparisons by what can be said of them.
+type tally struct {
+	all, regressed, improved, level, open []*Comparison
+	// unconfirmed counts the regressions and improvements that do not survive the adjustment.
+	unconfirmed int
+	// noun is what one comparison is called; worse and better are its directions.
+	noun, worse, better string
+	oneMetric           bool
+}
+
+func tallyOf(all []*Comparison) tally {
+	t := tally{all: all, regressed: findings(all, Regressed), improved: findings(all, Improved),
+		noun: "case", worse: "slower", better: "faster", oneMetric: true}
+	for _, c := range all {
+		switch {
+		case c.Verdict == NoChange:
+			t.level = append(t.level, c)
+		case c.Verdict == Inconclusive:
+			t.open = append(t.open, c)
+		case !c.isFinding():
+			t.unconfirmed++
+		}
+		if !c.isSpeed() {
+			t.worse, t.better = "worse", "better"
+		}
+		if c.Metric != all[0].Metric {
+			t.noun, t.oneMetric = "comparison", false
+		}
+	}
+	return t
+}
+
+// outcome writes the change, or what is known in its place.
+func (c *Comparison) outcome() string {
+	if c.ChangePct == nil {
+		return c.Remark
+	}
+	return c.move(*c.ChangePct)
+}
+
+// example names one comparison and its change.
+func (t tally) example(c *Comparison) string {
+	name := subject(c.Metric, c.Case)
+	if t.oneMetric && c.isSpeed() && len(c.Case) > 0 {
+		name = shortTitle(c.Case)
+	}
+	return name + " is " + c.outcome()
+}
+
+func (t tally) share(some []*Comparison) string {
+	switch {
+	case len(some) < len(t.all):
+		return fmt.Sprintf("%d of %s", len(some), unit.Plural(len(t.all), t.noun))
+	case len(some) == 2:
+		return "both " + t.noun + "s"
+	}
+	return "all " + unit.Plural(len(t.all), t.noun)
+}
+
+// casesAnswer words one candidate's comparisons.
+func (a *analysis) casesAnswer(all []*Comparison) Answer {
+	if len(all) == 1 {
+		return a.answerOne(all[0])
+	}
+	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
+	var answer Answer
+	lead := func(way string, some []*Comparison, extreme string) string {
+		return fmt.Sprintf("%s is %s than %s in %s%s %s.", candidate, way, base, t.share(some), agree(len(some), ":", "; at "+extreme+","), t.example(some[0]))
+	}
+	switch {
+	case len(t.regressed) > 0:
+		answer = Answer{Verdict: Regressed, Text: lead(t.worse, t.regressed, "worst")}
+		if len(t.improved) > 0 {
+			answer.Details = []string{fmt.Sprintf("It is %s in %d%s %s.", t.better, len(t.improved), agree(len(t.improved), ":", "; at best,"), t.example(t.improved[0]))}
+		}
+	case len(t.improved) > 0:
+		answer = Answer{Verdict: Improved, Text: lead(t.better, t.improved, "best")}
+	case len(t.level) == len(all):
+		worst := slices.MaxFunc(all, func(x, y *Comparison) int { return cmp.Compare(x.worstCase(), y.worstCase()) })
+		answer = Answer{Verdict: NoChange, Text: fmt.Sprintf("No change from %s to %s in %s.", base, candidate, t.share(all))}
+		if worst.worstCase() > 0 {
+			answer.Text = fmt.Sprintf("%s: none is more than %s %s.", strings.TrimSuffix(answer.Text, "."), percent(worst.worstCase()), t.worse)
+		}
+	default:
+		answer = t.unclear()
+	}
+	if rest := t.remainder(); rest != "" && answer.Verdict != NoChange {
+		answer.Details = append(answer.Details, rest)
+	}
+	for _, s := range a.Summaries {
+		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric {
+			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s.", unit.Plural(s.Cases, "case"), all[0].move(*s.ChangePct)))
+		}
+	}
+	return answer
+}
+
+// unclear words comparisons of which none is a finding. Single runs still lead with their size.
+func (t tally) unclear() Answer {
+	first := t.all[0]
+	largest := slices.MaxFunc(t.all, func(x, y *Comparison) int { return cmp.Compare(x.magnitude(), y.magnitude()) })
+	if largest.Method != SingleRun || largest.magnitude() == 0 {
+		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("No difference between %s and %s is shown in %s, but one is not ruled out.",
+			first.Candidate, first.Base, unit.Plural(len(t.all), t.noun))}
+	}
+	return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("In %s, the largest change from %s to %s is that %s: %s.",
+		largest.runsInWords(), first.Base, first.Candidate, t.example(largest), cmp.Or(largest.Remark, "too little to tell from noise"))}
+}
+
+// remainder counts the comparisons that the answer does not speak of.
+func (t tally) remainder() string {
+	var parts []string
+	if count := len(t.level); count > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s no change", count, agree(count, "shows", "show")))
+	}
+	if count := len(t.open); count > 0 {
+		part, needed := fmt.Sprintf("%d %s inconclusive", count, agree(count, "is", "are")), 0
+		for _, c := range t.open {
+			needed = max(needed, *cmp.Or(c.RunsNeeded, new(0)))
+		}
+		if needed > 0 {
+			part += fmt.Sprintf(" (%s %s runs a side would settle %s)", agree(count, "about", "up to"), unit.Grouped(int64(needed)), agree(count, "it", "them"))
+		}
+		parts = append(parts, part)
+	}
+	if t.unconfirmed > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s changed, but among so many that could be chance", t.unconfirmed, agree(t.unconfirmed, "looks", "look")))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Of the %d, %s.", len(t.all), strings.Join(parts, "; "))
+}

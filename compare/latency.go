@@ -1,0 +1,150 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Latency is the distributions of one variant in one case, pooled over its runs.
+type Latency struct {
+	Variant string         `json:"variant"`
+	Case    measure.Labels `json:"case"`
+	Runs    int            `json:"runs"`
+	// Pooled has no Run, and the Origin of the first.
+	Pooled measure.Distribution `json:"pooled"`
+	// Slower bounds the share of events that took 1, 10 and 100 ms or more.
+	Slower []Tail `json:"slower"`
+	// Unsupported names the percentiles with fewer than ten events beyond them.
+	Unsupported []string `json:"unsupported"`
+	// Story puts the modes in words.
+	Story string `json:"story"`
+}
+
+// Tail bounds the fraction of events that took at least so many milliseconds.
+type Tail struct {
+	AtLeast float64 `json:"at_least"`
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+}
+
+const supportingEvents = 10
+
+func distributionKey(d measure.Distribution) string { return d.Metric + "\x00" + label.Key(d.Labels) }
+
+// caseOfDistributions returns the labels that tell the distributions' cases apart.
+func caseOfDistributions(all []measure.Distribution) []string {
+	return append(identityLabels(), caseLabels(group.Map(all, func(d measure.Distribution) measure.Labels { return d.Labels }))...)
+}
+
+func (a *analysis) poolLatencies() {
+	used := group.Filter(a.Distributions, func(d measure.Distribution) bool { return d.Count > 0 && d.Excluded == "" })
+	for _, metric := range group.By(used, func(d measure.Distribution) string { return d.Metric }) {
+		separating := caseOfDistributions(metric)
+		for _, runs := range group.By(metric, distributionKey) {
+			latency := latencyOf(runs)
+			latency.Case = label.Only(runs[0].Labels, separating...)
+			a.Latencies = append(a.Latencies, latency)
+		}
+	}
+	slices.SortStableFunc(a.Latencies, func(x, y Latency) int { return a.variantOrder(x.Variant, y.Variant) })
+	for _, l := range a.Latencies {
+		if len(l.Unsupported) > 0 {
+			a.note(measure.Note{
+				Code: "few-events", Severity: measure.Info, Origin: l.Pooled.Origin, Metric: l.Pooled.Metric, Labels: l.Pooled.Labels,
+				Message: fmt.Sprintf("%s has %s, so fewer than ten lie beyond %s, which may differ widely next time.",
+					subject(l.Pooled.Metric, l.labels()), unit.Plural(int(l.Pooled.Count), "event"), strings.Join(l.Unsupported, ", ")),
+				Advice: "Collect for longer: p99 needs about 1,000 events, and p99.9 about 10,000.",
+			})
+		}
+	}
+}
+
+func (l Latency) labels() measure.Labels {
+	return label.Merge(l.Case, label.Only(l.Pooled.Labels, label.Variant))
+}
+
+func latencyOf(runs []measure.Distribution) Latency {
+	l := Latency{Variant: runs[0].Labels[label.Variant], Runs: len(runs), Pooled: pool(runs)}
+	l.Pooled.Run = ""
+	if len(l.Pooled.Buckets) > 0 {
+		for _, limit := range []float64{1, 10, 100} {
+			low, high := hist.ShareAbove(l.Pooled.Buckets, limit)
+			l.Slower = append(l.Slower, Tail{limit, low, high})
+		}
+	}
+	for _, percent := range hist.Percents(l.Pooled) {
+		if float64(l.Pooled.Count)*(100-percent)/100 < supportingEvents-1e-6 && percent < 100 {
+			l.Unsupported = append(l.Unsupported, hist.Name(percent))
+		}
+	}
+	l.Story = story(l.Pooled)
+	return l
+}
+
+// pool merges the events of several histograms.
+func pool(all []measure.Distribution) measure.Distribution {
+	pooled := all[0]
+	if len(all) > 1 {
+		pooled.Buckets = hist.Merge(group.Map(all, func(d measure.Distribution) []measure.Bucket { return d.Buckets })...)
+		hist.Describe(&pooled, hist.Percents(slices.MaxFunc(all, func(x, y measure.Distribution) int { return cmp.Compare(x.Count, y.Count) })))
+	}
+	return pooled
+}
+
+// story words the modes: where each peaks, what that likely is, and what the slower ones cost.
+func story(d measure.Distribution) string {
+	var parts []string
+	for i, mode := range d.Modes {
+		part := fmt.Sprintf("%s at %s or more", unit.Share(mode.Share), unit.Duration(mode.Low))
+		if mode.High != nil {
+			part = fmt.Sprintf("%s near %s", unit.Share(mode.Share), unit.Range(mode.Low, *mode.High))
+		}
+		if cause := likelyCause(d, mode); cause != "" {
+			part += ", likely " + cause
+		}
+		if i > 0 {
+			part += fmt.Sprintf(", %s of %s", timeShare(mode.TimeShare), strings.TrimSpace(cmp.Or(d.Labels[label.IOType], "the")+" time"))
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func timeShare(share measure.Bounds) string {
+	low, high := unit.Share(share.Low), unit.Share(*share.High)
+	switch {
+	case *share.High > 0.995:
+		return "at least " + low
+	case low == high:
+		return low
+	}
+	return strings.TrimSuffix(low, "%") + "-" + high
+}
+
+// likelyCause interprets a mode of the server's own I/O. A tracer sees only the device.
+func likelyCause(d measure.Distribution, mode measure.Mode) string {
+	const cacheCeiling, deviceFloor, stallFloor = 0.065, 0.1, 60 // ms
+	switch {
+	case d.Metric != "io_latency":
+		return ""
+	case mode.Low >= stallFloor:
+		return "stalls"
+	case d.Labels[label.Tracer] != "":
+		return ""
+	case mode.Low >= deviceFloor:
+		return "the device"
+	case mode.High == nil || *mode.High > cacheCeiling && (mode.Low > 0 || *mode.High > 2*cacheCeiling):
+		return ""
+	case d.Labels[label.IOType] == "fsync":
+		return "nothing to flush"
+	}
+	return "page cache"
+}

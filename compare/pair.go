@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// identityLabels say what was measured, so they are never what an experiment changed.
+func identityLabels() []string {
+	return []string{label.Case, label.Script, label.Statement, label.BackendType, label.Object, label.Context, label.IOType, label.Tracer, formerVariant}
+}
+
+// metricKey tells apart the series that can be compared at all.
+type metricKey struct{ name, unit string }
+
+// side is one variant's series, as indexes.
+type side struct {
+	metrics  []metricKey
+	byMetric map[metricKey][]int
+	// varying holds the labels that have several values anywhere in the variant.
+	varying []string
+}
+
+func (a *analysis) sides() map[string]*side {
+	sides := map[string]*side{}
+	for _, variant := range a.Variants {
+		sides[variant.Name] = &side{byMetric: map[metricKey][]int{}}
+	}
+	type variantLabel struct{ variant, name string }
+	first := map[variantLabel]string{}
+	for i, series := range a.Series {
+		variant := series.Labels[label.Variant]
+		if series.Role == measure.Setup {
+			continue
+		}
+		if sides[variant] == nil {
+			sides[variant] = &side{byMetric: map[metricKey][]int{}}
+		}
+		s, key := sides[variant], metricKey{series.Metric, series.Unit}
+		if s.byMetric[key] == nil {
+			s.metrics = append(s.metrics, key)
+		}
+		s.byMetric[key] = append(s.byMetric[key], i)
+		for name, value := range series.Labels {
+			if seen, known := first[variantLabel{variant, name}]; !known {
+				first[variantLabel{variant, name}] = value
+			} else if seen != value && !slices.Contains(s.varying, name) {
+				s.varying = append(s.varying, name)
+			}
+		}
+	}
+	return sides
+}
+
+func (a *analysis) labelsOf(indexes []int) []measure.Labels {
+	sets := make([]measure.Labels, len(indexes))
+	for i, index := range indexes {
+		sets[i] = a.Series[index].Labels
+	}
+	return sets
+}
+
+// separating returns the labels that tell a metric's cases apart: those that vary within any of the sides.
+func (a *analysis) separating(metric metricKey, sides ...*side) []string {
+	names := identityLabels()
+	for _, s := range sides {
+		names = slices.Concat(names, s.varying, label.Varying(a.labelsOf(s.byMetric[metric])))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (a *analysis) compareVariants(pairs []variantPair) {
+	sides := a.sides()
+	for _, pair := range pairs {
+		base, candidate := sides[pair.base], sides[pair.candidate]
+		first := len(a.Comparisons)
+		changed := map[string][2]*string{}
+		metrics := slices.Clone(base.metrics)
+		for _, metric := range candidate.metrics {
+			if base.byMetric[metric] == nil {
+				metrics = append(metrics, metric)
+			}
+		}
+		for _, metric := range metrics {
+			separating := a.separating(metric, base, candidate)
+			for _, c := range a.match(pair, base.byMetric[metric], candidate.byMetric[metric], separating) {
+				a.judge(&c)
+				a.Comparisons = append(a.Comparisons, c)
+				maps.Copy(changed, differingLabels(a.Series[c.BaseSeries[0]].Labels, a.Series[c.CandidateSeries[0]].Labels, separating))
+			}
+		}
+		if len(a.Comparisons) > first || len(a.Settings) > 0 {
+			a.listSettingChanges(pair, changed)
+		}
+	}
+}
+
+// match pairs the series of one metric that agree in every separating label.
+// A label that is empty throughout the baseline, as a table's column can be,
+// matches every value.
+func (a *analysis) match(pair variantPair, base, candidate []int, separating []string) []Comparison {
+	matching := slices.DeleteFunc(slices.Clone(separating), func(name string) bool {
+		return !slices.ContainsFunc(base, func(i int) bool {
+			value, present := a.Series[i].Labels[name]
+			return !present || value != ""
+		})
+	})
+	keyOf := func(i int) string { return label.Key(label.Only(a.Series[i].Labels, matching...)) }
+	baseByKey, used := map[string]int{}, map[int]bool{}
+	for _, i := range base {
+		baseByKey[keyOf(i)] = i
+	}
+	var comparisons []Comparison
+	for _, j := range candidate {
+		i, found := baseByKey[keyOf(j)]
+		if !found {
+			a.listUnmatched(j, pair.base, separating)
+			continue
+		}
+		used[i] = true
+		old, series := a.Series[i], a.Series[j]
+		own := label.Only(series.Labels, separating...)
+		comparisons = append(comparisons, Comparison{
+			Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base, Candidate: pair.candidate,
+			Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
+			Primary:    old.Role == measure.Primary || series.Role == measure.Primary,
+			BaseSeries: []int{i}, CandidateSeries: []int{j},
+		})
+	}
+	for _, i := range base {
+		if !used[i] {
+			a.listUnmatched(i, pair.candidate, separating)
+		}
+	}
+	return comparisons
+}
+
+func (a *analysis) listUnmatched(index int, missingFrom string, separating []string) {
+	if series := a.Series[index]; series.Role == measure.Primary {
+		a.Unmatched = append(a.Unmatched, Unmatched{
+			Metric: series.Metric, Case: label.Only(series.Labels, separating...),
+			Variant: series.Labels[label.Variant], MissingFrom: missingFrom, Series: index,
+		})
+	}
+}

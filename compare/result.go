@@ -1,0 +1,168 @@
+package compare
+
+import "github.com/pgverdict/pgverdict/measure"
+
+const (
+	schema    = 1
+	generator = "pgverdict"
+)
+
+// Result is a set of measurements with all that was concluded from it. As
+// JSON it is the document that docs/json.md describes.
+type Result struct {
+	Schema    int    `json:"schema"`
+	Generator string `json:"generator"`
+	Answer    Answer `json:"answer"`
+	// MarginPct is the largest change that counted as none.
+	MarginPct float64 `json:"margin_pct"`
+	// NoisePct is the run-to-run variation that was assumed, if any.
+	NoisePct *float64 `json:"noise_pct"`
+
+	Comparisons    []Comparison    `json:"comparisons"`
+	Summaries      []Summary       `json:"summaries"`
+	Unmatched      []Unmatched     `json:"unmatched"`
+	SettingChanges []SettingChange `json:"setting_changes"`
+	Descriptions   []Description   `json:"descriptions"`
+	IOProfiles     []IOProfile     `json:"io_profiles"`
+	Latencies      []Latency       `json:"latencies"`
+	ChangePoints   []ChangePoint   `json:"change_points"`
+	measure.Set
+}
+
+// Answer is the conclusion in words.
+type Answer struct {
+	Text string `json:"text"`
+	// Details are the few sentences that qualify Text.
+	Details []string `json:"details"`
+	// Verdict is absent where nothing was compared.
+	Verdict Verdict `json:"verdict,omitempty"`
+}
+
+// Verdict is what a confidence interval says against the margin.
+type Verdict string
+
+// The verdicts.
+const (
+	Regressed    Verdict = "regressed"
+	Improved     Verdict = "improved"
+	NoChange     Verdict = "no change"
+	Inconclusive Verdict = "inconclusive"
+)
+
+// Method is the way in which a comparison got its interval, or why it has none.
+type Method string
+
+// The methods, which docs/method.md describes.
+const (
+	Welch        Method = "welch"
+	Trimmed      Method = "trimmed"
+	AssumedNoise Method = "assumed-noise"
+	SingleRun    Method = "single-run"
+	BucketBounds Method = "bucket-bounds"
+	NoRatio      Method = "no-ratio"
+)
+
+// Change is a ratio with its uncertainty.
+type Change struct {
+	// ChangePct is 100 (candidate/base - 1), whichever direction is better.
+	ChangePct *float64 `json:"change_pct"`
+	// CIPct is the 95% confidence interval of ChangePct.
+	CIPct   *[2]float64 `json:"ci_pct"`
+	Verdict Verdict     `json:"verdict"`
+}
+
+// Comparison sets one metric of a candidate against the baseline, in one case.
+type Comparison struct {
+	Metric string            `json:"metric"`
+	Unit   string            `json:"unit"`
+	Better measure.Direction `json:"better"`
+	// Labels are those that both sides share, and Case those of them that
+	// tell this comparison from others.
+	Labels    measure.Labels `json:"labels"`
+	Case      measure.Labels `json:"case"`
+	Base      string         `json:"base"`
+	Candidate string         `json:"candidate"`
+	// Primary says that the comparison counts towards the answer.
+	Primary bool `json:"primary"`
+	// NBase and NCandidate count the runs that were not excluded.
+	NBase      int `json:"n_base"`
+	NCandidate int `json:"n_candidate"`
+	// BaseValue and CandidateValue are the centres that the test compared.
+	BaseValue      *float64 `json:"base_value"`
+	CandidateValue *float64 `json:"candidate_value"`
+	Change
+	P *float64 `json:"p"`
+	// PAdjusted allows for the number of comparisons. It moves the answer, never the verdict.
+	PAdjusted *float64 `json:"p_adjusted"`
+	// RunsNeeded is about how many runs a side would settle an inconclusive verdict.
+	RunsNeeded *int   `json:"runs_needed"`
+	Method     Method `json:"method"`
+	// BreakEvenPct is, for a single run, the run-to-run variation that would explain the change away.
+	BreakEvenPct *float64 `json:"break_even_pct"`
+	// Remark qualifies the verdict in a few words.
+	Remark string `json:"remark,omitempty"`
+	// TrimmedRuns are those that the method Trimmed set aside, of both sides.
+	TrimmedRuns []measure.Origin `json:"trimmed_runs"`
+	// BaseSeries and CandidateSeries index the result's Series.
+	BaseSeries      []int `json:"base_series"`
+	CandidateSeries []int `json:"candidate_series"`
+}
+
+// Summary is the geometric mean of one metric's changes over several cases.
+// Its interval averages theirs, which holds even if they share their noise.
+type Summary struct {
+	Metric    string            `json:"metric"`
+	Better    measure.Direction `json:"better"`
+	Base      string            `json:"base"`
+	Candidate string            `json:"candidate"`
+	Cases     int               `json:"cases"`
+	Change
+}
+
+// Unmatched is a case that only one of two variants has.
+type Unmatched struct {
+	Metric string         `json:"metric"`
+	Case   measure.Labels `json:"case"`
+	// Variant has the case, and MissingFrom lacks it.
+	Variant     string `json:"variant"`
+	MissingFrom string `json:"missing_from"`
+	// Series indexes the result's Series.
+	Series int `json:"series"`
+}
+
+// SettingChange is a setting in which a candidate differs from the baseline.
+type SettingChange struct {
+	Name      string `json:"name"`
+	Base      string `json:"base"`
+	Candidate string `json:"candidate"`
+	// BaseValue and CandidateValue are nil where the setting was not recorded.
+	BaseValue      *string `json:"base_value"`
+	CandidateValue *string `json:"candidate_value"`
+	// Load says that the setting is part of the load, not of the system under it.
+	Load bool `json:"load"`
+}
+
+// Description sums up the runs of one series that were not excluded.
+type Description struct {
+	// Series indexes the result's Series.
+	Series int `json:"series"`
+	// Case holds the labels that tell the series from others of its variant.
+	Case measure.Labels `json:"case"`
+	N    int            `json:"n"`
+	Mean float64        `json:"mean"`
+	// CVPct is the sample standard deviation as a percentage of the mean.
+	CVPct *float64 `json:"cv_pct"`
+	Min   float64  `json:"min"`
+	Max   float64  `json:"max"`
+	// Percentiles are over runs, as percentile_cont computes them.
+	Percentiles map[string]float64 `json:"percentiles"`
+}
+
+// ChangePoint is a place in a history where a metric moved to a new level.
+type ChangePoint struct {
+	Metric string         `json:"metric"`
+	Labels measure.Labels `json:"labels"`
+	// At is the first point after the change.
+	At        string  `json:"at"`
+	ChangePct float64 `json:"change_pct"`
+}

@@ -1,0 +1,113 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// variantPair is a candidate and the baseline that it is judged against.
+type variantPair struct{ base, candidate string }
+
+// variantPairs settles which variant is the baseline, and puts it first.
+func (a *analysis) variantPairs() ([]variantPair, error) {
+	if len(a.Variants) < 2 {
+		if err := a.findVariantLabel(); err != nil {
+			return nil, err
+		}
+	}
+	base, err := a.baseline()
+	if err != nil {
+		return nil, err
+	}
+	ordered := []measure.Variant{{Name: base, Baseline: true}}
+	var pairs []variantPair
+	for _, variant := range a.Variants {
+		if variant.Name != base {
+			ordered, pairs = append(ordered, measure.Variant{Name: variant.Name}), append(pairs, variantPair{base, variant.Name})
+		}
+	}
+	a.Variants = ordered
+	a.noteOutsiders()
+	return pairs, nil
+}
+
+// findVariantLabel makes variants of the one label that holds the baseline's name.
+func (a *analysis) findVariantLabel() error {
+	values := a.labelValues()
+	var varying, naming []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if len(values[name]) < 2 || name == label.Statement {
+			continue
+		}
+		varying = append(varying, fmt.Sprintf("%s (%s)", name, listed(values[name], 4)))
+		if name != label.Benchmark && slices.ContainsFunc(values[name], a.namesBase) {
+			naming = append(naming, name)
+		}
+	}
+	switch {
+	case len(a.options.By) > 0:
+		return fmt.Errorf("--by %s gives only one variant, so there is nothing to compare", strings.Join(a.options.By, ","))
+	case len(naming) == 1:
+		return a.regroup(naming)
+	case len(varying) == 0:
+		return errors.New("there is only one variant, so there is nothing to compare; " +
+			"give two inputs, as in pgverdict compare master/ patched/, or describe this one with pgverdict report")
+	}
+	return fmt.Errorf("it is not clear what to compare; give two inputs, or name the label that makes the variants with --by "+
+		"and the baseline with --base. These labels vary: %s", strings.Join(varying, "; "))
+}
+
+func (a *analysis) namesBase(name string) bool {
+	if a.options.Base == "" {
+		return label.NamesBaseline(name)
+	}
+	_, value, _ := strings.Cut(name, "=")
+	return name == a.options.Base || value == a.options.Base
+}
+
+func (a *analysis) baseline() (string, error) {
+	var names, named []string
+	for _, variant := range a.Variants {
+		if variant.Name == a.options.Base || variant.Baseline && a.options.Base == "" {
+			return variant.Name, nil
+		}
+		names = append(names, variant.Name)
+		if a.namesBase(variant.Name) {
+			named = append(named, variant.Name)
+		}
+	}
+	switch {
+	case len(named) == 1:
+		return named[0], nil
+	case a.options.Base != "":
+		return "", fmt.Errorf("--base %s: there is no such variant; the variants are %s", a.options.Base, listed(names, 30))
+	case len(named) > 1:
+		// "master" is the baseline of "master-again" and of "master+track_io_timing=on".
+		shortest := slices.MinFunc(named, func(x, y string) int { return len(x) - len(y) })
+		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {
+			return shortest, nil
+		}
+		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s", listed(named, 30), shellWord(named[0]))
+	}
+	return "", fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s",
+		listed(names, 30), shellWord(names[0]))
+}
+
+// noteOutsiders reports the results that belong to no variant.
+func (a *analysis) noteOutsiders() {
+	for _, series := range a.Series {
+		if series.Labels[label.Variant] == "" && series.Role == measure.Primary {
+			a.note(measure.Note{
+				Code: "no-variant", Severity: measure.Warning, Origin: series.Runs[0].Origin, Metric: series.Metric, Labels: series.Labels,
+				Message: fmt.Sprintf("This %s belongs to no variant, so it is compared with nothing.", series.Metric),
+				Advice:  "Move the file into a variant's folder, or say how files are named with --pattern.",
+			})
+		}
+	}
+}

@@ -1,0 +1,125 @@
+// Package source turns a path into named streams of UTF-8 text.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const maxFiles = 200_000
+
+// Stream is one file. Its Content is valid until the visit returns.
+type Stream struct {
+	// Name is how messages refer to it.
+	Name string
+	// Path is its place inside the input, with slashes; empty if it is the input.
+	Path    string
+	Content io.Reader
+	// Skipped is the reason why it has no Content, if there is one.
+	Skipped string
+}
+
+// Visit receives the streams one by one. An error ends the walk.
+type Visit func(Stream) error
+
+// Walker opens the inputs of one call.
+type Walker struct {
+	// Stdin is what the path "-" stands for.
+	Stdin io.Reader
+
+	files int
+}
+
+// Walk visits the file at path, or every file below it, in the order of their names.
+func (w *Walker) Walk(path string, visit Visit) error {
+	if path == "-" {
+		return w.unwrap(Stream{Name: "stdin", Content: w.Stdin}, visit)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Errorf("%s: %s", path, cause(err))
+	}
+	if info.IsDir() {
+		return w.walkFolder(path, "", []fs.FileInfo{info}, visit)
+	}
+	return w.open(path, "", visit)
+}
+
+// walkFolder follows links; parents holds the folders above, to catch loops.
+func (w *Walker) walkFolder(root, inside string, parents []fs.FileInfo, visit Visit) error {
+	entries, err := os.ReadDir(filepath.Join(root, inside))
+	if err != nil {
+		return fmt.Errorf("%s: %s", filepath.Join(root, inside), cause(err))
+	}
+	for _, entry := range entries {
+		if isClutter(entry.Name()) {
+			continue
+		}
+		if err := w.walkEntry(root, filepath.Join(inside, entry.Name()), parents, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Walker) walkEntry(root, inside string, parents []fs.FileInfo, visit Visit) error {
+	path := filepath.Join(root, inside)
+	skip := func(reason string) error {
+		return visit(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Skipped: reason})
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%s: %s", path, cause(err))
+	case err != nil:
+		return skip("it is a link that leads nowhere (" + cause(err) + ")")
+	case info.Mode().IsRegular():
+		return w.open(path, inside, visit)
+	case !info.IsDir():
+		return skip("it is not a regular file")
+	}
+	for _, parent := range parents {
+		if os.SameFile(parent, info) {
+			return skip("it is a link to a folder above it")
+		}
+	}
+	return w.walkFolder(root, inside, append(parents, info), visit)
+}
+
+func (w *Walker) open(path, inside string, visit Visit) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s: %s", path, cause(err))
+	}
+	defer func() { _ = file.Close() }() // only read
+	return w.unwrap(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Content: file}, visit)
+}
+
+func (w *Walker) unwrap(stream Stream, visit Visit) error {
+	if w.files++; w.files > maxFiles {
+		return fmt.Errorf("%s: over the limit of 200,000 files in one call", stream.Name)
+	}
+	return visit(stream)
+}
+
+// isClutter reports the names that version control and file managers leave behind.
+func isClutter(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "Thumbs.db":
+		return true
+	}
+	return strings.HasPrefix(name, "._")
+}
+
+// cause strips the operation and the path, which messages word themselves.
+func cause(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err.Error()
+	}
+	return err.Error()
+}

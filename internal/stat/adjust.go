@@ -1,0 +1,28 @@
+package stat
+
+import (
+	"cmp"
+	"slices"
+)
+
+// BenjaminiHochberg adjusts p-values so that, of those under a level, about
+// that share are false discoveries (J. R. Stat. Soc. B 57, 1995).
+func BenjaminiHochberg(p []float64) []float64 {
+	adjusted := make([]float64, len(p))
+	ceiling := 1.0
+	for rank, index := range slices.Backward(ascending(p)) {
+		ceiling = min(ceiling, p[index]*float64(len(p))/float64(rank+1))
+		adjusted[index] = ceiling
+	}
+	return adjusted
+}
+
+// ascending returns the indexes of values from the lowest to the highest.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}

@@ -1,0 +1,42 @@
+// Package stat takes numbers and returns numbers. It is the only importer of
+// statistics libraries. docs/method.md explains the choice of each test.
+package stat
+
+import (
+	"math"
+
+	"github.com/montanaflynn/stats"
+)
+
+// Mean is the arithmetic mean; NaN for no values.
+func Mean(values []float64) float64 { return orNaN(stats.Mean(values)) }
+
+// Median is the 50th percentile; NaN for no values.
+func Median(values []float64) float64 { return orNaN(stats.Median(values)) }
+
+// Stddev is the sample standard deviation; NaN for fewer than two values.
+func Stddev(values []float64) float64 { return orNaN(stats.StandardDeviationSample(values)) }
+
+// Percentile equals PostgreSQL's percentile_cont(percent/100); NaN for no values.
+func Percentile(values []float64, percent float64) float64 {
+	if percent == 0 { // which the library refuses
+		return orNaN(stats.Min(values))
+	}
+	return orNaN(stats.Percentile(values, percent))
+}
+
+// Logs returns the natural logarithms of positive values.
+func Logs(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, value := range values {
+		logs[i] = math.Log(value)
+	}
+	return logs
+}
+
+func orNaN(value float64, err error) float64 {
+	if err != nil {
+		return math.NaN()
+	}
+	return value
+}

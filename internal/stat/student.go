@@ -1,0 +1,44 @@
+package stat
+
+import (
+	"math"
+
+	"github.com/aclements/go-moremath/mathx"
+	"github.com/aclements/go-moremath/stats"
+)
+
+// maxDF keeps the incomplete beta function within the range in which it
+// converges. Beyond it, t is normal to four digits.
+const maxDF = 1e4
+
+// twoSidedP is the chance of a t at least this far from zero. It goes to the
+// beta function directly because 1-CDF loses the small values.
+func twoSidedP(t, df float64) float64 {
+	if math.IsInf(t, 0) {
+		return 0
+	}
+	df = min(df, maxDF)
+	return mathx.BetaInc(df/(df+t*t), df/2, 0.5)
+}
+
+func tQuantile(probability, df float64) float64 {
+	return stats.InvCDF(stats.TDist{V: min(df, maxDF)})(probability)
+}
+
+// Interval is a difference of logarithms with its 95% confidence interval
+// and two-sided p-value.
+type Interval struct {
+	Difference, Low, High, P float64
+}
+
+func tInterval(difference, se, df float64) Interval {
+	if se == 0 { // exact counts that never vary
+		exact := Interval{Difference: difference, Low: difference, High: difference}
+		if difference == 0 {
+			exact.P = 1
+		}
+		return exact
+	}
+	reach := tQuantile(0.975, df) * se
+	return Interval{difference, difference - reach, difference + reach, twoSidedP(difference/se, df)}
+}

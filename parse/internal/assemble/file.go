@@ -1,0 +1,104 @@
+package assemble
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// File is all that the readers found in one file.
+type File struct {
+	layout.File
+	Source string
+	// Blocks are in the order of their lines.
+	Blocks []Block
+	Notes  []measure.Note
+	// Skipped is the reason why the file is not used, if there is one.
+	Skipped string
+
+	headings headings
+	digest   [sha256.Size]byte
+	// run is what the file's loose measurements and its companions belong to.
+	run    *measure.Run
+	leader *File
+}
+
+// Block is a block with its format's name.
+type Block struct {
+	found.Block
+	Format string
+
+	number int
+}
+
+// TakeText keeps what is needed of a text once the readers are done with it.
+func (f *File) TakeText(doc *text.Doc) {
+	f.Notes = append(f.Notes, doc.Notes...)
+	if len(f.Blocks) == 0 {
+		f.Skipped = "no measurement was found in it"
+		if len(doc.Notes) > 0 {
+			note := doc.Notes[0]
+			f.Skipped += fmt.Sprintf(" (line %d: %s)", note.Line, strings.TrimSuffix(note.Message, "."))
+		}
+		return
+	}
+	hash := sha256.New()
+	for _, line := range doc.Lines {
+		_, _ = fmt.Fprintln(hash, line.Text) // a hash never fails
+	}
+	hash.Sum(f.digest[:0])
+	for i := range f.Blocks {
+		f.Blocks[i].number = i + 1
+	}
+	f.headings = findHeadings(doc, f.Blocks)
+}
+
+// KeepBlock drops all blocks but the one of that number, and their notes.
+func (f *File) KeepBlock(number int) error {
+	if number < 1 || number > len(f.Blocks) {
+		return fmt.Errorf("%s#%d: the file has %s; pgverdict inspect lists them", f.Source, number, unit.Plural(len(f.Blocks), "block"))
+	}
+	kept := f.Blocks[number-1]
+	f.Notes = slices.DeleteFunc(f.Notes, func(note measure.Note) bool {
+		return note.Line != 0 && (note.Line < kept.FirstLine || note.Line > kept.LastLine)
+	})
+	f.Blocks = []Block{kept}
+	return nil
+}
+
+// classify tells layout what part the file plays.
+func (f *File) classify() {
+	f.Kind = layout.Results
+	runs := 0
+	var results, snapshots, progress, settings bool
+	for _, block := range f.Blocks {
+		results = results || slices.ContainsFunc(block.Samples, counts)
+		snapshots = snapshots || len(block.Snapshots) > 0
+		f.Cumulative = f.Cumulative || slices.ContainsFunc(block.Snapshots, func(s found.Snapshot) bool { return !s.Whole })
+		settings = settings || len(block.Settings) > 0
+		if block.Run != nil {
+			runs++
+			// Only a summary has labels; without one, this is a run's standard error.
+			results, progress = results || len(block.Labels) > 1, true
+		}
+	}
+	switch {
+	case results:
+		f.OneRun = runs == 1
+	case snapshots:
+		f.Kind = layout.Snapshots
+	case progress:
+		f.Kind = layout.Progress
+	case settings:
+		f.Kind = layout.Settings
+	}
+}
+
+func counts(sample found.Sample) bool { return sample.Role != measure.Setup }

@@ -1,0 +1,123 @@
+// Package parse reads collected PostgreSQL output into a measure.Set. It tells
+// formats apart by content, and groups files into runs, cases and variants by
+// their names, as docs/inputs.md and docs/grouping.md describe.
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/layout"
+)
+
+// Input is one file, or one tree of files.
+type Input struct {
+	// Name is the name of its variant. If it is empty, Path gives one.
+	Name string
+	// Path is where the input is, with slashes. It is never opened.
+	Path string
+	// Block, if not 0, keeps only the block of that number.
+	Block int
+	// Files yields the input's files. Each is read before the next is asked for.
+	Files iter.Seq2[File, error]
+}
+
+// File is one file of an input.
+type File struct {
+	// Source is how results and errors refer to the file.
+	Source string
+	// Path is its place inside the input, with slashes; empty if it is the input.
+	Path string
+	// Content is UTF-8 text.
+	Content io.Reader
+	// Skipped is the reason why there is no Content, if there is one.
+	Skipped string
+}
+
+// Options steer Read. The zero value reads files in order to describe them.
+type Options struct {
+	// Compare makes each of several inputs a variant, the first one the
+	// baseline, or finds the variants inside a single input.
+	Compare bool
+	// Base is the baseline's name, which helps to find the variants.
+	Base string
+	// Pattern takes labels from paths, as in "{variant}/{benchmark}-{run}.txt".
+	Pattern string
+	// Decimal is '.' or ',' to settle numbers such as 1,234 that a table leaves open.
+	Decimal rune
+	// Percentiles are those that distributions carry, from 0 to 100. The
+	// default is 50, 90, 95, 99 and 99.9.
+	Percentiles []float64
+}
+
+// Read reads the inputs. A file inside an input that is in no known format is
+// skipped with a note; an input without any measurement is an error.
+func Read(inputs []Input, options Options) (*measure.Set, error) {
+	if len(inputs) == 0 {
+		return nil, errors.New("there is no input to read")
+	}
+	if len(options.Percentiles) == 0 {
+		options.Percentiles = hist.DefaultPercentiles()
+	}
+	var files []*assemble.File
+	places := make([]layout.Input, len(inputs))
+	for i, input := range inputs {
+		read, err := readInput(input, options)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range read {
+			file.Input = i
+		}
+		files, places[i] = append(files, read...), layout.Input{Name: input.Name, Path: input.Path}
+	}
+	return assemble.Set(places, files, assemble.Options{
+		Layout:      layout.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern},
+		Percentiles: options.Percentiles,
+	})
+}
+
+func readInput(input Input, options Options) ([]*assemble.File, error) {
+	var files []*assemble.File
+	for file, err := range input.Files {
+		if err != nil {
+			return nil, err
+		}
+		read, err := readFile(file, options)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, read)
+	}
+	if err := requireContent(input.Path, files); err != nil {
+		return nil, err
+	}
+	if input.Block == 0 {
+		return files, nil
+	}
+	if len(files) > 1 {
+		return nil, fmt.Errorf("%s#%d: a block number needs a single file, and this holds %d", input.Path, input.Block, len(files))
+	}
+	return files, files[0].KeepBlock(input.Block)
+}
+
+func requireContent(path string, files []*assemble.File) error {
+	for _, file := range files {
+		if file.Skipped == "" {
+			return nil
+		}
+	}
+	switch len(files) {
+	case 0:
+		return fmt.Errorf("%s: there are no files in it", path)
+	case 1:
+		return fmt.Errorf("%s: %s. %s", files[0].Source, files[0].Skipped, formatHint())
+	}
+	return fmt.Errorf("%s: none of its %d files holds a measurement (%s: %s). %s",
+		path, len(files), files[0].Source, files[0].Skipped, formatHint())
+}
