@@ -93,10 +93,10 @@ func (a *analysis) baseline() (string, error) {
 		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {
 			return shortest, nil
 		}
-		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s", listed(named, 30), shellWord(named[0]))
+		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s", listed(named, 30), label.ShellWord(named[0]))
 	}
 	return "", fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s",
-		listed(names, 30), shellWord(names[0]))
+		listed(names, 30), label.ShellWord(names[0]))
 }
 
 // noteOutsiders reports the results that belong to no variant.

@@ -3,7 +3,6 @@ package compare
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -17,16 +16,6 @@ func listed(items []string, limit int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:limit-1], ", "), len(items)-limit+1)
 	}
 	return strings.Join(items, ", ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./=+:,-]+$`)
-
-// shellWord quotes a word for pasting into a shell, if it needs it.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // percent writes the size of a percentage to two digits.

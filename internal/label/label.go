@@ -140,3 +140,12 @@ func Title(labels measure.Labels) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// Pairs writes all labels as name=value, sorted by name.
+func Pairs(labels measure.Labels) string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, name+"="+labels[name])
+	}
+	return strings.Join(pairs, ", ")
+}

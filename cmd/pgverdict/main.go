@@ -1,0 +1,13 @@
+// Command pgverdict reads collected PostgreSQL output and says whether it got
+// slower, by how much, and how surely.
+package main
+
+import (
+	"os"
+
+	"github.com/pgverdict/pgverdict/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -1,0 +1,74 @@
+// Package cli is the command line: flags, inputs, outputs and exit statuses.
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+)
+
+// The exit statuses.
+const (
+	statusDone     = 0
+	statusUnusable = 2
+)
+
+// call is one invocation of the program.
+type call struct {
+	args           []string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	flags          flags
+	status         int
+}
+
+// Run runs the command that args name, and returns its exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := &call{args: args, stdin: stdin, stdout: stdout, stderr: stderr, status: statusDone}
+	root := c.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
+	if err := root.Execute(); err != nil {
+		lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+		for i, line := range lines {
+			lines[i] = label.Printable(line)
+		}
+		_, _ = fmt.Fprintln(stderr, "pgverdict:", strings.Join(lines, "\n")) // there is nowhere left to report to
+		return statusUnusable
+	}
+	return c.status
+}
+
+func (c *call) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pgverdict",
+		Short: "Did PostgreSQL get slower, by how much, and how sure are we?",
+		Long: `pgverdict reads the output that PostgreSQL people collect, and tells whether it
+got slower, by how much, and how surely. It works offline, on files.
+
+An INPUT is a file, a folder, - for standard input, NAME=PATH to name a variant,
+or PATH#N for block N as inspect lists it. Formats are told by content.`,
+		Example: `  pgverdict compare master/ patched/ -o report.html
+  pgverdict report before.csv after.csv
+  pgverdict inspect results/`,
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetIn(c.stdin)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	root.AddCommand(c.compareCommand(), c.reportCommand(), c.inspectCommand())
+	return root
+}
+
+func needInputs(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("%s needs a file or a folder to read, as in:\n%s", command.Name(), command.Example)
+	}
+	return nil
+}

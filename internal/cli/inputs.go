@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/pgverdict/pgverdict/internal/source"
+	"github.com/pgverdict/pgverdict/parse"
+)
+
+var blockSuffix = regexp.MustCompile(`^(.+)#([1-9]\d{0,8})$`)
+
+func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
+	var inputs []parse.Input
+	stdinUsed := false
+	for _, arg := range args {
+		input, err := resolve(arg)
+		if err != nil {
+			return nil, err
+		}
+		if input.Path == "-" && stdinUsed {
+			return nil, errors.New("standard input (-) can be read only once")
+		}
+		stdinUsed = stdinUsed || input.Path == "-"
+		input.Files, input.Path = filesOf(walker, input.Path), filepath.ToSlash(input.Path)
+		inputs = append(inputs, input)
+	}
+	return inputs, nil
+}
+
+// resolve reads PATH, PATH#N, NAME=PATH or NAME=PATH#N. A path that exists wins.
+func resolve(arg string) (parse.Input, error) {
+	for at := -1; at < len(arg); at++ {
+		if at >= 0 && (at == 0 || arg[at] != '=') {
+			continue
+		}
+		input := parse.Input{Name: arg[:max(0, at)], Path: arg[at+1:]}
+		if exists(input.Path) {
+			return input, nil
+		}
+		if m := blockSuffix.FindStringSubmatch(input.Path); m != nil && exists(m[1]) {
+			input.Path = m[1]
+			input.Block, _ = strconv.Atoi(m[2]) // the pattern allows only what fits
+			return input, nil
+		}
+	}
+	return parse.Input{}, fmt.Errorf("%s: there is no such file or folder", arg)
+}
+
+// exists leaves errors other than absence for the reading to report.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return path == "-" || path != "" && !errors.Is(err, os.ErrNotExist)
+}
+
+var errStopped = errors.New("the reader stopped")
+
+func filesOf(walker *source.Walker, path string) iter.Seq2[parse.File, error] {
+	return func(yield func(parse.File, error) bool) {
+		err := walker.Walk(path, func(s source.Stream) error {
+			if !yield(parse.File{Source: s.Name, Path: s.Path, Content: s.Content, Skipped: s.Skipped}, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(parse.File{}, err)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse"
+	"github.com/pgverdict/pgverdict/report"
+)
+
+// output is a file to write.
+type output struct {
+	format, path string
+	// existing is nil if there is no file at path yet.
+	existing os.FileInfo
+}
+
+func plannedOutputs(stdoutFormat string, specs []string) ([]output, error) {
+	known := strings.Join(report.Formats(), ", ")
+	if !slices.Contains(report.Formats(), stdoutFormat) {
+		return nil, fmt.Errorf("--format %s: there is no such format; the formats are %s", stdoutFormat, known)
+	}
+	var outputs []output
+	for _, spec := range specs {
+		out := output{format: report.FormatOf(spec), path: spec}
+		if format, path, found := strings.Cut(spec, ":"); found && slices.Contains(report.Formats(), format) {
+			out = output{format: format, path: path}
+		}
+		if out.format == "" || out.path == "" || out.path == "-" {
+			return nil, fmt.Errorf("-o %s: name a file whose extension tells the format, such as report.html, or write FORMAT:FILE with one of %s", spec, known)
+		}
+		if folder, err := os.Stat(filepath.Dir(out.path)); err != nil || !folder.IsDir() {
+			return nil, fmt.Errorf("-o %s: there is no folder %s; make it first", spec, filepath.Dir(out.path))
+		}
+		if info, err := os.Stat(out.path); err == nil {
+			out.existing = info
+		}
+		if out.existing != nil && out.existing.IsDir() {
+			return nil, fmt.Errorf("-o %s: that is a folder", spec)
+		}
+		if slices.ContainsFunc(outputs, func(o output) bool {
+			return filepath.Clean(o.path) == filepath.Clean(out.path) && o.format != out.format
+		}) {
+			return nil, fmt.Errorf("-o %s: two formats cannot go to one file", spec)
+		}
+		outputs = append(outputs, out)
+	}
+	return outputs, nil
+}
+
+func (o output) is(path string) bool {
+	if o.existing == nil {
+		return false
+	}
+	info, err := os.Stat(filepath.FromSlash(path))
+	return err == nil && os.SameFile(info, o.existing)
+}
+
+// refuseOverwritingInputs protects every file that was named or used. One that
+// merely lay in a folder and was skipped, such as the last report, may be replaced.
+func refuseOverwritingInputs(outputs []output, inputs []parse.Input, files []measure.File, stdin io.Reader) error {
+	for _, out := range outputs {
+		if out.existing == nil || !out.existing.Mode().IsRegular() {
+			continue
+		}
+		clash := slices.ContainsFunc(inputs, func(in parse.Input) bool { return out.is(in.Path) || in.Path == "-" && isFile(stdin, out.existing) }) ||
+			slices.ContainsFunc(files, func(f measure.File) bool { return f.Skipped == "" && out.is(container(f.Source)) })
+		if clash {
+			return fmt.Errorf("-o %s: that file is one of the inputs, and would be lost; choose another name", out.path)
+		}
+	}
+	return nil
+}
+
+func isFile(r io.Reader, other os.FileInfo) bool {
+	file, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && os.SameFile(info, other)
+}
+
+// container is the file on disk that holds a source, which may be a member of an archive.
+func container(source string) string {
+	for path := source; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return source
+}
+
+// forgetOutputs drops the mention of reports that are about to be replaced, so
+// that running a command twice gives the same bytes twice.
+func forgetOutputs(set *measure.Set, outputs []output) {
+	isOutput := func(source string) bool {
+		return slices.ContainsFunc(outputs, func(o output) bool { return o.is(source) })
+	}
+	set.Files = slices.DeleteFunc(set.Files, func(f measure.File) bool { return f.Skipped != "" && isOutput(f.Source) })
+	set.Notes = slices.DeleteFunc(set.Notes, func(n measure.Note) bool { return n.Code == "skipped-file" && isOutput(n.Source) })
+}
+
+// writeOutputs renders everything before it touches any file.
+func writeOutputs(outputs []output, result *compare.Result, options report.Options) error {
+	contents := make([]bytes.Buffer, len(outputs))
+	for i, out := range outputs {
+		if err := report.Write(&contents[i], out.format, result, options); err != nil {
+			return fmt.Errorf("%s: %w", out.path, err)
+		}
+	}
+	for i, out := range outputs {
+		if err := out.replace(contents[i].Bytes()); err != nil {
+			return fmt.Errorf("cannot write %s: %w", out.path, err)
+		}
+	}
+	return nil
+}
+
+// replace writes the file whole or not at all.
+func (o output) replace(content []byte) error {
+	if o.existing != nil && !o.existing.Mode().IsRegular() { // a pipe or a device cannot be renamed over
+		return os.WriteFile(o.path, content, 0o666)
+	}
+	target, mode := o.path, os.FileMode(0o666)
+	if o.existing != nil {
+		resolved, _ := filepath.EvalSymlinks(o.path)
+		target, mode = cmp.Or(resolved, target), o.existing.Mode().Perm()
+	}
+	defer holdInterrupts()()
+	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".pgverdict-%d.tmp", os.Getpid()))
+	err := os.WriteFile(temporary, content, mode)
+	if err == nil {
+		err = os.Rename(temporary, target)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // the first error is the one to report
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/gocarina/gocsv"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// record is one line of the CSV. Its first column says which of the others apply.
+type record struct {
+	Record     string   `csv:"record"`
+	Metric     cell     `csv:"metric"`
+	Unit       cell     `csv:"unit"`
+	Labels     cell     `csv:"labels"`
+	Base       cell     `csv:"base"`
+	Variant    cell     `csv:"variant"`
+	NBase      *int     `csv:"n_base"`
+	N          *int     `csv:"n"`
+	BaseValue  *float64 `csv:"base_value"`
+	Value      *float64 `csv:"value"`
+	Low        *float64 `csv:"low"`
+	High       *float64 `csv:"high"`
+	ChangePct  *float64 `csv:"change_pct"`
+	CILowPct   *float64 `csv:"ci_low_pct"`
+	CIHighPct  *float64 `csv:"ci_high_pct"`
+	P          *float64 `csv:"p"`
+	PAdjusted  *float64 `csv:"p_adjusted"`
+	Verdict    string   `csv:"verdict"`
+	RunsNeeded *int     `csv:"runs_needed"`
+	Role       string   `csv:"role"`
+	Excluded   cell     `csv:"excluded"`
+	Source     cell     `csv:"source"`
+	Line       *int     `csv:"line"`
+	Code       cell     `csv:"code"`
+	Message    cell     `csv:"message"`
+}
+
+// cell is a user's text, which a spreadsheet must not take for a formula.
+type cell string
+
+func (c cell) MarshalCSV() (string, error) {
+	text := label.Printable(string(c))
+	trimmed := strings.TrimLeft(text, " ")
+	if _, err := strconv.ParseFloat(text, 64); err != nil && trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + text, nil
+	}
+	return text, nil
+}
+
+func writeCSV(w io.Writer, result *compare.Result, options Options) error {
+	var records []record
+	if options.Inspect {
+		records = blockRecords(result)
+	} else {
+		records = append(verdictRecords(result), measurementRecords(result)...)
+	}
+	for _, note := range result.Notes {
+		r := recordOf("note", note.Metric, "", note.Labels, note.Origin)
+		r.Code, r.Message = cell(note.Code), cell(strings.TrimSpace(note.Message+" "+note.Advice))
+		records = append(records, r)
+	}
+	return gocsv.MarshalCSV(records, gocsv.NewSafeCSVWriter(csv.NewWriter(w)))
+}
+
+func recordOf(kind, metric, unitName string, labels measure.Labels, origin measure.Origin) record {
+	r := record{
+		Record: kind, Metric: cell(metric), Unit: cell(unitName), Labels: cell(label.Pairs(label.Without(labels, label.Variant))),
+		Variant: cell(labels[label.Variant]), Source: cell(origin.Source),
+	}
+	if origin.Line != 0 {
+		r.Line = &origin.Line
+	}
+	return r
+}
+
+func (r *record) setChange(base, candidate string, change compare.Change) {
+	r.Base, r.Variant, r.ChangePct, r.Verdict = cell(base), cell(candidate), change.ChangePct, string(change.Verdict)
+	if change.CIPct != nil {
+		r.CILowPct, r.CIHighPct = &change.CIPct[0], &change.CIPct[1]
+	}
+}
+
+func verdictRecords(result *compare.Result) []record {
+	records := []record{{Record: "answer", Verdict: string(result.Answer.Verdict),
+		Message: cell(strings.Join(append([]string{result.Answer.Text}, result.Answer.Details...), " "))}}
+	for _, c := range result.Comparisons {
+		r := recordOf("comparison", c.Metric, c.Unit, c.Labels, measure.Origin{})
+		r.setChange(c.Base, c.Candidate, c.Change)
+		r.NBase, r.N, r.BaseValue, r.Value = &c.NBase, &c.NCandidate, c.BaseValue, c.CandidateValue
+		r.P, r.PAdjusted, r.RunsNeeded, r.Message, r.Role = c.P, c.PAdjusted, c.RunsNeeded, cell(c.Remark), string(measure.Detail)
+		if c.Primary {
+			r.Role = string(measure.Primary)
+		}
+		records = append(records, r)
+	}
+	for _, s := range result.Summaries {
+		r := record{Record: "geomean", Metric: cell(s.Metric), N: &s.Cases}
+		r.setChange(s.Base, s.Candidate, s.Change)
+		records = append(records, r)
+	}
+	return records
+}
+
+func measurementRecords(result *compare.Result) []record {
+	var records []record
+	for _, series := range result.Series {
+		if series.Derived { // the distributions and I/O rows below have their figures
+			continue
+		}
+		for _, sample := range series.Runs {
+			r := recordOf("run", series.Metric, series.Unit, series.Labels, sample.Origin)
+			r.Value, r.Excluded, r.Role = &sample.Value, cell(sample.Excluded), string(series.Role)
+			records = append(records, r)
+		}
+	}
+	for _, d := range result.Distributions {
+		records = append(records, distributionRecords(d)...)
+	}
+	for _, row := range result.IO {
+		for _, name := range measure.IOCounters() {
+			if value, known := row.Counters[name]; known {
+				r := recordOf("io", name, unit.OfName(name), row.Labels, row.Origin)
+				r.Value, r.Excluded = &value, cell(row.Excluded)
+				records = append(records, r)
+			}
+		}
+	}
+	return records
+}
+
+func distributionRecords(d measure.Distribution) []record {
+	var records []record
+	add := func(kind, metric string, value *float64, bounds *measure.Bounds, events int64) {
+		r := recordOf(kind, metric, d.Unit, d.Labels, d.Origin)
+		r.Value, r.N, r.Excluded = value, new(int(events)), cell(d.Excluded)
+		if bounds != nil {
+			r.Low, r.High = &bounds.Low, bounds.High
+		}
+		records = append(records, r)
+	}
+	add("distribution", d.Metric+"_mean", d.Mean, d.MeanBounds, d.Count)
+	for _, percent := range hist.Percents(d) {
+		estimate := d.Percentiles[hist.Name(percent)]
+		add("distribution", d.Metric+"_"+hist.Name(percent), estimate.Value, &estimate.Bounds, d.Count)
+	}
+	if d.Max != nil {
+		add("distribution", d.Metric+"_max", d.Max, nil, d.Count)
+	}
+	for _, bucket := range d.Buckets {
+		add("bucket", d.Metric, nil, &bucket.Bounds, bucket.Count)
+	}
+	return records
+}
+
+func blockRecords(result *compare.Result) []record {
+	var records []record
+	for _, file := range result.Files {
+		for _, block := range file.Blocks {
+			r := recordOf("block", "", "", block.Labels, measure.Origin{Source: file.Source, Line: block.FirstLine})
+			r.N, r.Code, r.Message = &block.Number, cell(block.Format), cell(block.Content)
+			records = append(records, r)
+		}
+	}
+	return records
+}

@@ -1,0 +1,128 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// The most that a brief and a page show of one list. JSON and CSV have everything.
+const (
+	briefRows = 20
+	pageRows  = 1000
+	maxCharts = 24
+)
+
+const unknown = "-"
+
+func place(origin measure.Origin) string {
+	if origin.Line == 0 {
+		return origin.Source
+	}
+	return fmt.Sprintf("%s:%d", origin.Source, origin.Line)
+}
+
+func words(text string) doc.Cell { return doc.Cell{Text: text} }
+
+func number(text string, value float64) doc.Cell { return doc.Cell{Text: text, Value: &value} }
+
+func count(value int64) doc.Cell { return number(unit.Grouped(value), float64(value)) }
+
+// quantity writes a value with its own unit.
+func quantity(value *float64, base string) doc.Cell {
+	if value == nil {
+		return words(unknown)
+	}
+	return number(unit.Format(*value, base, 3), *value)
+}
+
+func variantCell(name string) doc.Cell { return doc.Cell{Text: name, Variant: name} }
+
+func numeric(titles ...string) []doc.Column {
+	columns := make([]doc.Column, len(titles))
+	for i, title := range titles {
+		columns[i] = doc.Column{Title: title, Numeric: true}
+	}
+	return columns
+}
+
+func pageOnly(columns []doc.Column) []doc.Column {
+	for i := range columns {
+		columns[i].PageOnly = true
+	}
+	return columns
+}
+
+// withUnit writes "time (ms)", but not "tps (tps)".
+func withUnit(metric string, scale unit.Scale) string {
+	if scale.Name == "" || scale.Name == metric {
+		return metric
+	}
+	return metric + " (" + scale.Name + ")"
+}
+
+// named puts a case in front of what was measured in it.
+func named(labels measure.Labels, what string) string { return joined(": ", label.Title(labels), what) }
+
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// dropEmptyColumns removes the columns in which no row says anything.
+func dropEmptyColumns(table *doc.Table) *doc.Table {
+	for i := len(table.Columns) - 1; i > 0; i-- {
+		if slices.ContainsFunc(table.Rows, func(row doc.Row) bool { return row.Cells[i].Text != unknown && row.Cells[i].Text != "" }) {
+			continue
+		}
+		table.Columns = slices.Delete(slices.Clone(table.Columns), i, i+1)
+		for r := range table.Rows {
+			table.Rows[r].Cells = slices.Delete(table.Rows[r].Cells, i, i+1)
+		}
+	}
+	return table
+}
+
+// fitted gives each medium as much of a table as it has room for, and says what it left out.
+func fitted(table *doc.Table, only doc.Medium) []doc.Block {
+	if len(table.Rows) == 0 {
+		return nil
+	}
+	if len(table.Rows) <= briefRows+2 {
+		return []doc.Block{{Only: only, Table: table}}
+	}
+	var blocks []doc.Block
+	for medium, limit := range []int{doc.Page: pageRows, doc.Brief: briefRows} {
+		if limit == 0 || only != doc.Everywhere && only != doc.Medium(medium) {
+			continue
+		}
+		cut := *table
+		cut.Rows = nil
+		for i, row := range table.Rows {
+			if i < limit || row.Total {
+				cut.Rows = append(cut.Rows, row)
+			}
+		}
+		blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Table: &cut})
+		if left := len(table.Rows) - len(cut.Rows); left > 0 {
+			blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Paragraph: "Not shown: " + unit.Plural(left, "more row") + ". JSON and CSV have all."})
+		}
+	}
+	return blocks
+}
+
+// charted shows the first charts on a page, and says how many it left out.
+func charted(charts []doc.Chart) []doc.Block {
+	if len(charts) == 0 {
+		return nil
+	}
+	blocks := []doc.Block{{Only: doc.Page, Charts: charts[:min(len(charts), maxCharts)]}}
+	if left := len(charts) - maxCharts; left > 0 {
+		blocks = append(blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(left, "more chart") + ". Narrow the report with --where to see them."})
+	}
+	return blocks
+}

@@ -1,0 +1,219 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+func byPair(comparisons []compare.Comparison) [][]compare.Comparison {
+	return group.By(comparisons, func(x compare.Comparison) [2]string { return [2]string{x.Base, x.Candidate} })
+}
+
+// comparisons is the first table, and the same changes as a picture.
+func (c *composer) comparisons() doc.Section {
+	section := doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true}
+	pairs := byPair(c.primary)
+	var intervals []doc.Interval
+	for _, pair := range pairs {
+		pair = worstFirst(pair)
+		table := c.comparisonTable(pair)
+		for _, summary := range c.Summaries {
+			if summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate {
+				table.Rows = append(table.Rows, summaryRow(summary))
+			}
+		}
+		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(table), doc.Everywhere)...)
+		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1)...)
+	}
+	section.Blocks = append(section.Blocks, c.intervalChart(intervals)...)
+	return section
+}
+
+// worstFirst puts regressions on top, by size, and otherwise keeps the order.
+func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
+	loss := func(x compare.Comparison) float64 {
+		if x.Verdict != compare.Regressed {
+			return -1
+		}
+		return math.Abs(math.Log1p(*cmp.Or(x.ChangePct, new(0.0)) / 100))
+	}
+	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return cmp.Compare(loss(y), loss(x)) })
+}
+
+// comparisonTable lists the comparisons of one pair of variants.
+func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
+	base, candidate := pair[0].Base, pair[0].Candidate
+	table := &doc.Table{Columns: slices.Concat(
+		[]doc.Column{{}, {Title: base, Variant: base, Numeric: true}, {Title: candidate, Variant: candidate, Numeric: true}},
+		numeric("change", "95% interval", "runs"), pageOnly(numeric("p", "adjusted p")), []doc.Column{{Title: "verdict"}},
+	)}
+	for _, x := range pair {
+		row := c.comparisonRow(x)
+		if len(c.primary) == 1 && x.Primary {
+			row.Remark = "" // the answer has said it
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
+	base, candidate := c.Series[x.BaseSeries[0]], c.Series[x.CandidateSeries[0]]
+	typical := *cmp.Or(x.BaseValue, x.CandidateValue, &base.Runs[0].Value)
+	if x.CandidateValue != nil && (typical == 0 || *x.CandidateValue > 0 && *x.CandidateValue < typical) {
+		typical = *x.CandidateValue
+	}
+	scale := unit.ScaleFor(x.Unit, typical)
+	decimals := unit.Decimals(typical/scale.Factor, supportedDigits(x, base))
+	value := func(centre *float64, series measure.Series) doc.Cell {
+		cell := words(unknown)
+		if centre != nil {
+			cell = number(unit.Fixed(*centre/scale.Factor, decimals), *centre)
+		} else if i := slices.IndexFunc(series.Runs, isOpen); i >= 0 {
+			cell = number(">="+unit.Short(slices.MinFunc(series.Runs, byLowerBound).Bounds.Low/scale.Factor, 3), series.Runs[i].Value)
+		}
+		cell.Source = place(series.Runs[0].Origin)
+		return cell
+	}
+	adjusted := pValue(x.PAdjusted)
+	if x.P != nil && x.PAdjusted != nil && len(c.primary) == 1 && x.Primary {
+		adjusted = words(unknown)
+	}
+	return doc.Row{
+		Cells: slices.Concat(
+			[]doc.Cell{words(named(x.Case, withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
+			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, verdictCell(x.Verdict)},
+		),
+		Remark: x.Remark, Notes: c.notes.about(base, candidate),
+	}
+}
+
+func isOpen(s measure.Sample) bool { return s.Bounds != nil && s.Bounds.High == nil }
+
+func byLowerBound(x, y measure.Sample) int {
+	low := func(s measure.Sample) float64 {
+		if s.Bounds == nil {
+			return math.Inf(1)
+		}
+		return s.Bounds.Low
+	}
+	return cmp.Compare(low(x), low(y))
+}
+
+// supportedDigits gives two digits beyond those that the interval leaves in no doubt.
+func supportedDigits(x compare.Comparison, base measure.Series) int {
+	switch {
+	case base.Runs[0].Bounds != nil && x.CIPct == nil:
+		return 2
+	case x.CIPct == nil:
+		return 4
+	}
+	reach := (x.CIPct[1] - x.CIPct[0]) / 200 / (1 + *x.ChangePct/100)
+	return int(min(5, max(3, math.Ceil(-math.Log10(reach))+2)))
+}
+
+func changeCells(change compare.Change) []doc.Cell {
+	cells := []doc.Cell{words(unknown), words(unknown)}
+	if change.ChangePct != nil {
+		cells[0] = number(unit.Change(*change.ChangePct), *change.ChangePct)
+	}
+	if change.CIPct != nil {
+		cells[1] = number(intervalText(*change.CIPct), change.CIPct[0])
+	}
+	return cells
+}
+
+func intervalText(interval [2]float64) string {
+	return fmt.Sprintf("[%s, %s]", unit.Change(interval[0]), unit.Change(interval[1]))
+}
+
+func verdictCell(verdict compare.Verdict) doc.Cell {
+	return doc.Cell{Text: string(verdict), Tone: toneOf(verdict)}
+}
+
+func pValue(p *float64) doc.Cell {
+	switch {
+	case p == nil:
+		return words(unknown)
+	case *p < 0.001:
+		return number("<0.001", *p)
+	}
+	return number(unit.Short(*p, 2), *p)
+}
+
+func summaryRow(s compare.Summary) doc.Row {
+	blank := words("")
+	return doc.Row{Total: true, Cells: slices.Concat(
+		[]doc.Cell{words("geomean " + s.Metric), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, verdictCell(s.Verdict)},
+	)}
+}
+
+func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Interval {
+	var rows []doc.Interval
+	for _, x := range comparisons {
+		if x.ChangePct == nil {
+			continue
+		}
+		name := x.Case
+		if nameCandidate {
+			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
+		}
+		row := doc.Interval{
+			Label: named(name, x.Metric), Change: *x.ChangePct, Tone: toneOf(x.Verdict), Verdict: string(x.Verdict),
+			Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
+		}
+		if x.CIPct != nil {
+			row.Low, row.High, row.Detail = &x.CIPct[0], &x.CIPct[1], row.Detail+" "+intervalText(*x.CIPct)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (c *composer) intervalChart(rows []doc.Interval) []doc.Block {
+	const maxRows = 40
+	if len(rows) == 0 {
+		return nil
+	}
+	margin := unit.Short(c.MarginPct, 3) + "%"
+	title := "Change from the baseline"
+	if len(rows) > maxRows {
+		title, rows = fmt.Sprintf("%s: the first %d of %d", title, maxRows, len(rows)), rows[:maxRows]
+	}
+	return []doc.Block{
+		{Only: doc.Page, Charts: []doc.Chart{{
+			Title: title, Alt: fmt.Sprintf("The changes of the table, against a margin of %s. The first is %s, %s.", margin, rows[0].Label, rows[0].Detail),
+			Intervals: &doc.Intervals{
+				Axis: doc.Axis{Title: "change (%)"}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
+			},
+		}}},
+		{Only: doc.Page, Paragraph: "Each bar is a 95% interval. One that lies wholly inside the shaded margin of " + margin +
+			" is no change; any other that is clear of zero is a regression or an improvement."},
+	}
+}
+
+// details lists the comparisons that explain the answer without moving it.
+func (c *composer) details() doc.Section {
+	section := doc.Section{ID: "details", Title: "Other metrics"}
+	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !c.isIO(x) })
+	medium := doc.Page
+	if len(c.primary) == 0 {
+		medium = doc.Everywhere
+	}
+	for _, pair := range byPair(others) {
+		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
+	}
+	if len(section.Blocks) > 0 {
+		section.Blocks = slices.Insert(section.Blocks, 0, doc.Block{Only: medium, Paragraph: "These help to explain the answer, but do not count towards it."})
+	}
+	return section
+}

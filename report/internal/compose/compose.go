@@ -1,0 +1,69 @@
+// Package compose words a result as a document, once, for every format that
+// people read. It computes no statistic and decides no verdict.
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// Options hold what a document says beyond the result.
+type Options struct {
+	Title   string
+	Command string
+}
+
+type composer struct {
+	*compare.Result
+	options Options
+	notes   noteIndex
+	// primary holds the comparisons that count towards the answer.
+	primary []compare.Comparison
+}
+
+// Report words a whole result.
+func Report(result *compare.Result, options Options) *doc.Document {
+	c := newComposer(result, options)
+	d := c.document(result.Answer.Text, c.comparisons(), c.overview(), c.noteSection(), c.runs(), c.details(),
+		c.timelines(), c.io(), c.histograms(), c.settings(), c.method())
+	d.Tone, d.Lead = toneOf(result.Answer.Verdict), result.Answer.Details
+	return d
+}
+
+func newComposer(result *compare.Result, options Options) *composer {
+	return &composer{
+		Result: result, options: options, notes: indexNotes(result.Notes),
+		primary: group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary }),
+	}
+}
+
+// document keeps the sections that have something in them.
+func (c *composer) document(answer string, sections ...doc.Section) *doc.Document {
+	return &doc.Document{
+		Title: cmp.Or(c.options.Title, c.title()), Answer: answer,
+		Variants: group.Map(c.Variants, func(v measure.Variant) string { return v.Name }),
+		Sections: slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Blocks) == 0 }),
+	}
+}
+
+func (c *composer) title() string {
+	switch {
+	case len(c.Comparisons) > 0 && len(c.Variants) == 2:
+		return c.Variants[1].Name + " against " + c.Variants[0].Name
+	case len(c.Comparisons) > 0:
+		return fmt.Sprintf("%d variants compared", len(c.Variants))
+	}
+	return "PostgreSQL measurements"
+}
+
+func toneOf(verdict compare.Verdict) doc.Tone {
+	return map[compare.Verdict]doc.Tone{
+		compare.Regressed: doc.Bad, compare.Improved: doc.Good, compare.NoChange: doc.Level, compare.Inconclusive: doc.Unsure,
+	}[verdict]
+}

@@ -1,0 +1,179 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// The most histograms that a page and a brief show in full.
+const (
+	pageHistograms  = 16
+	briefHistograms = 4
+)
+
+// histograms shows each case's distributions, the variants overlaid, those that took the most time first.
+func (c *composer) histograms() doc.Section {
+	section := doc.Section{ID: "latency", Title: "Latency"}
+	cases := group.By(c.Latencies, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
+	slices.SortStableFunc(cases, func(x, y []compare.Latency) int { return cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)) })
+	for i, same := range cases[:min(len(cases), pageHistograms)] {
+		medium := doc.Everywhere
+		if i >= briefHistograms {
+			medium = doc.Page
+		}
+		section.Blocks = append(section.Blocks, latencyBlocks(same, medium)...)
+	}
+	for medium, limit := range []int{doc.Page: pageHistograms, doc.Brief: briefHistograms} {
+		if limit > 0 && len(cases) > limit {
+			section.Blocks = append(section.Blocks, doc.Block{Only: doc.Medium(medium),
+				Paragraph: "Not shown: " + unit.Plural(len(cases)-limit, "more histogram") + " with less time in it. Pick one with --where."})
+		}
+	}
+	return section
+}
+
+func timeTaken(d measure.Distribution) float64 {
+	if d.MeanBounds != nil {
+		return float64(d.Count) * d.MeanBounds.Low
+	}
+	return float64(d.Count) * *cmp.Or(d.Mean, new(0.0))
+}
+
+func latencyBlocks(same []compare.Latency, medium doc.Medium) []doc.Block {
+	first := same[0]
+	blocks := []doc.Block{{Only: medium, Subheading: cmp.Or(label.Title(first.Case), first.Pooled.Metric)}}
+	for _, l := range same {
+		if l.Story != "" {
+			blocks = append(blocks, doc.Block{Only: medium, Paragraph: joined(": ", l.Variant, l.Story) + "."})
+		}
+	}
+	blocks = append(blocks, doc.Block{Only: medium, Table: latencyTable(same)})
+	if binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); len(binned) > 0 {
+		blocks = append(blocks, doc.Block{Only: medium, Charts: append(bucketCharts(binned), tailChart(binned))})
+	}
+	return blocks
+}
+
+// latencyTable has a column for each variant and a row for each figure.
+func latencyTable(same []compare.Latency) *doc.Table {
+	table := &doc.Table{Columns: []doc.Column{{}}}
+	for _, l := range same {
+		title := l.Variant
+		if l.Pooled.MeanBounds != nil {
+			title = cmp.Or(title, "estimate [bounds]")
+		}
+		table.Columns = append(table.Columns, doc.Column{Title: title, Variant: l.Variant, Numeric: true})
+	}
+	add := func(name string, cell func(compare.Latency) doc.Cell) {
+		cells := group.Map(same, cell)
+		if slices.ContainsFunc(cells, func(c doc.Cell) bool { return c.Text != unknown }) {
+			table.Rows = append(table.Rows, doc.Row{Cells: append([]doc.Cell{words(name)}, cells...)})
+		}
+	}
+	add("events", func(l compare.Latency) doc.Cell {
+		cell := count(l.Pooled.Count)
+		if cell.Source = place(l.Pooled.Origin); l.Runs > 1 {
+			cell.Text += fmt.Sprintf(" in %d runs", l.Runs)
+		}
+		return cell
+	})
+	add("mean", meanCell)
+	for _, percent := range hist.Percents(same[0].Pooled) {
+		add(hist.Name(percent), func(l compare.Latency) doc.Cell { return percentileCell(l, hist.Name(percent)) })
+	}
+	add("max", func(l compare.Latency) doc.Cell { return quantity(l.Pooled.Max, unit.Milliseconds) })
+	for i, tail := range same[0].Slower {
+		add(">= "+unit.Duration(tail.AtLeast), func(l compare.Latency) doc.Cell {
+			if i >= len(l.Slower) {
+				return words(unknown)
+			}
+			return number(shareRange(l.Slower[i]), l.Slower[i].High)
+		})
+	}
+	return table
+}
+
+func meanCell(l compare.Latency) doc.Cell {
+	if l.Pooled.Mean == nil && l.Pooled.MeanBounds != nil {
+		return number(bucketName(*l.Pooled.MeanBounds), l.Pooled.MeanBounds.Low)
+	}
+	return quantity(l.Pooled.Mean, unit.Milliseconds)
+}
+
+func percentileCell(l compare.Latency, name string) doc.Cell {
+	estimate, known := l.Pooled.Percentiles[name]
+	var cell doc.Cell
+	switch {
+	case !known:
+		return words(unknown)
+	case estimate.Value == nil:
+		cell = number("at least "+unit.Duration(estimate.Low), estimate.Low)
+	case l.Pooled.MeanBounds == nil:
+		cell = number(unit.Format(*estimate.Value, unit.Milliseconds, 4), *estimate.Value)
+	default:
+		scale := unit.ScaleFor(unit.Milliseconds, *estimate.High)
+		show := func(ms float64, digits int) string { return unit.Short(ms/scale.Factor, digits) }
+		cell = number(fmt.Sprintf("%s %s [%s, %s]", show(*estimate.Value, 2), scale.Name, show(estimate.Low, 3), show(*estimate.High, 3)), *estimate.Value)
+	}
+	if slices.Contains(l.Unsupported, name) {
+		cell.Text = "(few) " + cell.Text
+	}
+	return cell
+}
+
+func shareRange(tail compare.Tail) string {
+	low, high := unit.Share(tail.Low), unit.Share(tail.High)
+	if low == high {
+		return low
+	}
+	return strings.TrimSuffix(low, "%") + "-" + high
+}
+
+func bucketName(b measure.Bounds) string {
+	if b.High == nil {
+		return ">= " + unit.Duration(b.Low)
+	}
+	return unit.Range(b.Low, *b.High)
+}
+
+// bucketCharts draws the variants in one chart, or in one each if their buckets do not line up.
+func bucketCharts(same []compare.Latency) []doc.Chart {
+	all := group.Map(same, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })
+	shared := group.Map(hist.Contiguous(hist.Merge(all...)), func(b measure.Bucket) measure.Bounds { return b.Bounds })
+	if len(same) > 1 && 2*len(shared) < len(hist.Contiguous(all[0])) {
+		return group.Map(same, func(l compare.Latency) doc.Chart { return bucketCharts([]compare.Latency{l})[0] })
+	}
+	bars := &doc.Histogram{X: "latency", Y: "events", Buckets: group.Map(shared, bucketName)}
+	for i, l := range same {
+		bars.Series = append(bars.Series, doc.Counts{Name: cmp.Or(l.Variant, "events"), Variant: l.Variant, Values: hist.CountsIn(shared, all[i])})
+	}
+	return []doc.Chart{{Title: "Events in each bucket, on a log scale", Histogram: bars,
+		Alt: fmt.Sprintf("The events fall in buckets from %s to %s.", bars.Buckets[0], bars.Buckets[len(shared)-1])}}
+}
+
+// tailChart is exact at every edge, so it needs no shared buckets.
+func tailChart(same []compare.Latency) doc.Chart {
+	lines := &doc.Lines{X: doc.Axis{Title: "latency (ms)", Log: true}, Y: doc.Axis{Title: "share at least this slow (%)", Log: true}}
+	for _, l := range same {
+		curve := doc.Curve{Name: cmp.Or(l.Variant, "events"), Variant: l.Variant}
+		left := l.Pooled.Count
+		for _, bucket := range hist.Contiguous(l.Pooled.Buckets) {
+			if bucket.Low > 0 {
+				curve.Points = append(curve.Points, doc.XY{X: bucket.Low, Y: new(100 * float64(left) / float64(l.Pooled.Count))})
+			}
+			left -= bucket.Count
+		}
+		lines.Curves = append(lines.Curves, curve)
+	}
+	return doc.Chart{Title: "The tail", Lines: lines, Alt: "The share of events that took at least a given time; the table has it for 1, 10 and 100 ms."}
+}

@@ -1,0 +1,105 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// settings lists what differs between the variants. A brief's note names the first few.
+func (c *composer) settings() doc.Section {
+	section := doc.Section{ID: "settings", Title: "Settings that differ"}
+	value := func(v *string) doc.Cell { return words(*cmp.Or(v, new("not recorded"))) }
+	for _, changes := range group.By(c.SettingChanges, func(s compare.SettingChange) [2]string { return [2]string{s.Base, s.Candidate} }) {
+		base, candidate := changes[0].Base, changes[0].Candidate
+		table := &doc.Table{Columns: []doc.Column{{Title: "setting"}, {Title: base, Variant: base}, {Title: candidate, Variant: candidate}}}
+		for _, change := range changes {
+			table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{words(change.Name), value(change.BaseValue), value(change.CandidateValue)}})
+		}
+		medium := doc.Page
+		if len(changes) > 8 {
+			medium = doc.Everywhere
+		}
+		section.Blocks = append(section.Blocks, fitted(table, medium)...)
+	}
+	return section
+}
+
+// method says how the files were grouped and how the figures were computed.
+func (c *composer) method() doc.Section {
+	section := doc.Section{ID: "method", Title: "How this was computed"}
+	if groups := c.grouping(); len(groups) > 0 {
+		section.Blocks = append(section.Blocks, doc.Block{List: groups})
+	}
+	if len(c.Comparisons) > 0 {
+		margin := unit.Short(c.MarginPct, 3) + "%"
+		section.Blocks = append(section.Blocks,
+			doc.Block{Only: doc.Brief, Paragraph: "Welch's t test on the logarithms of whole runs; margin " + margin + "."},
+			doc.Block{Only: doc.Page, Paragraph: "A whole run is the unit of evidence. The figures are geometric means, and each interval comes from " +
+				"Welch's t test on logarithms; where a few runs lie far out, from Yuen's trimmed test. The margin, the largest change that counts " +
+				"as none, is " + margin + ". The adjusted p allows for the number of comparisons, and decides which of them the answer counts. " +
+				"No test can tell a drift of the machine from a change, unless the variants' runs were interleaved."})
+	}
+	if c.options.Command != "" {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Code: c.options.Command})
+	}
+	files := c.blockTable()
+	files.Folded = true
+	section.Blocks = append(section.Blocks, fitted(files, doc.Page)...)
+	return section
+}
+
+// grouping has a line for each set of files that were taken for repeats.
+func (c *composer) grouping() []string {
+	const limit = 8
+	used := group.Filter(c.Files, func(f measure.File) bool { return f.Skipped == "" })
+	var lines []string
+	for _, files := range group.By(used, func(f measure.File) string { return f.Labels[label.Variant] }) {
+		text := files[0].Source
+		if len(files) > 1 {
+			text = fmt.Sprintf("%d files in %s/", len(files), commonFolder(files))
+			if cases := len(group.By(files, func(f measure.File) string { return label.Key(f.Labels) })); cases > 1 {
+				text += fmt.Sprintf(", in %d cases by %s", cases, strings.Join(label.Varying(group.Map(files, func(f measure.File) measure.Labels { return f.Labels })), " and "))
+			} else if runs := runsIn(files); runs > 1 {
+				text += fmt.Sprintf(", taken for %d repeats", runs)
+			} else {
+				text += ", taken for one run"
+			}
+		}
+		lines = append(lines, joined(": ", files[0].Labels[label.Variant], text))
+	}
+	if len(lines) > limit {
+		return append(lines[:limit-1], fmt.Sprintf("and %d more", len(lines)-limit+1))
+	}
+	return lines
+}
+
+func runsIn(files []measure.File) int {
+	var ids []string
+	for _, file := range files {
+		for _, block := range file.Blocks {
+			ids = append(ids, block.Run)
+		}
+	}
+	slices.Sort(ids)
+	return len(slices.Compact(ids))
+}
+
+func commonFolder(files []measure.File) string {
+	folder := path.Dir(files[0].Source)
+	for _, file := range files {
+		for folder != "." && folder != "/" && !strings.HasPrefix(file.Source, folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	return strings.TrimSuffix(folder, "/")
+}

@@ -1,0 +1,62 @@
+package compose
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// noteIndex holds the notes, alike ones folded, and finds those of a series.
+type noteIndex struct {
+	folded []doc.Note
+	// bySeries is keyed by metric and labels, and byPlace by file and line.
+	bySeries map[[2]string][]doc.NoteLink
+	byPlace  map[measure.Origin][]doc.NoteLink
+}
+
+func indexNotes(notes []measure.Note) noteIndex {
+	index := noteIndex{bySeries: map[[2]string][]doc.NoteLink{}, byPlace: map[measure.Origin][]doc.NoteLink{}}
+	for i, alike := range group.By(notes, func(n measure.Note) [3]string { return [3]string{n.Code, string(n.Severity), n.Advice} }) {
+		first := alike[0]
+		folded := doc.Note{Number: i + 1, Code: first.Code, Warning: first.Severity == measure.Warning, Advice: first.Advice}
+		link := doc.NoteLink{Number: folded.Number, Code: folded.Code}
+		for _, note := range alike {
+			folded.Cases = append(folded.Cases, doc.NoteCase{Message: note.Message, Source: place(note.Origin)})
+			if note.Metric != "" {
+				key := [2]string{note.Metric, label.Key(note.Labels)}
+				index.bySeries[key] = append(index.bySeries[key], link)
+			} else if !note.Derived && note.Severity == measure.Warning {
+				file := measure.Origin{Source: note.Source}
+				index.byPlace[file] = append(index.byPlace[file], link)
+			}
+		}
+		index.folded = append(index.folded, folded)
+	}
+	return index
+}
+
+// about returns the notes on some series, and those on the files whose runs they left out.
+func (n noteIndex) about(all ...measure.Series) []doc.NoteLink {
+	var links []doc.NoteLink
+	for _, series := range all {
+		links = append(links, n.bySeries[[2]string{series.Metric, label.Key(series.Labels)}]...)
+		for _, sample := range series.Runs {
+			if sample.Excluded != "" {
+				links = append(links, n.byPlace[measure.Origin{Source: sample.Source}]...)
+			}
+		}
+	}
+	slices.SortFunc(links, func(x, y doc.NoteLink) int { return x.Number - y.Number })
+	return slices.Compact(links)
+}
+
+func (c *composer) noteSection() doc.Section {
+	section := doc.Section{ID: "notes", Title: "Notes"}
+	if len(c.notes.folded) > 0 {
+		section.Blocks = []doc.Block{{Notes: c.notes.folded}}
+	}
+	return section
+}

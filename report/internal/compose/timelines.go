@@ -1,0 +1,147 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// A page has room for so many points in all its timelines, and for so many curves in one chart.
+const (
+	pagePoints = 24_000
+	maxCurves  = 40
+	maxHeat    = 6
+)
+
+// timelines charts each metric over the course of the runs, the variants overlaid.
+func (c *composer) timelines() doc.Section {
+	section := doc.Section{ID: "timelines", Title: "Over time"}
+	long := group.Filter(c.Timelines, func(t measure.Timeline) bool { return len(t.Points) > 1 })
+	var separating []string
+	for _, same := range group.By(long, func(t measure.Timeline) [2]string { return [2]string{t.Metric, t.Labels[label.Variant]} }) {
+		separating = append(separating, label.Varying(group.Map(same, func(t measure.Timeline) measure.Labels { return t.Labels }))...)
+	}
+	separating = append(separating, label.BackendType, label.Object, label.Context, label.IOType)
+	lines := group.By(group.Filter(long, isCharted), func(t measure.Timeline) string { return t.Metric + label.Key(label.Only(t.Labels, separating...)) })
+	curves := 0
+	for _, same := range lines[:min(len(lines), maxCharts)] {
+		curves += min(len(same), maxCurves)
+	}
+	charts := group.Map(lines, func(same []measure.Timeline) doc.Chart {
+		return timeChart(same, label.Only(same[0].Labels, separating...), min(1200, pagePoints/max(1, curves)))
+	})
+	section.Blocks = charted(charts)
+	// One run a variant and case is enough to show the pattern.
+	heat := group.By(group.Filter(long, func(t measure.Timeline) bool { return len(t.Bands) > 0 }), func(t measure.Timeline) string { return label.Key(t.Labels) })
+	section.Blocks = append(section.Blocks, charted(group.Map(heat[:min(len(heat), maxHeat)], func(same []measure.Timeline) doc.Chart {
+		return heatChart(same[0], label.Only(same[0].Labels, append(separating, label.Variant)...), len(same))
+	}))...)
+	if len(heat) > maxHeat {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(len(heat)-maxHeat, "more heat map") + "."})
+	}
+	return section
+}
+
+// isCharted leaves out the rates that others restate or that nobody acts on.
+func isCharted(t measure.Timeline) bool {
+	return len(t.Bands) == 0 && !slices.Contains([]string{"reuses", "writebacks", "writeback_time", "extends", "extend_time"}, t.Metric)
+}
+
+func timeAxis(length float64) unit.Scale {
+	switch {
+	case length > 4*3600e3:
+		return unit.Scale{Name: "h", Factor: 3600e3}
+	case length > 1200e3:
+		return unit.Scale{Name: "min", Factor: 60e3}
+	}
+	return unit.Scale{Name: "s", Factor: 1e3}
+}
+
+func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.Chart {
+	var length, peak float64
+	for _, t := range same {
+		length = max(length, t.Points[len(t.Points)-1].End)
+		for _, point := range t.Points {
+			peak = max(peak, *cmp.Or(point.Value, new(0.0)))
+		}
+	}
+	x, y := timeAxis(length), unit.ScaleFor(same[0].Unit, peak)
+	lines := &doc.Lines{X: doc.Axis{Title: "time (" + x.Name + ")", FromZero: true}, Y: doc.Axis{Title: withUnit(same[0].Metric, y), FromZero: true}}
+	chart := doc.Chart{Title: named(labels, same[0].Metric), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
+		same[0].Metric, unit.Plural(len(same), "run"), unit.Duration(length), unit.Format(peak, same[0].Unit, 3))}
+	variants := group.By(same, func(t measure.Timeline) string { return t.Labels[label.Variant] })
+	for _, runs := range variants {
+		for _, t := range runs[:min(len(runs), max(1, maxCurves/len(variants)))] {
+			variant := t.Labels[label.Variant]
+			curve := doc.Curve{Name: cmp.Or(variant, t.Metric), Variant: variant, Detail: t.Source}
+			for _, point := range keepExtremes(t.Points, points) {
+				xy := doc.XY{X: point.End / x.Factor}
+				if point.Value != nil {
+					xy.Y = new(*point.Value / y.Factor)
+				}
+				curve.Points = append(curve.Points, xy)
+			}
+			lines.Curves = append(lines.Curves, curve)
+		}
+	}
+	if len(lines.Curves) < len(same) {
+		chart.Title += fmt.Sprintf(" (%d of %d runs)", len(lines.Curves), len(same))
+	}
+	return chart
+}
+
+// keepExtremes thins points to about limit, keeping the lowest and the highest
+// of each stretch, so that no spike or stall is hidden.
+func keepExtremes(points []measure.Point, limit int) []measure.Point {
+	if len(points) <= limit {
+		return points
+	}
+	var kept []measure.Point
+	for stretch := range slices.Chunk(points, 2*len(points)/max(2, limit)+1) {
+		low, high := 0, 0
+		for i, point := range stretch {
+			if point.Value == nil {
+				continue
+			}
+			if stretch[low].Value == nil || *point.Value < *stretch[low].Value {
+				low = i
+			}
+			if stretch[high].Value == nil || *point.Value > *stretch[high].Value {
+				high = i
+			}
+		}
+		kept = append(kept, stretch[min(low, high)])
+		if low != high {
+			kept = append(kept, stretch[max(low, high)])
+		}
+	}
+	return kept
+}
+
+func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
+	const maxColumns = 120
+	length := t.Points[len(t.Points)-1].End
+	x := timeAxis(length)
+	heat := &doc.Heat{X: "time (" + x.Name + ")", Y: "latency", Of: "events", Rows: group.Map(t.Bands, bucketName)}
+	for stretch := range slices.Chunk(t.Points, (len(t.Points)+maxColumns-1)/maxColumns) {
+		column := make([]int64, len(t.Bands))
+		for _, point := range stretch {
+			for i, events := range point.Counts {
+				column[i] += events
+			}
+		}
+		heat.Columns, heat.Counts = append(heat.Columns, unit.Short(stretch[len(stretch)-1].End/x.Factor, 3)), append(heat.Counts, column)
+	}
+	title := named(labels, t.Metric)
+	if runs > 1 {
+		title += fmt.Sprintf(" (the first of %d runs)", runs)
+	}
+	return doc.Chart{Title: title, Heat: heat, Alt: fmt.Sprintf("The latencies of %s over %s, in buckets from %s to %s.",
+		t.Source, unit.Duration(length), heat.Rows[0], heat.Rows[len(heat.Rows)-1])}
+}

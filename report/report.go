@@ -1,0 +1,45 @@
+// Package report writes a compare.Result for people and for programs. The same
+// result gives the same bytes.
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/report/internal/compose"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// Options steer Write. The zero value is ready to use.
+type Options struct {
+	// Title names the report.
+	Title string
+	// Command is shown as the way to make the report again.
+	Command string
+	// Inspect shows how the files were read, in place of what they say.
+	Inspect bool
+	// Width is the width of text, 72 columns by default.
+	Width int
+	// Color adds a terminal's colour codes to text.
+	Color bool
+}
+
+// Write writes the result in one of the Formats.
+func Write(w io.Writer, format string, result *compare.Result, options Options) error {
+	for _, f := range formats() {
+		if f.name == format {
+			return f.write(w, result, options)
+		}
+	}
+	return fmt.Errorf("there is no format %q; the formats are %s", format, strings.Join(Formats(), ", "))
+}
+
+func document(result *compare.Result, options Options) *doc.Document {
+	heading := compose.Options{Title: options.Title, Command: options.Command}
+	if options.Inspect {
+		return compose.Inspection(result, heading)
+	}
+	return compose.Report(result, heading)
+}
