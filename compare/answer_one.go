@@ -32,7 +32,10 @@ func (c *Comparison) rangeInWords() string {
 	case c.way(best) != c.way(worst):
 		return fmt.Sprintf("between %s and %s", c.move(best), c.move(worst))
 	case c.worse(worst) < 0:
-		return fmt.Sprintf("between %s and %s", size(worst), c.move(best))
+		best, worst = worst, best
+	}
+	if factor := strings.HasSuffix(size(best), "x"); !factor {
+		return fmt.Sprintf("between %s and %s %s", percent(best), percent(worst), c.way(worst))
 	}
 	return fmt.Sprintf("between %s and %s", size(best), c.move(worst))
 }

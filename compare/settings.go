@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,10 +68,18 @@ func (a *analysis) savedSettings(variant string) map[string]string {
 
 func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*string) {
 	if base, candidate := a.savedSettings(pair.base), a.savedSettings(pair.candidate); len(base) > 0 && len(candidate) > 0 {
-		maps.Copy(changed, differing(base, candidate))
+		saved := differing(base, candidate)
+		// Against a full dump, a short file's silence about a setting tells nothing.
+		if short, full := min(len(base), len(candidate)), max(len(base), len(candidate)); full > 2*short+50 {
+			maps.DeleteFunc(saved, func(_ string, values [2]*string) bool { return values[0] == nil || values[1] == nil })
+		}
+		maps.Copy(changed, saved)
 	}
 	var all, load []string
-	for _, name := range slices.Sorted(maps.Keys(changed)) {
+	byWeight := func(x, y string) int {
+		return cmp.Or(cmp.Compare(weight(y, changed[y]), weight(x, changed[x])), cmp.Compare(x, y))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(changed), byWeight) {
 		if slices.Contains(a.options.By, name) {
 			continue
 		}
@@ -95,6 +105,19 @@ func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*s
 		note.Advice = fmt.Sprintf("Run both under one load, or say that the load is the subject with --by %s.", strings.Join(load, ","))
 	}
 	a.note(note)
+}
+
+var whereabouts = regexp.MustCompile(`^(port|cluster_name|application_name|listen_addresses)$|_(file|directory|directories)$`)
+
+// weight puts the settings that can explain a change before those that any two servers differ in.
+func weight(name string, values [2]*string) int {
+	switch {
+	case whereabouts.MatchString(name):
+		return 0
+	case values[0] == nil || values[1] == nil:
+		return 1
+	}
+	return 2
 }
 
 func (c SettingChange) isLoad() bool {

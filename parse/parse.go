@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
@@ -73,6 +74,11 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		}
 		for _, file := range read {
 			file.Input = i
+		}
+		// Settings may be named beside the runs that they belong to, but are no variant.
+		alone := options.Compare && input.Name == "" || i == len(inputs)-1 && !slices.ContainsFunc(files, (*assemble.File).Measures)
+		if alone && !slices.ContainsFunc(read, (*assemble.File).Measures) {
+			return nil, fmt.Errorf("%s: it holds settings, but no measurement. %s", input.Path, formatHint())
 		}
 		files, places[i] = append(files, read...), layout.Input{Name: input.Name, Path: input.Path}
 	}

@@ -87,8 +87,18 @@ func Size(bytes float64) string { return Format(bytes, Bytes, 3) }
 
 // Range writes two durations in one unit: "8-16 us".
 func Range(low, high float64) string {
-	scale := ScaleFor(Milliseconds, high)
+	scale := RangeScale(low, high)
 	return Short(low/scale.Factor, 3) + "-" + Short(high/scale.Factor, 3) + " " + scale.Name
+}
+
+// RangeScale is the unit for a range of durations. It keeps 512-1024 us in
+// microseconds, as the source printed it.
+func RangeScale(low, high float64) Scale { return ScaleFor(Milliseconds, max(low, high/4)) }
+
+// Round rounds to so many significant digits.
+func Round(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // any float reads back
+	return rounded
 }
 
 // Decimals is the number of decimals that gives value so many significant digits.

@@ -16,6 +16,7 @@ import (
 type Options struct {
 	Layout      layout.Options
 	Percentiles []float64
+	Logs        LogOptions
 }
 
 type assembly struct {
@@ -37,7 +38,11 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 	a := &assembly{options: options, seriesIndex: map[string]int{}, unechoed: map[int]bool{}}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(x, y *File) int { return label.Compare(x.Source, y.Source) })
+	nameLogs(files)
 	if err := a.place(inputs, files); err != nil {
+		return nil, err
+	}
+	if err := a.finishLogs(); err != nil {
 		return nil, err
 	}
 	a.headingKeys = headingLabels(a.files)
@@ -47,6 +52,7 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 		a.addBlocks(file)
 	}
 	a.addSnapshots()
+	a.applyAlterSystem()
 	for _, index := range slices.Sorted(maps.Keys(a.unechoed)) {
 		a.noteMixedStatements(a.set.Series[index])
 	}

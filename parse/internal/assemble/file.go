@@ -23,6 +23,7 @@ type File struct {
 	// Skipped is the reason why the file is not used, if there is one.
 	Skipped string
 
+	log      *logFile
 	headings headings
 	digest   [sha256.Size]byte
 	// run is what the file's loose measurements and its companions belong to.
@@ -36,6 +37,8 @@ type Block struct {
 	Format string
 
 	number int
+	// partOf is the invocation in another file that the block belongs to, if that is known.
+	partOf *measure.Run
 }
 
 // TakeText keeps what is needed of a text once the readers are done with it.
@@ -73,6 +76,11 @@ func (f *File) KeepBlock(number int) error {
 	return nil
 }
 
+// Measures reports whether the file holds more than settings.
+func (f *File) Measures() bool {
+	return f.Skipped == "" && slices.ContainsFunc(f.Blocks, func(b Block) bool { return len(b.Settings) == 0 })
+}
+
 // classify tells layout what part the file plays.
 func (f *File) classify() {
 	f.Kind = layout.Results
@@ -90,6 +98,8 @@ func (f *File) classify() {
 		}
 	}
 	switch {
+	case f.log != nil:
+		f.Kind = layout.Logs
 	case results:
 		f.OneRun = runs == 1
 	case snapshots:

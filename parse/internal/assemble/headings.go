@@ -87,7 +87,7 @@ func assignmentsIn(line text.Line) []assignment {
 	for _, pair := range pairs {
 		key, value := strings.ToLower(strings.ReplaceAll(pair[1], " ", "_")), strings.Trim(pair[2], `'". `)
 		if value != "" && !incidentalKey.MatchString(key) && !clockTime.MatchString(value) {
-			all = append(all, assignment{line.Number, key, value})
+			all = append(all, assignment{line.Number, key, withoutSecrets(key, value)})
 		}
 	}
 	return all

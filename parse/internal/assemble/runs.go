@@ -41,11 +41,13 @@ func (a *assembly) identifyRuns() {
 		}
 		switch {
 		case invocations == 1:
-		case file.Kind == layout.Snapshots && byGroup[file.Group] != nil:
+		case file.Kind == layout.Settings:
+			file.run = &measure.Run{}
+		case file.Kind != layout.Results && byGroup[file.Group] != nil:
 			file.run = byGroup[file.Group]
 		default:
 			file.run = &measure.Run{Labels: a.sharedLabels(file), Origin: measure.Origin{Source: file.Source, Line: file.Blocks[0].FirstLine}}
-			if file.Kind == layout.Snapshots {
+			if file.Kind != layout.Results {
 				byGroup[file.Group] = file.run
 			}
 			identify(file, file.run, file.Source)
@@ -101,4 +103,4 @@ func (f *File) joinLeader() {
 	}
 }
 
-func (f *File) runOf(block Block) *measure.Run { return cmp.Or(block.Run, f.run) }
+func (f *File) runOf(block Block) *measure.Run { return cmp.Or(block.Run, block.partOf, f.run) }

@@ -24,20 +24,16 @@ func (a *assembly) addBlocks(file *File) {
 			timeline.Labels, timeline.Run = label.Merge(run.Labels, timeline.Labels), run.ID
 			a.set.Timelines = append(a.set.Timelines, timeline)
 		}
+		for _, d := range block.Distributions {
+			d.Labels, d.Run, d.Excluded = label.Merge(run.Labels, d.Labels), run.ID, run.Excluded
+			a.set.Distributions = append(a.set.Distributions, d)
+		}
 		if len(block.Settings) > 0 {
 			a.addSettings(file, block.FirstLine, block.Settings)
 		}
 	}
 	if states := file.headings.states; len(states) > 0 {
 		a.addSettings(file, states[0].line, label.Without(file.inForce()[0], a.headingKeys...))
-	}
-}
-
-func (a *assembly) addSettings(file *File, line int, values map[string]string) {
-	if len(values) > 0 {
-		a.set.Settings = append(a.set.Settings, measure.Settings{
-			Labels: label.Merge(file.Labels), Origin: measure.Origin{Source: file.Source, Line: line}, Values: values,
-		})
 	}
 }
 

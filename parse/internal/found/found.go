@@ -24,6 +24,8 @@ type Block struct {
 
 	Samples   []Sample
 	Timelines []measure.Timeline
+	// Distributions are those of a log. Their labels are added to the run's.
+	Distributions []measure.Distribution
 	// Snapshots are in the order in which they were taken.
 	Snapshots []Snapshot
 	Settings  map[string]string

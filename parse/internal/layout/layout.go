@@ -19,6 +19,7 @@ type Kind int
 const (
 	Results Kind = iota
 	Progress
+	Logs
 	Snapshots
 	Settings
 )
@@ -50,6 +51,8 @@ type File struct {
 	OneRun bool
 	// Cumulative says that the file holds running totals, so that it can be one of a pair.
 	Cumulative bool
+	// LogPrefix and LogProcess are the parts of a log's name: PREFIX.PID[.THREAD].
+	LogPrefix, LogProcess string
 	Place
 
 	// names are the components that are not part of the variant's name.
@@ -135,6 +138,9 @@ func splitPaths(inputs []Input, files []*File, variants []string) {
 				below = []string{path.Base(whole)}
 			}
 		}
+		if file.LogPrefix != "" {
+			below[len(below)-1] = file.LogPrefix
+		}
 		for i, component := range below {
 			file.names = append(file.names, parseName(component, file.Kind == Snapshots && file.Cumulative && i == len(below)-1))
 		}
@@ -172,7 +178,7 @@ func (f *File) collect() {
 		words, repeats = append(words, n.words), append(repeats, n.repeat)
 	}
 	f.Side = f.own().side
-	f.Order += strings.Join(repeats, "/")
+	f.Order += strings.Join(repeats, "/") + f.LogProcess
 	f.Group = strings.Join([]string{f.folder, label.Key(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
 }
 

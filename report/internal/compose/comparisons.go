@@ -53,8 +53,9 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	base, candidate := pair[0].Base, pair[0].Candidate
 	table := &doc.Table{Columns: slices.Concat(
-		[]doc.Column{{}, {Title: base, Variant: base, Numeric: true}, {Title: candidate, Variant: candidate, Numeric: true}},
-		numeric("change", "95% interval", "runs"), pageOnly(numeric("p", "adjusted p")), []doc.Column{{Title: "verdict"}},
+		[]doc.Column{{}, {Title: base, Short: "base", Variant: base, Numeric: true}, {Title: candidate, Short: "new", Variant: candidate, Numeric: true}},
+		numeric("change", "95% interval"), []doc.Column{{Title: "runs", Numeric: true, Foldable: true}},
+		pageOnly(numeric("p", "adjusted p")), []doc.Column{{Title: "verdict"}},
 	)}
 	for _, x := range pair {
 		row := c.comparisonRow(x)

@@ -121,9 +121,10 @@ func percentileCell(l compare.Latency, name string) doc.Cell {
 	case l.Pooled.MeanBounds == nil:
 		cell = number(unit.Format(*estimate.Value, unit.Milliseconds, 4), *estimate.Value)
 	default:
-		scale := unit.ScaleFor(unit.Milliseconds, *estimate.High)
-		show := func(ms float64, digits int) string { return unit.Short(ms/scale.Factor, digits) }
-		cell = number(fmt.Sprintf("%s %s [%s, %s]", show(*estimate.Value, 2), scale.Name, show(estimate.Low, 3), show(*estimate.High, 3)), *estimate.Value)
+		scale := unit.RangeScale(estimate.Low, *estimate.High)
+		show := func(ms float64) string { return unit.Short(ms/scale.Factor, 3) }
+		rough := min(max(unit.Round(*estimate.Value, 2), estimate.Low), *estimate.High)
+		cell = number(fmt.Sprintf("%s %s [%s, %s]", show(rough), scale.Name, show(estimate.Low), show(*estimate.High)), *estimate.Value)
 	}
 	if slices.Contains(l.Unsupported, name) {
 		cell.Text = "(few) " + cell.Text

@@ -31,8 +31,13 @@ func (c *composer) io() doc.Section {
 	}
 	isRow := func(x compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
 	for _, pair := range byPair(compared) {
-		if totals := group.Filter(pair, func(x compare.Comparison) bool { return !isRow(x) }); len(totals) > 0 {
-			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Everywhere)...)
+		pair = slices.Concat(group.By(pair, func(x compare.Comparison) string { return label.Key(x.Case) })...)
+		totals := group.Filter(pair, func(x compare.Comparison) bool { return !isRow(x) })
+		if len(totals) > 0 {
+			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Page)...)
+		}
+		if rated := group.Filter(totals, func(x compare.Comparison) bool { return x.ChangePct != nil }); len(rated) > 0 {
+			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(rated, "In total"), doc.Brief)...)
 		}
 		if rows := group.Filter(pair, isRow); len(rows) > 0 {
 			table := c.ioComparisonTable(rows, "Row by row")
@@ -58,6 +63,9 @@ func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption s
 	shown := slices.Clone(comparisons)
 	for i := range shown {
 		shown[i].Remark = "" // the same few, many times over
+		if shown[i].ChangePct == nil {
+			shown[i].Verdict = ""
+		}
 		shown[i].Metric = strings.TrimSuffix(shown[i].Metric, "_per_txn")
 		if waiting && shown[i].Metric == "read_time" {
 			shown[i].Metric = "read wait"
@@ -135,7 +143,7 @@ func coverage(p compare.IOProfile) string {
 	return text + " Idle rows are not shown."
 }
 
-// operationTable has a line for each kind of operation of each row, the most time first.
+// operationTable has a line for each kind of operation of each row.
 func operationTable(p compare.IOProfile) *doc.Table {
 	type line struct {
 		row       compare.IOFigures
@@ -144,15 +152,12 @@ func operationTable(p compare.IOProfile) *doc.Table {
 	lines := func(rows ...compare.IOFigures) []line {
 		var all []line
 		for _, row := range rows {
-			for _, operation := range []string{"read", "write", "writeback", "extend", "fsync"} {
-				if v := row.Values; v[operation+"s"]+v[operation+"_time"]+v[operation+"_bytes"] > 0 {
-					all = append(all, line{row, operation})
-				}
-			}
+			operations := group.Filter([]string{"read", "write", "writeback", "extend", "fsync"}, func(operation string) bool {
+				return row.Values[operation+"s"]+row.Values[operation+"_time"]+row.Values[operation+"_bytes"] > 0
+			})
+			slices.SortStableFunc(operations, func(x, y string) int { return cmp.Compare(row.Values[y+"_time"], row.Values[x+"_time"]) })
+			all = append(all, group.Map(operations, func(operation string) line { return line{row, operation} })...)
 		}
-		slices.SortStableFunc(all, func(x, y line) int {
-			return cmp.Compare(y.row.Values[y.operation+"_time"], x.row.Values[x.operation+"_time"])
-		})
 		return all
 	}
 	table := &doc.Table{Caption: "Where the I/O time went", Columns: append([]doc.Column{{}}, numeric("count", "bytes", "size/op", "time", "time/op", "share")...)}
@@ -164,7 +169,7 @@ func operationTable(p compare.IOProfile) *doc.Table {
 		}
 		doing := l.operation + "s"
 		if l.operation == "read" && p.ReadsWait {
-			doing = "reads (waiting)"
+			doing = "read waits"
 		}
 		table.Rows = append(table.Rows, doc.Row{Total: total, Cells: []doc.Cell{
 			{Text: joined(": ", name, doing), Source: place(l.row.Origin)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),

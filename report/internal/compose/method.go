@@ -68,7 +68,7 @@ func (c *composer) grouping() []string {
 		if len(files) > 1 {
 			text = fmt.Sprintf("%d files in %s/", len(files), commonFolder(files))
 			if cases := len(group.By(files, func(f measure.File) string { return label.Key(f.Labels) })); cases > 1 {
-				text += fmt.Sprintf(", in %d cases by %s", cases, strings.Join(label.Varying(group.Map(files, func(f measure.File) measure.Labels { return f.Labels })), " and "))
+				text += fmt.Sprintf(", taken for %d cases by their names", cases)
 			} else if runs := runsIn(files); runs > 1 {
 				text += fmt.Sprintf(", taken for %d repeats", runs)
 			} else {

@@ -79,6 +79,10 @@ type Table struct {
 // Column describes one column of a table.
 type Column struct {
 	Title string
+	// Short stands in for a long Title where there is no room for it.
+	Short string
+	// Foldable columns may be said once, below the table, if all rows agree.
+	Foldable bool
 	// Numeric columns are aligned to the right.
 	Numeric bool
 	// Variant is set when the column holds one variant's figures.

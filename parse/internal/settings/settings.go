@@ -1,0 +1,96 @@
+// Package settings reads the configuration that people save beside their runs:
+// pg_settings, SHOW ALL, postgresql.conf and other files of key=value lines.
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// ReadTable claims the dumps of pg_settings and SHOW ALL.
+func ReadTable(doc *text.Doc) ([]found.Block, error) {
+	var blocks []found.Block
+	for _, t := range table.Find(doc, table.Wanted{Header: namesSettings}) {
+		if err := t.Accept(); err != nil {
+			return nil, err
+		}
+		name, value, units := t.Index("name"), t.Index("setting", "current_setting"), t.Index("unit")
+		values := map[string]string{}
+		for _, row := range t.Rows {
+			step := ""
+			if units >= 0 && !table.IsNull(row.Cells[units]) {
+				step = row.Cells[units]
+			}
+			if row.Cells[name] != "" {
+				values[strings.ToLower(row.Cells[name])] = normalize(row.Cells[value], step)
+			}
+		}
+		if len(values) > 0 {
+			blocks = append(blocks, block(doc, t.First, t.Last, values))
+		}
+	}
+	return blocks, nil
+}
+
+func namesSettings(columns []table.Column) bool {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(columns, func(c table.Column) bool { return slices.Contains(names, c.Name) })
+	}
+	return has("name") && has("setting", "current_setting")
+}
+
+var (
+	// The separator is = as in postgresql.conf, or | as psql -At prints it.
+	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*(?:=\s*('(?:[^'\\]|''|\\.)*'|"[^"]*"|[^#]*?)\s*(?:#.*)?|\|([^|]*)(?:\|.*)?)$`)
+	// postgresql.conf allows the equals sign to be left out.
+	bareAssignment = regexp.MustCompile(`^\s*([a-z]+(?:[_.][a-z\d]+)+|include)\s+('[^']*'|[^\s#']+)\s*(?:#.*)?$`)
+)
+
+// ReadFile claims a file that holds nothing but settings and comments. As in
+// postgresql.conf, the last value of a setting is the one that counts.
+func ReadFile(doc *text.Doc) ([]found.Block, error) {
+	values := map[string]string{}
+	assigned := false
+	for _, line := range doc.Lines {
+		content := strings.TrimSpace(line.Text)
+		if line.Claimed {
+			return nil, nil
+		}
+		if content == "" || content[0] == '#' {
+			continue
+		}
+		m := assignment.FindStringSubmatch(content)
+		assigned = assigned || m != nil
+		if m == nil {
+			m = bareAssignment.FindStringSubmatch(content)
+		}
+		if m == nil {
+			return nil, nil
+		}
+		values[strings.ToLower(m[1])] = normalize(unquote(strings.Join(m[2:], "")), "")
+	}
+	if !assigned {
+		return nil, nil
+	}
+	doc.Claim(0, len(doc.Lines)-1)
+	return []found.Block{block(doc, 0, len(doc.Lines)-1, values)}, nil
+}
+
+func unquote(value string) string {
+	if len(value) >= 2 && value[0] == value[len(value)-1] && strings.ContainsAny(value[:1], `'"`) {
+		return strings.NewReplacer("''", "'", `\'`, "'").Replace(value[1 : len(value)-1])
+	}
+	return value
+}
+
+func block(doc *text.Doc, first, last int, values map[string]string) found.Block {
+	return found.Block{
+		FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(values), "setting"), Settings: values,
+	}
+}
