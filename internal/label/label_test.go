@@ -1,0 +1,63 @@
+package label
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+func TestNamesThatSayBaseline(t *testing.T) {
+	for want, names := range map[bool][]string{
+		true: {"master", "main", "base", "HEAD", "before", "old", "unpatched", "without patch", "no-patch",
+			"master+track_io_timing=on", "branch=master", "master_20a4f"},
+		false: {"", "patch", "patched", "with patch", "master+patch", "master + clzl", "master-v2", "database", "remastered", "cold", "io_method=sync"},
+	} {
+		for _, name := range names {
+			if NamesBaseline(name) != want {
+				t.Errorf("NamesBaseline(%q) is not %v", name, want)
+			}
+		}
+	}
+}
+
+func TestCompareOrdersAsPeopleDo(t *testing.T) {
+	ordered := []string{"", "0.25", "0.5", "8", "8.0", "16", "run", "run2", "run10", "run10b", "walk"}
+	for i, a := range ordered {
+		for _, b := range ordered[i+1:] {
+			if Compare(a, b) >= 0 || Compare(b, a) <= 0 {
+				t.Errorf("%q does not come before %q", a, b)
+			}
+		}
+	}
+}
+
+func TestUsersTextCannotSteerATerminalOrAShell(t *testing.T) {
+	for _, c := range [][2]string{
+		{Printable("\x1b[31mred\a"), `\x1b[31mred\x07`}, {Printable("a\u009bb\u202ec"), `a\x9bb\u202ec`},
+		{Printable("a\r\nb\tc"), "a  b c"}, {Printable("größe \xff"), "größe \ufffd"},
+		{ShellWord("io_method=sync/"), "io_method=sync/"}, {ShellWord("it's $x"), `'it'\''s $x'`}, {ShellWord(""), "''"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestSetOperationsTellAnEmptyValueFromAMissingLabel(t *testing.T) {
+	a, b := measure.Labels{"x": "1", "y": "", "z": "3"}, measure.Labels{"x": "1", "z": "4"}
+	if got := Varying([]measure.Labels{b, a}); !slices.Equal(got, []string{"y", "z"}) {
+		t.Errorf("Varying = %v", got)
+	}
+	if Contains(b, measure.Labels{"y": ""}) || !Contains(a, measure.Labels{"y": ""}) || Key(a) == Key(Without(a, "y")) {
+		t.Error("an empty value passed for a missing label")
+	}
+	for _, c := range [][2]string{
+		{Pairs(Shared(a, b)), "x=1"}, {Pairs(Merge(a, b)), "x=1, y=, z=4"}, {Pairs(Only(b, "x", "y")), "x=1"}, {Pairs(a), "x=1, y=, z=3"},
+		{Title(measure.Labels{Clients: "4", Case: "q1", Variant: "master"}), "master, q1, clients=4"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
