@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -31,12 +32,14 @@ func (c *call) run(j job) error {
 	if err != nil {
 		return err
 	}
-	inputs, err := inputsOf(j.inputs, &source.Walker{Stdin: c.stdin})
+	line := &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
+	inputs, err := inputsOf(j.inputs, &source.Walker{Stdin: c.stdin, Watch: line.start()})
 	if err != nil {
 		return err
 	}
 	c.flags.parse.Compare, c.flags.parse.Base = j.variants, c.flags.compare.Base
 	set, err := parse.Read(inputs, c.flags.parse)
+	line.stop()
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
-// Package source turns a path into named streams of UTF-8 text.
+// Package source turns a path into named streams of UTF-8 text, whatever
+// folders, archives, compression and encoding lie between.
 package source
 
 import (
@@ -18,7 +19,8 @@ type Stream struct {
 	// Name is how messages refer to it.
 	Name string
 	// Path is its place inside the input, with slashes; empty if it is the input.
-	Path    string
+	Path string
+	// Content fails with errors that leave it to the caller to add Name.
 	Content io.Reader
 	// Skipped is the reason why it has no Content, if there is one.
 	Skipped string
@@ -31,14 +33,27 @@ type Visit func(Stream) error
 type Walker struct {
 	// Stdin is what the path "-" stands for.
 	Stdin io.Reader
+	// Watch, if set, is called after every read, by the goroutine that reads.
+	Watch func(Progress)
 
-	files int
+	files    int
+	progress Progress
 }
 
-// Walk visits the file at path, or every file below it, in the order of their names.
+// Progress says how far the reading has come.
+type Progress struct {
+	// Name is that of the current file or member.
+	Name string
+	// Read and Size are in bytes, of the outermost file. Size is 0 if unknown.
+	Read, Size int64
+}
+
+// Walk visits the file at path, or every file below it, in the order of their
+// names; a tar's members come as they are stored. Damage to an archive is an
+// error however little of it the visits read.
 func (w *Walker) Walk(path string, visit Visit) error {
 	if path == "-" {
-		return w.unwrap(Stream{Name: "stdin", Content: w.Stdin}, visit)
+		return w.start(Stream{Name: "stdin", Content: w.Stdin}, visit)
 	}
 	info, err := os.Stat(path)
 	if err != nil {
@@ -70,7 +85,7 @@ func (w *Walker) walkFolder(root, inside string, parents []fs.FileInfo, visit Vi
 func (w *Walker) walkEntry(root, inside string, parents []fs.FileInfo, visit Visit) error {
 	path := filepath.Join(root, inside)
 	skip := func(reason string) error {
-		return visit(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Skipped: reason})
+		return w.deliver(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Skipped: reason}, visit)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -97,10 +112,39 @@ func (w *Walker) open(path, inside string, visit Visit) error {
 		return fmt.Errorf("%s: %s", path, cause(err))
 	}
 	defer func() { _ = file.Close() }() // only read
-	return w.unwrap(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Content: file}, visit)
+	return w.start(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Content: file}, visit)
 }
 
-func (w *Walker) unwrap(stream Stream, visit Visit) error {
+// start takes a stream that comes straight from the system.
+func (w *Walker) start(stream Stream, visit Visit) error {
+	w.progress = Progress{}
+	f := file{walker: w, visit: visit, name: stream.Name, path: stream.Path}
+	if section := seekable(stream.Content); section != nil {
+		w.progress.Size = section.Size()
+		f.random = io.NewSectionReader(countedAt{section, w}, 0, section.Size())
+	}
+	f.content = &checked{from: counted{stream.Content, w}, walker: w}
+	return f.unwrap()
+}
+
+// seekable returns what is left of a regular file, and nil for anything else.
+func seekable(r io.Reader) *io.SectionReader {
+	file, isFile := r.(*os.File)
+	if !isFile {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, offset, info.Size()-offset)
+}
+
+func (w *Walker) deliver(stream Stream, visit Visit) error {
 	if w.files++; w.files > maxFiles {
 		return fmt.Errorf("%s: over the limit of 200,000 files in one call", stream.Name)
 	}

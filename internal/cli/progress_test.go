@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/pgverdict/pgverdict/internal/source"
+)
+
+func TestProgressAppearsAfterASecondAndIsWiped(t *testing.T) {
+	for _, interrupted := range []bool{false, true} {
+		var out strings.Builder
+		var now time.Time
+		var interrupt func()
+		line := &progressLine{
+			out: &out, columns: func(io.Writer) int { return 80 }, now: func() time.Time { return now },
+			onInterrupt: func(tidy func()) func() { interrupt = tidy; return func() {} },
+		}
+		watch := line.start()
+		after := func(wait time.Duration) string {
+			out.Reset()
+			now = now.Add(wait)
+			watch(source.Progress{Name: "a\x1b.log", Read: 100, Size: 400})
+			return out.String()
+		}
+		if got := after(time.Second); got != "" {
+			t.Errorf("too early: %q", got)
+		}
+		shown := after(time.Millisecond)
+		if !strings.HasPrefix(shown, "\r"+`reading a\x1b.log: 100`) || !strings.HasSuffix(shown, "(25%)") {
+			t.Errorf("got %q", shown)
+		}
+		if got := after(time.Millisecond); got != "" {
+			t.Errorf("too often: %q", got)
+		}
+		if interrupted {
+			interrupt()
+		} else {
+			line.stop()
+		}
+		if want := "\r" + strings.Repeat(" ", len(shown)+1) + "\r"; out.String() != want {
+			t.Errorf("wiped with %q", out.String())
+		}
+		if got := after(time.Hour); got != "" {
+			t.Errorf("drawn after the wipe: %q", got)
+		}
+	}
+}
+
+func TestProgressNeedsATerminal(t *testing.T) {
+	if line := (&progressLine{out: io.Discard, columns: terminalColumns, now: time.Now}); line.start() != nil {
+		t.Error("the line would be drawn")
+	}
+}
+
+func TestProgressFitsEveryWidth(t *testing.T) {
+	for columns := range 100 {
+		text := progressText(source.Progress{Name: strings.Repeat("結果/", 30) + "run.log", Read: 5}, columns)
+		if uniseg.StringWidth(text) > columns || strings.Contains(text, "%") || columns > 40 && !strings.Contains(text, "run.log") {
+			t.Errorf("%d columns: %q", columns, text)
+		}
+	}
+}
