@@ -2,7 +2,6 @@ package source
 
 import (
 	"bufio"
-	"bytes"
 	"compress/bzip2"
 	"io"
 )
@@ -13,8 +12,8 @@ func isBzip2(head []byte) bool {
 	if len(head) < 4 || string(head[:3]) != "BZh" || head[3] < '1' || head[3] > '9' {
 		return false
 	}
-	mark := head[4:min(len(head), 10)]
-	return bytes.HasPrefix([]byte("1AY&SY"), mark) || bytes.HasPrefix([]byte("\x17\x72\x45\x38\x50\x90"), mark)
+	mark := string(head[4:min(len(head), 10)]) // shorter, if the file is cut
+	return mark == "1AY&SY"[:len(mark)] || mark == "\x17\x72\x45\x38\x50\x90"[:len(mark)]
 }
 
 func decodeBzip2(packed *bufio.Reader) (io.ReadCloser, error) {

@@ -34,7 +34,7 @@ func (g *gzipStreams) next() error {
 func (g *gzipStreams) Read(p []byte) (int, error) {
 	for {
 		n, err := g.stream.Read(p)
-		if err != io.EOF {
+		if !errors.Is(err, io.EOF) {
 			return n, err
 		}
 		more, err := skipPadding(g.packed)

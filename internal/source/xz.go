@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
 
@@ -39,7 +40,7 @@ type xzGuard struct {
 func (g *xzGuard) Read(p []byte) (int, error) {
 	n, err := g.fill(p)
 	if n == 0 {
-		if err == io.EOF && !g.ended {
+		if errors.Is(err, io.EOF) && !g.ended {
 			return 0, io.ErrUnexpectedEOF
 		}
 		return 0, err
