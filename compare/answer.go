@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 var percentileMetric = regexp.MustCompile(`_p[\d.]+$`)
@@ -41,7 +42,9 @@ func alarm(verdict Verdict) int {
 }
 
 func (a *analysis) emptyAnswer() Answer {
-	if slices.ContainsFunc(a.Notes, isRunningTotals) && len(a.Unmatched) == 0 {
+	if slices.ContainsFunc(a.Notes, isRunningTotals) && !slices.ContainsFunc(a.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived }) {
+		a.Unmatched = nil
+		a.Notes = slices.DeleteFunc(a.Notes, func(n measure.Note) bool { return n.Code == "unmatched" })
 		answer := a.describingAnswer()
 		answer.Details = append([]string{answer.Text}, answer.Details...)
 		answer.Text = "These are snapshots of one server, not variants, so this is what it did between them."

@@ -131,8 +131,11 @@ func (a *analysis) readingCaveats() []string {
 	if counts["truncated"]+counts["bad-lines"] > 0 {
 		caveats = append(caveats, "Part of the input is damaged or incomplete; see the notes.")
 	}
-	if counts["mixed-statements"] > 0 {
-		caveats = append(caveats, "Timings of different statements may have been pooled; see the notes.")
+	if counts["loose-errors"] > 0 {
+		caveats = append(caveats, "Some of the runs that count may have failed; see the notes.")
+	}
+	if counts["mixed-statements"]+counts["mixed-runs"] > 0 {
+		caveats = append(caveats, "Unlike runs may have been pooled; see the notes.")
 	}
 	return caveats
 }

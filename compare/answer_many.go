@@ -53,7 +53,9 @@ func (c *Comparison) outcome() string {
 func (t tally) example(c *Comparison) string {
 	name := subject(c.Metric, c.Case)
 	if t.oneMetric && c.isSpeed() && len(c.Case) > 0 {
-		name = shortTitle(c.Case)
+		if name = shortTitle(c.Case); strings.Trim(name, "0123456789") == "" {
+			name = "case " + name
+		}
 	}
 	return name + " is " + c.outcome()
 }
@@ -100,7 +102,8 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	}
 	for _, s := range a.Summaries {
 		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric {
-			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s.", unit.Plural(s.Cases, "case"), all[0].move(*s.ChangePct)))
+			standing := map[Verdict]string{Inconclusive: ", which is inconclusive", NoChange: ", within the margin"}[s.Verdict]
+			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, "case"), all[0].move(*s.ChangePct), standing))
 		}
 	}
 	return answer
@@ -137,7 +140,7 @@ func (t tally) remainder() string {
 	if t.unconfirmed > 0 {
 		parts = append(parts, fmt.Sprintf("%d %s changed, but among so many that could be chance", t.unconfirmed, agree(t.unconfirmed, "looks", "look")))
 	}
-	if len(parts) == 0 {
+	if len(parts) == 0 || len(t.open) == len(t.all) && t.open[0].RunsNeeded == nil {
 		return ""
 	}
 	return fmt.Sprintf("Of the %d, %s.", len(t.all), strings.Join(parts, "; "))

@@ -37,6 +37,9 @@ func (c *Comparison) rangeInWords() string {
 	if factor := strings.HasSuffix(size(best), "x"); !factor {
 		return fmt.Sprintf("between %s and %s %s", percent(best), percent(worst), c.way(worst))
 	}
+	if size(best) == size(worst) {
+		return "close to " + c.move(worst)
+	}
 	return fmt.Sprintf("between %s and %s", size(best), c.move(worst))
 }
 

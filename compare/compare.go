@@ -26,7 +26,8 @@ type Options struct {
 	Base string
 	// Where keeps only some measurements: "LABEL=VALUE" or "LABEL!=VALUE".
 	Where []string
-	// Merge names labels to pool histograms and I/O rows over, within each run.
+	// Merge names labels to drop: series that differ only in them are pooled,
+	// and so are the histograms and the I/O rows within a run.
 	Merge []string
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -33,6 +34,15 @@ func (a *analysis) diagnose(name string, series measure.Series, kept runs) []mea
 	var notes []measure.Note
 	logs := stat.Logs(kept.values())
 	show := func(value float64) string { return unit.Format(value, series.Unit, 4) }
+	if edge, split := stat.Split(logs, a.margin); split {
+		low, high := group.Filter(kept.values(), func(v float64) bool { return math.Log(v) < edge }), group.Filter(kept.values(), func(v float64) bool { return math.Log(v) > edge })
+		return []measure.Note{{
+			Code: "mixed-runs", Origin: kept[0].Origin,
+			Message: fmt.Sprintf("The runs of %s fall into groups: %d near %s and %d near %s. They may be of different things, or the plan may flip.",
+				name, len(low), show(stat.Median(low)), len(high), show(stat.Median(high))),
+			Advice: "If they are different cases, tell them apart: with psql -e, a key=value line above each, or --pattern.",
+		}}
+	}
 	if gap := stat.FirstRunGap(logs, a.margin); gap > 0 && series.Better == measure.Lower || gap < 0 && series.Better == measure.Higher {
 		notes = append(notes, measure.Note{
 			Code: "slow-first-run", Origin: kept[0].Origin,
@@ -108,7 +118,7 @@ func (a *analysis) noteEvidence() {
 		a.note(measure.Note{
 			Code: "unmatched", Severity: measure.Warning, Origin: series.Runs[0].Origin, Metric: u.Metric, Labels: series.Labels,
 			Message: fmt.Sprintf("%s is in %s but not in %s, so it is not compared.", subject(u.Metric, u.Case), u.Variant, u.MissingFrom),
-			Advice:  "pgverdict inspect shows the labels that each file was given.",
+			Advice:  "pgverdict inspect shows the labels that each file was given; --merge LABEL drops one that should not tell cases apart.",
 		})
 	}
 }

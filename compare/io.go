@@ -128,6 +128,9 @@ func (a *analysis) profileIO() {
 }
 
 func (a *analysis) variantOrder(x, y string) int {
+	if x == y {
+		return 0
+	}
 	at := func(name string) int {
 		return slices.IndexFunc(a.Variants, func(v measure.Variant) bool { return v.Name == name })
 	}

@@ -83,7 +83,7 @@ func (a *analysis) judge(c *Comparison) {
 
 func (a *analysis) judgeRuns(c *Comparison, base, candidate runs) {
 	test := stat.Robust(base.side(), candidate.side())
-	c.Method, c.BaseValue, c.CandidateValue = Welch, &test.Base, &test.Candidate
+	c.Method, c.BaseValue, c.CandidateValue = Welch, new(test.Base), new(test.Candidate)
 	a.conclude(c, test.Interval)
 	if len(test.TrimmedBase)+len(test.TrimmedCandidate) > 0 {
 		c.Method = Trimmed
@@ -97,6 +97,10 @@ func (a *analysis) judgeRuns(c *Comparison, base, candidate runs) {
 			c.Verdict, test = Inconclusive, plain
 			c.Remark = fmt.Sprintf("%s with the trimmed runs; ", unit.Change(toPercent(plain.Difference)))
 		}
+	}
+	step := max(base.side().Resolution, candidate.side().Resolution)
+	if c.Verdict != NoChange && test.Coarse && math.Abs(test.Candidate-test.Base) <= step*(1+1e-6) {
+		c.Verdict = Inconclusive // 0.020 against 0.021 may be 0.02049 against 0.02051
 	}
 	switch {
 	case c.Verdict != Inconclusive || c.Better == measure.Neither:

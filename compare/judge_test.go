@@ -38,7 +38,7 @@ func TestNotesOnWeakEvidence(t *testing.T) {
 
 func TestRoundingDoesNotAverageOut(t *testing.T) {
 	for resolution, want := range map[float64]compare.Verdict{0.001: compare.Inconclusive, 0.00001: compare.Regressed} {
-		set := twoSides(false, slices.Repeat([]float64{0.020}, 3), slices.Repeat([]float64{0.021}, 3))
+		set := twoSides(false, slices.Repeat([]float64{0.020}, 5), slices.Repeat([]float64{0.021}, 5))
 		for _, series := range set.Series {
 			for i := range series.Runs {
 				series.Runs[i].Resolution = resolution

@@ -1,22 +1,21 @@
 package compare
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// merge pools each run's histograms and I/O rows over some labels.
+// merge drops some labels. Series that differed only in them become repeats,
+// and each run's histograms and I/O rows are added up.
 func (a *analysis) merge(over []string) error {
 	if len(over) == 0 {
 		return nil
 	}
-	// Only these labels differ within a run; to drop another would pool unlike runs.
-	mergeable := append(rowLabelNames(), label.IOType, "disk", "key")
 	values := a.labelValues()
 	var names []string
 	for _, asked := range over {
@@ -24,24 +23,30 @@ func (a *analysis) merge(over []string) error {
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(mergeable, name) {
-			return fmt.Errorf("--merge %s: this label tells runs apart, not the histograms or I/O rows within a run; those are %s",
-				name, strings.Join(group.Filter(mergeable, func(n string) bool { return values[n] != nil }), ", "))
+		if name == label.Variant {
+			return errors.New("--merge variant: variants cannot be pooled; describe them together with pgverdict report")
 		}
 		names = append(names, name)
 	}
-	a.Distributions = group.Map(group.By(a.Distributions, func(d measure.Distribution) [3]string {
-		return [3]string{d.Metric, d.Run, label.Key(label.Without(d.Labels, names...))}
-	}), func(same []measure.Distribution) measure.Distribution {
-		merged := pool(same)
-		merged.Labels = label.Without(merged.Labels, names...)
-		return merged
+	a.eachMeasurement(func(_ string, labels *measure.Labels) bool {
+		*labels = label.Without(*labels, names...)
+		return true
 	})
+	a.Series = group.Map(group.By(a.Series, func(s measure.Series) [3]string { return [3]string{s.Metric, s.Unit, label.Key(s.Labels)} }),
+		func(same []measure.Series) measure.Series {
+			merged := same[0]
+			merged.Runs = slices.Concat(group.Map(same, func(s measure.Series) []measure.Sample { return s.Runs })...)
+			slices.SortStableFunc(merged.Runs, func(x, y measure.Sample) int { return cmp.Or(label.Compare(x.Source, y.Source), x.Line-y.Line) })
+			return merged
+		})
+	a.Distributions = group.Map(group.By(a.Distributions, func(d measure.Distribution) [3]string {
+		return [3]string{d.Metric, d.Run, label.Key(d.Labels)}
+	}), pool)
 	a.IO = group.Map(group.By(a.IO, func(row measure.IO) [2]string {
-		return [2]string{row.Run, label.Key(label.Without(row.Labels, names...))}
+		return [2]string{row.Run, label.Key(row.Labels)}
 	}), func(same []measure.IO) measure.IO {
 		merged := same[0]
-		merged.Labels, merged.Counters = label.Without(merged.Labels, names...), sumCounters(same)
+		merged.Counters = sumCounters(same)
 		delete(merged.Counters, ioTime)
 		return merged
 	})

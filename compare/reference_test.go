@@ -106,6 +106,7 @@ func TestComparisonsMatchTheReferenceValues(t *testing.T) {
 			result := judged(t, set, compare.Options{})
 			c := result.Comparisons[0]
 			near(t, "change", *c.ChangePct, want.Change)
+			near(t, "centres", 100*(*c.CandidateValue / *c.BaseValue - 1), want.Change)
 			near(t, "p", *c.P, want.P)
 			for i := range 2 {
 				near(t, "interval", c.CIPct[i], want.CI[i])

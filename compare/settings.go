@@ -67,7 +67,7 @@ func (a *analysis) savedSettings(variant string) map[string]string {
 }
 
 func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*string) {
-	if base, candidate := a.savedSettings(pair.base), a.savedSettings(pair.candidate); len(base) > 0 && len(candidate) > 0 {
+	if base, candidate := a.savedSettings(pair.base), a.savedSettings(pair.candidate); len(base)+len(candidate) > 0 {
 		saved := differing(base, candidate)
 		// Against a full dump, a short file's silence about a setting tells nothing.
 		if short, full := min(len(base), len(candidate)), max(len(base), len(candidate)); full > 2*short+50 {

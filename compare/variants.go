@@ -11,6 +11,8 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+const patternHint = ". If these are not the variants, name their label with --by, or their place in the paths with --pattern"
+
 // variantPair is a candidate and the baseline that it is judged against.
 type variantPair struct{ base, candidate string }
 
@@ -33,6 +35,10 @@ func (a *analysis) variantPairs() ([]variantPair, error) {
 		}
 	}
 	a.Variants = ordered
+	slices.SortStableFunc(a.Series, func(x, y measure.Series) int { return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant]) })
+	slices.SortStableFunc(a.Timelines, func(x, y measure.Timeline) int {
+		return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant])
+	})
 	a.noteOutsiders()
 	return pairs, nil
 }
@@ -93,10 +99,10 @@ func (a *analysis) baseline() (string, error) {
 		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {
 			return shortest, nil
 		}
-		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s", listed(named, 30), label.ShellWord(named[0]))
+		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s%s", listed(named, 30), label.ShellWord(named[0]), patternHint)
 	}
-	return "", fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s",
-		listed(names, 30), label.ShellWord(names[0]))
+	return "", fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s%s",
+		listed(names, 30), label.ShellWord(names[0]), patternHint)
 }
 
 // noteOutsiders reports the results that belong to no variant.

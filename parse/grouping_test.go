@@ -53,6 +53,15 @@ func TestNamesTellRepeatsFromCases(t *testing.T) {
 		{name: "dates", files: mirrored("tpcb-2026-03-01.txt tpcb-2026-03-02.txt"), want: "2v2"},
 		{name: "subfolders", files: mirrored("iter1/out.txt iter2/out.txt"), want: "2v2"},
 		{name: "the variant's name", files: runs("r/master/master1 r/master/master2 r/patch/patch1 r/patch/patch2"), want: "2v2"},
+		{name: "a deleted run", files: mirrored("select-1 select-2 select-4 select-5"), want: "4v4"},
+		{name: "doubling numbers", files: mirrored("x-1 x-2 x-4"), want: "case=x-1 1v1; case=x-2 1v1; case=x-4 1v1"},
+		{name: "Unix times", files: mirrored("bench-1700000000 bench-1700000100"), want: "2v2"},
+		{name: "a number after a label", files: mirrored("clients=8-1 clients=8-2"), want: "2v2"},
+		{name: "a number beside the run number", files: mirrored("100/run1 100/run2 1000/run1 1000/run2"), want: "case=100 2v2; case=1000 2v2"},
+		{name: "two numbers", files: mirrored("pgbench_16_1 pgbench_16_2 pgbench_64_1 pgbench_64_2"), want: "case=pgbench_16 2v2; case=pgbench_64 2v2"},
+		{name: "one case a side", files: runs("r/master/q1-run1 r/master/q1-run2 r/patch/q2-run1 r/patch/q2-run2"), want: "2v2", notes: "settings-differ"},
+		{name: "the variant amid a name", roots: "r", files: runs("r/ro_master_c8_1 r/ro_master_c8_2 r/ro_patch_c8_1 r/ro_patch_c8_2"), want: "2v2"},
+		{name: "the number first", roots: "r", files: runs("r/1-master r/2-master r/1-patch r/2-patch"), want: "2v2"},
 		{name: "cases", files: mirrored("q1.txt q2.txt"), want: "case=q1 1v1; case=q2 1v1", notes: "single-run"},
 		{name: "repeated cases", files: mirrored("q1-run1 q1-run2 q2-run1 q2-run2"), want: "case=q1 2v2; case=q2 2v2"},
 		{name: "a number that is a parameter", files: mirrored("clients-1 clients-2"), want: "case=clients-1 1v1; case=clients-2 1v1"},
@@ -126,7 +135,7 @@ func TestLabelsSeparateCasesOrAreWhatChanged(t *testing.T) {
 		{name: "--where drops", files: mirrored("q1 q2 q3"), options: where("case!=q2"), want: "case=q1 1v1; case=q3 1v1", notes: "!settings-differ"},
 		{name: "--by", files: sweep, roots: "r/master", options: compare.Options{By: []string{"clients"}, Base: "1"}, want: "1>4 1v1", notes: "!settings-differ"},
 		{name: "--by two labels", files: runs("r/a=1,b=x r/a=2,b=y"), roots: "r", options: compare.Options{By: []string{"a", "b"}, Base: "2/y"}, want: "2/y>1/x 1v1"},
-		{name: "--merge over runs", files: sweep, options: compare.Options{Merge: []string{"clients"}}, wantError: "--merge clients"},
+		{name: "--merge over runs", files: sweep, options: compare.Options{Merge: []string{"clients"}}, want: "MERGED"},
 	} {
 		t.Run(g.name, g.check)
 	}

@@ -87,3 +87,24 @@ func TestTheBottleneckMovedWhenIOTimeFallsFarMoreThanRunTime(t *testing.T) {
 		}.compared(t, "master patch"), c.notes)
 	}
 }
+
+func TestPairsAreFoundUnderOtherNames(t *testing.T) {
+	for _, names := range [][4]string{
+		{"run1/before-20260101-100000", "run1/after-20260101-100030", "run2/before-20260101-100100", "run2/after-20260101-100130"},
+		{"run1/before/io", "run1/after/io", "run2/before/io", "run2/after/io"},
+		{"run1/ioBefore", "run1/ioAfter", "run2/ioBefore", "run2/ioAfter"},
+		{"cold_start_run1_before", "cold_start_run1_after", "cold_start_run2_before", "cold_start_run2_after"},
+	} {
+		files := tree{}
+		for i, reads := range []int{0, 10, 500, 530} {
+			files["r/"+names[i]+".csv"] = row{reads: reads}.csv()
+		}
+		checkFigures(t, onlyProfile(t, files.described(t, "r")).Total.Values, map[string]float64{"reads": 20})
+	}
+}
+
+func TestHalfAPairIsLeftOut(t *testing.T) {
+	result := tree{"r/run1.before": row{reads: 900}.csv(), "r/run1.after": row{reads: 910}.csv(), "r/run2.after": row{reads: 990}.csv()}.described(t, "r")
+	checkFigures(t, onlyProfile(t, result).Total.Values, map[string]float64{"reads": 10})
+	checkNotes(t, result, "half-pair")
+}

@@ -38,8 +38,11 @@ func Write(w io.Writer, format string, result *compare.Result, options Options) 
 
 func document(result *compare.Result, options Options) *doc.Document {
 	heading := compose.Options{Title: options.Title, Command: options.Command}
+	word := compose.Report
 	if options.Inspect {
-		return compose.Inspection(result, heading)
+		word = compose.Inspection
 	}
-	return compose.Report(result, heading)
+	d := word(result, heading)
+	d.Clean()
+	return d
 }

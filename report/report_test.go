@@ -64,7 +64,7 @@ func TestEveryFormatShowsTheNotesAndGivesTheSameBytesTwice(t *testing.T) {
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	result := resultWith(t, "a\x1b[2Jb\ac\u009bd\u202ee\bf")
-	for _, format := range []string{"text", "json", "csv"} {
+	for _, format := range report.Formats() {
 		out := written(t, format, result)
 		if at := strings.IndexAny(out, "\x1b\a\u009b\u202e\b"); at >= 0 {
 			t.Errorf("%s has %q", format, out[max(0, at-40):at+3])

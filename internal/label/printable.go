@@ -10,6 +10,9 @@ import (
 // Printable spells out the characters with which a user's text could steer a
 // terminal or reorder a line. Line breaks and tabs become spaces.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text { // invalid bytes come out as U+FFFD
 		switch {

@@ -2,6 +2,7 @@ package stat
 
 import (
 	"math"
+	"slices"
 
 	"github.com/montanaflynn/stats"
 )
@@ -62,4 +63,19 @@ func Drift(logs []float64, margin float64) float64 {
 		return 0
 	}
 	return span
+}
+
+// Split finds a value that parts the runs into two groups, each with at least
+// two runs and over a quarter of all, that lie further apart than five
+// margins and ten times the width of the tighter one. It needs six runs.
+func Split(logs []float64, margin float64) (edge float64, found bool) {
+	sorted := slices.Sorted(slices.Values(logs))
+	n := len(sorted)
+	for i := max(2, n/4+1); i <= n-max(2, n/4+1); i++ {
+		gap, widths := sorted[i]-sorted[i-1], []float64{sorted[i-1] - sorted[0], sorted[n-1] - sorted[i]}
+		if gap > 5*margin && gap > 10*slices.Min(widths) && 2*gap > slices.Max(widths) && n >= 6 {
+			return sorted[i] - gap/2, true
+		}
+	}
+	return 0, false
 }

@@ -65,10 +65,12 @@ func centreOf(side Side, trim int) centre {
 	c := centre{mean: logs[0], runs: n, kept: n - 2*trim, trimmed: slices.Concat(order[:trim], order[n-trim:])}
 	if logs[0] != logs[n-1] { // equal values must not pick up a variance from floating point
 		c.mean = Mean(logs[trim : n-trim])
-		c.variance = float64(n-1) * math.Pow(Stddev(logs), 2) / (float64(c.kept) * float64(c.kept-1))
+		deviation := Stddev(logs)
+		c.variance = float64(n-1) * deviation * deviation / (float64(c.kept) * float64(c.kept-1))
 	}
 	if Stddev(winsorized) < side.Resolution {
-		c.rounding = math.Pow(side.Resolution/Mean(winsorized), 2) / 12
+		step := side.Resolution / Mean(winsorized)
+		c.rounding = step * step / 12
 		c.variance += c.rounding
 	}
 	slices.Sort(c.trimmed)
@@ -100,7 +102,7 @@ func (t Test) RunsNeeded(margin float64) int {
 		return (tQuantile(0.975, df)+tQuantile(0.80, df))*math.Sqrt(t.spread/float64(n)) <= gap
 	}
 	// The normal quantiles sum to 2.8 and never ask for more runs than t does.
-	least := max(3, t.runs+1, int(min(1e9, t.spread*math.Pow(2.8/gap, 2))))
+	least := max(3, t.runs+1, int(min(1e9, t.spread*2.8*2.8/gap/gap)))
 	return least + sort.Search(16+least/100, func(extra int) bool { return enough(least + extra) })
 }
 

@@ -45,6 +45,8 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 	if err := a.finishLogs(); err != nil {
 		return nil, err
 	}
+	a.placeErrors(files)
+	a.shortenScriptPaths()
 	a.headingKeys = headingLabels(a.files)
 	a.numberStatements()
 	a.identifyRuns()
@@ -144,6 +146,7 @@ func (a *assembly) noteCopies() {
 		id := identity{label.Key(file.Labels), file.digest}
 		switch original := first[id]; {
 		case file.Kind != layout.Results || file.digest == [sha256.Size]byte{}:
+		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
 		case original == nil:
 			first[id] = file
 		case original.Blocks[0].number == file.Blocks[0].number:

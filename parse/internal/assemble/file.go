@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -23,9 +24,11 @@ type File struct {
 	// Skipped is the reason why the file is not used, if there is one.
 	Skipped string
 
-	log      *logFile
-	headings headings
-	digest   [sha256.Size]byte
+	log *logFile
+	// errorLines are those of a file that holds nothing but psql's errors.
+	errorLines []int
+	headings   headings
+	digest     [sha256.Size]byte
 	// run is what the file's loose measurements and its companions belong to.
 	run    *measure.Run
 	leader *File
@@ -45,7 +48,7 @@ type Block struct {
 func (f *File) TakeText(doc *text.Doc) {
 	f.Notes = append(f.Notes, doc.Notes...)
 	if len(f.Blocks) == 0 {
-		f.Skipped = "no measurement was found in it"
+		f.Skipped, f.errorLines = "no measurement was found in it", psql.ErrorLines(doc)
 		if len(doc.Notes) > 0 {
 			note := doc.Notes[0]
 			f.Skipped += fmt.Sprintf(" (line %d: %s)", note.Line, strings.TrimSuffix(note.Message, "."))

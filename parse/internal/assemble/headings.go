@@ -12,7 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// headings holds the key=value lines of a file, and the SET commands that act
+// headings holds the key=value lines of a file, and the commands that act
 // like them, as the values in force from some line on.
 type headings struct {
 	states []headingState
@@ -36,15 +36,13 @@ const maxHeadingKeys = 500
 var (
 	colonHeading = regexp.MustCompile(`^([\pL_][\pL\d_.-]*(?: [\pL\d_.()-]+){0,2})\s*(?::\s| = )\s*(\S.{0,99})$`)
 	equalsPair   = regexp.MustCompile(`(?:^|[\s,;(\[])-{0,2}([\pL_][\pL\d_.-]*)=('[^']*'|"[^"]*"|[^\s,;)\]=]+)`)
-	setCommand   = regexp.MustCompile(`(?i)^set\s+(?:session\s+|local\s+)?([\w.]+)\s*(?:=|\sto\s)\s*(.+)$`)
-	resetCommand = regexp.MustCompile(`(?i)^reset\s+([\w.]+)$`)
 	isoDate      = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d:\d\d))?`)
 	clockTime    = regexp.MustCompile(`\b\d{1,2}:\d\d:\d\d|\b\d{1,4}[-/]\d\d[-/]\d{2,4}\b|^1\d{9}(\.\d+)?$`)
 	// These keys number a run, or report on it; they do not say what was run.
-	incidentalKey = regexp.MustCompile(`(^|_)(run|rep|repeat|repetition|iter|iteration|try|trial|round|pass|attempt|sample|i|n?pid|seed|` +
-		`date|timestamp|ts|started|finished|elapsed|took|real|sys|uptime|loadavg|load_average|exit|avg|average|mean|median|stddev|` +
-		`info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_?(no|nr|num|number|id|at|code|status|time))?$|` +
-		`^(time|start|end)(_time)?$`)
+	incidentalKey = regexp.MustCompile(`^(\w+_)?(run|rep|repetition|iter|iteration|trial|round|attempt|pid|seed|date|timestamp|` +
+		`temp|temperature|lsn|xid)(_?(no|nr|num|number|id))?$|` +
+		`^(repeat|try|pass|sample|i|ts|time|start|end|started|finished|elapsed|took|real|sys|uptime|loadavg|load_average|exit|avg|average|` +
+		`mean|median|stddev|info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
 )
 
 func findHeadings(doc *text.Doc, blocks []Block) headings {
@@ -60,6 +58,7 @@ func findHeadings(doc *text.Doc, blocks []Block) headings {
 		all = append(all, assignmentsIn(line)...)
 	}
 	all = withoutTrailers(all, blocks)
+	all = append(all, sessionChanges(doc)...)
 	var measured []int
 	for _, block := range blocks {
 		measured = append(measured, block.FirstLine)
@@ -91,20 +90,6 @@ func assignmentsIn(line text.Line) []assignment {
 		}
 	}
 	return all
-}
-
-func settingOf(statement string, line int) []assignment {
-	if m := setCommand.FindStringSubmatch(statement); m != nil {
-		value := strings.Trim(m[2], `'" `)
-		if strings.EqualFold(value, "default") {
-			value = ""
-		}
-		return []assignment{{line, strings.ToLower(m[1]), value}}
-	}
-	if m := resetCommand.FindStringSubmatch(statement); m != nil {
-		return []assignment{{line, strings.ToLower(m[1]), ""}}
-	}
-	return nil
 }
 
 // withoutTrailers drops the keys that follow runs instead of leading them:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -15,12 +16,13 @@ import (
 // script is the unechoed statements of one file, for one metric, in order.
 type script struct {
 	variant string
+	file    *File
 	samples []*found.Sample
 }
 
 // numberStatements tells unechoed statements apart by their position, where
 // their results do not: in each round of a script that repeats itself, or
-// across run files that hold the same number of timings.
+// across run files of which most hold the same number of timings.
 func (a *assembly) numberStatements() {
 	byCase := map[string][]script{}
 	for _, file := range a.files {
@@ -35,12 +37,19 @@ func (a *assembly) numberStatements() {
 			}
 		}
 		for key, samples := range own {
-			byCase[key] = append(byCase[key], script{file.Labels[label.Variant], samples})
+			byCase[key] = append(byCase[key], script{file.Labels[label.Variant], file, samples})
 		}
 	}
 	for _, scripts := range byCase {
 		round := roundOf(scripts)
 		for _, s := range scripts {
+			if len(round) > 0 && len(s.samples)%len(round) != 0 {
+				s.file.Notes = append(s.file.Notes, measure.Note{
+					Code: "truncated", Severity: measure.Warning, Origin: s.samples[len(s.samples)-1].Origin,
+					Message: fmt.Sprintf("This file has %s, fewer than the other runs. They are taken for the first statements of the script.", unit.Plural(len(s.samples), "timing")),
+					Advice:  "Run psql with -e so that each statement is echoed.",
+				})
+			}
 			for i, sample := range s.samples {
 				if len(round) > 0 {
 					sample.Labels = label.Merge(sample.Labels, measure.Labels{label.Benchmark: round[i%len(round)]})
@@ -52,12 +61,13 @@ func (a *assembly) numberStatements() {
 
 // roundOf names the statements of one round, or returns nil if positions tell nothing.
 func roundOf(scripts []script) []string {
-	headers := make([]string, len(scripts[0].samples))
+	longest := slices.MaxFunc(scripts, func(x, y script) int { return len(x.samples) - len(y.samples) })
+	if whole := group.Filter(scripts, func(s script) bool { return len(s.samples) == len(longest.samples) }); 2*len(whole) <= len(scripts) {
+		return nil
+	}
+	headers := make([]string, len(longest.samples))
 	variants := map[string]bool{}
 	for _, s := range scripts {
-		if len(s.samples) != len(headers) {
-			return nil
-		}
 		variants[s.variant] = true
 		for i, sample := range s.samples {
 			header := sample.Labels[label.Benchmark]

@@ -3,7 +3,9 @@ package assemble
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
@@ -104,3 +106,24 @@ func (f *File) joinLeader() {
 }
 
 func (f *File) runOf(block Block) *measure.Run { return cmp.Or(block.Run, block.partOf, f.run) }
+
+// shortenScriptPaths names pgbench's scripts without their folders, where that
+// confuses none within a variant: each variant may have its own copy.
+func (a *assembly) shortenScriptPaths() {
+	var named []measure.Labels
+	paths := map[[2]string]string{}
+	for _, file := range a.files {
+		for _, block := range file.Blocks {
+			if whole := block.Labels[label.Workload]; strings.Contains(whole, "/") {
+				key := [2]string{label.Key(file.Labels), path.Base(whole)}
+				if other, seen := paths[key]; seen && other != whole {
+					return
+				}
+				named, paths[key] = append(named, block.Labels), whole
+			}
+		}
+	}
+	for _, labels := range named {
+		labels[label.Workload] = path.Base(labels[label.Workload])
+	}
+}

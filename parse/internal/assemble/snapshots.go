@@ -21,17 +21,20 @@ type reading struct {
 	file      *File
 	labels    measure.Labels
 	snapshots []found.Snapshot
+	excluded  string
 }
 
 var sideValue = regexp.MustCompile(`(?i)^(before|after|pre|post|start|end)$`)
 
 func (a *assembly) addSnapshots() {
 	var singles []reading
+	// paired says, for pg_stat_io and for histograms, whether any files are a named pair.
+	paired := map[bool]bool{}
 	for _, r := range a.readings() {
 		var totals []found.Snapshot
 		for _, snapshot := range r.snapshots {
 			if snapshot.Whole {
-				a.addReading(reading{r.file, r.labels, []found.Snapshot{snapshot}})
+				a.addReading(reading{file: r.file, labels: r.labels, snapshots: []found.Snapshot{snapshot}})
 			} else {
 				totals = append(totals, snapshot)
 			}
@@ -40,13 +43,32 @@ func (a *assembly) addSnapshots() {
 			if r.snapshots = family; len(family) == 1 {
 				singles = append(singles, r)
 			} else {
+				paired[len(family[0].IO) > 0] = paired[len(family[0].IO) > 0] || r.file.Side != layout.Unpaired
 				a.addReading(r)
 			}
 		}
 	}
+	singles = slices.DeleteFunc(singles, func(r reading) bool {
+		half := r.file.Side != layout.Unpaired && paired[len(r.snapshots[0].IO) > 0]
+		if half {
+			a.addHalfPair(r)
+		}
+		return half
+	})
 	for _, server := range byServer(singles) {
 		a.addRunningTotals(server)
 	}
+}
+
+// addHalfPair keeps a lifetime's totals out of the statistics over differences.
+func (a *assembly) addHalfPair(r reading) {
+	r.excluded = "half a pair"
+	a.addReading(r)
+	a.set.Notes = append(a.set.Notes, measure.Note{
+		Code: "half-pair", Severity: measure.Warning, Origin: r.snapshots[0].Origin, Labels: label.Only(r.labels, label.Variant, label.Case),
+		Message: "This snapshot is named as one of a pair, but the other is missing. It is left out, since it counts from the last reset and the other runs do not.",
+		Advice:  "Look for the other snapshot, or repeat the run.",
+	})
 }
 
 // readings gathers the snapshots of each file, or pair of files, under each heading.
@@ -82,7 +104,8 @@ func (a *assembly) readings() []reading {
 
 func (a *assembly) addReading(r reading) {
 	reduced := cumulative.Reduce(r.snapshots, a.options.Percentiles)
-	run := r.file.run
+	run := *r.file.run
+	run.Excluded = cmp.Or(run.Excluded, r.excluded)
 	for _, row := range reduced.IO {
 		row.Labels, row.Run, row.Excluded = label.Merge(r.labels, row.Labels), run.ID, run.Excluded
 		a.set.IO = append(a.set.IO, row)

@@ -16,6 +16,12 @@ type Block struct {
 	FirstLine, LastLine int
 	// Content says in a few words what the block holds, for inspect.
 	Content string
+	// Heading is set where the block's own line says what it is of.
+	Heading string
+	// Compares says that the block is a comparison in itself, such as a table
+	// with a column for each variant. Its samples have the label "variant",
+	// and are compared with each other only.
+	Compares bool
 	// Labels hold for all of the block.
 	Labels measure.Labels
 	// Run is set when the block is one whole invocation, such as a pgbench
@@ -42,6 +48,8 @@ type Sample struct {
 	// label "benchmark" is then only the result's header or the command tag,
 	// or is absent.
 	Unechoed bool
+	// Silent marks a timing that no result precedes.
+	Silent bool
 	measure.Sample
 }
 

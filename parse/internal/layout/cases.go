@@ -2,57 +2,12 @@ package layout
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 )
-
-var (
-	loneNumber = regexp.MustCompile(`^(.*[^-_ ])[-_ ](\d+)$|^(.*\D)\.(\d+)$`)
-	// A number after one of these words is a parameter, not a run.
-	parameter = regexp.MustCompile(`(?i)(^|[-_. ])([a-z]|query|queries|stmt|statement|test|case|tpch|tpcds|job|script|step|part|` +
-		`clients?|conns?|connections?|threads?|jobs|workers?|parallel|scale|sf|size|rows|level|depth|pg|version|patch|mem)$`)
-)
-
-// findNumberedRepeats takes the number in "select-1", "select-2" for a run
-// number, provided that the numbers count up from 0 or 1.
-func findNumberedRepeats(files []*File) {
-	type occurrence struct {
-		name   *name
-		number int
-	}
-	families := map[string][]occurrence{}
-	for _, file := range files {
-		for i := range file.names {
-			m := loneNumber.FindStringSubmatch(file.names[i].words)
-			if m == nil || parameter.MatchString(m[1]+m[3]) {
-				continue
-			}
-			if number, err := strconv.Atoi(m[2] + m[4]); err == nil {
-				families[m[1]+m[3]] = append(families[m[1]+m[3]], occurrence{&file.names[i], number})
-			}
-		}
-	}
-	for words, family := range families {
-		var numbers []int
-		for _, o := range family {
-			numbers = append(numbers, o.number)
-		}
-		slices.Sort(numbers)
-		numbers = slices.Compact(numbers)
-		if numbers[0] > 1 || numbers[len(numbers)-1]-numbers[0] != len(numbers)-1 {
-			continue
-		}
-		for _, o := range family {
-			o.name.words = words
-			o.name.addRepeat(strconv.Itoa(o.number))
-		}
-	}
-}
 
 // findCases turns what is left of the names into the label "case", if it
 // differs within any variant.
@@ -61,6 +16,7 @@ func findCases(files []*File) {
 	for _, family := range group.By(free, func(f *File) string { return fmt.Sprint(f.Kind) }) {
 		sides := group.By(family, func(f *File) string { return f.Labels[label.Variant] })
 		if !slices.ContainsFunc(sides, func(side []*File) bool { return len(group.By(side, (*File).caseName)) > 1 }) {
+			nameSides(sides)
 			continue
 		}
 		everywhere := wordCounts(family)
@@ -78,6 +34,25 @@ func findCases(files []*File) {
 					file.Labels[label.Case] = strings.Trim(file.Labels[label.Case]+"/"+strings.Join(words, "/"), "/")
 				}
 			}
+		}
+	}
+}
+
+// nameSides labels the files of folders that each hold one case, if the cases'
+// names differ, so that q1 is not compared with q2 without a word.
+func nameSides(sides [][]*File) {
+	names := group.Map(sides, func(side []*File) string {
+		if side[0].Path == "" || side[0].Kind != Results {
+			return ""
+		}
+		return strings.Join(slices.DeleteFunc(side[0].words(), kindWord.MatchString), "/")
+	})
+	if slices.Contains(names, "") || len(slices.Compact(slices.Clone(names))) == 1 {
+		return
+	}
+	for i, side := range sides {
+		for _, file := range side {
+			file.Labels["file_name"] = names[i]
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,7 +14,7 @@ import (
 var (
 	token = regexp.MustCompile(`\pL+|\d+`)
 	// These words say what kind of file it is, not which run it belongs to.
-	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|io|iostat|pgstatio|hist|histogram|backend|dump|summary|progress|err|` +
+	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|io|iostat|pgstatio|hist|histogram|backend|dump|summary|progress|err|errors|logs|runs|r|` +
 		`settings|conf|config|postgresql|show|all|txn?|lat|latency|agg|aggregate|biolatency|bpftrace)$`)
 )
 
@@ -34,11 +35,31 @@ func join(files []*File) {
 		for _, kind := range group.By(companions, func(f *File) string { return fmt.Sprint(f.Kind) }) {
 			alone := len(group.By(kind, (*File).runName)) == 1
 			for _, file := range kind {
-				file.Leader = pickLeader(byName[file.runName()])
+				file.Leader = cmp.Or(pickLeader(byName[file.runName()]), pickLeader(byName[file.own().runName()]))
 				if file.Leader == nil && alone && len(leaders) == 1 {
 					file.Leader = leaders[0]
 				}
 			}
+		}
+	}
+	joinAcrossFolders(files)
+}
+
+// joinAcrossFolders joins out/run3.txt with err/run3.txt and io/run3.before.csv.
+func joinAcrossFolders(files []*File) {
+	key := func(f *File) [2]string {
+		return [2]string{f.Labels[label.Variant], strings.Join(group.Filter(group.Map(f.names, func(n name) string { return n.runName() + n.date }),
+			func(part string) bool { return part != "" }), " ")}
+	}
+	leaders := map[[2]string][]*File{}
+	for _, file := range files {
+		if file.Kind == Results {
+			leaders[key(file)] = append(leaders[key(file)], file)
+		}
+	}
+	for _, file := range files {
+		if file.Kind != Results && file.Leader == nil && key(file)[1] != "" {
+			file.Leader = pickLeader(leaders[key(file)])
 		}
 	}
 }
@@ -55,8 +76,13 @@ func pickLeader(candidates []*File) *File {
 }
 
 // runName is the part of a file's own name that its companions share.
-func (f *File) runName() string {
-	own := f.own()
-	tokens := slices.DeleteFunc(token.FindAllString(strings.ToLower(own.words+" "+own.repeat), -1), kindWord.MatchString)
-	return strings.Join(tokens, " ") + label.Key(own.labels)
+func (f *File) runName() string { return f.own().runName() + f.own().date }
+
+// runName leaves out the date, which a companion may have to itself.
+func (n name) runName() string {
+	tokens := slices.DeleteFunc(token.FindAllString(strings.ToLower(n.words+" "+n.repeat), -1), kindWord.MatchString)
+	for i, t := range tokens {
+		tokens[i] = cmp.Or(strings.TrimLeft(t, "0"), "0")
+	}
+	return strings.Join(tokens, " ") + label.Key(n.labels)
 }

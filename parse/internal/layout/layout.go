@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -96,6 +97,7 @@ func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
 		variants = inputNames(inputs)
 	}
 	splitPaths(inputs, files, variants)
+	findSideFolders(files, options.Compare && variants == nil)
 	if options.Pattern != "" {
 		if err := applyPattern(options.Pattern, inputs, files); err != nil {
 			return nil, err
@@ -104,11 +106,13 @@ func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
 		if variants == nil {
 			findVariants(files, options)
 		}
+		findLoneNumbers(files)
 		findNumberedRepeats(files)
 	}
 	for _, file := range files {
 		file.collect()
 	}
+	pairByDate(files)
 	join(files)
 	if options.Pattern == "" {
 		findCases(files)
@@ -172,12 +176,12 @@ func (f *File) collect() {
 	var words, repeats []string
 	for _, n := range f.names {
 		f.Labels = label.Merge(f.Labels, n.labels)
+		f.Side = cmp.Or(n.side, f.Side)
 		if n.date != "" {
 			f.Date = n.date
 		}
-		words, repeats = append(words, n.words), append(repeats, n.repeat)
+		words, repeats = append(words, n.words), append(repeats, n.repeat+n.date)
 	}
-	f.Side = f.own().side
 	f.Order += strings.Join(repeats, "/") + f.LogProcess
 	f.Group = strings.Join([]string{f.folder, label.Key(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
 }

@@ -3,6 +3,7 @@ package layout
 import (
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,18 +12,24 @@ import (
 
 // name is one component of a path, taken apart.
 type name struct {
+	// whole is the component without its extension.
+	whole string
 	// words is what is left when all of the below is taken out.
 	words string
-	// repeat holds the numbers and dates that tell repeats apart.
+	// repeat holds the numbers that tell repeats apart.
 	repeat string
-	date   string
-	labels measure.Labels
-	side   Side
+	// numbered says that a word such as "run" marks one of the numbers.
+	numbered bool
+	date     string
+	// lastKey is the label that the name ends with, if it does.
+	lastKey string
+	labels  measure.Labels
+	side    Side
 }
 
 const (
 	separators = "-_. ,+"
-	runWords   = `run|rep|repeat|repetition|iter|iteration|try|trial|results?|res|round|pass|attempt|sample|take|r|` +
+	runWords   = `run|rep|repeat|repetition|iter|iteration|try|trial|results?|res|round|pass|attempt|sample|take|` +
 		`out|output|stdout|stderr|log|pgbench|psql|timings?|snap|snapshot`
 )
 
@@ -31,14 +38,20 @@ var (
 		`eml|mbox|sql|conf|gz|tgz|zst|xz|bz2|tar|zip))+$`)
 	datePart = regexp.MustCompile(`(^|\D)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)` +
 		`(?:[-T_ .]?([0-2]\d)[-_:.]?([0-5]\d)(?:[-_:.]?([0-5]\d))?Z?)?($|\D)`)
-	runPart     = regexp.MustCompile(`(?i)(^|[-_. ,+])(` + runWords + `)([-_.= #]?)(\d+)($|[-_. ,+])`)
+	unixTime = regexp.MustCompile(`(^|\D)(1[4-9]\d{8})(\d{3})?($|\D)`)
+	runPart  = regexp.MustCompile(`(?i)(^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)($|[-_. ,+])`)
+	// In "pgbench_16_2" the run is the last number, not the first.
+	twoNumbers  = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
+	camelSide   = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
 	onlyNumber  = regexp.MustCompile(`^\d+$`)
-	sidePart    = regexp.MustCompile(`(?i)(^|[-_. ])(before|pre|start|begin|after|post|end|stop)($|[-_. \d])`)
+	sideWord    = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
+	letters     = regexp.MustCompile(`\pL+`)
 	ownerPrefix = regexp.MustCompile(`(?i)^(master|main|base|baseline|head|old|new|unpatched|patch|patched)[-_.]`)
 	doubled     = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)
 )
 
-func stem(file string) string {
+// Stem is a file's name without its folder and its usual extensions.
+func Stem(file string) string {
 	base := path.Base(file)
 	if bare := extension.ReplaceAllString(base, ""); bare != "" {
 		return bare
@@ -49,7 +62,7 @@ func stem(file string) string {
 // parseName takes a component apart. Words such as "before" mark a side only
 // in a snapshot's name; elsewhere they name a variant.
 func parseName(component string, snapshot bool) name {
-	n := name{words: stem(component), labels: measure.Labels{}}
+	n := name{whole: Stem(component), words: Stem(component), labels: measure.Labels{}}
 	if snapshot {
 		n.takeSide()
 	}
@@ -57,10 +70,6 @@ func parseName(component string, snapshot bool) name {
 	n.takeRunNumbers()
 	n.takeLabels()
 	n.tidy()
-	if onlyNumber.MatchString(n.words) {
-		n.addRepeat(n.words)
-		n.words = ""
-	}
 	return n
 }
 
@@ -75,20 +84,33 @@ func (n *name) tidy() {
 	n.words = strings.Trim(doubled.ReplaceAllString(n.words, "$1"), separators)
 }
 
+// takeSide takes "before" or "after" if it is there, and else the last word of
+// their kind: "cold_start_after" is an after.
 func (n *name) takeSide() {
-	match := sidePart.FindStringSubmatchIndex(n.words)
-	if match == nil {
-		return
+	words := camelSide.ReplaceAllString(n.words, "$1-$2")
+	var chosen []int
+	plain := false
+	for _, at := range letters.FindAllStringIndex(words, -1) {
+		word := strings.ToLower(words[at[0]:at[1]])
+		isPlain := word == "before" || word == "after"
+		if m := sideWord.FindStringSubmatch(word); m != nil && (isPlain || !plain) {
+			chosen, plain, n.side = at, isPlain, After
+			if m[1] != "" {
+				n.side = Before
+			}
+		}
 	}
-	n.side = After
-	switch strings.ToLower(n.words[match[4]:match[5]]) {
-	case "before", "pre", "start", "begin":
-		n.side = Before
+	if chosen != nil {
+		n.words = words[:chosen[0]] + words[chosen[1]:]
 	}
-	n.words = n.words[:match[4]] + n.words[match[5]:]
 }
 
 func (n *name) takeDate() {
+	if m := unixTime.FindStringSubmatch(n.words); m != nil {
+		seconds, _ := strconv.ParseInt(m[2], 10, 64) // ten digits always fit
+		n.date, n.words = time.Unix(seconds, 0).UTC().Format("2006-01-02T15:04:05"), strings.Replace(n.words, m[0], m[1]+m[4], 1)
+		return
+	}
 	m := datePart.FindStringSubmatch(n.words)
 	if m == nil {
 		return
@@ -101,21 +123,22 @@ func (n *name) takeDate() {
 		date += "T" + m[5] + ":" + m[6] + ":" + max(m[7], "00")
 	}
 	n.date = date
-	n.addRepeat(date)
 	n.words = strings.Replace(n.words, m[0], strings.TrimSuffix(m[1], "=")+m[8], 1)
 }
 
 func (n *name) takeRunNumbers() {
-	for {
-		m := runPart.FindStringSubmatch(n.words)
-		if m == nil {
-			return
-		}
-		n.addRepeat(m[4])
-		kept := m[1] + m[2] + m[5]
+	if m := twoNumbers.FindStringSubmatch(n.words); m != nil {
+		n.addRepeat(m[2][1:])
+		n.words, n.numbered = strings.TrimSuffix(n.words, m[2]), true
+		return
+	}
+	for m := runPart.FindStringSubmatch(n.words); m != nil; m = runPart.FindStringSubmatch(n.words) {
+		n.addRepeat(m[3])
+		n.numbered = true
+		kept := m[1] + m[4]
 		// "q1-run2" is the case q1, but "run2" must stay apart from "warmup".
-		if m[0] != n.words {
-			kept = m[1] + m[5]
+		if m[0] == n.words {
+			kept = strings.Trim(m[2], "=#")
 		}
 		n.words = strings.Replace(n.words, m[0], kept, 1)
 	}
@@ -154,7 +177,7 @@ func (n *name) takePairs(segments []string) bool {
 		}
 		pairs[key], key = between[:cut], strings.Trim(between[cut:], separators)
 	}
-	pairs[key] = segments[len(segments)-1]
+	pairs[key], n.lastKey = segments[len(segments)-1], key
 	for key, value := range pairs {
 		n.labels[key] = value
 	}

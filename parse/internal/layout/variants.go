@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 )
 
@@ -21,7 +22,7 @@ func inputNames(inputs []Input) []string {
 			paths[i] = []string{input.Path}
 		}
 		last := len(paths[i]) - 1
-		paths[i][last] = stem(paths[i][last])
+		paths[i][last] = Stem(paths[i][last])
 		if input.Path == "-" {
 			paths[i][last] = "stdin"
 		}
@@ -82,6 +83,14 @@ func findVariants(files []*File, options Options) {
 		if len(at) == 0 {
 			break
 		}
+		// Only --base can say that 16/ or 2026-03-02/ is a variant and not a repeat.
+		if slices.ContainsFunc(at, func(f *File) bool {
+			return f.names[level].whole == options.Base && f.names[level].title() != options.Base && !isBase(f.names[level].title())
+		}) {
+			for _, file := range at {
+				file.names[level] = name{words: file.names[level].whole, date: file.names[level].date}
+			}
+		}
 		variants := variantsAt(at, level, isBase)
 		if len(variants) < 2 {
 			continue
@@ -119,14 +128,17 @@ func variantsAt(files []*File, level int, isBase func(string) bool) map[string]s
 			names[file.names[level].title()] = file.names[level]
 		}
 	}
-	remainders, numbered, key := besideBaseline(names, isBase)
+	if numbers := group.Filter(slices.Collect(maps.Keys(names)), onlyNumber.MatchString); len(numbers) == len(names) && !slices.ContainsFunc(numbers, isBase) {
+		return nil
+	}
+	frames, numbered, key := besideBaseline(names, isBase)
 	variants := map[string]string{}
 	for title, n := range names {
 		variant := title
 		if value, has := n.labels[key]; has {
 			variant = key + "=" + value
-		} else if len(remainders) > 0 && n.words != "" {
-			variant = withoutRemainder(n.words, remainders)
+		} else if len(frames) > 0 && n.words != "" {
+			variant = inside(n.words, frames)
 			if m := endNumber.FindStringSubmatch(variant); m != nil && numbered {
 				variant = strings.Trim(m[1], separators)
 			}
@@ -139,11 +151,14 @@ func variantsAt(files []*File, level int, isBase func(string) bool) map[string]s
 	return variants
 }
 
+// frame is what stands before and after the variant in a name.
+type frame struct{ before, after string }
+
 // besideBaseline learns from the baseline's files how names are built. From
-// master-q1 and master-q2 it learns the remainders q1 and q2; from master1 and
-// master2, that variants are numbered; from branch=master, the key.
-func besideBaseline(names map[string]name, isBase func(string) bool) (remainders []string, numbered bool, key string) {
-	var bases []string
+// ro_master_c8 it learns the frame ro_..._c8; from master1 and master2, that
+// variants are numbered; from branch=master, the key.
+func besideBaseline(names map[string]name, isBase func(string) bool) (frames []frame, numbered bool, key string) {
+	bases := 0
 	for _, title := range slices.Sorted(maps.Keys(names)) {
 		n := names[title]
 		for _, k := range slices.Sorted(maps.Keys(n.labels)) {
@@ -151,66 +166,51 @@ func besideBaseline(names map[string]name, isBase func(string) bool) (remainders
 				return nil, false, k
 			}
 		}
-		if _, _, found := cutBaseline(n.words, isBase); found {
-			bases = append(bases, n.words)
+		if around, number, found := cutBaseline(n.words, isBase); found {
+			frames, numbered, bases = append(frames, around), numbered || number, bases+1
 		}
 	}
-	for _, words := range bases {
-		remainder, number, _ := cutBaseline(words, isBase)
-		numbered = numbered || number && len(bases) > 1
-		if len(bases) == 1 && isBase(words) && !sharedByAll(names, remainder) {
-			remainder = "" // as in "master-20a4f" beside "patch-v3"
+	if bases == 1 {
+		// "master-20a4f" beside "patch-v3" is all name, and a lone "pg17" is not run 17.
+		for _, n := range names {
+			if inside(n.words, frames) == n.words {
+				frames[0] = frame{}
+			}
 		}
-		remainders = append(remainders, remainder)
+		numbered = false
 	}
-	slices.SortFunc(remainders, func(a, b string) int { return len(b) - len(a) })
-	return slices.Compact(remainders), numbered, ""
+	slices.SortStableFunc(frames, func(a, b frame) int { return len(b.before+b.after) - len(a.before+a.after) })
+	return slices.Compact(frames), numbered, ""
 }
 
-func sharedByAll(names map[string]name, remainder string) bool {
-	for _, n := range names {
-		if withoutRemainder(n.words, []string{remainder}) == n.words {
-			return false
+var piece = regexp.MustCompile(`[^-_. ]+`)
+
+// cutBaseline finds the shortest run of words that names the baseline.
+func cutBaseline(words string, isBase func(string) bool) (around frame, numbered, found bool) {
+	pieces := piece.FindAllStringIndex(words, 16)
+	for count := 1; count <= len(pieces); count++ {
+		for first := 0; first+count <= len(pieces); first++ {
+			start, end := pieces[first][0], pieces[first+count-1][1]
+			m := endNumber.FindStringSubmatch(words[start:end])
+			numbered = m != nil && isBase(m[1])
+			if !numbered && !isBase(words[start:end]) {
+				continue
+			}
+			if onlyNumber.MatchString(strings.TrimLeft(words[end:], separators)) {
+				end, numbered = len(words), true
+			}
+			// "master+patch" has the word, and is not the baseline.
+			return frame{words[:start], words[end:]}, numbered, !label.NamesBaseline(words[start:end]) || !label.NamesChange(words)
 		}
 	}
-	return true
+	return frame{}, false, false
 }
 
-// cutBaseline finds the baseline's name at either end of words.
-func cutBaseline(words string, isBase func(string) bool) (remainder string, numbered, found bool) {
-	try := func(candidate string) bool {
-		m := endNumber.FindStringSubmatch(candidate)
-		numbered = m != nil && isBase(strings.Trim(m[1], separators))
-		return numbered || isBase(candidate)
-	}
-	for i := range len(words) {
-		if !strings.ContainsRune("-_. ", rune(words[i])) {
-			continue
-		}
-		head, tail := words[:i], words[i+1:]
-		if try(head) && !onlyNumber.MatchString(tail) && (isBase(words) || !label.NamesBaseline(head) || label.NamesBaseline(words)) {
-			return tail, numbered, true
-		}
-	}
-	for i := len(words) - 1; i >= 0; i-- {
-		if strings.ContainsRune("-_. ", rune(words[i])) && try(words[i+1:]) {
-			return words[:i], numbered, true
-		}
-	}
-	found = try(words)
-	return "", numbered, found
-}
-
-func withoutRemainder(words string, remainders []string) string {
-	for _, remainder := range remainders {
-		if remainder == "" || len(words) <= len(remainder)+1 {
-			continue
-		}
-		if head, found := strings.CutSuffix(words, remainder); found && strings.ContainsAny(head[len(head)-1:], separators) {
-			return head[:len(head)-1]
-		}
-		if tail, found := strings.CutPrefix(words, remainder); found && strings.ContainsAny(tail[:1], separators) {
-			return tail[1:]
+// inside returns what the first frame that fits leaves of words.
+func inside(words string, frames []frame) string {
+	for _, f := range frames {
+		if len(words) > len(f.before)+len(f.after) && strings.HasPrefix(words, f.before) && strings.HasSuffix(words, f.after) {
+			return words[len(f.before) : len(words)-len(f.after)]
 		}
 	}
 	return words

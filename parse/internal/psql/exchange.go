@@ -115,6 +115,7 @@ func (r *reader) record(sent statement, res result) {
 		}
 		sample := found.Sample{
 			Metric: metric, Unit: "ms", Better: measure.Lower, Role: role, Labels: measure.Labels{}, Unechoed: sent.text == "",
+			Silent: !res.begun(),
 			Sample: measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)},
 		}
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {

@@ -13,6 +13,8 @@ type Line struct {
 	// Number is the line's place in the file as it was saved, from 1.
 	Number int
 	Text   string
+	// Quote is how deep the line was quoted in a mail; the marks are not in Text.
+	Quote int
 	// Claimed says that a reader has understood the line. Later readers pass
 	// over it, and it is not taken for a heading.
 	Claimed bool
@@ -22,6 +24,8 @@ type Line struct {
 type Doc struct {
 	Source string
 	Lines  []Line
+	// Value is what the user said that numbers without a name are, as NAME or NAME:UNIT.
+	Value string
 	// CutShort says that the last line has no line end.
 	CutShort bool
 	// Decimal is the decimal mark that the user named, for tables that do not

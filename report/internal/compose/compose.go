@@ -32,7 +32,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 	c := newComposer(result, options)
 	d := c.document(result.Answer.Text, c.comparisons(), c.overview(), c.noteSection(), c.runs(), c.details(),
 		c.timelines(), c.io(), c.histograms(), c.settings(), c.method())
-	d.Tone, d.Lead = toneOf(result.Answer.Verdict), result.Answer.Details
+	d.Tone, d.Lead = toneOf(result.Answer.Verdict), slices.Clone(result.Answer.Details)
 	return d
 }
 

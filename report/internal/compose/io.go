@@ -32,15 +32,12 @@ func (c *composer) io() doc.Section {
 	isRow := func(x compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
 	for _, pair := range byPair(compared) {
 		pair = slices.Concat(group.By(pair, func(x compare.Comparison) string { return label.Key(x.Case) })...)
-		totals := group.Filter(pair, func(x compare.Comparison) bool { return !isRow(x) })
-		if len(totals) > 0 {
-			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Page)...)
+		leads := func(x compare.Comparison) bool { return !isRow(x) && x.ChangePct != nil }
+		if totals := group.Filter(pair, leads); len(totals) > 0 {
+			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Everywhere)...)
 		}
-		if rated := group.Filter(totals, func(x compare.Comparison) bool { return x.ChangePct != nil }); len(rated) > 0 {
-			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(rated, "In total"), doc.Brief)...)
-		}
-		if rows := group.Filter(pair, isRow); len(rows) > 0 {
-			table := c.ioComparisonTable(rows, "Row by row")
+		if rows := group.Filter(pair, func(x compare.Comparison) bool { return !leads(x) }); len(rows) > 0 {
+			table := c.ioComparisonTable(rows, "Row by row, and counters that were 0 in some run")
 			table.Folded = true
 			section.Blocks = append(section.Blocks, fitted(table, doc.Page)...)
 		}
@@ -64,7 +61,7 @@ func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption s
 	for i := range shown {
 		shown[i].Remark = "" // the same few, many times over
 		if shown[i].ChangePct == nil {
-			shown[i].Verdict = ""
+			shown[i].Verdict = "no ratio"
 		}
 		shown[i].Metric = strings.TrimSuffix(shown[i].Metric, "_per_txn")
 		if waiting && shown[i].Metric == "read_time" {

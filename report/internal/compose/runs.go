@@ -73,7 +73,8 @@ func (c *composer) runs() doc.Section {
 	}
 	if len(charts) > 0 {
 		section.Blocks = append(charted(charts),
-			doc.Block{Only: doc.Page, Paragraph: "Each point is one run, and the tick is their mean. A hollow point was left out of the statistics."})
+			doc.Block{Only: doc.Page, Paragraph: "Each point is one run, and the tick is their plain mean; comparisons use geometric means. " +
+				"A hollow point was left out of the statistics."})
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Brief, Charts: charts[:min(len(charts), 3)]})
 	}
 	if len(c.Comparisons) > 0 {

@@ -45,7 +45,7 @@ function drawMargin(theme, [, low, high], { y, height }, api) {
     line(x(0), y, x(0), y + height, theme.muted, 1),
   ];
   if (low || high) {
-    const text = -low === high ? `margin \u00b1${fourDigits(high)}%` : `margin ${fourDigits(low)}% to +${fourDigits(high)}%`;
+    const text = `${fourDigits(high)}% margin`;
     const half = theme.widest([text]) / 2 + 2;
     const centre = Math.max(half, Math.min(x(0), api.getWidth() - half));
     children.push({ type: "text", style: { text, x: centre, y: y - 4, align: "center", verticalAlign: "bottom", fill: theme.muted, fontSize, fontFamily: theme.font } });
