@@ -135,7 +135,7 @@ func TestLabelsSeparateCasesOrAreWhatChanged(t *testing.T) {
 		{name: "--where drops", files: mirrored("q1 q2 q3"), options: where("case!=q2"), want: "case=q1 1v1; case=q3 1v1", notes: "!settings-differ"},
 		{name: "--by", files: sweep, roots: "r/master", options: compare.Options{By: []string{"clients"}, Base: "1"}, want: "1>4 1v1", notes: "!settings-differ"},
 		{name: "--by two labels", files: runs("r/a=1,b=x r/a=2,b=y"), roots: "r", options: compare.Options{By: []string{"a", "b"}, Base: "2/y"}, want: "2/y>1/x 1v1"},
-		{name: "--merge over runs", files: sweep, options: compare.Options{Merge: []string{"clients"}}, want: "MERGED"},
+		{name: "--merge over runs", files: sweep, options: compare.Options{Merge: []string{"clients"}}, want: "2v2"},
 	} {
 		t.Run(g.name, g.check)
 	}
