@@ -14,7 +14,7 @@ import (
 
 // describingAnswer says what the input shows: results, then latencies, then I/O.
 func (a *analysis) describingAnswer() Answer {
-	sentences := slices.Concat(a.resultSentences(), a.latencySentences(), a.ioSentences())
+	sentences := slices.Concat(a.logSentences(), a.resultSentences(), a.latencySentences(), a.ioSentences())
 	if len(sentences) == 0 {
 		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+// logResolution is the step in which pgbench logs a latency, in milliseconds.
+const logResolution = 0.001
+
 // derivePercentiles makes each run's percentiles a series, so that they can be compared.
 func (a *analysis) derivePercentiles() {
 	used := group.Filter(a.Distributions, func(d measure.Distribution) bool { return len(d.Percentiles) > 0 })
@@ -35,6 +38,9 @@ func percentileSeries(runs []measure.Distribution, name string) measure.Series {
 	series := measure.Series{
 		Metric: first.Metric + "_" + name, Unit: first.Unit, Better: measure.Lower, Role: measure.Primary, Labels: first.Labels, Derived: true,
 	}
+	if !isHeadline(first) {
+		series.Role = measure.Detail
+	}
 	for _, d := range runs {
 		estimate, known := d.Percentiles[name]
 		if !known {
@@ -48,6 +54,9 @@ func percentileSeries(runs []measure.Distribution, name string) measure.Series {
 		if estimate.High != nil && slices.ContainsFunc(d.Buckets, func(b measure.Bucket) bool { return b.Count == d.Count }) {
 			sample.Resolution = *estimate.High - estimate.Low
 		}
+		if isExact(d) {
+			sample.Resolution = logResolution
+		}
 		series.Runs = append(series.Runs, sample)
 	}
 	return series
@@ -57,6 +66,9 @@ func percentileSeries(runs []measure.Distribution, name string) measure.Series {
 // edges, since estimates from different buckets differ by themselves. If too few
 // edges are shared, it leaves them, and reports that they cannot be compared.
 func (a *analysis) onSharedEdges(alike []measure.Distribution) ([]measure.Distribution, bool) {
+	if slices.ContainsFunc(alike, isExact) {
+		return alike, true
+	}
 	aligned := hist.Align(group.Map(alike, func(d measure.Distribution) []measure.Bucket { return d.Buckets })...)
 	merged, coarse := false, false
 	for i, d := range alike {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
+	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 )
 
 const sniffBytes = 64 << 10
@@ -18,14 +19,26 @@ const sniffBytes = 64 << 10
 // ownOutput matches the start of a report that pgverdict wrote.
 var ownOutput = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,)|<meta name="generator" content="pgverdict`)
 
-// readFile lets every reader have its turn on one file.
-func readFile(file File, options Options) (*assemble.File, error) {
+// reading is what the files of one call share.
+type reading struct {
+	Options
+	buffer *bufio.Reader
+	logs   *txnlog.Reader
+}
+
+func newReading(options Options) *reading {
+	return &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), logs: txnlog.NewReader(options.Skip)}
+}
+
+// readFile tells what a file holds.
+func (r *reading) readFile(file File) (*assemble.File, error) {
 	read := &assemble.File{Source: file.Source, Skipped: file.Skipped}
 	read.Path = file.Path
 	if file.Skipped != "" {
 		return read, nil
 	}
-	content := bufio.NewReaderSize(file.Content, sniffBytes)
+	content := r.buffer
+	content.Reset(file.Content)
 	head, err := content.Peek(sniffBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", file.Source, err)
@@ -38,11 +51,21 @@ func readFile(file File, options Options) (*assemble.File, error) {
 	case ownOutput.Match(head):
 		read.Skipped = "it is a report that pgverdict wrote"
 	default:
-		return read, readText(read, content, options)
+		for _, f := range formats() {
+			if f.detect != nil && f.detect(head) {
+				return read, f.stream(r, f.name, read, content)
+			}
+		}
+		return read, readText(read, content, r.Options)
 	}
 	return read, nil
 }
 
+func (r *reading) streamLog(format string, file *assemble.File, content *bufio.Reader) error {
+	return file.ReadLog(format, r.logs, content)
+}
+
+// readText lets every reader have its turn on one file.
 func readText(file *assemble.File, content io.Reader, options Options) error {
 	doc, err := text.Read(file.Source, content)
 	if err != nil {
@@ -50,6 +73,9 @@ func readText(file *assemble.File, content io.Reader, options Options) error {
 	}
 	doc.Decimal = options.Decimal
 	for _, f := range formats() {
+		if f.read == nil {
+			continue
+		}
 		blocks, err := f.read(doc)
 		if err != nil {
 			return err

@@ -1,8 +1,10 @@
 package parse
 
 import (
+	"bufio"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/parse/internal/assemble"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/histogram"
 	"github.com/pgverdict/pgverdict/parse/internal/iostat"
@@ -10,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
+	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 )
 
 // format is one kind of input. Its reader claims the lines that it
@@ -21,18 +24,24 @@ type format struct {
 	// is empty for what only accompanies measurements.
 	hint string
 	read func(*text.Doc) ([]found.Block, error)
+
+	// A format whose files may not fit in memory has these in place of read.
+	// It takes the whole of a file whose first bytes it detects.
+	detect func(head []byte) bool
+	stream func(r *reading, format string, file *assemble.File, content *bufio.Reader) error
 }
 
 // formats lists the readers in the order in which they get their turn.
 func formats() []format {
 	return []format{
-		{"histogram", "pg_stat_io_histogram", histogram.Read},
-		{"pg_stat_io", "pg_stat_io", iostat.Read},
-		{"trace", "biolatency and bpftrace histograms", histogram.ReadTrace},
-		{"settings", "", settings.ReadTable},
-		{"pgbench", "pgbench output", pgbench.Read},
-		{"psql", `psql \timing and EXPLAIN ANALYZE`, psql.Read},
-		{"settings", "", settings.ReadFile},
+		{name: "pgbench-log", hint: "pgbench logs", detect: txnlog.Detect, stream: (*reading).streamLog},
+		{name: "histogram", hint: "pg_stat_io_histogram", read: histogram.Read},
+		{name: "pg_stat_io", hint: "pg_stat_io", read: iostat.Read},
+		{name: "trace", hint: "biolatency and bpftrace histograms", read: histogram.ReadTrace},
+		{name: "settings", read: settings.ReadTable},
+		{name: "pgbench", hint: "pgbench output", read: pgbench.Read},
+		{name: "psql", hint: `psql \timing and EXPLAIN ANALYZE`, read: psql.Read},
+		{name: "settings", read: settings.ReadFile},
 	}
 }
 

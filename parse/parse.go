@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
@@ -54,6 +55,26 @@ type Options struct {
 	// Percentiles are those that distributions carry, from 0 to 100. The
 	// default is 50, 90, 95, 99 and 99.9.
 	Percentiles []float64
+	// Skip leaves out the start of each pgbench run that has a log or progress lines.
+	Skip time.Duration
+	// LogColumn is "lag" or "retries", to say what the seventh column of a log
+	// is where no summary does. If it is empty, that is guessed.
+	LogColumn string
+}
+
+func (o Options) check() error {
+	for _, percent := range o.Percentiles {
+		if !(percent >= 0 && percent <= 100) {
+			return fmt.Errorf("%v is no percentile; they run from 0 to 100", percent)
+		}
+	}
+	if o.Skip < 0 {
+		return fmt.Errorf("a skip of %s is less than none", o.Skip)
+	}
+	if !slices.Contains([]string{"", "lag", "retries"}, o.LogColumn) {
+		return fmt.Errorf("a log's seventh column is lag or retries, not %q", o.LogColumn)
+	}
+	return nil
 }
 
 // Read reads the inputs. A file inside an input that is in no known format is
@@ -62,13 +83,17 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("there is no input to read")
 	}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
 	if len(options.Percentiles) == 0 {
 		options.Percentiles = hist.DefaultPercentiles()
 	}
+	r := newReading(options)
 	var files []*assemble.File
 	places := make([]layout.Input, len(inputs))
 	for i, input := range inputs {
-		read, err := readInput(input, options)
+		read, err := r.readInput(input)
 		if err != nil {
 			return nil, err
 		}
@@ -85,16 +110,17 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 	return assemble.Set(places, files, assemble.Options{
 		Layout:      layout.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern},
 		Percentiles: options.Percentiles,
+		Logs:        assemble.LogOptions{Skip: options.Skip, Column: options.LogColumn},
 	})
 }
 
-func readInput(input Input, options Options) ([]*assemble.File, error) {
+func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 	var files []*assemble.File
 	for file, err := range input.Files {
 		if err != nil {
 			return nil, err
 		}
-		read, err := readFile(file, options)
+		read, err := r.readFile(file)
 		if err != nil {
 			return nil, err
 		}

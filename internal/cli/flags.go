@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +30,9 @@ func (f *flags) addReading(command *cobra.Command) {
 	set.StringArrayVar(&f.compare.Where, "where", nil, "keep only `LABEL=VALUE`; != drops (repeatable)")
 	set.StringSliceVar(&f.compare.Merge, "merge", nil, "pool histograms and I/O rows over these `LABELS`")
 	set.Var(decimalFlag{&f.parse.Decimal}, "decimal", "the decimal mark, point or comma, where a table leaves it open")
+	set.Var(percentilesFlag{&f.parse.Percentiles}, "percentiles", "the percentiles of latencies (default 50,90,95,99,99.9)")
+	set.Var(skipFlag{&f.parse.Skip}, "skip", "leave out the start of each pgbench run, such as 30s")
+	set.Var(columnFlag{&f.parse.LogColumn}, "log-column", "what column 7 of a pgbench log is, where no summary says")
 }
 
 func (f *flags) addJudging(command *cobra.Command) {
@@ -74,5 +79,50 @@ func (d decimalFlag) Set(text string) error {
 		return errors.New("write point or comma")
 	}
 	*d.mark = mark
+	return nil
+}
+
+type percentilesFlag struct{ percents *[]float64 }
+
+func (percentilesFlag) Type() string   { return "LIST" }
+func (percentilesFlag) String() string { return "" }
+
+func (p percentilesFlag) Set(text string) error {
+	for item := range strings.SplitSeq(text, ",") {
+		percent, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(item), "p"), 64)
+		if err != nil || !(percent >= 0 && percent <= 100) {
+			return errors.New("write numbers from 0 to 100 with commas between them, such as 50,99,99.99")
+		}
+		*p.percents = append(*p.percents, percent)
+	}
+	slices.Sort(*p.percents)
+	*p.percents = slices.Compact(*p.percents)
+	return nil
+}
+
+type skipFlag struct{ length *time.Duration }
+
+func (skipFlag) Type() string   { return "TIME" }
+func (skipFlag) String() string { return "" }
+
+func (s skipFlag) Set(text string) error {
+	length, err := time.ParseDuration(strings.Replace(text, "min", "m", 1))
+	if err != nil || length < 0 {
+		return errors.New("write a length of time with its unit, such as 30s or 2m")
+	}
+	*s.length = length
+	return nil
+}
+
+type columnFlag struct{ meaning *string }
+
+func (columnFlag) Type() string   { return "lag|retries" }
+func (columnFlag) String() string { return "" }
+
+func (c columnFlag) Set(text string) error {
+	if text != "lag" && text != "retries" {
+		return errors.New("write lag or retries")
+	}
+	*c.meaning = text
 	return nil
 }

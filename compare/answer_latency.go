@@ -1,0 +1,52 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// logSentences gives the latencies of the logged runs, for the few cases with the longest ones.
+func (a *analysis) logSentences() []string {
+	const most = 3
+	logged := group.Filter(a.Latencies, func(l Latency) bool { return isExact(l.Pooled) && isHeadline(l.Pooled) && l.Pooled.Max != nil })
+	if len(logged) <= most {
+		return group.Map(logged, func(l Latency) string { return l.sentence(len(logged) > 1) })
+	}
+	worst := slices.MaxFunc(logged, func(x, y Latency) int { return cmp.Compare(*x.Pooled.Max, *y.Pooled.Max) })
+	return []string{worst.sentence(true), fmt.Sprintf("That is the longest transaction in the logs of %d cases.", len(logged))}
+}
+
+func (l Latency) sentence(titled bool) string {
+	d := l.Pooled
+	percents := hist.Percents(d)
+	if usual := group.Filter(percents, func(p float64) bool { return p == 50 || p == 99 }); len(usual) == 2 {
+		percents = usual
+	} else if len(percents) > 2 {
+		percents = []float64{percents[0], percents[len(percents)-1]}
+	}
+	var figures []string
+	for _, percent := range percents {
+		estimate := d.Percentiles[hist.Name(percent)]
+		figures = append(figures, unit.Duration(*cmp.Or(estimate.Value, &estimate.Low))+" at "+hist.Name(percent))
+	}
+	if len(figures) == 0 {
+		figures = []string{unit.Duration(*d.Mean) + " on average"}
+	}
+	name, over := "Latency", unit.Plural(int(d.Count), "transaction")
+	if title := shortTitle(l.labels()); titled && title != "" {
+		name += " in " + title
+	}
+	if l.Runs > 1 {
+		over += fmt.Sprintf(" in %d runs", l.Runs)
+	}
+	if l.Runs > 1 && len(percents) > 0 {
+		over += " (each percentile is the median of the runs')"
+	}
+	return fmt.Sprintf("%s is %s and %s at most, over %s.", name, strings.Join(figures, ", "), unit.Duration(*d.Max), over)
+}

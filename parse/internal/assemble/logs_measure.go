@@ -1,0 +1,133 @@
+package assemble
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+)
+
+// measureLog puts a run's distributions and timelines on its first file's block.
+func (a *assembly) measureLog(run *loggedRun, points int) {
+	block, percents, throttled := run.block(), a.options.Percentiles, a.hasLag(run)
+	block.Distributions = []measure.Distribution{run.Latency(percents)}
+	if scripts := run.Scripts(); len(scripts) > 1 {
+		for i, name := range run.scriptNames(scripts) {
+			d := run.Script(scripts[i], percents)
+			d.Labels[label.Script] = name
+			block.Distributions = append(block.Distributions, d)
+		}
+	}
+	if throttled && run.Columns > 6 {
+		service, lag := run.Throttled(percents)
+		block.Distributions = append(block.Distributions, service, lag)
+	}
+	block.Timelines = run.Timelines(points)
+	for i := range block.Distributions {
+		block.Distributions[i].Origin = run.origin()
+	}
+	for i := range block.Timelines {
+		block.Timelines[i].Origin = run.origin()
+	}
+	run.noteCoverage()
+	if run.summary == nil {
+		run.standAlone(throttled)
+	} else if summary := run.summary.block.Run; summary != nil && summary.Date == nil && run.summary.file.Date == "" {
+		summary.Date = run.date()
+	}
+}
+
+// hasLag tells whether the run was under -R: by its summary, else by the user's word, else by a guess.
+func (a *assembly) hasLag(run *loggedRun) bool {
+	lag, reason := run.HasLag()
+	if !run.Ambiguous() {
+		return lag
+	}
+	if run.summary != nil && run.summary.block.Run != nil {
+		summary := run.summary.block
+		if tries := summary.Labels["max_tries"]; summary.Run.RateLimited || summary.Run.Retried != nil || tries != "" {
+			return summary.Run.RateLimited || tries == "1"
+		}
+	}
+	if column := a.options.Logs.Column; column != "" {
+		return column == "lag"
+	}
+	note := measure.Note{Code: "column-guessed", Severity: measure.Info,
+		Message: "No summary says what column 7 is. It was taken for retries, since " + reason + ".",
+		Advice:  "If the run was under -R, pass --log-column lag."}
+	if lag {
+		note.Message = "No summary says what column 7 is. It was taken for schedule lag, since " + reason + "."
+		note.Advice = "If the run was under --max-tries, pass --log-column retries."
+	}
+	run.note(note)
+	return lag
+}
+
+// scriptNames takes the summary's names, if they can be lined up with the log's numbers.
+func (r *loggedRun) scriptNames(scripts []int) []string {
+	var printed []string
+	if r.summary != nil {
+		for _, sample := range r.summary.block.Samples {
+			if name := sample.Labels[label.Script]; name != "" && !slices.Contains(printed, name) {
+				printed = append(printed, name)
+			}
+		}
+	}
+	if len(printed) == len(scripts) {
+		return printed
+	}
+	names := make([]string, len(scripts))
+	for i, number := range scripts {
+		if names[i] = strconv.Itoa(number + 1); len(printed) > scripts[len(scripts)-1] {
+			names[i] = printed[number]
+		}
+	}
+	return names
+}
+
+func (r *loggedRun) date() *string {
+	start := time.UnixMicro(r.Start).UTC()
+	if start.Year() > 9999 {
+		return nil
+	}
+	return new(start.Format(time.RFC3339))
+}
+
+// standAlone gives a log what its summary would have said.
+func (r *loggedRun) standAlone(throttled bool) {
+	block := r.block()
+	block.Labels = measure.Labels{}
+	block.Run = &measure.Run{Origin: r.origin(), Date: r.date(), Duration: new(float64(r.End-r.Start) / 1000), RateLimited: throttled}
+	if throttled {
+		block.Labels[label.RateLimited] = "yes"
+	}
+	if !r.Sampled() {
+		block.Run.Transactions, block.Run.Skipped = new(r.Whole.Succeeded), new(r.Whole.Skipped)
+		// An aggregate log counts failures only under --failures-detailed.
+		if !r.Aggregate || r.Whole.Failed > 0 {
+			block.Run.Failed = new(r.Whole.Failed)
+		}
+		if len(r.Clients) > 0 {
+			block.Labels[label.Clients] = strconv.Itoa(len(r.Clients))
+		}
+	}
+	if r.unplaced {
+		return // its summary's figures are counted already
+	}
+	tps, known := r.Throughput()
+	tpsRole, latencyRole := measure.Primary, measure.Detail
+	if throttled || !known {
+		tpsRole, latencyRole = measure.Detail, measure.Primary
+	}
+	if known {
+		block.Samples = append(block.Samples, found.Sample{Metric: "tps", Unit: "tps", Better: measure.Higher, Role: tpsRole,
+			Sample: measure.Sample{Value: tps, Origin: r.origin()}})
+	}
+	if mean := block.Distributions[0].Mean; mean != nil {
+		block.Samples = append(block.Samples, found.Sample{Metric: "latency_avg", Unit: "ms", Better: measure.Lower, Role: latencyRole,
+			Sample: measure.Sample{Value: *mean, Origin: r.origin()}})
+	}
+}

@@ -1,0 +1,71 @@
+package pace
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// stallShare is the share of the upper-quartile throughput below which an interval is stalled.
+const stallShare = 0.1
+
+// Stalls returns the stretches in which almost nothing completed. The first
+// and last steps are never judged, since they may be only partly filled.
+func (c Course) Stalls() []Step {
+	if len(c.Steps) < 2 {
+		return nil
+	}
+	mean := Sum(c.Steps).Rate()
+	usual := cmp.Or(rateAt(c.Steps, 0.75), mean)
+	var slow, stalls []Step
+	for _, step := range c.Steps[1 : len(c.Steps)-1] {
+		if step.Rate() < stallShare*usual {
+			slow = append(slow, step)
+		}
+	}
+	for _, pause := range c.Pauses {
+		slow = append(slow, Step{Span: pause})
+	}
+	slices.SortStableFunc(slow, func(a, b Step) int { return cmp.Compare(a.Start, b.Start) })
+	for _, step := range slow {
+		if n := len(stalls) - 1; n >= 0 && step.Start <= stalls[n].End {
+			stalls[n].End = max(stalls[n].End, step.End)
+		} else {
+			stalls = append(stalls, step)
+		}
+	}
+	// At a low rate, some intervals are empty by chance: where n arrivals are
+	// due, with probability exp(-n). This keeps false alarms near 1% of runs.
+	due := math.Log(float64(len(c.Steps))) + 5
+	return slices.DeleteFunc(stalls, func(s Step) bool { return min(usual, mean)*s.Length()/1000 < due })
+}
+
+// StallNote words a run's stalls, of which there must be at least one.
+func StallNote(stalls []Step, source string, rateLimited bool) measure.Note {
+	longest := slices.MaxFunc(stalls, func(a, b Step) int { return cmp.Compare(a.Length(), b.Length()) })
+	when := fmt.Sprintf("%s, starting %s into the run", seconds(longest.Length()), seconds(longest.Start))
+	note := measure.Note{
+		Code: "stall", Severity: measure.Warning, Origin: measure.Origin{Source: source, Line: longest.Line},
+		Message: "Almost nothing completed for " + when + ".",
+		Advice:  "Look in the server's log for a checkpoint, a lock or slow storage at that time.",
+	}
+	if len(stalls) > 1 {
+		total := 0.0
+		for _, stall := range stalls {
+			total += stall.Length()
+		}
+		note.Message = fmt.Sprintf("Almost nothing completed in %s stretches, %s in all, the first %s into the run. The longest lasted %s.",
+			unit.Grouped(int64(len(stalls))), seconds(total), seconds(stalls[0].Start), when)
+	}
+	if !rateLimited {
+		note.Message += " The run is a closed loop: a waiting client sends nothing, so a stall costs one slow transaction a client, and the latencies understate it."
+		note.Advice += " Run with -R to see what users would have felt."
+	}
+	return note
+}
+
+func seconds(ms float64) string { return unit.Fixed(ms/1000, 1) + " s" }

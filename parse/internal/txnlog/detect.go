@@ -1,0 +1,97 @@
+package txnlog
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Shape is the kind of a log.
+type Shape struct {
+	// Aggregate says that a line is an interval, not a transaction.
+	Aggregate bool
+	Columns   int
+}
+
+// opening is what the first lines of a log tell.
+type opening struct {
+	Shape
+	// start is when the first transaction or interval began.
+	start int64
+	// interval is the length of an aggregate log's intervals.
+	interval int64
+}
+
+// Detect reports whether a file that begins with head is a log.
+func Detect(head []byte) bool {
+	_, found := open(head)
+	return found
+}
+
+type sighting struct{ time, start int64 }
+
+// open takes the shape that two in three of the first lines have.
+func open(head []byte) (opening, bool) {
+	const enough, year1973 = 200, 1e8 * second
+	seen, lines := map[Shape][]sighting{}, 0
+	for line := range bytes.Lines(head) {
+		if isBlank(line) {
+			continue
+		}
+		shape, at := sight(line)
+		if at.time >= year1973 {
+			seen[shape] = append(seen[shape], at)
+		} else if lines > 0 && !bytes.HasSuffix(line, []byte("\n")) {
+			break
+		}
+		if lines++; lines == enough {
+			break
+		}
+	}
+	for shape, sightings := range seen {
+		if 3*len(sightings) >= 2*lines {
+			return begin(shape, sightings), true
+		}
+	}
+	return opening{}, false
+}
+
+func sight(line []byte) (Shape, sighting) {
+	const longest = 400
+	if len(line) > longest {
+		return Shape{}, sighting{}
+	}
+	columns := len(bytes.Fields(line))
+	if i, ok := parseInterval(line, columns); ok {
+		return Shape{true, columns}, sighting{i.start, i.start}
+	}
+	if columns >= 6 && columns <= 8 {
+		if r, ok := parseLine(line, columns); ok {
+			return Shape{false, columns}, sighting{r.time, r.time - max(0, r.latency)}
+		}
+	}
+	return Shape{}, sighting{}
+}
+
+// begin passes over first lines whose time is far from that of the others.
+func begin(shape Shape, sightings []sighting) opening {
+	steps := []int64{}
+	for i := 1; i < len(sightings); i++ {
+		if step := sightings[i].time - sightings[i-1].time; step > 0 {
+			steps = append(steps, step)
+		}
+	}
+	o := opening{Shape: shape, start: sightings[0].start, interval: second}
+	if len(steps) == 0 {
+		return o
+	}
+	slices.Sort(steps)
+	o.interval = steps[(len(steps)-1)/2]
+	middle := sightings[len(sightings)/2]
+	for _, s := range sightings {
+		if max(s.time-middle.time, middle.start-s.time) <= leap || max(s.time-middle.time, middle.start-s.time)/int64(10*len(sightings)) <= o.interval {
+			o.start = s.start
+			break
+		}
+	}
+	return o
+}

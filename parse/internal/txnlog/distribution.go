@@ -1,0 +1,144 @@
+package txnlog
+
+import (
+	"math"
+
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Latency describes the whole run.
+func (l *Log) Latency(percents []float64) measure.Distribution {
+	var all tally
+	for _, s := range l.scripts {
+		all = all.plus(s.latency)
+	}
+	d := all.describe("latency", percents)
+	d.Skipped, d.Failed = l.Kept.Skipped, l.Kept.Failed
+	return d
+}
+
+// Scripts lists the scripts that ran, numbered from 0.
+func (l *Log) Scripts() []int {
+	var numbers []int
+	for i, s := range l.scripts {
+		if s.latency.count+s.skipped+s.failed > 0 {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
+}
+
+// Script describes one of the Scripts.
+func (l *Log) Script(number int, percents []float64) measure.Distribution {
+	s := l.scripts[number]
+	d := s.latency.describe("latency", percents)
+	d.Skipped, d.Failed = s.skipped, s.failed
+	return d
+}
+
+// Throttled splits the latency of a run under -R into service time and lag.
+func (l *Log) Throttled(percents []float64) (service, lag measure.Distribution) {
+	service, lag = l.service.describe("service_time", percents), l.seventh.describe("lag", percents)
+	if l.Aggregate && lag.Count > 0 {
+		service.Count, service.Mean = lag.Count, new((l.scripts[0].latency.mean()-l.seventh.mean())/millisecond)
+	}
+	return service, lag
+}
+
+// Ambiguous reports whether the last column can be either lag or retries.
+func (l *Log) Ambiguous() bool { return !l.Aggregate && l.Columns == 7 }
+
+// HasLag tells whether the run was under -R. If the log is Ambiguous, that is
+// a guess, for the reason given.
+func (l *Log) HasLag() (lag bool, reason string) {
+	const fewRetries = 20
+	switch {
+	case l.Aggregate:
+		return l.Columns == 10 || l.Columns == 11 || l.seventh.sum > 0 || l.Whole.Skipped > 0, ""
+	case !l.Ambiguous():
+		return l.Columns == 8, ""
+	case l.Whole.Skipped > 0:
+		return true, "transactions were skipped, which happens only under -R"
+	case l.notLag:
+		return false, "it is set on a failed transaction, or exceeds the latency"
+	}
+	var zero, small int64
+	for value, count := range l.seventh.keys.all() {
+		if value == 0 {
+			zero = count
+		}
+		if value <= fewRetries {
+			small += count
+		}
+	}
+	if small == l.seventh.count || 10*zero >= l.seventh.count && 20*small >= 19*l.seventh.count {
+		return false, "its values are small"
+	}
+	return true, "its values are too large, or too seldom 0, for retries"
+}
+
+func (t tally) describe(metric string, percents []float64) measure.Distribution {
+	d := measure.Distribution{Metric: metric, Unit: "ms", Labels: measure.Labels{}, Count: t.count, Percentiles: map[string]measure.Estimate{}}
+	if t.count == 0 {
+		return d
+	}
+	d.Mean, d.Max = new(t.mean()/millisecond), new(float64(t.max)/millisecond)
+	// Dividing by the count, not by one less, is what pgbench does.
+	d.Stddev = new(math.Sqrt(t.spread/float64(t.count)) / millisecond)
+	if len(t.keys) > 0 {
+		for _, percent := range percents {
+			d.Percentiles[hist.Name(percent)] = t.percentile(percent)
+		}
+		d.Buckets = t.buckets()
+	}
+	return d
+}
+
+// percentile interpolates between the two nearest ranks, as percentile_cont does.
+func (t tally) percentile(percent float64) measure.Estimate {
+	position := percent / 100 * float64(t.count-1)
+	rank, share := int64(position), position-math.Floor(position)
+	var lows, highs []float64
+	var seen int64
+	for key, count := range t.keys.all() {
+		for seen += count; len(lows) < 2 && min(rank+int64(len(lows)), t.count-1) < seen; {
+			low, high := valuesOf(key)
+			if rank+int64(len(lows)) >= t.count-1 {
+				low = t.max
+			}
+			lows, highs = append(lows, float64(low)), append(highs, float64(min(high, t.max)))
+		}
+		if len(lows) == 2 {
+			break
+		}
+	}
+	// The conversion forbids a fused multiply-add, which only some processors have.
+	between := func(pair []float64) float64 { return (pair[0] + float64(share*(pair[1]-pair[0]))) / millisecond }
+	low, high := between(lows), between(highs)
+	return measure.Estimate{Value: new((low + high) / 2), Bounds: measure.Bounds{Low: low, High: &high}}
+}
+
+// buckets has ten round steps to a power of ten, the same for every log.
+func (t tally) buckets() []measure.Bucket {
+	steps := [...]int64{10, 12, 15, 20, 25, 30, 40, 50, 60, 80}
+	var buckets []measure.Bucket
+	low, high, step, scale := int64(0), steps[0], 0, int64(1)
+	for key, count := range t.keys.all() {
+		if _, value := valuesOf(key); value >= high || buckets == nil {
+			for value >= high {
+				if step++; step == len(steps) {
+					step, scale = 0, scale*10
+				}
+				low, high = high, steps[step]*scale
+			}
+			buckets = append(buckets, measure.Bucket{Bounds: bounds(low, high)})
+		}
+		buckets[len(buckets)-1].Count += count
+	}
+	return buckets
+}
+
+func bounds(low, high int64) measure.Bounds {
+	return measure.Bounds{Low: float64(low) / millisecond, High: new(float64(high) / millisecond)}
+}

@@ -1,0 +1,133 @@
+// Package txnlog reads pgbench's per-transaction and aggregate logs in bounded
+// memory. Times are microseconds since 1970 and latencies microseconds, until
+// they leave as measure types.
+package txnlog
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	millisecond = 1_000
+	second      = 1_000_000
+)
+
+// Log is what is kept of one file, or of all the threads of a run.
+type Log struct {
+	Shape
+	// Whole counts all that was logged, and Kept what ended after the skip.
+	Whole, Kept Outcomes
+	// Start and End span the run, the skipped part included.
+	Start, End int64
+	// Clients ascend. An aggregate log names none.
+	Clients []int32
+	// Restarts counts the times that a client's transaction number fell.
+	Restarts int64
+	// Damage is that of a single file; Merge does not keep it.
+	Damage Damage
+
+	// from is where the part begins that throughput is taken from, and steady
+	// counts the successes in it.
+	from, steady int64
+	// gaps counts the times that a client's transaction number leapt.
+	gaps int64
+	// scripts are indexed by the script's number in the log.
+	scripts []script
+	// seventh holds column 7, and service the latency less that column.
+	seventh, service tally
+	// notLag says that column 7 held a value that no lag can have.
+	notLag bool
+	beats  beats
+	cells  cells
+}
+
+// Outcomes counts transactions by how they ended.
+type Outcomes struct{ Succeeded, Skipped, Failed int64 }
+
+// Total counts all transactions.
+func (o Outcomes) Total() int64 { return o.Succeeded + o.Skipped + o.Failed }
+
+func (o Outcomes) plus(p Outcomes) Outcomes {
+	return Outcomes{o.Succeeded + p.Succeeded, o.Skipped + p.Skipped, o.Failed + p.Failed}
+}
+
+type script struct {
+	latency         tally
+	skipped, failed int64
+}
+
+// Damage tells which lines of a file could not be used in full.
+type Damage struct {
+	Lines int
+	// Bad lines were not used, nor was a Cut last line. Of Wild lines, only the time was not.
+	Bad, Cut, Wild Flaw
+}
+
+// Flaw counts lines, and points to the first of them.
+type Flaw struct {
+	Count, Line int
+	Text        string
+}
+
+func (f *Flaw) add(other Flaw) {
+	if f.Count == 0 {
+		*f = other
+		return
+	}
+	f.Count += other.Count
+}
+
+func flawAt(line int, text []byte) Flaw {
+	const quoted = 60
+	return Flaw{Count: 1, Line: line, Text: string(text[:min(len(text), quoted)])}
+}
+
+// Sampled reports whether transaction numbers leap too often for damage to explain it.
+func (l *Log) Sampled() bool { return l.gaps > 2 && l.gaps*200 > l.Whole.Total() }
+
+// Throughput is in successes a second. It reports false if the log cannot tell.
+func (l *Log) Throughput() (float64, bool) {
+	if l.Sampled() || l.End <= l.from {
+		return 0, false
+	}
+	return float64(l.steady) * second / float64(l.End-l.from), true
+}
+
+// Alongside reports whether two logs can be those of two threads of one run.
+func (l *Log) Alongside(other *Log) bool {
+	switch {
+	case l.Shape != other.Shape:
+		return false
+	case l.Aggregate:
+		return max(l.Start-other.Start, other.Start-l.Start) <= 2*second
+	}
+	return l.Start <= other.End+second && other.Start <= l.End+second && !slices.ContainsFunc(other.Clients, func(client int32) bool {
+		_, shared := slices.BinarySearch(l.Clients, client)
+		return shared
+	})
+}
+
+// Merge pools the threads of a run. There must be at least one.
+func Merge(threads []*Log) *Log {
+	if len(threads) == 1 {
+		return threads[0]
+	}
+	a, b := Merge(threads[:len(threads)/2]), Merge(threads[len(threads)/2:])
+	merged := &Log{
+		Shape: a.Shape, Whole: a.Whole.plus(b.Whole), Kept: a.Kept.plus(b.Kept),
+		Start: min(a.Start, b.Start), End: max(a.End, b.End), from: min(a.from, b.from), steady: a.steady + b.steady,
+		Clients: slices.Concat(a.Clients, b.Clients), Restarts: a.Restarts + b.Restarts, gaps: a.gaps + b.gaps,
+		seventh: a.seventh.plus(b.seventh), service: a.service.plus(b.service), notLag: cmp.Or(a.notLag, b.notLag),
+		beats: a.beats.plus(b.beats), cells: a.cells.plus(b.cells),
+		scripts: make([]script, max(len(a.scripts), len(b.scripts))),
+	}
+	slices.Sort(merged.Clients)
+	for _, thread := range []*Log{a, b} {
+		for i, s := range thread.scripts {
+			sum := &merged.scripts[i]
+			*sum = script{sum.latency.plus(s.latency), sum.skipped + s.skipped, sum.failed + s.failed}
+		}
+	}
+	return merged
+}
