@@ -21,11 +21,19 @@ const (
 	briefHistograms = 4
 )
 
+// The most bars that a page and a brief draw for a log.
+const (
+	pageBars  = 24
+	briefBars = 10
+)
+
 // histograms shows each case's distributions, the variants overlaid, those that took the most time first.
 func (c *composer) histograms() doc.Section {
 	section := doc.Section{ID: "latency", Title: "Latency"}
 	cases := group.By(c.Latencies, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
-	slices.SortStableFunc(cases, func(x, y []compare.Latency) int { return cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)) })
+	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
+		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)))
+	})
 	for i, same := range cases[:min(len(cases), pageHistograms)] {
 		medium := doc.Everywhere
 		if i >= briefHistograms {
@@ -42,6 +50,16 @@ func (c *composer) histograms() doc.Section {
 	return section
 }
 
+// partRank puts whole runs before their service time and lag, and those before single scripts.
+func partRank(d measure.Distribution) int {
+	if d.Labels[label.Script] != "" {
+		return 3
+	}
+	return map[string]int{"service_time": 1, "lag": 2}[d.Metric]
+}
+
+func isLog(l compare.Latency) bool { return l.Pooled.MeanBounds == nil }
+
 func timeTaken(d measure.Distribution) float64 {
 	if d.MeanBounds != nil {
 		return float64(d.Count) * d.MeanBounds.Low
@@ -51,17 +69,35 @@ func timeTaken(d measure.Distribution) float64 {
 
 func latencyBlocks(same []compare.Latency, medium doc.Medium) []doc.Block {
 	first := same[0]
-	blocks := []doc.Block{{Only: medium, Subheading: cmp.Or(label.Title(first.Case), first.Pooled.Metric)}}
+	blocks := []doc.Block{{Only: medium, Subheading: latencyTitle(first)}}
 	for _, l := range same {
 		if l.Story != "" {
 			blocks = append(blocks, doc.Block{Only: medium, Paragraph: joined(": ", l.Variant, l.Story) + "."})
 		}
 	}
 	blocks = append(blocks, doc.Block{Only: medium, Table: latencyTable(same)})
-	if binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); len(binned) > 0 {
+	if slices.ContainsFunc(same, func(l compare.Latency) bool { return isLog(l) && l.Runs > 1 && len(l.Pooled.Percentiles) > 0 }) {
+		blocks = append(blocks, doc.Block{Only: medium, Paragraph: "Each percentile is the median of the runs' own. The other figures are those of all runs together."})
+	}
+	switch binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); {
+	case len(binned) == 0:
+	case !isLog(first):
 		blocks = append(blocks, doc.Block{Only: medium, Charts: append(bucketCharts(binned), tailChart(binned))})
+	default:
+		blocks = append(blocks, doc.Block{Only: doc.Page, Charts: append(bucketCharts(inFewBuckets(binned, pageBars)), tailChart(binned))})
+		if medium != doc.Page && partRank(first.Pooled) == 0 {
+			blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: bucketCharts(inFewBuckets(binned, briefBars))})
+		}
 	}
 	return blocks
+}
+
+func latencyTitle(l compare.Latency) string {
+	if !isLog(l) {
+		return cmp.Or(label.Title(l.Case), l.Pooled.Metric)
+	}
+	name := map[string]string{"latency": "Transactions", "service_time": "Service time: latency less the lag", "lag": "Schedule lag"}[l.Pooled.Metric]
+	return joined(", ", cmp.Or(name, l.Pooled.Metric), label.Title(l.Case))
 }
 
 // latencyTable has a column for each variant and a row for each figure.
@@ -87,7 +123,15 @@ func latencyTable(same []compare.Latency) *doc.Table {
 		}
 		return cell
 	})
+	addRare := func(name string, events func(measure.Distribution) int64) {
+		if slices.ContainsFunc(same, func(l compare.Latency) bool { return events(l.Pooled) > 0 }) {
+			add(name, func(l compare.Latency) doc.Cell { return count(events(l.Pooled)) })
+		}
+	}
+	addRare("skipped", func(d measure.Distribution) int64 { return d.Skipped })
+	addRare("failed", func(d measure.Distribution) int64 { return d.Failed })
 	add("mean", meanCell)
+	add("stddev", func(l compare.Latency) doc.Cell { return quantity(l.Pooled.Stddev, unit.Milliseconds) })
 	for _, percent := range hist.Percents(same[0].Pooled) {
 		add(hist.Name(percent), func(l compare.Latency) doc.Cell { return percentileCell(l, hist.Name(percent)) })
 	}

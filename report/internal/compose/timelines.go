@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -19,6 +20,9 @@ const (
 	maxHeat    = 6
 )
 
+// peakLatency is the timeline that every log has, and only a log.
+const peakLatency = "latency_max"
+
 // timelines charts each metric over the course of the runs, the variants overlaid.
 func (c *composer) timelines() doc.Section {
 	section := doc.Section{ID: "timelines", Title: "Over time"}
@@ -28,7 +32,7 @@ func (c *composer) timelines() doc.Section {
 		separating = append(separating, label.Varying(group.Map(same, func(t measure.Timeline) measure.Labels { return t.Labels }))...)
 	}
 	separating = append(separating, label.BackendType, label.Object, label.Context, label.IOType)
-	lines := group.By(group.Filter(long, isCharted), func(t measure.Timeline) string { return t.Metric + label.Key(label.Only(t.Labels, separating...)) })
+	lines := chartsOf(group.Filter(long, isCharted), separating)
 	curves := 0
 	for _, same := range lines[:min(len(lines), maxCharts)] {
 		curves += min(len(same), maxCurves)
@@ -46,6 +50,29 @@ func (c *composer) timelines() doc.Section {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(len(heat)-maxHeat, "more heat map") + "."})
 	}
 	return section
+}
+
+// chartsOf gives each metric and case a chart, but puts the latencies of logs
+// together. Where a run has both a log and progress lines, the log is drawn.
+func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Timeline {
+	logs := map[string]string{}
+	for _, t := range timelines {
+		if t.Metric == peakLatency {
+			logs[t.Run] = t.Source
+		}
+	}
+	logged := func(t measure.Timeline) bool { return logs[t.Run] == t.Source }
+	restated := map[[2]string]bool{}
+	for _, t := range group.Filter(timelines, logged) {
+		restated[[2]string{t.Run, t.Metric}] = true
+	}
+	timelines = group.Filter(timelines, func(t measure.Timeline) bool { return logged(t) || !restated[[2]string{t.Run, t.Metric}] })
+	return group.By(timelines, func(t measure.Timeline) [2]string {
+		if logged(t) && t.Unit == unit.Milliseconds {
+			t.Metric = "latency"
+		}
+		return [2]string{t.Metric, label.Key(label.Only(t.Labels, separating...))}
+	})
 }
 
 // isCharted leaves out the rates that others restate or that nobody acts on.
@@ -71,29 +98,47 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 			peak = max(peak, *cmp.Or(point.Value, new(0.0)))
 		}
 	}
-	x, y := timeAxis(length), unit.ScaleFor(same[0].Unit, peak)
-	lines := &doc.Lines{X: doc.Axis{Title: "time (" + x.Name + ")", FromZero: true}, Y: doc.Axis{Title: withUnit(same[0].Metric, y), FromZero: true}}
-	chart := doc.Chart{Title: named(labels, same[0].Metric), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
-		same[0].Metric, unit.Plural(len(same), "run"), unit.Duration(length), unit.Format(peak, same[0].Unit, 3))}
+	name, x, y := same[0].Metric, timeAxis(length), unit.ScaleFor(same[0].Unit, peak)
+	spread := slices.ContainsFunc(same, func(t measure.Timeline) bool { return t.Metric == peakLatency })
+	if spread {
+		name, y = "latency", unit.Scale{Name: "ms", Factor: 1}
+	}
+	each := len(group.By(same, func(t measure.Timeline) string { return t.Metric }))
+	lines := &doc.Lines{X: doc.Axis{Title: "time (" + x.Name + ")", FromZero: true}, Y: doc.Axis{Title: withUnit(name, y), FromZero: !spread, Log: spread}}
 	variants := group.By(same, func(t measure.Timeline) string { return t.Labels[label.Variant] })
-	for _, runs := range variants {
-		for _, t := range runs[:min(len(runs), max(1, maxCurves/len(variants)))] {
-			variant := t.Labels[label.Variant]
-			curve := doc.Curve{Name: cmp.Or(variant, t.Metric), Variant: variant, Detail: t.Source}
-			for _, point := range keepExtremes(t.Points, points) {
-				xy := doc.XY{X: point.End / x.Factor}
-				if point.Value != nil {
-					xy.Y = new(*point.Value / y.Factor)
-				}
-				curve.Points = append(curve.Points, xy)
-			}
-			lines.Curves = append(lines.Curves, curve)
+	total, drawn := 0, 0
+	for _, variant := range variants {
+		runs := group.By(variant, func(t measure.Timeline) string { return t.Run })
+		shown := runs[:min(len(runs), max(1, maxCurves/each/len(variants)))]
+		total, drawn = total+len(runs), drawn+len(shown)
+		for _, t := range slices.Concat(shown...) {
+			lines.Curves = append(lines.Curves, timeCurve(t, x, y, points, spread))
 		}
 	}
-	if len(lines.Curves) < len(same) {
-		chart.Title += fmt.Sprintf(" (%d of %d runs)", len(lines.Curves), len(same))
+	chart := doc.Chart{Title: named(labels, name), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
+		name, unit.Plural(total, "run"), unit.Duration(length), unit.Format(peak, same[0].Unit, 3))}
+	if drawn < total {
+		chart.Title += fmt.Sprintf(" (%d of %d runs)", drawn, total)
 	}
 	return chart
+}
+
+// timeCurve tells the percentiles of a spread apart by their names and dashes.
+func timeCurve(t measure.Timeline, x, y unit.Scale, points int, spread bool) doc.Curve {
+	variant := t.Labels[label.Variant]
+	curve := doc.Curve{Name: cmp.Or(variant, t.Metric), Variant: variant, Detail: t.Source}
+	if spread {
+		figure := strings.TrimPrefix(t.Metric, "latency_")
+		curve.Name, curve.Dash = joined(" ", variant, figure), map[string]int{"p99": 1, "max": 2}[figure]
+	}
+	for _, point := range keepExtremes(t.Points, points) {
+		xy := doc.XY{X: point.End / x.Factor}
+		if point.Value != nil {
+			xy.Y = new(*point.Value / y.Factor)
+		}
+		curve.Points = append(curve.Points, xy)
+	}
+	return curve
 }
 
 // keepExtremes thins points to about limit, keeping the lowest and the highest
