@@ -1,57 +1,140 @@
 package text
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 )
 
-// The limits on a text file, in bytes.
+// The limits on a text file.
 const (
+	// MaxLine is in bytes.
 	MaxLine = 16 << 20
 	maxFile = 1 << 30
+	// maxLines bounds the memory that short lines take. It leaves room for the
+	// longest table with a rule or an empty line after every row.
+	maxLines = 10_100_000
 )
 
-// escape matches a terminal's control sequences: colours, modes and window titles.
-var escape = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|[()][0-9A-B]|[=>])`)
+// Boundary is the text of the line that stands between two messages. It is claimed.
+const Boundary = "\f"
 
-// Read splits UTF-8 text into clean lines.
-func Read(source string, r io.Reader) (*Doc, error) {
-	doc := &Doc{Source: source}
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, MaxLine+2)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if atEOF && len(data) > 0 && bytes.IndexByte(data, '\n') < 0 {
-			doc.CutShort = true
+// Read splits text into clean lines: those that a program printed, without
+// what terminals, log collectors, mail and Markdown have added since.
+func Read(source string, r io.Reader) (*Doc, error) { return ReadNumbered(source, r, nil) }
+
+// ReadNumbered is Read for text that was decoded from a file, such as a mail.
+// The text's line i, from 0, stands in that file on line numbers[i].
+func ReadNumbered(source string, r io.Reader, numbers []int) (*Doc, error) {
+	saved := savedText{source: source}
+	if err := saved.readFrom(r); err != nil {
+		return nil, err
+	}
+	doc := &Doc{Source: source, Lines: make([]Line, 0, saved.lines), CutShort: saved.cutShort}
+	count := 0
+	for _, chunk := range saved.chunks {
+		for raw := range strings.SplitSeq(chunk, string(saved.lineEnd)) {
+			number := count + 1
+			if len(numbers) > 0 {
+				number = numbers[min(count, len(numbers)-1)]
+			}
+			doc.add(number, raw)
+			count++
 		}
-		return bufio.ScanLines(data, atEOF)
-	})
-	size := 0
-	for scanner.Scan() {
-		if size += len(scanner.Bytes()) + 1; size > maxFile {
-			return nil, fmt.Errorf("%s: the text is over the limit of 1 GiB a file; split it", source)
-		}
-		doc.Lines = append(doc.Lines, Line{Number: len(doc.Lines) + 1, Text: clean(scanner.Text())})
 	}
-	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("%s:%d: the line is over the limit of 16 MiB", source, len(doc.Lines)+1)
+	doc.takeQuotes()
+	if err := doc.takePrefixes(); err != nil {
+		return nil, err
 	}
-	if err := scanner.Err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
+	doc.takeMarkdown()
+	doc.rejoinLines()
+	doc.rejoinTables()
 	return doc, nil
 }
 
-// clean returns the line as a terminal would have shown it.
-func clean(line string) string {
-	line = strings.TrimPrefix(line, "\ufeff")
-	if strings.Contains(line, "\x1b") {
-		line = escape.ReplaceAllString(line, "")
+// add appends the line as a terminal would have shown it, except that a
+// measurement is never lost to a carriage return.
+func (d *Doc) add(number int, raw string) {
+	line := strings.TrimRight(clean(strings.TrimRight(raw, "\r")), "\r")
+	for {
+		before, after, overwritten := strings.Cut(line, "\r")
+		if !overwritten {
+			break
+		}
+		if len(d.Lines) < maxLines && mayBePrinted(before) && printed.MatchString(before) {
+			d.Lines = append(d.Lines, Line{Number: number, Text: before})
+		}
+		line = after
 	}
-	line = strings.TrimRight(line, "\r")
-	return line[strings.LastIndexByte(line, '\r')+1:]
+	d.Lines = append(d.Lines, Line{Number: number, Text: line, Claimed: line == Boundary})
+}
+
+// savedText holds a file in large pieces, which its lines share.
+type savedText struct {
+	source string
+	// chunks hold whole lines, and lack the last one's end.
+	chunks      []string
+	lineEnd     byte
+	size, lines int
+	cutShort    bool
+}
+
+func (s *savedText) readFrom(r io.Reader) error {
+	var pending bytes.Buffer
+	for {
+		n, err := io.CopyN(&pending, r, 1<<20)
+		ended := errors.Is(err, io.EOF)
+		if err != nil && !ended {
+			return fmt.Errorf("%s: %w", s.source, err)
+		}
+		if s.size += int(n); s.size > maxFile {
+			return fmt.Errorf("%s: the text is over the limit of 1 GiB a file; split it", s.source)
+		}
+		if err := s.takeLines(&pending, ended); err != nil || ended {
+			return err
+		}
+	}
+}
+
+// takeLines moves the whole lines out of pending, and at the end the rest too.
+func (s *savedText) takeLines(pending *bytes.Buffer, ended bool) error {
+	data := pending.Bytes()
+	if len(s.chunks) == 0 {
+		s.lineEnd = lineEndOf(data)
+	}
+	if ended && s.lineEnd == '\r' {
+		data = bytes.TrimSuffix(data, []byte("\n"))
+	}
+	first, _, _ := bytes.Cut(data, []byte{s.lineEnd})
+	if len(bytes.TrimSuffix(first, []byte("\r"))) > MaxLine {
+		return fmt.Errorf("%s:%d: the line is over the limit of 16 MiB", s.source, s.lines+1)
+	}
+	end := bytes.LastIndexByte(data, s.lineEnd)
+	if ended && end < len(data)-1 {
+		end, s.cutShort = len(data), len(data) == pending.Len()
+	}
+	if end < 0 {
+		return nil
+	}
+	if s.lines += bytes.Count(data[:end], []byte{s.lineEnd}) + 1; s.lines > maxLines {
+		return fmt.Errorf("%s: the text has over 10,000,000 lines, and the limit is 5,000,000 rows in a table; split it", s.source)
+	}
+	chunk := string(data[:end])
+	if s.lineEnd == '\r' {
+		chunk = strings.ReplaceAll(strings.ReplaceAll(chunk, "\r\n", "\r"), "\n", "\r")
+	}
+	s.chunks = append(s.chunks, chunk)
+	pending.Next(end + 1)
+	return nil
+}
+
+// lineEndOf finds the carriage returns with which spreadsheets on a Mac end lines.
+func lineEndOf(start []byte) byte {
+	start = bytes.TrimSuffix(start, []byte("\n"))
+	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start, '\r') >= 0 {
+		return '\r'
+	}
+	return '\n'
 }

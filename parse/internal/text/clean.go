@@ -1,0 +1,98 @@
+package text
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+var (
+	// escape matches a terminal's control sequences: colours, modes and window titles.
+	escape = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|_[^\a\x1b]*\a|[()][0-9A-B]|[=>])`)
+	// shownEscape matches those whose ESC a pager, a browser or a logger has spelled out.
+	shownEscape = regexp.MustCompile(`(\^\[|ESC|\\e|\\033|#033|\\x1[bB]|\\u001[bB]|[←␛\x{fffd}])(\[[\d;]*[mK]|\[\?\d+[hl]|\(B)`)
+	// bareColour matches a colour whose ESC is lost, and lookalike what only starts like one.
+	bareColour = regexp.MustCompile(`\[(\d{1,2}(;\d{0,3})*)?m(\[0?K)?`)
+	lookalike  = regexp.MustCompile(`^\[(\d+m(s\b|sec|in\b|[,\])]| ?(-|\.\.) ?\d)|m[\pL\d_./\]-])`)
+	entity     = regexp.MustCompile(`&(gt|lt|amp|quot|apos|nbsp|thinsp|minus|rarr|times|micro|plusmn|#\d{2,5}|#[xX][[:xdigit:]]{2,4});`)
+)
+
+// clean undoes what encodings, terminals and web pages do to single characters.
+func clean(line string) string {
+	if isPlain(line) {
+		return line
+	}
+	if !utf8.ValidString(line) {
+		line, _ = charmap.Windows1252.NewDecoder().String(line) // every byte has a meaning
+	}
+	if strings.Contains(line, "\x1b") {
+		line = escape.ReplaceAllString(line, "")
+	}
+	if strings.Contains(line, "[") && strings.ContainsAny(line, "mK?") {
+		line = withoutBareColours(shownEscape.ReplaceAllString(line, ""))
+	}
+	if strings.Contains(line, "&") {
+		line = entity.ReplaceAllStringFunc(line, unescape)
+	}
+	return plainCharacters(line)
+}
+
+func isPlain(line string) bool {
+	for i := range len(line) {
+		if c := line[i]; c >= 0x7f || c < ' ' && c != '\t' || c == '[' || c == '&' {
+			return false
+		}
+	}
+	return true
+}
+
+func unescape(name string) string {
+	if text := html.UnescapeString(name); !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	return " "
+}
+
+func withoutBareColours(line string) string {
+	var kept strings.Builder
+	from := 0
+	for _, at := range bareColour.FindAllStringIndex(line, -1) {
+		if !lookalike.MatchString(line[at[0]:min(len(line), at[1]+8)]) {
+			kept.WriteString(line[from:at[0]])
+			from = at[1]
+		}
+	}
+	return kept.String() + line[from:]
+}
+
+// plainCharacters applies backspaces, and replaces what looks like ASCII or like nothing.
+func plainCharacters(line string) string {
+	kept := make([]byte, 0, len(line))
+	for at, r := range line {
+		switch {
+		case r == '\b':
+			_, size := utf8.DecodeLastRune(kept)
+			kept = kept[:len(kept)-size]
+		case r == '\a', r >= utf8.RuneSelf && strings.ContainsRune("\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", r):
+		case r == '\u2212', r == '\u2011':
+			kept = append(kept, '-')
+		case r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) && !groupsDigits(line[:at], line[at+utf8.RuneLen(r):]):
+			kept = append(kept, ' ')
+		default:
+			kept = utf8.AppendRune(kept, r)
+		}
+	}
+	return string(kept)
+}
+
+// groupsDigits reports whether a space between the two texts may separate thousands.
+func groupsDigits(before, after string) bool {
+	const digits = "0123456789"
+	before, after = before[max(0, len(before)-4):], after[:min(len(after), 4)]
+	lead := len(before) - len(strings.TrimRight(before, digits))
+	return lead >= 1 && lead <= 3 && len(after)-len(strings.TrimLeft(after, digits)) == 3
+}

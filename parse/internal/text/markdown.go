@@ -1,0 +1,73 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	fence      = regexp.MustCompile("^\\s*(```+[\\w+ -]*|~~~[\\w-]*|</?(pre|code|details)>(</?(pre|code)>)?)\\s*$")
+	tag        = regexp.MustCompile(`^<(pre|code|summary|p)>(<code>)?|(</code>)?(</(pre|code|summary|p)>|<br ?/?>)\s*$`)
+	strong     = regexp.MustCompile(`\*{2,3}([^*\s|](?:[^*|]*[^*\s|])?)\*{2,3}`)
+	emphasised = regexp.MustCompile(`^(\s*)(?:\*([^*\s](?:[^*]*[^*\s])?)\*|_{1,3}([^_\s](?:.*[^_\s])?)_{1,3})(:?)\s*$`)
+	inlineCode = regexp.MustCompile("`+([^`]+)`+")
+	escaped    = regexp.MustCompile(`\\([_*\[\]()<>#+=~-])|(\d)\\(\.)`)
+	bullet     = regexp.MustCompile(`^\s*([-*•]|\d{1,3}[.)]) +`)
+	figure     = regexp.MustCompile(`^\d[\d.,]* ?(?i:[mµu]?s|tps)?\s*$`)
+)
+
+// takeMarkdown removes decoration. Headings and the borders of tables stay.
+func (d *Doc) takeMarkdown() {
+	inScript := false
+	for i := range d.Lines {
+		line := undecorated(d.Lines[i].Text)
+		// pgbench itself lists the figures of each script behind dashes.
+		start := strings.TrimLeft(line, " \t")
+		inScript = strings.HasPrefix(start, "SQL script ") || inScript && start != "" && !strings.HasPrefix(start, "tps")
+		if !inScript && !strings.HasPrefix(line, " - ") && mayBeBullet(start) {
+			line = withoutBullet(line)
+		}
+		d.Lines[i].Text = line
+	}
+}
+
+func undecorated(line string) string {
+	if !strings.ContainsAny(line, "`*\\<~") && !strings.HasPrefix(line, "_") {
+		return line
+	}
+	if fence.MatchString(line) {
+		return ""
+	}
+	if rest, found := strings.CutSuffix(line, `\`); found && !strings.HasSuffix(rest, `\`) {
+		line = rest
+	}
+	if strings.Contains(line, "<") {
+		line = tag.ReplaceAllString(line, "")
+	}
+	if strings.Contains(line, "`") {
+		line = inlineCode.ReplaceAllString(line, "$1")
+	}
+	if strings.Contains(line, "**") {
+		line = strong.ReplaceAllString(line, "$1")
+	}
+	line = emphasised.ReplaceAllString(line, "$1$2$3$4")
+	if strings.Contains(line, `\`) {
+		line = escaped.ReplaceAllString(line, "$1$2$3")
+	}
+	return line
+}
+
+func mayBeBullet(start string) bool {
+	mark, _, found := strings.Cut(start[:min(len(start), 5)], " ")
+	return found && (mark == "-" || mark == "*" || mark == "•" || strings.HasSuffix(mark, ".") || strings.HasSuffix(mark, ")"))
+}
+
+// withoutBullet leaves the lists of prose, and those of YAML plans, as they are.
+func withoutBullet(line string) string {
+	rest := line[len(bullet.FindString(line)):]
+	rest = emphasised.ReplaceAllString(rest, "$2$3$4")
+	if printed.MatchString(rest) || figure.MatchString(rest) {
+		return rest
+	}
+	return line
+}

@@ -1,0 +1,44 @@
+package text
+
+import "strings"
+
+// takeQuotes moves the quote marks of mail from Text to Quote.
+func (d *Doc) takeQuotes() {
+	for i := range d.Lines {
+		line := &d.Lines[i]
+		depth, rest := cutQuote(line.Text, len(line.Text))
+		if depth > 0 && d.isBound(i, depth, rest) {
+			depth, rest = cutQuote(line.Text, depth-1)
+		}
+		line.Quote, line.Text = depth, rest
+	}
+}
+
+// cutQuote takes off at most limit marks, and the space after the last.
+func cutQuote(line string, limit int) (depth int, rest string) {
+	for rest = line; depth < limit; depth++ {
+		next := strings.TrimPrefix(strings.TrimPrefix(rest, " "), " ")
+		if !strings.HasPrefix(next, ">") || strings.HasPrefix(next, ">=") {
+			break
+		}
+		rest = strings.TrimPrefix(next[1:], " ")
+	}
+	return depth, rest
+}
+
+// isBound reports whether the last mark on the line at index i means "more
+// than", as in the row "> 1000 | 3" that ends a histogram.
+func (d *Doc) isBound(i, depth int, rest string) bool {
+	if i == 0 || !startsWithDigit(rest) {
+		return false
+	}
+	above := d.Lines[i-1]
+	if above.Quote != depth-1 || !strings.ContainsAny(above.Text, "0123456789") || strings.HasSuffix(strings.TrimSpace(above.Text), ":") {
+		return false
+	}
+	if i+1 == len(d.Lines) {
+		return true
+	}
+	below, _ := cutQuote(d.Lines[i+1].Text, depth)
+	return below < depth
+}
