@@ -12,12 +12,17 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/unused"
 )
 
 const sniffBytes = 64 << 10
 
-// ownOutput matches the start of a report that pgverdict wrote.
-var ownOutput = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,)|<meta name="generator" content="pgverdict`)
+var ownData = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,)`)
+
+// isOwnOutput knows the start of a report that pgverdict wrote.
+func isOwnOutput(head []byte) bool {
+	return ownData.Match(head[:min(len(head), 200)]) || bytes.Contains(head, []byte(`<meta name="generator" content="pgverdict`))
+}
 
 // reading is what the files of one call share.
 type reading struct {
@@ -48,7 +53,7 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 		read.Skipped = "it is empty"
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		read.Skipped = "it is a binary file"
-	case ownOutput.Match(head):
+	case isOwnOutput(head):
 		read.Skipped = "it is a report that pgverdict wrote"
 	default:
 		for _, f := range formats() {
@@ -56,7 +61,7 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 				return read, f.stream(r, f.name, read, content)
 			}
 		}
-		return read, readText(read, content, r.Options)
+		return read, readText(read, content, file.Lines, r.Options)
 	}
 	return read, nil
 }
@@ -66,8 +71,8 @@ func (r *reading) streamLog(format string, file *assemble.File, content *bufio.R
 }
 
 // readText lets every reader have its turn on one file.
-func readText(file *assemble.File, content io.Reader, options Options) error {
-	doc, err := text.Read(file.Source, content)
+func readText(file *assemble.File, content io.Reader, lines []int, options Options) error {
+	doc, err := text.ReadNumbered(file.Source, content, lines)
 	if err != nil {
 		return err
 	}
@@ -85,6 +90,7 @@ func readText(file *assemble.File, content io.Reader, options Options) error {
 		}
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b assemble.Block) int { return a.FirstLine - b.FirstLine })
+	unused.Note(doc)
 	file.TakeText(doc)
 	return nil
 }

@@ -37,6 +37,9 @@ type File struct {
 	Path string
 	// Content is UTF-8 text.
 	Content io.Reader
+	// Lines has the number to report for each line of Content, if that was
+	// decoded from a file with other lines, such as a mail. It may be nil.
+	Lines []int
 	// Skipped is the reason why there is no Content, if there is one.
 	Skipped string
 }
@@ -131,6 +134,9 @@ func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 	}
 	if input.Block == 0 {
 		return files, nil
+	}
+	if files[0].Path == "" && files[0].Skipped == "" {
+		files = files[:1] // a mail's text, without its attachments
 	}
 	if len(files) > 1 {
 		return nil, fmt.Errorf("%s#%d: a block number needs a single file, and this holds %d", input.Path, input.Block, len(files))

@@ -63,7 +63,7 @@ var errStopped = errors.New("the reader stopped")
 func filesOf(walker *source.Walker, path string) iter.Seq2[parse.File, error] {
 	return func(yield func(parse.File, error) bool) {
 		err := walker.Walk(path, func(s source.Stream) error {
-			if !yield(parse.File{Source: s.Name, Path: s.Path, Content: s.Content, Skipped: s.Skipped}, nil) {
+			if !yield(parse.File{Source: s.Name, Path: s.Path, Content: s.Content, Lines: s.Lines, Skipped: s.Skipped}, nil) {
 				return errStopped
 			}
 			return nil

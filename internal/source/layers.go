@@ -75,6 +75,11 @@ func (f file) open(content *bufio.Reader, head []byte) error {
 		}
 		return f.decompress(l, content)
 	}
+	// An error of this look ahead comes again when the content is read.
+	if head, _ = content.Peek(mailHeadBytes); isMail(head) {
+		return f.openMail(asUTF8(content, head))
+	}
+	head = head[:min(len(head), headBytes)]
 	return f.walker.deliver(Stream{Name: f.name, Path: f.path, Content: asUTF8(content, head)}, f.visit)
 }
 

@@ -22,6 +22,8 @@ type Stream struct {
 	Path string
 	// Content fails with errors that leave it to the caller to add Name.
 	Content io.Reader
+	// Lines, if Content was decoded from a mail, has the number in the file of each of its lines.
+	Lines []int
 	// Skipped is the reason why it has no Content, if there is one.
 	Skipped string
 }
