@@ -5,10 +5,13 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/crosstab"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/histogram"
 	"github.com/pgverdict/pgverdict/parse/internal/iostat"
+	"github.com/pgverdict/pgverdict/parse/internal/oneliner"
 	"github.com/pgverdict/pgverdict/parse/internal/pgbench"
+	"github.com/pgverdict/pgverdict/parse/internal/post"
 	"github.com/pgverdict/pgverdict/parse/internal/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -39,8 +42,12 @@ func formats() []format {
 		{name: "pg_stat_io", hint: "pg_stat_io", read: iostat.Read},
 		{name: "trace", hint: "biolatency and bpftrace histograms", read: histogram.ReadTrace},
 		{name: "settings", read: settings.ReadTable},
+		{name: "one-liner", hint: "lines such as \"name base=1ms patch=2ms\"", read: oneliner.Read},
+		{name: "crosstab", hint: "tables with variants side by side", read: crosstab.Read},
 		{name: "pgbench", hint: "pgbench output", read: pgbench.Read},
 		{name: "psql", hint: `psql \timing and EXPLAIN ANALYZE`, read: psql.Read},
+		{name: "numbers", hint: "numbers under a heading", read: post.ReadNumbers},
+		{name: "settings", read: settings.ReadShown},
 		{name: "settings", read: settings.ReadFile},
 	}
 }
