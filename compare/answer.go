@@ -17,7 +17,11 @@ var percentileMetric = regexp.MustCompile(`_p[\d.]+$`)
 
 // comparingAnswer gives a sentence for each candidate, the worst news first.
 func (a *analysis) comparingAnswer() Answer {
-	answers := group.Map(group.By(a.comparisons(), func(c *Comparison) variantPair { return variantPair{c.Base, c.Candidate} }), a.pairAnswer)
+	pairs := group.By(a.comparisons(), func(c *Comparison) [2]string { return [2]string{c.Base, c.Candidate} })
+	if len(pairs) > 1 && slices.ContainsFunc(a.Variants, func(v measure.Variant) bool { return v.Section != "" || v.Control }) {
+		return a.sectionsAnswer()
+	}
+	answers := group.Map(pairs, a.pairAnswer)
 	if len(answers) == 0 {
 		return a.emptyAnswer()
 	}
@@ -115,7 +119,7 @@ func (a *analysis) pairAnswer(all []*Comparison) Answer {
 func leadingDetails(all []*Comparison) []*Comparison {
 	for _, prefix := range []string{"io_time", "read_bytes"} {
 		totals := slices.DeleteFunc(slices.Clone(all), func(c *Comparison) bool {
-			return !strings.HasPrefix(c.Metric, prefix) || c.Case[label.BackendType] != "" || c.ChangePct == nil
+			return !strings.HasPrefix(c.Metric, prefix) || c.Case[label.BackendType] != "" || c.ChangePct == nil && !c.leavesZero()
 		})
 		if len(totals) > 0 {
 			return totals
@@ -136,4 +140,9 @@ func (c *Comparison) magnitude() float64 {
 		return 0
 	}
 	return max(toLog(*c.ChangePct), -toLog(*c.ChangePct))
+}
+
+// leavesZero reports a figure that is zero in every run of one side only.
+func (c *Comparison) leavesZero() bool {
+	return c.Method == NoRatio && c.BaseValue != nil && c.CandidateValue != nil && strings.Contains(c.Remark, "every run")
 }

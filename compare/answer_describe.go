@@ -131,6 +131,12 @@ func (a *analysis) readingCaveats() []string {
 	if counts["truncated"]+counts["bad-lines"] > 0 {
 		caveats = append(caveats, "Part of the input is damaged or incomplete; see the notes.")
 	}
+	if counts["filtered-runs"] > 0 {
+		caveats = append(caveats, "The author picked some runs, so those intervals are too narrow.")
+	}
+	if counts["stats-reset"] > 0 {
+		caveats = append(caveats, "The statistics were reset between snapshots, so some I/O figures lack a part; see the notes.")
+	}
 	if counts["loose-errors"] > 0 {
 		caveats = append(caveats, "Some of the runs that count may have failed; see the notes.")
 	}

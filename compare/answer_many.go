@@ -101,7 +101,7 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 		answer.Details = append(answer.Details, rest)
 	}
 	for _, s := range a.Summaries {
-		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric {
+		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric && s.Cases == len(all) {
 			standing := map[Verdict]string{Inconclusive: ", which is inconclusive", NoChange: ", within the margin"}[s.Verdict]
 			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, "case"), all[0].move(*s.ChangePct), standing))
 		}
@@ -113,11 +113,17 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 func (t tally) unclear() Answer {
 	first := t.all[0]
 	largest := slices.MaxFunc(t.all, func(x, y *Comparison) int { return cmp.Compare(x.magnitude(), y.magnitude()) })
+	if at := slices.IndexFunc(t.all, (*Comparison).leavesZero); at >= 0 {
+		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("From %s to %s, %s.", first.Base, first.Candidate, t.example(t.all[at]))}
+	}
+	if !slices.ContainsFunc(t.all, func(c *Comparison) bool { return c.Method != NoRatio }) {
+		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("%s cannot be judged against %s: %s.", first.Candidate, first.Base, first.Remark)}
+	}
 	if largest.Method != SingleRun || largest.magnitude() == 0 {
 		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("No difference between %s and %s is shown in %s, but one is not ruled out.",
 			first.Candidate, first.Base, unit.Plural(len(t.all), t.noun))}
 	}
-	return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("In %s, the largest change from %s to %s is that %s: %s.",
+	return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("In %s, the largest measured change from %s to %s is that %s: %s.",
 		largest.runsInWords(), first.Base, first.Candidate, t.example(largest), cmp.Or(largest.Remark, "too little to tell from noise"))}
 }
 

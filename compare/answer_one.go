@@ -50,7 +50,7 @@ func (c *Comparison) worstCase() float64 { return max(c.worse(c.CIPct[0]), c.wor
 func (a *analysis) answerOne(c *Comparison) Answer {
 	answer := Answer{Verdict: c.Verdict}
 	switch {
-	case c.ChangePct == nil && c.Verdict == Inconclusive:
+	case c.ChangePct == nil && c.Verdict == Inconclusive && !c.leavesZero():
 		answer.Text = fmt.Sprintf("%s cannot be judged against %s: %s.", c.Candidate, c.Base, c.Remark)
 		return answer
 	case c.ChangePct == nil:
@@ -64,9 +64,9 @@ func (a *analysis) answerOne(c *Comparison) Answer {
 		sureness += ", assuming that runs vary by " + percent(a.options.NoisePct)
 	}
 	answer.Details = []string{sureness + "."}
-	loss := "slowdown"
+	what, loss := "", "slowdown"
 	if !c.isSpeed() {
-		loss = "change for the worse"
+		what, loss = " in "+subject(c.Metric, c.Case), "change for the worse"
 	}
 	switch {
 	case c.Verdict == Inconclusive:
@@ -80,7 +80,7 @@ func (a *analysis) answerOne(c *Comparison) Answer {
 	case c.CIPct[0] > 0 || c.CIPct[1] < 0:
 		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", c.claim(c.move(*c.ChangePct)+" than"), unit.Short(a.MarginPct, 3))
 	default:
-		answer.Text = fmt.Sprintf("No change from %s to %s: any %s is below %s.", c.Base, c.Candidate, loss, percent(c.worstCase()))
+		answer.Text = fmt.Sprintf("No change%s from %s to %s: any %s is below %s.", what, c.Base, c.Candidate, loss, percent(c.worstCase()))
 	}
 	return answer
 }

@@ -49,60 +49,6 @@ const (
 // operations are the kinds of I/O that pg_stat_io counts and times.
 func operations() []string { return []string{"read", "write", "writeback", "extend", "fsync"} }
 
-// ioRun is the rows of one run.
-type ioRun struct {
-	// labels are those that do not belong to single rows.
-	labels             measure.Labels
-	rows               []measure.IO
-	transactions, time *float64
-}
-
-// rowLabels returns the labels that tell the row from the others of its run.
-func (r ioRun) rowLabels(row measure.IO) measure.Labels {
-	own := measure.Labels{}
-	for name, value := range row.Labels {
-		if _, shared := r.labels[name]; !shared {
-			own[name] = value
-		}
-	}
-	return own
-}
-
-func (a *analysis) ioRuns() []ioRun {
-	facts := map[string]measure.Run{}
-	for _, run := range a.Runs {
-		facts[run.ID] = run
-	}
-	timed := map[string]float64{}
-	for _, series := range a.Series {
-		if series.Metric == "time" && series.Role == measure.Primary {
-			for _, sample := range series.Runs {
-				timed[sample.Run] += sample.Value
-			}
-		}
-	}
-	used := group.Filter(a.IO, func(row measure.IO) bool { return row.Excluded == "" })
-	var all []ioRun
-	for _, rows := range group.By(used, func(row measure.IO) [2]string {
-		return [2]string{row.Run, label.Key(label.Without(row.Labels, rowLabelNames()...))}
-	}) {
-		run, fact := ioRun{labels: label.Without(rows[0].Labels, rowLabelNames()...), rows: rows}, facts[rows[0].Run]
-		run.time = cmp.Or(fact.Duration, rows[0].Elapsed)
-		if total := timed[fact.ID]; total > 0 && fact.Duration == nil {
-			run.time = &total
-		}
-		if fact.Transactions != nil && *fact.Transactions > 0 {
-			run.transactions = new(float64(*fact.Transactions))
-		}
-		all = append(all, run)
-	}
-	return all
-}
-
-func rowLabelNames() []string {
-	return []string{label.BackendType, label.Object, label.Context, "pid"}
-}
-
 // caseLabels returns the labels that vary within any variant.
 func caseLabels(sets []measure.Labels) []string {
 	names := []string{label.Case}
@@ -116,14 +62,12 @@ func (a *analysis) profileIO() {
 	runs := a.ioRuns()
 	separating := caseLabels(group.Map(runs, func(r ioRun) measure.Labels { return r.labels }))
 	for _, repeats := range group.By(runs, func(r ioRun) string { return label.Key(r.labels) }) {
-		profile := profileOf(repeats)
+		profile := profileOf(alikeRuns(repeats))
 		profile.Case = label.Only(repeats[0].labels, separating...)
+		a.noteIOFindings(profile, repeats)
 		a.IOProfiles = append(a.IOProfiles, profile)
 	}
 	slices.SortStableFunc(a.IOProfiles, func(x, y IOProfile) int { return a.variantOrder(x.Variant, y.Variant) })
-	for _, profile := range a.IOProfiles {
-		a.noteIOFindings(profile)
-	}
 	a.deriveIOSeries(runs)
 }
 
@@ -170,7 +114,7 @@ func profileOf(runs []ioRun) IOProfile {
 func countsRequests(row measure.IO) bool {
 	_, reads := row.Counters["read_bytes"]
 	_, writes := row.Counters["write_bytes"]
-	return (reads || writes) && row.OpBytes == nil
+	return (reads || writes) && row.OpBytes == nil || row.Labels[label.Object] == walObject
 }
 
 func meanIfAll(values []*float64) *float64 {
@@ -211,8 +155,9 @@ func (p IOProfile) figures(labels measure.Labels, rows []measure.IO) IOFigures {
 	}
 	for _, operation := range operations() {
 		for _, quantity := range []string{operation + "_time", operation + "_bytes"} {
-			if count := values[operation+"s"]; count > 0 && values[quantity] > 0 {
-				values[quantity+"_avg"] = values[quantity] / count
+			measured := sumCounters(group.Filter(rows, func(row measure.IO) bool { return row.Counters[quantity] > 0 }))
+			if count := measured[operation+"s"]; count > 0 {
+				values[quantity+"_avg"] = measured[quantity] / count
 			}
 		}
 	}

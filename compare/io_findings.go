@@ -47,8 +47,8 @@ func (p IOProfile) count(value float64, noun string) string {
 }
 
 // noteIOFindings raises the few findings that an administrator would act on.
-func (a *analysis) noteIOFindings(p IOProfile) {
-	for _, note := range slices.Concat(timingOff(p), backendWrites(p), heavyEviction(p)) {
+func (a *analysis) noteIOFindings(p IOProfile, runs []ioRun) {
+	for _, note := range slices.Concat(timingOff(runs), sinceReset(p, runs), backendWrites(p), heavyEviction(p)) {
 		if note.Labels = p.labels(); len(note.Labels) > 0 {
 			note.Message = "In " + shortTitle(note.Labels) + ", " + note.Message
 		}
@@ -57,32 +57,37 @@ func (a *analysis) noteIOFindings(p IOProfile) {
 	}
 }
 
-func timingOff(p IOProfile) []measure.Note {
+func timingOff(runs []ioRun) []measure.Note {
 	var notes []measure.Note
-	for _, rows := range group.By(p.Rows, func(row IOFigures) bool { return row.Labels[label.Object] == walObject }) {
-		var most float64
-		var evidence measure.Note
-		anyTime := slices.ContainsFunc(rows, func(row IOFigures) bool { return row.Values[ioTime] > 0 })
-		for _, row := range rows {
-			for _, operation := range operations() {
-				count := row.Values[operation+"s"]
-				// A handful of operations can take under a microsecond in all.
-				if time, known := row.Values[operation+"_time"]; known && time == 0 && count > most && (count >= 10 || !anyTime) {
-					most, evidence.Origin = count, row.Origin
-					evidence.Message = fmt.Sprintf("%s has %s that took no time, so timing was off. I/O times and their shares leave these out.",
-						cmp.Or(label.Title(row.Labels), "a row"), p.count(count, operation))
-				}
-			}
+	for i, setting := range []string{"track_io_timing", "track_wal_io_timing"} {
+		untimed := group.Filter(runs, func(r ioRun) bool { return !r.isTimed(i == 1) })
+		if len(untimed) == 0 {
+			continue
 		}
-		if most > 0 {
-			evidence.Code, evidence.Severity, evidence.Advice = "timing-off", measure.Warning, "Set track_io_timing = on; pg_test_timing shows what it costs."
-			if rows[0].Labels[label.Object] == walObject {
-				evidence.Advice = "Set track_wal_io_timing = on; pg_test_timing shows what it costs."
-			}
-			notes = append(notes, evidence)
+		row, operation, count := untimed[0].untimed(i == 1)
+		consequence := ". I/O times and their shares leave these out."
+		if len(untimed) < len(runs) {
+			consequence = fmt.Sprintf(" in %d of %d runs. Those are left out of the I/O figures.", len(untimed), len(runs))
 		}
+		notes = append(notes, measure.Note{
+			Code: "timing-off", Severity: measure.Warning, Origin: row.Origin, Advice: "Set " + setting + " = on; pg_test_timing shows what it costs.",
+			Message: fmt.Sprintf("%s has %s that took no time, so timing was off%s",
+				cmp.Or(label.Title(untimed[0].rowLabels(row)), "a row"), unit.Plural(int(count), operation), consequence),
+		})
 	}
 	return notes
+}
+
+// sinceReset warns of single snapshots that are set against a run.
+func sinceReset(p IOProfile, runs []ioRun) []measure.Note {
+	if !p.SinceReset || runs[0].rows[0].WasReset || p.RunTime == nil && p.Variant == "" {
+		return nil
+	}
+	return []measure.Note{{
+		Code: "since-reset", Severity: measure.Warning, Origin: p.Origin,
+		Message: "there is one snapshot a run, which counts from the last reset. It describes the run only if the statistics were reset just before.",
+		Advice:  "Save a snapshot before the run as well, as in run1.before.csv and run1.after.csv.",
+	}}
 }
 
 // backendWrites looks at the normal context only: in the others a backend
@@ -129,9 +134,9 @@ func heavyEviction(p IOProfile) []measure.Note {
 // noteBottlenecks looks for I/O time that was saved without the run getting as much shorter.
 func (a *analysis) noteBottlenecks(pairs []variantPair) {
 	for _, pair := range pairs {
-		for _, base := range group.Filter(a.IOProfiles, func(p IOProfile) bool { return p.Variant == pair.base }) {
+		for _, base := range group.Filter(a.IOProfiles, func(p IOProfile) bool { return p.Variant == pair.base.Name }) {
 			at := slices.IndexFunc(a.IOProfiles, func(p IOProfile) bool {
-				return p.Variant == pair.candidate && label.Key(p.Case) == label.Key(base.Case)
+				return p.Variant == pair.candidate.Name && label.Key(p.Case) == label.Key(base.Case)
 			})
 			if at >= 0 {
 				a.noteProfileBottleneck(base, a.IOProfiles[at])

@@ -29,7 +29,8 @@ func (a *analysis) deriveIOSeries(runs []ioRun) {
 		metrics = append(metrics, "reads", "writes")
 	}
 	// Runs of a fixed length do more I/O when they get more done, so only I/O per transaction is better or worse.
-	perTransaction := !slices.ContainsFunc(runs, func(r ioRun) bool { return r.transactions == nil })
+	perTransaction := !slices.ContainsFunc(runs, func(r ioRun) bool { return r.transactions == nil && !r.rows[0].WasReset }) &&
+		slices.ContainsFunc(runs, func(r ioRun) bool { return r.transactions != nil })
 	for _, sums := range group.By(ioSums(runs), func(s ioSum) string { return label.Key(s.part) }) {
 		for _, metric := range metrics {
 			if !slices.ContainsFunc(sums, func(s ioSum) bool { return s.values[metric] > 0 }) {
@@ -67,8 +68,13 @@ func ioSeries(metric string, repeats []ioSum, perTransaction bool) []measure.Ser
 	each.Metric += perTxn
 	for _, sum := range repeats {
 		sample := measure.Sample{Value: sum.values[metric], Origin: sum.origin.Origin, Run: sum.origin.Run}
+		if sum.origin.WasReset {
+			sample.Excluded = "reset"
+		} else if total.Unit == unit.Milliseconds && !sum.run.isTimed(sum.part[label.Object] == walObject) {
+			sample.Excluded = "timing off"
+		}
 		total.Runs = append(total.Runs, sample)
-		if perTransaction {
+		if perTransaction && sum.run.transactions != nil {
 			sample.Value /= *sum.run.transactions
 			each.Runs = append(each.Runs, sample)
 		}
@@ -77,13 +83,14 @@ func ioSeries(metric string, repeats []ioSum, perTransaction bool) []measure.Ser
 		return []measure.Series{total}
 	}
 	total.Better = measure.Neither
-	return []measure.Series{each, total}
+	return group.Filter([]measure.Series{each, total}, func(s measure.Series) bool { return len(s.Runs) > 0 })
 }
 
 // noteMixedVersions reports whether both layouts of pg_stat_io are present, and says what follows.
 func (a *analysis) noteMixedVersions() bool {
 	requests := slices.IndexFunc(a.IO, countsRequests)
-	if requests < 0 || !slices.ContainsFunc(a.IO, func(row measure.IO) bool { return row.OpBytes != nil }) {
+	// Without op_bytes or any bytes, a variant that lacks WAL rows may well be older.
+	if requests < 0 || !slices.ContainsFunc(a.IOProfiles, func(p IOProfile) bool { return !p.ReadsWait }) {
 		return false
 	}
 	a.note(measure.Note{

@@ -74,6 +74,9 @@ func (a *analysis) judge(c *Comparison) {
 		a.judgeBounds(c, base, candidate)
 	case !base.positive() || !candidate.positive():
 		c.Method, c.Remark = NoRatio, "values of zero or less have no ratio"
+		if (*c.BaseValue == 0 && candidate.positive()) != (*c.CandidateValue == 0 && base.positive()) {
+			c.Remark = fmt.Sprintf("%s against %s in every run, which has no ratio", unit.Format(*c.CandidateValue, c.Unit, 3), unit.Format(*c.BaseValue, c.Unit, 3))
+		}
 	case len(base) == 1 || len(candidate) == 1:
 		a.judgeSingle(c, base, candidate)
 	default:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -41,7 +42,13 @@ func (a *analysis) merge(over []string) error {
 		})
 	a.Distributions = group.Map(group.By(a.Distributions, func(d measure.Distribution) [3]string {
 		return [3]string{d.Metric, d.Run, label.Key(d.Labels)}
-	}), pool)
+	}), func(same []measure.Distribution) measure.Distribution {
+		if hist.Mismatched(group.Map(same, func(d measure.Distribution) []measure.Bucket { return d.Buckets })...) {
+			a.note(measure.Note{Code: "edges-differ", Severity: measure.Warning, Origin: same[0].Origin,
+				Message: "The histograms that --merge pools have different buckets, so the result has only the few edges that they share."})
+		}
+		return pool(same)
+	})
 	a.IO = group.Map(group.By(a.IO, func(row measure.IO) [2]string {
 		return [2]string{row.Run, label.Key(row.Labels)}
 	}), func(same []measure.IO) measure.IO {

@@ -10,7 +10,7 @@ import (
 
 // identityLabels say what was measured, so they are never what an experiment changed.
 func identityLabels() []string {
-	return []string{label.Case, label.Script, label.Statement, label.BackendType, label.Object, label.Context, label.IOType, label.Tracer, formerVariant}
+	return []string{label.Section, label.Case, label.Script, label.Statement, label.BackendType, label.Object, label.Context, label.IOType, label.Tracer, formerVariant}
 }
 
 // metricKey tells apart the series that can be compared at all.
@@ -24,17 +24,28 @@ type side struct {
 	varying []string
 }
 
-func (a *analysis) sides() map[string]*side {
-	sides := map[string]*side{}
+// sideKey is a variant's section and name.
+type sideKey [2]string
+
+func keyOf(v measure.Variant) sideKey { return sideKey{v.Section, v.Name} }
+
+func (a *analysis) sides() map[sideKey]*side {
+	sides := map[sideKey]*side{}
 	for _, variant := range a.Variants {
-		sides[variant.Name] = &side{byMetric: map[metricKey][]int{}}
+		sides[keyOf(variant)] = &side{byMetric: map[metricKey][]int{}}
 	}
-	type variantLabel struct{ variant, name string }
+	type variantLabel struct {
+		variant sideKey
+		name    string
+	}
 	first := map[variantLabel]string{}
 	for i, series := range a.Series {
-		variant := series.Labels[label.Variant]
 		if series.Role == measure.Setup {
 			continue
+		}
+		variant := sideKey{series.Labels[label.Section], series.Labels[label.Variant]}
+		if sides[variant] == nil { // a section within a variant is only a case
+			variant[0] = ""
 		}
 		if sides[variant] == nil {
 			sides[variant] = &side{byMetric: map[metricKey][]int{}}
@@ -76,7 +87,7 @@ func (a *analysis) separating(metric metricKey, sides ...*side) []string {
 func (a *analysis) compareVariants(pairs []variantPair) {
 	sides := a.sides()
 	for _, pair := range pairs {
-		base, candidate := sides[pair.base], sides[pair.candidate]
+		base, candidate := sides[keyOf(pair.base)], sides[keyOf(pair.candidate)]
 		first := len(a.Comparisons)
 		changed := map[string][2]*string{}
 		metrics := slices.Clone(base.metrics)
@@ -109,31 +120,32 @@ func (a *analysis) match(pair variantPair, base, candidate []int, separating []s
 			return !present || value != ""
 		})
 	})
-	keyOf := func(i int) string { return label.Key(label.Only(a.Series[i].Labels, matching...)) }
+	caseOf := func(i int) string { return label.Key(label.Only(a.Series[i].Labels, matching...)) }
 	baseByKey, used := map[string]int{}, map[int]bool{}
 	for _, i := range base {
-		baseByKey[keyOf(i)] = i
+		baseByKey[caseOf(i)] = i
 	}
 	var comparisons []Comparison
 	for _, j := range candidate {
-		i, found := baseByKey[keyOf(j)]
+		i, found := baseByKey[caseOf(j)]
 		if !found {
-			a.listUnmatched(j, pair.base, separating)
+			a.listUnmatched(j, pair.base.Name, separating)
 			continue
 		}
 		used[i] = true
 		old, series := a.Series[i], a.Series[j]
 		own := label.Only(series.Labels, separating...)
+		primary := old.Role == measure.Primary || series.Role == measure.Primary
 		comparisons = append(comparisons, Comparison{
-			Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base, Candidate: pair.candidate,
+			Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base.Name, Candidate: pair.candidate.Name,
 			Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
-			Primary:    old.Role == measure.Primary || series.Role == measure.Primary,
+			Primary: primary && !pair.candidate.Control, Control: primary && pair.candidate.Control,
 			BaseSeries: []int{i}, CandidateSeries: []int{j},
 		})
 	}
 	for _, i := range base {
 		if !used[i] {
-			a.listUnmatched(i, pair.candidate, separating)
+			a.listUnmatched(i, pair.candidate.Name, separating)
 		}
 	}
 	return comparisons

@@ -84,6 +84,8 @@ type Comparison struct {
 	Candidate string         `json:"candidate"`
 	// Primary says that the comparison counts towards the answer.
 	Primary bool `json:"primary"`
+	// Control says that the candidate is the baseline measured again.
+	Control bool `json:"control,omitempty"`
 	// NBase and NCandidate count the runs that were not excluded.
 	NBase      int `json:"n_base"`
 	NCandidate int `json:"n_candidate"`
@@ -115,6 +117,7 @@ type Summary struct {
 	Better    measure.Direction `json:"better"`
 	Base      string            `json:"base"`
 	Candidate string            `json:"candidate"`
+	Section   string            `json:"section,omitempty"`
 	Cases     int               `json:"cases"`
 	Change
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -35,7 +36,7 @@ func differing(base, candidate map[string]string) map[string][2]*string {
 				values[i] = &value
 			}
 		}
-		if values[0] == nil || values[1] == nil || *values[0] != *values[1] {
+		if values[0] == nil || values[1] == nil || !unit.SameSetting(*values[0], *values[1]) {
 			changed[name] = values
 		}
 	}
@@ -67,10 +68,13 @@ func (a *analysis) savedSettings(variant string) map[string]string {
 }
 
 func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*string) {
-	if base, candidate := a.savedSettings(pair.base), a.savedSettings(pair.candidate); len(base)+len(candidate) > 0 {
+	if base, candidate := a.savedSettings(pair.base.Name), a.savedSettings(pair.candidate.Name); len(base)+len(candidate) > 0 {
 		saved := differing(base, candidate)
 		// Against a full dump, a short file's silence about a setting tells nothing.
 		if short, full := min(len(base), len(candidate)), max(len(base), len(candidate)); full > 2*short+50 {
+			a.note(measure.Note{Code: "settings-partial", Severity: measure.Info, Advice: "Save the same dump of settings beside each variant.",
+				Message: fmt.Sprintf("%s has %s saved and %s has %d, so only those that both have are compared.",
+					pair.base.Name, unit.Plural(len(base), "setting"), pair.candidate.Name, len(candidate))})
 			maps.DeleteFunc(saved, func(_ string, values [2]*string) bool { return values[0] == nil || values[1] == nil })
 		}
 		maps.Copy(changed, saved)
@@ -83,7 +87,7 @@ func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*s
 		if slices.Contains(a.options.By, name) {
 			continue
 		}
-		change := SettingChange{Name: name, Base: pair.base, Candidate: pair.candidate, BaseValue: changed[name][0], CandidateValue: changed[name][1]}
+		change := SettingChange{Name: name, Base: pair.base.Name, Candidate: pair.candidate.Name, BaseValue: changed[name][0], CandidateValue: changed[name][1]}
 		change.Load = change.isLoad()
 		a.SettingChanges = append(a.SettingChanges, change)
 		all = append(all, change.words())
@@ -96,7 +100,7 @@ func (a *analysis) listSettingChanges(pair variantPair, changed map[string][2]*s
 	}
 	note := measure.Note{
 		Code: "settings-differ", Severity: measure.Info,
-		Message: fmt.Sprintf("%s differs from %s in %s.", pair.candidate, pair.base, listed(all, 8)),
+		Message: fmt.Sprintf("%s differs from %s in %s.", pair.candidate.Name, pair.base.Name, listed(all, 8)),
 		Advice:  "Check that this is what the experiment meant to change.",
 	}
 	if len(load) > 0 {
@@ -154,7 +158,7 @@ func (a *analysis) noteUnsteadySettings() {
 			value := settings.Values[name]
 			if earlier, seen := first[key][name]; !seen {
 				first[key][name] = value
-			} else if earlier != value && !noted[key+name] {
+			} else if !unit.SameSetting(earlier, value) && !noted[key+name] {
 				noted[key+name] = true
 				changes = append(changes, SettingChange{Name: name, BaseValue: &earlier, CandidateValue: &value}.words())
 			}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/stat"
 )
 
@@ -36,7 +37,10 @@ func (c *Comparison) isFinding() bool {
 // summarize takes the geometric mean of each primary metric that has several cases.
 func (a *analysis) summarize() {
 	rated := group.Filter(a.comparisons(), func(c *Comparison) bool { return c.Primary && c.ChangePct != nil })
-	for _, cases := range group.By(rated, func(c *Comparison) [4]string { return [4]string{c.Base, c.Candidate, c.Metric, c.Unit} }) {
+	// The sections of a post are different experiments, not the cases of one.
+	for _, cases := range group.By(rated, func(c *Comparison) [5]string {
+		return [5]string{c.Case[label.Section], c.Base, c.Candidate, c.Metric, c.Unit}
+	}) {
 		if len(cases) > 1 {
 			a.Summaries = append(a.Summaries, a.geometricMean(cases))
 		}
@@ -53,7 +57,7 @@ func (a *analysis) comparisons() []*Comparison {
 
 func (a *analysis) geometricMean(cases []*Comparison) Summary {
 	first := cases[0]
-	summary := Summary{Metric: first.Metric, Better: first.Better, Base: first.Base, Candidate: first.Candidate, Cases: len(cases)}
+	summary := Summary{Metric: first.Metric, Better: first.Better, Base: first.Base, Candidate: first.Candidate, Section: first.Case[label.Section], Cases: len(cases)}
 	var changes, lows, highs []float64
 	for _, c := range cases {
 		changes = append(changes, toLog(*c.ChangePct))

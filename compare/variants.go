@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -14,31 +15,47 @@ import (
 const patternHint = ". If these are not the variants, name their label with --by, or their place in the paths with --pattern"
 
 // variantPair is a candidate and the baseline that it is judged against.
-type variantPair struct{ base, candidate string }
+type variantPair struct{ base, candidate measure.Variant }
 
-// variantPairs settles which variant is the baseline, and puts it first.
+// variantPairs settles which variant is the baseline of each section, and puts it first.
 func (a *analysis) variantPairs() ([]variantPair, error) {
 	if len(a.Variants) < 2 {
 		if err := a.findVariantLabel(); err != nil {
 			return nil, err
 		}
 	}
-	base, err := a.baseline()
-	if err != nil {
-		return nil, err
+	sections := group.By(a.Variants, func(v measure.Variant) string { return v.Section })
+	hasBase := func(variants []measure.Variant) bool {
+		return slices.ContainsFunc(variants, func(v measure.Variant) bool { return a.namesBase(v.Name) })
 	}
-	ordered := []measure.Variant{{Name: base, Baseline: true}}
+	known := hasBase(a.Variants)
 	var pairs []variantPair
-	for _, variant := range a.Variants {
-		if variant.Name != base {
-			ordered, pairs = append(ordered, measure.Variant{Name: variant.Name}), append(pairs, variantPair{base, variant.Name})
+	a.Variants = nil
+	for _, section := range sections {
+		at := slices.IndexFunc(section, func(v measure.Variant) bool { return v.Baseline })
+		// --base need not name a variant of every section.
+		if at < 0 || a.options.Base != "" && (!known || hasBase(section)) {
+			var err error
+			if at, err = a.baseline(section); err != nil {
+				return nil, err
+			}
+		}
+		base := section[at]
+		base.Baseline = true
+		a.Variants = append(a.Variants, base)
+		for _, variant := range slices.Delete(section, at, at+1) {
+			variant.Baseline = false
+			if a.Variants = append(a.Variants, variant); !variant.Unpaired {
+				pairs = append(pairs, variantPair{base, variant})
+			}
 		}
 	}
-	a.Variants = ordered
-	slices.SortStableFunc(a.Series, func(x, y measure.Series) int { return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant]) })
-	slices.SortStableFunc(a.Timelines, func(x, y measure.Timeline) int {
-		return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant])
-	})
+	if len(sections) == 1 {
+		slices.SortStableFunc(a.Series, func(x, y measure.Series) int { return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant]) })
+		slices.SortStableFunc(a.Timelines, func(x, y measure.Timeline) int {
+			return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant])
+		})
+	}
 	a.noteOutsiders()
 	return pairs, nil
 }
@@ -77,11 +94,12 @@ func (a *analysis) namesBase(name string) bool {
 	return name == a.options.Base || value == a.options.Base
 }
 
-func (a *analysis) baseline() (string, error) {
+// baseline returns the index of the baseline among some variants.
+func (a *analysis) baseline(variants []measure.Variant) (int, error) {
 	var names, named []string
-	for _, variant := range a.Variants {
-		if variant.Name == a.options.Base || variant.Baseline && a.options.Base == "" {
-			return variant.Name, nil
+	for i, variant := range variants {
+		if variant.Name == a.options.Base {
+			return i, nil
 		}
 		names = append(names, variant.Name)
 		if a.namesBase(variant.Name) {
@@ -90,18 +108,18 @@ func (a *analysis) baseline() (string, error) {
 	}
 	switch {
 	case len(named) == 1:
-		return named[0], nil
+		return slices.Index(names, named[0]), nil
 	case a.options.Base != "":
-		return "", fmt.Errorf("--base %s: there is no such variant; the variants are %s", a.options.Base, listed(names, 30))
+		return 0, fmt.Errorf("--base %s: there is no such variant; the variants are %s", a.options.Base, listed(names, 30))
 	case len(named) > 1:
 		// "master" is the baseline of "master-again" and of "master+track_io_timing=on".
 		shortest := slices.MinFunc(named, func(x, y string) int { return len(x) - len(y) })
 		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {
-			return shortest, nil
+			return slices.Index(names, shortest), nil
 		}
-		return "", fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s%s", listed(named, 30), label.ShellWord(named[0]), patternHint)
+		return 0, fmt.Errorf("each of %s could be the baseline; pick one, as in --base %s%s", listed(named, 30), label.ShellWord(named[0]), patternHint)
 	}
-	return "", fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s%s",
+	return 0, fmt.Errorf("the variants are %s, and no name says which is the baseline; pick one, as in --base %s%s",
 		listed(names, 30), label.ShellWord(names[0]), patternHint)
 }
 

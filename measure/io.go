@@ -18,6 +18,8 @@ type IO struct {
 	// SinceReset says that the counters run from the last reset of the
 	// statistics, not from an earlier snapshot.
 	SinceReset bool `json:"since_reset"`
+	// WasReset says that the reset fell between the run's snapshots, so that a part may be missing.
+	WasReset bool `json:"was_reset,omitempty"`
 	// Elapsed is the time that the counters cover, in milliseconds.
 	Elapsed *float64 `json:"elapsed"`
 	// OpBytes is the size of one operation where operations are blocks, as

@@ -33,6 +33,14 @@ type Variant struct {
 	Name string `json:"name"`
 	// Baseline is set where the input itself says that this is the baseline.
 	Baseline bool `json:"baseline"`
+	// Section is set where the input has several baselines, as a post can. The
+	// variant is then compared only within it; measurements name theirs in the
+	// label "section".
+	Section string `json:"section,omitempty"`
+	// Control marks the baseline measured again, which shows the noise.
+	Control bool `json:"control,omitempty"`
+	// Unpaired marks a variant that was run under other settings than its baseline.
+	Unpaired bool `json:"unpaired,omitempty"`
 }
 
 // Run is one invocation of a program, with the files that were joined to it.

@@ -108,3 +108,20 @@ func TestHalfAPairIsLeftOut(t *testing.T) {
 	checkFigures(t, onlyProfile(t, result).Total.Values, map[string]float64{"reads": 10})
 	checkNotes(t, result, "half-pair")
 }
+
+func TestUntimedAndResetRunsDoNotCountAsFastOnes(t *testing.T) {
+	files := tree{}
+	for i, after := range []row{{reads: 1000, readTime: 500}, {reads: 1000, readTime: 502}, {reads: 1000}, {reads: 10, readTime: 5, resetDay: 1}} {
+		files[fmt.Sprintf("r/run%d.before", i)], files[fmt.Sprintf("r/run%d.after", i)] = row{}.csv(), after.csv()
+	}
+	result := files.described(t, "r")
+	checkFigures(t, onlyProfile(t, result).Total.Values, map[string]float64{"reads": 1000, "read_time": 501})
+	checkNotes(t, result, "timing-off stats-reset")
+}
+
+func TestALifetimeOfIOIsNotDividedByOneRun(t *testing.T) {
+	result := tree{"r/run1.txt": pgbench(1, "simple", 100), "r/io.csv": row{reads: 1e6, readTime: 9e5}.csv()}.described(t, "r")
+	if profile := onlyProfile(t, result); profile.Transactions != nil || profile.RunTime != nil {
+		t.Errorf("900 s of reads were set against a run of 10 s: %+v", profile)
+	}
+}

@@ -22,6 +22,33 @@ func Align(histograms ...[]measure.Bucket) [][]measure.Bucket {
 	return aligned
 }
 
+// Mismatched reports edges that interlock, such as 8 and 8.192 us, so that
+// aligning would melt several buckets of each histogram into one.
+func Mismatched(histograms ...[]measure.Bucket) bool {
+	ranges := sharedRanges(slices.Concat(histograms...))
+	melted := make([]int, len(ranges))
+	for _, buckets := range histograms {
+		ones := slices.Clone(buckets)
+		for i := range ones {
+			ones[i].Count = min(ones[i].Count, 1)
+		}
+		for at, count := range CountsIn(ranges, ones) {
+			if count >= 2 {
+				melted[at]++
+			}
+		}
+	}
+	for at, r := range ranges {
+		// Fine buckets that all lie within one coarse bucket lose nothing that both had.
+		if melted[at] > 1 && !slices.ContainsFunc(slices.Concat(histograms...), func(b measure.Bucket) bool {
+			return !before(r.Low, b.Low) && !before(upper(b.Bounds), upper(r))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 // CountsIn sums buckets into ranges, each occupied bucket lying within one.
 func CountsIn(ranges []measure.Bounds, buckets []measure.Bucket) []int64 {
 	counts := make([]int64, len(ranges))

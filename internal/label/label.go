@@ -15,6 +15,9 @@ const (
 	Variant   = "variant"
 	Case      = "case"
 	Benchmark = "benchmark"
+	// Section marks a baseline and its candidates in a post, and Heading a case that only its heading names.
+	Section = "section"
+	Heading = "heading"
 	// Script marks one script's share of a run, and Statement one command's.
 	Script    = "script"
 	Statement = "statement"
@@ -120,7 +123,7 @@ func Varying(sets []measure.Labels) []string {
 // Title writes labels for people. Those whose values speak for themselves
 // come first and bare, the rest as name=value.
 func Title(labels measure.Labels) string {
-	bare := []string{Variant, Case, Benchmark, Tracer, BackendType, Object, Context, IOType}
+	bare := []string{Section, Variant, Case, Heading, Benchmark, Tracer, BackendType, Object, Context, IOType}
 	last := []string{Script, Statement}
 	var parts []string
 	for _, name := range bare {

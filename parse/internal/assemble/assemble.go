@@ -28,6 +28,7 @@ type assembly struct {
 	headingKeys []string
 	// variantLabels are the labels from paths that only restate the variant.
 	variantLabels []string
+	variants      map[[2]string]bool
 	seriesIndex   map[string]int
 	// unechoed holds the indexes of the series whose statements are not known.
 	unechoed map[int]bool
@@ -35,16 +36,19 @@ type assembly struct {
 
 // Set places the files, joins them into runs and gathers their measurements into series.
 func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, error) {
-	a := &assembly{options: options, seriesIndex: map[string]int{}, unechoed: map[int]bool{}}
+	a := &assembly{options: options, variants: map[[2]string]bool{}, seriesIndex: map[string]int{}, unechoed: map[int]bool{}}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(x, y *File) int { return label.Compare(x.Source, y.Source) })
 	nameLogs(files)
+	namePickedBlocks(inputs, files)
 	if err := a.place(inputs, files); err != nil {
 		return nil, err
 	}
 	if err := a.finishLogs(); err != nil {
 		return nil, err
 	}
+	a.dropQuotations()
+	a.labelSections()
 	a.placeErrors(files)
 	a.shortenScriptPaths()
 	a.headingKeys = headingLabels(a.files)
@@ -79,7 +83,7 @@ func (a *assembly) place(inputs []layout.Input, files []*File) error {
 		return err
 	}
 	for i, name := range variants {
-		a.addVariant(name, i == 0 && a.options.Layout.Compare)
+		a.addVariant(measure.Variant{Name: name, Baseline: i == 0 && a.options.Layout.Compare})
 	}
 	for _, place := range places {
 		file := owner[place]
@@ -89,15 +93,15 @@ func (a *assembly) place(inputs []layout.Input, files []*File) error {
 		}
 		file.leader = owner[place.Leader]
 		a.files = append(a.files, file)
-		a.addVariant(file.Labels[label.Variant], false)
+		a.addVariant(measure.Variant{Name: file.Labels[label.Variant]})
 	}
 	a.variantLabels = restatingVariant(a.files)
 	return nil
 }
 
-func (a *assembly) addVariant(name string, baseline bool) {
-	if name != "" && !slices.ContainsFunc(a.set.Variants, func(v measure.Variant) bool { return v.Name == name }) {
-		a.set.Variants = append(a.set.Variants, measure.Variant{Name: name, Baseline: baseline})
+func (a *assembly) addVariant(variant measure.Variant) {
+	if key := [2]string{variant.Section, variant.Name}; variant.Name != "" && !a.variants[key] {
+		a.variants[key], a.set.Variants = true, append(a.set.Variants, variant)
 	}
 }
 

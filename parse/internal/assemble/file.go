@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/post"
 	"github.com/pgverdict/pgverdict/parse/internal/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -32,6 +33,8 @@ type File struct {
 	// run is what the file's loose measurements and its companions belong to.
 	run    *measure.Run
 	leader *File
+	// prose says that a person wrote the file, and picked that the user chose one block of it.
+	prose, picked bool
 }
 
 // Block is a block with its format's name.
@@ -40,12 +43,16 @@ type Block struct {
 	Format string
 
 	number int
+	part   post.Part
 	// partOf is the invocation in another file that the block belongs to, if that is known.
 	partOf *measure.Run
 }
 
 // TakeText keeps what is needed of a text once the readers are done with it.
 func (f *File) TakeText(doc *text.Doc) {
+	if len(f.Blocks) > 0 {
+		f.takeOutline(doc)
+	}
 	f.Notes = append(f.Notes, doc.Notes...)
 	if len(f.Blocks) == 0 {
 		f.Skipped, f.errorLines = "no measurement was found in it", psql.ErrorLines(doc)
@@ -63,7 +70,7 @@ func (f *File) TakeText(doc *text.Doc) {
 	for i := range f.Blocks {
 		f.Blocks[i].number = i + 1
 	}
-	f.headings = findHeadings(doc, f.Blocks)
+	f.headings = findHeadings(doc, f.Blocks, f.prose)
 }
 
 // KeepBlock drops all blocks but the one of that number, and their notes.
@@ -73,9 +80,10 @@ func (f *File) KeepBlock(number int) error {
 	}
 	kept := f.Blocks[number-1]
 	f.Notes = slices.DeleteFunc(f.Notes, func(note measure.Note) bool {
-		return note.Line != 0 && (note.Line < kept.FirstLine || note.Line > kept.LastLine)
+		return note.Code == "unpaired" || note.Code != "filtered-runs" && note.Line != 0 && (note.Line < kept.FirstLine || note.Line > kept.LastLine)
 	})
-	f.Blocks = []Block{kept}
+	kept.part.Repeats = 0
+	f.Blocks, f.picked = []Block{kept}, true
 	return nil
 }
 

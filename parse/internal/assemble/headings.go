@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/post"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -45,7 +46,7 @@ var (
 		`mean|median|stddev|info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
 )
 
-func findHeadings(doc *text.Doc, blocks []Block) headings {
+func findHeadings(doc *text.Doc, blocks []Block, prose bool) headings {
 	var h headings
 	var all []assignment
 	for _, line := range doc.Lines {
@@ -55,7 +56,10 @@ func findHeadings(doc *text.Doc, blocks []Block) headings {
 		if m := isoDate.FindStringSubmatch(line.Text); m != nil {
 			h.dates = append(h.dates, assignment{line: line.Number, value: strings.TrimSuffix(m[1]+"T"+m[2], "T")})
 		}
-		all = append(all, assignmentsIn(line)...)
+		// A sentence that mentions a setting need not be about the next run.
+		if !prose || post.IsAssignment(line.Text) && strings.Contains(line.Text, "=") && !strings.Contains(line.Text, ": ") {
+			all = append(all, assignmentsIn(line)...)
+		}
 	}
 	all = withoutTrailers(all, blocks)
 	all = append(all, sessionChanges(doc)...)

@@ -3,6 +3,7 @@ package assemble
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,21 +27,22 @@ type script struct {
 func (a *assembly) numberStatements() {
 	byCase := map[string][]script{}
 	for _, file := range a.files {
-		own := map[string][]*found.Sample{}
+		own := map[[2]string][]*found.Sample{}
 		for _, block := range file.Blocks {
 			for i := range block.Samples {
 				if sample := &block.Samples[i]; sample.Unechoed && counts(*sample) {
-					labels := label.Without(a.labelsAt(file, sample.Line, block.Labels), label.Variant)
-					key := sample.Metric + "\x00" + label.Key(label.Without(labels, a.variantLabels...))
+					labels := a.labelsAt(file, sample.Line, block.Labels)
+					key := [2]string{labels[label.Variant], sample.Metric + label.Key(label.Without(label.Without(labels, label.Variant), a.variantLabels...))}
 					own[key] = append(own[key], sample)
 				}
 			}
 		}
-		for key, samples := range own {
-			byCase[key] = append(byCase[key], script{file.Labels[label.Variant], file, samples})
+		for _, key := range slices.SortedFunc(maps.Keys(own), func(x, y [2]string) int { return slices.Compare(x[:], y[:]) }) {
+			byCase[key[1]] = append(byCase[key[1]], script{key[0], file, own[key]})
 		}
 	}
-	for _, scripts := range byCase {
+	for _, key := range slices.Sorted(maps.Keys(byCase)) {
+		scripts := byCase[key]
 		round := roundOf(scripts)
 		for _, s := range scripts {
 			if len(round) > 0 && len(s.samples)%len(round) != 0 {

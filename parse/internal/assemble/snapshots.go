@@ -39,7 +39,12 @@ func (a *assembly) addSnapshots() {
 				totals = append(totals, snapshot)
 			}
 		}
-		for _, family := range cumulative.Families(totals) {
+		families := cumulative.Families(totals)
+		// A filter on the counts can leave a named pair without a row in common.
+		if len(totals) == 2 && totals[0].Source != totals[1].Source && len(totals[0].IO) > 0 == (len(totals[1].IO) > 0) {
+			families = [][]found.Snapshot{totals}
+		}
+		for _, family := range families {
 			if r.snapshots = family; len(family) == 1 {
 				singles = append(singles, r)
 			} else {

@@ -91,6 +91,9 @@ func resetBetween(earlier, later found.Snapshot) string {
 			return fmt.Sprintf("stats_reset changed from %s to %s", before[key], after[key])
 		}
 	}
+	if from, to := Epoch(earlier), Epoch(later); from != "" && to != "" && from != to && len(Families([]found.Snapshot{earlier, later})) > 1 {
+		return "stats_reset changed"
+	}
 	if evidence := fallenCounter(earlier.IO, later.IO); evidence != "" {
 		return evidence
 	}
@@ -118,6 +121,9 @@ func Reduce(family []found.Snapshot, percents []float64) measure.Set {
 		}
 	}
 	set.IO = ioRows(first, last)
+	for i := range set.IO {
+		set.IO[i].WasReset = first == nil && len(family) > 1
+	}
 	set.Distributions = distributions(first, last, percents)
 	if first != nil {
 		set.Notes = append(set.Notes, unevenRows(*first, last)...)

@@ -28,11 +28,30 @@ func ReadTable(doc *text.Doc) ([]found.Block, error) {
 				step = row.Cells[units]
 			}
 			if row.Cells[name] != "" {
-				values[strings.ToLower(row.Cells[name])] = normalize(row.Cells[value], step)
+				values[strings.ToLower(row.Cells[name])] = unit.Setting(row.Cells[value], step)
 			}
 		}
 		if len(values) > 0 {
 			blocks = append(blocks, block(doc, t.First, t.Last, values))
+		}
+	}
+	return blocks, nil
+}
+
+var settingName = regexp.MustCompile(`^[a-z]+([_.][a-z]+)+$`)
+
+// ReadShown claims the results of SHOW for single settings, in a file that holds nothing else.
+func ReadShown(doc *text.Doc) ([]found.Block, error) {
+	if slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
+		return nil, nil
+	}
+	var blocks []found.Block
+	for i := 0; i+3 < len(doc.Lines); i++ {
+		name, rule := strings.TrimSpace(doc.Lines[i].Text), strings.TrimSpace(doc.Lines[i+1].Text)
+		if len(rule) > 2 && strings.Trim(rule, "-") == "" && settingName.MatchString(name) && !strings.HasPrefix(name, "pg_") &&
+			strings.HasPrefix(doc.Lines[i+3].Text, "(1 ") {
+			doc.Claim(i, i+3)
+			blocks = append(blocks, block(doc, i, i+3, map[string]string{name: unit.Setting(doc.Lines[i+2].Text, "")}))
 		}
 	}
 	return blocks, nil
@@ -47,9 +66,9 @@ func namesSettings(columns []table.Column) bool {
 
 var (
 	// The separator is = as in postgresql.conf, or | as psql -At prints it.
-	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*(?:=\s*('(?:[^'\\]|''|\\.)*'|"[^"]*"|[^#]*?)\s*(?:#.*)?|\|([^|]*)(?:\|.*)?)$`)
+	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*(?:=\s*('(?:[^'\\]|''|\\.)*'|"[^"]*"|[^#]*?)\s*(?:#.*)?|\|([^|]*)(?:\|(\d*[a-zA-Z]{1,3})(?:\|.*)?|\|.*)?)$`)
 	// postgresql.conf allows the equals sign to be left out.
-	bareAssignment = regexp.MustCompile(`^\s*([a-z]+(?:[_.][a-z\d]+)+|include)\s+('[^']*'|[^\s#']+)\s*(?:#.*)?$`)
+	bareAssignment = regexp.MustCompile(`^\s*([a-z]+(?:[_.][a-z\d]+)+|include)\s+('[^']*'|[^\s#']+)()()\s*(?:#.*)?$`)
 )
 
 // ReadFile claims a file that holds nothing but settings and comments. As in
@@ -73,7 +92,7 @@ func ReadFile(doc *text.Doc) ([]found.Block, error) {
 		if m == nil {
 			return nil, nil
 		}
-		values[strings.ToLower(m[1])] = normalize(unquote(strings.Join(m[2:], "")), "")
+		values[strings.ToLower(m[1])] = unit.Setting(unquote(m[2]+m[3]), m[4])
 	}
 	if !assigned {
 		return nil, nil

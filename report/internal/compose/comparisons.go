@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -22,20 +23,37 @@ func byPair(comparisons []compare.Comparison) [][]compare.Comparison {
 func (c *composer) comparisons() doc.Section {
 	section := doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true}
 	pairs := byPair(c.primary)
+	if len(pairs) > 1 && len(c.primary) <= 2*len(pairs) {
+		pairs = [][]compare.Comparison{c.primary}
+	}
 	var intervals []doc.Interval
 	for _, pair := range pairs {
-		pair = worstFirst(pair)
+		if pair = byCase(pair); !isMixed(pair) {
+			pair = worstFirst(pair)
+		}
 		table := c.comparisonTable(pair)
 		for _, summary := range c.Summaries {
-			if summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate {
-				table.Rows = append(table.Rows, summaryRow(summary))
+			if isMixed(pair) || summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate {
+				table.Rows = append(table.Rows, summaryRow(summary, isMixed(pair)))
 			}
 		}
 		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(table), doc.Everywhere)...)
-		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1)...)
+		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
 	}
 	section.Blocks = append(section.Blocks, c.intervalChart(intervals)...)
 	return section
+}
+
+// byCase puts the comparisons of each case together.
+func byCase(comparisons []compare.Comparison) []compare.Comparison {
+	return slices.Concat(group.By(comparisons, func(x compare.Comparison) string { return label.Key(x.Case) })...)
+}
+
+// isMixed reports whether comparisons are of several pairs of variants.
+func isMixed(comparisons []compare.Comparison) bool {
+	return slices.ContainsFunc(comparisons, func(x compare.Comparison) bool {
+		return x.Base != comparisons[0].Base || x.Candidate != comparisons[0].Candidate
+	})
 }
 
 // worstFirst puts regressions on top, by size, and otherwise keeps the order.
@@ -49,7 +67,7 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return cmp.Compare(loss(y), loss(x)) })
 }
 
-// comparisonTable lists the comparisons of one pair of variants.
+// comparisonTable names the variants in its columns, or in its rows if there are several pairs.
 func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	base, candidate := pair[0].Base, pair[0].Candidate
 	table := &doc.Table{Columns: slices.Concat(
@@ -57,8 +75,18 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 		numeric("change", "95% interval"), []doc.Column{{Title: "runs", Numeric: true, Foldable: true}},
 		pageOnly(numeric("p", "adjusted p")), []doc.Column{{Title: "verdict"}},
 	)}
+	mixed := isMixed(pair)
+	if mixed {
+		copy(table.Columns[1:], numeric("base", "new"))
+	}
 	for _, x := range pair {
 		row := c.comparisonRow(x)
+		if mixed {
+			row.Cells[0] = doc.Cell{Text: fmt.Sprintf("%s, against %s: %s", strings.ReplaceAll(row.Cells[0].Text, ": ", ", "), x.Base, x.Candidate), Variant: x.Candidate}
+		}
+		if x.Control {
+			row.Remark = "a control: the baseline against itself, which shows the noise"
+		}
 		if len(c.primary) == 1 && x.Primary {
 			row.Remark = "" // the answer has said it
 		}
@@ -151,10 +179,13 @@ func pValue(p *float64) doc.Cell {
 	return number(unit.Short(*p, 2), *p)
 }
 
-func summaryRow(s compare.Summary) doc.Row {
-	blank := words("")
+func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
+	blank, name := words(""), joined(": ", s.Section, fmt.Sprintf("geomean of %d, %s", s.Cases, s.Metric))
+	if nameCandidate {
+		name += ": " + s.Candidate
+	}
 	return doc.Row{Total: true, Cells: slices.Concat(
-		[]doc.Cell{words("geomean " + s.Metric), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, verdictCell(s.Verdict)},
+		[]doc.Cell{words(name), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, verdictCell(s.Verdict)},
 	)}
 }
 
@@ -182,7 +213,7 @@ func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Int
 
 func (c *composer) intervalChart(rows []doc.Interval) []doc.Block {
 	const maxRows = 40
-	if len(rows) == 0 {
+	if !slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Low != nil }) {
 		return nil
 	}
 	margin := unit.Short(c.MarginPct, 3) + "%"
@@ -205,7 +236,7 @@ func (c *composer) intervalChart(rows []doc.Interval) []doc.Block {
 // details lists the comparisons that explain the answer without moving it.
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
-	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !c.isIO(x) })
+	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !x.Control && !c.isIO(x) })
 	medium := doc.Page
 	if len(c.primary) == 0 {
 		medium = doc.Everywhere

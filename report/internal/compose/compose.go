@@ -5,6 +5,7 @@ package compose
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -39,7 +40,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 func newComposer(result *compare.Result, options Options) *composer {
 	return &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary: group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary }),
+		primary: group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }),
 	}
 }
 
@@ -47,13 +48,15 @@ func newComposer(result *compare.Result, options Options) *composer {
 func (c *composer) document(answer string, sections ...doc.Section) *doc.Document {
 	return &doc.Document{
 		Title: cmp.Or(c.options.Title, c.title()), Answer: answer,
-		Variants: group.Map(c.Variants, func(v measure.Variant) string { return v.Name }),
+		Variants: group.Map(group.By(c.Variants, func(v measure.Variant) string { return v.Name }), func(same []measure.Variant) string { return same[0].Name }),
 		Sections: slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Blocks) == 0 }),
 	}
 }
 
 func (c *composer) title() string {
 	switch {
+	case len(c.Files) == 1:
+		return path.Base(c.Files[0].Source)
 	case len(c.Comparisons) > 0 && len(c.Variants) == 2:
 		return c.Variants[1].Name + " against " + c.Variants[0].Name
 	case len(c.Comparisons) > 0:

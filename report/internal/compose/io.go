@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,8 +30,8 @@ func (c *composer) io() doc.Section {
 	}
 	isRow := func(x compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
 	for _, pair := range byPair(compared) {
-		pair = slices.Concat(group.By(pair, func(x compare.Comparison) string { return label.Key(x.Case) })...)
-		leads := func(x compare.Comparison) bool { return !isRow(x) && x.ChangePct != nil }
+		pair = byCase(pair)
+		leads := func(x compare.Comparison) bool { return !isRow(x) && (x.ChangePct != nil || c.leavesZero(x)) }
 		if totals := group.Filter(pair, leads); len(totals) > 0 {
 			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Everywhere)...)
 		}
@@ -49,6 +48,7 @@ func (c *composer) io() doc.Section {
 		}
 		section.Blocks = append(section.Blocks, profileBlocks(profile, medium)...)
 	}
+	section.Blocks = append(section.Blocks, fitted(c.rateTable(), doc.Everywhere)...)
 	if left := len(c.IOProfiles) - maxProfiles; left > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "Not shown row by row: " + unit.Plural(left, "more case") + ". JSON has all."})
 	}
@@ -76,6 +76,15 @@ func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption s
 	return dropEmptyColumns(table)
 }
 
+// leavesZero reports a counter that is zero in every run of one side, and in none of the other.
+func (c *composer) leavesZero(x compare.Comparison) bool {
+	zeros := func(series int) int {
+		return len(group.Filter(c.Series[series].Runs, func(s measure.Sample) bool { return s.Value == 0 && s.Excluded == "" }))
+	}
+	base, candidate := zeros(x.BaseSeries[0]), zeros(x.CandidateSeries[0])
+	return min(x.NBase, x.NCandidate) > 0 && (base == x.NBase && candidate == 0 || base == 0 && candidate == x.NCandidate)
+}
+
 func profileName(p compare.IOProfile) string { return joined(", ", p.Variant, label.Title(p.Case)) }
 
 // runTimeTable puts run time beside I/O time.
@@ -83,11 +92,17 @@ func (c *composer) runTimeTable() *doc.Table {
 	table := &doc.Table{Caption: "Mean of a run", Columns: append([]doc.Column{{}},
 		numeric("runs", "run time", "I/O time", "read", "written", "hit ratio")...)}
 	for _, p := range c.IOProfiles {
-		name := doc.Cell{Text: profileName(p), Variant: p.Variant, Source: place(p.Origin)}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			name, count(int64(p.Runs)), quantity(p.RunTime, unit.Milliseconds),
-			figure(p.Total, "io_time"), figure(p.Total, "read_bytes"), figure(p.Total, "write_bytes"), figure(p.Total, "hit_ratio"),
-		}})
+		objects := p.Objects
+		if len(objects) == 0 {
+			objects = []compare.IOFigures{p.Total}
+		}
+		for _, object := range objects {
+			name := doc.Cell{Text: joined(": ", profileName(p), label.Title(object.Labels)), Variant: p.Variant, Source: place(p.Origin)}
+			table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
+				name, count(int64(p.Runs)), quantity(p.RunTime, unit.Milliseconds),
+				figure(object, "io_time"), figure(object, "read_bytes"), figure(object, "write_bytes"), figure(object, "hit_ratio"),
+			}})
+		}
 	}
 	return dropEmptyColumns(table)
 }
@@ -108,109 +123,20 @@ func figure(row compare.IOFigures, name string) doc.Cell {
 	}
 }
 
-func profileBlocks(p compare.IOProfile, medium doc.Medium) []doc.Block {
-	var blocks []doc.Block
-	if name := profileName(p); name != "" {
-		blocks = append(blocks, doc.Block{Only: medium, Subheading: name})
-	}
-	blocks = append(blocks, doc.Block{Only: medium, Paragraph: coverage(p)})
-	blocks = append(blocks, fitted(operationTable(p), medium)...)
-	blocks = append(blocks, fitted(bufferTable(p), medium)...)
-	return append(blocks, fitted(transactionTable(p), medium)...)
-}
-
-func coverage(p compare.IOProfile) string {
-	text := "What was counted between the snapshots"
-	if p.SinceReset {
-		text = "What was counted since the statistics were last reset"
-	}
-	if p.Runs > 1 {
-		text += fmt.Sprintf(", as the mean of %d runs", p.Runs)
-	}
-	text += "."
-	if len(p.Rows) == 0 {
-		return text + " No counter moved."
-	}
-	if p.RunTime != nil && p.Total.Values["io_time"] > 0 {
-		text += fmt.Sprintf(" In %s of run time, all processes together spent %s on I/O.", unit.Duration(*p.RunTime), unit.Duration(p.Total.Values["io_time"]))
-	}
-	if p.ReadsWait && p.Total.Values["read_time"] > 0 {
-		text += " From PostgreSQL 18 on, the time of reads is only the waiting for them."
-	}
-	return text + " Idle rows are not shown."
-}
-
-// operationTable has a line for each kind of operation of each row.
-func operationTable(p compare.IOProfile) *doc.Table {
-	type line struct {
-		row       compare.IOFigures
-		operation string
-	}
-	lines := func(rows ...compare.IOFigures) []line {
-		var all []line
-		for _, row := range rows {
-			operations := group.Filter([]string{"read", "write", "writeback", "extend", "fsync"}, func(operation string) bool {
-				return row.Values[operation+"s"]+row.Values[operation+"_time"]+row.Values[operation+"_bytes"] > 0
-			})
-			slices.SortStableFunc(operations, func(x, y string) int { return cmp.Compare(row.Values[y+"_time"], row.Values[x+"_time"]) })
-			all = append(all, group.Map(operations, func(operation string) line { return line{row, operation} })...)
+// rateTable gives the lowest and the highest rate of each series of snapshots.
+func (c *composer) rateTable() *doc.Table {
+	table := &doc.Table{Caption: "Rates between snapshots", Columns: append([]doc.Column{{}}, numeric("intervals", "lowest", "highest", "ending at")...)}
+	for _, t := range c.Timelines {
+		known := group.Filter(t.Points, func(p measure.Point) bool { return p.Value != nil })
+		if len(known) == 0 || !slices.Contains([]string{"read_bytes", "read_time", "write_bytes", "write_time", "fsyncs", "fsync_time"}, t.Metric) {
+			continue
 		}
-		return all
-	}
-	table := &doc.Table{Caption: "Where the I/O time went", Columns: append([]doc.Column{{}}, numeric("count", "bytes", "size/op", "time", "time/op", "share")...)}
-	add := func(name string, l line, total bool) {
-		share := words(unknown)
-		if time := l.row.Values[l.operation+"_time"]; time > 0 {
-			fraction := time / p.Total.Values["io_time"]
-			share = number(unit.Share(fraction), fraction)
-		}
-		doing := l.operation + "s"
-		if l.operation == "read" && p.ReadsWait {
-			doing = "read waits"
-		}
-		table.Rows = append(table.Rows, doc.Row{Total: total, Cells: []doc.Cell{
-			{Text: joined(": ", name, doing), Source: place(l.row.Origin)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),
-			figure(l.row, l.operation+"_bytes_avg"), figure(l.row, l.operation+"_time"), figure(l.row, l.operation+"_time_avg"), share,
+		byValue := func(x, y measure.Point) int { return cmp.Compare(*x.Value, *y.Value) }
+		low, high := slices.MinFunc(known, byValue), slices.MaxFunc(known, byValue)
+		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), t.Metric), Source: place(t.Origin)}
+		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
+			name, count(int64(len(known))), quantity(low.Value, t.Unit), quantity(high.Value, t.Unit), quantity(&high.End, unit.Milliseconds),
 		}})
 	}
-	for _, l := range lines(p.Rows...) {
-		add(label.Title(l.row.Labels), l, false)
-	}
-	if len(p.Rows) > len(p.Objects) {
-		for _, l := range lines(p.Objects...) {
-			add(joined(" ", "all", label.Title(l.row.Labels)), l, true)
-		}
-	}
-	return dropEmptyColumns(table)
-}
-
-// figureTable lists some figures of some rows.
-func figureTable(caption string, rows []compare.IOFigures, titles, names []string) *doc.Table {
-	table := &doc.Table{Caption: caption, Columns: append([]doc.Column{{}}, numeric(titles...)...)}
-	for _, row := range rows {
-		if slices.ContainsFunc(names, func(name string) bool { return row.Values[name] > 0 }) {
-			cells := []doc.Cell{{Text: cmp.Or(label.Title(row.Labels), "all"), Source: place(row.Origin)}}
-			table.Rows = append(table.Rows, doc.Row{
-				Cells: append(cells, group.Map(names, func(name string) doc.Cell { return figure(row, name) })...), Total: len(row.Labels) == 0,
-			})
-		}
-	}
-	return dropEmptyColumns(table)
-}
-
-func bufferTable(p compare.IOProfile) *doc.Table {
-	rows := p.Rows
-	if len(rows) > 1 {
-		rows = append(slices.Clone(rows), p.Total)
-	}
-	return figureTable("Buffers", rows, []string{"hits", "hit ratio", "evictions", "reuses"}, []string{"hits", "hit_ratio", "evictions", "reuses"})
-}
-
-func transactionTable(p compare.IOProfile) *doc.Table {
-	if p.Transactions == nil {
-		return &doc.Table{}
-	}
-	return figureTable("Per transaction, of "+unit.Grouped(int64(*p.Transactions+0.5)), p.Objects,
-		[]string{"I/O time", "reads", "read", "written", "fsyncs", "hits"},
-		[]string{"io_time_per_txn", "reads_per_txn", "read_bytes_per_txn", "write_bytes_per_txn", "fsyncs_per_txn", "hits_per_txn"})
+	return table
 }

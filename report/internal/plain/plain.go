@@ -38,7 +38,11 @@ func Write(w io.Writer, d *doc.Document, options Options) error {
 		p.line(p.paint(line, d.Tone, true))
 	}
 	for _, sentence := range d.Lead {
-		p.paragraph("", "", sentence)
+		if len(d.Lead) > 2 {
+			p.paragraph("- ", "  ", sentence)
+		} else {
+			p.paragraph("", "", sentence)
+		}
 	}
 	for _, section := range d.Sections {
 		p.section(section)

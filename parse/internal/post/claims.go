@@ -1,0 +1,193 @@
+package post
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/stated"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+var (
+	averageLine = regexp.MustCompile(`(?i)^[\s(=>-]*(avg|average|mean|median)\b\.?(?: of \d+(?: runs)?)?(?: \(?(?:tps|time|ms)\)?)?\s*(?:[:=]|is|was)?\s*(~|about )?\s*(` + numberPattern + `) ?(\pL*)`)
+	ratioFigure = regexp.MustCompile(`(?i)(~ ?|about |around |roughly |almost |nearly |over |under |than |below |< ?|> ?)?(\d+(?:\.\d+)?) ?(%|x\b)`)
+	conclusion  = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
+	picking     = regexp.MustCompile(`(?i)\b(outliers?|(best|worst|slowest|fastest|highest|lowest)( and \w+)?( runs?| results?)?) (were |was |are |have been )?(removed|dropped|excluded|discarded|eliminated|filtered|omitted)|` +
+		`\b(remov|dropp?|exclud|discard|eliminat|ignor|omitt?|filter|thr[eo]w)(e|ed|ing|n)?( out| away)?( the| some| any| all| a few| \d+| two| one)* (outliers?|worst|best|slowest|fastest|highest|lowest|noisy|extreme)|` +
+		`\b(best|fastest|top|middle) (\d+ |two |three |five )?(runs? |results? )?(out )?of (\d+|three|five|ten)\b|\b\d+ (results|runs) out of \d+|\bwithout (the )?outliers|\bcherry-?picked`)
+	denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )?$|n't (\w+ )?$`)
+)
+
+// oneSeries returns a block's runs if they are repeats of one thing.
+func oneSeries(entries ...*entry) []found.Sample {
+	runs := slices.Concat(group.Map(entries, (*entry).runs)...)
+	if len(group.By(runs, func(s found.Sample) string { return s.Metric + label.Key(s.Labels) })) != 1 {
+		return nil
+	}
+	return runs
+}
+
+func mean(runs []found.Sample) float64 {
+	total := 0.0
+	for _, run := range runs {
+		total += run.Value
+	}
+	return total / float64(len(runs))
+}
+
+func median(runs []found.Sample) float64 {
+	sorted := slices.SortedFunc(slices.Values(runs), func(x, y found.Sample) int { return cmp.Compare(x.Value, y.Value) })
+	return mean(sorted[(len(sorted)-1)/2 : len(sorted)/2+1])
+}
+
+// following returns the first few lines of text below a block.
+func (e *entry) following(doc *text.Doc, count int) []int {
+	var lines []int
+	for _, i := range e.below {
+		if len(lines) < count && strings.Trim(doc.Lines[i].Text, " -=") != "" {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// checkAverages claims the averages below a block, and notes those that are wrong.
+func checkAverages(doc *text.Doc, e *entry) {
+	runs := oneSeries(e)
+	for _, i := range e.following(doc, 3) {
+		m := averageLine.FindStringSubmatch(doc.Lines[i].Text)
+		if m == nil {
+			return
+		}
+		doc.Claim(i, i)
+		if len(runs) < 2 || m[2] != "" || e.original != nil {
+			continue
+		}
+		what, computed := "the average", mean(runs)
+		if strings.EqualFold(m[1], "median") {
+			what, computed = "the median", median(runs)
+		}
+		right := false
+		for _, figure := range readings(m[3], m[4], runs[0].Unit) {
+			if figure.Fits(computed-runs[0].Resolution/2, computed+runs[0].Resolution/2) {
+				right, e.average = true, &figure
+			} else if !right {
+				e.average = &figure
+			}
+		}
+		if !right {
+			doc.Note(i, stated.Note(what, strings.TrimSpace(m[3]+" "+m[4]), unit.Format(computed, runs[0].Unit, 6)))
+		}
+	}
+}
+
+// readings lists what a stated number can mean, in the base unit.
+func readings(number, unitName, base string) []stated.Figure {
+	var figures []stated.Figure
+	for _, decimal := range []rune{',', '.'} {
+		figure, valid := readNumber(number, decimal)
+		if !valid {
+			continue
+		}
+		factor, isTime := unit.ToMilliseconds(1, unitName)
+		switch {
+		case strings.EqualFold(unitName, "k"):
+			factor = 1000
+		case !isTime && base == unit.Milliseconds: // the runs may have been given in seconds
+			figures, factor = append(figures, stated.Figure{Value: figure.Value * 1000, Step: figure.Step * 1000}), 1
+		case !isTime:
+			factor = 1
+		}
+		figures = append(figures, stated.Figure{Value: figure.Value * factor, Step: figure.Step * factor})
+	}
+	return figures
+}
+
+// checkPercentages checks the ratio that the author draws right below a candidate.
+func checkPercentages(doc *text.Doc, s *section) {
+	if s.whole != nil || !s.groups[0].Baseline {
+		return
+	}
+	for _, g := range s.groups[1:] {
+		base, runs := oneSeries(s.groups[0].entries...), oneSeries(g.entries...)
+		if base == nil || runs == nil || base[0].Metric != runs[0].Metric || g.Unpaired {
+			continue
+		}
+		last := slices.MaxFunc(slices.Concat(g.entries, s.groups[0].entries), func(x, y *entry) int { return x.FirstLine - y.FirstLine })
+		for _, i := range last.following(doc, 2) {
+			line := doc.Lines[i].Text
+			concludes := len(s.groups) == 2 && !doc.Lines[i].Claimed && conclusion.MatchString(line)
+			figures := ratioFigure.FindAllStringSubmatch(line, -1)
+			spread := strings.Contains(line, "+-") || strings.Contains(line, "+/-") || strings.Contains(line, "±") || strings.Contains(line, "dev")
+			if len(figures) == 1 && figures[0][1] == "" && !spread && (concludes || averageLine.MatchString(line)) {
+				checkRatio(doc, i, figures[0], centres(s.groups[0], base), centres(g, runs))
+			}
+		}
+	}
+}
+
+// centres lists what an author may have taken for a variant's figure, the mean first.
+func centres(g *variantBlocks, runs []found.Sample) []float64 {
+	values := group.Map(runs, func(s found.Sample) float64 { return s.Value })
+	all := []float64{mean(runs), median(runs), slices.Min(values), slices.Max(values), mean(runs)}
+	if average := g.entries[len(g.entries)-1].average; average != nil {
+		all[4] = average.Value
+	}
+	return all
+}
+
+func checkRatio(doc *text.Doc, line int, m []string, base, candidate []float64) {
+	figure, _ := readNumber(m[2], '.')
+	fits, note := figure.FitsPercent, stated.PercentNote
+	if m[3] != "%" {
+		fits, note = figure.FitsRatio, stated.RatioNote
+	}
+	for i := range base {
+		if math.Min(base[i], candidate[i]) <= 0 || fits(stated.Figure{Value: base[i]}, stated.Figure{Value: candidate[i]}) {
+			return
+		}
+	}
+	doc.Note(line, note(figure, base[0], candidate[0]))
+}
+
+// noteFiltering notes each paragraph that admits to picking runs.
+func noteFiltering(doc *text.Doc) {
+	said := map[string]bool{}
+	for i := 0; i < len(doc.Lines); i++ {
+		line := doc.Lines[i].Text
+		if !mentionsPicking(line) {
+			continue
+		}
+		if i+1 < len(doc.Lines) {
+			line += " " + doc.Lines[i+1].Text
+		}
+		if i > 0 {
+			line = doc.Lines[i-1].Text + " " + line
+		}
+		line = strings.Join(strings.Fields(line), " ")
+		if at := picking.FindStringIndex(line); at != nil && !denial.MatchString(line[:at[0]]) && !said[line[at[0]:at[1]]] {
+			said[line[at[0]:at[1]]] = true
+			doc.Note(i, measure.Note{
+				Code: "filtered-runs", Severity: measure.Warning,
+				Message: fmt.Sprintf("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.", line[at[0]:at[1]]),
+				Advice:  "Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.",
+			})
+		}
+	}
+}
+
+// mentionsPicking is a quick test that spares most lines the pattern.
+func mentionsPicking(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc([]string{"outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme", "cherry"},
+		func(word string) bool { return strings.Contains(line, word) })
+}

@@ -1,0 +1,250 @@
+package post
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// section is a baseline and the blocks that are compared with it.
+type section struct {
+	line  int
+	topic string
+	// groups holds the blocks of each variant, the baseline's first if there is one.
+	groups []*variantBlocks
+	// whole is set in place of groups for a block that is a comparison in itself.
+	whole *entry
+}
+
+// variantBlocks is the blocks that stand under one heading.
+type variantBlocks struct {
+	heading
+	measure.Variant
+	entries []*entry
+	section *section
+}
+
+// sectionsOf sorts blocks into sections, if their headings name at least two variants.
+func sectionsOf(doc *text.Doc, entries []*entry, prose bool) []*section {
+	groups := underHeadings(entries)
+	if !prose && isInterleaved(groups) || !slices.ContainsFunc(groups, func(g *variantBlocks) bool { return !g.numbered }) {
+		groups = pooled(groups)
+	}
+	if len(group.By(groups, func(g *variantBlocks) string { return g.Name })) < 2 {
+		return nil
+	}
+	sections := pairUp(groups)
+	for _, s := range sections {
+		first := s.groups[0]
+		s.line, s.topic = first.entries[0].FirstLine, cmp.Or(first.title, topicOf(doc, first.entries[0].above))
+		s.settle(doc)
+	}
+	return sections
+}
+
+// underHeadings gives each block to the last heading above it that names a variant.
+func underHeadings(entries []*entry) []*variantBlocks {
+	var groups []*variantBlocks
+	sub := ""
+	for _, e := range entries {
+		h := e.heading
+		switch last := len(groups) - 1; {
+		case h.side != neither:
+			groups, sub = append(groups, &variantBlocks{heading: h, Variant: measure.Variant{Name: h.name}}), h.sub
+		case last < 0:
+			continue
+		case groups[last].sub != "" && h.sub != "":
+			sub = h.sub
+		case h.again || h.numbered || h.sentence == "":
+		case h.setOff || len(e.runs()) > 1:
+			h.side, sub = candidate, ""
+			groups = append(groups, &variantBlocks{heading: h, Variant: measure.Variant{Name: cmp.Or(h.ownWords(), fmt.Sprintf("line %d", e.FirstLine))}})
+		}
+		e.part.Case = sub
+		groups[len(groups)-1].entries = append(groups[len(groups)-1].entries, e)
+	}
+	// A sub-heading, such as a command line, tells cases apart only where a variant has several.
+	if !slices.ContainsFunc(groups, func(g *variantBlocks) bool {
+		return len(group.By(g.entries, func(e *entry) string { return e.part.Case })) > 1
+	}) {
+		for _, e := range entries {
+			e.part.Case = ""
+		}
+	}
+	return groups
+}
+
+// isInterleaved reports a script's log that alternates between variants, a run at a time.
+func isInterleaved(groups []*variantBlocks) bool {
+	for _, g := range groups {
+		for _, same := range group.By(g.entries, func(e *entry) string { return e.part.Case }) {
+			runs := slices.Concat(group.Map(same, (*entry).runs)...)
+			if g.title != groups[0].title && g.title != "" || len(same) > 1 && same[0].Run == nil ||
+				len(same) == 1 && len(group.By(runs, func(s found.Sample) string { return s.Metric + label.Key(s.Labels) })) != len(runs) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// pooled joins the groups of one name and qualifier.
+func pooled(groups []*variantBlocks) []*variantBlocks {
+	return group.Map(group.By(groups, func(g *variantBlocks) [2]string { return [2]string{g.Name, g.qualifier} }), func(same []*variantBlocks) *variantBlocks {
+		same[0].entries = slices.Concat(group.Map(same, func(g *variantBlocks) []*entry { return g.entries })...)
+		return same[0]
+	})
+}
+
+// pairUp lets each baseline open a section. A candidate goes with the baseline
+// whose other words it shares, else with the one before it, or the one after
+// it where the author puts the baseline last.
+func pairUp(groups []*variantBlocks) []*section {
+	var sections []*section
+	byOriginal, byQualifier := map[*entry]*section{}, map[string][]*section{}
+	for _, g := range groups {
+		if g.side == baseline && g.entries[0].original == nil && (!g.again || len(sections) == 0) {
+			g.Baseline, g.section = true, &section{line: g.entries[0].FirstLine, groups: []*variantBlocks{g}}
+			sections, byOriginal[g.entries[0]] = append(sections, g.section), g.section
+			byQualifier[g.qualifier] = append(byQualifier[g.qualifier], g.section)
+		}
+	}
+	if len(sections) == 0 {
+		return []*section{{groups: groups}}
+	}
+	ordered := groups
+	if last := groups[len(groups)-1]; !groups[0].Baseline && last.Baseline {
+		ordered = slices.Clone(groups)
+		slices.Reverse(ordered)
+	}
+	current := sections[0]
+	for _, g := range ordered {
+		current = cmp.Or(g.section, byOriginal[g.entries[0].original], current)
+		g.section = current
+		if alike := byQualifier[g.qualifier]; !g.Baseline && g.qualifier != "" && len(alike) > 0 && current.groups[0].qualifier != g.qualifier {
+			g.section = alike[0]
+			for _, s := range alike {
+				if s.line < g.entries[0].FirstLine {
+					g.section = s
+				}
+			}
+		}
+	}
+	for _, g := range groups {
+		if quoted := !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.original == nil }); !g.Baseline && !quoted {
+			g.Control = g.side == baseline
+			g.section.groups = append(g.section.groups, g)
+		}
+	}
+	return sections
+}
+
+// settle makes names unique, and sets aside the candidates that were run under other settings.
+func (s *section) settle(doc *text.Doc) {
+	base := s.groups[0]
+	otherSettings := func(g *variantBlocks) []string {
+		return group.Filter(g.settings, func(pair string) bool { return !slices.Contains(base.settings, pair) })
+	}
+	like := slices.ContainsFunc(s.groups[1:], func(g *variantBlocks) bool { return !g.Control && len(otherSettings(g)) == 0 })
+	taken := map[string]bool{}
+	for _, g := range s.groups {
+		if g.Control && !strings.HasSuffix(g.Name, "again") {
+			g.Name += " again"
+		}
+		if taken[g.Name] {
+			g.Name += fmt.Sprintf(" (line %d)", g.entries[0].FirstLine)
+		}
+		taken[g.Name] = true
+		if other := otherSettings(g); like && base.Baseline && len(other) > 0 {
+			g.Unpaired = true
+			doc.Note(g.entries[0].first, measure.Note{
+				Code: "unpaired", Severity: measure.Info,
+				Message: fmt.Sprintf("%q is not compared: its heading names %s, and that of the baseline does not.", g.Name, strings.Join(other, " and ")),
+				Advice:  "To compare two blocks all the same, give each as FILE#N; pgverdict inspect shows the numbers.",
+			})
+		}
+		for _, i := range g.lines {
+			doc.Claim(i, i)
+		}
+		for _, e := range g.entries {
+			e.section = s
+		}
+	}
+}
+
+var topicWord = regexp.MustCompile(`\bpgbench\b|\bpg_\w+\(|\b(Core )?i[3579][ -]\d{4,5}\w*|\b(Ryzen|EPYC|Xeon|Graviton) ?\w*|\b(TPC-[A-Z]+|laptop|desktop)\b`)
+
+// topicOf picks from the text above a section the last program or machine that it mentions, as a hint.
+func topicOf(doc *text.Doc, above []int) string {
+	const reach = 25
+	if len(above) == 0 {
+		return ""
+	}
+	for last, i := above[len(above)-1], above[len(above)-1]; i >= max(above[0], last-reach); i-- {
+		if words := topicWord.FindAllString(doc.Lines[i].Text, -1); words != nil {
+			return strings.TrimSuffix(words[len(words)-1], "(")
+		}
+	}
+	return ""
+}
+
+// ownSections gives a section to each block that is a comparison in itself.
+func ownSections(entries []*entry) []*section {
+	var sections []*section
+	for _, e := range entries {
+		if !e.Compares || e.original != nil || len(e.Samples) == 0 {
+			continue
+		}
+		shared := label.Merge(e.Labels, e.Samples[0].Labels)
+		for _, sample := range e.Samples {
+			shared = label.Shared(shared, label.Merge(e.Labels, sample.Labels))
+		}
+		sections = append(sections, &section{line: e.FirstLine, whole: e, topic: label.Title(label.Without(shared, label.Variant))})
+	}
+	return sections
+}
+
+// publish writes the sections into the parts. A file's only section needs no name.
+func publish(sections []*section, prose bool) {
+	topics := map[string]int{}
+	for _, s := range sections {
+		topics[s.topic]++
+	}
+	for n, s := range sections {
+		name := s.topic
+		switch {
+		case len(sections) == 1:
+			name = ""
+		case prose:
+			name = strings.TrimPrefix(fmt.Sprintf("%s, line %d", name, s.line), ", ")
+		case name == "" || topics[name] > 1: // lines would differ between a script's runs
+			name = strings.TrimPrefix(fmt.Sprintf("%s, part %d", name, n+1), ", ")
+		}
+		if s.whole != nil {
+			s.whole.part.Variants = variantsOf(s.whole.Samples, name)
+		}
+		for _, g := range s.groups {
+			g.Section = name
+			for _, e := range g.entries {
+				e.part.Variants = []measure.Variant{g.Variant}
+			}
+		}
+	}
+}
+
+// variantsOf lists a table's variants. The baseline is the first whose name says so, or else the first.
+func variantsOf(samples []found.Sample, section string) []measure.Variant {
+	variants := group.Map(group.By(samples, func(s found.Sample) string { return s.Labels[label.Variant] }), func(same []found.Sample) measure.Variant {
+		return measure.Variant{Name: same[0].Labels[label.Variant], Section: section}
+	})
+	variants[max(0, slices.IndexFunc(variants, func(v measure.Variant) bool { return label.NamesBaseline(v.Name) }))].Baseline = true
+	return variants
+}
