@@ -35,6 +35,9 @@ func counterName(column string) string {
 func isTime(counter string) bool { return strings.HasSuffix(counter, "_time") }
 
 func hasCounter(columns []table.Column) bool {
+	if len(columns) > 0 && strings.HasPrefix(columns[0].Name, "select_") {
+		return false // the echoed query has commas and counters too
+	}
 	return slices.ContainsFunc(columns, func(c table.Column) bool { return counterName(c.Name) != "" })
 }
 

@@ -55,6 +55,7 @@ type Block struct {
 	Notes []Note
 	// Charts stand side by side where there is room.
 	Charts []Chart
+	Grid   *Grid
 }
 
 // Medium is a kind of format.
