@@ -27,6 +27,11 @@ const (
 	styles
 )
 
+// separators are the characters of which a header in this style has at least one.
+func (s style) separators() string {
+	return [styles]string{bars: "|│┃║", tabs: "\t", semicolons: ";", commas: ",", gaps: " \t", words: " "}[s]
+}
+
 func (s style) delimited() bool { return s == tabs || s == semicolons || s == commas }
 
 var (
@@ -50,11 +55,11 @@ func (s style) split(line string) []cell {
 	case words:
 		return matches(wordCell, line)
 	}
-	reader := csv.NewReader(strings.NewReader(line))
-	reader.Comma, reader.LazyQuotes = map[style]rune{tabs: '\t', semicolons: ';', commas: ','}[s], true
-	fields, err := reader.Read()
-	if err != nil {
-		return nil
+	fields := strings.Split(line, s.separators())
+	if strings.Contains(line, `"`) {
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes = rune(s.separators()[0]), true
+		fields, _ = reader.Read() // lazy quotes accept any line
 	}
 	cells := make([]cell, len(fields))
 	for i, field := range fields {
@@ -67,7 +72,7 @@ func splitAtBars(line string) []cell {
 	var cells []cell
 	runes, from := []rune(strings.TrimRight(line, " \t")), 0
 	for i, r := range runes {
-		if !strings.ContainsRune("|│┃║", r) {
+		if !strings.ContainsRune(bars.separators(), r) {
 			continue
 		}
 		if content := tidy(string(runes[from:i])); from > 0 || content != "" {

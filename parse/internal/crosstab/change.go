@@ -100,10 +100,10 @@ func checkChange(doc *text.Doc, e entry, operands []operand) {
 		return
 	}
 	from, to := base.value.Value, candidate.value.Value
-	switch {
-	case e.written.Unit == "%":
+	switch e.written.Unit {
+	case "%":
 		doc.Note(e.written.Line, stated.PercentNote(e.printed, from, to))
-	case e.written.Unit == "x":
+	case "x":
 		doc.Note(e.written.Line, stated.RatioNote(e.printed, from, to))
 	default:
 		doc.Note(e.written.Line, stated.Note("a change", e.text, fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)))

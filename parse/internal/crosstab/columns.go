@@ -44,8 +44,33 @@ func byColumns(g *grid) *layout {
 		}
 	}
 	l.splitQualifiers()
+	l.numberTwins()
 	l.nameRows(labelColumns, -1)
+	// Under a rule of its own, a last row without a name sums up the runs.
+	if n := len(l.rows); n > 2 && l.rows[n-1].line > l.rows[n-2].line+1 && l.rows[n-2].line == l.rows[n-3].line+1 &&
+		l.rows[n-1].group == l.rows[n-2].group && (len(labelColumns) == 0 || l.rows[n-1].cells[labelColumns[0]] == "") {
+		l.rowHeads[n-1].statistic = mean
+	}
 	return l
+}
+
+// numberTwins keeps apart the pairs of "master | patched | master | patched",
+// since nothing says that they are repeats.
+func (l *layout) numberTwins() {
+	var bases []int
+	for c, h := range l.columns {
+		if !h.skip && h.statistic == "" && label.NamesBaseline(h.variant) && (bases == nil || l.header[c] == l.header[bases[0]]) {
+			bases = append(bases, c)
+		}
+	}
+	if len(bases) < 2 || bases[1] == bases[0]+1 {
+		return
+	}
+	seen := map[string]int{}
+	for c, name := range l.header {
+		seen[name]++
+		l.columns[c].labels = label.Merge(l.columns[c].labels, measure.Labels{"pair": strconv.Itoa(seen[name])})
+	}
 }
 
 // unitOf is the unit of a column's first figure, or else of its heading.
@@ -69,7 +94,7 @@ func (l *layout) isLabel(c, base int, leading bool) bool {
 		return false
 	case h.skip:
 		return leading
-	case runName.MatchString(h.name) || h.statistic == "" && factorName.MatchString(h.name) && !l.resembles(c, base):
+	case runName.MatchString(h.name) || h.statistic == "" && factorName.MatchString(h.name) && (leading && h.unit == "" || !l.resembles(c, base)):
 		return true
 	case !leading:
 		return false

@@ -76,6 +76,10 @@ func (s scanner) next(i int) int {
 
 // gather reads the table whose header is the line at top, if there is one.
 func gather(doc *text.Doc, top int, style style) *grid {
+	if line := doc.Lines[top].Text; !strings.ContainsAny(line, style.separators()) || strings.HasPrefix(line, "Time: ") ||
+		style != semicolons && strings.HasSuffix(line, ";") {
+		return nil
+	}
 	s := scanner{doc, style, doc.Lines[top].Quote}
 	head := s.cells(top)
 	if len(head) < 2 || len(head) > maxColumns || s.isRule(top) || isFigure(head[0].text) ||
@@ -87,7 +91,7 @@ func gather(doc *text.Doc, top int, style style) *grid {
 	if g.headerless = isVariantName(head[0].text) && allFigures(head[1:]); g.headerless {
 		heads, at = nil, top
 	} else if second := s.cells(at); s.continuesHeader(head, second, top) {
-		heads, at = append(heads, second), s.next(at)
+		heads, at = [][]cell{s.shareOut(head, second), second}, s.next(at)
 	}
 	ruler := s.ruler(heads, at)
 	if ruler == nil {
@@ -124,6 +128,27 @@ func (s scanner) continuesHeader(first, second []cell, top int) bool {
 	named := slices.ContainsFunc(second, func(c cell) bool { return parseHeading(c.text).name != "" && isVariantName(c.text) })
 	return s.style == gaps && !named && len(second) >= len(first)-1 && !strings.HasSuffix(s.doc.Lines[top].Text, ":") &&
 		!slices.ContainsFunc(second[1:], func(c cell) bool { return parseHeading(c.text).name != "" })
+}
+
+// shareOut gives each name of a space-aligned header an equal share of the
+// quantities below it, wherever above them it was put.
+func (s scanner) shareOut(first, second []cell) []cell {
+	below := second
+	if parseHeading(second[0].text).name != "" {
+		below = second[1:]
+	}
+	names := first
+	if first[0].from < below[0].from && !isVariantName(first[0].text) {
+		names = first[1:]
+	}
+	if s.style != gaps || len(below) <= len(names) || len(below)%len(names) != 0 {
+		return first
+	}
+	shared := slices.Clone(first[:len(first)-len(names)])
+	for i, c := range below {
+		shared = append(shared, cell{names[i*len(names)/len(below)].text, c.from, c.to})
+	}
+	return shared
 }
 
 // ruler picks the widest of the first rows, by which shorter ones are placed.
@@ -191,47 +216,6 @@ func (s scanner) fitted(i, width int) []cell {
 
 func allFigures(cells []cell) bool {
 	return !slices.ContainsFunc(cells, func(c cell) bool { return !isFigure(c.text) })
-}
-
-// place puts cells under the ruler's columns, or returns nil if they do not
-// fit. With spread, a cell that spans columns is repeated in each.
-func (s scanner) place(cells, ruler []cell, spread bool) []string {
-	if len(cells) > len(ruler) {
-		return nil
-	}
-	placed, offset := make([]string, len(ruler)), 0
-	if len(cells) < len(ruler) {
-		switch {
-		case s.style == gaps && spread && len(cells) == len(ruler)-1 && cells[0].from == 0:
-			return nil
-		case spread && len(cells) == len(ruler)-1 && (s.style != bars || cells[0].from == 0):
-			offset = 1 // the corner is blank
-		case s.style == gaps || s.style == bars && cells[len(cells)-1].to >= ruler[len(ruler)-1].from:
-			return placeByPosition(cells, ruler, spread)
-		case spread:
-			return nil
-		}
-	}
-	for i, c := range cells {
-		placed[i+offset] = c.text
-	}
-	return placed
-}
-
-func placeByPosition(cells, ruler []cell, spread bool) []string {
-	placed, free := make([]string, len(ruler)), 0
-	for _, c := range cells {
-		under := func(r cell) bool { return min(c.to, r.to)-max(c.from, r.from) > min(c.to-c.from, r.to-r.from)/3 }
-		column := slices.IndexFunc(ruler, under)
-		if column < free {
-			return nil
-		}
-		placed[column] = c.text
-		for free = column + 1; spread && free < len(ruler) && under(ruler[free]); free++ {
-			placed[free] = c.text
-		}
-	}
-	return placed
 }
 
 // column lists a column's cells that are not blank.

@@ -70,7 +70,7 @@ var (
 	quotient     = regexp.MustCompile(`^(.{2,}?)(?: ?/ ?| - )(.{2,})$`)
 	runName      = regexp.MustCompile(`(?i)^(run|rep|repeat|iter|iteration|try|trial|round|attempt|sample|pass|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
 	blandName    = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
-	factorName   = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers?|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
+	factorName   = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
 	plainSide    = regexp.MustCompile(`(?i)master|patch|baseline|vanilla`)
 )
 

@@ -26,8 +26,8 @@ type layout struct {
 func newLayout(g *grid) *layout {
 	l := &layout{grid: g}
 	for i, name := range g.header {
-		h := parseHeading(name)
-		h.skip = !holdsResults(g.column(i))
+		h, cells := parseHeading(name), g.column(i)
+		h.skip = !holdsResults(cells[:min(len(cells), maxVariantRows)])
 		l.columns = append(l.columns, h)
 	}
 	return l

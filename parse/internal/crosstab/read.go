@@ -108,7 +108,7 @@ func interpret(doc *text.Doc, g *grid) (*found.Block, error) {
 func (l *layout) isComparison(doc *text.Doc, hasUnits bool) bool {
 	variants := l.variants()
 	if len(variants) < 2 || len(variants) > maxVariants || !slices.ContainsFunc(variants, label.NamesBaseline) ||
-		slices.ContainsFunc(variants, func(name string) bool { return strings.HasSuffix(name, "=") }) {
+		slices.ContainsFunc(variants, func(name string) bool { return strings.HasSuffix(name, "=") || strings.ContainsAny(name, `"{}`) }) {
 		return false
 	}
 	if slices.ContainsFunc(variants, plainSide.MatchString) {

@@ -13,10 +13,16 @@ import (
 // maxVariants keeps out lists, such as a history, in which one entry is called HEAD.
 const maxVariants = 16
 
-var clientCount = regexp.MustCompile(`^(\d+) (clients|threads|workers|connections)$`)
+// maxVariantRows is where a table with variants as rows is surely a long one.
+const maxVariantRows = 2000
+
+var clientCount = regexp.MustCompile(`^(\d+) (client|thread|worker|connection)s?$`)
 
 // byRows lays out a table that has a row for each variant, or returns nil.
 func byRows(g *grid) *layout {
+	if len(g.rows) > maxVariantRows {
+		return nil
+	}
 	l := newLayout(g)
 	l.variantsAreRows = true
 	variant := l.variantColumn()
@@ -97,7 +103,7 @@ func (l *layout) nameColumns(results []int, variant int) {
 	for _, c := range results {
 		h, key, name := heading{labels: measure.Labels{}}, label.Case, l.header[c]
 		if m := clientCount.FindStringSubmatch(name); m != nil {
-			key, name = m[2], m[1]
+			key, name = m[2]+"s", m[1]
 		} else if isFigure(name) && factorName.MatchString(corner) {
 			key = figure.Identifier(corner)
 		}
