@@ -43,6 +43,9 @@ type reader struct {
 func Read(doc *text.Doc) ([]found.Block, error) {
 	r := &reader{doc: doc}
 	for i, line := range doc.Lines {
+		if doc.ChangesVoice(i) {
+			r.open, r.adjacent = nil, false
+		}
 		folded := strings.Join(strings.Fields(line.Text), " ")
 		if folded == "" {
 			continue

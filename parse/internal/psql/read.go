@@ -57,6 +57,9 @@ func Read(doc *text.Doc) ([]found.Block, error) {
 		r.afterPgbench = r.afterPgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
 	}
 	for i := 0; i < len(r.lines); i++ {
+		if doc.ChangesVoice(i) {
+			r.endExchange()
+		}
 		i = r.step(i)
 	}
 	r.endExchange()
@@ -124,6 +127,9 @@ func (r *reader) blocks() []found.Block {
 		block = found.Block{}
 	}
 	for i, line := range r.doc.Lines {
+		if r.doc.ChangesVoice(i) {
+			end()
+		}
 		switch {
 		case r.mine[i]:
 			r.doc.Claim(i, i)

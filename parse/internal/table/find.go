@@ -43,14 +43,14 @@ type scanner struct {
 	floor int
 	// commented says that the table at hand stands in SQL comments.
 	commented bool
+	// quote is how deep a mail quotes it.
+	quote int
 }
 
 func (s *scanner) tableAt(i int) *Table {
-	raw := s.doc.Lines[i].Text
-	s.commented = isComment(raw)
+	s.commented, s.quote = isComment(s.doc.Lines[i].Text), s.doc.Lines[i].Quote
 	line, ok := s.line(i)
-	// A table that a mail quotes is someone else's.
-	if !ok || isBlank(line) || raw[0] == '>' {
+	if !ok || isBlank(line) {
 		return nil
 	}
 	if opensJSON(line) {
@@ -69,7 +69,7 @@ func isComment(line string) bool {
 
 // line returns the text at index i, unless it cannot be part of the table at hand.
 func (s *scanner) line(i int) (string, bool) {
-	if i < s.floor || i >= len(s.doc.Lines) || s.doc.Lines[i].Claimed {
+	if i < s.floor || i >= len(s.doc.Lines) || s.doc.Lines[i].Claimed || s.doc.Lines[i].Quote != s.quote {
 		return "", false
 	}
 	line := s.doc.Lines[i].Text

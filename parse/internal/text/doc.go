@@ -39,6 +39,12 @@ func (d *Doc) Origin(index int) measure.Origin {
 	return measure.Origin{Source: d.Source, Line: d.Lines[index].Number}
 }
 
+// ChangesVoice reports whether the line at index starts another message, or
+// another depth of quotation. No measurement goes on across it.
+func (d *Doc) ChangesVoice(index int) bool {
+	return d.Lines[index].Text == Boundary || index > 0 && d.Lines[index].Quote != d.Lines[index-1].Quote
+}
+
 // Claim marks the lines from index first to index last, inclusive, as understood.
 func (d *Doc) Claim(first, last int) {
 	for i := first; i <= last; i++ {

@@ -10,7 +10,7 @@ const maxRejoined = 1000
 
 // wrapped pairs the end of a measurement's first piece with the start of the next.
 var wrapped = [...]struct{ first, next *regexp.Regexp }{
-	{regexp.MustCompile(`^tps ?= ?[\d.]+$`), regexp.MustCompile(`^\((without|including|excluding)\b`)},
+	{regexp.MustCompile(`^tps ?= ?[\d.]+$`), regexp.MustCompile(`^\((without|including|excluding)($| initial| (re)?connection)`)},
 	{regexp.MustCompile(`^(tps|latency average) ?=.*\([a-z ]*$`), regexp.MustCompile(`^((initial|(re)?connections?|times?|establishing|failures) ?)+\)?$`)},
 	{regexp.MustCompile(`(^|\s)tps ?=$`), regexp.MustCompile(`^\d+\.\d+ ?(\((without|including|excluding)|\))`)},
 	{regexp.MustCompile(`(Time:|latency \w+ =|connection time =) [\d.,]+$`), regexp.MustCompile(`^ms\b`)},
