@@ -21,7 +21,7 @@ func parseInterval(line []byte, columns int) (interval, bool) {
 	}
 	var v [16]float64
 	for i, field := range fields {
-		if len(field) > 40 || len(bytes.Trim(field, "0123456789")) > 0 {
+		if len(field) > 40 || slices.ContainsFunc(field, func(b byte) bool { return b-'0' > 9 }) {
 			return interval{}, false
 		}
 		v[i], _ = strconv.ParseFloat(string(field), 64) // so few digits always parse

@@ -3,7 +3,7 @@ package txnlog
 import (
 	"cmp"
 	"maps"
-	"math/bits"
+	"math"
 	"slices"
 )
 
@@ -14,9 +14,12 @@ const (
 	coarseKeys = (41 - coarseBits) << coarseBits
 )
 
+// coarseKey takes the exponent and the leading bits of the latency as a float.
 func coarseKey(latency int64) int {
-	shift := bits.Len64(uint64(latency)>>(coarseBits+1)) & 63
-	return shift<<coarseBits + int(latency>>shift)
+	if latency < 1<<coarseBits {
+		return int(latency)
+	}
+	return int(math.Float64bits(float64(latency))>>(52-coarseBits)) - (1022+coarseBits)<<coarseBits
 }
 
 // coarseLow is the least latency that has a key.

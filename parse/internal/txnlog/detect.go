@@ -37,11 +37,11 @@ func open(head []byte) (opening, bool) {
 		if isBlank(line) {
 			continue
 		}
-		shape, at := sight(line)
-		if at.time >= year1973 {
-			seen[shape] = append(seen[shape], at)
-		} else if lines > 0 && !bytes.HasSuffix(line, []byte("\n")) {
+		if lines > 0 && !bytes.HasSuffix(line, []byte("\n")) {
 			break
+		}
+		if shape, at := sight(line); at.time >= year1973 {
+			seen[shape] = append(seen[shape], at)
 		}
 		if lines++; lines == enough {
 			break
@@ -74,7 +74,7 @@ func sight(line []byte) (Shape, sighting) {
 
 // begin passes over first lines whose time is far from that of the others.
 func begin(shape Shape, sightings []sighting) opening {
-	steps := []int64{}
+	var steps []int64
 	for i := 1; i < len(sightings); i++ {
 		if step := sightings[i].time - sightings[i-1].time; step > 0 {
 			steps = append(steps, step)
@@ -88,7 +88,7 @@ func begin(shape Shape, sightings []sighting) opening {
 	o.interval = steps[(len(steps)-1)/2]
 	middle := sightings[len(sightings)/2]
 	for _, s := range sightings {
-		if max(s.time-middle.time, middle.start-s.time) <= leap || max(s.time-middle.time, middle.start-s.time)/int64(10*len(sightings)) <= o.interval {
+		if apart := max(s.time-middle.time, middle.start-s.time); apart <= leap || apart/int64(10*len(sightings)) <= o.interval {
 			o.start = s.start
 			break
 		}

@@ -15,7 +15,7 @@ import (
 const (
 	chunkBytes = 256 << 10
 	// More chunks than this gain nothing, since one core reads the input.
-	maxChunks = 16
+	maxChunks = 12
 )
 
 // chunk is some whole lines of a file, and what scanning them gave.

@@ -7,138 +7,153 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // slack is the room behind a chunk's text, so that a word can be loaded from
 // anywhere in a line's reach without a test for the end.
 const slack = 128
 
-// digits reads the number that a word of text begins with. It returns the
-// value, the number of digits and the byte after them. The number of digits is
-// 0 where there is none, or more than seven.
-func digits(word uint64) (value int64, length int, next byte) {
-	// Digits become 0 to 9; adding 0x76 to any other byte sets its top bit.
-	x := word ^ 0x3030303030303030
-	width := uint(bits.TrailingZeros64((x+0x7676767676767676|x)&0x8080808080808080)) & 56
-	// Shifting drops what follows the number. Then pairs, fours and eights of digits are summed.
-	x = (x << (-width & 63) & 0x0f0f0f0f0f0f0f0f) * (10<<8 + 1) >> 8
-	x = (x & 0x00ff00ff00ff00ff) * (100<<16 + 1) >> 16
-	return int64((x & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32), int(width >> 3), byte(word >> width)
-}
-
-// window is the text from the start of a line on. No line that the fast path takes is longer.
+// window is the text from the start of a line on.
 type window = [slack]byte
 
-// load masks the position only to spare the compiler a bounds check.
-func load(w *window, at int) uint64 { return binary.LittleEndian.Uint64(w[at&(slack/2-1):]) }
+// reach masks a position only to spare the compiler a bounds check. No field
+// that the fast path takes starts further into its line.
+const reach = slack/2 - 1
+
+// load returns eight bytes of text, with digits turned into 0 to 9.
+func load(w *window, at int) uint64 {
+	return binary.LittleEndian.Uint64(w[at&reach:]) ^ 0x3030303030303030
+}
+
+// strangers has the top bit set in the first byte that is no digit, and maybe in later ones.
+func strangers(x uint64) uint64 { return (x + 0x7676767676767676 | x) & 0x8080808080808080 }
+
+// leading drops all but the first n bytes, from 1 to 8.
+func leading(x uint64, n int) uint64 { return x << (-8 * n & 63) }
+
+// decimal sums pairs of digits, then fours, then all eight.
+func decimal(x uint64) int64 {
+	x = x * (10<<8 + 1) >> 8
+	x = (x & 0x00ff00ff00ff00ff) * (100<<16 + 1) >> 16
+	return int64((x & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32)
+}
+
+// digitsIn counts the leading digits. It is 0 where there are more than seven.
+func digitsIn(x uint64) int { return bits.TrailingZeros64(strangers(x)) >> 3 & 7 }
 
 // scan reads the usual line a word at a time, and gives any other to parseLine.
 func (c *chunk) scan(columns int) {
-	var s stamp
-	text := c.buffer[:c.length+slack]
-	for at := 0; at < c.length; c.lines++ {
-		c.records = append(c.records, record{line: int32(c.lines)})
-		if length := s.scanLine((*window)(text[at:]), columns, &c.records[len(c.records)-1]); length > 0 {
-			at += length
-			continue
+	// The first guess at the seconds is ten zeros and a space.
+	s := scanner{columns: columns, numberDigits: 1, microDigits: 6, back: (' ' ^ '0') << 56}
+	text, records, count, lines := c.buffer[:c.length+slack], c.records[:cap(c.records)], 0, 0
+	for at := 0; at < len(text)-slack; lines++ {
+		if count == len(records) {
+			records = slices.Grow(records, c.length/32+1)
+			records = records[:cap(records)]
 		}
-		line := text[at : at+bytes.IndexByte(text[at:], '\n')]
-		at += len(line) + 1
-		c.records = c.records[:len(c.records)-1]
-		if r, ok := parseLine(line, columns); ok {
-			r.line = int32(c.lines)
-			c.records = append(c.records, r)
-		} else if !isBlank(line) {
-			c.bad.add(flawAt(c.lines, line))
+		r := &records[count]
+		length, ok := s.scanLine((*window)(text[at:]), r)
+		if !ok {
+			line := text[at : at+bytes.IndexByte(text[at:], '\n')]
+			if *r, ok = parseLine(line, columns); !ok && !isBlank(line) {
+				c.bad.add(flawAt(lines, line))
+			}
+			length = len(line) + 1
+		}
+		if at += length; ok {
+			r.line = int32(lines)
+			count++
 		}
 	}
+	c.records, c.lines = records[:count], lines
 }
 
-// stamp remembers column 5, which seldom changes from one line to the next.
-type stamp struct {
-	// front and back overlap, to cover ten digits and a space.
+// scanner remembers what seldom changes from one line to the next. Checking a
+// guess is cheaper than searching, and lets the processor run ahead.
+type scanner struct {
+	columns                   int
+	numberDigits, microDigits int
+	// front and back overlap, to cover the ten digits of the seconds and a space.
 	front, back uint64
 	time        int64
 }
 
-func (s *stamp) learn(text []byte) bool {
-	seconds, ok := whole(text[:10])
-	if ok = ok && text[10] == ' '; ok {
-		*s = stamp{binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[3:]), seconds * second}
+// scanLine returns the length of the line, or false if it is not of the usual form.
+func (s *scanner) scanLine(w *window, r *record) (int, bool) {
+	x := load(w, 0)
+	n := digitsIn(x)
+	if n == 0 || w[n] != ' ' {
+		return 0, false
 	}
-	return ok
-}
-
-// scanLine returns the length of the line, or 0 if it is not of the usual form.
-func (s *stamp) scanLine(w *window, columns int, r *record) int {
-	client, n, next := digits(load(w, 0))
-	if n == 0 || next != ' ' {
-		return 0
-	}
+	r.client = int32(decimal(leading(x, n)))
 	at := n + 1
-	word := load(w, at)
-	number, n, next := digits(word)
-	if n == 0 { // in a long run, eight digits or more
-		if number, n, next = longNumber(w, at); n == 0 {
-			return 0
-		}
-	}
-	if next != ' ' {
-		return 0
+
+	n = s.numberDigits
+	if x = leading(load(w, at), n); strangers(x) == 0 && w[(at+n)&reach] == ' ' {
+		r.number = decimal(x)
+	} else if r.number, n = relearn(w, at, &s.numberDigits); n == 0 || w[at+n] != ' ' {
+		return 0, false
 	}
 	at += n + 1
-	word = load(w, at)
-	latency, n, next := digits(word)
-	if n == 0 || next != ' ' {
-		if string(w[at&63:][:8]) != "skipped " {
-			return 0
-		}
-		latency, n = skipped, len("skipped")
+
+	x = load(w, at)
+	if n = digitsIn(x); n > 0 && w[(at+n)&reach] == ' ' {
+		r.latency = decimal(leading(x, n))
+	} else if r.latency, n = skipped, len("skipped"); string(w[at:][:n+1]) != "skipped " {
+		return 0, false
 	}
 	at += n + 1
-	word = load(w, at)
-	script := byte(word) - '0'
-	if script > 9 || byte(word>>8) != ' ' {
-		return 0
+
+	if r.script = w[at&reach] - '0'; r.script > 9 || w[(at+1)&reach] != ' ' {
+		return 0, false
 	}
-	at += 2
-	if (load(w, at) != s.front || load(w, at+3) != s.back || s.time == 0) && !s.learn(w[at&63:]) {
-		return 0
+	if (load(w, at+2) != s.front || load(w, at+5) != s.back) && !s.learnSeconds(w, at+2) {
+		return 0, false
 	}
-	at += 11
-	micros, n, next := digits(load(w, at))
-	if n == 0 || micros >= second {
-		return 0
+	at += 2 + 11
+
+	n = s.microDigits
+	var micros int64
+	if x = leading(load(w, at), n); strangers(x) == 0 && w[(at+n)&reach]-'0' > 9 {
+		micros = decimal(x)
+	} else if micros, n = relearn(w, at, &s.microDigits); n == 0 {
+		return 0, false
 	}
-	at += n + 1
-	r.client, r.number, r.latency, r.script, r.time = int32(client), number, latency, script, s.time+micros
-	for column := 7; column <= columns; column++ {
-		if next != ' ' {
-			return 0
-		}
-		var value int64
-		if value, n, next = digits(load(w, at)); n == 0 {
-			return 0
+	at += n
+	r.time, r.seventh = s.time+micros, 0
+
+	for column := 7; column <= s.columns; column++ {
+		x = load(w, at+1)
+		if n = digitsIn(x); n == 0 || w[at] != ' ' {
+			return 0, false
 		}
 		if at += n + 1; column == 7 {
-			r.seventh = value
+			r.seventh = decimal(leading(x, n))
 		}
 	}
-	switch {
-	case next == '\n':
-		return at
-	case next == '\r' && w[at] == '\n':
-		return at + 1
+	if w[at] == '\r' {
+		at++
 	}
-	return 0
+	return at + 1, w[at] == '\n' && micros < second
 }
 
-// longNumber is digits for up to eleven of them.
-func longNumber(w *window, at int) (value int64, length int, next byte) {
-	for ; length < 11 && w[at+length]-'0' <= 9; length++ {
-		value = value*10 + int64(w[at+length]-'0')
+// relearn reads up to eleven digits one by one, and keeps their number as the next guess.
+func relearn(w *window, at int, guess *int) (value int64, n int) {
+	for ; n < 11 && w[at+n]-'0' <= 9; n++ {
+		value = value*10 + int64(w[at+n]-'0')
 	}
-	return value, length, w[at+length]
+	*guess = min(max(n, 1), 8)
+	return value, n
+}
+
+func (s *scanner) learnSeconds(w *window, at int) bool {
+	seconds, n := relearn(w, at, new(int))
+	if n != 10 || w[at+n] != ' ' {
+		return false
+	}
+	s.front, s.back, s.time = load(w, at), load(w, at+3), seconds*second
+	return true
 }
 
 // fold adds records, whose lines count from firstLine.
