@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -104,7 +105,7 @@ func readMailLines(content io.Reader) (lines []mailLine, cutShort bool, err erro
 	size, count := 0, 0
 	for err == nil {
 		var n int64
-		if n, err = io.CopyN(&pending, content, 1<<20); err != nil && err != io.EOF {
+		if n, err = io.CopyN(&pending, content, 1<<20); err != nil && !errors.Is(err, io.EOF) {
 			return nil, false, err
 		}
 		fresh := pending.Bytes()[pending.Len()-int(n):]

@@ -105,6 +105,10 @@ func TestRowsFallIntoSnapshots(t *testing.T) {
 		{"query and pid", "select pid, reads from pg_stat_io where object = 'wal' and hits = 0;\npid|reads\n7|1\n", "wal, pid=7=1 /", ""},
 		{"pretty size", "backend_type,reads,read_bytes,ratio\na,1,8 kB,0.5\n", "a=1 /", "unused-columns"},
 		{"null word", keys + "checkpointer,relation,normal,n/a\na,wal,init,2\n", "checkpointer, relation, normal=<nil> a, wal, init=2 /", "null-word"},
+		{"capitalised", keys + "X,WAL,init,1\n", "x, wal, init=1 /", ""},
+		{"empty last column", "backend_type,reads,\na,1,\n", "a=1 /", ""},
+		{"break in a cell", "backend_type,remark,reads\na,\"cold\ncache\",1\n", "a, remark=cold cache=1 /", ""},
+		{"quotation ends", "> backend_type|reads\n> a|1\nb|2\n", "a=1 /", ""},
 		{"table of results", "variant,reads\nmaster,1\n", "", ""},
 	} {
 		snapshots, codes, err := read(c.input)

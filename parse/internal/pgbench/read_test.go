@@ -198,3 +198,25 @@ func TestSummaryGivesLabelsAndTimelines(t *testing.T) {
 		t.Errorf("the stall is %+v and %+v", tps, latency)
 	}
 }
+
+func TestWrappedStatementDoesNotEndTheReport(t *testing.T) {
+	const start = "UPDATE pgbench_accounts SET abalance = abalance + :delta"
+	doc, err := text.Read("in", strings.NewReader("tps = 10.0\nstatement latencies in milliseconds:\n         0.500  "+start+"\nWHERE aid = :aid;\n         0.250  END;\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks, err := Read(doc)
+	if err != nil || len(blocks) != 1 || len(blocks[0].Samples) != 3 || !strings.HasSuffix(blocks[0].Samples[1].Labels["statement"], start+" WHERE aid = :aid;") {
+		t.Errorf("got %+v, %v", blocks, err)
+	}
+}
+
+func TestFiguresOfTwoVoicesAreNotOneBlock(t *testing.T) {
+	doc, err := text.Read("in", strings.NewReader("> tps = 1\ntps = 2\n\f\ntps = 3\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if blocks, err := Read(doc); err != nil || len(blocks) != 3 {
+		t.Errorf("got %+v, %v", blocks, err)
+	}
+}

@@ -50,7 +50,7 @@ func (r *reader) scriptLine(i int, line string) bool {
 		if !current.readFigure(i, line) {
 			r.unreadable(i)
 		}
-	case !current.readStatement(i, line):
+	case !current.readStatement(i, line) && !r.endsStatement(current, i, line):
 		return false
 	}
 	r.open.last = i
@@ -109,5 +109,28 @@ func (s *script) readStatement(i int, line string) bool {
 		}
 	}
 	s.statements = append(s.statements, statement{text: parts[s.columns-1], latency: newFigure(i, m[1])})
+	return true
+}
+
+// endsStatement takes a line for the rest of the statement above it, if that
+// was too long for a mail and more of the report follows, or a semicolon.
+func (r *reader) endsStatement(s *script, i int, line string) bool {
+	const mailWidth = 70
+	if len(s.statements) == 0 || r.open.last != i-1 {
+		return false
+	}
+	last := &s.statements[len(s.statements)-1]
+	word, _, _ := strings.Cut(line, " ")
+	if strings.HasSuffix(last.text, ";") || len(last.text) > 10*mailWidth || len(r.doc.Lines[i-1].Text)+len(word) < mailWidth {
+		return false
+	}
+	next := ""
+	if i+1 < len(r.doc.Lines) {
+		next = strings.TrimSpace(r.doc.Lines[i+1].Text)
+	}
+	if !strings.HasSuffix(line, ";") && !strings.HasSuffix(next, ";") && !statementRow.MatchString(next) && !scriptHeading.MatchString(next) {
+		return false
+	}
+	last.text += " " + line
 	return true
 }

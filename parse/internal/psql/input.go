@@ -27,6 +27,9 @@ var (
 
 // prompted reads what was typed at a prompt.
 func (r *reader) prompted(i int) (int, bool) {
+	if !strings.Contains(r.lines[i], "=") {
+		return i, false
+	}
 	at := prompt.FindStringIndex(r.lines[i])
 	if at == nil {
 		return i, false

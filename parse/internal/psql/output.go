@@ -114,9 +114,12 @@ func (r *reader) boxedHeader() string {
 // message reads an error or a notice.
 func (r *reader) message(i int) (int, bool) {
 	line := r.lines[i]
-	at := failure.FindStringIndex(line)
+	var at []int
+	if mayFail(line) {
+		at = failure.FindStringIndex(line)
+	}
 	if at == nil || isNoticeText(line[:at[1]]) {
-		if !notice.MatchString(line) {
+		if !strings.ContainsAny(line, ":^") && !strings.HasPrefix(line, "Cancel") || !notice.MatchString(line) {
 			return i, false
 		}
 		r.take(i, i)
@@ -132,6 +135,8 @@ func (r *reader) message(i int) (int, bool) {
 	r.take(i, last)
 	return last, true
 }
+
+func mayFail(line string) bool { return hasColon(line) || strings.Contains(line, "connection") }
 
 // isNoticeText reports whether the word for an error is only quoted by a notice.
 func isNoticeText(start string) bool {
@@ -157,6 +162,9 @@ func (r *reader) messageEnd(first int) int {
 func ErrorLines(doc *text.Doc) []int {
 	var numbers []int
 	for _, line := range doc.Lines {
+		if !mayFail(line.Text) {
+			continue
+		}
 		// A server's log has the same words, after a prefix of its own.
 		if at := failure.FindString(line.Text); at != "" && (strings.HasPrefix(at, "psql:") || !strings.Contains(at, ": ")) {
 			numbers = append(numbers, line.Number)

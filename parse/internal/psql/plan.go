@@ -21,7 +21,7 @@ func (r *reader) plan(i int) (int, bool) {
 	for r.free(first+1) && first < i+2 && jsonOpening.MatchString(r.lines[first]) {
 		first++
 	}
-	if !planStart.MatchString(r.lines[first]) {
+	if line := r.lines[first]; !strings.ContainsAny(line, "=:Q") || !planStart.MatchString(line) {
 		return i, r.planTimes(i)
 	}
 	if r.current.execution != nil {
@@ -49,6 +49,9 @@ func (r *reader) continuesPlan(i, first int) bool {
 
 // planTimes records the times of EXPLAIN ANALYZE on line i, and reports whether it has any.
 func (r *reader) planTimes(i int) bool {
+	if !strings.Contains(r.lines[i], "ime") {
+		return false
+	}
 	matches := jsonPlanTime.FindAllStringSubmatch(r.lines[i], -1)
 	if m := textPlanTime.FindStringSubmatch(r.lines[i]); m != nil {
 		matches = append(matches, m)

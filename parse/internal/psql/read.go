@@ -22,6 +22,8 @@ var (
 	statisticsHeader = regexp.MustCompile(`\b(backend_type|io_type|bucket\w*)\b`)
 )
 
+const longestChatter = 1000
+
 // reader follows a session line by line. Positions are indexes of lines.
 type reader struct {
 	doc *text.Doc
@@ -79,7 +81,7 @@ func (r *reader) step(i int) int {
 		if statisticsHeader.MatchString(line) {
 			r.printed("").statistics = true
 		}
-	case chatter.MatchString(line):
+	case len(line) < longestChatter && chatter.MatchString(line):
 		r.verbatim = true
 		r.doc.Claim(i, i)
 		r.take(i, i)

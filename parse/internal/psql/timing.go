@@ -52,8 +52,11 @@ type timingLine struct {
 
 func (r *reader) parseTiming(i int) (timingLine, bool) {
 	line := r.lines[i]
+	if !hasColon(line) {
+		return timingLine{}, false
+	}
 	at := timingWord.FindStringIndex(line)
-	if at == nil || strings.HasPrefix(line, ">") || strings.ContainsAny(line, "|│") {
+	if at == nil || strings.ContainsAny(line, "|│") {
 		return timingLine{}, false
 	}
 	prefix, value := strings.Trim(line[:at[0]], " :=-#*"), line[at[1]:]
@@ -77,6 +80,9 @@ func (r *reader) parseTiming(i int) (timingLine, bool) {
 	}
 	return timingLine{time: time, remark: remark}, true
 }
+
+// hasColon spares most foreign lines the expressions, which are slow to fail.
+func hasColon(line string) bool { return strings.Contains(line, ":") || strings.Contains(line, "：") }
 
 func (r *reader) isTiming(i int) bool {
 	line, is := r.parseTiming(i)

@@ -71,6 +71,9 @@ var (
 	bareAssignment = regexp.MustCompile(`^\s*([a-z]+(?:[_.][a-z\d]+)+|include)\s+('[^']*'|[^\s#']+)()()\s*(?:#.*)?$`)
 )
 
+// longestSetting keeps the expressions away from files that are one long line.
+const longestSetting = 64 << 10
+
 // ReadFile claims a file that holds nothing but settings and comments. As in
 // postgresql.conf, the last value of a setting is the one that counts.
 func ReadFile(doc *text.Doc) ([]found.Block, error) {
@@ -78,7 +81,7 @@ func ReadFile(doc *text.Doc) ([]found.Block, error) {
 	assigned := false
 	for _, line := range doc.Lines {
 		content := strings.TrimSpace(line.Text)
-		if line.Claimed {
+		if line.Claimed || len(content) > longestSetting {
 			return nil, nil
 		}
 		if content == "" || content[0] == '#' {

@@ -16,6 +16,9 @@ const (
 // rowAt reads the row that begins at index i, and returns its last line too.
 func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 	line, _ := s.line(i)
+	if l.delimited() {
+		line, i = s.withQuotedBreaks(i, line, l)
+	}
 	raw := l.split(line)
 	if l.delimited() || l.markdown {
 		return l.clean(raw), i
@@ -41,6 +44,27 @@ func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 		raw[c] = joinPieces(pieces[c])
 	}
 	return l.clean(raw), i
+}
+
+// withQuotedBreaks adds the lines that a quoted cell of CSV goes on in, and returns the last.
+func (s *scanner) withQuotedBreaks(i int, line string, l layout) (string, int) {
+	if strings.Count(line, `"`)%2 == 0 || line[0] != '"' && !strings.Contains(line, l.separator+`"`) {
+		return line, i
+	}
+	whole := line
+	for last := i + 1; last <= i+maxStrayLines; last++ {
+		next, ok := s.line(last)
+		if !ok {
+			break
+		}
+		if whole += " " + next; strings.Count(next, `"`)%2 == 1 {
+			if !strings.HasSuffix(next, `"`) && !strings.Contains(next, `"`+l.separator) {
+				break
+			}
+			return whole, last
+		}
+	}
+	return line, i
 }
 
 // continuation returns the cells at index i if they carry on those above, or nil.

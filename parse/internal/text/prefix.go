@@ -35,13 +35,16 @@ var prefixes = [...]prefix{
 	{regexp.MustCompile(`^\[pod/([^\s\]]+)\](?: |$)`), "container", true},                                     // kubectl
 	{regexp.MustCompile(`^(\w[\w.-]*[-_]\d+) +\|(?: |$)`), "container", true},                                 // docker compose
 	{regexp.MustCompile(`^(\pL[\w.-]*) +\|(?: |$)`), "container", false},                                      // with container_name
-	{regexp.MustCompile(`^([^\s:]*(?:/[^\s:]+|\.[A-Za-z]\w*(?:\.\d+)?)):(?:\d+:)?`), "file", false},           // grep -H
+	{regexp.MustCompile(`^([^\s:]*(?:/[^\s:]+|\.[A-Za-z]\w*(?:\.\d+)?)):(?:\d+:)?`), "file", true},            // grep -H
 	{regexp.MustCompile(`^(\d*[\pL_.=+-][\w.=+-]*):(?:\d+:)?(tps ?=|Time: |latency average)`), "file", false}, // without an extension
 	{regexp.MustCompile(`^(?:\d+:| +\d+\t)`), "", false},                                                      // grep -n, cat -n
 }
 
-// header matches the first line of a table, which has no figures.
-var header = regexp.MustCompile(`^\s*["|]? ?\pL\D*$`)
+var (
+	// tableStart matches a header, which has no figures, or the first row of pg_stat_io.
+	tableStart = regexp.MustCompile(`^\W*(\pL\d*(\pL\d+|\D)*$|[a-z ]+[|,\t] ?(relation|wal) *[|,\t])`)
+	ioHeader   = regexp.MustCompile(`^\W{0,4}backend_type"?[,:\t]`)
+)
 
 func (p prefix) cut(line string) (name, rest string, found bool) {
 	at := p.pattern.FindStringSubmatchIndex(line[:min(len(line), maxPrefixBytes)])
@@ -63,11 +66,26 @@ func (p prefix) shownBy(line string, stacked int) bool {
 	if !found {
 		return false
 	}
-	if printed.MatchString(rest) || p.distinct && strings.HasPrefix(rest, "backend_type,") {
+	if printed.MatchString(rest) || p.distinct && ioHeader.MatchString(rest) {
 		return true
 	}
 	for _, inner := range prefixes {
 		if stacked > 1 && inner.shownBy(rest, stacked-1) {
+			return true
+		}
+	}
+	return false
+}
+
+func isOnlyPrefix(text string) bool {
+	if !strings.HasSuffix(text, " ") {
+		return false
+	}
+	if depth, rest := cutQuote(text, len(text)); depth > 0 {
+		return rest == ""
+	}
+	for _, p := range prefixes {
+		if _, rest, found := p.cut(text); found && rest == "" {
 			return true
 		}
 	}
@@ -122,14 +140,14 @@ func (d *Doc) findPrefix() (prefix, []bool) {
 // witnesses lists the lines that may have something in front of a program's own
 // line. In a long file a sample will do, since a prefix is then on nearly all.
 func (d *Doc) witnesses() []int {
-	const dense, step = 2000, 101
+	const dense, step, longest = 2000, 101, 10_000
 	var all []int
 	seen := 0
 	for i, line := range d.Lines {
-		if !mayBePrinted(line.Text) && !strings.Contains(line.Text, "backend_type,") {
+		if !mayBePrinted(line.Text) && !strings.Contains(line.Text, "backend_type") {
 			continue
 		}
-		if seen++; (seen < dense || seen%step == 0) && !printed.MatchString(line.Text) {
+		if seen++; (seen < dense || seen%step == 0) && len(line.Text) < longest && !printed.MatchString(line.Text) {
 			all = append(all, i)
 		}
 	}
@@ -140,7 +158,7 @@ func (d *Doc) witnesses() []int {
 func (d *Doc) leadsTable(p prefix) bool {
 	for i, line := range d.Lines[:min(len(d.Lines), 20)] {
 		_, rest, found := p.cut(line.Text)
-		if !found && !isBlank(rest) || i == 0 && (!header.MatchString(rest) || !strings.ContainsAny(rest, ",;|\t ")) {
+		if !found && !isBlank(rest) || i == 0 && (!tableStart.MatchString(rest) || !strings.ContainsAny(rest, ",;|\t ")) {
 			return false
 		}
 	}

@@ -9,17 +9,17 @@ import (
 // Whatever stands in front of one was put there later.
 var printed = regexp.MustCompile(`^\s*(tps ?= ?\d|latency (average|stddev) ?[=:]|progress: [\d.]+ s,|transaction type: |scaling factor: |` +
 	`query mode: |number of (clients|threads|(failed )?transactions)[a-z ]*: |maximum number of tries: |duration: \d+ s|pgbench \(\d|` +
-	`initial connection time ?=|((Planning|Execution) )?[Tt]ime: ?\d[\d.,]* ?ms|-{2,}\+-{2,}|\+-{2,}\+|─{2,}┼|-\[ RECORD \d|` +
+	`initial connection time ?=|((Planning|Execution) )?([Tt]ime|Zeit|Temps |Tempo|Duración): ?\d[\d.,]* ?ms|-{2,}\+-{2,}|\+-{2,}\+|[├┌╠╔]?[─═]{2,}[┼┬╬╦]|-\[ RECORD \d|` +
 	`@\w*(\[.*\])?: *$|[num]secs +: count|##\[\w+\]|\S+ +base= *\d.* patch= *\d)`)
 
 // mayBePrinted spares most lines the expression.
 func mayBePrinted(line string) bool {
-	if !strings.ContainsAny(line, ":=+(#") && !strings.Contains(line, "┼") {
+	if !strings.ContainsAny(line, ":=+(#") && !strings.Contains(line, "──") && !strings.Contains(line, "══") {
 		return false
 	}
 	for _, sign := range [...]string{
 		"tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ", "pgbench (",
-		"time =", "-+", "┼", "RECORD", "@", "secs ", "##[", "base=",
+		"time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[", "base=",
 	} {
 		if strings.Contains(line, sign) {
 			return true

@@ -55,9 +55,10 @@ func ReadNumbered(source string, r io.Reader, numbers []int) (*Doc, error) {
 }
 
 // add appends the line as a terminal would have shown it, except that a
-// measurement is never lost to a carriage return.
+// carriage return costs it neither a measurement nor a prefix that was added later.
 func (d *Doc) add(number int, raw string) {
 	line := strings.TrimRight(clean(strings.TrimRight(raw, "\r")), "\r")
+	kept := ""
 	for {
 		before, after, overwritten := strings.Cut(line, "\r")
 		if !overwritten {
@@ -66,9 +67,12 @@ func (d *Doc) add(number int, raw string) {
 		if len(d.Lines) < maxLines && mayBePrinted(before) && printed.MatchString(before) {
 			d.Lines = append(d.Lines, Line{Number: number, Text: before})
 		}
+		if kept == "" && isOnlyPrefix(before) {
+			kept = before
+		}
 		line = after
 	}
-	d.Lines = append(d.Lines, Line{Number: number, Text: line, Claimed: line == Boundary})
+	d.Lines = append(d.Lines, Line{Number: number, Text: kept + line, Claimed: line == Boundary})
 }
 
 // savedText holds a file in large pieces, which its lines share.

@@ -76,7 +76,7 @@ func TestWhatOnlyLooksDecoratedStays(t *testing.T) {
 }
 
 func TestPrefixesComeOffEveryLine(t *testing.T) {
-	for _, clean := range []string{"scaling factor: 10\n\n indented\ntps = 12.5", "name,time_ms\nscan,12.5"} {
+	for _, clean := range []string{"scaling factor: 10\n\n indented\ntps = 12.5", "name,p99_ms\nscan,12.5", "walwriter|wal|init|3\nwalwriter|wal|normal|4"} {
 		for _, prefix := range []string{
 			"2026-03-02T10:15:00.1234567Z ", "2026-03-02T10:15:00.123456Z 01O ", "[2026-03-02T10:15:00.123Z] ", "10:15:00 ",
 			"Mar 02 10:15:00 ", "Mar  2 10:15:00 host bench.sh[71]: ", "bench-1  | ", "[pod/bench-x7/main] ", "#12 3.456 ",

@@ -78,6 +78,9 @@ func noteAbout(first string, count int) measure.Note {
 }
 
 func isMeasurement(line string) bool {
+	if strings.Contains(line, `{"backend_type":`) {
+		return true
+	}
 	if len(line) < len("tps=1") || len(line) > longest || !strings.ContainsAny(line, "0123456789") {
 		return false
 	}

@@ -88,7 +88,7 @@ func New(doc *text.Doc, t *table.Table, keys []string, measured []int, isMeasure
 			v.marker = i
 		case name != "" && !taken && !isMeasure(name):
 			v.labels[name] = i
-		default:
+		case column.Spelling != "" || slices.ContainsFunc(t.Rows, func(row table.Row) bool { return row.Cells[i] != "" }):
 			unused = append(unused, column.Spelling)
 		}
 	}
@@ -164,6 +164,9 @@ func (v *View) Labels(row table.Row) measure.Labels {
 	labels := label.Merge(v.fixed)
 	for name, column := range v.labels {
 		if cell := row.Cells[column]; !table.IsNull(cell) {
+			if slices.Contains(v.keys, name) {
+				cell = strings.ToLower(cell) // a spreadsheet capitalises what is typed
+			}
 			labels[name] = cell
 		}
 	}
