@@ -144,7 +144,8 @@ func poolExact(all []measure.Distribution) measure.Distribution {
 	pooled.Mean, pooled.Stddev = new(sum/float64(pooled.Count)), nil
 	if known := group.Filter(all, func(d measure.Distribution) bool { return d.Count == 0 || d.Stddev != nil && d.Mean != nil }); len(known) == len(all) {
 		for _, d := range group.Filter(all, isExact) {
-			spread += float64(d.Count) * (math.Pow(*d.Stddev, 2) + math.Pow(*d.Mean-*pooled.Mean, 2))
+			within, apart := *d.Stddev, *d.Mean-*pooled.Mean
+			spread += float64(d.Count) * (within*within + apart*apart)
 		}
 		pooled.Stddev = new(math.Sqrt(spread / float64(pooled.Count)))
 	}

@@ -251,7 +251,7 @@ func TestALogCutAnywhereLeavesAResultThatCanBeStored(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for length := 80; length < 380; length++ {
+		for length := 80; length < min(380, len(log)); length++ {
 			result := tree{"log": string(log[:length])}.described(t, "log")
 			if _, err := json.Marshal(result); err != nil || len(result.Distributions) == 0 {
 				t.Fatalf("%s cut to %d bytes: %v", path, length, err)

@@ -53,6 +53,7 @@ func tidyBeats(list []beat, g grid) ([]beat, grid) {
 // beats is a tidy list in a few bytes a beat, with times to the millisecond.
 type beats struct {
 	grid
+	count int
 	bytes []byte
 }
 
@@ -62,10 +63,11 @@ func packBeats(list []beat, g grid) beats {
 		p.add(b.first/millisecond, b.count)
 		p.bytes = binary.AppendUvarint(p.bytes, uint64(b.last/millisecond-b.first/millisecond))
 	}
-	return beats{g, p.done()}
+	return beats{g, len(list), p.done()}
 }
 
 func (b beats) appendTo(list []beat) []beat {
+	list = slices.Grow(list, b.count)
 	for u := (unpacker{rest: b.bytes}); u.next(); {
 		list = append(list, beat{first: u.key * millisecond, last: (u.key + u.number()) * millisecond, count: u.count})
 	}
@@ -73,5 +75,5 @@ func (b beats) appendTo(list []beat) []beat {
 }
 
 func (b beats) plus(other beats) beats {
-	return packBeats(tidyBeats(other.appendTo(b.appendTo(nil)), coarser(b.grid, other.grid)))
+	return packBeats(tidyBeats(other.appendTo(b.appendTo(make([]beat, 0, b.count+other.count))), coarser(b.grid, other.grid)))
 }

@@ -106,7 +106,7 @@ func checkAgainstSorting(t rapid.TB, log *Log, latencies []float64) {
 		sum += latency / 1000
 	}
 	for _, latency := range latencies {
-		spread += math.Pow(latency/1000-sum/n, 2)
+		spread += (latency/1000 - sum/n) * (latency/1000 - sum/n)
 	}
 	if math.Abs(*d.Mean-sum/n) > 1e-9*sum/n || math.Abs(*d.Stddev-math.Sqrt(spread/n)) > 1e-9*sum/n || *d.Max != slices.Max(latencies)/1000 {
 		t.Fatalf("mean %v, stddev %v, max %v of %d latencies", *d.Mean, *d.Stddev, *d.Max, len(latencies))

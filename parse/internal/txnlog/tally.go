@@ -64,9 +64,10 @@ func (c *counter) addRare(value int64) {
 	*count++
 }
 
-func (c *counter) tally() tally {
+// tally empties the counter, and packs in a scratch buffer that it may grow.
+func (c *counter) tally(keys *packer) tally {
 	var t tally
-	var keys packer
+	*keys = packer{bytes: keys.bytes[:0]}
 	for number, page := range c.pages {
 		if page == nil {
 			continue
@@ -83,7 +84,7 @@ func (c *counter) tally() tally {
 		}
 	}
 	t.addMoments(c.large)
-	t.keys = keys.done()
+	t.keys, *c = keys.done(), counter{}
 	return t
 }
 
@@ -173,7 +174,7 @@ func (p packed) plus(q packed) packed {
 	if len(q) == 0 {
 		return p
 	}
-	sum := packer{bytes: make([]byte, 0, max(len(p), len(q)))}
+	sum := packer{bytes: make([]byte, 0, min(len(p)+len(q), 3*max(len(p), len(q))/2))}
 	other := unpacker{rest: q}
 	more := other.next()
 	for key, count := range p.all() {

@@ -92,17 +92,17 @@ func (t *transactions) admit(r *record, firstLine int) bool {
 }
 
 func (t *transactions) finish() {
-	l, used := t.log, 0
+	l, used, scratch := t.log, 0, &packer{}
 	for i := range l.scripts {
 		s := &l.scripts[i]
-		s.latency = t.scripts[i].tally()
+		s.latency = t.scripts[i].tally(scratch)
 		if own := (Outcomes{s.latency.count, s.skipped, s.failed}); own.Total() > 0 {
 			l.Kept, used = l.Kept.plus(own), i+1
 		}
 	}
 	l.scripts = append([]script(nil), l.scripts[:used]...)
 	l.Whole, l.steady = l.Kept.plus(t.before), l.Kept.Succeeded
-	l.seventh, l.service = t.seventh.tally(), t.service.tally()
+	l.seventh, l.service = t.seventh.tally(scratch), t.service.tally(scratch)
 	for client, next := range t.next {
 		if next != unseen {
 			l.Clients = append(l.Clients, int32(client))

@@ -15,7 +15,7 @@ import (
 
 // A page has room for so many points in all its timelines, and for so many curves in one chart.
 const (
-	pagePoints = 24_000
+	pagePoints = 16_000
 	maxCurves  = 40
 	maxHeat    = 6
 )
