@@ -99,13 +99,13 @@ func TestEverySpellingBecomesHalfOpenMilliseconds(t *testing.T) {
 		{"table of results", "clients,latency_ms,count\n1,0.31,5\n2,0.47,5\n", "", ""},
 		{
 			"biolatency", "disk = b'sda'\n msecs : count distribution\n 0 -> 1 : 2 |*|\n\n10:00:01\ndisk = b'sda'\n msecs : count distribution\n 0 -> 1 : 3 |*|\n 2 -> 3 : 1 |*|\n",
-			"{disk=sda, tracer=biolatency} 0-2:5 2-4:1", "intervals-summed",
+			"{biolatency, disk=sda} 0-2:5 2-4:1", "intervals-summed",
 		},
 		{
 			"bpftrace", "@ms[a, 1]:\n(..., 0) 1 |@|\n[0] 2 |@|\n[1] 3 |@|\n[512, 1K) 4 |@|\n[1M, ...) 5 |@|\n\n@bytes:\n[4K, 8K) 1 |@|\n",
-			"{key=a, 1, map=ms, tracer=bpftrace} 0-1:2 1-2:3 512-1024:4 1.048576e+06-:5", "negative-latency not-latency",
+			"{bpftrace, key=a, 1, map=ms} 0-1:2 1-2:3 512-1024:4 1.048576e+06-:5", "negative-latency not-latency",
 		},
-		{"unnamed map", "@:\n[2, 4) 1 |@|\n[4, 8) 1", "{map=@, tracer=bpftrace} 0.002-0.004:1", "truncated unit-assumed"},
+		{"unnamed map", "@:\n[2, 4) 1 |@|\n[4, 8) 1", "{bpftrace, map=@} 0.002-0.004:1", "truncated unit-assumed"},
 	} {
 		if got, codes, err := read(c.input); err != nil || spell(got) != c.want || codes != c.codes {
 			t.Errorf("%s: %q, notes %q, error %v", c.name, spell(got), codes, err)
