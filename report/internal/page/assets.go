@@ -30,22 +30,27 @@ type licence struct {
 	Of, Text string
 }
 
-func loadAssets(withCharts bool) (assets, error) {
+func loadAssets(withCharts, withGrids bool) (assets, error) {
 	var r assetReader
 	a := assets{
 		Style:   template.CSS(r.read("page.css", "tables.css", "charts.css", "print.css")),
 		Scripts: []template.JS{r.module("page.js", "tables.js")},
 	}
-	if withCharts {
-		a.Scripts = append(a.Scripts,
-			template.JS(r.read(library+"echarts.min.js")),
-			r.module("chart-parts.js", "chart-rows.js", "chart-plots.js", "chart-controls.js", "charts.js"))
+	if withCharts || withGrids {
+		a.Scripts = append(a.Scripts, template.JS(r.read(library+"echarts.min.js")))
 		a.Licences = []licence{
 			{"Apache ECharts", r.read(library+"NOTICE", library+"LICENSE")},
 			{"d3, in ECharts", r.read(library + "LICENSE-d3")},
 			{"ZRender", r.read(library + "LICENSE-zrender")},
 			{"tslib", r.read(library + "LICENSE-tslib")},
 		}
+	}
+	if withCharts {
+		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "chart-rows.js", "chart-plots.js", "chart-controls.js", "charts.js"))
+	}
+	if withGrids {
+		a.Style += template.CSS(r.read("grid.css"))
+		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "grid-scales.js", "grid-panel.js", "grid-controls.js", "grid.js"))
 	}
 	a.Policy = policy(a.Scripts)
 	return a, r.err

@@ -19,6 +19,7 @@ type view struct {
 
 	palette   chart.Palette
 	hasCharts bool
+	hasGrids  bool
 }
 
 type variantView struct {
@@ -34,6 +35,7 @@ type blockView struct {
 	doc.Block
 	Table  *tableView
 	Charts []chartView
+	Grid   *gridView
 }
 
 type chartView struct {
@@ -80,6 +82,13 @@ func (v *view) block(b doc.Block) (blockView, error) {
 			return block, err
 		}
 		block.Table = table
+	}
+	if b.Grid != nil {
+		grid, err := v.grid(b.Grid)
+		if err != nil {
+			return block, err
+		}
+		block.Grid = grid
 	}
 	for _, c := range b.Charts {
 		spec, err := chart.Build(c, v.Variants)

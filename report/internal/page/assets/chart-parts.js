@@ -4,6 +4,14 @@ const fontSize = 12;
 const symbols = ["circle", "rect", "triangle", "diamond", "path://M0 0L10 0L5 10Z"];
 const glyphs = ["\u25cf", "\u25a0", "\u25b2", "\u25c6", "\u25bc"];
 
+// Charts are drawn once they are this many pixels from the window.
+const nearby = 300;
+
+function nearView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom >= -nearby - 1 && top <= innerHeight + nearby + 1;
+}
+
 function readTheme() {
   const style = getComputedStyle(document.body);
   const get = (name) => style.getPropertyValue(`--${name}`).trim();

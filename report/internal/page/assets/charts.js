@@ -66,18 +66,15 @@ function refresh() {
   [...charts.values()].forEach((chart, i) => {
     chart.plot.style.height = `${chart.kind.height({ option: chart.spec.option, theme, width: widths[i] })}px`;
   });
-  for (const chart of charts.values()) if (chart.inView) draw(chart, theme);
+  for (const chart of charts.values()) if (nearView(chart.plot)) draw(chart, theme);
 }
 
 const viewport = new IntersectionObserver((entries) => {
   const theme = readTheme();
-  for (const { target, isIntersecting } of entries) {
-    const chart = charts.get(target);
-    chart.inView = isIntersecting;
-    if (isIntersecting) draw(chart, theme);
-  }
-}, { rootMargin: "300px" });
+  for (const { target, isIntersecting } of entries) if (isIntersecting) draw(charts.get(target), theme);
+}, { rootMargin: `${nearby}px` });
 
+// A screenshot may be taken before the observer first reports, so this does not wait for it.
 refresh();
 for (const plot of charts.keys()) viewport.observe(plot);
 addEventListener("resize", refresh);
