@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 	"github.com/pgverdict/pgverdict/parse/internal/unused"
@@ -77,7 +78,13 @@ func readText(file *assemble.File, content io.Reader, lines []int, options Optio
 		return err
 	}
 	doc.Decimal = options.Decimal
+	if len(options.Values) > 0 {
+		doc.Value = options.Values[0]
+	}
 	for _, f := range formats() {
+		if f.readTable != nil {
+			f.read = func(doc *text.Doc) ([]found.Block, error) { return f.readTable(doc, options.tables()) }
+		}
 		if f.read == nil {
 			continue
 		}

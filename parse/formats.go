@@ -13,6 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/pgbench"
 	"github.com/pgverdict/pgverdict/parse/internal/post"
 	"github.com/pgverdict/pgverdict/parse/internal/psql"
+	"github.com/pgverdict/pgverdict/parse/internal/results"
 	"github.com/pgverdict/pgverdict/parse/internal/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
@@ -27,6 +28,8 @@ type format struct {
 	// is empty for what only accompanies measurements.
 	hint string
 	read func(*text.Doc) ([]found.Block, error)
+	// readTable stands for read where the options for result tables are needed.
+	readTable func(*text.Doc, results.Options) ([]found.Block, error)
 
 	// A format whose files may not fit in memory has these in place of read.
 	// It takes the whole of a file whose first bytes it detects.
@@ -45,10 +48,12 @@ func formats() []format {
 		{name: "one-liner", hint: "lines such as \"name base=1ms patch=2ms\"", read: oneliner.Read},
 		{name: "crosstab", hint: "tables with variants side by side", read: crosstab.Read},
 		{name: "pgbench", hint: "pgbench output", read: pgbench.Read},
+		{name: "results", hint: "tables with a row for each run", readTable: results.Read},
 		{name: "psql", hint: `psql \timing and EXPLAIN ANALYZE`, read: psql.Read},
 		{name: "numbers", hint: "numbers under a heading", read: post.ReadNumbers},
 		{name: "settings", read: settings.ReadShown},
 		{name: "settings", read: settings.ReadFile},
+		{name: "results", readTable: results.Explain},
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
 	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/results"
 )
 
 // Input is one file, or one tree of files.
@@ -63,9 +64,33 @@ type Options struct {
 	// LogColumn is "lag" or "retries", to say what the seventh column of a log
 	// is where no summary does. If it is empty, that is guessed.
 	LogColumn string
+
+	// Columns names the columns of a result table, in place of its header if it has one.
+	Columns []string
+	// Values are the columns that were measured, as NAME or NAME:UNIT. The
+	// first also says what numbers without a name are.
+	Values []string
+	// Factors are the columns that tell cases apart. Keep are more of them,
+	// which a table need not have, and which leave the others to be inferred.
+	Factors, Keep []string
+	// Better has "higher" or "lower", alone or after "NAME=".
+	Better []string
+	// Missing are the cells that mark a run without a result.
+	Missing []string
+	// Derive adds columns, each as "NAME=ARITHMETIC".
+	Derive []string
+}
+
+func (o Options) tables() results.Options {
+	return results.Options{
+		Columns: o.Columns, Values: o.Values, Factors: o.Factors, Keep: o.Keep, Better: o.Better, Missing: o.Missing, Derive: o.Derive,
+	}
 }
 
 func (o Options) check() error {
+	if err := o.tables().Check(); err != nil {
+		return err
+	}
 	for _, percent := range o.Percentiles {
 		if !(percent >= 0 && percent <= 100) {
 			return fmt.Errorf("%v is no percentile; they run from 0 to 100", percent)

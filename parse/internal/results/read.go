@@ -1,0 +1,115 @@
+// Package results reads long result tables, which have a row for each run: it
+// finds them, tells the measurements from the factors, and makes the samples.
+package results
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// Read returns a block for each result table, and claims its lines.
+func Read(doc *text.Doc, options Options) ([]found.Block, error) {
+	r, err := options.understand()
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := r.findSheets(doc)
+	if err != nil {
+		return nil, err
+	}
+	var blocks []found.Block
+	for _, s := range sheets {
+		block, err := s.read()
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks, nil
+}
+
+func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
+	if r.renamed != nil {
+		if g := wholeGrid(doc); g != nil && g.width() == len(r.renamed) && !g.isTimedResult(doc) {
+			return []*sheet{newSheet(doc, g, r.renamed, r)}, nil
+		}
+	}
+	var sheets []*sheet
+	for _, g := range headedGrids(doc, r.isHeader) {
+		s := newSheet(doc, g, g.header, r)
+		if !s.isResults() {
+			continue
+		}
+		if r.renamed != nil {
+			if g.width() != len(r.renamed) {
+				return nil, doc.At(g.first, fmt.Errorf("--columns gives %d names, but the table has %d columns: %s",
+					len(r.renamed), g.width(), strings.Join(s.names(nil), ", ")))
+			}
+			s = newSheet(doc, g, r.renamed, r)
+		}
+		sheets = append(sheets, s)
+	}
+	return sheets, nil
+}
+
+// maxNameWords tells a column's name from a clause.
+const maxNameWords = 6
+
+func (r *request) isHeader(cells []string) bool {
+	if len(cells) < 2 || len(cells) > maxColumns || slices.ContainsFunc(cells, isNumber) {
+		return false
+	}
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		if len(cell) > 80 {
+			return false
+		}
+		words := wordsOf(cell)
+		return len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || mayMeasure(cell, words))
+	})
+}
+
+// isResults tells a table of runs from a query's result, and from other people's data.
+func (s *sheet) isResults() bool {
+	has := func(test func(*column) bool) bool { return slices.ContainsFunc(s.columns, test) }
+	if has(func(c *column) bool { return s.asksFor(c.name) && s.holdsNumbers(c) }) {
+		return !s.isTimedResult(s.doc) || !slices.Contains(s.values, "time")
+	}
+	isResult := func(c *column) bool { return c.measured && c.kind != counter && s.holdsNumbers(c) }
+	if !has(isResult) || s.isTimedResult(s.doc) || has(func(c *column) bool { return foreignName.MatchString(c.name) }) {
+		return false
+	}
+	if s.parts == nil && !has(func(c *column) bool { return isResult(c) && s.mostly(c, isNumber) }) {
+		return false
+	}
+	return s.insists() || has(func(c *column) bool {
+		return isResult(c) && !c.vague || c.kind == repeat || c.kind == parameter || s.isWanted(c) || s.holdsBaseline(c)
+	})
+}
+
+func (s *sheet) read() (found.Block, error) {
+	if err := s.accept(s.doc); err != nil {
+		return found.Block{}, err
+	}
+	s.dropSummaries()
+	if err := s.settleMark(); err != nil {
+		return found.Block{}, err
+	}
+	for _, f := range s.formulas {
+		if err := s.derive(f); err != nil {
+			return found.Block{}, err
+		}
+	}
+	if err := s.checkNames(); err != nil {
+		return found.Block{}, err
+	}
+	s.assignRoles()
+	if len(s.withRole(valueRole)) == 0 {
+		return found.Block{}, s.doc.At(s.first, fmt.Errorf("%s", s.askForValue()))
+	}
+	s.noteRoles()
+	return s.block()
+}
