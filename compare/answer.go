@@ -28,7 +28,10 @@ func (a *analysis) comparingAnswer() Answer {
 	slices.SortStableFunc(answers, func(x, y Answer) int { return cmp.Compare(alarm(y.Verdict), alarm(x.Verdict)) })
 	answer := answers[0]
 	if len(answers) > 1 {
-		answer.Details = nil
+		// Of the worst candidate's details, only those that name it still read right beside the others.
+		answer.Details = group.Filter(answer.Details, func(sentence string) bool {
+			return strings.HasPrefix(sentence, "Nine in ten") || strings.HasPrefix(sentence, "The worst stretch")
+		})
 		for _, other := range answers[1:min(len(answers), 8)] {
 			answer.Details = append(answer.Details, other.Text)
 		}
@@ -91,7 +94,7 @@ func (a *analysis) pairAnswer(all []*Comparison) Answer {
 	for _, c := range all {
 		switch {
 		case !c.Primary:
-		case percentileMetric.MatchString(c.Metric) || c.Metric == "time" && timed[label.Key(c.Case)]:
+		case percentileMetric.MatchString(c.Metric) || isShare(c.Metric) || c.Metric == "time" && timed[label.Key(c.Case)]:
 			rest = append(rest, c)
 		default:
 			lead = append(lead, c)
@@ -130,7 +133,7 @@ func leadingDetails(all []*Comparison) []*Comparison {
 
 // findings returns the findings with a verdict, the largest first.
 func findings(comparisons []*Comparison, verdict Verdict) []*Comparison {
-	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *Comparison) bool { return c.Verdict != verdict || !c.isFinding() })
+	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *Comparison) bool { return c.Verdict != verdict || !c.Finding })
 	slices.SortStableFunc(found, func(x, y *Comparison) int { return cmp.Compare(y.magnitude(), x.magnitude()) })
 	return found
 }

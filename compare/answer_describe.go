@@ -26,6 +26,10 @@ func (a *analysis) resultSentences() []string {
 		return a.Series[d.Series].Role == measure.Primary && !a.Series[d.Series].Derived
 	})
 	var sentences []string
+	if a.Sweep != nil && a.Sweep.Judged {
+		points := group.Filter(a.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
+		return []string{fmt.Sprintf("This sweep has %s along %s; its page draws them.", unit.Plural(len(points), "point"), a.Sweep.X)}
+	}
 	for _, same := range group.By(results, func(d Description) string { return a.Series[d.Series].Metric }) {
 		series := a.Series[same[0].Series]
 		show := func(value float64) string { return unit.Format(value, series.Unit, 4) }

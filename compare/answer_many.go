@@ -28,11 +28,14 @@ func tallyOf(all []*Comparison) tally {
 			t.level = append(t.level, c)
 		case c.Verdict == Inconclusive:
 			t.open = append(t.open, c)
-		case !c.isFinding():
+		case !c.Finding:
 			t.unconfirmed++
 		}
 		if !c.isSpeed() {
 			t.worse, t.better = "worse", "better"
+		}
+		if c.Method == Paired && t.noun == "case" {
+			t.noun = "curve"
 		}
 		if c.Metric != all[0].Metric {
 			t.noun, t.oneMetric = "comparison", false
@@ -73,7 +76,9 @@ func (t tally) share(some []*Comparison) string {
 // casesAnswer words one candidate's comparisons.
 func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	if len(all) == 1 {
-		return a.answerOne(all[0])
+		answer := a.answerOne(all[0])
+		answer.Details = append(answer.Details, a.sweepDetails(tallyOf(all))...)
+		return answer
 	}
 	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
 	var answer Answer
@@ -101,11 +106,12 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 		answer.Details = append(answer.Details, rest)
 	}
 	for _, s := range a.Summaries {
-		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric && s.Cases == len(all) {
+		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric && s.Cases == len(all) && s.Factor == "" {
 			standing := map[Verdict]string{Inconclusive: ", which is inconclusive", NoChange: ", within the margin"}[s.Verdict]
-			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, "case"), all[0].move(*s.ChangePct), standing))
+			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, t.noun), all[0].move(*s.ChangePct), standing))
 		}
 	}
+	answer.Details = append(answer.Details, a.sweepDetails(t)...)
 	return answer
 }
 
@@ -123,8 +129,15 @@ func (t tally) unclear() Answer {
 		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("No difference between %s and %s is shown in %s, but one is not ruled out.",
 			first.Candidate, first.Base, unit.Plural(len(t.all), t.noun))}
 	}
-	return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("In %s, the largest measured change from %s to %s is that %s: %s.",
-		largest.runsInWords(), first.Base, first.Candidate, t.example(largest), cmp.Or(largest.Remark, "too little to tell from noise"))}
+	claim := largest.claim(largest.outcome() + " than")
+	if largest.isSpeed() {
+		claim += " in " + cmp.Or(shortTitle(largest.Case), largest.Metric)
+	}
+	return Answer{
+		Verdict: Inconclusive,
+		Text:    fmt.Sprintf("%s, from %s: %s.", claim, largest.runsInWords(), cmp.Or(largest.Remark, "too little to tell from noise")),
+		Details: []string{fmt.Sprintf("That is the largest measured change of %d.", len(t.all))},
+	}
 }
 
 // remainder counts the comparisons that the answer does not speak of.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,6 +17,9 @@ func (c *Comparison) claim(relation string) string {
 }
 
 func (c *Comparison) runsInWords() string {
+	if c.Method == Paired {
+		return unit.Plural(c.NBase, "pair") + " of points"
+	}
 	if c.NBase == c.NCandidate {
 		return agree(c.NBase, "one run", unit.Plural(c.NBase, "run")) + " a side"
 	}
@@ -44,7 +48,12 @@ func (c *Comparison) rangeInWords() string {
 }
 
 // worstCase is the worse end of the interval, positive if it is a loss.
-func (c *Comparison) worstCase() float64 { return max(c.worse(c.CIPct[0]), c.worse(c.CIPct[1])) }
+func (c *Comparison) worstCase() float64 {
+	if c.CIPct == nil {
+		return 0
+	}
+	return max(c.worse(c.CIPct[0]), c.worse(c.CIPct[1]))
+}
 
 // answerOne words a single comparison.
 func (a *analysis) answerOne(c *Comparison) Answer {
@@ -61,7 +70,7 @@ func (a *analysis) answerOne(c *Comparison) Answer {
 	}
 	sureness := fmt.Sprintf("With 95%% confidence it is %s, from %s", c.rangeInWords(), c.runsInWords())
 	if c.Method == AssumedNoise {
-		sureness += ", assuming that runs vary by " + percent(a.options.NoisePct)
+		sureness += ", assuming that runs vary by " + percent(c.noisePct)
 	}
 	answer.Details = []string{sureness + "."}
 	what, loss := "", "slowdown"
@@ -70,15 +79,15 @@ func (a *analysis) answerOne(c *Comparison) Answer {
 	}
 	switch {
 	case c.Verdict == Inconclusive:
-		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, c.Remark)
+		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, "the points disagree"))
 	case c.Verdict != NoChange:
 		answer.Text = c.claim(c.move(*c.ChangePct)+" than") + "."
-		if !c.isFinding() {
+		if !c.Finding {
 			answer.Verdict = Inconclusive
 			answer.Text = strings.TrimSuffix(answer.Text, ".") + ", but among so many comparisons that could be chance."
 		}
 	case c.CIPct[0] > 0 || c.CIPct[1] < 0:
-		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", c.claim(c.move(*c.ChangePct)+" than"), unit.Short(a.MarginPct, 3))
+		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", c.claim(c.move(*c.ChangePct)+" than"), unit.Short(c.MarginPct, 3))
 	default:
 		answer.Text = fmt.Sprintf("No change%s from %s to %s: any %s is below %s.", what, c.Base, c.Candidate, loss, percent(c.worstCase()))
 	}

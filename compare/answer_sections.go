@@ -34,6 +34,8 @@ func (a *analysis) sectionsAnswer() Answer {
 		answer = Answer{Verdict: NoChange, Text: fmt.Sprintf("No change in %s.", t.share(primary))}
 	case !slices.ContainsFunc(primary, func(c *Comparison) bool { return c.Method != SingleRun }):
 		answer = t.unclear()
+		answer.Details = append(answer.Details, a.caveats()...)
+		return answer
 	}
 	sections := group.By(shown, func(c *Comparison) string { return c.Case[label.Section] })
 	for _, section := range sections[:min(len(sections), maxSections)] {

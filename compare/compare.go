@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -24,11 +25,20 @@ type Options struct {
 	By []string
 	// Base names the baseline.
 	Base string
+	// X names the label along which curves run. Each curve then gets a verdict as a whole.
+	X string
 	// Where keeps only some measurements: "LABEL=VALUE" or "LABEL!=VALUE".
 	Where []string
 	// Merge names labels to drop: series that differ only in them are pooled,
 	// and so are the histograms and the I/O rows within a run.
 	Merge []string
+	// Rules set margins and more for some comparisons.
+	Rules []Rule
+	// Limits are budgets for Check, such as "latency_p99<=20ms". A later one
+	// replaces an earlier one on the same thing.
+	Limits []string
+	// Strict makes Check withhold its judgement on an inconclusive comparison.
+	Strict bool
 }
 
 // analysis builds a Result step by step.
@@ -39,6 +49,7 @@ type analysis struct {
 	margin float64
 	// boundsOnly holds the indexes of the series whose estimates must not be compared.
 	boundsOnly map[int]bool
+	ruleUsed   map[int]bool
 }
 
 // Describe sums up a set without comparing anything. The set is not changed.
@@ -47,7 +58,9 @@ func Describe(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.describe()
+	if err := a.describe(); err != nil {
+		return nil, err
+	}
 	a.Answer = a.describingAnswer()
 	return a.finish(), nil
 }
@@ -63,14 +76,22 @@ func Compare(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.describe()
+	if err := a.describe(); err != nil {
+		return nil, err
+	}
+	a.judgeAll(pairs, stat.BenjaminiHochberg, discoveryRate)
+	a.noteIdleRules()
+	return a.finish(), nil
+}
+
+// judgeAll counts as findings the changes whose p, once corrected, is at most level.
+func (a *analysis) judgeAll(pairs []variantPair, correct func([]float64) []float64, level float64) {
 	a.compareVariants(pairs)
-	a.adjust()
+	a.adjust(correct, level)
 	a.summarize()
 	a.noteEvidence()
 	a.noteBottlenecks(pairs)
 	a.Answer = a.comparingAnswer()
-	return a.finish(), nil
 }
 
 func begin(set *measure.Set, options Options) (*analysis, error) {
@@ -79,7 +100,7 @@ func begin(set *measure.Set, options Options) (*analysis, error) {
 			return nil, fmt.Errorf("%v%% cannot be a margin or a noise level", percent)
 		}
 	}
-	a := &analysis{options: options, boundsOnly: map[int]bool{}, Result: Result{Schema: schema, Generator: generator, Set: ownCopy(set)}}
+	a := &analysis{options: options, boundsOnly: map[int]bool{}, ruleUsed: map[int]bool{}, Result: Result{Schema: schema, Generator: generator, Set: ownCopy(set)}}
 	a.MarginPct = cmp.Or(options.MarginPct, defaultMarginPct)
 	a.margin = math.Log1p(a.MarginPct / 100)
 	if options.NoisePct > 0 {
@@ -114,12 +135,17 @@ func ownCopy(set *measure.Set) measure.Set {
 	}
 }
 
-func (a *analysis) describe() {
+func (a *analysis) describe() error {
 	a.profileIO()
 	a.poolLatencies()
 	a.derivePercentiles()
+	a.deriveShares()
+	if err := a.findSweep(); err != nil {
+		return err
+	}
 	a.describeSeries()
 	a.diagnoseRuns()
+	return nil
 }
 
 func (a *analysis) finish() *Result {

@@ -11,13 +11,14 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// describeSeries sums up each series that has a run to sum up.
+// describeSeries sums up each series that has a run to sum up, but for the
+// lone points of curves, which can be very many.
 func (a *analysis) describeSeries() {
 	sides := slices.Collect(maps.Values(a.sides()))
 	separating := map[metricKey][]string{}
 	for i, series := range a.Series {
 		kept := counted(series)
-		if series.Role == measure.Setup || len(kept) == 0 || kept.open() {
+		if series.Role == measure.Setup || len(kept) == 0 || kept.open() || len(kept) == 1 && a.Sweep != nil && a.Sweep.Judged {
 			continue
 		}
 		metric := metricKey{series.Metric, series.Unit}
@@ -28,6 +29,9 @@ func (a *analysis) describeSeries() {
 		d := Description{
 			Series: i, Case: label.Only(series.Labels, separating[metric]...), N: len(values),
 			Mean: stat.Mean(values), Min: values[0], Max: values[len(values)-1], Percentiles: map[string]float64{},
+		}
+		if kept.positive() {
+			d.Geomean = kept.centre()
 		}
 		if d.N > 1 && d.Mean != 0 {
 			d.CVPct = new(100 * stat.Stddev(values) / math.Abs(d.Mean))

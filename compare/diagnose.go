@@ -18,7 +18,7 @@ func (a *analysis) diagnoseRuns() {
 	for _, d := range a.Descriptions {
 		series := a.Series[d.Series]
 		kept := counted(series)
-		if series.Role != measure.Primary || !kept.positive() || len(kept) < 4 {
+		if series.Role != measure.Primary || isShare(series.Metric) || !kept.positive() || len(kept) < 4 {
 			continue
 		}
 		name := subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))
@@ -90,7 +90,7 @@ func (a *analysis) noteEvidence() {
 	var single, assumed, pairs []*Comparison
 	for i := range a.Comparisons {
 		switch c := &a.Comparisons[i]; {
-		case !c.Primary:
+		case !c.Primary || c.Method == Shares:
 		case c.Method == AssumedNoise:
 			assumed = append(assumed, c)
 		case c.Method == NoRatio:
@@ -109,8 +109,8 @@ func (a *analysis) noteEvidence() {
 		Advice: "Make at least 3 runs a side, interleaved, or state the usual variation with --noise. If files that are repeats " +
 			"were kept apart, give their folders, or say how they are named with --pattern."})
 	a.noteAll(assumed, measure.Note{Code: "single-run", Severity: measure.Info,
-		Message: fmt.Sprintf("one run on a side, so the interval assumes that runs vary by %s, as --noise says. "+
-			"If they vary twice as much, a third of unchanged results look changed.", percent(a.options.NoisePct))})
+		Message: "one run on a side, so the interval assumes the variation between runs that was declared. " +
+			"If runs vary twice as much, a third of unchanged results look changed."})
 	a.noteAll(pairs, measure.Note{Code: "two-runs", Severity: measure.Warning,
 		Message: "only two runs on a side, which say little about how much runs vary.", Advice: "Make at least 3 runs a side, better 5."})
 	for _, u := range a.Unmatched {

@@ -14,6 +14,9 @@ import (
 type runs []measure.Sample
 
 func counted(series measure.Series) runs {
+	if !slices.ContainsFunc(series.Runs, func(s measure.Sample) bool { return s.Excluded != "" }) {
+		return series.Runs
+	}
 	return slices.DeleteFunc(slices.Clone(series.Runs), func(s measure.Sample) bool { return s.Excluded != "" })
 }
 
@@ -49,7 +52,7 @@ func (r runs) centre() *float64 {
 	case len(r) == 0 || r.open():
 		return nil
 	case len(r) == 1:
-		return &r[0].Value
+		return new(r[0].Value)
 	case r.positive():
 		return new(math.Exp(stat.Mean(stat.Logs(r.values()))))
 	}
@@ -70,24 +73,26 @@ func (a *analysis) judge(c *Comparison) {
 		c.Method, c.Remark = NoRatio, "no run of "+c.Base+" can be used"
 	case len(candidate) == 0:
 		c.Method, c.Remark = NoRatio, "no run of "+c.Candidate+" can be used"
+	case isShare(c.Metric):
+		judgeShares(c, base, candidate)
 	case base.open() || candidate.open() || a.boundsOnly[c.BaseSeries[0]]:
-		a.judgeBounds(c, base, candidate)
+		judgeBounds(c, base, candidate)
 	case !base.positive() || !candidate.positive():
 		c.Method, c.Remark = NoRatio, "values of zero or less have no ratio"
 		if (*c.BaseValue == 0 && candidate.positive()) != (*c.CandidateValue == 0 && base.positive()) {
 			c.Remark = fmt.Sprintf("%s against %s in every run, which has no ratio", unit.Format(*c.CandidateValue, c.Unit, 3), unit.Format(*c.BaseValue, c.Unit, 3))
 		}
 	case len(base) == 1 || len(candidate) == 1:
-		a.judgeSingle(c, base, candidate)
+		judgeSingle(c, base, candidate)
 	default:
-		a.judgeRuns(c, base, candidate)
+		judgeRuns(c, base, candidate)
 	}
 }
 
-func (a *analysis) judgeRuns(c *Comparison, base, candidate runs) {
+func judgeRuns(c *Comparison, base, candidate runs) {
 	test := stat.Robust(base.side(), candidate.side())
 	c.Method, c.BaseValue, c.CandidateValue = Welch, new(test.Base), new(test.Candidate)
-	a.conclude(c, test.Interval)
+	conclude(c, test.Interval)
 	if len(test.TrimmedBase)+len(test.TrimmedCandidate) > 0 {
 		c.Method = Trimmed
 		for _, i := range test.TrimmedBase {
@@ -96,7 +101,7 @@ func (a *analysis) judgeRuns(c *Comparison, base, candidate runs) {
 		for _, i := range test.TrimmedCandidate {
 			c.TrimmedRuns = append(c.TrimmedRuns, candidate[i].Origin)
 		}
-		if plain := stat.Welch(base.side(), candidate.side()); c.Verdict == NoChange && math.Abs(plain.Difference) >= a.margin {
+		if plain := stat.Welch(base.side(), candidate.side()); c.Verdict == NoChange && math.Abs(plain.Difference) >= c.margin() {
 			c.Verdict, test = Inconclusive, plain
 			c.Remark = fmt.Sprintf("%s with the trimmed runs; ", unit.Change(toPercent(plain.Difference)))
 		}
@@ -110,16 +115,16 @@ func (a *analysis) judgeRuns(c *Comparison, base, candidate runs) {
 	case test.Coarse:
 		c.Remark += "the figures have too few digits to tell, however many runs"
 	default:
-		c.RunsNeeded = new(test.RunsNeeded(a.margin))
+		c.RunsNeeded = new(test.RunsNeeded(c.margin()))
 		c.Remark += fmt.Sprintf("about %s runs a side would settle it", unit.Grouped(int64(*c.RunsNeeded)))
 	}
 }
 
-func (a *analysis) judgeSingle(c *Comparison, base, candidate runs) {
+func judgeSingle(c *Comparison, base, candidate runs) {
 	difference := math.Log(*c.CandidateValue) - math.Log(*c.BaseValue)
-	if a.options.NoisePct > 0 {
+	if c.noisePct > 0 {
 		c.Method = AssumedNoise
-		a.conclude(c, stat.Assumed(difference, a.options.NoisePct/100, base.side(), candidate.side()))
+		conclude(c, stat.Assumed(difference, c.noisePct/100, base.side(), candidate.side()))
 		return
 	}
 	c.Method, c.ChangePct = SingleRun, new(toPercent(difference))
@@ -127,24 +132,24 @@ func (a *analysis) judgeSingle(c *Comparison, base, candidate runs) {
 	switch {
 	case base[0].Bounds != nil && candidate[0].Bounds != nil && apart(base, candidate) == 0:
 		c.Remark = "estimates; the buckets do not show a move"
-	case math.Abs(difference) >= a.margin:
+	case math.Abs(difference) >= c.margin():
 		c.Remark = "real unless runs vary by more than " + percent(*c.BreakEvenPct)
 	}
 }
 
 // judgeBounds judges percentiles that have no estimates to test: some lie in
 // an open bucket, or the sides' buckets do not line up.
-func (a *analysis) judgeBounds(c *Comparison, base, candidate runs) {
+func judgeBounds(c *Comparison, base, candidate runs) {
 	c.Method, c.Remark = BucketBounds, "the bounds of the buckets do not settle it"
 	gap := apart(base, candidate)
 	if gap == 0 {
 		return
 	}
 	c.Remark = fmt.Sprintf("%s in every run, by the bounds of the buckets", c.way(gap))
-	if math.Abs(gap) > a.margin {
+	if math.Abs(gap) > c.margin() {
 		c.Remark = fmt.Sprintf("at least %s in every run, by the bounds of the buckets", c.move(toPercent(gap)))
 	}
-	if min(len(base), len(candidate)) > 1 || a.options.NoisePct > 0 {
+	if min(len(base), len(candidate)) > 1 || c.noisePct > 0 {
 		c.Verdict = Improved
 		if c.worse(gap) > 0 {
 			c.Verdict = Regressed
@@ -185,8 +190,8 @@ func (r runs) hull() (low, high float64) {
 }
 
 // conclude records an interval and the verdict that follows from it.
-func (a *analysis) conclude(c *Comparison, interval stat.Interval) {
-	c.Change, c.P = changeOf(interval, c.Better, a.margin), &interval.P
+func conclude(c *Comparison, interval stat.Interval) {
+	c.Change, c.P = changeOf(interval, c.Better, c.margin()), &interval.P
 	switch {
 	case c.Verdict == NoChange && (interval.Low > 0 || interval.High < 0):
 		c.Remark = c.move(*c.ChangePct) + ", within the margin"

@@ -98,10 +98,18 @@ func (a *analysis) compareVariants(pairs []variantPair) {
 		}
 		for _, metric := range metrics {
 			separating := a.separating(metric, base, candidate)
-			for _, c := range a.match(pair, base.byMetric[metric], candidate.byMetric[metric], separating) {
+			cells := a.match(pair, base.byMetric[metric], candidate.byMetric[metric], separating)
+			if len(cells) > 0 { // the other labels are the same in all cells
+				maps.Copy(changed, differingLabels(a.Series[cells[0].base].Labels, a.Series[cells[0].candidate].Labels, separating))
+			}
+			if a.Sweep != nil && a.Sweep.Judged && slices.Contains(separating, a.Sweep.X) && !isShare(metric.name) {
+				a.Comparisons = append(a.Comparisons, a.compareCurves(pair, cells, separating)...)
+				continue
+			}
+			for _, each := range cells {
+				c := a.comparisonOf(pair, each, separating)
 				a.judge(&c)
 				a.Comparisons = append(a.Comparisons, c)
-				maps.Copy(changed, differingLabels(a.Series[c.BaseSeries[0]].Labels, a.Series[c.CandidateSeries[0]].Labels, separating))
 			}
 		}
 		if len(a.Comparisons) > first || len(a.Settings) > 0 {
@@ -110,49 +118,57 @@ func (a *analysis) compareVariants(pairs []variantPair) {
 	}
 }
 
+// cell is the indexes of two series that are alike but for their variant.
+type cell struct{ base, candidate int }
+
+func (a *analysis) comparisonOf(pair variantPair, c cell, separating []string) Comparison {
+	old, series := a.Series[c.base], a.Series[c.candidate]
+	own := label.Only(series.Labels, separating...)
+	primary := old.Role == measure.Primary || series.Role == measure.Primary
+	comparison := Comparison{
+		Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base.Name, Candidate: pair.candidate.Name,
+		Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
+		Primary: primary && !pair.candidate.Control, Control: primary && pair.candidate.Control,
+		BaseSeries: []int{c.base}, CandidateSeries: []int{c.candidate},
+	}
+	a.applyRules(&comparison)
+	return comparison
+}
+
 // match pairs the series of one metric that agree in every separating label.
 // A label that is empty throughout the baseline, as a table's column can be,
 // matches every value.
-func (a *analysis) match(pair variantPair, base, candidate []int, separating []string) []Comparison {
+func (a *analysis) match(pair variantPair, base, candidate []int, separating []string) []cell {
 	matching := slices.DeleteFunc(slices.Clone(separating), func(name string) bool {
 		return !slices.ContainsFunc(base, func(i int) bool {
 			value, present := a.Series[i].Labels[name]
 			return !present || value != ""
 		})
 	})
-	caseOf := func(i int) string { return label.Key(label.Only(a.Series[i].Labels, matching...)) }
+	caseOf := func(i int) string { return label.KeyOf(a.Series[i].Labels, matching) }
 	baseByKey, used := map[string]int{}, map[int]bool{}
 	for _, i := range base {
 		baseByKey[caseOf(i)] = i
 	}
-	var comparisons []Comparison
+	var cells []cell
 	for _, j := range candidate {
 		i, found := baseByKey[caseOf(j)]
 		if !found {
 			a.listUnmatched(j, pair.base.Name, separating)
 			continue
 		}
-		used[i] = true
-		old, series := a.Series[i], a.Series[j]
-		own := label.Only(series.Labels, separating...)
-		primary := old.Role == measure.Primary || series.Role == measure.Primary
-		comparisons = append(comparisons, Comparison{
-			Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base.Name, Candidate: pair.candidate.Name,
-			Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
-			Primary: primary && !pair.candidate.Control, Control: primary && pair.candidate.Control,
-			BaseSeries: []int{i}, CandidateSeries: []int{j},
-		})
+		used[i], cells = true, append(cells, cell{i, j})
 	}
 	for _, i := range base {
 		if !used[i] {
 			a.listUnmatched(i, pair.candidate.Name, separating)
 		}
 	}
-	return comparisons
+	return cells
 }
 
 func (a *analysis) listUnmatched(index int, missingFrom string, separating []string) {
-	if series := a.Series[index]; series.Role == measure.Primary {
+	if series := a.Series[index]; series.Role == measure.Primary && !isShare(series.Metric) && !a.isIgnored(series) {
 		a.Unmatched = append(a.Unmatched, Unmatched{
 			Metric: series.Metric, Case: label.Only(series.Labels, separating...),
 			Variant: series.Labels[label.Variant], MissingFrom: missingFrom, Series: index,

@@ -18,6 +18,11 @@ type Result struct {
 	// NoisePct is the run-to-run variation that was assumed, if any.
 	NoisePct *float64 `json:"noise_pct"`
 
+	// Gate is set by Check.
+	Gate *Gate `json:"gate"`
+	// Sweep is nil unless the cases lie along a scale.
+	Sweep *Sweep `json:"sweep"`
+
 	Comparisons    []Comparison    `json:"comparisons"`
 	Summaries      []Summary       `json:"summaries"`
 	Unmatched      []Unmatched     `json:"unmatched"`
@@ -56,9 +61,11 @@ type Method string
 const (
 	Welch        Method = "welch"
 	Trimmed      Method = "trimmed"
+	Paired       Method = "paired"
 	AssumedNoise Method = "assumed-noise"
 	SingleRun    Method = "single-run"
 	BucketBounds Method = "bucket-bounds"
+	Shares       Method = "shares"
 	NoRatio      Method = "no-ratio"
 )
 
@@ -86,6 +93,12 @@ type Comparison struct {
 	Primary bool `json:"primary"`
 	// Control says that the candidate is the baseline measured again.
 	Control bool `json:"control,omitempty"`
+	// Ignored says that a rule keeps it from counting, and Accepted is a rule's
+	// reason for letting its regression pass the gate.
+	Ignored  bool   `json:"ignored,omitempty"`
+	Accepted string `json:"accepted,omitempty"`
+	// MarginPct is the result's, or that of a rule.
+	MarginPct float64 `json:"margin_pct"`
 	// NBase and NCandidate count the runs that were not excluded.
 	NBase      int `json:"n_base"`
 	NCandidate int `json:"n_candidate"`
@@ -96,6 +109,8 @@ type Comparison struct {
 	P *float64 `json:"p"`
 	// PAdjusted allows for the number of comparisons. It moves the answer, never the verdict.
 	PAdjusted *float64 `json:"p_adjusted"`
+	// Finding says that the verdict is a regression or an improvement that survives that adjustment.
+	Finding bool `json:"finding"`
 	// RunsNeeded is about how many runs a side would settle an inconclusive verdict.
 	RunsNeeded *int   `json:"runs_needed"`
 	Method     Method `json:"method"`
@@ -103,11 +118,18 @@ type Comparison struct {
 	BreakEvenPct *float64 `json:"break_even_pct"`
 	// Remark qualifies the verdict in a few words.
 	Remark string `json:"remark,omitempty"`
+	// Worst and Best are set for a whole curve.
+	Worst *Stretch `json:"worst_stretch,omitempty"`
+	Best  *Stretch `json:"best_stretch,omitempty"`
 	// TrimmedRuns are those that the method Trimmed set aside, of both sides.
 	TrimmedRuns []measure.Origin `json:"trimmed_runs"`
 	// BaseSeries and CandidateSeries index the result's Series.
 	BaseSeries      []int `json:"base_series"`
 	CandidateSeries []int `json:"candidate_series"`
+
+	// These come from rules.
+	noisePct, acceptedUpToPct float64
+	accepted                  string
 }
 
 // Summary is the geometric mean of one metric's changes over several cases.
@@ -118,7 +140,10 @@ type Summary struct {
 	Base      string            `json:"base"`
 	Candidate string            `json:"candidate"`
 	Section   string            `json:"section,omitempty"`
-	Cases     int               `json:"cases"`
+	// Factor and Value are set where the mean is over the cases with one value of a label.
+	Factor string `json:"factor,omitempty"`
+	Value  string `json:"value,omitempty"`
+	Cases  int    `json:"cases"`
 	Change
 }
 
@@ -153,6 +178,8 @@ type Description struct {
 	Case measure.Labels `json:"case"`
 	N    int            `json:"n"`
 	Mean float64        `json:"mean"`
+	// Geomean is nil unless all values are positive.
+	Geomean *float64 `json:"geomean"`
 	// CVPct is the sample standard deviation as a percentage of the mean.
 	CVPct *float64 `json:"cv_pct"`
 	Min   float64  `json:"min"`

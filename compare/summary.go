@@ -1,37 +1,29 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 // discoveryRate is the adjusted p below which the answer counts a finding.
 const discoveryRate = 0.05
 
 // adjust corrects the p-values for their number, the primary ones apart from the rest.
-func (a *analysis) adjust() {
-	for _, primary := range []bool{true, false} {
-		a.adjustFamily(stat.BenjaminiHochberg, func(c *Comparison) bool { return c.Primary == primary })
-	}
-}
-
-func (a *analysis) adjustFamily(correct func([]float64) []float64, belongs func(*Comparison) bool) {
-	var family []*Comparison
-	var p []float64
-	for i := range a.Comparisons {
-		if c := &a.Comparisons[i]; c.P != nil && belongs(c) {
-			family, p = append(family, c), append(p, *c.P)
+func (a *analysis) adjust(correct func([]float64) []float64, level float64) {
+	for _, family := range group.By(a.comparisons(), func(c *Comparison) bool { return c.Primary }) {
+		tested := group.Filter(family, func(c *Comparison) bool { return c.P != nil })
+		for i, adjusted := range correct(group.Map(tested, func(c *Comparison) float64 { return *c.P })) {
+			tested[i].PAdjusted = &adjusted
+		}
+		for _, c := range family {
+			// A single comparison stands on its verdict.
+			c.Finding = (c.Verdict == Regressed || c.Verdict == Improved) && (c.P == nil || len(tested) == 1 || *c.PAdjusted <= level)
 		}
 	}
-	for i, adjusted := range correct(p) {
-		family[i].PAdjusted = &adjusted
-	}
-}
-
-// isFinding reports a regression or an improvement that survives the adjustment.
-func (c *Comparison) isFinding() bool {
-	return (c.Verdict == Regressed || c.Verdict == Improved) && (c.PAdjusted == nil || *c.PAdjusted <= discoveryRate)
 }
 
 // summarize takes the geometric mean of each primary metric that has several cases.
@@ -43,6 +35,24 @@ func (a *analysis) summarize() {
 	}) {
 		if len(cases) > 1 {
 			a.Summaries = append(a.Summaries, a.geometricMean(cases))
+			a.summarizeByFactor(cases)
+		}
+	}
+}
+
+// summarizeByFactor takes the mean at each value of each label that the cases cross with another.
+func (a *analysis) summarizeByFactor(cases []*Comparison) {
+	const maxValues = 40
+	for _, factor := range label.Varying(group.Map(cases, func(c *Comparison) measure.Labels { return c.Case })) {
+		groups := group.By(cases, func(c *Comparison) string { return c.Case[factor] })
+		if a.Sweep == nil || 2*len(groups) > len(cases) || len(groups) > maxValues {
+			continue
+		}
+		slices.SortFunc(groups, func(x, y []*Comparison) int { return label.Compare(x[0].Case[factor], y[0].Case[factor]) })
+		for _, same := range groups {
+			summary := a.geometricMean(same)
+			summary.Factor, summary.Value = factor, same[0].Case[factor]
+			a.Summaries = append(a.Summaries, summary)
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+var errNoVariants = errors.New("there is only one variant")
+
 const patternHint = ". If these are not the variants, name their label with --by, or their place in the paths with --pattern"
 
 // variantPair is a candidate and the baseline that it is judged against.
@@ -79,11 +81,11 @@ func (a *analysis) findVariantLabel() error {
 	case len(naming) == 1:
 		return a.regroup(naming)
 	case len(varying) == 0:
-		return errors.New("there is only one variant, so there is nothing to compare; " +
-			"give two inputs, as in pgverdict compare master/ patched/, or describe this one with pgverdict report")
+		return fmt.Errorf("%w, so there is nothing to compare; "+
+			"give two inputs, as in pgverdict compare master/ patched/, or describe this one with pgverdict report", errNoVariants)
 	}
-	return fmt.Errorf("it is not clear what to compare; give two inputs, or name the label that makes the variants with --by "+
-		"and the baseline with --base. These labels vary: %s", strings.Join(varying, "; "))
+	return fmt.Errorf("%w, as far as names tell; give two inputs, or name the label that makes the variants with --by "+
+		"and the baseline with --base. These labels vary: %s", errNoVariants, strings.Join(varying, "; "))
 }
 
 func (a *analysis) namesBase(name string) bool {

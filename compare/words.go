@@ -64,7 +64,7 @@ func (c *Comparison) move(changePct float64) string { return size(changePct) + "
 
 // shortTitle names a case within a sentence.
 func shortTitle(labels measure.Labels) string {
-	const limit = 60
+	const limit = 90
 	title := []rune(label.Title(labels))
 	if len(title) > limit {
 		return string(title[:limit-3]) + "..."

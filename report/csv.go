@@ -101,9 +101,20 @@ func verdictRecords(result *compare.Result) []record {
 			r.Role = string(measure.Primary)
 		}
 		records = append(records, r)
+		for i, s := range []*compare.Stretch{c.Worst, c.Best} {
+			if s != nil {
+				r := recordOf([]string{"worst_stretch", "best_stretch"}[i], c.Metric, c.Unit, c.Labels, measure.Origin{})
+				r.setChange(c.Base, c.Candidate, compare.Change{ChangePct: &s.ChangePct})
+				r.BaseValue, r.Value, r.Message = &s.BaseValue, &s.CandidateValue, cell(result.Sweep.X+"="+s.From+".."+s.To)
+				records = append(records, r)
+			}
+		}
 	}
 	for _, s := range result.Summaries {
-		r := record{Record: "geomean", Metric: cell(s.Metric), N: &s.Cases}
+		r := record{Record: "geomean", Metric: cell(s.Metric), N: &s.Cases, Labels: cell(s.Section)}
+		if s.Factor != "" {
+			r.Labels = cell(s.Factor + "=" + s.Value)
+		}
 		r.setChange(s.Base, s.Candidate, s.Change)
 		records = append(records, r)
 	}

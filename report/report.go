@@ -3,8 +3,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -18,6 +20,8 @@ type Options struct {
 	Title string
 	// Command is shown as the way to make the report again.
 	Command string
+	// Rows and Columns name the factors that the grid of a sweep starts with.
+	Rows, Columns string
 	// Inspect shows how the files were read, in place of what they say.
 	Inspect bool
 	// Width is the width of text, 72 columns by default.
@@ -28,6 +32,12 @@ type Options struct {
 
 // Write writes the result in one of the Formats.
 func Write(w io.Writer, format string, result *compare.Result, options Options) error {
+	for _, name := range []string{options.Rows, options.Columns} {
+		if name != "" && (result.Sweep == nil || !slices.Contains(result.Sweep.Factors, name) || options.Rows == options.Columns) {
+			return fmt.Errorf("--rows and --cols need two different factors of a sweep, and %q is not one; the factors are: %s",
+				name, strings.Join(cmp.Or(result.Sweep, &compare.Sweep{}).Factors, ", "))
+		}
+	}
 	for _, f := range formats() {
 		if f.name == format {
 			return f.write(w, result, options)
@@ -37,7 +47,7 @@ func Write(w io.Writer, format string, result *compare.Result, options Options) 
 }
 
 func document(result *compare.Result, options Options) *doc.Document {
-	heading := compose.Options{Title: options.Title, Command: options.Command}
+	heading := compose.Options{Title: options.Title, Command: options.Command, Rows: options.Rows, Columns: options.Columns}
 	word := compose.Report
 	if options.Inspect {
 		word = compose.Inspection

@@ -13,8 +13,10 @@ import (
 
 // The exit statuses.
 const (
-	statusDone     = 0
-	statusUnusable = 2
+	statusDone      = 0
+	statusFailed    = 1
+	statusUnusable  = 2
+	statusUndecided = 3
 )
 
 // call is one invocation of the program.
@@ -49,8 +51,8 @@ func (c *call) rootCommand() *cobra.Command {
 		Long: `pgverdict reads the output that PostgreSQL people collect, and tells whether it
 got slower, by how much, and how surely. It works offline, on files.
 
-An INPUT is a file, a folder, - for standard input, NAME=PATH to name a variant,
-or PATH#N for block N as inspect lists it. Formats are told by content.`,
+An INPUT is a file, a folder, an archive, - for standard input, NAME=PATH to name
+a variant, or PATH#N for block N as inspect lists it. Formats are told by content.`,
 		Example: `  pgverdict compare master/ patched/ -o report.html
   pgverdict report before.csv after.csv
   pgverdict inspect results/`,
@@ -62,7 +64,7 @@ or PATH#N for block N as inspect lists it. Formats are told by content.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(c.compareCommand(), c.reportCommand(), c.inspectCommand())
+	root.AddCommand(c.compareCommand(), c.checkCommand(), c.reportCommand(), c.inspectCommand())
 	return root
 }
 

@@ -21,12 +21,16 @@ it. The exit status is 0 whatever the verdict.`,
   pgverdict compare old=a.txt v2=b.txt v3=c.txt --margin 1%
   pgverdict compare results/ --pattern '{variant}/{benchmark}-{run}.txt'`,
 		Args: needInputs,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := c.flags.applyConfig(command); err != nil {
+				return err
+			}
 			return c.run(job{inputs: args, variants: true, analyse: compare.Compare})
 		},
 	}
 	c.flags.addReading(command)
 	c.flags.addJudging(command)
+	c.flags.addSweep(command)
 	c.flags.addWriting(command)
 	return command
 }

@@ -21,6 +21,7 @@ type flags struct {
 	report  report.Options
 	format  string
 	outputs []string
+	config  string
 }
 
 func (f *flags) addReading(command *cobra.Command) {
@@ -41,6 +42,7 @@ func (f *flags) addJudging(command *cobra.Command) {
 	set.Var(percentFlag{&f.compare.MarginPct}, "margin", "the largest change that counts as none (default 2%)")
 	set.Var(percentFlag{&f.compare.NoisePct}, "noise", "the known variation between runs, used where a side has only one")
 	set.StringSliceVar(&f.compare.By, "by", nil, "the `LABELS` that make a variant")
+	set.StringVar(&f.config, "config", "", "read margins, budgets and rules from a TOML `FILE`")
 	set.StringVar(&f.compare.Base, "base", "", "the `VARIANT` that is the baseline")
 }
 

@@ -22,6 +22,7 @@ pre/post, start/end) are subtracted.`,
 		},
 	}
 	c.flags.addReading(command)
+	c.flags.addSweep(command)
 	c.flags.addWriting(command)
 	return command
 }

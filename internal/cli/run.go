@@ -38,6 +38,7 @@ func (c *call) run(j job) error {
 		return err
 	}
 	c.flags.parse.Compare, c.flags.parse.Base = j.variants, c.flags.compare.Base
+	c.flags.parse.Keep = c.flags.labelsInUse()
 	set, err := parse.Read(inputs, c.flags.parse)
 	line.stop()
 	if err != nil {

@@ -104,6 +104,19 @@ func Key(labels measure.Labels) string {
 	return key.String()
 }
 
+// KeyOf is like Key for the labels of some names, in that order, and quicker.
+func KeyOf(labels measure.Labels, names []string) string {
+	var key strings.Builder
+	for _, name := range names {
+		if value, present := labels[name]; present {
+			key.WriteString(value)
+			key.WriteByte(1)
+		}
+		key.WriteByte(0)
+	}
+	return key.String()
+}
+
 // Varying returns, sorted, the names that do not have one value in all sets.
 // A label that some sets lack varies.
 func Varying(sets []measure.Labels) []string {

@@ -17,6 +17,18 @@ func BenjaminiHochberg(p []float64) []float64 {
 	return adjusted
 }
 
+// Holm adjusts p-values so that the chance of any false one falling under a
+// level is at most that level (Scand. J. Stat. 6, 1979).
+func Holm(p []float64) []float64 {
+	adjusted := make([]float64, len(p))
+	floor := 0.0
+	for rank, index := range ascending(p) {
+		floor = max(floor, min(1, p[index]*float64(len(p)-rank)))
+		adjusted[index] = floor
+	}
+	return adjusted
+}
+
 // ascending returns the indexes of values from the lowest to the highest.
 func ascending(values []float64) []int {
 	order := make([]int, len(values))

@@ -42,3 +42,9 @@ func tInterval(difference, se, df float64) Interval {
 	reach := tQuantile(0.975, df) * se
 	return Interval{difference, difference - reach, difference + reach, twoSidedP(difference/se, df)}
 }
+
+// Paired tests the mean of differences that each come from one pair of runs.
+func Paired(differences []float64) Interval {
+	n := float64(len(differences))
+	return tInterval(Mean(differences), Stddev(differences)/math.Sqrt(n), n-1)
+}

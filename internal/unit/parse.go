@@ -26,6 +26,21 @@ func ToMilliseconds(value float64, name string) (float64, bool) {
 	return 0, false
 }
 
+// Convert gives an amount in the base unit of its kind, which is empty if name
+// is. As in PostgreSQL, a kB is 1024 bytes.
+func Convert(amount float64, name string) (value float64, base string, known bool) {
+	if ms, isTime := ToMilliseconds(amount, name); isTime {
+		return ms, Milliseconds, true
+	}
+	name = strings.ToLower(name)
+	for power, prefix := range []string{"", "k", "m", "g", "t"} {
+		if name == prefix+"b" || name == prefix+"ib" || name == prefix+Bytes {
+			return amount * math.Pow(1024, float64(power)), Bytes, true
+		}
+	}
+	return amount, name, name == "" || name == TPS || name == Percent
+}
+
 // Resolution is the step of the last digit of a number that is printed with
 // a decimal point or none: 0.001 for "1.250", 1 for "980".
 func Resolution(number string) float64 {

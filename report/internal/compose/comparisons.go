@@ -22,6 +22,9 @@ func byPair(comparisons []compare.Comparison) [][]compare.Comparison {
 // comparisons is the first table, and the same changes as a picture.
 func (c *composer) comparisons() doc.Section {
 	section := doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true}
+	if c.isLong() {
+		return c.tallies()
+	}
 	pairs := byPair(c.primary)
 	if len(pairs) > 1 && len(c.primary) <= 2*len(pairs) {
 		pairs = [][]compare.Comparison{c.primary}
@@ -33,7 +36,7 @@ func (c *composer) comparisons() doc.Section {
 		}
 		table := c.comparisonTable(pair)
 		for _, summary := range c.Summaries {
-			if isMixed(pair) || summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate {
+			if summary.Factor == "" && (isMixed(pair) || summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate) {
 				table.Rows = append(table.Rows, summaryRow(summary, isMixed(pair)))
 			}
 		}
@@ -83,6 +86,16 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 		row := c.comparisonRow(x)
 		if mixed {
 			row.Cells[0] = doc.Cell{Text: fmt.Sprintf("%s, against %s: %s", strings.ReplaceAll(row.Cells[0].Text, ": ", ", "), x.Base, x.Candidate), Variant: x.Candidate}
+		}
+		switch {
+		case x.Accepted != "":
+			row.Remark = "accepted: " + x.Accepted
+		case x.Ignored:
+			row.Remark = "ignored by a rule"
+		case x.Primary && standing(x) != x.Verdict:
+			row.Remark = "among so many comparisons, this could be chance"
+		case x.MarginPct != c.MarginPct:
+			row.Remark = joined("; ", row.Remark, "its margin is "+unit.Short(x.MarginPct, 3)+"%")
 		}
 		if x.Control {
 			row.Remark = "a control: the baseline against itself, which shows the noise"
@@ -238,11 +251,17 @@ func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
 	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !x.Control && !c.isIO(x) })
 	medium := doc.Page
-	if len(c.primary) == 0 {
+	// What an author chose to post beside a result belongs in the reply.
+	if len(c.primary) == 0 || c.primary[0].Case[label.Section] != "" {
 		medium = doc.Everywhere
 	}
 	for _, pair := range byPair(others) {
 		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
+	}
+	for _, block := range section.Blocks {
+		if table := block.Table; table != nil && len(table.Rows) > briefRows {
+			table.Caption, table.Folded = unit.Plural(len(table.Rows), "comparison"), true
+		}
 	}
 	if len(section.Blocks) > 0 {
 		section.Blocks = slices.Insert(section.Blocks, 0, doc.Block{Only: medium, Paragraph: "These help to explain the answer, but do not count towards it."})

@@ -18,6 +18,8 @@ import (
 type Options struct {
 	Title   string
 	Command string
+	// Rows and Columns name the factors that a sweep's grid starts with.
+	Rows, Columns string
 }
 
 type composer struct {
@@ -31,9 +33,10 @@ type composer struct {
 // Report words a whole result.
 func Report(result *compare.Result, options Options) *doc.Document {
 	c := newComposer(result, options)
-	d := c.document(result.Answer.Text, c.comparisons(), c.overview(), c.noteSection(), c.runs(), c.details(),
-		c.timelines(), c.io(), c.histograms(), c.settings(), c.method())
-	d.Tone, d.Lead = toneOf(result.Answer.Verdict), slices.Clone(result.Answer.Details)
+	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.noteSection(),
+		c.allComparisons(), c.runs(), c.details(),
+		c.timelines(), c.io(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
+	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
 	return d
 }
 

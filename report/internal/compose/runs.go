@@ -65,6 +65,10 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool { return c.Series[d.Series].Role == measure.Primary })
+	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run
+		section.Blocks = fitted(c.excludedTable(), doc.Everywhere)
+		return section
+	}
 	var charts []doc.Chart
 	for _, same := range group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) }) {
 		if slices.ContainsFunc(same, func(d compare.Description) bool { return len(c.Series[d.Series].Runs) > 1 }) {

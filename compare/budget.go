@@ -1,0 +1,114 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// budget is a limit that every run must keep, such as io_latency_p99{io_type=fsync}<=50ms.
+type budget struct {
+	text, metric     string
+	wanted, unwanted measure.Labels
+	// ceiling says that values must stay below the limit; strict, that they must not reach it.
+	ceiling, strict bool
+	limit           float64
+	// unit is the base unit that the limit was given in, or empty if it had none.
+	unit string
+}
+
+var budgetForm = regexp.MustCompile(`^\s*([\pL_][\pL\d_.-]*)\s*(?:\{(.*)\})?\s*([<>])(=?)\s*(\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?)\s*([\pL%]*)\s*$`)
+
+func parseBudget(text string) (budget, error) {
+	m := budgetForm.FindStringSubmatch(text)
+	if m == nil {
+		return budget{}, fmt.Errorf("the budget %q cannot be read; write one such as 'latency_p99<=20ms', 'tps>=5000' or 'io_latency_p99{io_type=fsync}<=50ms'", text)
+	}
+	b := budget{text: strings.TrimSpace(text), metric: m[1], ceiling: m[3] == "<", strict: m[4] == "", wanted: measure.Labels{}, unwanted: measure.Labels{}}
+	for condition := range strings.SplitSeq(m[2], ",") {
+		name, value, found := strings.Cut(condition, "=")
+		name, negated := strings.CutSuffix(strings.TrimSpace(name), "!")
+		switch value = strings.Trim(value, ` "'`); {
+		case m[2] == "":
+		case !found || name == "":
+			return budget{}, fmt.Errorf("the budget %q: write each label in the braces as NAME=VALUE or NAME!=VALUE", text)
+		case negated:
+			b.unwanted[strings.TrimSpace(name)] = value
+		default:
+			b.wanted[name] = value
+		}
+	}
+	amount, _ := strconv.ParseFloat(m[5], 64) // the pattern allows only numbers
+	var known bool
+	if b.limit, b.unit, known = unit.Convert(amount, m[6]); !known {
+		return budget{}, fmt.Errorf("the budget %q: %q is no unit; use us, ms, s, kB, MB, GB, tps or %%", text, m[6])
+	}
+	return b, nil
+}
+
+// parseBudgets lets a later budget replace an earlier one on the same thing.
+func parseBudgets(texts []string) ([]budget, error) {
+	var all []budget
+	index := map[string]int{}
+	for _, text := range texts {
+		b, err := parseBudget(text)
+		if err != nil {
+			return nil, err
+		}
+		key := fmt.Sprint(b.metric, b.ceiling, label.Key(b.wanted), "!", label.Key(b.unwanted))
+		if at, seen := index[key]; seen {
+			all[at] = b
+		} else {
+			index[key], all = len(all), append(all, b)
+		}
+	}
+	return all, nil
+}
+
+// selects leaves out a script's share of a run, unless the budget names it.
+func (b budget) selects(labels measure.Labels) bool {
+	for name, pattern := range b.unwanted {
+		if value, present := labels[name]; present && fits(pattern, value) {
+			return false
+		}
+	}
+	return Rule{Labels: b.wanted}.matches("", labels) && (labels[label.Script] == "" || b.wanted[label.Script] != "" || labels[label.Statement] != "")
+}
+
+// holds judges one run, on its bounds if it has any. Buckets are half-open.
+func (b budget) holds(sample measure.Sample) Outcome {
+	keeps := func(value float64) bool {
+		if near := 1e-9 * b.limit; value >= b.limit-near && value <= b.limit+near {
+			return !b.strict
+		}
+		return value < b.limit == b.ceiling
+	}
+	low, high := runs{sample}.hull()
+	if sample.Bounds != nil && high > low {
+		high -= 1e-7 * cmp.Or(low, high)
+	}
+	switch {
+	case keeps(low) && keeps(high):
+		return Passed
+	case !keeps(low) && !keeps(high):
+		return Failed
+	}
+	return Undecided
+}
+
+func (b budget) checkUnit(series measure.Series) error {
+	needsUnit := series.Unit == unit.Milliseconds && b.limit != 0
+	if b.unit == series.Unit || b.unit == "" && !needsUnit {
+		return nil
+	}
+	if series.Unit == unit.Milliseconds {
+		return fmt.Errorf("the budget %q: %s is a duration, so give the limit in us, ms or s", b.text, b.metric)
+	}
+	return fmt.Errorf("the budget %q: %s is in %s, and the limit is not", b.text, b.metric, cmp.Or(series.Unit, "no unit"))
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+func (c *call) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check BASE NEW | INPUT",
+		Short: "Compare, and set the exit status for CI",
+		Long: `Compares like compare, corrects for the number of comparisons, and holds every
+run of NEW to the budgets. One INPUT without variants is held to the budgets
+alone. Reports are written whatever the outcome.
+
+Exit status:
+  0  passed
+  1  a regression, or a broken budget
+  2  a wrong call, or input that cannot be used
+  3  no judgement is possible, as with a missing benchmark or an aborted run`,
+		Example: `  pgverdict check baseline.json results/ -o junit.xml -o summary.md
+  pgverdict check results/ --limit 'latency_p99<=20ms' --limit 'tps>=5000'
+  pgverdict check master/ patched/ --config pgverdict.toml`,
+		Args: needInputs,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := c.flags.applyConfig(command); err != nil {
+				return err
+			}
+			c.flags.addBudgetedPercentiles()
+			return c.run(job{inputs: args, variants: true, analyse: c.check})
+		},
+	}
+	c.flags.addReading(command)
+	c.flags.addJudging(command)
+	set := command.Flags()
+	set.StringArrayVar(&c.flags.compare.Limits, "limit", nil, "a `BUDGET` such as 'latency_p99<=20ms' (repeatable)")
+	set.BoolVar(&c.flags.compare.Strict, "strict", false, "exit 3 on an inconclusive comparison")
+	c.flags.addSweep(command)
+	c.flags.addWriting(command)
+	return command
+}
+
+func (c *call) check(set *measure.Set, options compare.Options) (*compare.Result, error) {
+	result, err := compare.Check(set, options)
+	if err == nil {
+		c.status = map[compare.Outcome]int{compare.Passed: statusDone, compare.Failed: statusFailed, compare.Undecided: statusUndecided}[result.Gate.Outcome]
+	}
+	return result, err
+}
+
+var budgetedPercentile = regexp.MustCompile(`^\s*\w+_p(\d+(?:\.\d+)?)\s*[{<>]`)
+
+// addBudgetedPercentiles computes each percentile that a budget names.
+func (f *flags) addBudgetedPercentiles() {
+	for _, limit := range f.compare.Limits {
+		m := budgetedPercentile.FindStringSubmatch(limit)
+		if m == nil {
+			continue
+		}
+		if len(f.parse.Percentiles) == 0 {
+			f.parse.Percentiles = hist.DefaultPercentiles()
+		}
+		if percent, err := strconv.ParseFloat(m[1], 64); err == nil && percent <= 100 && !slices.Contains(f.parse.Percentiles, percent) {
+			f.parse.Percentiles = append(f.parse.Percentiles, percent)
+		}
+	}
+}

@@ -1,0 +1,252 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// A page has room for so many grids, and so many series in all of them.
+const (
+	maxGrids   = 6
+	gridSeries = 120_000
+)
+
+// grids charts each metric of a sweep along its X.
+func (c *composer) grids() doc.Section {
+	section := doc.Section{ID: "sweep", Title: "Sweep"}
+	if c.Sweep == nil {
+		return section
+	}
+	centres := map[int]*float64{}
+	for _, d := range c.Descriptions {
+		centres[d.Series] = cmp.Or(d.Geomean, &d.Mean)
+	}
+	var drawn []int
+	for i, series := range c.Series {
+		if series.Role == measure.Primary && series.Labels[c.Sweep.X] != "" {
+			drawn = append(drawn, i)
+		}
+	}
+	room := gridSeries
+	for n, same := range group.By(drawn, func(i int) string { return c.Series[i].Metric }) {
+		if room -= len(same); n >= maxGrids || room < 0 {
+			section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
+				Paragraph: c.Series[same[0]].Metric + " is not drawn, for lack of room. Narrow the report with --value or --where."})
+			continue
+		}
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Grid: newPlotter(c, same, centres).grid()})
+	}
+	return section
+}
+
+// plotter lays out the series of one metric.
+type plotter struct {
+	*composer
+	doc.Grid
+	series  []int
+	centres map[int]*float64
+	scale   unit.Scale
+	// position is the place on the axis of each value of X.
+	position map[string]float64
+}
+
+func newPlotter(c *composer, series []int, centres map[int]*float64) *plotter {
+	p := &plotter{composer: c, series: series, centres: centres}
+	first := c.Series[series[0]]
+	p.scale = unit.ScaleFor(first.Unit, c.Series[series[len(series)/2]].Runs[0].Value)
+	p.Y, p.HigherIsBetter = doc.Axis{Title: withUnit(first.Metric, p.scale), FromZero: true}, first.Better == measure.Higher
+	if len(c.Comparisons) > 0 {
+		p.Base = c.Comparisons[0].Base
+	}
+	for _, name := range c.Sweep.Factors {
+		if values := p.valuesOf(name); len(values) > 1 {
+			p.Factors = append(p.Factors, doc.Factor{Name: name, Values: values})
+		}
+	}
+	p.placeX()
+	return p
+}
+
+// valuesOf leaves out the empty value with which a baseline matches all others.
+func (p *plotter) valuesOf(name string) []string {
+	seen := map[string]bool{}
+	for _, i := range p.series {
+		if labels := p.Series[i].Labels; labels[name] != "" || labels[label.Variant] != p.Base || p.Base == "" {
+			seen[labels[name]] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(seen), label.Compare)
+}
+
+func (p *plotter) placeX() {
+	values := p.valuesOf(p.Sweep.X)
+	p.X, p.position = doc.Axis{Title: p.Sweep.X}, map[string]float64{}
+	for _, value := range values {
+		x, err := strconv.ParseFloat(value, 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			p.Categories = values
+			for i, category := range values {
+				p.position[category] = float64(i)
+			}
+			return
+		}
+		p.position[value] = x
+	}
+	if len(values) > 0 {
+		low, high := p.position[values[0]], p.position[values[len(values)-1]]
+		p.X.Log = low > 0 && high >= 30*low
+	}
+}
+
+func (p *plotter) grid() *doc.Grid {
+	names := group.Map(p.Factors, func(f doc.Factor) string { return f.Name })
+	metric := p.Series[p.series[0]].Metric
+	changes := map[[2]string][]compare.Comparison{}
+	for _, x := range p.primary {
+		if key := [2]string{x.Candidate, label.KeyOf(x.Labels, names)}; x.Metric == metric && x.ChangePct != nil {
+			changes[key] = append(changes[key], x)
+		}
+	}
+	for _, panel := range p.panels(names) {
+		labels := p.Series[panel[len(panel)-1]].Labels
+		at := group.Map(p.Factors, func(f doc.Factor) int { return max(0, slices.Index(f.Values, labels[f.Name])) })
+		curves := p.curves(panel)
+		for i := range curves {
+			curves[i].Change = panelChange(changes[[2]string{curves[i].Variant, label.KeyOf(labels, names)}], p.Sweep.X)
+		}
+		p.Panels = append(p.Panels, doc.Panel{At: at, Curves: curves})
+	}
+	slices.SortStableFunc(p.Panels, func(x, y doc.Panel) int { return slices.Compare(x.At, y.At) })
+	p.Start = p.worstPanel()
+	p.Rows, p.Columns = p.axes(names)
+	p.Grid.Title = metric + " by " + p.Sweep.X
+	p.Alt = fmt.Sprintf("%s of %s against %s; the tables have the figures.", unit.Plural(len(p.Panels), "chart"), metric, p.Sweep.X)
+	return &p.Grid
+}
+
+// panels groups the series by their factors. A baseline that leaves a factor
+// empty joins every panel that it matches, in front.
+func (p *plotter) panels(names []string) [][]int {
+	isLoose := func(i int) bool {
+		labels := p.Series[i].Labels
+		return p.Base != "" && labels[label.Variant] == p.Base && slices.ContainsFunc(names, func(name string) bool { return labels[name] == "" })
+	}
+	panels := group.By(group.Filter(p.series, func(i int) bool { return !isLoose(i) }), func(i int) string { return label.KeyOf(p.Series[i].Labels, names) })
+	for _, loose := range group.By(group.Filter(p.series, isLoose), func(i int) string { return label.KeyOf(p.Series[i].Labels, names) }) {
+		fixed := label.Only(p.Series[loose[0]].Labels, names...)
+		maps.DeleteFunc(fixed, func(_, value string) bool { return value == "" })
+		for i, panel := range panels {
+			if label.Contains(p.Series[panel[len(panel)-1]].Labels, fixed) {
+				panels[i] = slices.Concat(loose, panel)
+			}
+		}
+	}
+	return panels
+}
+
+func (p *plotter) curves(panel []int) []doc.PanelCurve {
+	var curves []doc.PanelCurve
+	base := map[float64]*float64{}
+	for _, same := range group.By(panel, func(i int) string { return p.Series[i].Labels[label.Variant] }) {
+		curve := doc.PanelCurve{Variant: p.Series[same[0]].Labels[label.Variant], Steps: group.Map(same, p.step)}
+		slices.SortStableFunc(curve.Steps, func(x, y doc.Step) int { return cmp.Compare(x.X, y.X) })
+		for i, step := range curve.Steps {
+			if curve.Variant == p.Base {
+				base[step.X] = step.Y
+			}
+			if against := base[step.X]; p.Base != "" && against != nil && *against > 0 && step.Y != nil {
+				curve.Steps[i].ChangePct = new(100 * (*step.Y / *against - 1))
+			}
+		}
+		curves = append(curves, curve)
+	}
+	return curves
+}
+
+func (p *plotter) step(index int) doc.Step {
+	series := p.Series[index]
+	step := doc.Step{X: p.position[series.Labels[p.Sweep.X]]}
+	for _, run := range spread(series.Runs) {
+		if run.Excluded != "" || isOpen(run) {
+			step.Missing++
+		} else {
+			step.Runs = append(step.Runs, run.Value/p.scale.Factor)
+		}
+	}
+	if len(step.Runs) == 1 {
+		step.Y, step.Runs = &step.Runs[0], nil
+	} else if centre := p.centres[index]; centre != nil {
+		step.Y = new(*centre / p.scale.Factor)
+	}
+	return step
+}
+
+// panelChange is a curve's own change, or else that of its point that moved the most.
+func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChange {
+	if len(comparisons) == 0 {
+		return nil
+	}
+	weight := func(x compare.Comparison) [2]float64 {
+		return [2]float64{map[compare.Verdict]float64{compare.Regressed: 2, compare.Improved: 1}[standing(x)], math.Abs(math.Log1p(*x.ChangePct / 100))}
+	}
+	x := slices.MaxFunc(comparisons, func(p, q compare.Comparison) int {
+		return cmp.Or(cmp.Compare(weight(p)[0], weight(q)[0]), cmp.Compare(weight(p)[1], weight(q)[1]))
+	})
+	change := &doc.PanelChange{Pct: *x.ChangePct, Text: unit.Change(*x.ChangePct), Tone: toneOf(standing(x))}
+	change.Detail = change.Text
+	if x.CIPct != nil {
+		change.Detail += " " + intervalText(*x.CIPct)
+	}
+	change.Detail += ", " + string(standing(x))
+	if x.Worst != nil {
+		change.Detail += fmt.Sprintf("; worst stretch %s at %s=%s..%s", unit.Change(x.Worst.ChangePct), xName, x.Worst.From, x.Worst.To)
+	} else {
+		change.Detail += fmt.Sprintf("; at %s=%s, the most telling of %s", xName, x.Labels[xName], unit.Plural(len(comparisons), "point"))
+	}
+	return change
+}
+
+func (p *plotter) worstPanel() int {
+	worst, most := 0, 0.0
+	for i, panel := range p.Panels {
+		for _, curve := range panel.Curves {
+			if change := curve.Change; change != nil && change.Tone == doc.Bad && math.Abs(change.Pct) > most {
+				worst, most = i, math.Abs(change.Pct)
+			}
+		}
+	}
+	return worst
+}
+
+// axes takes the factors that the user asked for, then those with the most
+// values: rows can be many, columns only as many as fit side by side.
+func (p *plotter) axes(names []string) (rows, columns int) {
+	rows, columns = slices.Index(names, p.options.Rows), slices.Index(names, p.options.Columns)
+	most := func(limit int) int {
+		best := -1
+		for i, factor := range p.Factors {
+			if i != rows && i != columns && len(factor.Values) <= limit && (best < 0 || len(factor.Values) > len(p.Factors[best].Values)) {
+				best = i
+			}
+		}
+		return best
+	}
+	if columns < 0 {
+		columns = most(4)
+	}
+	if rows < 0 {
+		rows = most(math.MaxInt)
+	}
+	return rows, columns
+}

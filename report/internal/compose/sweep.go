@@ -1,0 +1,171 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// isLong reports more comparisons than anyone reads one by one.
+func (c *composer) isLong() bool { return c.Sweep != nil && len(c.primary) > briefRows }
+
+// standing is a comparison's verdict once the number of comparisons is allowed for.
+func standing(x compare.Comparison) compare.Verdict {
+	if (x.Verdict == compare.Regressed || x.Verdict == compare.Improved) && !x.Finding {
+		return compare.Inconclusive
+	}
+	return x.Verdict
+}
+
+// tallies stands in for the first table of a long sweep: a row for each candidate.
+func (c *composer) tallies() doc.Section {
+	verdicts := []compare.Verdict{compare.Regressed, compare.Improved, compare.NoChange, compare.Inconclusive}
+	table := &doc.Table{Columns: append([]doc.Column{{Title: "against " + c.primary[0].Base}}, numeric("regressed", "improved", "no change", "unclear", "geomean")...)}
+	metrics := len(group.By(c.primary, func(x compare.Comparison) string { return x.Metric }))
+	for _, same := range group.By(c.primary, func(x compare.Comparison) [2]string { return [2]string{x.Metric, x.Candidate} }) {
+		cells := []doc.Cell{variantCell(same[0].Candidate)}
+		if metrics > 1 {
+			cells[0].Text = same[0].Metric + ": " + same[0].Candidate
+		}
+		for _, verdict := range verdicts {
+			cells = append(cells, count(int64(len(group.Filter(same, func(x compare.Comparison) bool { return standing(x) == verdict })))))
+		}
+		table.Rows = append(table.Rows, doc.Row{Cells: append(cells, c.meanCell(same[0], "", ""))})
+	}
+	noun := "cases"
+	if c.Sweep.Judged {
+		noun = "curves along " + c.Sweep.X
+	}
+	return doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true, Blocks: append(fitted(table, doc.Everywhere), doc.Block{
+		Paragraph: "These count " + noun + ". A regression or an improvement counts only if its p, adjusted for their number, is small enough.",
+	})}
+}
+
+// meanCell is the geometric mean of a comparison's candidate and metric, overall or at one value of a factor.
+func (c *composer) meanCell(x compare.Comparison, factor, value string) doc.Cell {
+	for _, s := range c.Summaries {
+		if s.Metric == x.Metric && s.Candidate == x.Candidate && s.Factor == factor && s.Value == value {
+			cell := number(unit.Change(*s.ChangePct), *s.ChangePct)
+			if s.Verdict == compare.Regressed || s.Verdict == compare.Improved {
+				cell.Tone = toneOf(s.Verdict)
+			}
+			return cell
+		}
+	}
+	return words(unknown)
+}
+
+// factors shows which factor a change belongs to.
+func (c *composer) factors() doc.Section {
+	section := doc.Section{ID: "factors", Title: "By factor"}
+	for _, metric := range group.By(c.primary, func(x compare.Comparison) string { return x.Metric }) {
+		candidates := group.Map(group.By(metric, func(x compare.Comparison) string { return x.Candidate }), func(same []compare.Comparison) compare.Comparison { return same[0] })
+		table := &doc.Table{Caption: "Geometric mean of the change in " + metric[0].Metric, Columns: []doc.Column{{}}}
+		for _, x := range candidates {
+			table.Columns = append(table.Columns, doc.Column{Title: x.Candidate, Variant: x.Candidate, Numeric: true})
+		}
+		own := group.Filter(c.Summaries, func(s compare.Summary) bool { return s.Metric == metric[0].Metric && s.Factor != "" })
+		for _, same := range group.By(own, func(s compare.Summary) [2]string { return [2]string{s.Factor, s.Value} }) {
+			cells := group.Map(candidates, func(x compare.Comparison) doc.Cell { return c.meanCell(x, same[0].Factor, same[0].Value) })
+			table.Rows = append(table.Rows, doc.Row{Cells: append([]doc.Cell{words(same[0].Factor + "=" + same[0].Value)}, cells...)})
+		}
+		section.Blocks = append(section.Blocks, fitted(table, doc.Everywhere)...)
+	}
+	return section
+}
+
+// spot is a case, or the stretch of a curve, with its two values.
+type spot struct {
+	compare.Comparison
+	where                   string
+	change, base, candidate float64
+}
+
+// loss and lossInUnits are positive for a change for the worse.
+func (s spot) loss() float64        { return worse(s.Comparison, math.Log1p(s.change/100)) }
+func (s spot) lossInUnits() float64 { return worse(s.Comparison, s.candidate-s.base) }
+
+func worse(x compare.Comparison, change float64) float64 {
+	if x.Better == measure.Higher {
+		return -change
+	}
+	return change
+}
+
+// spots are the findings, or, where curves are judged, each one's worst or best stretch.
+func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
+	var all []spot
+	for _, x := range c.primary {
+		if s := stretch(x); s != nil {
+			all = append(all, spot{x, fmt.Sprintf("%s=%s..%s", c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
+		} else if x.ChangePct != nil {
+			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
+		}
+	}
+	return all
+}
+
+// rankings lists the worst and the best spots, by ratio and by difference.
+func (c *composer) rankings() doc.Section {
+	section := doc.Section{ID: "rankings", Title: "Worst and best"}
+	if !c.isLong() && (c.Sweep == nil || !c.Sweep.Judged) {
+		return section
+	}
+	worst := c.spots(func(x compare.Comparison) *compare.Stretch { return x.Worst })
+	best := c.spots(func(x compare.Comparison) *compare.Stretch { return x.Best })
+	for _, ranking := range []struct {
+		caption string
+		spots   []spot
+		weight  func(spot) float64
+		brief   int
+	}{
+		{"The worst, by ratio", worst, spot.loss, 5},
+		{"The worst, by difference", worst, spot.lossInUnits, 3},
+		{"The best, by ratio", best, func(s spot) float64 { return -s.loss() }, 3},
+		{"The best, by difference", best, func(s spot) float64 { return -s.lossInUnits() }, 2},
+	} {
+		// Differences in different units cannot be ranked together.
+		spots := group.Filter(ranking.spots, func(s spot) bool { return ranking.weight(s) > 0 && s.Unit == ranking.spots[0].Unit })
+		slices.SortStableFunc(spots, func(x, y spot) int { return cmp.Compare(ranking.weight(y), ranking.weight(x)) })
+		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), 10)]), doc.Page)...)
+		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), ranking.brief)]), doc.Brief)...)
+	}
+	if c.Sweep.Judged && len(section.Blocks) > 0 {
+		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is three neighbouring points, and its figures are those of the one " +
+			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve."})
+	}
+	return section
+}
+
+func spotTable(caption string, spots []spot) *doc.Table {
+	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, numeric("base", "new", "change"), []doc.Column{{Title: "verdict"}})}
+	for _, s := range spots {
+		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
+			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate},
+			quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit), number(unit.Change(s.change), s.change), verdictCell(standing(s.Comparison)),
+		}})
+	}
+	return table
+}
+
+// allComparisons gives a long sweep's page the rows that its first table sums up.
+func (c *composer) allComparisons() doc.Section {
+	section := doc.Section{ID: "all", Title: "Every comparison"}
+	if !c.isLong() {
+		return section
+	}
+	for _, pair := range byPair(c.primary) {
+		table := dropEmptyColumns(c.comparisonTable(worstFirst(pair)))
+		table.Caption, table.Folded = fmt.Sprintf("%s against %s: %s", pair[0].Candidate, pair[0].Base, unit.Plural(len(pair), "comparison")), true
+		section.Blocks = append(section.Blocks, fitted(table, doc.Page)...)
+	}
+	return section
+}
