@@ -46,6 +46,7 @@ func formats() []format {
 		{name: "trace", hint: "biolatency and bpftrace histograms", read: histogram.ReadTrace},
 		{name: "settings", read: settings.ReadTable},
 		{name: "one-liner", hint: "lines such as \"name base=1ms patch=2ms\"", read: oneliner.Read},
+		{name: "results", readTable: results.ReadCertain},
 		{name: "crosstab", hint: "tables with variants side by side", read: crosstab.Read},
 		{name: "pgbench", hint: "pgbench output", read: pgbench.Read},
 		{name: "results", hint: "tables with a row for each run", readTable: results.Read},

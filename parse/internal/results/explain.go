@@ -15,7 +15,8 @@ import (
 const shownColumns = 60
 
 // Explain says which flags would make a table of a file that no reader took.
-// That becomes the file's first note. It never returns a block.
+// That becomes the file's first note. The only block it returns is that of a
+// single column under a measurement's name, which other readers may know better.
 func Explain(doc *text.Doc, options Options) ([]found.Block, error) {
 	r, err := options.understand()
 	if err != nil || slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
@@ -30,7 +31,11 @@ func Explain(doc *text.Doc, options Options) ([]found.Block, error) {
 		header = make([]string, g.width())
 	}
 	s := newSheet(doc, g, header, r)
-	if s.likelyValue() == nil {
+	if g.width() == 1 && s.isResults() {
+		block, err := s.read()
+		return []found.Block{block}, err
+	}
+	if g.width() == 1 || s.likelyValue() == nil {
 		return nil, nil
 	}
 	note := measure.Note{Code: "table-unread", Severity: measure.Warning, Origin: doc.Origin(g.first)}

@@ -60,7 +60,7 @@ func headedGrids(doc *text.Doc, isHeader headerTest) []*grid {
 	var grids []*grid
 	for _, t := range table.Find(doc, table.Wanted{Header: func(columns []table.Column) bool { return isHeader(spellings(columns)) }}) {
 		header := spellings(t.Columns)
-		if n := len(grids); n > 0 && slices.Equal(grids[n-1].header, header) && onlyFiller(doc, grids[n-1].last+1, t.First) {
+		if n := len(grids); n > 0 && onlyFiller(doc, grids[n-1].last+1, t.First) && (slices.Equal(grids[n-1].header, header) || grids[n-1].takeUnits(header)) {
 			g := grids[n-1]
 			g.rows, g.last, g.parts = append(g.rows, t.Rows...), t.Last, append(g.parts, t)
 			continue
@@ -75,6 +75,19 @@ func headedGrids(doc *text.Doc, isHeader headerTest) []*grid {
 	grids = append(grids, spacedGrids(doc, from, len(doc.Lines), isHeader)...)
 	slices.SortFunc(grids, func(a, b *grid) int { return a.first - b.first })
 	return grids
+}
+
+// takeUnits joins a row of units to the header above it, if the cells are one.
+func (g *grid) takeUnits(cells []string) bool {
+	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return isTimeUnit(normalize(cell)) }) {
+		return false
+	}
+	for i, cell := range cells {
+		if name := normalize(cell); isTimeUnit(name) && timeUnitIn(g.header[i]) != name {
+			g.header[i] += " (" + name + ")"
+		}
+	}
+	return true
 }
 
 func spellings(columns []table.Column) []string {

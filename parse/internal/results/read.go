@@ -7,12 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // Read returns a block for each result table, and claims its lines.
 func Read(doc *text.Doc, options Options) ([]found.Block, error) {
+	return readIf(doc, options, func(*sheet) bool { return true })
+}
+
+// ReadCertain is Read for the tables that can be nothing else. It goes before
+// the reader of variants side by side, which would take their factors for figures.
+func ReadCertain(doc *text.Doc, options Options) ([]found.Block, error) {
+	return readIf(doc, options, (*sheet).isCertain)
+}
+
+func readIf(doc *text.Doc, options Options, wanted func(*sheet) bool) ([]found.Block, error) {
 	r, err := options.understand()
 	if err != nil {
 		return nil, err
@@ -23,6 +34,9 @@ func Read(doc *text.Doc, options Options) ([]found.Block, error) {
 	}
 	var blocks []found.Block
 	for _, s := range sheets {
+		if !wanted(s) {
+			continue
+		}
 		block, err := s.read()
 		if err != nil {
 			return nil, err
@@ -56,8 +70,12 @@ func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
 	return sheets, nil
 }
 
-// maxNameWords tells a column's name from a clause.
-const maxNameWords = 6
+const (
+	// maxNameWords tells a column's name from a clause.
+	maxNameWords = 6
+	// maxTitleLines is how many other lines a file of one table may have.
+	maxTitleLines = 4
+)
 
 func (r *request) isHeader(cells []string) bool {
 	if len(cells) < 2 || len(cells) > maxColumns || slices.ContainsFunc(cells, isNumber) {
@@ -87,6 +105,22 @@ func (s *sheet) isResults() bool {
 	}
 	return s.insists() || has(func(c *column) bool {
 		return isResult(c) && !c.vague || c.kind == repeat || c.kind == parameter || s.isWanted(c) || s.holdsBaseline(c)
+	})
+}
+
+func (s *sheet) isCertain() bool {
+	has := func(test func(*column) bool) bool { return slices.ContainsFunc(s.columns, test) }
+	switch {
+	case s.renamed != nil:
+		return true
+	case has(func(c *column) bool { return c.measured && slices.ContainsFunc(wordsOf(c.name), label.NamesBaseline) }),
+		has(func(c *column) bool { return label.NamesBaseline(c.name) && s.mostly(c, isNumber) }):
+		return false
+	}
+	alone := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines && !has(func(c *column) bool { return relativeWord.MatchString(c.name) && c.kind != parameter })
+	return has(func(c *column) bool {
+		// Side by side, every column of numbers holds results.
+		return c.kind == repeat || s.isWanted(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, isNumber))
 	})
 }
 

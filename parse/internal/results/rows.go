@@ -3,8 +3,11 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -155,12 +158,30 @@ func (s *sheet) spellings(c *column) map[string]string {
 		// Copies let go of the file's text.
 		spelled[cell], numeric = strings.Clone(cell), numeric && ok && n.unit == ""
 	}
+	s.noteTwins(c, spelled)
 	for cell, written := range spelled {
 		if n, _ := s.number(c, written); numeric {
 			spelled[cell] = n.digits
 		}
 	}
 	return spelled
+}
+
+// noteTwins warns of a factor's values that may be one, typed in two ways.
+func (s *sheet) noteTwins(c *column, spelled map[string]string) {
+	first := map[string]string{}
+	for _, cell := range slices.Sorted(maps.Values(spelled)) {
+		folded := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, ".")))
+		if twin := first[folded]; twin != "" {
+			s.doc.Note(s.first, measure.Note{
+				Code: "similar-labels", Severity: measure.Warning,
+				Message: fmt.Sprintf("The column %s has both %+.40q and %+.40q, and their rows were kept apart.", c.name, twin, cell),
+				Advice:  "If they mean the same, spell them in one way.",
+			})
+			return
+		}
+		first[folded] = cell
+	}
 }
 
 func (l *labelSets) of(row int) measure.Labels {

@@ -85,7 +85,7 @@ func spacedWhole(doc *text.Doc, lines []int) *grid {
 		cells := splitWords(doc.Lines[i].Text)
 		return !doc.Lines[i].Claimed && slices.ContainsFunc(cells, isNumber) && (len(cells) == width || mostlyNumbers(cells))
 	})
-	if start < 0 || width < 2 {
+	if start < 0 {
 		return nil
 	}
 	g := &grid{first: lines[start], last: lines[start]}
