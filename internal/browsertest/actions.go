@@ -52,6 +52,14 @@ func (p *Page) Type(selector, keys string) {
 	p.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
 }
 
+// Choose picks an option, by its text, in the first select that matches a CSS selector.
+func (p *Page) Choose(selector, text string) {
+	p.t.Helper()
+	p.Run(fmt.Sprintf(`const select = document.querySelector(%q);
+		[...select.options].find(option => option.textContent === %q).selected = true;
+		select.dispatchEvent(new Event("change", {bubbles: true}))`, selector, text))
+}
+
 // Hover moves the mouse to a point of the window.
 func (p *Page) Hover(x, y float64) {
 	p.t.Helper()

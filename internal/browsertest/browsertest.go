@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Width     int
 	Dark      bool
 	NoScripts bool
+	// Before is JavaScript to run ahead of the page's own.
+	Before string
 }
 
 // Page is an open page. Its methods fail the test if the browser does.
@@ -64,6 +67,10 @@ func Open(t testing.TB, path string, o Options) *Page {
 	p.SetDark(o.Dark)
 	_, err = chromedp.Call(p.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: o.NoScripts})
 	p.check(err)
+	if o.Before != "" {
+		_, err = chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: o.Before})
+		p.check(err)
+	}
 	p.do(chromedp.Navigate(p.address))
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -11,6 +12,8 @@ import (
 const (
 	// mapColumns is how many cells fit across a sheet of paper.
 	mapColumns = 20
+	// mapLetters is how many letters of headings do.
+	mapLetters = 110
 	// mapSlack is how many cells a map may have for each that is filled.
 	mapSlack = 1.2
 )
@@ -65,7 +68,8 @@ func layOutMap(g *doc.Grid, candidates int) (rows, columns mapSide) {
 		fewer := slices.DeleteFunc(slices.Clone(down), func(other int) bool { return other == f })
 		more := append(slices.Clone(across), f)
 		height, width := len(newMapSide(g, fewer).places), len(newMapSide(g, more).places)
-		if width > 1 && width*candidates <= mapColumns && float64(height*width) <= mapSlack*float64(len(g.Panels)) {
+		fits := width*candidates <= mapColumns && width*candidates*longest(g.Factors[f].Values) <= mapLetters
+		if width > 1 && fits && float64(height*width) <= mapSlack*float64(len(g.Panels)) {
 			down, across = fewer, more
 		}
 	}
@@ -73,6 +77,14 @@ func layOutMap(g *doc.Grid, candidates int) (rows, columns mapSide) {
 		return cmp.Compare(len(g.Factors[a].Values), len(g.Factors[b].Values))
 	})
 	return newMapSide(g, down), newMapSide(g, across)
+}
+
+func longest(texts []string) int {
+	most := 0
+	for _, text := range texts {
+		most = max(most, utf8.RuneCountInString(text))
+	}
+	return most
 }
 
 func byInfluence(g *doc.Grid) []int {

@@ -47,7 +47,8 @@ function panelFoot(placed) {
     return make("p", { className: "panel-change", title: change.detail ?? "" }, markerOf(variant), make("span", { className }, change.text));
   });
   const remarks = [
-    placed.missing && `\u2716 ${counted(placed.missing, "run")} gave no value`,
+    !placed.ys.length && "No values to draw",
+    placed.missing && `Crosses at the top: ${counted(placed.missing, "run")} gave no value`,
     placed.offAxis && `Not drawn: ${counted(placed.offAxis, "value")} that a log axis cannot show`,
     placed.unpaired && `Not drawn: ${counted(placed.unpaired, "point")} with no change to show`,
   ];
@@ -97,13 +98,15 @@ function fitPanelAxes(grid, view, placed) {
   const [[x], [y], { relative, logX, logY, sharedY }] = [option.xAxis, option.yAxis, grid.state];
   if (relative) y.name = `Change against ${shorten(theme, grid.base.name, 120)}`;
   if (width < titledFrom) x.name = y.name = "";
-  for (const axis of [x, y]) Object.assign(axis.axisLabel, { fontSize: width < titledFrom ? 10 : fontSize, margin: 6 });
+  for (const axis of [x, y]) Object.assign(axis.axisLabel, { fontSize: width < titledFrom ? 10 : fontSize, margin: 7 });
   x.splitLine.show = false;
   x.axisLine.show = x.axisTick.show = true;
+  x.axisTick.length = 3;
 
   const zero = (axis, log) => (axis.scale || log ? [] : [0]);
   const ys = [...(sharedY ? grid.reach.ys : placed.ys), ...(relative ? [0] : zero(y, logY))];
-  fitAxis(y, placed.yScale, ys, Math.max(3, Math.round(height / 50)));
+  fitAxis(y, placed.yScale, ys, Math.max(4, Math.round(height / 45)));
+  y.axisLabel.show = y.splitLine.show = placed.ys.length > 0;
   if (x.type === "category") return fitCategories(x, theme, width);
   const { xs } = grid.reach;
   fitAxis(x, placed.xScale, [...xs, ...zero(x, logX)], Math.max(2, Math.floor(Math.min(width / 60, 8))), measuredTicks(xs, view, placed.xScale));

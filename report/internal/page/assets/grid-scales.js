@@ -1,19 +1,19 @@
 // The axes of a grid's panels. Values are placed here and not by ECharts, so that
 // panels can share ticks, and a change can go on a log axis as a ratio.
 
-const tickFormat = numberFormat({ notation: "compact", maximumSignificantDigits: 6 });
+const tickFormat = numberFormat({ notation: "compact", maximumSignificantDigits: 11 });
 const tinyFormat = numberFormat({ notation: "scientific", maximumSignificantDigits: 6 });
 function tickText(value) {
   const size = Math.abs(value);
   if (size > 0 && size < 1e-4) return tinyFormat(value);
-  return size >= 1e4 ? tickFormat(value) : exact(Number(value.toPrecision(6)));
+  return size >= 1e6 && Math.round(size) % 1e4 === 0 ? tickFormat(value) : exact(Number(value.toPrecision(11)));
 }
 
 // place gives null for a value that the axis cannot show.
 function makeScale(log, relative) {
   const [toRatio, fromRatio] = relative ? [(pct) => 1 + pct / 100, (ratio) => 100 * (ratio - 1)] : [(v) => v, (v) => v];
   const word = relative ? (pct) => `${pct > 0 ? "+" : ""}${tickText(Number(pct.toFixed(6)))}%` : tickText;
-  if (!log) return { place: (value) => value, word, ticks: linearTicks };
+  if (!log) return { place: (value) => value, word, ticks: linearTicks, restsOnZero: !relative };
   return {
     place: (value) => (toRatio(value) > 0 ? Math.log10(toRatio(value)) : null),
     word: (place) => word(fromRatio(10 ** place)),
@@ -54,7 +54,7 @@ function logTicks(low, high, count) {
 function fitAxis(axis, scale, places, count, ticks) {
   const [low, high] = extent(places);
   const room = (high - low) * 0.04;
-  const [min, max] = [low === 0 && scale.ticks === linearTicks ? 0 : low - room, high + room];
+  const [min, max] = [low === 0 && scale.restsOnZero ? 0 : low - room, high + room];
   const customValues = ticks ?? scale.ticks(min, max, count);
   Object.assign(axis, { type: "value", min, max });
   Object.assign(axis.axisTick, { customValues });

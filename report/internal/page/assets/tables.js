@@ -92,5 +92,5 @@ for (const frame of document.querySelectorAll(".table")) {
   if (table.querySelectorAll("tbody:not(.total)").length > 1) offerSorting(table, rows);
   if (table.querySelector("tbody tr > [title]")) offerSources(bar, table);
   if (rows.length > filterAbove) offerFilter(bar, rows);
-  watchScrolling(table.parentElement);
 }
+document.querySelectorAll(".scroll").forEach(watchScrolling);
