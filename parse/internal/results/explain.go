@@ -23,7 +23,7 @@ func Explain(doc *text.Doc, options Options) ([]found.Block, error) {
 		return nil, err
 	}
 	g := wholeGrid(doc)
-	if g == nil || len(g.rows) < 2 || g.width() > shownColumns {
+	if g == nil || len(g.rows) < 2 || g.isJSON(doc) || g.width() > shownColumns {
 		return nil, nil
 	}
 	header := g.header

@@ -173,3 +173,7 @@ var timing = regexp.MustCompile(`^\s*(?:Time|Zeit|Temps|Durée|Duración|Tempo|�
 func (g *grid) isTimedResult(doc *text.Doc) bool {
 	return slices.ContainsFunc(doc.Lines[g.last+1:min(g.last+4, len(doc.Lines))], func(line text.Line) bool { return timing.MatchString(line.Text) })
 }
+
+func (g *grid) isJSON(doc *text.Doc) bool {
+	return strings.Contains(doc.Lines[g.rows[0].LineOf(0)].Text, `":`) || strings.HasSuffix(doc.Lines[g.rows[0].Line].Text, "{")
+}

@@ -10,7 +10,7 @@ import (
 type kind int
 
 const (
-	unknown kind = iota
+	_ kind = iota // the name tells nothing
 	// parameter is something that people choose for a run.
 	parameter
 	repeat

@@ -22,6 +22,8 @@ type request struct {
 	// better has the direction for all values under the empty name.
 	better   map[string]measure.Direction
 	formulas []formula
+	// heads remembers which cells name a value, since a transcript repeats its lines.
+	heads map[string]bool
 }
 
 // Check finds the mistakes that show without a table.
@@ -33,7 +35,7 @@ func (o Options) Check() error {
 func (o Options) understand() (*request, error) {
 	r := &request{
 		renamed: o.Columns, factors: normalizeAll(o.Factors), keep: normalizeAll(o.Keep), missing: o.Missing,
-		units: map[string]string{}, better: map[string]measure.Direction{},
+		units: map[string]string{}, better: map[string]measure.Direction{}, heads: map[string]bool{},
 	}
 	if name := repeated(normalizeAll(o.Columns)); name != "" {
 		return nil, fmt.Errorf("--columns has %q twice; give each column a name of its own", name)

@@ -54,6 +54,10 @@ func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
 	}
 	var sheets []*sheet
 	for _, g := range headedGrids(doc, r.isHeader) {
+		// A query's result, or the JSON that a harness leaves beside its runs, counts only on request.
+		if (g.isTimedResult(doc) || g.isJSON(doc)) && !slices.ContainsFunc(normalizeAll(g.header), r.asksFor) {
+			continue
+		}
 		s := newSheet(doc, g, g.header, r)
 		if !s.isResults() {
 			continue
@@ -75,6 +79,7 @@ const (
 	maxNameWords = 6
 	// maxTitleLines is how many other lines a file of one table may have.
 	maxTitleLines = 4
+	maxRemembered = 10_000
 )
 
 func (r *request) isHeader(cells []string) bool {
@@ -85,8 +90,15 @@ func (r *request) isHeader(cells []string) bool {
 		if len(cell) > 80 {
 			return false
 		}
-		words := wordsOf(cell)
-		return len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || mayMeasure(cell, words))
+		heads, known := r.heads[cell]
+		if !known {
+			words := wordsOf(cell)
+			heads = len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || mayMeasure(cell, words))
+			if len(r.heads) < maxRemembered {
+				r.heads[cell] = heads
+			}
+		}
+		return heads
 	})
 }
 

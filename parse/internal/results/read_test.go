@@ -191,6 +191,7 @@ func TestOtherTablesAreLeftAlone(t *testing.T) {
 		"I ran it twice, and the time was\nabout 3 minutes, or 4\n",
 		"setting | clients\nsmall | 1\nlarge | 8\n",
 		"Device tps kB_read/s\nsda 1.5 20\nsdb 2.5 30\n",
+		`{"build": "a", "elapsed_ms": 5}` + "\n" + `{"build": "b", "more": {"x": 1}}` + "\n",
 		"queryid,calls,total_exec_time\n1,2,3.5\n",
 	} {
 		if doc := expect(t, content, Options{}); slices.ContainsFunc(doc.Lines, func(l text.Line) bool { return l.Claimed }) {
