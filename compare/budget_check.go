@@ -56,10 +56,10 @@ func (a *analysis) checkBudget(b budget) (GateCheck, error) {
 		where = title + "; " + where
 	}
 	check.Message = fmt.Sprintf(map[Outcome]string{
-		Passed:    "The budget %s holds in %d of %s; the nearest is %s (%s).",
-		Failed:    "The budget %s is broken in %d of %s; the worst is %s (%s).",
-		Undecided: "The budget %s cannot be judged in %d of %s: the limit falls inside the bucket of %s (%s). Put it on a bucket's edge.",
-	}[worst.outcome], b.text, alike, unit.Plural(len(held), "run"), valueInWords(worst.Sample, worst.series.Unit), where)
+		Passed:    "The budget %s holds in %s; the nearest is %s (%s).",
+		Failed:    "The budget %s is broken in %s; the worst is %s (%s).",
+		Undecided: "The budget %s cannot be judged in %s: the limit falls inside the bucket of %s (%s). Put it on a bucket's edge.",
+	}[worst.outcome], b.text, agree(len(held), "the only run", fmt.Sprintf("%d of %d runs", alike, len(held))), valueInWords(worst.Sample, worst.series.Unit), where)
 	return check, nil
 }
 

@@ -24,12 +24,14 @@ type Stretch struct {
 	ChangePct      float64 `json:"change_pct"`
 	BaseValue      float64 `json:"base_value"`
 	CandidateValue float64 `json:"candidate_value"`
+
+	// total settles which of two stretches with one median is the worse.
+	total float64
 }
 
 // curvePoint is one x at which both sides have a positive value.
 type curvePoint struct {
 	cell
-	x               string
 	base, candidate float64
 }
 
@@ -44,9 +46,10 @@ func (a *analysis) compareCurves(pair variantPair, cells []cell, separating []st
 	})
 	var comparisons []Comparison
 	for _, curve := range group.By(cells, func(c cell) string { return label.KeyOf(a.Series[c.candidate].Labels, ofCurve) }) {
-		slices.SortStableFunc(curve, func(p, q cell) int {
-			return label.Compare(a.Series[p.candidate].Labels[x], a.Series[q.candidate].Labels[x])
-		})
+		for i, c := range curve {
+			curve[i].x = a.Series[c.candidate].Labels[x]
+		}
+		slices.SortStableFunc(curve, func(p, q cell) int { return label.Compare(p.x, q.x) })
 		points := a.pointsOf(curve)
 		whole := len(points) >= minCurvePoints
 		if whole {
@@ -69,7 +72,7 @@ func (a *analysis) pointsOf(curve []cell) []curvePoint {
 	for _, c := range curve {
 		base, candidate := counted(a.Series[c.base]), counted(a.Series[c.candidate])
 		if base.centre() != nil && candidate.centre() != nil && base.positive() && candidate.positive() {
-			points = append(points, curvePoint{c, a.Series[c.candidate].Labels[a.Sweep.X], *base.centre(), *candidate.centre()})
+			points = append(points, curvePoint{c, *base.centre(), *candidate.centre()})
 		}
 	}
 	return points
@@ -85,7 +88,9 @@ func (a *analysis) judgeCurve(c Comparison, points []curvePoint, cells int) Comp
 	c.CandidateValue = new(math.Exp(stat.Mean(group.Map(points, func(p curvePoint) float64 { return math.Log(p.candidate) }))))
 	conclude(&c, stat.Paired(group.Map(points, curvePoint.logRatio)))
 	stretches := stretchesOf(points)
-	byLoss := func(s, t Stretch) int { return cmp.Compare(c.worse(s.ChangePct), c.worse(t.ChangePct)) }
+	byLoss := func(s, t Stretch) int {
+		return cmp.Or(cmp.Compare(c.worse(s.ChangePct), c.worse(t.ChangePct)), cmp.Compare(c.worse(s.total), c.worse(t.total)))
+	}
 	c.Worst, c.Best = new(slices.MaxFunc(stretches, byLoss)), new(slices.MinFunc(stretches, byLoss))
 	if left := cells - len(points); left > 0 {
 		c.Remark = fmt.Sprintf("without %s where a side has no usable value", unit.Plural(left, "point"))
@@ -100,7 +105,10 @@ func stretchesOf(points []curvePoint) []Stretch {
 	var stretches []Stretch
 	for i := range len(points) - 2 {
 		three := slices.SortedFunc(slices.Values(points[i:i+3]), func(p, q curvePoint) int { return cmp.Compare(p.logRatio(), q.logRatio()) })
-		stretches = append(stretches, Stretch{points[i].x, points[i+2].x, toPercent(three[1].logRatio()), three[1].base, three[1].candidate})
+		stretches = append(stretches, Stretch{
+			From: points[i].x, To: points[i+2].x, ChangePct: toPercent(three[1].logRatio()), BaseValue: three[1].base, CandidateValue: three[1].candidate,
+			total: three[0].logRatio() + three[2].logRatio(),
+		})
 	}
 	return stretches
 }

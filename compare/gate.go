@@ -89,6 +89,29 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	return a.finish(), nil
 }
 
+// Checks returns the gate's checks. Without a gate, each primary comparison is
+// one that fails on a regression, and a result without any is one that passes.
+func (r *Result) Checks() []GateCheck {
+	if r.Gate != nil {
+		return r.Gate.Checks
+	}
+	a := &analysis{Result: *r}
+	var checks []GateCheck
+	for _, c := range r.Comparisons {
+		if c.Primary {
+			check := a.checkComparison(&c)
+			if check.Outcome == Undecided {
+				check.Outcome = Passed
+			}
+			checks = append(checks, check)
+		}
+	}
+	if checks == nil {
+		return []GateCheck{{Kind: "input", Name: "answer", Outcome: Passed, Message: r.Answer.Text}}
+	}
+	return checks
+}
+
 func (a *analysis) checkComparisons(pairs []variantPair) {
 	gate, few := a.Gate, 0
 	for i, c := range a.comparisons() {

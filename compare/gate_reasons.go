@@ -49,7 +49,7 @@ func (a *analysis) reasonsToPass() []string {
 	}
 	if unseen := a.Gate.UnseenPct; unseen != nil && *unseen > 0 {
 		at := slices.IndexFunc(gated, func(c *Comparison) bool { return c.CIPct != nil && c.worstCase() == *unseen })
-		reasons = append(reasons, fmt.Sprintf("One of up to %s could have gone unseen, in %s.", percent(*unseen), subject(gated[at].Metric, gated[at].Case)))
+		reasons = append(reasons, fmt.Sprintf("A regression of up to %s could have gone unseen, in %s.", percent(*unseen), subject(gated[at].Metric, gated[at].Case)))
 	} else if unseen != nil {
 		reasons = append(reasons, "The intervals leave no room for one.")
 	}

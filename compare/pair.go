@@ -119,7 +119,11 @@ func (a *analysis) compareVariants(pairs []variantPair) {
 }
 
 // cell is the indexes of two series that are alike but for their variant.
-type cell struct{ base, candidate int }
+type cell struct {
+	base, candidate int
+	// x is set for the point of a curve.
+	x string
+}
 
 func (a *analysis) comparisonOf(pair variantPair, c cell, separating []string) Comparison {
 	old, series := a.Series[c.base], a.Series[c.candidate]
@@ -157,7 +161,7 @@ func (a *analysis) match(pair variantPair, base, candidate []int, separating []s
 			a.listUnmatched(j, pair.base.Name, separating)
 			continue
 		}
-		used[i], cells = true, append(cells, cell{i, j})
+		used[i], cells = true, append(cells, cell{base: i, candidate: j})
 	}
 	for _, i := range base {
 		if !used[i] {

@@ -61,7 +61,7 @@ func knownLabel(flag, name string, values map[string][]string) (string, error) {
 	if slices.Contains(names, name) {
 		return name, nil
 	}
-	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, strings.ReplaceAll(name, " ", "_")) }); i >= 0 {
 		return names[i], nil
 	}
 	if len(names) == 0 {
@@ -175,7 +175,10 @@ func (a *analysis) regroup(by []string) error {
 		if oneToOne && variant == "" {
 			variant = newOf[old]
 		}
-		*labels = label.Without(*labels, label.Variant)
+		*labels = maps.Clone(*labels)
+		if delete(*labels, label.Variant); *labels == nil {
+			*labels = measure.Labels{}
+		}
 		if variant != "" {
 			(*labels)[label.Variant] = variant
 		}

@@ -53,10 +53,8 @@ func (a *analysis) variantPairs() ([]variantPair, error) {
 		}
 	}
 	if len(sections) == 1 {
-		slices.SortStableFunc(a.Series, func(x, y measure.Series) int { return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant]) })
-		slices.SortStableFunc(a.Timelines, func(x, y measure.Timeline) int {
-			return a.variantOrder(x.Labels[label.Variant], y.Labels[label.Variant])
-		})
+		a.Series = inVariantOrder(a, a.Series, func(s measure.Series) string { return s.Labels[label.Variant] })
+		a.Timelines = inVariantOrder(a, a.Timelines, func(t measure.Timeline) string { return t.Labels[label.Variant] })
 	}
 	a.noteOutsiders()
 	return pairs, nil
@@ -136,4 +134,10 @@ func (a *analysis) noteOutsiders() {
 			})
 		}
 	}
+}
+
+func inVariantOrder[T any](a *analysis, items []T, variantOf func(T) string) []T {
+	groups := group.By(items, variantOf)
+	slices.SortStableFunc(groups, func(x, y []T) int { return a.variantOrder(variantOf(x[0]), variantOf(y[0])) })
+	return slices.Concat(groups...)
 }

@@ -18,7 +18,7 @@ import (
 
 const sniffBytes = 64 << 10
 
-var ownData = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,)`)
+var ownData = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,|<!-- pgverdict -->|<\?xml[^>]*>\s*<testsuites name="pgverdict")`)
 
 // isOwnOutput knows the start of a report that pgverdict wrote.
 func isOwnOutput(head []byte) bool {
@@ -54,7 +54,8 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 		read.Skipped = "it is empty"
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		read.Skipped = "it is a binary file"
-	case isOwnOutput(head):
+	// Named by itself, a text with this heading may be a mail that quotes a report.
+	case isOwnOutput(head) || file.Path != "" && bytes.Contains(head, []byte("\nHow this was computed\n-----")):
 		read.Skipped = "it is a report that pgverdict wrote"
 	default:
 		for _, f := range formats() {
@@ -85,7 +86,7 @@ func readText(file *assemble.File, content io.Reader, lines []int, options Optio
 		if f.readTable != nil {
 			f.read = func(doc *text.Doc) ([]found.Block, error) { return f.readTable(doc, options.tables()) }
 		}
-		if f.read == nil {
+		if f.read == nil || !slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return !line.Claimed && line.Text != "" }) {
 			continue
 		}
 		blocks, err := f.read(doc)

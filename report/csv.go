@@ -129,7 +129,9 @@ func measurementRecords(result *compare.Result) []record {
 		}
 		for _, sample := range series.Runs {
 			r := recordOf("run", series.Metric, series.Unit, series.Labels, sample.Origin)
-			r.Value, r.Excluded, r.Role = &sample.Value, cell(sample.Excluded), string(series.Role)
+			if r.Excluded, r.Role = cell(sample.Excluded), string(series.Role); sample.Bounds == nil || sample.Bounds.High != nil {
+				r.Value = &sample.Value
+			}
 			records = append(records, r)
 		}
 	}

@@ -22,7 +22,11 @@ func formats() []format {
 		{"text", []string{".txt"}, writeText},
 		{"json", []string{".json"}, writeJSON},
 		{"csv", []string{".csv"}, writeCSV},
+		{"markdown", []string{".md", ".markdown"}, writeMarkdown},
 		{"html", []string{".html", ".htm"}, writeHTML},
+		{"mail-html", nil, writeMailHTML},
+		{"eml", []string{".eml"}, writeEML},
+		{"junit", []string{".xml"}, writeJUnit},
 	}
 }
 

@@ -5,16 +5,24 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
 	"github.com/pgverdict/pgverdict/report/internal/page"
 	"github.com/pgverdict/pgverdict/report/internal/plain"
 )
 
 func writeHTML(w io.Writer, result *compare.Result, options Options) error {
-	d := document(result, options)
-	var summary strings.Builder
-	if err := plain.Write(&summary, d, plain.Options{}); err != nil {
+	d, err := summarized(result, options)
+	if err != nil {
 		return err
 	}
-	d.Summary = summary.String()
 	return page.Write(w, d)
+}
+
+// summarized is the document with its own text, which a page lets the reader copy.
+func summarized(result *compare.Result, options Options) (*doc.Document, error) {
+	d := document(result, options)
+	var summary strings.Builder
+	err := plain.Write(&summary, d, plain.Options{})
+	d.Summary = summary.String()
+	return d, err
 }

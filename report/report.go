@@ -24,6 +24,11 @@ type Options struct {
 	Rows, Columns string
 	// Inspect shows how the files were read, in place of what they say.
 	Inspect bool
+	// MailFrom, MailTo and MailSubject fill in the headers of the format "eml".
+	// The subject is the answer by default.
+	MailFrom    string
+	MailTo      []string
+	MailSubject string
 	// Width is the width of text, 72 columns by default.
 	Width int
 	// Color adds a terminal's colour codes to text.

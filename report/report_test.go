@@ -52,7 +52,7 @@ func TestEveryFormatShowsTheNotesAndGivesTheSameBytesTwice(t *testing.T) {
 	for _, format := range report.Formats() {
 		out := written(t, format, resultWith(t, "patch"))
 		for _, want := range []string{"zebra", "quokka", "improved"} {
-			if !strings.Contains(out, want) {
+			if !strings.Contains(strings.ReplaceAll(out, "=\r\n", ""), want) {
 				t.Errorf("%s lacks %q", format, want)
 			}
 		}

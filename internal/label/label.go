@@ -94,8 +94,14 @@ func Contains(labels, part measure.Labels) bool {
 
 // Key returns a string that is equal for equal sets only.
 func Key(labels measure.Labels) string {
+	names, size := make([]string, 0, 24), 0
+	for name, value := range labels {
+		names, size = append(names, name), size+len(name)+len(value)+2
+	}
+	slices.Sort(names)
 	var key strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(labels)) {
+	key.Grow(size)
+	for _, name := range names {
 		key.WriteString(name)
 		key.WriteByte(0)
 		key.WriteString(labels[name])
@@ -107,6 +113,7 @@ func Key(labels measure.Labels) string {
 // KeyOf is like Key for the labels of some names, in that order, and quicker.
 func KeyOf(labels measure.Labels, names []string) string {
 	var key strings.Builder
+	key.Grow(64)
 	for _, name := range names {
 		if value, present := labels[name]; present {
 			key.WriteString(value)
@@ -122,11 +129,22 @@ func KeyOf(labels measure.Labels, names []string) string {
 func Varying(sets []measure.Labels) []string {
 	varying := map[string]bool{}
 	for _, labels := range sets {
-		for _, pair := range [2][2]measure.Labels{{labels, sets[0]}, {sets[0], labels}} {
-			for name, value := range pair[0] {
-				if other, present := pair[1][name]; !present || other != value {
-					varying[name] = true
-				}
+		shared := 0
+		for name, value := range labels {
+			other, present := sets[0][name]
+			if present {
+				shared++
+			}
+			if (!present || other != value) && !varying[name] {
+				varying[name] = true
+			}
+		}
+		if shared == len(sets[0]) {
+			continue
+		}
+		for name := range sets[0] {
+			if _, present := labels[name]; !present {
+				varying[name] = true
 			}
 		}
 	}

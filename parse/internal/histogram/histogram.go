@@ -17,7 +17,7 @@ import (
 
 // Read claims the histogram tables in doc and returns their snapshots.
 func Read(doc *text.Doc) ([]found.Block, error) {
-	tables := table.Find(doc, table.Wanted{Header: hasBucketsAndCounts, FirstRow: isBareRow})
+	tables := table.Find(doc, table.Wanted{Header: hasBucketsAndCounts, FirstRow: isBareRow, Marks: []string{"relation", "wal", "["}})
 	tables = slices.DeleteFunc(tables, func(t *table.Table) bool { return !isHistogram(t) })
 	return view.Blocks(doc, tables, "latency histograms", func(t *table.Table) ([]found.Snapshot, error) {
 		return readTable(doc, t)

@@ -15,7 +15,7 @@ import (
 
 // Read claims the tables of I/O statistics in doc and returns their snapshots.
 func Read(doc *text.Doc) ([]found.Block, error) {
-	tables := table.Find(doc, table.Wanted{Header: hasCounter, FirstRow: isBareRow})
+	tables := table.Find(doc, table.Wanted{Header: hasCounter, FirstRow: isBareRow, Marks: []string{"relation", "wal"}})
 	tables = slices.DeleteFunc(tables, func(t *table.Table) bool { return !isIOTable(t) })
 	return view.Blocks(doc, tables, "pg_stat_io", func(t *table.Table) ([]found.Snapshot, error) {
 		return readTable(doc, t)

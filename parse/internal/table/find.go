@@ -17,6 +17,9 @@ type Wanted struct {
 	// FirstRow reports whether these cells begin a table that has no header.
 	// If it is nil, no such table is found.
 	FirstRow func(cells []string) bool
+	// Marks, if there are any, are in lower case, and such a first row holds
+	// one. They spare the rows of someone else's long table a closer look.
+	Marks []string
 }
 
 // Find returns the wanted tables among the unclaimed lines. It claims nothing.
@@ -51,6 +54,9 @@ func (s *scanner) tableAt(i int) *Table {
 	s.commented, s.quote = isComment(s.doc.Lines[i].Text), s.doc.Lines[i].Quote
 	line, ok := s.line(i)
 	if !ok || isBlank(line) {
+		return nil
+	}
+	if s.isForeignRow(line) {
 		return nil
 	}
 	if opensJSON(line) {
@@ -143,4 +149,15 @@ func isRule(line string) bool {
 
 func allEmpty(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}
+
+// isForeignRow reports a line of several cells that ends in a fraction, so is no header, and cannot be a first row either.
+func (s *scanner) isForeignRow(line string) bool {
+	whole := strings.TrimRight(line, "0123456789")
+	if len(whole) == len(line) || !strings.HasSuffix(whole, ".") || strings.Count(line, ",")+strings.Count(line, " ") < 3 || strings.ContainsAny(line, "|{") {
+		return false
+	}
+	lower := strings.ToLower(line)
+	return s.wanted.FirstRow == nil ||
+		len(s.wanted.Marks) > 0 && !slices.ContainsFunc(s.wanted.Marks, func(mark string) bool { return strings.Contains(lower, mark) })
 }

@@ -100,16 +100,10 @@ func fitted(table *doc.Table, only doc.Medium) []doc.Block {
 		if limit == 0 || only != doc.Everywhere && only != doc.Medium(medium) {
 			continue
 		}
-		cut := *table
-		cut.Rows = nil
-		for i, row := range table.Rows {
-			if i < limit || row.Total {
-				cut.Rows = append(cut.Rows, row)
-			}
-		}
-		blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Table: &cut})
-		if left := len(table.Rows) - len(cut.Rows); left > 0 {
-			blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Paragraph: "Not shown: " + unit.Plural(left, "more row") + ". JSON and CSV have all."})
+		cut := table.Cut(limit)
+		blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Table: cut})
+		if doc.Medium(medium) == doc.Page && len(cut.More) > 0 {
+			blocks, cut.More = append(blocks, doc.Block{Only: doc.Page, Paragraph: cut.Omitted()}), nil
 		}
 	}
 	return blocks

@@ -31,7 +31,7 @@ func (c *composer) comparisons() doc.Section {
 	}
 	var intervals []doc.Interval
 	for _, pair := range pairs {
-		if pair = byCase(pair); !isMixed(pair) {
+		if pair = byCase(pair); !isMixed(pair) || pair[0].Case[label.Section] == "" {
 			pair = worstFirst(pair)
 		}
 		table := c.comparisonTable(pair)
@@ -43,7 +43,7 @@ func (c *composer) comparisons() doc.Section {
 		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(table), doc.Everywhere)...)
 		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
 	}
-	section.Blocks = append(section.Blocks, c.intervalChart(intervals)...)
+	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
 	return section
 }
 
@@ -59,13 +59,19 @@ func isMixed(comparisons []compare.Comparison) bool {
 	})
 }
 
-// worstFirst puts regressions on top, by size, and otherwise keeps the order.
+// worstFirst puts regressions on top, by size. The rest keep their order, unless they are too many to show.
 func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 	loss := func(x compare.Comparison) float64 {
-		if x.Verdict != compare.Regressed {
-			return -1
+		change := worse(x, math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100))
+		switch {
+		case x.Verdict == compare.Regressed && x.Finding:
+			return 2000 + change
+		case x.Verdict == compare.Regressed:
+			return 1000 + change
+		case len(comparisons) > briefRows:
+			return change
 		}
-		return math.Abs(math.Log1p(*cmp.Or(x.ChangePct, new(0.0)) / 100))
+		return 0
 	}
 	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return cmp.Compare(loss(y), loss(x)) })
 }
@@ -224,13 +230,12 @@ func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Int
 	return rows
 }
 
-func (c *composer) intervalChart(rows []doc.Interval) []doc.Block {
+func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block {
 	const maxRows = 40
 	if !slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Low != nil }) {
 		return nil
 	}
 	margin := unit.Short(c.MarginPct, 3) + "%"
-	title := "Change from the baseline"
 	if len(rows) > maxRows {
 		title, rows = fmt.Sprintf("%s: the first %d of %d", title, maxRows, len(rows)), rows[:maxRows]
 	}

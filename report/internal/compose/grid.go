@@ -129,6 +129,11 @@ func (p *plotter) grid() *doc.Grid {
 	}
 	slices.SortStableFunc(p.Panels, func(x, y doc.Panel) int { return slices.Compare(x.At, y.At) })
 	p.Start = p.worstPanel()
+	for _, factor := range p.Factors {
+		if at := slices.Index(factor.Values, ""); at >= 0 {
+			factor.Values[at] = "(none)"
+		}
+	}
 	p.Rows, p.Columns = p.axes(names)
 	p.Grid.Title = metric + " by " + p.Sweep.X
 	p.Alt = fmt.Sprintf("%s of %s against %s; the tables have the figures.", unit.Plural(len(p.Panels), "chart"), metric, p.Sweep.X)

@@ -107,13 +107,13 @@ func (c *composer) stripChart(same []compare.Description) doc.Chart {
 		series := c.Series[d.Series]
 		variant := series.Labels[label.Variant]
 		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor)}
-		for _, sample := range spread(series.Runs) {
+		for _, sample := range spread(group.Filter(series.Runs, func(s measure.Sample) bool { return s.Excluded != "missing" })) {
 			strip.Runs = append(strip.Runs, doc.Mark{
 				Value: sample.Value / scale.Factor, Hollow: sample.Excluded != "",
 				Detail: joined(", ", unit.Format(sample.Value, series.Unit, 6), place(sample.Origin), sample.Excluded),
 			})
 		}
-		if len(strip.Runs) < len(series.Runs) {
+		if len(strip.Runs) < len(series.Runs) { // thinned, or some gave no value
 			strip.Label += fmt.Sprintf(" (%d of %d)", len(strip.Runs), len(series.Runs))
 		}
 		strips.Rows = append(strips.Rows, strip)
@@ -141,9 +141,11 @@ func (c *composer) excludedTable() *doc.Table {
 	for _, series := range c.Series {
 		for _, sample := range series.Runs {
 			if sample.Excluded != "" && series.Role == measure.Primary && !series.Derived {
-				table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-					words(place(sample.Origin)), number(unit.Format(sample.Value, series.Unit, 4), sample.Value), words(sample.Excluded),
-				}})
+				value := number(unit.Format(sample.Value, series.Unit, 4), sample.Value)
+				if sample.Excluded == "missing" {
+					value = words(unknown)
+				}
+				table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{words(place(sample.Origin)), value, words(sample.Excluded)}})
 			}
 		}
 	}

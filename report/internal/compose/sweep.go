@@ -138,6 +138,10 @@ func (c *composer) rankings() doc.Section {
 		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), 10)]), doc.Page)...)
 		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), ranking.brief)]), doc.Brief)...)
 	}
+	if c.isLong() {
+		const shown = 10
+		section.Blocks = append(c.intervalChart("The ten worst, as a whole", intervalsOf(worstFirst(c.primary)[:shown], true)), section.Blocks...)
+	}
 	if c.Sweep.Judged && len(section.Blocks) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is three neighbouring points, and its figures are those of the one " +
 			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve."})

@@ -73,6 +73,8 @@ type Table struct {
 	Caption string
 	Columns []Column
 	Rows    []Row
+	// More are the rows for which a brief has no room.
+	More []Row
 	// Folded asks a page to show only the caption until the reader opens it.
 	Folded bool
 }

@@ -14,9 +14,6 @@ import (
 // DefaultWidth leaves room for a few levels of quoting in a mail.
 const DefaultWidth = 72
 
-// shownCases is how many occurrences of one note are spelled out.
-const shownCases = 3
-
 // Options steer Write.
 type Options struct {
 	// Width is DefaultWidth if it is 0.
@@ -95,23 +92,10 @@ func (p *printer) block(block doc.Block) {
 func (p *printer) note(note doc.Note) {
 	first := fmt.Sprintf("[%d] ", note.Number)
 	indent := strings.Repeat(" ", len(first))
-	kind := note.Code
-	if note.Warning {
-		kind = "warning, " + kind
-	}
-	for i, c := range note.Cases[:min(len(note.Cases), shownCases)] {
-		text := c.Message
-		if c.Source != "" {
-			text += " (" + c.Source + ")"
-		}
-		if i == 0 {
-			p.paragraph(first, indent, kind+": "+text)
-		} else {
-			p.paragraph(indent, indent, text)
-		}
-	}
-	if more := len(note.Cases) - shownCases; more > 0 {
-		p.paragraph(indent, indent, fmt.Sprintf("And %d more like it.", more))
+	lines := note.Brief()
+	p.paragraph(first, indent, note.Kind()+": "+lines[0])
+	for _, line := range lines[1:] {
+		p.paragraph(indent, indent, line)
 	}
 	if note.Advice != "" {
 		p.paragraph(indent+"-> ", indent+"   ", note.Advice)

@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -57,6 +56,9 @@ func (p *printer) table(t *doc.Table) {
 	}
 	if len(legend) > 0 {
 		p.paragraph("", " ", "("+strings.Join(legend, "; ")+")")
+	}
+	if omitted := t.Omitted(); omitted != "" {
+		p.paragraph("", "", omitted)
 	}
 }
 
@@ -143,12 +145,8 @@ func (p *printer) rows(t *doc.Table, names []rowName, columns []column, last boo
 			p.name(heading)
 		}
 		p.row(names[i].own, row.Cells, room, columns)
-		remark := row.Remark
-		for _, link := range row.Notes {
-			remark += fmt.Sprintf(" [%d %s]", link.Number, link.Code)
-		}
-		if last && remark != "" {
-			p.paragraph("    ", "    ", remark)
+		if aside := row.Aside(); last && aside != "" {
+			p.paragraph("    ", "    ", aside)
 		}
 	}
 }

@@ -1,0 +1,104 @@
+package compare_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// suite has 200 benchmarks of 5 runs at 1% noise; the first is slower by a factor in the patch.
+func suite(r *rand.Rand, factor float64) *measure.Set {
+	set := &measure.Set{Variants: []measure.Variant{{Name: "master", Baseline: true}, {Name: "patch"}}}
+	for _, variant := range set.Variants {
+		for i := range 200 {
+			series := measure.Series{Metric: "time", Unit: "ms", Better: measure.Lower, Role: measure.Primary,
+				Labels: measure.Labels{"variant": variant.Name, "case": fmt.Sprint("q", i)}}
+			for line := range 5 {
+				value := 100 + r.NormFloat64()
+				if i == 0 && !variant.Baseline {
+					value *= factor
+				}
+				series.Runs = append(series.Runs, measure.Sample{Value: value, Origin: measure.Origin{Source: variant.Name, Line: line + 1}})
+			}
+			set.Series = append(set.Series, series)
+		}
+	}
+	return set
+}
+
+func gated(t *testing.T, set *measure.Set, options compare.Options) *compare.Gate {
+	t.Helper()
+	result, err := compare.Check(set, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Gate
+}
+
+func TestTheGateNeitherCriesWolfNorSleeps(t *testing.T) {
+	const trials = 200
+	r := rand.New(rand.NewPCG(7, 11))
+	failures := map[float64]int{}
+	for _, factor := range []float64{1, 1.1} {
+		for range trials {
+			gate := gated(t, suite(r, factor), compare.Options{})
+			// Under a regression, only the regressed benchmark's own failure is a catch.
+			if gate.Outcome != compare.Passed && (factor == 1 || gate.Checks[0].Outcome == compare.Failed) {
+				failures[factor]++
+			}
+		}
+	}
+	t.Logf("of %d builds each, %d unchanged ones failed and %d regressions were caught", trials, failures[1], failures[1.1])
+	if failures[1] > trials*5/100 || failures[1.1] < trials*95/100 {
+		t.Error("want at most 5% and at least 95%")
+	}
+}
+
+func TestAPassSaysWhatItCouldHaveMissed(t *testing.T) {
+	gate := gated(t, suite(rand.New(rand.NewPCG(1, 2)), 1), compare.Options{})
+	said := strings.Join(gate.Reasons, " ")
+	if gate.Outcome != compare.Passed || *gate.UnseenPct < 2 || len(gate.Suspects) == 0 || !strings.Contains(said, "unseen") || !strings.Contains(said, "again") {
+		t.Errorf("%s, unseen %v, suspects %v: %s", gate.Outcome, *gate.UnseenPct, gate.Suspects, said)
+	}
+}
+
+func TestRulesChangeWhatFails(t *testing.T) {
+	q0 := measure.Labels{"case": "q0"}
+	for name, c := range map[string]struct {
+		rule compare.Rule
+		want compare.Outcome
+	}{
+		"a wider margin":       {compare.Rule{Labels: q0, MarginPct: 30}, compare.Passed},
+		"another's margin":     {compare.Rule{Labels: measure.Labels{"case": "q1*"}, MarginPct: 30}, compare.Failed},
+		"ignored":              {compare.Rule{Metric: "ti*", Labels: q0, Ignore: true}, compare.Passed},
+		"everything ignored":   {compare.Rule{Ignore: true}, compare.Undecided},
+		"accepted":             {compare.Rule{Labels: q0, Accept: "known", UpToPct: 25}, compare.Passed},
+		"beyond the accepted":  {compare.Rule{Labels: q0, Accept: "known", UpToPct: 15}, compare.Failed},
+		"a rule for no metric": {compare.Rule{Metric: "tps", Ignore: true}, compare.Failed},
+	} {
+		gate := gated(t, suite(rand.New(rand.NewPCG(1, 2)), 1.2), compare.Options{Rules: []compare.Rule{c.rule}})
+		if idle := strings.Contains(strings.Join(gate.Reasons, " "), "matches nothing"); gate.Outcome != c.want || idle != (c.rule.Metric == "tps") {
+			t.Errorf("%s: %s, want %s: %q", name, gate.Outcome, c.want, gate.Reasons)
+		}
+	}
+}
+
+func TestARiseInFailuresFailsWhateverTheThroughput(t *testing.T) {
+	for _, c := range []struct {
+		failed []int64
+		want   compare.Outcome
+	}{{[]int64{1500, 1400, 1600}, compare.Failed}, {[]int64{1, 0, 2}, compare.Passed}} {
+		set := twoSides(true, []float64{1000, 1001, 999}, []float64{1100, 1101, 1099})
+		for i, failed := range slices.Concat([]int64{0, 0, 0}, c.failed) {
+			set.Runs = append(set.Runs, measure.Run{ID: fmt.Sprint(i), Labels: set.Series[i/3].Labels, Transactions: new(int64(100_000)), Failed: &failed})
+		}
+		if gate := gated(t, set, compare.Options{}); gate.Outcome != c.want {
+			t.Errorf("%v failures: %s, want %s: %q", c.failed, gate.Outcome, c.want, gate.Reasons)
+		}
+	}
+}
