@@ -50,12 +50,15 @@ func alarm(verdict Verdict) int {
 
 func (a *analysis) emptyAnswer() Answer {
 	if slices.ContainsFunc(a.Notes, isRunningTotals) && !slices.ContainsFunc(a.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived }) {
-		a.Unmatched = nil
-		a.Notes = slices.DeleteFunc(a.Notes, func(n measure.Note) bool { return n.Code == "unmatched" })
+		a.dropUnmatched()
 		answer := a.describingAnswer()
 		answer.Details = append([]string{answer.Text}, answer.Details...)
 		answer.Text = "These are snapshots of one server, not variants, so this is what it did between them."
 		return answer
+	}
+	if len(a.Latencies) > 1 && len(group.By(a.Latencies, func(l Latency) bool { return l.Case[label.Tracer] != "" })) > 1 {
+		a.dropUnmatched()
+		return Answer{Text: "The database's view and the device's count different events, so they stand side by side without a verdict.", Details: a.latencySentences()}
 	}
 	var names []string
 	for _, variant := range a.Variants {
@@ -65,6 +68,12 @@ func (a *analysis) emptyAnswer() Answer {
 		Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], listed(names[1:], 4)),
 		Verdict: Inconclusive, Details: a.caveats(),
 	}
+}
+
+// dropUnmatched is for sides that were never meant to match.
+func (a *analysis) dropUnmatched() {
+	a.Unmatched = nil
+	a.Notes = slices.DeleteFunc(a.Notes, func(n measure.Note) bool { return n.Code == "unmatched" })
 }
 
 // caveats are what a reader of the answer alone must not miss.
@@ -107,6 +116,10 @@ func (a *analysis) pairAnswer(all []*Comparison) Answer {
 		lead = leadingDetails(all)
 	}
 	answer := a.casesAnswer(lead)
+	if proven := group.Filter(lead, func(c *Comparison) bool { return c.provenRise > 0 }); len(lead) > 1 && len(proven) > 0 {
+		most := slices.MaxFunc(proven, func(x, y *Comparison) int { return cmp.Compare(x.provenRise, y.provenRise) })
+		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", subject(most.Metric, most.Case), most.Remark))
+	}
 	if worst := findings(rest, Regressed); len(worst) > 0 {
 		sentence := fmt.Sprintf("%s is %s.", subject(worst[0].Metric, worst[0].Case), worst[0].outcome())
 		if answer.Verdict == Regressed {

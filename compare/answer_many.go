@@ -83,6 +83,9 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
 	var answer Answer
 	lead := func(way string, some []*Comparison, extreme string) string {
+		if len(some[0].Case) > 2 { // too many labels for a headline; the tables rank the cases
+			return fmt.Sprintf("%s is %s than %s in %s, by %s%s.", candidate, way, base, t.share(some), agree(len(some), "", "up to "), size(*cmp.Or(some[0].ChangePct, new(0.0))))
+		}
 		return fmt.Sprintf("%s is %s than %s in %s%s %s.", candidate, way, base, t.share(some), agree(len(some), ":", "; at "+extreme+","), t.example(some[0]))
 	}
 	switch {

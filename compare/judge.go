@@ -145,7 +145,7 @@ func judgeBounds(c *Comparison, base, candidate runs) {
 	if gap == 0 {
 		return
 	}
-	c.Remark = fmt.Sprintf("%s in every run, by the bounds of the buckets", c.way(gap))
+	c.provenRise, c.Remark = gap, fmt.Sprintf("%s in every run, by the bounds of the buckets", c.way(gap))
 	if math.Abs(gap) > c.margin() {
 		c.Remark = fmt.Sprintf("at least %s in every run, by the bounds of the buckets", c.move(toPercent(gap)))
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -123,5 +124,15 @@ func TestOtherBucketEdgesInventNoDifferenceAndHideNoLargeOne(t *testing.T) {
 				t.Errorf("%+v: %s is %s (%s)", c, got.Metric, got.Verdict, got.Remark)
 			}
 		}
+	}
+}
+
+func TestInterlockingEdgesAreComparedOnTheirBounds(t *testing.T) {
+	set := &measure.Set{
+		Variants:      []measure.Variant{{Name: "master", Baseline: true}, {Name: "patch"}},
+		Distributions: []measure.Distribution{lognormal("master", 0.3, 0.008, 2), lognormal("patch", 3, 0.008192, 2)},
+	}
+	if c := judged(t, set, compare.Options{}).Comparisons[0]; c.Method != compare.BucketBounds || !strings.Contains(c.Remark, "at least") {
+		t.Errorf("%s by %s: %s", c.Metric, c.Method, c.Remark)
 	}
 }

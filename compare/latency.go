@@ -185,7 +185,9 @@ func story(d measure.Distribution) string {
 		if mode.High != nil {
 			part = fmt.Sprintf("%s near %s", unit.Share(mode.Share), unit.Range(mode.Low, *mode.High))
 		}
-		if cause := likelyCause(d, mode); cause != "" {
+		if span, broad := broadSpan(d, mode); broad {
+			part = fmt.Sprintf("%s spread %s", unit.Share(mode.Share), span)
+		} else if cause := likelyCause(d, mode); cause != "" {
 			part += ", likely " + cause
 		}
 		if i > 0 {
@@ -194,6 +196,21 @@ func story(d measure.Distribution) string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "; ")
+}
+
+// broadSpan words the range of a mode that has under half of its events at or beside its peak.
+func broadSpan(d measure.Distribution, mode measure.Mode) (string, bool) {
+	own := hist.Contiguous(group.Filter(d.Buckets, func(b measure.Bucket) bool {
+		return b.Low >= mode.Range.Low && (mode.Range.High == nil || b.Low < *mode.Range.High)
+	}))
+	peak := slices.IndexFunc(own, func(b measure.Bucket) bool { return b.Low == mode.Low })
+	if peak < 0 || 2*hist.Total(own[max(0, peak-1):min(len(own), peak+2)]) >= hist.Total(own) {
+		return "", false
+	}
+	if last := own[len(own)-1]; last.High != nil {
+		return fmt.Sprintf("from %s to %s", unit.Duration(own[0].Low), unit.Duration(*last.High)), true
+	}
+	return fmt.Sprintf("from %s to beyond %s", unit.Duration(own[0].Low), unit.Duration(own[len(own)-1].Low)), true
 }
 
 func timeShare(share measure.Bounds) string {
@@ -209,12 +226,12 @@ func timeShare(share measure.Bounds) string {
 
 // likelyCause interprets a mode of the server's own I/O. A tracer sees only the device.
 func likelyCause(d measure.Distribution, mode measure.Mode) string {
-	const cacheCeiling, deviceFloor, stallFloor = 0.065, 0.1, 60 // ms
+	const cacheCeiling, deviceFloor, stallFloor = 0.065, 0.1, 30 // ms
 	switch {
 	case d.Metric != "io_latency":
 		return ""
 	case mode.Low >= stallFloor:
-		return "stalls"
+		return "stalls or a queue"
 	case d.Labels[label.Tracer] != "":
 		return ""
 	case mode.Low >= deviceFloor:

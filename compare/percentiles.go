@@ -69,8 +69,9 @@ func (a *analysis) onSharedEdges(alike []measure.Distribution) ([]measure.Distri
 	if slices.ContainsFunc(alike, isExact) {
 		return alike, true
 	}
-	aligned := hist.Align(group.Map(alike, func(d measure.Distribution) []measure.Bucket { return d.Buckets })...)
-	merged, coarse := false, false
+	all := group.Map(alike, func(d measure.Distribution) []measure.Bucket { return d.Buckets })
+	aligned := hist.Align(all...)
+	merged, coarse := false, hist.Mismatched(all...)
 	for i, d := range alike {
 		kept := group.Filter(aligned[i], func(b measure.Bucket) bool { return b.Count > 0 })
 		own := group.Filter(d.Buckets, func(b measure.Bucket) bool { return b.Count > 0 })

@@ -127,6 +127,8 @@ type Comparison struct {
 	BaseSeries      []int `json:"base_series"`
 	CandidateSeries []int `json:"candidate_series"`
 
+	// provenRise is the log ratio that the bounds of buckets prove, where there is no estimate.
+	provenRise float64
 	// These come from rules.
 	noisePct, acceptedUpToPct float64
 	accepted                  string

@@ -20,7 +20,7 @@ func writeHTML(w io.Writer, result *compare.Result, options Options) error {
 
 // summarized is the document with its own text, which a page lets the reader copy.
 func summarized(result *compare.Result, options Options) (*doc.Document, error) {
-	d := document(result, options)
+	d := document(result, options, doc.Everywhere)
 	var summary strings.Builder
 	err := plain.Write(&summary, d, plain.Options{})
 	d.Summary = summary.String()

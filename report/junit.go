@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
 	"github.com/pgverdict/pgverdict/report/internal/plain"
 )
 
@@ -47,7 +48,7 @@ type junitReason struct {
 // writeJUnit makes a test case of each check: a failure where it failed, an error where it could not judge.
 func writeJUnit(w io.Writer, result *compare.Result, options Options) error {
 	var summary strings.Builder
-	if err := plain.Write(&summary, document(result, options), plain.Options{}); err != nil {
+	if err := plain.Write(&summary, document(result, options, doc.Brief), plain.Options{}); err != nil {
 		return err
 	}
 	suite := junitSuite{junitCounts: junitCounts{Name: "pgverdict"}, Output: summary.String()}

@@ -6,12 +6,13 @@ import (
 	"io"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
 	"github.com/pgverdict/pgverdict/report/internal/letter"
 	"github.com/pgverdict/pgverdict/report/internal/page"
 )
 
 func writeMailHTML(w io.Writer, result *compare.Result, options Options) error {
-	_, err := io.WriteString(w, letter.Body(document(result, options)))
+	_, err := io.WriteString(w, letter.Body(document(result, options, doc.Brief)))
 	return err
 }
 

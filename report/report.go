@@ -51,8 +51,9 @@ func Write(w io.Writer, format string, result *compare.Result, options Options) 
 	return fmt.Errorf("there is no format %q; the formats are %s", format, strings.Join(Formats(), ", "))
 }
 
-func document(result *compare.Result, options Options) *doc.Document {
-	heading := compose.Options{Title: options.Title, Command: options.Command, Rows: options.Rows, Columns: options.Columns}
+// document words the result for a medium.
+func document(result *compare.Result, options Options, medium doc.Medium) *doc.Document {
+	heading := compose.Options{Title: options.Title, Command: options.Command, Rows: options.Rows, Columns: options.Columns, Brief: medium == doc.Brief}
 	word := compose.Report
 	if options.Inspect {
 		word = compose.Inspection

@@ -153,6 +153,9 @@ func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, las
 		return strings.TrimSpace(raw[0]), strings.TrimSpace(joinPieces(pieces)), last
 	}
 	cells, last := s.rowAt(i, l)
+	if len(cells) != 2 { // a quote that goes on below took in the separator
+		return "", "", i
+	}
 	return cells[0], cells[1], last
 }
 

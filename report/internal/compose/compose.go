@@ -20,6 +20,8 @@ type Options struct {
 	Command string
 	// Rows and Columns name the factors that a sweep's grid starts with.
 	Rows, Columns string
+	// Brief spares the work that only a page shows.
+	Brief bool
 }
 
 type composer struct {

@@ -25,7 +25,7 @@ const (
 // grids charts each metric of a sweep along its X.
 func (c *composer) grids() doc.Section {
 	section := doc.Section{ID: "sweep", Title: "Sweep"}
-	if c.Sweep == nil {
+	if c.Sweep == nil || c.options.Brief {
 		return section
 	}
 	centres := map[int]*float64{}
@@ -82,8 +82,8 @@ func newPlotter(c *composer, series []int, centres map[int]*float64) *plotter {
 func (p *plotter) valuesOf(name string) []string {
 	seen := map[string]bool{}
 	for _, i := range p.series {
-		if labels := p.Series[i].Labels; labels[name] != "" || labels[label.Variant] != p.Base || p.Base == "" {
-			seen[labels[name]] = true
+		if value := p.Series[i].Labels[name]; !seen[value] && (value != "" || p.Base == "" || p.Series[i].Labels[label.Variant] != p.Base) {
+			seen[value] = true
 		}
 	}
 	return slices.SortedFunc(maps.Keys(seen), label.Compare)
@@ -128,13 +128,13 @@ func (p *plotter) grid() *doc.Grid {
 		p.Panels = append(p.Panels, doc.Panel{At: at, Curves: curves})
 	}
 	slices.SortStableFunc(p.Panels, func(x, y doc.Panel) int { return slices.Compare(x.At, y.At) })
-	p.Start = p.worstPanel()
 	for _, factor := range p.Factors {
 		if at := slices.Index(factor.Values, ""); at >= 0 {
 			factor.Values[at] = "(none)"
 		}
 	}
 	p.Rows, p.Columns = p.axes(names)
+	p.Start = p.startPanel()
 	p.Grid.Title = metric + " by " + p.Sweep.X
 	p.Alt = fmt.Sprintf("%s of %s against %s; the tables have the figures.", unit.Plural(len(p.Panels), "chart"), metric, p.Sweep.X)
 	return &p.Grid
@@ -222,16 +222,34 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 	return change
 }
 
-func (p *plotter) worstPanel() int {
-	worst, most := 0, 0.0
-	for i, panel := range p.Panels {
-		for _, curve := range panel.Curves {
-			if change := curve.Change; change != nil && change.Tone == doc.Bad && math.Abs(change.Pct) > most {
-				worst, most = i, math.Abs(change.Pct)
+// startPanel is the one with the worst regression, among the selections that fill the grid best.
+func (p *plotter) startPanel() int {
+	selection := func(panel doc.Panel) string {
+		at := slices.Clone(panel.At)
+		for _, axis := range []int{p.Rows, p.Columns} {
+			if axis >= 0 {
+				at[axis] = 0
 			}
 		}
+		return fmt.Sprint(at)
 	}
-	return worst
+	filled := map[string]int{}
+	for _, panel := range p.Panels {
+		filled[selection(panel)]++
+	}
+	start, best := 0, []float64{0, 0}
+	for i, panel := range p.Panels {
+		merit := []float64{float64(filled[selection(panel)]), 0}
+		for _, curve := range panel.Curves {
+			if change := curve.Change; change != nil && change.Tone == doc.Bad {
+				merit[1] = max(merit[1], math.Abs(change.Pct))
+			}
+		}
+		if slices.Compare(merit, best) > 0 {
+			start, best = i, merit
+		}
+	}
+	return start
 }
 
 // axes takes the factors that the user asked for, then those with the most

@@ -34,6 +34,7 @@ func (c *composer) histograms() doc.Section {
 	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
 		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)))
 	})
+	section.Blocks = c.besideDevice()
 	for i, same := range cases[:min(len(cases), pageHistograms)] {
 		medium := doc.Everywhere
 		if i >= briefHistograms {
@@ -195,8 +196,12 @@ func bucketName(b measure.Bounds) string {
 func bucketCharts(same []compare.Latency) []doc.Chart {
 	all := group.Map(same, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })
 	shared := group.Map(hist.Contiguous(hist.Merge(all...)), func(b measure.Bucket) measure.Bounds { return b.Bounds })
-	if len(same) > 1 && 2*len(shared) < len(hist.Contiguous(all[0])) {
-		return group.Map(same, func(l compare.Latency) doc.Chart { return bucketCharts([]compare.Latency{l})[0] })
+	if len(same) > 1 && (hist.Mismatched(all...) || 2*len(shared) < len(hist.Contiguous(all[0]))) {
+		return group.Map(same, func(l compare.Latency) doc.Chart {
+			chart := bucketCharts([]compare.Latency{l})[0]
+			chart.Title = joined(": ", l.Variant, chart.Title)
+			return chart
+		})
 	}
 	bars := &doc.Histogram{X: "latency", Y: "events", Buckets: group.Map(shared, bucketName)}
 	for i, l := range same {

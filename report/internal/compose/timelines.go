@@ -3,9 +3,11 @@ package compose
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -33,12 +35,17 @@ func (c *composer) timelines() doc.Section {
 	}
 	separating = append(separating, label.BackendType, label.Object, label.Context, label.IOType)
 	lines := chartsOf(group.Filter(long, isCharted), separating)
+	slices.SortStableFunc(lines, func(x, y []measure.Timeline) int { return cmp.Compare(prominence(y[0]), prominence(x[0])) })
 	curves := 0
 	for _, same := range lines[:min(len(lines), maxCharts)] {
 		curves += min(len(same), maxCurves)
 	}
 	charts := group.Map(lines, func(same []measure.Timeline) doc.Chart {
-		return timeChart(same, label.Only(same[0].Labels, separating...), min(1200, pagePoints/max(1, curves)))
+		chart := timeChart(same, label.Only(same[0].Labels, separating...), min(1200, pagePoints/max(1, curves)))
+		if same[0].Metric == "read_time" && slices.ContainsFunc(c.IOProfiles, func(p compare.IOProfile) bool { return p.ReadsWait }) {
+			chart.Title += " (waiting)"
+		}
+		return chart
 	})
 	section.Blocks = charted(charts)
 	// One run a variant and case is enough to show the pattern.
@@ -50,6 +57,21 @@ func (c *composer) timelines() doc.Section {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(len(heat)-maxHeat, "more heat map") + "."})
 	}
 	return section
+}
+
+// prominence puts a run's own course first, then I/O times by their size, then the other counters.
+func prominence(t measure.Timeline) float64 {
+	switch t.Unit {
+	case unit.TPS, unit.Milliseconds:
+		return math.Inf(1)
+	case unit.Milliseconds + "/s":
+		total := 0.0
+		for _, point := range t.Points {
+			total += *cmp.Or(point.Value, new(0.0))
+		}
+		return total
+	}
+	return 0
 }
 
 // chartsOf gives each metric and case a chart, but puts the latencies of logs
@@ -77,7 +99,7 @@ func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Tim
 
 // isCharted leaves out the rates that others restate or that nobody acts on.
 func isCharted(t measure.Timeline) bool {
-	return len(t.Bands) == 0 && !slices.Contains([]string{"reuses", "writebacks", "writeback_time", "extends", "extend_time"}, t.Metric)
+	return len(t.Bands) == 0 && !slices.Contains([]string{"reuses", "writebacks", "writeback_time", "extends", "extend_time", "extend_bytes", "reads", "writes", "hits"}, t.Metric)
 }
 
 func timeAxis(length float64) unit.Scale {
@@ -174,14 +196,23 @@ func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
 	length := t.Points[len(t.Points)-1].End
 	x := timeAxis(length)
 	heat := &doc.Heat{X: "time (" + x.Name + ")", Y: "latency", Of: "events", Rows: group.Map(t.Bands, bucketName)}
-	for stretch := range slices.Chunk(t.Points, (len(t.Points)+maxColumns-1)/maxColumns) {
-		column := make([]int64, len(t.Bands))
-		for _, point := range stretch {
-			for i, events := range point.Counts {
-				column[i] += events
+	// Columns are equally long, so that a long interval does not pass for a burst.
+	lengths := slices.Sorted(slices.Values(group.Map(t.Points, func(p measure.Point) float64 { return p.End - p.Start })))
+	start := t.Points[0].Start
+	columns := int(min(maxColumns, max(1, math.Round((length-start)/lengths[len(lengths)/2]))))
+	step := (length - start) / float64(columns)
+	for n := range columns {
+		from, to := start+float64(n)*step, start+float64(n+1)*step
+		column := make([]float64, len(t.Bands))
+		for _, point := range t.Points {
+			if overlap := min(to, point.End) - max(from, point.Start); overlap > step/1000 {
+				for i, events := range point.Counts {
+					column[i] += float64(events) * overlap / (point.End - point.Start)
+				}
 			}
 		}
-		heat.Columns, heat.Counts = append(heat.Columns, unit.Short(stretch[len(stretch)-1].End/x.Factor, 3)), append(heat.Counts, column)
+		heat.Columns = append(heat.Columns, unit.Short(to/x.Factor, 3))
+		heat.Counts = append(heat.Counts, group.Map(column, func(events float64) int64 { return int64(max(math.Round(events), math.Ceil(min(events, 1)))) }))
 	}
 	title := named(labels, t.Metric)
 	if runs > 1 {
