@@ -24,7 +24,8 @@ func (a *analysis) logSentences() []string {
 
 func (l Latency) sentence(titled bool) string {
 	d := l.Pooled
-	percents := hist.Percents(d)
+	// p100 is the maximum, which is given anyway.
+	percents := group.Filter(hist.Percents(d), func(p float64) bool { return p < 100 })
 	if usual := group.Filter(percents, func(p float64) bool { return p == 50 || p == 99 }); len(usual) == 2 {
 		percents = usual
 	} else if len(percents) > 2 {
@@ -48,5 +49,20 @@ func (l Latency) sentence(titled bool) string {
 	if l.Runs > 1 && len(percents) > 0 {
 		over += " (each percentile is the median of the runs')"
 	}
-	return fmt.Sprintf("%s is %s and %s at most, over %s.", name, strings.Join(figures, ", "), unit.Duration(*d.Max), over)
+	return fmt.Sprintf("%s is %s and %s at most, over %s%s.", name, strings.Join(figures, ", "), unit.Duration(*d.Max), over, l.unmeasured())
+}
+
+// unmeasured names the transactions without a latency, which would otherwise flatter the figures unseen.
+func (l Latency) unmeasured() string {
+	var parts []string
+	if failed := l.Pooled.Failed; failed > 0 {
+		parts = append(parts, unit.Grouped(failed)+" failed")
+	}
+	if skipped := l.Pooled.Skipped; skipped > 0 {
+		parts = append(parts, unit.Grouped(skipped)+" skipped")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return ", not counting " + strings.Join(parts, " and ")
 }

@@ -3,6 +3,7 @@ package assemble
 import (
 	"bufio"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -36,6 +37,8 @@ type loggedRun struct {
 	summary *invocation
 	// unplaced says that its summary is probably there, but cannot be told from others.
 	unplaced bool
+	// shortThread is a file that ends long before the others, or nil.
+	shortThread *File
 }
 
 func (r *loggedRun) block() *Block { return &r.files[0].Blocks[0] }
@@ -51,7 +54,10 @@ func (r *loggedRun) note(note measure.Note) {
 
 // ReadLog hands a log's text to a reader, which may finish it in the background.
 func (f *File) ReadLog(format string, reader *txnlog.Reader, content *bufio.Reader) error {
-	pending, err := reader.Read(f.Source, content)
+	source := f.Source
+	pending, err := reader.Read(source, content, func(log *txnlog.Log) string {
+		return path.Join(path.Dir(source), processName(stemOf(source), log, nil))
+	})
 	if err != nil {
 		return err
 	}
@@ -73,6 +79,9 @@ func (f *File) awaitLog() {
 
 // finishLogs turns the logs into measurements, and looks at the course of every pgbench run.
 func (a *assembly) finishLogs() error {
+	if err := a.checkPooledThreads(); err != nil {
+		return err
+	}
 	runs, invocations := a.loggedRuns(), a.invocations()
 	matchLogs(runs, invocations)
 	for _, run := range runs {
@@ -107,6 +116,7 @@ func (a *assembly) loggedRuns() []*loggedRun {
 	}
 	return group.Map(group.By(logs, func(f *File) process { return process{f.log.first, f.Group} }), func(files []*File) *loggedRun {
 		run := &loggedRun{files: files, Log: txnlog.Merge(group.Map(files, func(f *File) *txnlog.Log { return f.log.Log }))}
+		run.shortThread = shortThread(files)
 		for _, file := range files {
 			file.log.pending, file.log.Log = nil, nil // frees the threads' counts
 		}

@@ -36,7 +36,7 @@ func (r *loggedRun) complete() bool {
 			return countsAgree(r, r.summary)
 		}
 	}
-	return !r.Aggregate && !r.Sampled() && !r.lacksClients()
+	return !r.Aggregate && !r.Sampled() && !r.lacksClients() && r.shortThread == nil
 }
 
 // lacksClients tells that a thread's file is missing. Clients are numbered from 0.
@@ -86,6 +86,9 @@ func (r *loggedRun) noteCoverage() {
 	case r.lacksClients():
 		note.Message += "Some of the run's clients are not in it, so a thread's file may be missing."
 		note.Advice = "pgbench writes a file for each thread; keep them together."
+	case r.shortThread != nil:
+		note.Message += r.shortThread.Source + " ends long before the run's other files, so it may have been cut, or its clients aborted."
+		note.Advice = "Copy the logs again, and look for errors in pgbench's output."
 	case r.Aggregate:
 		note.Code, note.Severity = "aggregate-log", measure.Info
 		note.Message += "An aggregate log lacks its last interval, and gives no percentiles."

@@ -46,7 +46,11 @@ func (in *invocation) notePace(skipped bool) {
 	throttled := in.block.Run != nil && in.block.Run.RateLimited
 	for _, w := range witnesses {
 		if stalls := w.course.Stalls(); len(stalls) > 0 {
-			in.file.Notes = append(in.file.Notes, pace.StallNote(stalls, w.source, throttled))
+			note := pace.StallNote(stalls, w.source, throttled)
+			if in.log != nil && w.source == in.log.origin().Source && in.log.hasUnexplained(w.course.Pauses) && !throttled {
+				note.Advice = "No transaction took that long, so look at the client first: it may have waited to connect, or its clock was set. The log's tps counts that time."
+			}
+			in.file.Notes = append(in.file.Notes, note)
 			break
 		}
 	}
@@ -64,6 +68,13 @@ func (in *invocation) notePace(skipped bool) {
 			break
 		}
 	}
+}
+
+// hasUnexplained reports whether a pause is far longer than any transaction, in a log that would show one.
+func (r *loggedRun) hasUnexplained(pauses []pace.Span) bool {
+	longest := r.block().Distributions[0].Max
+	return longest != nil && !r.Sampled() && r.Whole.Failed == 0 && r.Restarts == 0 &&
+		slices.ContainsFunc(pauses, func(pause pace.Span) bool { return pause.Length() > 2**longest })
 }
 
 // skipStart replaces a summary's figures by those of the time after the skip.

@@ -1,12 +1,15 @@
 package assemble
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 )
 
 var (
@@ -25,25 +28,27 @@ func nameLogs(files []*File) {
 		for _, file := range folder {
 			stems[logStem(file)] = true
 		}
+		name := func(f *File) string { return processName(logStem(f), f.log.Log, stems) }
 		var processes [][]*File
-		for _, family := range group.By(folder, func(f *File) string { return processName(f, stems) }) {
+		for _, family := range group.By(folder, name) {
 			processes = append(processes, splitFamily(family)...)
 		}
 		for _, threads := range adoptRenamed(processes) {
-			nameProcess(threads, processName(threads[0], stems))
+			nameProcess(threads, name(threads[0]))
 		}
 	}
 }
 
 func folderOf(f *File) string { return path.Dir(f.Source) }
 
-func logStem(f *File) string { return logExtension.ReplaceAllString(path.Base(f.Source), "") }
+func logStem(f *File) string { return stemOf(f.Source) }
+
+func stemOf(source string) string { return logExtension.ReplaceAllString(path.Base(source), "") }
 
 // processName takes the thread off PREFIX.PID.THREAD. A prefix may end in a
 // number too, so the clients decide: thread k has none below k.
-func processName(f *File, stems map[string]bool) string {
+func processName(stem string, log *txnlog.Log, stems map[string]bool) string {
 	const mostThreads = 256
-	stem := logStem(f)
 	m := logNumber.FindStringSubmatch(stem)
 	if m == nil {
 		return stem
@@ -51,9 +56,9 @@ func processName(f *File, stems map[string]bool) string {
 	thread, _ := strconv.Atoi(m[2]) // too long a number is no thread either way
 	switch {
 	case thread == 0:
-	case len(f.log.Clients) > 0 && thread <= int(f.log.Clients[0]):
+	case len(log.Clients) > 0 && thread <= int(log.Clients[0]):
 		return m[1]
-	case f.log.Aggregate && logNumber.MatchString(m[1]) && (stems[m[1]] || thread < mostThreads):
+	case log.Aggregate && logNumber.MatchString(m[1]) && (stems[m[1]] || thread < mostThreads):
 		return m[1]
 	}
 	return stem
@@ -62,20 +67,49 @@ func processName(f *File, stems map[string]bool) string {
 // splitFamily parts files that are named like threads, but cannot be.
 func splitFamily(family []*File) [][]*File {
 	var processes [][]*File
-	for _, file := range family {
-		if i := slices.IndexFunc(processes, func(threads []*File) bool { return fits(threads, file) }); i >= 0 {
-			processes[i] = append(processes[i], file)
+	for _, part := range group.By(family, keeperOf) {
+		if i := slices.IndexFunc(processes, func(threads []*File) bool { return fits(threads, part) }); i >= 0 {
+			processes[i] = append(processes[i], part...)
 		} else {
-			processes = append(processes, []*File{file})
+			processes = append(processes, part)
 		}
 	}
 	return processes
 }
 
-func fits(threads []*File, file *File) bool {
-	return !slices.ContainsFunc(threads, func(other *File) bool {
-		return !other.log.Alongside(file.log.Log) || file.log.Aggregate && logStem(other) == logStem(file)
-	})
+func keeperOf(f *File) *txnlog.Log { return f.log.Keeper() }
+
+func fits(threads, part []*File) bool {
+	for _, file := range part {
+		if slices.ContainsFunc(threads, func(other *File) bool {
+			return !other.log.Alongside(file.log.Log) || file.log.Aggregate && logStem(other) == logStem(file)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkPooledThreads refuses labels that part threads whose counts were added up while they were read.
+func (a *assembly) checkPooledThreads() error {
+	for _, pooled := range group.By(group.Filter(a.files, func(f *File) bool { return f.log != nil }), keeperOf) {
+		for _, file := range pooled {
+			if file.Group != pooled[0].Group {
+				return fmt.Errorf("%s: it is a thread of the same run as %s, so it cannot have other labels; to treat them as two runs, move one to another folder",
+					file.Source, pooled[0].Source)
+			}
+		}
+	}
+	return nil
+}
+
+// shortThread finds a file that ends long before the last of its run.
+func shortThread(threads []*File) *File {
+	last := slices.MaxFunc(threads, func(a, b *File) int { return cmp.Compare(a.log.End, b.log.End) })
+	if i := slices.IndexFunc(threads, func(f *File) bool { return f.log.EndsBefore(last.log.Log) }); i >= 0 {
+		return threads[i]
+	}
+	return nil
 }
 
 // adoptRenamed joins files without client 0, which cannot be a whole run, to
@@ -93,7 +127,7 @@ func adoptRenamed(processes [][]*File) [][]*File {
 	for _, part := range parts {
 		var homes []int
 		for i, threads := range whole {
-			if !slices.ContainsFunc(part, func(f *File) bool { return !fits(threads, f) }) {
+			if fits(threads, part) {
 				homes = append(homes, i)
 			}
 		}

@@ -21,6 +21,10 @@ func (c Course) Stalls() []Step {
 	}
 	mean := Sum(c.Steps).Rate()
 	usual := cmp.Or(rateAt(c.Steps, 0.75), mean)
+	// At a low rate, some intervals are empty by chance: where n arrivals are
+	// due, with probability exp(-n). This keeps false alarms near 1% of runs.
+	due := math.Log(float64(len(c.Steps))) + 5
+	byChance := func(s Span) bool { return min(usual, mean)*s.Length()/1000 < due }
 	var slow, stalls []Step
 	for _, step := range c.Steps[1 : len(c.Steps)-1] {
 		if step.Rate() < stallShare*usual {
@@ -28,7 +32,10 @@ func (c Course) Stalls() []Step {
 		}
 	}
 	for _, pause := range c.Pauses {
-		slow = append(slow, Step{Span: pause})
+		// Below one transaction a second, the usual gaps would join up to one long stall.
+		if !byChance(pause) {
+			slow = append(slow, Step{Span: pause})
+		}
 	}
 	slices.SortStableFunc(slow, func(a, b Step) int { return cmp.Compare(a.Start, b.Start) })
 	for _, step := range slow {
@@ -38,10 +45,7 @@ func (c Course) Stalls() []Step {
 			stalls = append(stalls, step)
 		}
 	}
-	// At a low rate, some intervals are empty by chance: where n arrivals are
-	// due, with probability exp(-n). This keeps false alarms near 1% of runs.
-	due := math.Log(float64(len(c.Steps))) + 5
-	return slices.DeleteFunc(stalls, func(s Step) bool { return min(usual, mean)*s.Length()/1000 < due })
+	return slices.DeleteFunc(stalls, func(s Step) bool { return byChance(s.Span) })
 }
 
 // StallNote words a run's stalls, of which there must be at least one.
@@ -68,4 +72,4 @@ func StallNote(stalls []Step, source string, rateLimited bool) measure.Note {
 	return note
 }
 
-func seconds(ms float64) string { return unit.Fixed(ms/1000, 1) + " s" }
+func seconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }

@@ -75,5 +75,11 @@ func (b beats) appendTo(list []beat) []beat {
 }
 
 func (b beats) plus(other beats) beats {
+	if b.width == 0 {
+		return other
+	}
+	if other.width == 0 {
+		return b
+	}
 	return packBeats(tidyBeats(other.appendTo(b.appendTo(make([]beat, 0, b.count+other.count))), coarser(b.grid, other.grid)))
 }

@@ -3,11 +3,16 @@ package txnlog
 import "maps"
 
 const (
-	// leap is how far a time may lie outside all others before it is doubted.
-	leap = 600 * second
+	// A time is doubted if it lies outside all others by leapGaps times the
+	// usual gap between lines, but by no less than minLeap and no more than maxLeap.
+	leapGaps = 1000
+	minLeap  = 2 * second
+	maxLeap  = 600 * second
 	// maxDoubted lines in a row settle that the clock did move.
 	maxDoubted = 64
 )
+
+func leapAfter(gap int64) int64 { return max(minLeap, min(gap, maxLeap/leapGaps)*leapGaps) }
 
 // event is a transaction, or an aggregate log's interval.
 type event struct {
@@ -47,13 +52,26 @@ func (c *clock) observe(e event) bool {
 		c.end = max(c.end, c.beat.last)
 	}
 	c.low, c.high = 0, 0
-	if e.time >= c.start-leap && e.time-e.max <= c.end+max(leap, 2*c.beatGrid.width) {
-		c.dismissDoubted()
+	leap := max(leapAfter((c.end-c.start)/int64(e.line)), 2*c.beatGrid.width)
+	if e.time >= c.start-leap && e.time-e.max <= c.end+leap {
+		c.settleDoubted(e.time, leap)
 		c.file(e)
 	} else if c.doubted = append(c.doubted, e); len(c.doubted) == maxDoubted {
 		c.believeDoubted()
 	}
 	return e.time >= c.from
+}
+
+// settleDoubted believes the times that lead up to one that is beyond doubt.
+func (c *clock) settleDoubted(time, leap int64) {
+	for _, e := range c.doubted {
+		if e.time >= min(c.start, time-leap) && e.time <= time+leap {
+			c.file(e)
+		} else {
+			c.wild.add(Flaw{Count: 1, Line: e.line})
+		}
+	}
+	c.doubted = c.doubted[:0]
 }
 
 func (c *clock) dismissDoubted() {
@@ -90,7 +108,7 @@ func (c *clock) moveTo(time int64) {
 		if len(c.beats) >= maxBeats+maxBeats/4 {
 			c.beats, c.beatGrid = tidyBeats(c.beats, c.beatGrid)
 		}
-		c.beats = append(c.beats, beat{first: time, last: time})
+		c.beats = append(withRoom(c.beats, 1), beat{first: time, last: time})
 		c.beat = &c.beats[len(c.beats)-1]
 	}
 	for len(c.cells) >= maxCells && c.cells[c.cellGrid.slot(time)] == nil {
@@ -118,17 +136,18 @@ func (c *clock) coarsenCells() {
 	}
 }
 
-// finish believes doubted last lines if they are many, or no further off than the run is long.
+// finish believes doubted last lines if they are many, or several and no further off than the run is long.
 func (c *clock) finish(l *Log) {
 	if c.beat != nil {
 		c.end = max(c.end, c.beat.last)
 	}
 	if len(c.doubted) > 0 {
-		if first := c.doubted[0].time; 4*len(c.doubted) > l.Damage.Lines || max(first-c.end, c.start-first) <= c.end-c.start {
+		if first := c.doubted[0].time; 4*len(c.doubted) > l.Damage.Lines || len(c.doubted) > 1 && max(first-c.end, c.start-first) <= c.end-c.start {
 			c.believeDoubted()
 		}
 		c.dismissDoubted()
 	}
 	l.Start, l.End, l.Damage.Wild = c.start, c.end, c.wild
 	l.beats, l.cells = packBeats(tidyBeats(c.beats, c.beatGrid)), packCells(c.cells, c.cellGrid)
+	c.beat, c.beats, c.cells = nil, nil, nil
 }

@@ -72,6 +72,15 @@ func sight(line []byte) (Shape, sighting) {
 	return Shape{}, sighting{}
 }
 
+// isolated reports whether a line's time is far from that of both the next two.
+func isolated(s sighting, later []sighting) bool {
+	if len(later) < 3 {
+		return false
+	}
+	leap := leapAfter((later[len(later)-1].time - later[1].time) / int64(len(later)-2))
+	return !slices.ContainsFunc(later[:2], func(next sighting) bool { return max(s.time-next.time, next.start-s.time) <= leap })
+}
+
 // begin passes over first lines whose time is far from that of the others.
 func begin(shape Shape, sightings []sighting) opening {
 	var steps []int64
@@ -87,8 +96,9 @@ func begin(shape Shape, sightings []sighting) opening {
 	slices.Sort(steps)
 	o.interval = steps[(len(steps)-1)/2]
 	middle := sightings[len(sightings)/2]
-	for _, s := range sightings {
-		if apart := max(s.time-middle.time, middle.start-s.time); apart <= leap || apart/int64(10*len(sightings)) <= o.interval {
+	for i, s := range sightings {
+		apart := max(s.time-middle.time, middle.start-s.time)
+		if (apart <= maxLeap || apart/int64(10*len(sightings)) <= o.interval) && !isolated(s, sightings[i+1:]) {
 			o.start = s.start
 			break
 		}

@@ -30,16 +30,14 @@ type Log struct {
 	// from is where the part begins that throughput is taken from, and steady
 	// counts the successes in it.
 	from, steady int64
+	// longest is the greatest latency of a single file.
+	longest int64
 	// gaps counts the times that a client's transaction number leapt.
 	gaps int64
-	// scripts are indexed by the script's number in the log.
-	scripts []script
-	// seventh holds column 7, and service the latency less that column.
-	seventh, service tally
 	// notLag says that column 7 held a value that no lag can have.
 	notLag bool
-	beats  beats
-	cells  cells
+	counts
+	keeper *Log
 }
 
 // Outcomes counts transactions by how they ended.
@@ -108,6 +106,17 @@ func (l *Log) Alongside(other *Log) bool {
 	})
 }
 
+// EndsBefore reports whether a thread's log stops long before another's of the
+// same run, and not because its clients had done their number of transactions.
+func (l *Log) EndsBefore(other *Log) bool {
+	const chanceGaps = 20
+	lines := l.Whole.Total()
+	if l.Aggregate || l.Sampled() || lines == 0 || lines*int64(len(other.Clients)) == other.Whole.Total()*int64(len(l.Clients)) {
+		return false
+	}
+	return other.End-l.End > max(2*second, (other.End-other.Start)/20, (l.End-l.Start)/lines*chanceGaps, other.longest)
+}
+
 // Merge pools the threads of a run. There must be at least one.
 func Merge(threads []*Log) *Log {
 	if len(threads) == 1 {
@@ -118,16 +127,8 @@ func Merge(threads []*Log) *Log {
 		Shape: a.Shape, Whole: a.Whole.plus(b.Whole), Kept: a.Kept.plus(b.Kept),
 		Start: min(a.Start, b.Start), End: max(a.End, b.End), from: min(a.from, b.from), steady: a.steady + b.steady,
 		Clients: slices.Concat(a.Clients, b.Clients), Restarts: a.Restarts + b.Restarts, gaps: a.gaps + b.gaps,
-		seventh: a.seventh.plus(b.seventh), service: a.service.plus(b.service), notLag: cmp.Or(a.notLag, b.notLag),
-		beats: a.beats.plus(b.beats), cells: a.cells.plus(b.cells),
-		scripts: make([]script, max(len(a.scripts), len(b.scripts))),
+		notLag: cmp.Or(a.notLag, b.notLag), counts: a.plus(b.counts),
 	}
 	slices.Sort(merged.Clients)
-	for _, thread := range []*Log{a, b} {
-		for i, s := range thread.scripts {
-			sum := &merged.scripts[i]
-			*sum = script{sum.latency.plus(s.latency), sum.skipped + s.skipped, sum.failed + s.failed}
-		}
-	}
 	return merged
 }

@@ -40,9 +40,14 @@ type gatherer interface {
 // Reader reads logs one after another, and works on them in the background.
 // Its few chunks, shared by all files, are what bounds the memory.
 type Reader struct {
-	skip int64
-	size int
-	free chan *chunk
+	skip  int64
+	size  int
+	free  chan *chunk
+	pools pools
+	// last is closed when the files so far are done. They are pooled in order, whichever is quicker.
+	last chan struct{}
+	// wasLong says that the last file may have large counts, which the next one's should not come on top of.
+	wasLong bool
 }
 
 // NewReader returns a Reader that leaves out the start of each log.
@@ -51,7 +56,8 @@ func NewReader(skip time.Duration) *Reader {
 }
 
 func newReader(skip time.Duration, size, chunks int) *Reader {
-	r := &Reader{skip: skip.Microseconds(), size: size, free: make(chan *chunk, chunks)}
+	r := &Reader{skip: skip.Microseconds(), size: size, free: make(chan *chunk, chunks), pools: pools{}, last: make(chan struct{})}
+	close(r.last)
 	for range chunks {
 		r.free <- &chunk{}
 	}
@@ -65,23 +71,24 @@ type Pending struct {
 	done chan struct{}
 }
 
-// Wait returns the finished log.
+// Wait returns the finished log. Its counts may change until all later ones are finished too.
 func (p *Pending) Wait() *Log {
 	<-p.done
 	return p.log
 }
 
 // Read consumes a file that Detect has accepted, and is done with content when it returns.
-func (r *Reader) Read(source string, content *bufio.Reader) (*Pending, error) {
+// Given the finished log, process names it, alike for the threads of a run.
+func (r *Reader) Read(source string, content *bufio.Reader, process func(*Log) string) (*Pending, error) {
 	head, _ := content.Peek(content.Buffered()) // what is buffered cannot fail
 	o, found := open(head)
 	if !found {
 		return nil, fmt.Errorf("%s: it is not a pgbench log", source)
 	}
-	return r.read(source, content, o)
+	return r.read(source, content, o, process)
 }
 
-func (r *Reader) read(source string, content io.Reader, o opening) (*Pending, error) {
+func (r *Reader) read(source string, content io.Reader, o opening, process func(*Log) string) (*Pending, error) {
 	p := &Pending{log: &Log{Shape: o.Shape, Start: o.start}, done: make(chan struct{})}
 	close(p.done)
 	var g gatherer
@@ -90,7 +97,11 @@ func (r *Reader) read(source string, content io.Reader, o opening) (*Pending, er
 	} else {
 		g = newTransactions(p.log, r.skip)
 	}
-	for lines := (splitter{content: content}); !lines.ended; {
+	earlier, chunks := r.last, 0
+	if r.wasLong {
+		p.done = earlier
+	}
+	for lines := (splitter{content: content}); !lines.ended; chunks++ {
 		c := <-r.free
 		if c.buffer == nil {
 			c.buffer = make([]byte, r.size+slack)
@@ -111,11 +122,14 @@ func (r *Reader) read(source string, content io.Reader, o opening) (*Pending, er
 			p.log.take(g, c)
 			if ended {
 				p.log.finish(g, rest)
+				<-earlier
+				r.pools.add(process(p.log), p.log)
 			}
 			close(done)
 			r.free <- c
 		}()
 	}
+	r.last, r.wasLong = p.done, chunks > maxChunks
 	return p, nil
 }
 

@@ -19,9 +19,11 @@ import (
 
 const epoch = 1_790_000_000
 
+func unnamed(*Log) string { return "" }
+
 func readWith(t rapid.TB, r *Reader, text string, o opening) *Log {
 	t.Helper()
-	pending, err := r.read("log", iotest.HalfReader(strings.NewReader(text)), o)
+	pending, err := r.read("log", iotest.HalfReader(strings.NewReader(text)), o, unnamed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -193,7 +195,7 @@ func TestALineLongerThanAChunkIsOneBadLineUpToTheLimit(t *testing.T) {
 	if bad := log.Damage.Bad; bad.Count != 1 || bad.Line != 301 || log.Kept.Succeeded != 600 {
 		t.Errorf("%+v and %+v", log.Kept, bad)
 	}
-	_, err := NewReader(0).read("log", strings.NewReader(good+strings.Repeat("x", 17<<20)), opening{Shape: log.Shape})
+	_, err := NewReader(0).read("log", strings.NewReader(good+strings.Repeat("x", 17<<20)), opening{Shape: log.Shape}, unnamed)
 	if err == nil || !strings.HasPrefix(err.Error(), "log:301: the line is over the limit") {
 		t.Errorf("the error is %v", err)
 	}
@@ -214,7 +216,7 @@ func BenchmarkRead(b *testing.B) {
 	reader := NewReader(0)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		pending, err := reader.read("log", strings.NewReader(text), o)
+		pending, err := reader.read("log", strings.NewReader(text), o, unnamed)
 		if err != nil {
 			b.Fatal(err)
 		}

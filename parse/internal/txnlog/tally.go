@@ -130,8 +130,18 @@ type packer struct {
 }
 
 func (p *packer) add(key, count int64) {
+	p.bytes = withRoom(p.bytes, 4)
 	p.bytes = binary.AppendUvarint(binary.AppendUvarint(p.bytes, uint64(key-p.last)), uint64(count))
 	p.last = key
+}
+
+// withRoom doubles a list that is nearly full. Append grows a long one by
+// less, and so leaves four times its length in garbage.
+func withRoom[T any](list []T, room int) []T {
+	if cap(list)-len(list) >= room {
+		return list
+	}
+	return append(make([]T, 0, 2*len(list)+room), list...)
 }
 
 // done gives back the room that append left.
@@ -143,6 +153,10 @@ type unpacker struct {
 }
 
 func (u *unpacker) number() int64 {
+	if first := u.rest[0]; first < 0x80 {
+		u.rest = u.rest[1:]
+		return int64(first)
+	}
 	value, length := binary.Uvarint(u.rest)
 	u.rest = u.rest[length:]
 	return int64(value)

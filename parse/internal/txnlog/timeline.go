@@ -24,10 +24,13 @@ func (l *Log) Course() pace.Course {
 			course.Steps = append(course.Steps, pace.Step{Span: span, Count: float64(count)})
 		}
 	}
-	next := g.slot(l.from)
+	next, lateStart := g.slot(l.from), len(list) > 0 && l.startsLate(list[0].first)
+	if lateStart {
+		course.Pauses = append(course.Pauses, pace.Span{Start: l.offset(l.from), End: l.offset(list[0].first)})
+	}
 	for i, b := range list {
 		slot := g.slot(b.first)
-		if slot > next && (i > 0 || l.Aggregate) {
+		if slot > next && (i > 0 || l.Aggregate || lateStart) {
 			add(next, slot-1, 0)
 		}
 		add(slot, slot, b.count)
@@ -42,6 +45,17 @@ func (l *Log) Course() pace.Course {
 		add(last, last, 0)
 	}
 	return course
+}
+
+// startsLate reports whether the wait for the first success is a pause, rather than the length of a usual transaction.
+func (l *Log) startsLate(first int64) bool {
+	usual := l.service
+	if usual.count == 0 {
+		for _, s := range l.scripts {
+			usual.addMoments(s.latency)
+		}
+	}
+	return !l.Aggregate && first-l.from >= second && float64(first-l.from) > 10*usual.mean()
 }
 
 // Timelines are for charts, and have about so many points each.
@@ -103,6 +117,9 @@ func (l *Log) throughput(width int64, spans []pace.Span, tallies []tally) measur
 	if width >= l.beats.width {
 		steps = l.Course().Thin(len(spans))
 	} else {
+		if lead := (pace.Span{Start: l.offset(l.from), End: spans[0].Start}); lead.Length() >= second/millisecond {
+			steps = append(steps, pace.Step{Span: lead})
+		}
 		for i, span := range spans {
 			steps = append(steps, pace.Step{Span: span, Count: float64(tallies[i].count)})
 		}

@@ -25,8 +25,8 @@ func valuesIn(t *testing.T, log *Log, metric string) []float64 {
 }
 
 func TestOneWildTimestampChangesNothingButItsNote(t *testing.T) {
-	for _, wild := range []int{0, 500, 999} {
-		for _, offset := range []int64{-epoch * second, 9e9 * second} {
+	for _, wild := range []int{0, 1, 500, 999} {
+		for _, offset := range []int64{-epoch * second, -300 * second, 30 * second, 300 * second, 9e9 * second} {
 			log := readLog(t, oneClient(1000, func(i int) (int64, int64) {
 				if i == wild {
 					return offset, 10_000
@@ -95,5 +95,43 @@ func TestAggregateThroughputLeavesOutThePartlyFilledFirstInterval(t *testing.T) 
 	}
 	if got := valuesIn(t, log, "tps"); !slices.Equal(got, []float64{50, 30}) {
 		t.Errorf("the timeline is %v", got)
+	}
+}
+
+func TestAStallAtTheStartIsFoundButLongTransactionsAreNone(t *testing.T) {
+	log := readLog(t, oneClient(2000, func(i int) (int64, int64) {
+		return 9*second + int64(i)*5000, map[bool]int64{true: 9 * second, false: 5000}[i == 0]
+	}), 0)
+	if stalls := log.Course().Stalls(); len(stalls) != 1 || stalls[0].Start != 0 || stalls[0].End != 9000 || valuesIn(t, log, "tps")[0] != 0 {
+		t.Errorf("the stalls are %+v", stalls)
+	}
+	log = readLog(t, oneClient(2000, func(i int) (int64, int64) { return 9*second + int64(i)*5000, 9 * second }), 0)
+	if stalls := log.Course().Stalls(); len(stalls) > 0 {
+		t.Errorf("the stalls are %+v", stalls)
+	}
+}
+
+func TestTheLinesAfterAPauseAreNotWild(t *testing.T) {
+	// Ten short transactions end before the one that waited does.
+	log := readLog(t, oneClient(1000, func(i int) (int64, int64) {
+		switch {
+		case i < 500:
+			return int64(i) * 1000, 1000
+		case i == 510:
+			return 900*second + int64(i)*1000, 900 * second
+		}
+		return 900*second + int64(i)*1000, 1000
+	}), 0)
+	if log.Damage.Wild.Count > 0 || len(log.Course().Stalls()) != 1 {
+		t.Errorf("%+v and %+v", log.Damage.Wild, log.Course().Stalls())
+	}
+}
+
+func TestSlowTransactionsInARowAreNoStall(t *testing.T) {
+	for _, latency := range []int64{second, 1_500_000, 20 * second} {
+		log := readLog(t, oneClient(100, func(i int) (int64, int64) { return int64(i+1) * latency, latency }), 0)
+		if stalls := log.Course().Stalls(); len(stalls) > 0 {
+			t.Errorf("at %d us each, the stalls are %+v", latency, stalls)
+		}
 	}
 }

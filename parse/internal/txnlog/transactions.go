@@ -96,6 +96,7 @@ func (t *transactions) finish() {
 	for i := range l.scripts {
 		s := &l.scripts[i]
 		s.latency = t.scripts[i].tally(scratch)
+		l.longest = max(l.longest, s.latency.max)
 		if own := (Outcomes{s.latency.count, s.skipped, s.failed}); own.Total() > 0 {
 			l.Kept, used = l.Kept.plus(own), i+1
 		}
