@@ -88,12 +88,16 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		doc, blocks := read(t, input)
+		claimed := map[int]bool{} // rejoined lines leave gaps in the numbers
+		for _, line := range doc.Lines {
+			claimed[line.Number] = line.Claimed
+		}
 		for _, block := range blocks {
 			for _, s := range block.Samples {
 				if s.Value < 0 || math.IsNaN(s.Value) || math.IsInf(s.Value, 0) || s.Resolution <= 0 {
 					t.Errorf("%+v is no measurement", s)
 				}
-				if s.Line < block.FirstLine || s.Line > block.LastLine || !doc.Lines[s.Line-1].Claimed {
+				if s.Line < block.FirstLine || s.Line > block.LastLine || !claimed[s.Line] {
 					t.Errorf("line %d is unclaimed or outside its block", s.Line)
 				}
 			}
