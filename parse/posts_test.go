@@ -54,21 +54,77 @@ func TestHeadingsWithoutVariantsTellCasesApart(t *testing.T) {
 
 func TestTheAuthorsArithmeticIsChecked(t *testing.T) {
 	for below, notes := range map[string]string{
-		"avg = 111.5 ms":                       "!stated-figure",
-		"Average: 111":                         "!stated-figure",
-		"avg = 0.112 s":                        "!stated-figure",
-		"avg = 113 ms":                         "stated-figure",
-		"median: 110 ms":                       "stated-figure",
-		"avg = 111 (110.3%)":                   "!stated-figure",
-		"That is 10.4% slower.":                "!stated-figure",
-		"That is 1.1x slower.":                 "!stated-figure",
-		"That is 15% slower.":                  "stated-figure",
-		"That is about 15% slower.":            "!stated-figure",
-		"I dropped the slowest run each time.": "filtered-runs",
-		"These are the best 3 of 10.":          "filtered-runs",
-		"No outliers were removed.":            "!filtered-runs",
+		"avg = 111.5 ms":                                   "!stated-figure",
+		"Average: 111":                                     "!stated-figure",
+		"avg = 0.112 s":                                    "!stated-figure",
+		"avg = 113 ms":                                     "stated-figure",
+		"median: 110 ms":                                   "stated-figure",
+		"avg = 111 (110.3%)":                               "!stated-figure",
+		"That is 10.4% slower.":                            "!stated-figure",
+		"That is 1.1x slower.":                             "!stated-figure",
+		"That is 15% slower.":                              "stated-figure",
+		"That is about 15% slower.":                        "!stated-figure",
+		"I dropped the slowest run each time.":             "filtered-runs",
+		"These are the best 3 of 10.":                      "filtered-runs",
+		"That is 10.4% faster.":                            "stated-figure",
+		"So master is 9.4% faster.":                        "!stated-figure",
+		"The overhead goes once 50% of the rows are gone.": "!stated-figure",
+		"Average 64 byte rows were used.":                  "!stated-figure",
+		"avg: 9 tps":                                       "!stated-figure",
+		"I kept the three fastest.":                        "filtered-runs",
+		"I threw away two runs.":                           "filtered-runs",
+		"It took the fastest path.":                        "!filtered-runs",
+		"No outliers were removed.":                        "!filtered-runs",
 	} {
 		files := post(under("Master:", 100, 101, 102), under("Patch:", 110, 111, 112, 113)+below+"\n")
 		t.Run(below, grouping{roots: "post.txt", files: files, want: "3v4", notes: notes}.check)
+	}
+}
+
+func TestUnlikeBlocksAreNeitherPooledNorPaired(t *testing.T) {
+	fast, slow := []float64{100, 101, 102}, []float64{110, 111, 112, 113}
+	pair := under("master:", fast...) + under("patch:", slow...)
+	runs := func(ms float64) string {
+		return under("master run 1:", ms) + under("master run 2:", ms+1) + under("patch run 1:", ms+2) + under("patch run 2:", ms+3)
+	}
+	for _, g := range []grouping{
+		{name: "a timing of something else", files: post(pair, under("For scale, an empty query on this box takes", 1)), want: "3v4", notes: "unpaired"},
+		{name: "again, but differently", files: post(pair, under("Again, no fsync, on tmpfs:", 90, 91)), want: "3v4; master>Again, no fsync, on tmpfs 3v2", notes: "variant-assumed"},
+		{name: "a reply's own timing", files: post("> master:\n> Time: 10.000 ms\n> patch:\n> Time: 11.000 ms\n", timed("", 70)), want: "1v1", notes: "unpaired"},
+		{name: "another load", files: post(pair, under("patch, 64 clients:", slow...)), want: "3v4", notes: "unpaired"},
+		{name: "the order turns", files: post(pair, under("patch:", fast...), under("master:", slow...)), want: "section=line 20 4v3; section=line 5 3v4"},
+		{name: "a baseline alone", files: post(pair, under("master:", fast...)), want: "section=line 5 3v4", notes: "unpaired"},
+		{name: "numbered runs on two machines", files: tree{"post.txt": "small\n" + runs(100) + "large\n" + runs(20)}, want: "section=large 2v2; section=small 2v2"},
+		{name: "two statements", files: tree{"post.txt": "select f(1);\nmaster: 10 ms\npatch: 11 ms\nselect f(2);\nmaster: 20 ms\npatch: 21 ms\n"},
+			want: "section=select f(1); 1v1; section=select f(2); 1v1"},
+		{name: "my changes on master", files: post(under("master:", fast...), under("master + my changes:", slow...)), want: "master>master + patch 3v4"},
+		{name: "a reverted patch", files: post(under("With the attached:", slow...), under("With the patch reverted:", fast...)), want: "unpatched>patch 3v4"},
+		{name: "a script's clock", want: "2v2", files: tree{"post.txt": under("09:00:01 master", 1) + under("09:00:02 patch", 2) + under("09:00:03 master", 3) + under("09:00:04 patch", 4)}},
+		{name: "a script's chatter", files: tree{"post.txt": under("== master", 1, 2) + under("Syncing disks...", 3, 4) + under("== patch", 5, 6)}, want: "4v2"},
+	} {
+		g.roots = "post.txt"
+		t.Run(g.name, g.check)
+	}
+}
+
+func TestFiguresAreReadAsWrittenOrReported(t *testing.T) {
+	const table = "test | master | patch | change\na | 100 ms | 110 ms | -10%\nb | 100 ms | 90 ms | +10%\n"
+	for _, g := range []grouping{
+		{name: "names in front", files: post("master: tps = 10.5 (without initial connection time)\npatch: tps = 11.5\nmaster: tps = 10.6\n"), want: "2v1"},
+		{name: "names behind", files: post("Time: 10.100 ms (master)\nTime: 10.200 ms (master)\n\nTime: 11.000 ms <- patch\n"), want: "2v1"},
+		{name: "a unit on each", files: post("master: 1.21 s, 1.25 s, 1.22 s\npatch: 980 ms, 990 ms, 1.01 s\n"), want: "3v3"},
+		{name: "spaced thousands", files: post("master: 12 345 tps\npatch: 13 056 tps\n"), want: "1v1"},
+		{name: "a change behind", files: post("master: 1000 tps\npatch: 1100 tps (+10%)\n"), want: "1v1"},
+		{name: "a remark behind", files: post("master:\n10 ms\n19 ms (cold)\n11 ms\n", "patch:\n12 ms\n"), want: "2v1", notes: "bad-lines"},
+		{name: "statistics", files: post("min/avg/max in ms\nmaster: 1/2/9\npatch: 1/3/8\n"), wantError: "statistics"},
+		{name: "keys that count no runs", files: post("master (tps)\n1: 10\n4: 38\n", "patch\n1: 11\n4: 41\n"), want: "case=1 1v1; case=4 1v1"},
+		{name: "signs that mean better", files: post(table), want: "case=a 1v1; case=b 1v1", notes: "!stated-figure"},
+		{name: "a sign against the rest", files: post(table + "c | 100 ms | 120 ms | +20%\n"), want: "case=a 1v1; case=b 1v1; case=c 1v1", notes: "stated-figure"},
+		{name: "a one-liner the wrong way round", files: post("q master=10ms patch=20ms 2x faster\n"), want: "1v1", notes: "stated-figure"},
+		{name: "a decimal mark from another line", files: post("a master=1,250ms patch=1,350ms\nb master=1,5ms patch=1,6ms\n"),
+			want: "section=a, line 4 1v1; section=b, line 5 1v1"},
+	} {
+		g.roots = "post.txt"
+		t.Run(g.name, g.check)
 	}
 }

@@ -18,6 +18,7 @@ type operand struct {
 	isBase  bool
 	// series is equal for figures that can be set against each other.
 	series string
+	metric string
 	column int
 	value  stated.Figure
 }
@@ -40,6 +41,7 @@ func (l *layout) checkChanges(doc *text.Doc, entries []entry) {
 			scoped[ofColumn], scoped[ofRow] = append(scoped[ofColumn], e), append(scoped[ofRow], e)
 		}
 	}
+	var signed []signedChange
 	for _, e := range entries {
 		scope, ofRow := l.changeScopes(e)
 		inRow, inColumn := l.rowHeads[e.row].statistic, l.columns[e.column].statistic
@@ -55,8 +57,12 @@ func (l *layout) checkChanges(doc *text.Doc, entries []entry) {
 		}
 		if len(operands[scope]) <= maxOperands {
 			checkChange(doc, e, operands[scope])
+			if inRow != change {
+				signed = append(signed, signOf(e, operands[scope])...)
+			}
 		}
 	}
+	checkSigns(doc, signed)
 }
 
 // operandsOf lists the figures, and then the average of each set of repeats.
@@ -64,7 +70,7 @@ func operandsOf(entries []entry) []operand {
 	var operands, firsts []operand
 	repeats := map[[2]string][]stated.Figure{}
 	for _, e := range entries {
-		o := operand{e.variant, label.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.column, e.value}
+		o := operand{e.variant, label.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.kind.Metric, e.column, e.value}
 		operands = append(operands, o)
 		key := [2]string{o.variant, o.series}
 		if repeats[key] = append(repeats[key], o.value); len(repeats[key]) == 2 {

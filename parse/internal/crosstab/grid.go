@@ -32,7 +32,12 @@ type row struct {
 	cells []string
 }
 
-var footer = regexp.MustCompile(`^\s*\(\d+ rows?\)\s*$`)
+var (
+	footer = regexp.MustCompile(`^\s*\(\d+ rows?\)\s*$`)
+	// These are numbers after a heading, and no rows.
+	inlineList      = regexp.MustCompile(`^[^:,;]+: +\d`)
+	spacedThousands = regexp.MustCompile(`^[^:]+: +\d{1,2} \d{3}([.,]\d+)? ?\pL+\s*$`)
+)
 
 // scanner gathers the lines of one table.
 type scanner struct {
@@ -78,6 +83,9 @@ func (s scanner) next(i int) int {
 func gather(doc *text.Doc, top int, style style) *grid {
 	if line := doc.Lines[top].Text; !strings.ContainsAny(line, style.separators()) || strings.HasPrefix(line, "Time: ") ||
 		style != semicolons && strings.HasSuffix(line, ";") {
+		return nil
+	}
+	if line := doc.Lines[top].Text; (style == commas || style == semicolons) && inlineList.MatchString(line) || style == words && spacedThousands.MatchString(line) {
 		return nil
 	}
 	s := scanner{doc, style, doc.Lines[top].Quote}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/crosstab/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -23,6 +24,9 @@ var (
 // Read returns a block for each one-liner, and claims its lines.
 func Read(doc *text.Doc) ([]found.Block, error) {
 	var blocks []found.Block
+	var lines []line
+	var numbers []figure.Written
+	var used [][2]int
 	var labels measure.Labels
 	heading := 0
 	for i := 0; i < len(doc.Lines); i++ {
@@ -45,20 +49,27 @@ func Read(doc *text.Doc) ([]found.Block, error) {
 		for i+1 < min(first+4, len(doc.Lines)) && isOpen(doc.Lines[i+1]) && l.continueWith(doc.Lines[i+1].Text, i+1) {
 			i++
 		}
-		samples, err := l.samples(doc)
-		if err != nil {
-			return nil, err
-		}
-		doc.Claim(first, i)
+		lines, numbers = append(lines, l), append(numbers, l.numbers()...)
+		used = append(used, [2]int{first, i})
 		if labels != nil {
-			doc.Claim(heading, heading)
+			used = append(used, [2]int{heading, heading})
 		}
 		blocks = append(blocks, found.Block{
 			FirstLine: current.Number, LastLine: doc.Lines[i].Number, Content: "one-line comparison",
-			Compares: true, Labels: label.Merge(labels), Samples: samples,
+			Compares: true, Labels: label.Merge(labels),
 		})
 	}
-	return blocks, nil
+	witness := figure.Witness(numbers)
+	for i, l := range lines {
+		var err error
+		if blocks[i].Samples, err = l.samples(doc, witness); err != nil {
+			return nil, err
+		}
+	}
+	for _, span := range used {
+		doc.Claim(span[0], span[1])
+	}
+	return append(blocks, readTagged(doc)...), nil
 }
 
 func isOpen(line text.Line) bool { return !line.Claimed && len(line.Text) <= maxLine }

@@ -24,13 +24,25 @@ type reading struct {
 	err     error
 }
 
-func (l *line) samples(doc *text.Doc) ([]found.Sample, error) {
-	numbers, shared := slices.Clone(l.claims), unitInName(l.name)
+func (l *line) numbers() []figure.Written {
+	numbers := slices.Clone(l.claims)
 	for _, s := range l.sides {
-		numbers, shared = append(numbers, s.Written), cmp.Or(s.Unit, shared)
+		numbers = append(numbers, s.Written)
 	}
 	for _, e := range l.extras {
 		numbers = append(numbers, e.from, e.to)
+	}
+	return numbers
+}
+
+// samples reads the line. The witness, from the other lines, settles a decimal mark that it leaves open.
+func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]found.Sample, error) {
+	numbers, shared := l.numbers(), unitInName(l.name)
+	for _, s := range l.sides {
+		shared = cmp.Or(s.Unit, shared)
+	}
+	if doc.Decimal == 0 {
+		numbers = append(numbers, witness...)
 	}
 	decimal, err := figure.Decimal(doc, numbers)
 	if err != nil {
@@ -52,6 +64,9 @@ func (l *line) samples(doc *text.Doc) ([]found.Sample, error) {
 	pairs := append(pairsWith(base, values), r.addExtras(base)...)
 	for _, claim := range l.claims {
 		r.check(claim, pairs)
+	}
+	if note, wrong := stated.WrongWay(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
+		doc.Note(at, note)
 	}
 	if strings.ContainsAny(l.unread, "0123456789") {
 		r.noteUnused(at, l.unread)

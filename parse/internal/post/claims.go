@@ -23,7 +23,12 @@ var (
 	conclusion  = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
 	picking     = regexp.MustCompile(`(?i)\b(outliers?|(best|worst|slowest|fastest|highest|lowest)( and \w+)?( runs?| results?)?) (were |was |are |have been )?(removed|dropped|excluded|discarded|eliminated|filtered|omitted)|` +
 		`\b(remov|dropp?|exclud|discard|eliminat|ignor|omitt?|filter|thr[eo]w)(e|ed|ing|n)?( out| away)?( the| some| any| all| a few| \d+| two| one)* (outliers?|worst|best|slowest|fastest|highest|lowest|noisy|extreme)|` +
-		`\b(best|fastest|top|middle) (\d+ |two |three |five )?(runs? |results? )?(out )?of (\d+|three|five|ten)\b|\b\d+ (results|runs) out of \d+|\bwithout (the )?outliers|\bcherry-?picked`)
+		`\b(best|fastest|top|middle) (\d+ |two |three |five )?(runs? |results? )?(out )?of (\d+|three|five|ten)\b|\b\d+ (results|runs) out of \d+|\bwithout (the )?outliers|\bcherry-?picked|` +
+		`\b(kept|keeping|took|taking|picked|picking|chose|showing|reporting)( only| just)? the (\d+ |two |three |five )?(best|fastest|middle|lowest|highest)( \d+| two| three| five)?( runs?| results?| ones?| times?|[.,;:)]|$)|` +
+		`\b(threw (away|out)|discarded|dropped|excluded|removed) (\d+|one|two|three|some|a few|a couple of) (\w+ )?(runs?|results?)\b|\btrimmed mean`)
+	// afterChange is what may follow a figure that states a change, unlike "50% of the rows".
+	afterChange = regexp.MustCompile(`(?i)^\s*($|[^\pL\s]|(faster|slower|quicker|better|worse|more|less|higher|lower|speed|slow|improve|regress|overhead|gain|drop|diff|change|increase|decrease|reduc|perf)|` +
+		`(in|on|with|for|than|over|here|which|so|and|but)\b|of (the )?(master|base|head|unpatched))`)
 	denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )?$|n't (\w+ )?$`)
 )
 
@@ -62,14 +67,14 @@ func (e *entry) following(doc *text.Doc, count int) []int {
 
 // checkAverages claims the averages below a block, and notes those that are wrong.
 func checkAverages(doc *text.Doc, e *entry) {
-	runs := oneSeries(e)
 	for _, i := range e.following(doc, 3) {
 		m := averageLine.FindStringSubmatch(doc.Lines[i].Text)
 		if m == nil {
 			return
 		}
 		doc.Claim(i, i)
-		if len(runs) < 2 || m[2] != "" || e.original != nil {
+		runs := oneSeries(e)
+		if len(runs) < 2 || m[2] != "" || e.original != nil || !measures(m[4], runs[0].Unit) {
 			continue
 		}
 		what, computed := "the average", mean(runs)
@@ -88,6 +93,14 @@ func checkAverages(doc *text.Doc, e *entry) {
 			doc.Note(i, stated.Note(what, strings.TrimSpace(m[3]+" "+m[4]), unit.Format(computed, runs[0].Unit, 6)))
 		}
 	}
+}
+
+// measures reports whether the word after a stated figure lets it be in the base unit.
+func measures(word, base string) bool {
+	if _, isTime := unit.ToMilliseconds(1, word); isTime {
+		return base == unit.Milliseconds
+	}
+	return slices.Contains([]string{"", "k", base, "over", "for", "across", "with"}, strings.ToLower(word))
 }
 
 // readings lists what a stated number can mean, in the base unit.
@@ -128,8 +141,12 @@ func checkPercentages(doc *text.Doc, s *section) {
 			concludes := len(s.groups) == 2 && !doc.Lines[i].Claimed && conclusion.MatchString(line)
 			figures := ratioFigure.FindAllStringSubmatch(line, -1)
 			spread := strings.Contains(line, "+-") || strings.Contains(line, "+/-") || strings.Contains(line, "±") || strings.Contains(line, "dev")
-			if len(figures) == 1 && figures[0][1] == "" && !spread && (concludes || averageLine.MatchString(line)) {
+			if len(figures) == 1 && figures[0][1] == "" && !spread && (concludes || averageLine.MatchString(line)) &&
+				afterChange.MatchString(line[ratioFigure.FindStringIndex(line)[1]:]) {
 				checkRatio(doc, i, figures[0], centres(s.groups[0], base), centres(g, runs))
+				if note, wrong := stated.WrongWay(line, mean(base), mean(runs), runs[0].Better); wrong && last == g.entries[len(g.entries)-1] {
+					doc.Note(i, note)
+				}
 			}
 		}
 	}
@@ -178,8 +195,9 @@ func noteFiltering(doc *text.Doc) {
 			said[line[at[0]:at[1]]] = true
 			doc.Note(i, measure.Note{
 				Code: "filtered-runs", Severity: measure.Warning,
-				Message: fmt.Sprintf("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.", line[at[0]:at[1]]),
-				Advice:  "Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.",
+				Message: fmt.Sprintf("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
+					strings.TrimRight(line[at[0]:at[1]], ".,;:)")),
+				Advice: "Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.",
 			})
 		}
 	}
@@ -188,6 +206,6 @@ func noteFiltering(doc *text.Doc) {
 // mentionsPicking is a quick test that spares most lines the pattern.
 func mentionsPicking(line string) bool {
 	line = strings.ToLower(line)
-	return slices.ContainsFunc([]string{"outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme", "cherry"},
+	return slices.ContainsFunc([]string{"outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme", "cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest"},
 		func(word string) bool { return strings.Contains(line, word) })
 }

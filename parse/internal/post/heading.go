@@ -17,6 +17,8 @@ type heading struct {
 	lines []int
 	// sub is a short heading between the variant's and the block, and title one above the variant's.
 	sub, title string
+	// setting is the line above the variant's heading, if that may announce another experiment.
+	setting string
 	// setOff says that the sentence ends in a colon or is decorated.
 	setOff bool
 	// numbered says that it counts runs, and again that it announces a repeat.
@@ -37,11 +39,17 @@ var (
 	decorated   = regexp.MustCompile(`^(#|==|--|\*\*|\[|\$ |\+ )|(:|==|--)$`)
 	runCount    = regexp.MustCompile(`(?i)\b(run|rep|iteration|iter|try|trial|round|pass|attempt)[ #_=:-]*\d+( ?(/|of) ?\d+)?\b|` +
 		`\b(\d+(st|nd|rd|th)|first|second|third|fourth|fifth) (run|try|round|pass|attempt)\b|#\d+\b`)
-	moment    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d\S*|\b\d{1,2}:\d\d:\d\d\S*|(?i)\b(mon|tue|wed|thu|fri|sat|sun) \w{3} +\d+`)
+	moment = regexp.MustCompile(`\b\d{4}-\d\d-\d\d\S*|\b\d{1,2}:\d\d:\d\d\S*|(?i)\b(mon|tue|wed|thu|fri|sat|sun) \w{3} +\d+`)
+	clock  = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d:\d\d\S*`)
+	// A figure with a remark after it is no heading for the figures below.
+	remarked  = regexp.MustCompile(`^\s*\d[\d.,]* ?(?i:ms|tps) +[(*#<\[-].*[^:]$`)
 	repeating = regexp.MustCompile(`(?i)\b(again|once more|re-?run|repeated|one more|another run)\b`)
 	// Assignments become labels by another way.
 	assignment = regexp.MustCompile(`^([\w.-]+=\S+[,;]? *)+$|^([\w.-]+(?: [\w.-]+){0,2}) ?(?:: | = )\S`)
-	emphasis   = regexp.MustCompile(`\*(\pL[\pL ]*)\*`)
+	statement  = regexp.MustCompile(`(?i)^\s*(\w+=[#>] )?(select|insert|update|delete|merge|copy|explain|with|create|vacuum) .*;\s*$`)
+	// chatter is what a script says while it works.
+	chatter  = regexp.MustCompile(`^\pL+ing\b|\.\.\.`)
+	emphasis = regexp.MustCompile(`\*(\pL[\pL ]*)\*`)
 )
 
 func undecorated(line string) string {
@@ -50,6 +58,9 @@ func undecorated(line string) string {
 
 // IsAssignment reports whether a line is nothing but key=value pairs or a "Key: value".
 func IsAssignment(line string) bool {
+	if !strings.ContainsAny(line, "=:") {
+		return false
+	}
 	m := assignment.FindStringSubmatch(undecorated(line))
 	return m != nil && (m[2] == "" || nameVariant(m[2]).side == neither)
 }
@@ -58,7 +69,7 @@ func isShort(line string) bool { return len(strings.Fields(line)) <= shortWords 
 
 func headingOf(doc *text.Doc, e *entry) heading {
 	above := slices.DeleteFunc(slices.Clone(e.above), func(i int) bool {
-		return doc.Lines[i].Claimed || undecorated(doc.Lines[i].Text) == "" || len(doc.Lines[i].Text) > 2000
+		return doc.Lines[i].Claimed || undecorated(doc.Lines[i].Text) == "" || len(doc.Lines[i].Text) > 2000 || remarked.MatchString(doc.Lines[i].Text)
 	})
 	var h heading
 	if e.Heading != "" {
@@ -73,8 +84,14 @@ func headingOf(doc *text.Doc, e *entry) heading {
 	}
 	if last := len(above) - 1; h.side != neither && last >= 0 && sentenceStart(doc, above) == last {
 		line := strings.TrimSpace(doc.Lines[above[last]].Text)
-		if isShort(line) && !strings.ContainsAny(line[len(line)-1:], ".,!?") && nameVariant(line).side == neither {
+		if isShort(line) && !strings.ContainsAny(line[len(line)-1:], ".,!?") && !strings.HasSuffix(line, "wrote:") && nameVariant(line).side == neither {
 			h.title = caseName(line)
+		}
+	}
+	if last := len(above) - 1; h.side != neither && last >= 0 {
+		line := doc.Lines[above[last]].Text
+		if h.setting = h.title; statement.MatchString(line) || sentenceLike.MatchString(line) && !moment.MatchString(line) {
+			h.setting = runCount.ReplaceAllString(line, "")
 		}
 	}
 	return h
@@ -113,6 +130,8 @@ func (h *heading) read(raw string) {
 		return
 	}
 	bare := runCount.ReplaceAllString(raw, "")
+	timed := moment.MatchString(bare)
+	bare = clock.ReplaceAllString(bare, "")
 	if !isShort(bare) {
 		bare = aside.ReplaceAllString(aside.ReplaceAllString(bare, ""), "")
 	}
@@ -125,7 +144,7 @@ func (h *heading) read(raw string) {
 		}
 	}
 	h.again = repeating.MatchString(h.sentence)
-	if h.side == neither && (isShort(bare) || strings.HasPrefix(raw, "$ ")) {
+	if h.side == neither && !timed && (isShort(bare) || strings.HasPrefix(raw, "$ ")) {
 		h.sub = caseName(bare)
 	}
 }
@@ -154,6 +173,16 @@ func caseName(line string) string {
 	}
 	return shortened(strings.Trim(undecorated(runCount.ReplaceAllString(line, "")), " ,.()"), 60)
 }
+
+// continues reports whether the heading only announces more of the same runs.
+func (h heading) continues(prose bool) bool {
+	if h.numbered || h.sentence == "" || !prose && !h.setOff && chatter.MatchString(h.sentence) {
+		return true
+	}
+	return h.again && !condition.MatchString(h.sentence)
+}
+
+var condition = regexp.MustCompile(`(?i)\b(with|without|but|using|after|on)\b|=`)
 
 // ownWords names a block whose heading has none of the usual words.
 func (h heading) ownWords() string {

@@ -32,20 +32,23 @@ type naming struct {
 }
 
 var (
-	withoutPatch = regexp.MustCompile(`(?i)\b(without|w/o|no|sans|pre|before|reverting|not)[ -]?(applying )?(the |any |my |this |your )?(patch(es|ed|set)?|fix|change)\b`)
-	reference    = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(master|main|head|baseline|unpatched|patch(ed)?)\b`)
-	strongWord   = regexp.MustCompile(`(?i)(^|[^a-z\d])(master|baseline|unpatched|vanilla|(?-i:HEAD)|patch|patched|patches|patchset|v\d+|000\d)($|[^a-z\d])`)
-	weakWord     = regexp.MustCompile(`(?i)^(main|base|head|before|old|upstream|after|new|fix|fixed)$`)
-	clauseEnd    = regexp.MustCompile(`[,;]|: | - `)
-	settingPair  = regexp.MustCompile(`[\w.]+=[^\s,;+)]+`)
-	technical    = regexp.MustCompile(`[\d_=+]`)
-	filler       = regexp.MustCompile(`(?i)^(the|a|an|my|this|your|with|on|in|for|of|just|only|now|then|so|using|current|applied|branch|build|version|code|` +
-		`results?|numbers|timings?|times|tps|ms|here|is|are|i|get|got|gives?|and|\+|default|same|box|machine|commit|change)$`)
+	withoutPatch = regexp.MustCompile(`(?i)\b(without|w/o|no|sans|pre|before|reverting|not)[ -]?(applying )?(the |any |my |this |your )?(patch(es|ed|set)?|fix|changes?|attached( patch)?)\b|` +
+		`\b(patch(es)?|fix|change) (is |was )?(reverted|removed|backed out|not applied)\b|\b(query|test|thing|run) without it\b`)
+	withPatch   = regexp.MustCompile(`(?i)(\bwith|\bplus|\+) (the attached( patch(es)?)?|(my|these|this|your) changes?)\b`)
+	reference   = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(master|main|head|baseline|unpatched|patch(ed)?)\b`)
+	strongWord  = regexp.MustCompile(`(?i)(^|[^a-z\d])(master|baseline|unpatched|vanilla|(?-i:HEAD)|patch|patched|patches|patchset|v\d+|000\d)($|[^a-z\d])`)
+	weakWord    = regexp.MustCompile(`(?i)^(main|base|head|before|old|upstream|after|new|fix|fixed)$`)
+	clauseEnd   = regexp.MustCompile(`[,;]|: | - `)
+	settingPair = regexp.MustCompile(`[\w.]+=[^\s,;+)]+`)
+	technical   = regexp.MustCompile(`[\d_=+]`)
+	filler      = regexp.MustCompile(`(?i)^(the|a|an|my|this|your|with|on|in|for|of|just|only|now|then|so|using|current|applied|branch|build|version|code|` +
+		`results?|numbers|timings?|times|tps|ms|here|is|are|i|get|got|gives?|takes?|and|\+|default|same|box|machine|commit|change)$`)
 )
 
 // nameVariant finds the variant that a sentence speaks of. Its last clause that names one decides.
 func nameVariant(sentence string) naming {
 	sentence = reference.ReplaceAllString(withoutPatch.ReplaceAllString(sentence, "unpatched"), "")
+	sentence = withPatch.ReplaceAllString(sentence, "$1 patch")
 	clauses := clauseEnd.Split(sentence, -1)
 	for _, strong := range []bool{true, false} {
 		for i, clause := range slices.Backward(clauses) {

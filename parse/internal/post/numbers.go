@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
@@ -74,9 +75,14 @@ func ReadNumbers(doc *text.Doc) ([]found.Block, error) {
 			continue
 		}
 		block := found.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Heading: l.heading, Labels: measure.Labels{}}
+		cases := l.cases(doc)
 		for _, it := range l.items {
 			figure, _ := readNumber(it.number, decimal) // decimalMark has tried them all
-			block.Samples = append(block.Samples, sampleOf(figure, cmp.Or(it.unit, unitName), doc.Value, doc.Origin(it.line)))
+			sample := sampleOf(figure, cmp.Or(it.unit, unitName), doc.Value, doc.Origin(it.line))
+			if name := cases[it.line]; name != "" {
+				sample.Labels[label.Case] = name
+			}
+			block.Samples = append(block.Samples, sample)
 		}
 		block.Content = unit.Plural(len(l.items), "number") + " taken for " + block.Samples[0].Metric
 		doc.Claim(l.first, l.last)
@@ -97,57 +103,6 @@ func sampleOf(figure stated.Figure, unitName, value string, origin measure.Origi
 	}
 	sample.Sample = measure.Sample{Value: figure.Value, Resolution: figure.Step, Origin: origin}
 	return sample
-}
-
-func findLists(doc *text.Doc) []list {
-	var lists []list
-	// alone says that the file has nothing but numbers; named, that a variant's heading has been seen.
-	alone, named := true, false
-	for i, line := range doc.Lines {
-		content := strings.Join(strings.Fields(line.Text), " ")
-		if content == "" {
-			continue
-		}
-		var m []string
-		if !line.Claimed && len(content) < 2000 {
-			m = numberLine.FindStringSubmatch(content)
-		}
-		if m != nil && m[1] != "" && (nameVariant(m[1]).side == neither || !isShort(m[1]) || averageLine.MatchString(content)) {
-			m = nil
-		}
-		if m == nil {
-			alone = alone && strings.HasPrefix(content, "#") && !line.Claimed
-			named = named || !line.Claimed && len(content) < 200 && nameVariant(content).side != neither
-			continue
-		}
-		if last := len(lists) - 1; last < 0 || m[1] != "" || lists[last].last != i-1 {
-			lists = append(lists, list{first: i, heading: m[1]})
-		}
-		lists[len(lists)-1].add(i, m[2], m[len(m)-1])
-		if !named && !alone && m[1] == "" {
-			lists = lists[:len(lists)-1]
-		}
-	}
-	return keepTelling(lists, alone)
-}
-
-func (l *list) add(line int, numbers, lineUnit string) {
-	items := item.FindAllStringSubmatch(numbers, -1)
-	for _, m := range items {
-		l.items = append(l.items, listItem{line, m[1], cmp.Or(m[2], items[len(items)-1][2], lineUnit)})
-	}
-	l.last = line
-}
-
-// keepTelling drops a lone number without a unit, and rows of several, which are a table of something.
-func keepTelling(lists []list, alone bool) []list {
-	var kept []list
-	for _, l := range lists {
-		if lines := l.last - l.first + 1; (lines == 1 || lines == len(l.items)) && (len(l.items) > 1 || l.items[0].unit != "" || alone || l.heading != "") {
-			kept = append(kept, l)
-		}
-	}
-	return kept
 }
 
 func mentionedUnit(line string) string {

@@ -30,11 +30,13 @@ type variantBlocks struct {
 	measure.Variant
 	entries []*entry
 	section *section
+	// unnamed says that the heading has no word for a variant.
+	unnamed bool
 }
 
 // sectionsOf sorts blocks into sections, if their headings name at least two variants.
 func sectionsOf(doc *text.Doc, entries []*entry, prose bool) []*section {
-	groups := underHeadings(entries)
+	groups := underHeadings(entries, prose)
 	if !prose && isInterleaved(groups) || !slices.ContainsFunc(groups, func(g *variantBlocks) bool { return !g.numbered }) {
 		groups = pooled(groups)
 	}
@@ -44,14 +46,15 @@ func sectionsOf(doc *text.Doc, entries []*entry, prose bool) []*section {
 	sections := pairUp(groups)
 	for _, s := range sections {
 		first := s.groups[0]
-		s.line, s.topic = first.entries[0].FirstLine, cmp.Or(first.title, topicOf(doc, first.entries[0].above))
+		s.line, s.topic = first.entries[0].FirstLine, s.title(doc)
 		s.settle(doc)
+		s.noteDoubts(doc)
 	}
 	return sections
 }
 
 // underHeadings gives each block to the last heading above it that names a variant.
-func underHeadings(entries []*entry) []*variantBlocks {
+func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 	var groups []*variantBlocks
 	sub := ""
 	for _, e := range entries {
@@ -63,10 +66,10 @@ func underHeadings(entries []*entry) []*variantBlocks {
 			continue
 		case groups[last].sub != "" && h.sub != "":
 			sub = h.sub
-		case h.again || h.numbered || h.sentence == "":
-		case h.setOff || len(e.runs()) > 1:
+		case h.continues(prose) && e.part.Quoted == groups[last].entries[0].part.Quoted:
+		case h.setOff || len(e.runs()) > 1 || prose && (e.Run == nil || !isShort(h.sentence)):
 			h.side, sub = candidate, ""
-			groups = append(groups, &variantBlocks{heading: h, Variant: measure.Variant{Name: cmp.Or(h.ownWords(), fmt.Sprintf("line %d", e.FirstLine))}})
+			groups = append(groups, &variantBlocks{heading: h, unnamed: true, Variant: measure.Variant{Name: cmp.Or(h.ownWords(), fmt.Sprintf("line %d", e.FirstLine))}})
 		}
 		e.part.Case = sub
 		groups[len(groups)-1].entries = append(groups[len(groups)-1].entries, e)
@@ -96,88 +99,34 @@ func isInterleaved(groups []*variantBlocks) bool {
 	return true
 }
 
-// pooled joins the groups of one name and qualifier.
+// pooled joins the groups of one name and qualifier that belong to one
+// experiment. What stands above the variant that goes first tells experiments apart.
 func pooled(groups []*variantBlocks) []*variantBlocks {
-	return group.Map(group.By(groups, func(g *variantBlocks) [2]string { return [2]string{g.Name, g.qualifier} }), func(same []*variantBlocks) *variantBlocks {
+	experiment, current := map[*variantBlocks]string{}, ""
+	for _, g := range groups {
+		if g.Name == groups[0].Name {
+			current = cmp.Or(g.setting, current)
+		}
+		experiment[g] = current
+	}
+	return group.Map(group.By(groups, func(g *variantBlocks) [3]string { return [3]string{g.Name, g.qualifier, experiment[g]} }), func(same []*variantBlocks) *variantBlocks {
 		same[0].entries = slices.Concat(group.Map(same, func(g *variantBlocks) []*entry { return g.entries })...)
 		return same[0]
 	})
 }
 
-// pairUp lets each baseline open a section. A candidate goes with the baseline
-// whose other words it shares, else with the one before it, or the one after
-// it where the author puts the baseline last.
-func pairUp(groups []*variantBlocks) []*section {
-	var sections []*section
-	byOriginal, byQualifier := map[*entry]*section{}, map[string][]*section{}
-	for _, g := range groups {
-		if g.side == baseline && g.entries[0].original == nil && (!g.again || len(sections) == 0) {
-			g.Baseline, g.section = true, &section{line: g.entries[0].FirstLine, groups: []*variantBlocks{g}}
-			sections, byOriginal[g.entries[0]] = append(sections, g.section), g.section
-			byQualifier[g.qualifier] = append(byQualifier[g.qualifier], g.section)
-		}
-	}
-	if len(sections) == 0 {
-		return []*section{{groups: groups}}
-	}
-	ordered := groups
-	if last := groups[len(groups)-1]; !groups[0].Baseline && last.Baseline {
-		ordered = slices.Clone(groups)
-		slices.Reverse(ordered)
-	}
-	current := sections[0]
-	for _, g := range ordered {
-		current = cmp.Or(g.section, byOriginal[g.entries[0].original], current)
-		g.section = current
-		if alike := byQualifier[g.qualifier]; !g.Baseline && g.qualifier != "" && len(alike) > 0 && current.groups[0].qualifier != g.qualifier {
-			g.section = alike[0]
-			for _, s := range alike {
-				if s.line < g.entries[0].FirstLine {
-					g.section = s
-				}
-			}
-		}
-	}
-	for _, g := range groups {
-		if quoted := !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.original == nil }); !g.Baseline && !quoted {
-			g.Control = g.side == baseline
-			g.section.groups = append(g.section.groups, g)
-		}
-	}
-	return sections
-}
-
-// settle makes names unique, and sets aside the candidates that were run under other settings.
-func (s *section) settle(doc *text.Doc) {
+// title names a section by the words above it, or by those beside its baseline's name.
+func (s *section) title(doc *text.Doc) string {
 	base := s.groups[0]
-	otherSettings := func(g *variantBlocks) []string {
-		return group.Filter(g.settings, func(pair string) bool { return !slices.Contains(base.settings, pair) })
+	top := slices.MinFunc(s.groups, func(x, y *variantBlocks) int { return x.entries[0].FirstLine - y.entries[0].FirstLine })
+	name := cmp.Or(base.title, top.title, topicOf(doc, base.entries[0].above))
+	if name == "" && statement.MatchString(top.setting) {
+		return shortened(strings.Trim(top.setting, " \t;"), maxName)
 	}
-	like := slices.ContainsFunc(s.groups[1:], func(g *variantBlocks) bool { return !g.Control && len(otherSettings(g)) == 0 })
-	taken := map[string]bool{}
-	for _, g := range s.groups {
-		if g.Control && !strings.HasSuffix(g.Name, "again") {
-			g.Name += " again"
-		}
-		if taken[g.Name] {
-			g.Name += fmt.Sprintf(" (line %d)", g.entries[0].FirstLine)
-		}
-		taken[g.Name] = true
-		if other := otherSettings(g); like && base.Baseline && len(other) > 0 {
-			g.Unpaired = true
-			doc.Note(g.entries[0].first, measure.Note{
-				Code: "unpaired", Severity: measure.Info,
-				Message: fmt.Sprintf("%q is not compared: its heading names %s, and that of the baseline does not.", g.Name, strings.Join(other, " and ")),
-				Advice:  "To compare two blocks all the same, give each as FILE#N; pgverdict inspect shows the numbers.",
-			})
-		}
-		for _, i := range g.lines {
-			doc.Claim(i, i)
-		}
-		for _, e := range g.entries {
-			e.section = s
-		}
+	if name == "" && len(strings.Fields(base.qualifier)) <= 2 && !strings.Contains(strings.ToLower(base.Name), base.qualifier) {
+		return shortened(base.qualifier, maxName)
 	}
+	return name
 }
 
 var topicWord = regexp.MustCompile(`\bpgbench\b|\bpg_\w+\(|\b(Core )?i[3579][ -]\d{4,5}\w*|\b(Ryzen|EPYC|Xeon|Graviton) ?\w*|\b(TPC-[A-Z]+|laptop|desktop)\b`)

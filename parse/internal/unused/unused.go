@@ -20,6 +20,8 @@ const (
 var (
 	figure = regexp.MustCompile(`(?i:\btps ?[=:] ?|\b(?:execution|planning) time ?: ?|\blatency average ?[=:]? ?)[-+]?\d[\d.,]*|` +
 		`\b(?:Time|time|TIME) ?: ?[-+]?\d[\d.,]* ?ms\b|\bprogress: [\d.]+ s, [\d.]+ tps|\bbase ?= *\d.*\bpatch ?= *\d`)
+	// remarked is a figure with a remark after it.
+	remarked  = regexp.MustCompile(`^\s*(?:[\w+. -]{1,30}: +)?\d[\d.,]* ?(?i:ms|tps) +(?:[(*#\[]|<-|--)`)
 	ioRow     = regexp.MustCompile(`\b(?:relation|wal)"?\s*[|│,;\s]\s*"?(?:normal|vacuum|bulkread|bulkwrite|init)"?\s*[|│,;\s][\s|│,;"\\N]*(?:[a-z]+"?\W+)?\d`)
 	bucketRow = regexp.MustCompile(`(?:\[` + bound + `, ?(?:` + bound + `|\.\.\.|\pL*)[)\]]"?\s*[|│,;:\s]|^\s*\d+ -> \d+ +:)\s*\d+\s*(?:$|[|│,;])`)
 	logRow    = regexp.MustCompile(`(?:^|[\s:])\d+ \d+ \d+ \d+ 1\d{9} \d{1,6}(?: \d+){0,2}$`)
@@ -89,6 +91,10 @@ func isMeasurement(line string) bool {
 			before, after := line[:at[0]], bracketed.ReplaceAllString(line[at[1]:], "")
 			return !stated.MatchString(before) && !sentence.MatchString(before) && !sentence.MatchString(after)
 		}
+	}
+	if containsAny(line, "ms ", "tps ", "TPS ") && remarked.MatchString(line) {
+		name, _, _ := strings.Cut(line, ":")
+		return !stated.MatchString(name)
 	}
 	return containsAny(line, "relation", "wal") && ioRow.MatchString(line) && !sentence.MatchString(line) ||
 		containsAny(line, "[", " -> ") && bucketRow.MatchString(line) ||

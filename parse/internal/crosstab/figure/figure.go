@@ -71,6 +71,20 @@ func Decimal(doc *text.Doc, numbers []Written) (rune, error) {
 	return '.', nil
 }
 
+// Witness returns a number that shows the decimal mark, or none if no number does or they disagree.
+func Witness(numbers []Written) []Written {
+	var witness []Written
+	for _, n := range numbers {
+		if point := withPoint.MatchString(n.Number); point != withComma.MatchString(n.Number) {
+			if witness != nil && point != withPoint.MatchString(witness[0].Number) {
+				return nil
+			}
+			witness = []Written{n}
+		}
+	}
+	return witness
+}
+
 // Read gives the number in the unit in which it was written.
 func (w Written) Read(doc *text.Doc, decimal rune) (stated.Figure, error) {
 	form := withPoint
