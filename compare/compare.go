@@ -90,6 +90,7 @@ func (a *analysis) judgeAll(pairs []variantPair, correct func([]float64) []float
 	a.adjust(correct, level)
 	a.summarize()
 	a.noteEvidence()
+	a.noteStoredBaselines(pairs)
 	a.noteBottlenecks(pairs)
 	a.Answer = a.comparingAnswer()
 }

@@ -31,6 +31,7 @@ type Result struct {
 	IOProfiles     []IOProfile     `json:"io_profiles"`
 	Latencies      []Latency       `json:"latencies"`
 	ChangePoints   []ChangePoint   `json:"change_points"`
+	Histories      []History       `json:"histories"`
 	measure.Set
 }
 
@@ -188,13 +189,4 @@ type Description struct {
 	Max   float64  `json:"max"`
 	// Percentiles are over runs, as percentile_cont computes them.
 	Percentiles map[string]float64 `json:"percentiles"`
-}
-
-// ChangePoint is a place in a history where a metric moved to a new level.
-type ChangePoint struct {
-	Metric string         `json:"metric"`
-	Labels measure.Labels `json:"labels"`
-	// At is the first point after the change.
-	At        string  `json:"at"`
-	ChangePct float64 `json:"change_pct"`
 }

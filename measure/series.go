@@ -34,6 +34,8 @@ type Series struct {
 	Labels Labels    `json:"labels"`
 	// Runs are in the order in which they were made, as far as the input tells.
 	Runs []Sample `json:"runs"`
+	// Unechoed marks timings of statements whose text is not known.
+	Unechoed bool `json:"unechoed,omitempty"`
 	// Derived marks a series that the analysis computed, not one that was
 	// read. It is computed anew when a stored result is analysed again.
 	Derived bool `json:"derived,omitempty"`

@@ -81,6 +81,14 @@ type File struct {
 	Blocks []Block `json:"blocks"`
 	// Skipped is the reason why the file was not used, if there is one.
 	Skipped string `json:"skipped,omitempty"`
+	// Name is what is left of the path to name a case, without variant and run number.
+	Name string `json:"name,omitempty"`
+	// Given says that the file was an input by itself, not part of a folder or an archive.
+	Given bool `json:"given,omitempty"`
+	// Point is the date or the build that the path gives, if a history was read.
+	Point string `json:"point,omitempty"`
+	// Stored is the stored result through which the file was read, if there is one.
+	Stored string `json:"stored,omitempty"`
 }
 
 // Block is a stretch of a file that is in one format.

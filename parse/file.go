@@ -18,7 +18,7 @@ import (
 
 const sniffBytes = 64 << 10
 
-var ownData = regexp.MustCompile(`^(\{\s*"schema":\s*\d+,\s*"generator":\s*"pgverdict|record,metric,unit,|<!-- pgverdict -->|<\?xml[^>]*>\s*<testsuites name="pgverdict")`)
+var ownData = regexp.MustCompile(`^(record,metric,unit,|<!-- pgverdict -->|<\?xml[^>]*>\s*<testsuites name="pgverdict")`)
 
 // isOwnOutput knows the start of a report that pgverdict wrote.
 func isOwnOutput(head []byte) bool {

@@ -40,6 +40,7 @@ type format struct {
 // formats lists the readers in the order in which they get their turn.
 func formats() []format {
 	return []format{
+		{name: "stored", hint: "its own JSON", detect: mayBeStored, stream: (*reading).readStored},
 		{name: "pgbench-log", hint: "pgbench logs", detect: txnlog.Detect, stream: (*reading).streamLog},
 		{name: "histogram", hint: "pg_stat_io_histogram", read: histogram.Read},
 		{name: "pg_stat_io", hint: "pg_stat_io", read: iostat.Read},

@@ -26,6 +26,8 @@ type Input struct {
 	Path string
 	// Block, if not 0, keeps only the block of that number.
 	Block int
+	// Variant, if not empty, keeps only that variant of a stored result.
+	Variant string
 	// Files yields the input's files. Each is read before the next is asked for.
 	Files iter.Seq2[File, error]
 }
@@ -50,6 +52,8 @@ type Options struct {
 	// Compare makes each of several inputs a variant, the first one the
 	// baseline, or finds the variants inside a single input.
 	Compare bool
+	// History takes dates and build numbers, in paths and in tables, for points in time.
+	History bool
 	// Base is the baseline's name, which helps to find the variants.
 	Base string
 	// Pattern takes labels from paths, as in "{variant}/{benchmark}-{run}.txt".
@@ -84,6 +88,7 @@ type Options struct {
 func (o Options) tables() results.Options {
 	return results.Options{
 		Columns: o.Columns, Values: o.Values, Factors: o.Factors, Keep: o.Keep, Better: o.Better, Missing: o.Missing, Derive: o.Derive,
+		History: o.History,
 	}
 }
 
@@ -136,7 +141,7 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		files, places[i] = append(files, read...), layout.Input{Name: input.Name, Path: input.Path}
 	}
 	return assemble.Set(places, files, assemble.Options{
-		Layout:      layout.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern},
+		Layout:      layout.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern, History: options.History},
 		Percentiles: options.Percentiles,
 		Logs:        assemble.LogOptions{Skip: options.Skip, Column: options.LogColumn},
 	})
@@ -153,6 +158,9 @@ func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 			return nil, err
 		}
 		files = append(files, read)
+	}
+	if err := settleStored(&input, files); err != nil {
+		return nil, err
 	}
 	if err := requireContent(input.Path, files); err != nil {
 		return nil, err

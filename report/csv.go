@@ -110,6 +110,12 @@ func verdictRecords(result *compare.Result) []record {
 			}
 		}
 	}
+	for _, c := range result.ChangePoints {
+		r := recordOf("change_point", c.Metric, result.Histories[c.History].Unit, c.Labels, result.Histories[c.History].Points[c.Point].Origin)
+		r.setChange(c.Before, c.At, compare.Change{ChangePct: &c.ChangePct, Verdict: c.Verdict})
+		r.Labels, r.BaseValue, r.Value, r.P, r.Message = cell(label.Pairs(c.Labels)), &c.LevelBefore, &c.LevelAfter, &c.P, cell(strings.Join(c.Also, ", "))
+		records = append(records, r)
+	}
 	for _, s := range result.Summaries {
 		r := record{Record: "geomean", Metric: cell(s.Metric), N: &s.Cases, Labels: cell(s.Section)}
 		if s.Factor != "" {

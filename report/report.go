@@ -55,6 +55,9 @@ func Write(w io.Writer, format string, result *compare.Result, options Options) 
 func document(result *compare.Result, options Options, medium doc.Medium) *doc.Document {
 	heading := compose.Options{Title: options.Title, Command: options.Command, Rows: options.Rows, Columns: options.Columns, Brief: medium == doc.Brief}
 	word := compose.Report
+	if len(result.Histories) > 0 {
+		word = compose.Trend
+	}
 	if options.Inspect {
 		word = compose.Inspection
 	}

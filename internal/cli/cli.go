@@ -52,21 +52,33 @@ func (c *call) rootCommand() *cobra.Command {
 got slower, by how much, and how surely. It works offline, on files.
 
 An INPUT is a file, a folder, an archive, - for standard input, NAME=PATH to name
-a variant, or PATH#N for block N as inspect lists it. Formats are told by content.`,
+a variant, PATH#N for block N as inspect lists it, or FILE.json#VARIANT for one
+side of a stored comparison. Formats are told by content.`,
 		Example: `  pgverdict compare master/ patched/ -o report.html
+  pgverdict check master/ patched/ --limit 'latency_p99<=20ms'
   pgverdict report before.csv after.csv
   pgverdict inspect results/`,
-		SilenceUsage: true, SilenceErrors: true,
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
+	root.SetUsageTemplate(helpEndingInExamples)
 	root.SetIn(c.stdin)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(c.compareCommand(), c.checkCommand(), c.reportCommand(), c.inspectCommand())
+	root.AddCommand(c.compareCommand(), c.checkCommand(), c.trendCommand(), c.reportCommand(), c.inspectCommand())
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.Name() == "completion" {
+			command.Example = "  source <(pgverdict completion bash)\n  pgverdict completion fish > ~/.config/fish/completions/pgverdict.fish"
+		}
+	}
 	return root
 }
+
+// Command returns the tree of commands, for generating completions and man pages.
+func Command() *cobra.Command { return (&call{}).rootCommand() }
 
 func needInputs(command *cobra.Command, args []string) error {
 	if len(args) == 0 {

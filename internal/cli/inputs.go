@@ -13,7 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse"
 )
 
-var blockSuffix = regexp.MustCompile(`^(.+)#([1-9]\d{0,8})$`)
+var blockNumber = regexp.MustCompile(`^[1-9]\d{0,8}$`)
 
 func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 	var inputs []parse.Input
@@ -33,7 +33,7 @@ func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 	return inputs, nil
 }
 
-// resolve reads PATH, PATH#N, NAME=PATH or NAME=PATH#N. A path that exists wins.
+// resolve reads PATH, PATH#N or PATH#VARIANT, each with or without NAME= before it. A path that exists wins.
 func resolve(arg string) (parse.Input, error) {
 	for at := -1; at < len(arg); at++ {
 		if at >= 0 && (at == 0 || arg[at] != '=') {
@@ -43,9 +43,14 @@ func resolve(arg string) (parse.Input, error) {
 		if exists(input.Path) {
 			return input, nil
 		}
-		if m := blockSuffix.FindStringSubmatch(input.Path); m != nil && exists(m[1]) {
-			input.Path = m[1]
-			input.Block, _ = strconv.Atoi(m[2]) // the pattern allows only what fits
+		for cut := len(input.Path) - 2; cut > 0; cut-- {
+			if input.Path[cut] != '#' || !exists(input.Path[:cut]) {
+				continue
+			}
+			if input.Path, input.Variant = input.Path[:cut], input.Path[cut+1:]; blockNumber.MatchString(input.Variant) {
+				input.Block, _ = strconv.Atoi(input.Variant) // the pattern allows only what fits
+				input.Variant = ""
+			}
 			return input, nil
 		}
 	}

@@ -72,7 +72,7 @@ func refuseOverwritingInputs(outputs []output, inputs []parse.Input, files []mea
 			continue
 		}
 		clash := slices.ContainsFunc(inputs, func(in parse.Input) bool { return out.is(in.Path) || in.Path == "-" && isFile(stdin, out.existing) }) ||
-			slices.ContainsFunc(files, func(f measure.File) bool { return f.Skipped == "" && out.is(container(f.Source)) })
+			slices.ContainsFunc(files, func(f measure.File) bool { return f.Skipped == "" && out.is(container(cmp.Or(f.Stored, f.Source))) })
 		if clash {
 			return fmt.Errorf("-o %s: that file is one of the inputs, and would be lost; choose another name", out.path)
 		}

@@ -24,6 +24,8 @@ type assembly struct {
 	set     measure.Set
 	// files are those in use, in the natural order of their names.
 	files []*File
+	// stored are the stored results in use, and parts the raw files that they were made from.
+	stored, parts []*File
 	// headingKeys are the headings that count as labels.
 	headingKeys []string
 	// variantLabels are the labels from paths that only restate the variant.
@@ -36,11 +38,15 @@ type assembly struct {
 
 // Set places the files, joins them into runs and gathers their measurements into series.
 func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, error) {
+	if set := storedAlone(inputs, files, options); set != nil {
+		return set, nil
+	}
 	a := &assembly{options: options, variants: map[[2]string]bool{}, seriesIndex: map[string]int{}, unechoed: map[int]bool{}}
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(x, y *File) int { return label.Compare(x.Source, y.Source) })
 	nameLogs(files)
 	namePickedBlocks(inputs, files)
+	openStored(inputs, files)
 	if err := a.place(inputs, files); err != nil {
 		return nil, err
 	}
@@ -52,6 +58,8 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 	a.placeErrors(files)
 	a.shortenScriptPaths()
 	a.headingKeys = headingLabels(a.files)
+	a.matchStoredHeadings()
+	a.unnumberStored()
 	a.numberStatements()
 	a.identifyRuns()
 	for _, file := range a.files {
@@ -59,6 +67,7 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 	}
 	a.addSnapshots()
 	a.applyAlterSystem()
+	a.addStored()
 	for _, index := range slices.Sorted(maps.Keys(a.unechoed)) {
 		a.noteMixedStatements(a.set.Series[index])
 	}
@@ -87,7 +96,7 @@ func (a *assembly) place(inputs []layout.Input, files []*File) error {
 	}
 	for _, place := range places {
 		file := owner[place]
-		if file.Unmatched {
+		if file.Unmatched && (file.Stored == nil || file.Path != "") {
 			file.Skipped = "its path does not fit --pattern"
 			continue
 		}
@@ -95,8 +104,7 @@ func (a *assembly) place(inputs []layout.Input, files []*File) error {
 		a.files = append(a.files, file)
 		a.addVariant(measure.Variant{Name: file.Labels[label.Variant]})
 	}
-	a.variantLabels = restatingVariant(a.files)
-	return nil
+	return a.setStoredAside()
 }
 
 func (a *assembly) addVariant(variant measure.Variant) {
@@ -165,6 +173,9 @@ func (a *assembly) noteCopies() {
 
 // describe records how a file was read.
 func (a *assembly) describe(file *File) {
+	if file.Stored != nil && file.Skipped == "" {
+		return // the files that it was made from stand for it
+	}
 	described := measure.File{Source: file.Source, Labels: label.Merge(file.Labels), Skipped: file.Skipped}
 	if file.Skipped != "" {
 		a.set.Files = append(a.set.Files, described)
@@ -176,6 +187,7 @@ func (a *assembly) describe(file *File) {
 		a.set.Notes = append(a.set.Notes, note)
 		return
 	}
+	described.Name, described.Given, described.Point = a.recordName(file), file.Path == "", file.Point
 	for _, block := range file.Blocks {
 		described.Blocks = append(described.Blocks, measure.Block{
 			Number: block.number, Format: block.Format, FirstLine: block.FirstLine, LastLine: block.LastLine,

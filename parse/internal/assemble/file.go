@@ -25,6 +25,9 @@ type File struct {
 	// Skipped is the reason why the file is not used, if there is one.
 	Skipped string
 
+	// Stored is set for a result that pgverdict wrote, which has no Blocks.
+	Stored *Stored
+
 	log *logFile
 	// errorLines are those of a file that holds nothing but psql's errors.
 	errorLines []int
@@ -89,7 +92,7 @@ func (f *File) KeepBlock(number int) error {
 
 // Measures reports whether the file holds more than settings.
 func (f *File) Measures() bool {
-	return f.Skipped == "" && slices.ContainsFunc(f.Blocks, func(b Block) bool { return len(b.Settings) == 0 })
+	return f.Stored != nil || f.Skipped == "" && slices.ContainsFunc(f.Blocks, func(b Block) bool { return len(b.Settings) == 0 })
 }
 
 // classify tells layout what part the file plays.

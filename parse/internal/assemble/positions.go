@@ -14,6 +14,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 )
 
+const echoAdvice = "Run psql with -e so that each statement is echoed."
+
 // script is the unechoed statements of one file, for one metric, in order.
 type script struct {
 	variant string
@@ -26,7 +28,7 @@ type script struct {
 // across run files of which most hold the same number of timings.
 func (a *assembly) numberStatements() {
 	byCase := map[string][]script{}
-	for _, file := range a.files {
+	for _, file := range slices.Concat(a.files, a.parts) {
 		own := map[[2]string][]*found.Sample{}
 		for _, block := range file.Blocks {
 			for i := range block.Samples {
@@ -49,7 +51,7 @@ func (a *assembly) numberStatements() {
 				s.file.Notes = append(s.file.Notes, measure.Note{
 					Code: "truncated", Severity: measure.Warning, Origin: s.samples[len(s.samples)-1].Origin,
 					Message: fmt.Sprintf("This file has %s, fewer than the other runs. They are taken for the first statements of the script.", unit.Plural(len(s.samples), "timing")),
-					Advice:  "Run psql with -e so that each statement is echoed.",
+					Advice:  echoAdvice,
 				})
 			}
 			for i, sample := range s.samples {

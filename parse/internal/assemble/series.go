@@ -53,6 +53,6 @@ func (a *assembly) addSample(sample found.Sample) {
 	}
 	series.Runs = append(series.Runs, sample.Sample)
 	if sample.Unechoed {
-		a.unechoed[index] = true
+		a.unechoed[index], series.Unechoed = true, true
 	}
 }

@@ -59,6 +59,8 @@ type File struct {
 	// names are the components that are not part of the variant's name.
 	names  []name
 	folder string
+	// parts are the raw files of a stored result.
+	parts []*File
 }
 
 // Place is what a file's name says about it.
@@ -71,6 +73,8 @@ type Place struct {
 	Group string
 	Side  Side
 	Date  string
+	// Point is the date or the build in a history.
+	Point string
 	// Order sorts repeats, by label.Compare.
 	Order string
 	// Unmatched says that a pattern was given and does not fit the file.
@@ -84,6 +88,8 @@ type Options struct {
 	// Base is the baseline's name, if the user gave it.
 	Base    string
 	Pattern string
+	// History takes dates and numbers in the paths for points in time.
+	History bool
 }
 
 // Arrange places the files. It returns the variants that the inputs stand
@@ -103,6 +109,9 @@ func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
 			return nil, err
 		}
 	} else {
+		if options.History {
+			findPoints(files)
+		}
 		if variants == nil {
 			findVariants(files, options)
 		}
@@ -115,9 +124,12 @@ func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
 	pairByDate(files)
 	join(files)
 	if options.Pattern == "" {
-		findCases(files)
+		findCases(withParts(files))
 	}
 	for _, file := range files {
+		if options.History {
+			file.Point = cmp.Or(cmp.Or(file.Leader, file).Point, file.Date)
+		}
 		if file.Leader != nil {
 			file.Labels, file.Order, file.Unmatched = file.Leader.Labels, file.Leader.Order, file.Leader.Unmatched
 		}

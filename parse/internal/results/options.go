@@ -12,6 +12,8 @@ import (
 // Options say what a table's own names do not, in the words of the flags.
 type Options struct {
 	Columns, Values, Factors, Keep, Better, Missing, Derive []string
+	// History keeps the first column of dates as a label.
+	History bool
 }
 
 // request is Options, understood. Its names are normalized.
@@ -22,6 +24,7 @@ type request struct {
 	// better has the direction for all values under the empty name.
 	better   map[string]measure.Direction
 	formulas []formula
+	history  bool
 	// heads remembers which cells name a value, since a transcript repeats its lines.
 	heads map[string]bool
 }
@@ -34,7 +37,7 @@ func (o Options) Check() error {
 
 func (o Options) understand() (*request, error) {
 	r := &request{
-		renamed: o.Columns, factors: normalizeAll(o.Factors), keep: normalizeAll(o.Keep), missing: o.Missing,
+		renamed: o.Columns, factors: normalizeAll(o.Factors), keep: normalizeAll(o.Keep), missing: o.Missing, history: o.History,
 		units: map[string]string{}, better: map[string]measure.Direction{}, heads: map[string]bool{},
 	}
 	if name := repeated(normalizeAll(o.Columns)); name != "" {

@@ -64,7 +64,8 @@ func (s *sheet) checkNames() error {
 }
 
 func (s *sheet) isWanted(c *column) bool {
-	return slices.Contains(s.factors, c.name) || slices.Contains(s.keep, c.name)
+	return slices.Contains(s.factors, c.name) || slices.Contains(s.keep, c.name) ||
+		s.history && c.kind == moment && c == s.columns[slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })]
 }
 
 func (s *sheet) hasRate() bool {

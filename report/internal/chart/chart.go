@@ -28,7 +28,9 @@ type Spec struct {
 // Series is what an ECharts option has no field for.
 type Series struct {
 	Look
-	Detail string `json:"detail,omitempty"`
+	Detail string  `json:"detail,omitempty"`
+	Guide  bool    `json:"guide,omitempty"`
+	Events []Event `json:"events,omitempty"`
 }
 
 // Build describes c, in the looks that the document's variants have.

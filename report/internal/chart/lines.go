@@ -10,7 +10,12 @@ import (
 // lines has a series of [x, y] for each curve.
 func (b *builder) lines(c *doc.Lines) plotter {
 	plot := charts.NewLine()
-	plot.SetGlobalOptions(charts.WithXAxisOpts(numericX(c.X)), charts.WithYAxisOpts(numericY(c.Y)))
+	x := numericX(c.X)
+	if len(c.Categories) > 0 {
+		x = opts.XAxis{Type: "category", Name: c.X.Title}
+		plot.SetXAxis(c.Categories)
+	}
+	plot.SetGlobalOptions(charts.WithXAxisOpts(x), charts.WithYAxisOpts(numericY(c.Y)))
 	for _, curve := range c.Curves {
 		points := make([]opts.LineData, len(curve.Points))
 		for i, p := range curve.Points {
@@ -21,8 +26,19 @@ func (b *builder) lines(c *doc.Lines) plotter {
 		}
 		plot.AddSeries(curve.Name, points, charts.WithLineStyleOpts(opts.LineStyle{Type: dash(curve.Dash)}))
 		b.describe(curve.Variant, curve.Name, curve.Detail)
+		b.spec.Series[len(b.spec.Series)-1].Guide = curve.Guide
+	}
+	for _, event := range c.Events {
+		b.spec.Series[0].Events = append(b.spec.Series[0].Events, Event(event))
 	}
 	return plot
+}
+
+// Event is a doc.Event as the page's script reads it.
+type Event struct {
+	X     float64  `json:"x"`
+	Label string   `json:"label"`
+	Tone  doc.Tone `json:"tone"`
 }
 
 func dash(n int) string {

@@ -67,10 +67,20 @@ type Mark struct {
 	Detail string
 }
 
-// Lines shows curves over a numeric axis.
+// Lines shows curves over a numeric axis, or over categories.
 type Lines struct {
 	X, Y   Axis
 	Curves []Curve
+	// Categories name the positions 0, 1, ... if X is not numeric.
+	Categories []string
+	Events     []Event
+}
+
+// Event is a labelled vertical mark.
+type Event struct {
+	X     float64
+	Label string
+	Tone  Tone
 }
 
 // Curve is one line. Curves with the same Name share a legend entry.
@@ -80,6 +90,8 @@ type Curve struct {
 	Variant string
 	// Dash tells apart the curves of one colour: 0 is solid, 1 dashed, 2 dotted.
 	Dash int
+	// Guide marks a line of steps that was fitted, not measured.
+	Guide bool
 	// Detail leads the tooltip.
 	Detail string
 	Points []XY

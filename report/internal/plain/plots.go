@@ -13,16 +13,19 @@ import (
 func (p *printer) charts(charts []doc.Chart) {
 	drawn := 0
 	for _, chart := range charts {
-		if chart.Strips == nil && chart.Histogram == nil {
+		if chart.Strips == nil && chart.Histogram == nil && (chart.Lines == nil || len(chart.Lines.Categories) == 0) {
 			continue
 		}
 		if drawn++; drawn > 1 {
 			p.line("")
 		}
 		p.paragraph("", "", chart.Title+":")
-		if chart.Strips != nil {
+		switch {
+		case chart.Strips != nil:
 			p.strips(chart.Strips)
-		} else {
+		case chart.Lines != nil:
+			p.history(chart.Lines)
+		default:
 			p.histogram(chart.Histogram)
 		}
 	}

@@ -19,8 +19,23 @@ function linesTip({ option, looks }, points) {
     name: looks[seriesIndex].detail || option.series[seriesIndex].name || "",
     value: rounded(value[1]),
   }));
-  const heading = [option.xAxis[0].name, exact(shown[0].value[0])].filter(Boolean).join(": ");
+  const heading = [option.xAxis[0].name, option.xAxis[0].data?.[shown[0].value[0]] ?? exact(shown[0].value[0])].filter(Boolean).join(": ");
   return tip(heading, ...rows, shown.length > tipRows && `and ${shown.length - tipRows} more`);
+}
+
+// Draws a history's levels as plain steps, and its events as labelled vertical lines.
+function styleHistory({ option, theme }, series, { guide, events }) {
+  // A few markers on a long history would pass for events.
+  if (option.xAxis[0].data?.length > 24) series.symbol = "none";
+  if (guide) Object.assign(series, { step: "end", symbol: "none", z: 3, itemStyle: { color: theme.ink } });
+  if (!events) return;
+  option.grid.top += 16;
+  const data = events.map(({ x, label, tone }) => ({
+    xAxis: x,
+    lineStyle: { color: theme.tone(tone), type: "solid", width: 1.5 },
+    label: { formatter: () => label, color: theme.tone(tone), fontSize, fontWeight: "bold" },
+  }));
+  series.markLine = { symbol: "none", silent: true, data };
 }
 
 const lines = {
@@ -33,6 +48,7 @@ const lines = {
       Object.assign(series, { symbol: symbols[looks[i].shape], symbolSize: crowded ? 5 : 7, itemStyle: { color: theme.colour(looks[i]) } });
       Object.assign(series.lineStyle, { width: crowded ? 1.25 : 2, opacity: crowded ? 0.75 : 1 });
       thinMarkers(series.data, i);
+      styleHistory(view, series, looks[i]);
     });
     option.xAxis[0].splitLine.show = false;
     option.xAxis[0].axisLine.show = option.xAxis[0].axisTick.show = true;

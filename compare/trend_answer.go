@@ -1,0 +1,96 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+func (h *History) name() string { return subject(h.Metric, h.Case) }
+
+func (h *History) move(changePct float64) string {
+	return (&Comparison{Metric: h.Metric, Unit: h.Unit, Better: h.Better}).move(changePct)
+}
+
+func (h *History) span() string {
+	return fmt.Sprintf("%s from %s to %s", unit.Plural(len(h.Points), "point"), h.Points[0].At, h.Points[len(h.Points)-1].At)
+}
+
+func (a *analysis) trendAnswer() Answer {
+	judged := group.Filter(a.Histories, func(h History) bool { return h.Newest != nil })
+	if len(judged) == 0 {
+		longest := slices.MaxFunc(a.Histories, func(x, y History) int { return len(x.Points) - len(y.Points) })
+		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("The history is too short to tell: %s has %s, and finding a change takes %d.",
+			longest.name(), unit.Plural(len(longest.Points), "point"), stat.MinHistory)}
+	}
+	answer := Answer{Verdict: NoChange}
+	switch changed := group.By(a.ChangePoints, func(c ChangePoint) int { return c.History }); {
+	case len(changed) == 0 && len(judged) == 1:
+		answer.Text = fmt.Sprintf("No lasting change was found in %s over %s.", judged[0].name(), judged[0].span())
+	case len(changed) == 0:
+		answer.Text = fmt.Sprintf("No lasting change was found in any of %d histories.", len(judged))
+	default:
+		answer = a.changesInWords(changed, len(judged))
+	}
+	answer.Details = append(answer.Details, newestInWords(judged))
+	if answer.Verdict != Regressed && slices.ContainsFunc(judged, func(h History) bool { return h.Newest.Verdict == Regressed }) {
+		answer.Verdict = Inconclusive
+	}
+	if short := len(a.Histories) - len(judged); short > 0 {
+		answer.Details = append(answer.Details, fmt.Sprintf("%d more %s too short to tell.", short, agree(short, "history is", "histories are")))
+	}
+	return answer
+}
+
+// netChange is the log of a history's last level over its first.
+func (h *History) netChange() float64 {
+	return math.Log(h.Points[len(h.Points)-1].Level) - math.Log(h.Points[0].Level)
+}
+
+// changesInWords leads with the gravest change. Its verdict is on where the histories have ended up.
+func (a *analysis) changesInWords(changed [][]ChangePoint, histories int) Answer {
+	gravity := func(v Verdict) int { return slices.Index([]Verdict{NoChange, Improved, Inconclusive, Regressed}, v) }
+	answer := Answer{Verdict: NoChange}
+	for _, own := range changed {
+		h := &a.Histories[own[0].History]
+		if net := h.verdictOn(h.netChange(), a.margin/2); gravity(net) > gravity(answer.Verdict) {
+			answer.Verdict = net
+		}
+	}
+	lead := slices.MaxFunc(a.ChangePoints, func(x, y ChangePoint) int {
+		return cmp.Or(gravity(x.Verdict)-gravity(y.Verdict), cmp.Compare(math.Abs(toLog(x.ChangePct)), math.Abs(toLog(y.ChangePct))))
+	})
+	h := &a.Histories[lead.History]
+	answer.Text = fmt.Sprintf("%s became %s between %s and %s.", h.name(), h.move(lead.ChangePct), lead.Before, lead.At)
+	if len(lead.Also) > 0 {
+		answer.Details = append(answer.Details, "What else changed there: "+listed(lead.Also, 4)+".")
+	}
+	if own := group.Filter(a.ChangePoints, func(c ChangePoint) bool { return c.History == lead.History }); len(own) > 1 {
+		now := "back at its first level"
+		if math.Abs(h.netChange()) >= a.margin/2 {
+			now = h.move(toPercent(h.netChange())) + " than at first"
+		}
+		answer.Text += fmt.Sprintf(" After %d changes, the last at %s, it is %s.", len(own), own[len(own)-1].At, now)
+	}
+	if histories > 1 {
+		answer.Details = append(answer.Details, fmt.Sprintf("%d of %d histories changed.", len(changed), histories))
+	}
+	return answer
+}
+
+func newestInWords(judged []History) string {
+	out := group.Filter(judged, func(h History) bool { return h.Newest.StandsOut })
+	if len(out) == 0 && len(judged) == 1 {
+		return fmt.Sprintf("The newest result (%s) does not stand out from its stretch.", judged[0].Points[len(judged[0].Points)-1].At)
+	} else if len(out) == 0 {
+		return "None of the newest results stands out from its stretch."
+	}
+	return "The newest result stands out from its stretch: " + listed(group.Map(out, func(h History) string {
+		return fmt.Sprintf("%s is %s at %s", h.name(), h.move(h.Newest.ChangePct), h.Points[len(h.Points)-1].At)
+	}), 3) + ". One point may be chance; run it again."
+}

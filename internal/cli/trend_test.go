@@ -1,0 +1,105 @@
+package cli_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pgverdict/pgverdict/compare"
+)
+
+const historyLength, stepAt = 24, 12
+
+func night(i int) string { return time.Date(2026, 1, 20+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
+
+// nightlyTime wavers by half a percent, and rises by a tenth at stepAt.
+func nightlyTime(i int) float64 {
+	return (100 + float64(i*7%11-5)/10) * map[bool]float64{false: 1, true: 1.1}[i >= stepAt]
+}
+
+func commitOf(i int) string { return fmt.Sprintf("%07xa", (i+1)*0x9e3779b%0xfffffff) }
+
+func nightlyTable(column string, cell func(int) string) string {
+	table := column + ",server_version,time_ms\n"
+	for i := range historyLength {
+		table += fmt.Sprintf("%s,%d,%.3f\n", cell(i), 17+i/stepAt, nightlyTime(i))
+	}
+	return table
+}
+
+func expectStep(t *testing.T, command string, at func(int) string, histories int) compare.Result {
+	t.Helper()
+	result := decodedAs[compare.Result](t, documentOf(t, strings.Fields(command)...))
+	if len(result.Histories) != histories || len(result.ChangePoints) != 1 {
+		t.Fatalf("%s: %d histories and the changes %+v", command, len(result.Histories), result.ChangePoints)
+	}
+	if c := result.ChangePoints[0]; c.At != at(stepAt) || c.Before != at(stepAt-1) || math.Abs(c.ChangePct-10) > 0.5 || c.Verdict != compare.Regressed {
+		t.Errorf("%s: the change is %+v", command, c)
+	}
+	return result
+}
+
+func TestTrendOrdersATableByDatesNumbersOrAsItStands(t *testing.T) {
+	number := func(i int) string { return fmt.Sprint(90 + i) }
+	dayFirst := func(i int) string { return night(i)[8:] + "/" + night(i)[5:7] + "/2026" }
+	reversed := func(table string) string {
+		lines := strings.Split(strings.TrimSpace(table), "\n")
+		slices.Reverse(lines[1:])
+		return strings.Join(lines, "\n") + "\n"
+	}
+	inScratch(t, map[string]string{
+		"a.csv": reversed(nightlyTable("started_at", night)), "b.csv": reversed(nightlyTable("build", number)),
+		"c.csv": nightlyTable("commit", commitOf), "d.csv": reversed(nightlyTable("date", dayFirst)),
+		"e.csv": "date,tps\n01/02/2026,5\n02/03/2026,6\n", "f.csv": nightlyTable("date", night) + ",18,500\n", "g.csv": nightlyTable("date", night) + night(30) + ",18,150\n",
+	})
+	if also := expectStep(t, "trend a.csv", night, 1).ChangePoints[0].Also; !slices.Equal(also, []string{"server_version (17 -> 18)"}) {
+		t.Errorf("beside the change stands %q", also)
+	}
+	expectStep(t, "trend b.csv --x build", number, 1)
+	expectStep(t, "trend c.csv --x commit", commitOf, 1)
+	expectStep(t, "trend d.csv", dayFirst, 1)
+	expectRun(t, nil, "trend c.csv", 2, "nothing tells when this run was made")
+	expectRun(t, nil, "trend e.csv", 2, "the day cannot be told from the month")
+	expectRun(t, nil, "trend f.csv", 0, "no-date")
+	expectRun(t, nil, "trend f.csv", 0, "does not stand out")
+	expectRun(t, nil, "trend g.csv", 0, "stands out from its stretch: time_ms is 36% slower at 2026-02-19")
+	expectRun(t, nil, "trend a.csv --where server_version=17 --margin 5%", 0, "No lasting change")
+	expectRun(t, nil, "trend a.csv --format csv", 0, "change_point,time_ms,ms,,2026-01-31,2026-02-01")
+}
+
+func TestTrendReadsDatedAndNumberedFoldersRawOrStored(t *testing.T) {
+	build := func(i int) string { return fmt.Sprint(990 + i) }
+	inScratch(t, nil)
+	for i := range historyLength {
+		for _, folder := range []string{"dated/" + night(i) + "-" + commitOf(i), "builds/build-" + build(i)} {
+			putFile(t, folder+"/q1-run1.txt", []byte(timed(nightlyTime(i)/1.02)))
+			putFile(t, folder+"/q1-run2.txt", []byte(timed(nightlyTime(i)*1.02)))
+			putFile(t, folder+"/q2-run1.txt", []byte(timed(nightlyTime(i%stepAt))))
+		}
+		putFile(t, "kept/"+night(i)+".json", documentOf(t, "report", "builds/build-"+build(i)))
+		putFile(t, "run/"+night(i)+"/"+night(i)+".txt", []byte(timed(nightlyTime(i))))
+		putFile(t, "commits/"+commitOf(i)+".json", documentOf(t, "report", "run/"+night(i)))
+	}
+	if first := expectStep(t, "trend dated", night, 2).Histories[0].Points[0]; first.Runs != 2 || math.Abs(first.Value-nightlyTime(0)) > 0.001 {
+		t.Errorf("the first point is %+v", first)
+	}
+	expectStep(t, "trend builds", build, 2)
+	expectStep(t, "trend commits", night, 1)
+	for range 2 { // the second time, the history lies among its points
+		expectStep(t, "trend kept -o kept/all.json", night, 2)
+	}
+	expectStep(t, "trend kept/all.json", night, 2)
+	expectRun(t, nil, "trend builds/build-990 builds/build-991", 0, "too short to tell")
+}
+
+func TestTrendKeepsApartWhatRunsSideBySideOrInTurns(t *testing.T) {
+	table := "date,machine,time_ms\n"
+	for i := range 2 * historyLength {
+		table += fmt.Sprintf("%s,%s,%.3f\n", night(i), []string{"oak", "elm"}[i%2], []float64{nightlyTime(i / 2), 3 * nightlyTime(i/2%stepAt)}[i%2])
+	}
+	inScratch(t, map[string]string{"t.csv": table})
+	expectStep(t, "trend t.csv", func(i int) string { return night(2 * i) }, 2)
+}

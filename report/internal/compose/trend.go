@@ -1,0 +1,149 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// briefHistories is the most that text draws.
+const briefHistories = 3
+
+// Trend words a result that has histories.
+func Trend(result *compare.Result, options Options) *doc.Document {
+	if len(result.Files) > 1 {
+		options.Title = cmp.Or(options.Title, "History of PostgreSQL measurements")
+	}
+	c := newComposer(result, options)
+	d := c.document(result.Answer.Text, c.changePoints(), c.histories(), c.noteSection(), c.trendMethod())
+	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
+	return d
+}
+
+func level(value float64, base string) doc.Cell { return number(unit.Format(value, base, 4), value) }
+
+func (c *composer) changePoints() doc.Section {
+	table := &doc.Table{Columns: slices.Concat([]doc.Column{{Title: "metric", Foldable: true}, {Title: "between"}, {Title: "and"}},
+		pageOnly(numeric("level before", "level after")), numeric("change"), pageOnly(numeric("p")), []doc.Column{{Title: "verdict"}})}
+	for _, change := range c.ChangePoints {
+		h := c.Histories[change.History]
+		row := doc.Row{Cells: []doc.Cell{
+			words(named(h.Case, h.Metric)), {Text: change.Before, Source: place(h.Points[change.Point-1].Origin)}, {Text: change.At, Source: place(h.Points[change.Point].Origin)},
+			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), number(unit.Change(change.ChangePct), change.ChangePct),
+			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneOf(change.Verdict)},
+		}}
+		if len(change.Also) > 0 {
+			row.Remark = "also changed: " + strings.Join(change.Also[:min(len(change.Also), 6)], ", ")
+			if more := len(change.Also) - 6; more > 0 {
+				row.Remark += fmt.Sprintf(" and %d more", more)
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitted(table, doc.Everywhere)}
+}
+
+func smallP(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return unit.Fixed(p, 3)
+}
+
+// histories lists first those in which something happened.
+func (c *composer) histories() doc.Section {
+	changes := make([][]compare.ChangePoint, len(c.Histories))
+	for _, change := range c.ChangePoints {
+		changes[change.History] = append(changes[change.History], change)
+	}
+	table := &doc.Table{Columns: slices.Concat([]doc.Column{{Title: "metric"}}, numeric("points", "level now", "newest", "change"), []doc.Column{{Title: "stands out"}})}
+	var charts []doc.Chart
+	for _, eventful := range []bool{true, false} {
+		for i, h := range c.Histories {
+			if eventful != (len(changes[i]) > 0 || h.Newest != nil && h.Newest.StandsOut) {
+				continue
+			}
+			if table.Rows = append(table.Rows, historyRow(h)); len(h.Points) > 1 {
+				charts = append(charts, historyChart(h, changes[i]))
+			}
+		}
+	}
+	blocks := append(fitted(table, doc.Everywhere), charted(charts)...)
+	if len(charts) > 0 {
+		blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: charts[:min(len(charts), briefHistories)]})
+	}
+	return doc.Section{ID: "histories", Title: "Histories", Blocks: blocks}
+}
+
+func historyRow(h compare.History) doc.Row {
+	last := h.Points[len(h.Points)-1]
+	newest, change, standing := level(last.Value, h.Unit), words(unknown), words("too short")
+	if newest.Source = place(last.Origin); h.Newest != nil {
+		change, standing = number(unit.Change(h.Newest.ChangePct), h.Newest.ChangePct), words("no")
+		if h.Newest.StandsOut {
+			standing = doc.Cell{Text: "yes", Tone: toneOf(h.Newest.Verdict)}
+		}
+	}
+	return doc.Row{Cells: []doc.Cell{words(named(h.Case, h.Metric)), count(int64(len(h.Points))), level(last.Level, h.Unit), newest, change, standing}}
+}
+
+func historyChart(h compare.History, changes []compare.ChangePoint) doc.Chart {
+	scale := unit.ScaleFor(h.Unit, h.Points[0].Level)
+	lines := &doc.Lines{
+		X: doc.Axis{Title: h.X}, Y: doc.Axis{Title: withUnit(h.Metric, scale)}, Curves: []doc.Curve{{Name: "result"}, {Name: "level", Dash: 1, Guide: true}},
+		Categories: group.Map(h.Points, func(p compare.HistoryPoint) string { return p.At }),
+	}
+	for i, p := range h.Points {
+		for curve, value := range []float64{p.Value, p.Level} {
+			lines.Curves[curve].Points = append(lines.Curves[curve].Points, doc.XY{X: float64(i), Y: new(value / scale.Factor)})
+		}
+	}
+	for _, change := range changes {
+		lines.Events = append(lines.Events, doc.Event{X: float64(change.Point), Label: unit.Change(change.ChangePct), Tone: toneOf(change.Verdict)})
+	}
+	return doc.Chart{Title: named(h.Case, h.Metric), Lines: lines, Alt: fmt.Sprintf("%s from %s to %s, with %s.",
+		h.Metric, h.Points[0].At, h.Points[len(h.Points)-1].At, unit.Plural(len(changes), "change point"))}
+}
+
+func (c *composer) trendMethod() doc.Section {
+	runs, points := 0, 0
+	for _, h := range c.Histories {
+		for _, p := range h.Points {
+			runs, points = runs+p.Runs, points+1
+		}
+	}
+	order := "Points are ordered by " + c.Histories[0].X + "."
+	if runs > points {
+		order += " Several runs at one point are averaged on logarithms."
+	}
+	if fixed := c.fixedLabels(); len(fixed) > 0 {
+		order += " Throughout: " + label.Pairs(fixed) + "."
+	}
+	blocks := []doc.Block{{Paragraph: order + " Changes are found by a test on ranks; one shows 5 to 10 points after it came, and steps under " +
+		unit.Short(c.MarginPct/2, 3) + "% are ignored."},
+		{Only: doc.Page, Paragraph: "A level is the median of the points between two changes. The test allows for all the places that it tried, and " +
+			"for noise that carries over from one point to the next. A slow ramp is reported as a step. The newest result stands out if it is further " +
+			"from the rest of its stretch than the margin and than 3.5 robust standard deviations."}}
+	if c.options.Command != "" {
+		blocks = append(blocks, doc.Block{Only: doc.Page, Code: c.options.Command})
+	}
+	files := c.blockTable()
+	files.Folded = true
+	return doc.Section{ID: "method", Title: "How this was computed", Blocks: append(blocks, fitted(files, doc.Page)...)}
+}
+
+func (c *composer) fixedLabels() measure.Labels {
+	fixed := label.Without(c.Histories[0].Labels, label.Benchmark, label.Case)
+	for _, h := range c.Histories {
+		fixed = label.Shared(fixed, h.Labels)
+	}
+	return fixed
+}
