@@ -88,9 +88,9 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		doc, blocks := read(t, input)
-		claimed := map[int]bool{} // rejoined lines leave gaps in the numbers
+		claimed := map[int]bool{} // lines that were joined or split skip or share numbers
 		for _, line := range doc.Lines {
-			claimed[line.Number] = line.Claimed
+			claimed[line.Number] = claimed[line.Number] || line.Claimed
 		}
 		for _, block := range blocks {
 			for _, s := range block.Samples {
