@@ -121,12 +121,13 @@ func (a *analysis) pairAnswer(all []*Comparison) Answer {
 		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", subject(most.Metric, most.Case), most.Remark))
 	}
 	if worst := findings(rest, Regressed); len(worst) > 0 {
-		sentence := fmt.Sprintf("%s is %s.", subject(worst[0].Metric, worst[0].Case), worst[0].outcome())
 		if answer.Verdict == Regressed {
-			answer.Details = append(answer.Details, "Its "+sentence)
-		} else {
-			answer.Text, answer.Verdict = answer.Text+" But its "+sentence, Regressed
+			answer.Details = append(answer.Details, fmt.Sprintf("Its %s is %s.", subject(worst[0].Metric, worst[0].Case), worst[0].outcome()))
+			return answer
 		}
+		aside := fmt.Sprintf("As for %s: %s", lead[0].Metric, answer.Text)
+		answer = a.answerOne(worst[0])
+		answer.Details = append(answer.Details, aside)
 	}
 	return answer
 }

@@ -109,7 +109,7 @@ func (a *analysis) ioTotals(b budget) []measure.Series {
 		rows := group.Filter(run.rows, func(row measure.IO) bool { return b.selects(row.Labels) })
 		total, known := sumCounters(rows)[counter]
 		selected := ioRun{rows: rows}
-		if !known || perTransaction && run.transactions == nil || unit.OfName(counter) == unit.Milliseconds && !(selected.isTimed(false) && selected.isTimed(true)) {
+		if !known || perTransaction && run.transactions == nil || unit.OfName(counter) == unit.Milliseconds && (!selected.isTimed(false) || !selected.isTimed(true)) {
 			continue
 		}
 		if perTransaction {

@@ -42,7 +42,7 @@ func (a *assembly) identifyRuns() {
 			}
 		}
 		switch {
-		case invocations == 1:
+		case invocations == 1 && !slices.ContainsFunc(file.Blocks, func(b Block) bool { return b.Run == nil && b.Format == "pgbench" }):
 		case file.Kind == layout.Settings:
 			file.run = &measure.Run{}
 		case file.Kind != layout.Results && byGroup[file.Group] != nil:

@@ -82,7 +82,7 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	table := &doc.Table{Columns: slices.Concat(
 		[]doc.Column{{}, {Title: base, Short: "base", Variant: base, Numeric: true}, {Title: candidate, Short: "new", Variant: candidate, Numeric: true}},
 		numeric("change", "95% interval"), []doc.Column{{Title: "runs", Numeric: true, Foldable: true}},
-		pageOnly(numeric("p", "adjusted p")), []doc.Column{{Title: "verdict"}},
+		pageOnly(numeric("p", "adjusted p", "runs needed")), []doc.Column{{Title: "verdict"}},
 	)}
 	mixed := isMixed(pair)
 	if mixed {
@@ -92,6 +92,9 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 		row := c.comparisonRow(x)
 		if mixed {
 			row.Cells[0] = doc.Cell{Text: fmt.Sprintf("%s, against %s: %s", strings.ReplaceAll(row.Cells[0].Text, ": ", ", "), x.Base, x.Candidate), Variant: x.Candidate}
+		}
+		if x.RunsNeeded != nil && x.Method != compare.Trimmed && (!x.Primary || len(pair) > 4 && c.Series[x.BaseSeries[0]].Derived) {
+			row.Remark = "" // a page has a column for it
 		}
 		switch {
 		case x.Accepted != "":
@@ -132,14 +135,17 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 		cell.Source = place(series.Runs[0].Origin)
 		return cell
 	}
-	adjusted := pValue(x.PAdjusted)
+	adjusted, needed := pValue(x.PAdjusted), words(unknown)
+	if x.RunsNeeded != nil {
+		needed = count(int64(*x.RunsNeeded))
+	}
 	if x.P != nil && x.PAdjusted != nil && len(c.primary) == 1 && x.Primary {
 		adjusted = words(unknown)
 	}
 	return doc.Row{
 		Cells: slices.Concat(
 			[]doc.Cell{words(named(x.Case, withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
-			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, verdictCell(x.Verdict)},
+			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, needed, verdictCell(x.Verdict)},
 		),
 		Remark: x.Remark, Notes: c.notes.about(base, candidate),
 	}
@@ -204,7 +210,7 @@ func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
 		name += ": " + s.Candidate
 	}
 	return doc.Row{Total: true, Cells: slices.Concat(
-		[]doc.Cell{words(name), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, verdictCell(s.Verdict)},
+		[]doc.Cell{words(name), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, blank, verdictCell(s.Verdict)},
 	)}
 }
 

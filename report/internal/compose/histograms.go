@@ -37,7 +37,7 @@ func (c *composer) histograms() doc.Section {
 	section.Blocks = c.besideDevice()
 	for i, same := range cases[:min(len(cases), pageHistograms)] {
 		medium := doc.Everywhere
-		if i >= briefHistograms {
+		if i >= briefHistograms || partRank(same[0].Pooled) == 3 {
 			medium = doc.Page
 		}
 		section.Blocks = append(section.Blocks, latencyBlocks(same, medium)...)

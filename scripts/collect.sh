@@ -1,0 +1,108 @@
+#!/bin/sh
+# Runs pgbench on two variants in interleaved order, and saves each run in the
+# layout that "pgverdict compare DIR" reads.
+set -eu
+
+usage() {
+	cat <<'EOF'
+usage: collect.sh -o DIR [OPTION...] -- PGBENCH-OPTION...
+
+  -o DIR        where to save the runs; it must not exist yet
+  -n RUNS       runs of each variant (default 5)
+  -a CONNINFO   the baseline's connection string (default: libpq's own)
+  -b CONNINFO   the candidate's (default: the same as -a)
+  -A OPTIONS    pgbench options for the baseline only, split at spaces
+  -B OPTIONS    pgbench options for the candidate only
+  -N NAME       the candidate's folder (default patched); the baseline's is base
+
+  collect.sh -o results -a port=5432 -b port=5433 -- -S -c4 -T30
+  collect.sh -o results -B '-M prepared' -N prepared -- -S -c4 -T30
+EOF
+}
+
+fail() {
+	echo "collect.sh: $1" >&2
+	exit 2
+}
+
+out='' runs=5 base_conn='' new_conn='' base_options='' new_options='' new_name=patched
+while getopts o:n:a:b:A:B:N:h option; do
+	case $option in
+	o) out=$OPTARG ;;
+	n) runs=$OPTARG ;;
+	a) base_conn=$OPTARG ;;
+	b) new_conn=$OPTARG ;;
+	A) base_options=$OPTARG ;;
+	B) new_options=$OPTARG ;;
+	N) new_name=$OPTARG ;;
+	h) usage && exit ;;
+	*) usage >&2 && exit 2 ;;
+	esac
+done
+shift $((OPTIND - 1))
+new_conn=${new_conn:-$base_conn}
+
+[ -n "$out" ] || { usage >&2 && exit 2; }
+[ ! -e "$out" ] || fail "$out exists; runs from another day should not be mixed with these"
+[ "$runs" -ge 1 ] 2>/dev/null || fail "-n needs a number of runs, not '$runs'"
+case $new_name in base | '' | */*) fail "-N needs a plain name other than base" ;; esac
+
+# query CONNINFO OPTION SQL
+query() { psql -X -q -v ON_ERROR_STOP=1 -d "$1" "$2" -c "$3"; }
+
+# snapshot CONNINFO FOLDER before|after
+snapshot() {
+	for view in pg_stat_io pg_stat_io_histogram; do
+		exists=$(query "$1" -At "select to_regclass('$view') is not null")
+		if [ "$exists" = t ]; then
+			query "$1" --csv "select now() as ts, * from $view" >"$2/$view.$3.csv"
+		fi
+	done
+}
+
+# A server process reports its I/O as it exits, a moment after pgbench has.
+await_backends() {
+	for _ in 1 2 3 4 5 6 7 8 9 10; do
+		left=$(query "$1" -At "select count(*) from pg_stat_activity where application_name = 'collect-$$'")
+		[ "$left" != 0 ] || return 0
+		sleep 1
+	done
+	fail "pgbench's server processes have not exited after 10 s"
+}
+
+# run CONNINFO OWN-OPTIONS FOLDER PGBENCH-OPTION...
+run() {
+	conn=$1 own=$2 folder=$3
+	shift 3
+	echo "$folder" >&2
+	mkdir -p "$folder"
+	# Paths, commands and connection strings say little, and may be private.
+	query "$conn" --csv "select name, setting, unit from pg_settings
+		where name !~ '(file|directory|directories|_command|conninfo)\$' order by 1" >"$folder/settings.csv"
+	snapshot "$conn" "$folder" before
+	set -f
+	# shellcheck disable=SC2086 # $own is several options
+	PGAPPNAME="collect-$$" pgbench "$@" $own --log --log-prefix="$folder/pgbench_log" ${conn:+"$conn"} >"$folder/pgbench.txt" 2>&1 ||
+		fail "pgbench failed, see $folder/pgbench.txt: $(tail -n 2 "$folder/pgbench.txt")"
+	set +f
+	await_backends "$conn"
+	snapshot "$conn" "$folder" after
+}
+
+for conn in "$base_conn" "$new_conn"; do
+	query "$conn" -At 'select 1' >/dev/null || fail "cannot connect; give a connection string with -a and -b"
+done
+
+run "$base_conn" "$base_options" "$out/warm-up/base" "$@"
+run "$new_conn" "$new_options" "$out/warm-up/$new_name" "$@"
+rm -r "$out/warm-up"
+
+# In the order A B, B A, A B, ..., a drift of the machine falls on both alike.
+i=1
+while [ "$i" -le "$runs" ]; do
+	[ $((i % 2)) = 1 ] || run "$new_conn" "$new_options" "$out/$new_name/run$i" "$@"
+	run "$base_conn" "$base_options" "$out/base/run$i" "$@"
+	[ $((i % 2)) = 0 ] || run "$new_conn" "$new_options" "$out/$new_name/run$i" "$@"
+	i=$((i + 1))
+done
+echo "Done. Next: pgverdict compare $out -o report.html" >&2

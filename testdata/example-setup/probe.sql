@@ -1,0 +1,1 @@
+select probe() from generate_series(1, 40);
