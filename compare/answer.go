@@ -66,7 +66,7 @@ func (a *analysis) emptyAnswer() Answer {
 	}
 	return Answer{
 		Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], listed(names[1:], 4)),
-		Verdict: Inconclusive, Details: a.caveats(),
+		Verdict: Inconclusive, Details: append(a.caveats(), "If the variants are a label within the inputs, name it with --by."),
 	}
 }
 

@@ -141,6 +141,9 @@ func (a *analysis) readingCaveats() []string {
 	if counts["stats-reset"] > 0 {
 		caveats = append(caveats, "The statistics were reset between snapshots, so some I/O figures lack a part; see the notes.")
 	}
+	if counts["curve-gaps"]+counts["missing-values"]+counts["missing-run"] > 0 {
+		caveats = append(caveats, "Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.")
+	}
 	if counts["loose-errors"] > 0 {
 		caveats = append(caveats, "Some of the runs that count may have failed; see the notes.")
 	}

@@ -37,6 +37,9 @@ func tallyOf(all []*Comparison) tally {
 		if c.Method == Paired && t.noun == "case" {
 			t.noun = "curve"
 		}
+		if c.onCurve {
+			t.noun = "comparison"
+		}
 		if c.Metric != all[0].Metric {
 			t.noun, t.oneMetric = "comparison", false
 		}
@@ -84,7 +87,11 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	var answer Answer
 	lead := func(way string, some []*Comparison, extreme string) string {
 		if len(some[0].Case) > 2 { // too many labels for a headline; the tables rank the cases
-			return fmt.Sprintf("%s is %s than %s in %s, by %s%s.", candidate, way, base, t.share(some), agree(len(some), "", "up to "), size(*cmp.Or(some[0].ChangePct, new(0.0))))
+			other := ""
+			if way == t.worse && len(t.improved) > 0 {
+				other = fmt.Sprintf(", and %s in %d", t.better, len(t.improved))
+			}
+			return fmt.Sprintf("%s is %s than %s in %s, by %s%s%s.", candidate, way, base, t.share(some), agree(len(some), "", "up to "), size(*cmp.Or(some[0].ChangePct, new(0.0))), other)
 		}
 		return fmt.Sprintf("%s is %s than %s in %s%s %s.", candidate, way, base, t.share(some), agree(len(some), ":", "; at "+extreme+","), t.example(some[0]))
 	}

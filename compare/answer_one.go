@@ -52,7 +52,11 @@ func (c *Comparison) worstCase() float64 {
 	if c.CIPct == nil {
 		return 0
 	}
-	return max(c.worse(c.CIPct[0]), c.worse(c.CIPct[1]))
+	worst := max(c.worse(c.CIPct[0]), c.worse(c.CIPct[1]))
+	if c.untrimmedWorstPct > 0 {
+		return max(worst, c.untrimmedWorstPct)
+	}
+	return worst
 }
 
 // answerOne words a single comparison.

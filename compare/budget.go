@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,8 +15,11 @@ import (
 
 // budget is a limit that every run must keep, such as io_latency_p99{io_type=fsync}<=50ms.
 type budget struct {
-	text, metric     string
-	wanted, unwanted measure.Labels
+	text, metric string
+	// name is the text without the limit.
+	name string
+	// wanted and unwanted list patterns by label. Several wanted ones are alternatives.
+	wanted, unwanted map[string][]string
 	// ceiling says that values must stay below the limit; strict, that they must not reach it.
 	ceiling, strict bool
 	limit           float64
@@ -30,7 +34,9 @@ func parseBudget(text string) (budget, error) {
 	if m == nil {
 		return budget{}, fmt.Errorf("the budget %q cannot be read; write one such as 'latency_p99<=20ms', 'tps>=5000' or 'io_latency_p99{io_type=fsync}<=50ms'", text)
 	}
-	b := budget{text: strings.TrimSpace(text), metric: m[1], ceiling: m[3] == "<", strict: m[4] == "", wanted: measure.Labels{}, unwanted: measure.Labels{}}
+	b := budget{text: strings.TrimSpace(text), metric: m[1], ceiling: m[3] == "<", strict: m[4] == "",
+		name:   strings.TrimSpace(text[:strings.LastIndex(text, m[3])]) + map[string]string{"<": " at most", ">": " at least"}[m[3]],
+		wanted: map[string][]string{}, unwanted: map[string][]string{}}
 	for condition := range strings.SplitSeq(m[2], ",") {
 		name, value, found := strings.Cut(condition, "=")
 		name, negated := strings.CutSuffix(strings.TrimSpace(name), "!")
@@ -39,9 +45,9 @@ func parseBudget(text string) (budget, error) {
 		case !found || name == "":
 			return budget{}, fmt.Errorf("the budget %q: write each label in the braces as NAME=VALUE or NAME!=VALUE", text)
 		case negated:
-			b.unwanted[strings.TrimSpace(name)] = value
+			b.unwanted[strings.TrimSpace(name)] = append(b.unwanted[strings.TrimSpace(name)], value)
 		default:
-			b.wanted[name] = value
+			b.wanted[name] = append(b.wanted[name], value)
 		}
 	}
 	amount, _ := strconv.ParseFloat(m[5], 64) // the pattern allows only numbers
@@ -52,20 +58,12 @@ func parseBudget(text string) (budget, error) {
 	return b, nil
 }
 
-// parseBudgets lets a later budget replace an earlier one on the same thing.
 func parseBudgets(texts []string) ([]budget, error) {
-	var all []budget
-	index := map[string]int{}
-	for _, text := range texts {
-		b, err := parseBudget(text)
-		if err != nil {
+	all := make([]budget, len(texts))
+	for i, text := range texts {
+		var err error
+		if all[i], err = parseBudget(text); err != nil {
 			return nil, err
-		}
-		key := fmt.Sprint(b.metric, b.ceiling, label.Key(b.wanted), "!", label.Key(b.unwanted))
-		if at, seen := index[key]; seen {
-			all[at] = b
-		} else {
-			index[key], all = len(all), append(all, b)
 		}
 	}
 	return all, nil
@@ -73,12 +71,21 @@ func parseBudgets(texts []string) ([]budget, error) {
 
 // selects leaves out a script's share of a run, unless the budget names it.
 func (b budget) selects(labels measure.Labels) bool {
-	for name, pattern := range b.unwanted {
-		if value, present := labels[name]; present && fits(pattern, value) {
+	has := func(name string, patterns []string) bool {
+		value, present := labels[name]
+		return present && slices.ContainsFunc(patterns, func(pattern string) bool { return fits(pattern, value) })
+	}
+	for name, patterns := range b.unwanted {
+		if has(name, patterns) {
 			return false
 		}
 	}
-	return Rule{Labels: b.wanted}.matches("", labels) && (labels[label.Script] == "" || b.wanted[label.Script] != "" || labels[label.Statement] != "")
+	for name, patterns := range b.wanted {
+		if !has(name, patterns) {
+			return false
+		}
+	}
+	return labels[label.Script] == "" || b.wanted[label.Script] != nil || labels[label.Statement] != ""
 }
 
 // holds judges one run, on its bounds if it has any. Buckets are half-open.

@@ -23,7 +23,7 @@ type heldRun struct {
 
 // checkBudget holds every run but the baseline's to a budget.
 func (a *analysis) checkBudget(b budget) (GateCheck, error) {
-	check := GateCheck{Kind: "budget", Name: b.text, Outcome: Undecided}
+	check := GateCheck{Kind: "budget", Name: b.name, Outcome: Undecided}
 	var held []heldRun
 	for _, series := range a.budgeted(b) {
 		if err := b.checkUnit(series); err != nil {
@@ -33,13 +33,7 @@ func (a *analysis) checkBudget(b budget) (GateCheck, error) {
 			held = append(held, heldRun{sample, series, b.holds(sample)})
 		}
 	}
-	if len(held) == 0 {
-		metrics := map[string]bool{}
-		for _, series := range a.Series {
-			metrics[series.Metric] = true
-		}
-		check.Message = fmt.Sprintf("The budget %s matches no run, so it could never fail. The metrics are %s.", b.text,
-			cmp.Or(listed(slices.Sorted(maps.Keys(metrics)), 15), "those of pg_stat_io"))
+	if check.Message = a.whyIdle(b, len(held)); check.Message != "" {
 		return check, nil
 	}
 	worst := slices.MaxFunc(held, func(x, y heldRun) int {
@@ -61,6 +55,32 @@ func (a *analysis) checkBudget(b budget) (GateCheck, error) {
 		Undecided: "The budget %s cannot be judged in %s: the limit falls inside the bucket of %s (%s). Put it on a bucket's edge.",
 	}[worst.outcome], b.text, agree(len(held), "the only run", fmt.Sprintf("%d of %d runs", alike, len(held))), valueInWords(worst.Sample, worst.series.Unit), where)
 	return check, nil
+}
+
+// whyIdle explains a budget that selects no run or misspells a label, or returns "".
+func (a *analysis) whyIdle(b budget, held int) string {
+	values := a.labelValues()
+	for _, name := range slices.Sorted(maps.Keys(b.unwanted)) {
+		if values[name] == nil {
+			return fmt.Sprintf("The budget %s names the label %s, which nothing has.", b.text, name)
+		}
+	}
+	if held > 0 {
+		return ""
+	}
+	idle := fmt.Sprintf("The budget %s matches no run, so it could never fail. ", b.text)
+	for _, name := range slices.Sorted(maps.Keys(b.wanted)) {
+		if !slices.ContainsFunc(values[name], func(value string) bool {
+			return budget{wanted: map[string][]string{name: b.wanted[name]}}.selects(measure.Labels{name: value})
+		}) {
+			return idle + fmt.Sprintf("The values of %s are: %s.", name, cmp.Or(listed(values[name], 12), "none"))
+		}
+	}
+	if isIOFigure(b.metric) && len(a.IO) > 0 {
+		return idle + "The counter is not in these rows; a time needs track_io_timing, and a figure per transaction the run's output."
+	}
+	metrics := group.Map(group.By(a.Series, func(s measure.Series) string { return s.Metric }), func(same []measure.Series) string { return same[0].Metric })
+	return idle + fmt.Sprintf("The metrics are: %s.", cmp.Or(listed(metrics, 15), "those of pg_stat_io"))
 }
 
 func valueInWords(sample measure.Sample, base string) string {

@@ -34,8 +34,7 @@ type Options struct {
 	Merge []string
 	// Rules set margins and more for some comparisons.
 	Rules []Rule
-	// Limits are budgets for Check, such as "latency_p99<=20ms". A later one
-	// replaces an earlier one on the same thing.
+	// Limits are budgets for Check, such as "latency_p99<=20ms".
 	Limits []string
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
@@ -110,15 +109,12 @@ func begin(set *measure.Set, options Options) (*analysis, error) {
 	if err := a.keepWhere(options.Where); err != nil {
 		return nil, err
 	}
-	if err := a.merge(options.Merge); err != nil {
-		return nil, err
-	}
 	if len(options.By) > 0 {
 		if err := a.regroup(options.By); err != nil {
 			return nil, err
 		}
 	}
-	return a, nil
+	return a, a.merge(options.Merge)
 }
 
 // ownCopy copies the set's lists, without what an earlier analysis added.

@@ -44,7 +44,11 @@ func (a *analysis) compareCurves(pair variantPair, cells []cell, separating []st
 	ofCurve := group.Filter(separating, func(name string) bool {
 		return name != x && (slices.Contains(a.Sweep.Factors, name) || slices.Contains(identityLabels(), name) && name != label.Case)
 	})
+	if len(a.options.Rules) > 0 {
+		cells = group.Filter(cells, func(c cell) bool { return !a.isIgnored(a.Series[c.candidate]) })
+	}
 	var comparisons []Comparison
+	short := 0
 	for _, curve := range group.By(cells, func(c cell) string { return label.KeyOf(a.Series[c.candidate].Labels, ofCurve) }) {
 		for i, c := range curve {
 			curve[i].x = a.Series[c.candidate].Labels[x]
@@ -54,15 +58,22 @@ func (a *analysis) compareCurves(pair variantPair, cells []cell, separating []st
 		whole := len(points) >= minCurvePoints
 		if whole {
 			comparisons = append(comparisons, a.judgeCurve(a.comparisonOf(pair, points[0].cell, ofCurve), points, len(curve)))
+		} else {
+			short++
 		}
 		for _, c := range curve {
 			if !whole || len(a.Series[c.base].Runs) > 1 && len(a.Series[c.candidate].Runs) > 1 {
 				point := a.comparisonOf(pair, c, separating)
-				point.Primary = point.Primary && !whole
+				point.onCurve = whole
+				a.applyRules(&point)
 				a.judge(&point)
 				comparisons = append(comparisons, point)
 			}
 		}
+	}
+	if short > 0 && comparisons[0].Primary {
+		a.note(measure.Note{Code: "short-curves", Severity: measure.Info, Message: fmt.Sprintf("%s of %s %s fewer than %d usable points, and %s compared point by point.",
+			unit.Plural(short, "curve"), pair.candidate.Name, agree(short, "has", "have"), minCurvePoints, agree(short, "is", "are"))})
 	}
 	return comparisons
 }
@@ -82,6 +93,7 @@ func (a *analysis) pointsOf(curve []cell) []curvePoint {
 func (a *analysis) judgeCurve(c Comparison, points []curvePoint, cells int) Comparison {
 	c.Method, c.NBase, c.NCandidate = Paired, len(points), len(points)
 	c.Labels = label.Merge(label.Shared(c.Labels, a.Series[points[len(points)-1].cell.candidate].Labels), c.Case)
+	a.applyRules(&c)
 	c.BaseSeries = group.Map(points, func(p curvePoint) int { return p.cell.base })
 	c.CandidateSeries = group.Map(points, func(p curvePoint) int { return p.cell.candidate })
 	c.BaseValue = new(math.Exp(stat.Mean(group.Map(points, func(p curvePoint) float64 { return math.Log(p.base) }))))

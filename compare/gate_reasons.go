@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -18,6 +19,7 @@ func (a *analysis) decide() {
 	gate.Outcome = slices.MaxFunc(gate.Checks, func(x, y GateCheck) int { return cmp.Compare(x.Outcome.gravity(), y.Outcome.gravity()) }).Outcome
 	for _, outcome := range []Outcome{Failed, Undecided} {
 		checks := group.Filter(gate.Checks, func(c GateCheck) bool { return c.Outcome == outcome })
+		slices.SortStableFunc(checks, func(x, y GateCheck) int { return cmp.Compare(y.size, x.size) })
 		gate.Reasons = append(gate.Reasons, group.Map(checks[:min(len(checks), maxReasons)], func(c GateCheck) string { return c.Message })...)
 		if more := len(checks) - maxReasons; more > 0 {
 			gate.Reasons = append(gate.Reasons, fmt.Sprintf("And %d more that %s.", more, map[Outcome]string{Failed: "failed", Undecided: "cannot be judged"}[outcome]))
@@ -58,6 +60,9 @@ func (a *analysis) reasonsToPass() []string {
 			reasons = append(reasons, check.Message)
 		}
 	}
+	if len(gated) == 0 {
+		reasons = append(reasons, "There is no baseline, so only the budgets were checked.")
+	}
 	return reasons
 }
 
@@ -74,7 +79,13 @@ func (a *analysis) reservations() []string {
 			c := &a.Comparisons[i]
 			return subject(c.Metric, c.Case) + " " + c.outcome()
 		})
-		all = append(all, "Run these again, since they look worse but could be chance: "+listed(names, maxReasons)+".")
+		all = append(all, "Run these again, since they look worse but could be chance: "+listed(names, 40)+".")
+	}
+	rated := group.Filter(a.comparisons(), func(c *Comparison) bool { return c.Primary && c.ChangePct != nil })
+	// By chance, half would; the gate tests each by itself, and can miss a small loss in all.
+	if worse := len(group.Filter(rated, func(c *Comparison) bool { return c.worse(*c.ChangePct) > 0 })); a.Gate.Outcome == Passed &&
+		float64(2*worse-len(rated)) > 3*math.Sqrt(float64(len(rated))) {
+		all = append(all, fmt.Sprintf("%d of %d comparisons came out worse, which is more than chance: either everything got a little slower, or the machine did.", worse, len(rated)))
 	}
 	if ignored := len(group.Filter(a.Comparisons, func(c Comparison) bool { return c.Ignored })); ignored > 0 {
 		all = append(all, fmt.Sprintf("Rules leave out %s.", unit.Plural(ignored, "comparison")))

@@ -103,6 +103,7 @@ func judgeRuns(c *Comparison, base, candidate runs) {
 		}
 		if plain := stat.Welch(base.side(), candidate.side()); c.Verdict == NoChange && math.Abs(plain.Difference) >= c.margin() {
 			c.Verdict, test = Inconclusive, plain
+			c.untrimmedWorstPct = max(c.worse(toPercent(plain.Low)), c.worse(toPercent(plain.High)))
 			c.Remark = fmt.Sprintf("%s with the trimmed runs; ", unit.Change(toPercent(plain.Difference)))
 		}
 	}

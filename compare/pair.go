@@ -108,6 +108,7 @@ func (a *analysis) compareVariants(pairs []variantPair) {
 			}
 			for _, each := range cells {
 				c := a.comparisonOf(pair, each, separating)
+				a.applyRules(&c)
 				a.judge(&c)
 				a.Comparisons = append(a.Comparisons, c)
 			}
@@ -129,14 +130,12 @@ func (a *analysis) comparisonOf(pair variantPair, c cell, separating []string) C
 	old, series := a.Series[c.base], a.Series[c.candidate]
 	own := label.Only(series.Labels, separating...)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
-	comparison := Comparison{
+	return Comparison{
 		Metric: series.Metric, Unit: series.Unit, Better: series.Better, Base: pair.base.Name, Candidate: pair.candidate.Name,
 		Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
 		Primary: primary && !pair.candidate.Control, Control: primary && pair.candidate.Control,
 		BaseSeries: []int{c.base}, CandidateSeries: []int{c.candidate},
 	}
-	a.applyRules(&comparison)
-	return comparison
 }
 
 // match pairs the series of one metric that agree in every separating label.

@@ -128,6 +128,10 @@ type Comparison struct {
 	BaseSeries      []int `json:"base_series"`
 	CandidateSeries []int `json:"candidate_series"`
 
+	// onCurve marks a repeated point of a curve that is also judged whole.
+	onCurve bool
+	// untrimmedWorstPct is the worse end of the plain interval, where trimming hides a difference.
+	untrimmedWorstPct float64
 	// provenRise is the log ratio that the bounds of buckets prove, where there is no estimate.
 	provenRise float64
 	// These come from rules.

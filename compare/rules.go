@@ -21,6 +21,8 @@ type Rule struct {
 	Labels measure.Labels
 	// MarginPct and NoisePct are as in Options; 0 leaves them as they are.
 	MarginPct, NoisePct float64
+	// Gate makes Check withhold its judgement if the rule matches nothing.
+	Gate bool
 	// Ignore keeps the comparisons out of the answer and the gate.
 	Ignore bool
 	// Accept is the reason why a regression does not fail the gate, as long

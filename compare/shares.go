@@ -68,12 +68,12 @@ func judgeShares(c *Comparison, base, candidate runs) {
 	case math.Abs(after-before) < shareFloor:
 		c.Verdict = NoChange
 		return
-	case min(len(base), len(candidate)) > 1:
-		interval = stat.Welch(lifted(base), lifted(candidate)).Interval
 	case math.Abs(after-before) >= 5 && math.Abs(difference) >= math.Log(10):
 		// No run-to-run variation turns next to none into one in twenty.
 		c.Verdict = map[bool]Verdict{true: Regressed, false: Improved}[after > before]
 		return
+	case min(len(base), len(candidate)) > 1:
+		interval = stat.Welch(lifted(base), lifted(candidate)).Interval
 	case c.noisePct > 0:
 		interval = stat.Assumed(difference, c.noisePct/100, lifted(base), lifted(candidate))
 	default:

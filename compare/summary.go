@@ -28,7 +28,7 @@ func (a *analysis) adjust(correct func([]float64) []float64, level float64) {
 
 // summarize takes the geometric mean of each primary metric that has several cases.
 func (a *analysis) summarize() {
-	rated := group.Filter(a.comparisons(), func(c *Comparison) bool { return c.Primary && c.ChangePct != nil })
+	rated := group.Filter(a.comparisons(), func(c *Comparison) bool { return c.Primary && c.ChangePct != nil && !c.onCurve })
 	// The sections of a post are different experiments, not the cases of one.
 	for _, cases := range group.By(rated, func(c *Comparison) [5]string {
 		return [5]string{c.Case[label.Section], c.Base, c.Candidate, c.Metric, c.Unit}

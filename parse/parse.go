@@ -32,6 +32,11 @@ type Input struct {
 	Files iter.Seq2[File, error]
 }
 
+// Text is an Input of one file, which results and errors call by its path.
+func Text(path string, content io.Reader) Input {
+	return Input{Path: path, Files: func(yield func(File, error) bool) { yield(File{Source: path, Content: content}, nil) }}
+}
+
 // File is one file of an input.
 type File struct {
 	// Source is how results and errors refer to the file.

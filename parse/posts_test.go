@@ -18,6 +18,10 @@ func TestHeadingsSortBlocksIntoSections(t *testing.T) {
 	for _, g := range []grouping{
 		{name: "two blocks", files: post(under("On master:", fast...), under("With my patch applied:", slow...)), want: "3v4"},
 		{name: "the baseline last", files: post(under("patch", slow...), under("HEAD", fast...)), want: "HEAD>patch 3v4"},
+		{name: "everyday words", files: post(under("Currently this takes:", fast...), under("With the attached it drops to:", slow...)), want: "currently>patch 3v4"},
+		{name: "a paragraph that opens with it", want: "3v4", files: post(under("First, master. I built it without any assertions in it.\nThe table has ten million rows and fits in memory.\n", fast...),
+			under("Next, the patch. It has the same options and the same table.\n", slow...))},
+		{name: "unlike sub-headings", files: post("master:", under("seq scan:", fast...), "patch:", under("index scan:", slow...)), want: "master, seq scan>patch, index scan 3v4"},
 		{name: "a negation", files: post(under("w/o the patch", fast...), under("v2:", slow...)), want: "unpatched>v2 3v4"},
 		{name: "before and after", files: post(under("## Before", fast...), under("## After", slow...)), want: "before>after 3v4"},
 		{name: "the baseline in an aside", want: "3v4",

@@ -34,7 +34,9 @@ Exit status:
 				return err
 			}
 			c.flags.addBudgetedPercentiles()
-			return c.run(job{inputs: args, variants: true, analyse: c.check})
+			// With budgets to check, q1.txt and q2.txt are cases, not variants in want of a baseline.
+			variants := len(args) > 1 || len(c.flags.compare.Limits) == 0 || c.flags.compare.Base != ""
+			return c.run(job{inputs: args, variants: variants, analyse: c.check})
 		},
 	}
 	c.flags.addReading(command)

@@ -60,6 +60,9 @@ var ruleHeader = regexp.MustCompile(`^\s*\[\[\s*rule\s*\]\]`)
 // applyConfig adds the file's settings to those of the flags, which win.
 func (f *flags) applyConfig(command *cobra.Command) error {
 	if f.config == "" {
+		if exists("pgverdict.toml") {
+			command.PrintErrln("pgverdict: pgverdict.toml lies here, but is used only with --config pgverdict.toml")
+		}
 		return nil
 	}
 	content, err := os.ReadFile(f.config)
@@ -96,7 +99,10 @@ func (f *flags) applyConfig(command *cobra.Command) error {
 		}
 	}
 	f.compare.MarginPct, f.compare.NoisePct, f.compare.Strict = float64(c.Margin), float64(c.Noise), c.Strict
-	f.compare.Limits = append(c.Limits, f.compare.Limits...)
+	subject := func(limit string) string { return strings.ReplaceAll(limit[:strings.LastIndexAny(limit, "<>")+1], " ", "") }
+	f.compare.Limits = append(slices.DeleteFunc(c.Limits, func(own string) bool {
+		return slices.ContainsFunc(f.compare.Limits, func(given string) bool { return subject(given) == subject(own) })
+	}), f.compare.Limits...)
 	return nil
 }
 
@@ -130,6 +136,8 @@ func (r rule) check() error {
 		return errors.New("up_to goes with accept")
 	case (r.Limit != "" || r.Gate) && !named:
 		return errors.New("a rule with limit or gate needs one metric, named in full")
+	case r.Limit != "" && !strings.ContainsAny(strings.TrimSpace(r.Limit+".")[:1], "<>"):
+		return fmt.Errorf("limit = %q needs its direction, as in \"<=20ms\" or \">=5000\"", r.Limit)
 	case r.Ignore && (r.Gate || r.Accept != nil):
 		return errors.New("a rule cannot both ignore a comparison and judge it")
 	case r.Limit == "" && !r.changesJudgement():
@@ -154,7 +162,7 @@ func (r rule) budget() string {
 }
 
 func (r rule) converted(origin measure.Origin, marginGiven, noiseGiven bool) compare.Rule {
-	converted := compare.Rule{Metric: r.Metric, Labels: r.labels(), Ignore: r.Ignore, UpToPct: float64(r.UpTo), Origin: origin}
+	converted := compare.Rule{Metric: r.Metric, Labels: r.labels(), Gate: r.Gate, Ignore: r.Ignore, UpToPct: float64(r.UpTo), Origin: origin}
 	if r.Accept != nil {
 		converted.Accept = *r.Accept
 	}

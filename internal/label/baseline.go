@@ -8,7 +8,7 @@ import (
 var (
 	setting      = regexp.MustCompile(`[\w.]+=[^\s+,;/]*`)
 	withoutPatch = regexp.MustCompile(`\b(without|w/o|no|sans|pre|before|not) ?(the |any |my |this )?patch(es|ed|set)?\b`)
-	baselineWord = regexp.MustCompile(`\b(master|main|base|baseline|head|before|old|unpatched|vanilla|upstream)\d*\b`)
+	baselineWord = regexp.MustCompile(`\b(master|main|base|baseline|head|before|old|unpatched|vanilla|upstream|stock|original|currently)\d*\b`)
 	changeWord   = regexp.MustCompile(`\b(patch\d*|patched\d*|patches|patchset|fix|fixed|after|new|v\d+|000\d)\b`)
 	addition     = regexp.MustCompile(`\+\s*\w`)
 	separators   = strings.NewReplacer("_", " ", "-", " ", ".", " ")

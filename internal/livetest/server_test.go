@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -19,14 +20,28 @@ type server struct {
 	bin, folder string
 }
 
+// recent matches the versions that have pg_stat_io.
+var recent = regexp.MustCompile(`\) (1[6-9]|[2-9]\d)`)
+
+func unavailable(t *testing.T, why string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(why, "- and in CI the live test must run")
+	}
+	t.Skip(why, "- put the programs of PostgreSQL 16 or later first on PATH to run the live test")
+}
+
 func startServer(t *testing.T) *server {
 	t.Helper()
 	initdb, err := exec.LookPath("initdb")
 	if err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal("initdb is not on PATH, and in CI the live test must run")
-		}
-		t.Skip("initdb is not on PATH; put the programs of PostgreSQL 16 or later there to run the live test")
+		unavailable(t, "initdb is not on PATH")
+	}
+	if initdb, err = filepath.EvalSymlinks(initdb); err != nil {
+		t.Fatal(err)
+	}
+	if version, _ := exec.Command(initdb, "--version").Output(); !recent.Match(version) {
+		unavailable(t, "the initdb on PATH is "+string(version))
 	}
 	// A socket's path must be short, and the server's user must be able to reach it.
 	folder, err := os.MkdirTemp("/tmp", "pgverdict-live-")

@@ -72,6 +72,7 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 		a.noteMixedStatements(a.set.Series[index])
 	}
 	a.noteCopies()
+	a.noteMissingRuns(files)
 	for _, file := range files {
 		a.describe(file)
 	}

@@ -3,6 +3,7 @@ package assemble
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -71,4 +72,24 @@ func (a *assembly) noteLooseErrors(file *File, line int, what string) {
 		Message: fmt.Sprintf("This file reports %s, but it is not clear which measurement that spoils. None was left out for it.", what),
 		Advice:  "Save errors in the same file as the output (2>&1).",
 	})
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// noteMissingRuns warns of a file without results among its like, as a crash leaves behind.
+func (a *assembly) noteMissingRuns(all []*File) {
+	shape := func(f *File) string { return fmt.Sprint(f.Input, digits.ReplaceAllString(f.Source, "0")) }
+	measured := map[string]bool{}
+	for _, file := range a.files {
+		measured[shape(file)] = measured[shape(file)] || file.Kind == layout.Results
+	}
+	for _, file := range all {
+		if file.Skipped != "" && !file.Unmatched && file.Path != "" && measured[shape(file)] {
+			a.set.Notes = append(a.set.Notes, measure.Note{
+				Code: "missing-run", Severity: measure.Warning, Origin: measure.Origin{Source: file.Source},
+				Message: "This file is named like the runs beside it, but has no result. The run may have crashed.",
+				Advice:  "Look into the file, and remove it once you know why.",
+			})
+		}
+	}
 }

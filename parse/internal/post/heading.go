@@ -82,6 +82,9 @@ func headingOf(doc *text.Doc, e *entry) heading {
 	if h.side == neither {
 		above = h.lookFurtherUp(doc, above)
 	}
+	if h.side == neither && h.sub == "" && len(h.lines) > 0 {
+		h.readOpening(doc, h.lines[len(h.lines)-1])
+	}
 	if last := len(above) - 1; h.side != neither && last >= 0 && sentenceStart(doc, above) == last {
 		line := strings.TrimSpace(doc.Lines[above[last]].Text)
 		if isShort(line) && !strings.ContainsAny(line[len(line)-1:], ".,!?") && !strings.HasSuffix(line, "wrote:") && nameVariant(line).side == neither {
@@ -164,6 +167,19 @@ func (h *heading) lookFurtherUp(doc *text.Doc, above []int) []int {
 		}
 	}
 	return nil
+}
+
+// readOpening takes the variant from a paragraph that opens with it: "First, master. I built it ...".
+func (h *heading) readOpening(doc *text.Doc, last int) {
+	first := last
+	for first > max(0, last-lookUp) && !doc.Lines[first-1].Claimed && strings.TrimSpace(doc.Lines[first-1].Text) != "" {
+		first--
+	}
+	opening := sentenceEnd.Split(doc.Lines[first].Text, 2)[0]
+	if named := nameVariant(opening); named.strong && len(strings.Fields(opening)) <= 4 {
+		h.naming, h.lines = named, []int{first}
+		h.qualifier = ""
+	}
 }
 
 // caseName is a heading without what changes from run to run.

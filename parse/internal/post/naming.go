@@ -37,7 +37,8 @@ var (
 	withPatch   = regexp.MustCompile(`(?i)(\bwith|\bplus|\+) (the attached( patch(es)?)?|(my|these|this|your) changes?)\b`)
 	reference   = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(master|main|head|baseline|unpatched|patch(ed)?)\b`)
 	strongWord  = regexp.MustCompile(`(?i)(^|[^a-z\d])(master|baseline|unpatched|vanilla|(?-i:HEAD)|patch|patched|patches|patchset|v\d+|000\d)($|[^a-z\d])`)
-	weakWord    = regexp.MustCompile(`(?i)^(main|base|head|before|old|upstream|after|new|fix|fixed)$`)
+	weakWord    = regexp.MustCompile(`(?i)^(main|base|head|before|old|upstream|currently|stock|original|after|new|fix|fixed|optimi[sz]ed|modified|feature)$`)
+	checkout    = regexp.MustCompile(`\bgit (checkout|switch)( -\S+)* `)
 	clauseEnd   = regexp.MustCompile(`[,;]|: | - `)
 	settingPair = regexp.MustCompile(`[\w.]+=[^\s,;+)]+`)
 	technical   = regexp.MustCompile(`[\d_=+]`)
@@ -49,6 +50,7 @@ var (
 func nameVariant(sentence string) naming {
 	sentence = reference.ReplaceAllString(withoutPatch.ReplaceAllString(sentence, "unpatched"), "")
 	sentence = withPatch.ReplaceAllString(sentence, "$1 patch")
+	sentence = checkout.ReplaceAllString(sentence, "")
 	clauses := clauseEnd.Split(sentence, -1)
 	for _, strong := range []bool{true, false} {
 		for i, clause := range slices.Backward(clauses) {

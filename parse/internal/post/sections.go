@@ -78,6 +78,13 @@ func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 	if !slices.ContainsFunc(groups, func(g *variantBlocks) bool {
 		return len(group.By(g.entries, func(e *entry) string { return e.part.Case })) > 1
 	}) {
+		// Plain words, unlike a command line, then describe the variant, and its name shows them.
+		differ := slices.ContainsFunc(groups, func(g *variantBlocks) bool { return g.sub != groups[0].sub })
+		for _, g := range groups {
+			if differ && g.sub != "" && g.sub != g.Name && g.setOff && !technical.MatchString(g.sub) && !strings.Contains(g.sub, " -") && groups[0].sub != "" {
+				g.Name += ", " + g.sub
+			}
+		}
 		for _, e := range entries {
 			e.part.Case = ""
 		}

@@ -202,6 +202,9 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 	if len(comparisons) == 0 {
 		return nil
 	}
+	if at := slices.IndexFunc(comparisons, func(x compare.Comparison) bool { return x.Worst != nil }); at >= 0 {
+		comparisons = comparisons[at : at+1]
+	}
 	weight := func(x compare.Comparison) [2]float64 {
 		return [2]float64{map[compare.Verdict]float64{compare.Regressed: 2, compare.Improved: 1}[standing(x)], math.Abs(math.Log1p(*x.ChangePct / 100))}
 	}
@@ -217,6 +220,7 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 	if x.Worst != nil {
 		change.Detail += fmt.Sprintf("; worst stretch %s at %s=%s..%s", unit.Change(x.Worst.ChangePct), xName, x.Worst.From, x.Worst.To)
 	} else {
+		change.Text += " at " + x.Labels[xName]
 		change.Detail += fmt.Sprintf("; at %s=%s, the most telling of %s", xName, x.Labels[xName], unit.Plural(len(comparisons), "point"))
 	}
 	return change

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -16,6 +17,10 @@ import (
 
 // isLong reports more comparisons than anyone reads one by one.
 func (c *composer) isLong() bool { return c.Sweep != nil && len(c.primary) > briefRows }
+
+func (c *composer) hasCurves() bool {
+	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool { return x.Method == compare.Paired })
+}
 
 // standing is a comparison's verdict once the number of comparisons is allowed for.
 func standing(x compare.Comparison) compare.Verdict {
@@ -41,8 +46,11 @@ func (c *composer) tallies() doc.Section {
 		table.Rows = append(table.Rows, doc.Row{Cells: append(cells, c.meanCell(same[0], "", ""))})
 	}
 	noun := "cases"
-	if c.Sweep.Judged {
+	if c.hasCurves() {
 		noun = "curves along " + c.Sweep.X
+		if slices.ContainsFunc(c.primary, func(x compare.Comparison) bool { return x.Method != compare.Paired }) {
+			noun += ", and single points"
+		}
 	}
 	return doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true, Blocks: append(fitted(table, doc.Everywhere), doc.Block{
 		Paragraph: "These count " + noun + ". A regression or an improvement counts only if its p, adjusted for their number, is small enough.",
@@ -116,7 +124,7 @@ func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []sp
 // rankings lists the worst and the best spots, by ratio and by difference.
 func (c *composer) rankings() doc.Section {
 	section := doc.Section{ID: "rankings", Title: "Worst and best"}
-	if !c.isLong() && (c.Sweep == nil || !c.Sweep.Judged) {
+	if !c.isLong() && !c.hasCurves() {
 		return section
 	}
 	worst := c.spots(func(x compare.Comparison) *compare.Stretch { return x.Worst })
@@ -132,17 +140,21 @@ func (c *composer) rankings() doc.Section {
 		{"The best, by ratio", best, func(s spot) float64 { return -s.loss() }, 3},
 		{"The best, by difference", best, func(s spot) float64 { return -s.lossInUnits() }, 2},
 	} {
+		spots := group.Filter(ranking.spots, func(s spot) bool { return ranking.weight(s) > 0 })
 		// Differences in different units cannot be ranked together.
-		spots := group.Filter(ranking.spots, func(s spot) bool { return ranking.weight(s) > 0 && s.Unit == ranking.spots[0].Unit })
-		slices.SortStableFunc(spots, func(x, y spot) int { return cmp.Compare(ranking.weight(y), ranking.weight(x)) })
-		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), 10)]), doc.Page)...)
-		section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, spots[:min(len(spots), ranking.brief)]), doc.Brief)...)
+		for _, alike := range group.By(spots, func(s spot) string {
+			return map[bool]string{true: s.Unit}[strings.HasSuffix(ranking.caption, "difference")]
+		}) {
+			slices.SortStableFunc(alike, func(x, y spot) int { return cmp.Compare(ranking.weight(y), ranking.weight(x)) })
+			section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, alike[:min(len(alike), 10)]), doc.Page)...)
+			section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, alike[:min(len(alike), ranking.brief)]), doc.Brief)...)
+		}
 	}
 	if c.isLong() {
 		const shown = 10
 		section.Blocks = append(c.intervalChart("The ten worst, as a whole", intervalsOf(worstFirst(c.primary)[:shown], true)), section.Blocks...)
 	}
-	if c.Sweep.Judged && len(section.Blocks) > 0 {
+	if c.hasCurves() && len(section.Blocks) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is three neighbouring points, and its figures are those of the one " +
 			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve."})
 	}
