@@ -69,7 +69,8 @@ func TestJUnitHasACaseForEachCheckWithItsReasonTwice(t *testing.T) {
 
 func TestMarkdownLeadsWithTheWorstAndSaysWhatItLeftOut(t *testing.T) {
 	out := written(t, "markdown", checked(t, manyBenchmarks(3000, strings.Repeat("long ", 30))))
-	rows := strings.Split(out[strings.Index(out, "| :--"):], "\n")
+	_, table, _ := strings.Cut(out, "| :--")
+	rows := strings.Split(table+"\n", "\n")
 	if len(out) > 60_000 || !strings.Contains(rows[1], "long 2999") || !strings.Contains(out, "Not shown") || !strings.Contains(out, "The check failed") {
 		t.Errorf("%d characters, starting %.300s", len(out), rows[1])
 	}

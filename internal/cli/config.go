@@ -99,7 +99,9 @@ func (f *flags) applyConfig(command *cobra.Command) error {
 		}
 	}
 	f.compare.MarginPct, f.compare.NoisePct, f.compare.Strict = float64(c.Margin), float64(c.Noise), c.Strict
-	subject := func(limit string) string { return strings.ReplaceAll(limit[:strings.LastIndexAny(limit, "<>")+1], " ", "") }
+	subject := func(limit string) string {
+		return strings.ReplaceAll(limit[:strings.LastIndexAny(limit, "<>")+1], " ", "")
+	}
 	f.compare.Limits = append(slices.DeleteFunc(c.Limits, func(own string) bool {
 		return slices.ContainsFunc(f.compare.Limits, func(given string) bool { return subject(given) == subject(own) })
 	}), f.compare.Limits...)
@@ -136,7 +138,7 @@ func (r rule) check() error {
 		return errors.New("up_to goes with accept")
 	case (r.Limit != "" || r.Gate) && !named:
 		return errors.New("a rule with limit or gate needs one metric, named in full")
-	case r.Limit != "" && !strings.ContainsAny(strings.TrimSpace(r.Limit+".")[:1], "<>"):
+	case r.Limit != "" && !strings.ContainsAny(strings.TrimSpace(r.Limit + ".")[:1], "<>"):
 		return fmt.Errorf("limit = %q needs its direction, as in \"<=20ms\" or \">=5000\"", r.Limit)
 	case r.Ignore && (r.Gate || r.Accept != nil):
 		return errors.New("a rule cannot both ignore a comparison and judge it")

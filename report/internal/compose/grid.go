@@ -135,7 +135,7 @@ func (p *plotter) grid() *doc.Grid {
 	}
 	p.Rows, p.Columns = p.axes(names)
 	p.Start = p.startPanel()
-	p.Grid.Title = metric + " by " + p.Sweep.X
+	p.Title = metric + " by " + p.Sweep.X
 	p.Alt = fmt.Sprintf("%s of %s against %s; the tables have the figures.", unit.Plural(len(p.Panels), "chart"), metric, p.Sweep.X)
 	return &p.Grid
 }
