@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/parse/internal/crosstab/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // cell is a piece of a line, with the screen columns that it takes up.

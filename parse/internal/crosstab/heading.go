@@ -6,7 +6,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/crosstab/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // statistic names what the author worked out; it is empty for a measurement.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/crosstab/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // maxVariants keeps out lists, such as a history, in which one entry is called HEAD.

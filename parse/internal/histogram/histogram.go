@@ -10,9 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/iostat/view"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
+	"github.com/pgverdict/pgverdict/parse/internal/view"
 )
 
 // Read claims the histogram tables in doc and returns their snapshots.

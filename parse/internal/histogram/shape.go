@@ -8,8 +8,8 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/parse/internal/iostat/view"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/view"
 )
 
 // shape says which columns hold a table's buckets. One that is absent is -1.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/iostat/view"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/view"
 )
 
 const opBytes = "op_bytes"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/parse/internal/crosstab/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 const (

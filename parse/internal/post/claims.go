@@ -6,12 +6,14 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/stated"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -107,7 +109,7 @@ func measures(word, base string) bool {
 func readings(number, unitName, base string) []stated.Figure {
 	var figures []stated.Figure
 	for _, decimal := range []rune{',', '.'} {
-		figure, valid := readNumber(number, decimal)
+		printed, valid := figure.Parse(number, decimal)
 		if !valid {
 			continue
 		}
@@ -116,11 +118,11 @@ func readings(number, unitName, base string) []stated.Figure {
 		case strings.EqualFold(unitName, "k"):
 			factor = 1000
 		case !isTime && base == unit.Milliseconds: // the runs may have been given in seconds
-			figures, factor = append(figures, stated.Figure{Value: figure.Value * 1000, Step: figure.Step * 1000}), 1
+			figures, factor = append(figures, stated.Figure{Value: printed.Value * 1000, Step: printed.Step * 1000}), 1
 		case !isTime:
 			factor = 1
 		}
-		figures = append(figures, stated.Figure{Value: figure.Value * factor, Step: figure.Step * factor})
+		figures = append(figures, stated.Figure{Value: printed.Value * factor, Step: printed.Step * factor})
 	}
 	return figures
 }
@@ -163,17 +165,18 @@ func centres(g *variantBlocks, runs []found.Sample) []float64 {
 }
 
 func checkRatio(doc *text.Doc, line int, m []string, base, candidate []float64) {
-	figure, _ := readNumber(m[2], '.')
-	fits, note := figure.FitsPercent, stated.PercentNote
+	value, _ := strconv.ParseFloat(m[2], 64) // ratioFigure admits only digits and a point
+	claimed := stated.Figure{Value: value, Step: unit.Resolution(m[2])}
+	fits, note := claimed.FitsPercent, stated.PercentNote
 	if m[3] != "%" {
-		fits, note = figure.FitsRatio, stated.RatioNote
+		fits, note = claimed.FitsRatio, stated.RatioNote
 	}
 	for i := range base {
 		if math.Min(base[i], candidate[i]) <= 0 || fits(stated.Figure{Value: base[i]}, stated.Figure{Value: candidate[i]}) {
 			return
 		}
 	}
-	doc.Note(line, note(figure, base[0], candidate[0]))
+	doc.Note(line, note(claimed, base[0], candidate[0]))
 }
 
 // noteFiltering notes each paragraph that admits to picking runs.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/stated"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -27,21 +27,7 @@ var (
 	numberLine = regexp.MustCompile(`^(?:(?i:run|try|iteration) ?#?\d+ ?[:=-]? |#?\d+[:)] |\d+\. |([^:=]{1,60}?) ?[:=] ?)?` +
 		`(` + itemPattern + `(?:(?:[,;]? | ?/ ?)` + itemPattern + `)*),?(?: \((` + unitPattern + `)\))?$`)
 	unitMention = regexp.MustCompile(`(?i)\b(tps|transactions (?:per|/) ?s(?:ec(?:ond)?)?)\b|(?:\(|\[|\bin |\d ?)(ns|[uµm]s|msecs?|s|secs?|seconds|milliseconds|microseconds)\b`)
-	grouped     = map[rune]*regexp.Regexp{
-		'.': regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$`),
-		',': regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$`),
-	}
 )
-
-// readNumber reads a number under one decimal mark, the other grouping its digits.
-func readNumber(number string, decimal rune) (stated.Figure, bool) {
-	if !grouped[decimal].MatchString(number) {
-		return stated.Figure{}, false
-	}
-	plain := strings.NewReplacer(map[rune]string{'.': ",", ',': "."}[decimal], "", string(decimal), ".").Replace(number)
-	value, err := strconv.ParseFloat(plain, 64)
-	return stated.Figure{Value: value, Step: unit.Resolution(plain)}, err == nil
-}
 
 // list is a stretch of lines of bare numbers.
 type list struct {
@@ -77,8 +63,8 @@ func ReadNumbers(doc *text.Doc) ([]found.Block, error) {
 		block := found.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Heading: l.heading, Labels: measure.Labels{}}
 		cases := l.cases(doc)
 		for _, it := range l.items {
-			figure, _ := readNumber(it.number, decimal) // decimalMark has tried them all
-			sample := sampleOf(figure, cmp.Or(it.unit, unitName), doc.Value, doc.Origin(it.line))
+			printed, _ := figure.Parse(it.number, decimal) // decimalMark has tried them all
+			sample := sampleOf(printed, cmp.Or(it.unit, unitName), doc.Value, doc.Origin(it.line))
 			if name := cases[it.line]; name != "" {
 				sample.Labels[label.Case] = name
 			}
@@ -91,17 +77,17 @@ func ReadNumbers(doc *text.Doc) ([]found.Block, error) {
 	return blocks, nil
 }
 
-func sampleOf(figure stated.Figure, unitName, value string, origin measure.Origin) found.Sample {
+func sampleOf(printed stated.Figure, unitName, value string, origin measure.Origin) found.Sample {
 	metric, givenUnit, _ := strings.Cut(value, ":")
 	sample := found.Sample{Metric: cmp.Or(metric, "tps"), Unit: unit.TPS, Better: measure.Higher, Role: measure.Primary, Labels: measure.Labels{}}
 	unitName = cmp.Or(unitName, givenUnit)
 	if factor, isTime := unit.ToMilliseconds(1, unitName); isTime {
 		sample.Metric, sample.Unit, sample.Better = cmp.Or(metric, "time"), unit.Milliseconds, measure.Lower
-		figure = stated.Figure{Value: figure.Value * factor, Step: figure.Step * factor}
+		printed = stated.Figure{Value: printed.Value * factor, Step: printed.Step * factor}
 	} else if unitName == givenUnit && metric != "tps" && givenUnit != unit.TPS {
 		sample.Unit, sample.Better = givenUnit, measure.Neither
 	}
-	sample.Sample = measure.Sample{Value: figure.Value, Resolution: figure.Step, Origin: origin}
+	sample.Sample = measure.Sample{Value: printed.Value, Resolution: printed.Step, Origin: origin}
 	return sample
 }
 
@@ -155,7 +141,7 @@ func decimalMark(doc *text.Doc, lists []list) (rune, error) {
 	for _, l := range lists {
 		for _, it := range l.items {
 			for mark := range possible {
-				if _, valid := readNumber(it.number, mark); !valid {
+				if _, valid := figure.Parse(it.number, mark); !valid {
 					delete(possible, mark)
 				}
 			}

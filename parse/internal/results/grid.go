@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -79,11 +80,11 @@ func headedGrids(doc *text.Doc, isHeader headerTest) []*grid {
 
 // takeUnits joins a row of units to the header above it, if the cells are one.
 func (g *grid) takeUnits(cells []string) bool {
-	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return isTimeUnit(normalize(cell)) }) {
+	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return figure.IsTime(normalize(cell)) }) {
 		return false
 	}
 	for i, cell := range cells {
-		if name := normalize(cell); isTimeUnit(name) && timeUnitIn(g.header[i]) != name {
+		if name := normalize(cell); figure.IsTime(name) && timeUnitIn(g.header[i]) != name {
 			g.header[i] += " (" + name + ")"
 		}
 	}

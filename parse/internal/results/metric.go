@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
@@ -35,7 +36,7 @@ func (s *sheet) metricOf(c *column) *metric {
 	t, given := &m.template, s.units[c.name]
 	written := cmp.Or(given, c.unit)
 	switch {
-	case isTimeUnit(written) || given == "" && (c.kind == duration || s.mostly(c, hasTimeUnit)):
+	case figure.IsTime(written) || given == "" && (c.kind == duration || s.mostly(c, hasTimeUnit)):
 		t.Unit, t.Better, m.timeUnit = unit.Milliseconds, measure.Lower, written
 	case given != "":
 		if t.Unit = given; c.kind == rate || meaningOf(given).kind == rate || strings.HasSuffix(given, "/s") {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // kind is what a column holds, going by its name alone.
@@ -101,7 +103,7 @@ func meaningOf(spelling string) meaning {
 // is asked of every word of a text, so it looks for a stem first.
 func mayMeasure(spelling string, words []string) bool {
 	hasStem := slices.ContainsFunc(words, func(word string) bool {
-		return isTimeUnit(word) || slices.ContainsFunc(stems[:], func(stem string) bool { return strings.Contains(word, stem) })
+		return figure.IsTime(word) || slices.ContainsFunc(stems[:], func(stem string) bool { return strings.Contains(word, stem) })
 	})
 	if !hasStem {
 		return false
@@ -118,7 +120,7 @@ func timeUnitIn(spelling string) string {
 	for i, word := range slices.Backward(words) {
 		// Outside brackets, "min" is a minimum; and a lone letter is a unit only at the end of a name.
 		bracketed := strings.HasSuffix(spelling, ")") || strings.HasSuffix(spelling, "]")
-		if isTimeUnit(word) && (word != "min" || bracketed) && (len(word) > 1 || i > 0 && i == len(words)-1) {
+		if figure.IsTime(word) && (word != "min" || bracketed) && (len(word) > 1 || i > 0 && i == len(words)-1) {
 			return word
 		}
 	}

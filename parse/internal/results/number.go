@@ -1,13 +1,12 @@
 package results
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // number is a cell that was read.
@@ -29,11 +28,6 @@ func leadingDigits(s string) int {
 	return n
 }
 
-func isTimeUnit(name string) bool {
-	_, known := unit.ToMilliseconds(1, name)
-	return known
-}
-
 // readNumber reads a cell whose decimal mark is known.
 func readNumber(cell string, mark byte) (number, bool) {
 	cell = strings.Replace(cell, "−", "-", 1)
@@ -42,7 +36,7 @@ func readNumber(cell string, mark byte) (number, bool) {
 		return number{}, false
 	}
 	var n number
-	if end := strings.LastIndexAny(body, "0123456789") + 1; isTimeUnit(strings.TrimSpace(body[end:])) {
+	if end := strings.LastIndexAny(body, "0123456789") + 1; figure.IsTime(strings.TrimSpace(body[end:])) {
 		n.unit, cell, body = strings.TrimSpace(body[end:]), cell[:len(cell)-len(body)+end], body[:end]
 	}
 	whole, rest := ungroup(body, mark)
@@ -93,64 +87,38 @@ func (n number) resolution() float64 {
 	return unit.Resolution(n.digits)
 }
 
-// markEvidence is what cells say about their decimal mark.
-type markEvidence struct {
-	// points and commas count the cells that read in one way only.
-	points, commas int
-	// ungrouped says that a long number has nothing between its thousands.
-	ungrouped bool
-	// doubtful is a cell such as 1,234 that reads both ways.
-	doubtful string
-	line     int
-}
-
-func (e *markEvidence) weigh(cell string, line int) {
-	e.ungrouped = e.ungrouped || leadingDigits(cell) > 4
-	if !strings.ContainsAny(cell, ".,") {
-		return
-	}
-	_, point := readNumber(cell, '.')
-	_, comma := readNumber(cell, ',')
-	switch {
-	case point && comma:
-		if e.doubtful == "" || strings.Contains(cell, ",") && !strings.Contains(e.doubtful, ",") {
-			e.doubtful, e.line = cell, line
-		}
-	case point:
-		e.points++
-	case comma:
-		e.commas++
-	}
-}
-
 // settleMark decides the decimal mark once, from the columns that are read as numbers.
 func (s *sheet) settleMark() error {
-	var e markEvidence
+	e := s.markEvidence()
+	// The flag holds even if no value has a mark, since the other columns may.
+	if e.Points+e.Commas == 0 && s.doc.Decimal != 0 {
+		s.mark = byte(s.doc.Decimal)
+		return nil
+	}
+	// A point is in doubt only where semicolons suggest a locale that groups with it.
+	if e.DoubtfulComma.Number != "" || !strings.Contains(s.doc.Lines[e.DoubtfulPoint.Line].Text, ";") {
+		e.DoubtfulPoint = figure.Written{}
+	}
+	mark, err := e.Settle(s.doc)
+	s.mark = byte(mark)
+	return err
+}
+
+func (s *sheet) markEvidence() figure.Evidence {
+	var e figure.Evidence
 	for _, c := range s.columns {
-		if c.measured || s.asksFor(c.name) {
-			for row := range s.rows {
-				e.weigh(s.cell(row, c), s.rows[row].Line)
+		if !c.measured && !s.asksFor(c.name) {
+			continue
+		}
+		for row := range s.rows {
+			cell := s.cell(row, c)
+			e.Ungrouped = e.Ungrouped || leadingDigits(cell) > 4
+			if strings.ContainsAny(cell, ".,") {
+				_, point := readNumber(cell, '.')
+				_, comma := readNumber(cell, ',')
+				e.Weigh(figure.Written{Number: cell, Line: s.rows[row].Line}, point, comma)
 			}
 		}
 	}
-	s.mark = '.'
-	switch hasComma := strings.Contains(e.doubtful, ","); {
-	case e.commas > e.points:
-		s.mark = ','
-	case e.points > 0:
-	case s.doc.Decimal != 0:
-		s.mark = byte(s.doc.Decimal)
-	case hasComma && e.ungrouped:
-		s.mark = ','
-	case hasComma:
-		return s.doc.At(e.line, fmt.Errorf(
-			"the comma in %q may mark thousands or decimals, and no other value of the table tells which; pass --decimal point or --decimal comma", e.doubtful))
-	case e.doubtful != "" && !e.ungrouped && strings.Contains(s.doc.Lines[e.line].Text, ";"):
-		s.doc.Note(e.line, measure.Note{
-			Code: "decimal-assumed", Severity: measure.Info,
-			Message: fmt.Sprintf("The point in %q was read as a decimal point.", e.doubtful),
-			Advice:  "If it marks thousands, pass --decimal comma.",
-		})
-	}
-	return nil
+	return e
 }

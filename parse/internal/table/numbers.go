@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // NumberColumn is a column that should hold numbers.
@@ -70,80 +71,37 @@ func (t *Table) CellError(row Row, column int, problem string) error {
 	return t.doc.At(row.LineOf(column), fmt.Errorf("%.40q in %s %s; correct it, or save the output again", row.Cells[column], name, problem))
 }
 
-// evidence is what a table's cells say about its decimal mark.
-type evidence struct {
-	// points and commas count the cells that can be read in one way only.
-	points, commas int
-	// ungrouped says that a long number has neither mark between its thousands.
-	ungrouped bool
-	// doubtful has, by mark, the first cell such as 1,234 that reads both ways.
-	doubtful map[rune]place
+func (t *Table) decimalMark(columns []NumberColumn) (rune, error) {
+	if t.pointOnly {
+		return '.', nil
+	}
+	var e figure.Evidence
+	for _, row := range t.Rows {
+		for _, column := range columns {
+			cell := row.Cells[column.Index]
+			e.Ungrouped = e.Ungrouped || isUngrouped(cell)
+			if strings.ContainsAny(cell, ".,") {
+				_, point := parseNumber(cell, '.', column.Integer)
+				_, comma := parseNumber(cell, ',', column.Integer)
+				e.Weigh(figure.Written{Number: cell, Line: row.LineOf(column.Index)}, point, comma)
+			}
+		}
+	}
+	return e.Settle(t.doc)
+}
+
+// isUngrouped reports whether the cell has thousands, and neither a point nor a comma after them.
+func isUngrouped(cell string) bool {
+	whole := cell
+	if at := strings.IndexAny(cell, ".,"); at >= 0 {
+		whole = cell[:at]
+	}
+	return len(whole) > 4 && allDigits(whole) || strings.ContainsAny(whole, spaceMarks) && isNumeric(cell)
 }
 
 type place struct {
 	line int
 	cell string
-}
-
-func (e *evidence) weigh(cell string, line int, integer bool) {
-	whole := cell
-	at := strings.IndexAny(cell, ".,")
-	if at >= 0 {
-		whole = cell[:at]
-	}
-	if !e.ungrouped && (len(whole) > 4 && allDigits(whole) || strings.ContainsAny(whole, spaceMarks) && isNumeric(cell)) {
-		e.ungrouped = true
-	}
-	if at < 0 {
-		return
-	}
-	_, point := parseNumber(cell, '.', integer)
-	_, comma := parseNumber(cell, ',', integer)
-	switch mark := rune(cell[at]); {
-	case point && comma:
-		if _, seen := e.doubtful[mark]; !seen {
-			e.doubtful[mark] = place{line, cell}
-		}
-	case point:
-		e.points++
-	case comma:
-		e.commas++
-	}
-}
-
-func (t *Table) decimalMark(columns []NumberColumn) (rune, error) {
-	if t.pointOnly {
-		return '.', nil
-	}
-	e := evidence{doubtful: map[rune]place{}}
-	for _, row := range t.Rows {
-		for _, column := range columns {
-			e.weigh(row.Cells[column.Index], row.LineOf(column.Index), column.Integer)
-		}
-	}
-	point, hasPoint := e.doubtful['.']
-	comma, hasComma := e.doubtful[',']
-	switch {
-	case e.commas > e.points:
-		return ',', nil
-	case e.points > 0 || !hasPoint && !hasComma:
-		return '.', nil
-	case t.doc.Decimal != 0:
-		return t.doc.Decimal, nil
-	case hasComma && !hasPoint && e.ungrouped:
-		return ',', nil
-	case hasComma:
-		return 0, t.doc.At(comma.line, fmt.Errorf(
-			"the comma in %q may mark thousands or decimals, and no other cell of the table tells which; pass --decimal point or --decimal comma", comma.cell))
-	case !e.ungrouped:
-		// With no comma anywhere, this is what psql prints unless told otherwise.
-		t.doc.Note(point.line, measure.Note{
-			Code: "decimal-assumed", Severity: measure.Info,
-			Message: fmt.Sprintf("The point in %q was read as a decimal point.", point.cell),
-			Advice:  "If it marks thousands, pass --decimal comma.",
-		})
-	}
-	return '.', nil
 }
 
 // nullWord finds a \pset null spelling: the table's only stand-in for a

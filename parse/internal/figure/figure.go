@@ -1,5 +1,6 @@
 // Package figure reads numbers as authors write them in tables and summary
-// lines, and tells from their units and names what they measure.
+// lines, settles their decimal mark, and tells from their units and names
+// what they measure.
 package figure
 
 import (
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/stated"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -29,46 +29,14 @@ var (
 
 // Decimal settles the decimal mark of numbers that were written together.
 func Decimal(doc *text.Doc, numbers []Written) (rune, error) {
-	points, commas, long := 0, 0, false
-	doubtful := map[bool]Written{} // by whether the mark is a comma
+	var e Evidence
 	for _, n := range numbers {
-		long = long || ungrouped.MatchString(n.Number)
-		if !strings.ContainsAny(n.Number, ".,") {
-			continue
-		}
-		switch point, comma := withPoint.MatchString(n.Number), withComma.MatchString(n.Number); {
-		case point && comma:
-			if isComma := strings.Contains(n.Number, ","); doubtful[isComma].Number == "" {
-				doubtful[isComma] = n
-			}
-		case point:
-			points++
-		case comma:
-			commas++
+		e.Ungrouped = e.Ungrouped || ungrouped.MatchString(n.Number)
+		if strings.ContainsAny(n.Number, ".,") {
+			e.Weigh(n, withPoint.MatchString(n.Number), withComma.MatchString(n.Number))
 		}
 	}
-	comma, hasComma := doubtful[true]
-	point, hasPoint := doubtful[false]
-	switch {
-	case commas > points:
-		return ',', nil
-	case points > 0 || len(doubtful) == 0:
-		return '.', nil
-	case doc.Decimal != 0:
-		return doc.Decimal, nil
-	case hasComma && !hasPoint && long:
-		return ',', nil
-	case hasComma:
-		return 0, doc.At(comma.Line, fmt.Errorf(
-			"the comma in %q may mark thousands or decimals, and no number beside it tells which; pass --decimal point or --decimal comma", comma.Number))
-	case !long:
-		doc.Note(point.Line, measure.Note{
-			Code: "decimal-assumed", Severity: measure.Info,
-			Message: fmt.Sprintf("The point in %q was read as a decimal point.", point.Number),
-			Advice:  "If it marks thousands, pass --decimal comma.",
-		})
-	}
-	return '.', nil
+	return e.Settle(doc)
 }
 
 // Witness returns a number that shows the decimal mark, or none if no number does or they disagree.
@@ -87,6 +55,16 @@ func Witness(numbers []Written) []Written {
 
 // Read gives the number in the unit in which it was written.
 func (w Written) Read(doc *text.Doc, decimal rune) (stated.Figure, error) {
+	f, ok := Parse(w.Number, decimal)
+	if !ok {
+		return stated.Figure{}, doc.At(w.Line, fmt.Errorf(
+			"%.40q is not a number with the decimal mark %q, which those beside it have; correct it", w.Number, decimal))
+	}
+	return f, nil
+}
+
+// Parse reads a number under one decimal mark; the other may group its digits.
+func Parse(number string, decimal rune) (stated.Figure, bool) {
 	form := withPoint
 	if decimal == ',' {
 		form = withComma
@@ -99,11 +77,10 @@ func (w Written) Read(doc *text.Doc, decimal rune) (stated.Figure, error) {
 			return -1
 		}
 		return r
-	}, w.Number)
+	}, number)
 	value, err := strconv.ParseFloat(plain, 64)
-	if err != nil || !form.MatchString(w.Number) {
-		return stated.Figure{}, doc.At(w.Line, fmt.Errorf(
-			"%.40q is not a number with the decimal mark %q, which those beside it have; correct it", w.Number, decimal))
+	if err != nil || !form.MatchString(number) {
+		return stated.Figure{}, false
 	}
-	return stated.Figure{Value: value, Step: unit.Resolution(plain)}, nil
+	return stated.Figure{Value: value, Step: unit.Resolution(plain)}, true
 }
