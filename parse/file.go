@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 	"github.com/pgverdict/pgverdict/parse/internal/unused"
@@ -58,8 +57,8 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 	case isOwnOutput(head) || file.Path != "" && bytes.Contains(head, []byte("\nHow this was computed\n-----")):
 		read.Skipped = "it is a report that pgverdict wrote"
 	default:
-		for _, f := range formats() {
-			if f.detect != nil && f.detect(head) {
+		for _, f := range streamedFormats() {
+			if f.detect(head) {
 				return read, f.stream(r, f.name, read, content)
 			}
 		}
@@ -82,12 +81,11 @@ func readText(file *assemble.File, content io.Reader, lines []int, options Optio
 	if len(options.Values) > 0 {
 		doc.Value = options.Values[0]
 	}
-	for _, f := range formats() {
-		if f.readTable != nil {
-			f.read = func(doc *text.Doc) ([]found.Block, error) { return f.readTable(doc, options.tables()) }
-		}
-		if f.read == nil || !slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return !line.Claimed && line.Text != "" }) {
-			continue
+	tables := options.tables()
+	// If no reader takes anything, the last word is advice on making a table of the file.
+	for _, f := range append(textFormats(tables), format{name: "results", read: tables.Explain}) {
+		if !slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return !line.Claimed && line.Text != "" }) {
+			break
 		}
 		blocks, err := f.read(doc)
 		if err != nil {

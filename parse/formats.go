@@ -19,49 +19,69 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 )
 
-// format is one kind of input. Its reader claims the lines that it
-// understands. It returns no blocks for text that is not its own, and an
-// error for text that is its own but broken.
+// format is a row of the table of inputs. To add one, write its reader in a
+// package under internal, and give it a row in textFormats.
 type format struct {
+	// name is what inspect calls the reader's blocks.
 	name string
-	// hint names the format to someone whose file was not recognised. It
-	// is empty for what only accompanies measurements.
+	// hint names the format to someone whose file was not recognised. It is
+	// empty for what only accompanies measurements, or has its hint in another row.
 	hint string
+	// read claims the lines that it understands. It returns no blocks for text
+	// that is not its own, and an error for text that is its own but broken.
 	read func(*text.Doc) ([]found.Block, error)
-	// readTable stands for read where the options for result tables are needed.
-	readTable func(*text.Doc, results.Options) ([]found.Block, error)
-
-	// A format whose files may not fit in memory has these in place of read.
-	// It takes the whole of a file whose first bytes it detects.
-	detect func(head []byte) bool
-	stream func(r *reading, format string, file *assemble.File, content *bufio.Reader) error
 }
 
-// formats lists the readers in the order in which they get their turn.
-func formats() []format {
+// textFormats lists the readers in the order of their turns. Each sees only the
+// lines that those before it left, so the more exact the marks of a format, the
+// earlier it stands. One with both an exact and a loose form has a row for each.
+func textFormats(tables results.Options) []format {
 	return []format{
-		{name: "stored", hint: "its own JSON", detect: mayBeStored, stream: (*reading).readStored},
-		{name: "pgbench-log", hint: "pgbench logs", detect: txnlog.Detect, stream: (*reading).streamLog},
-		{name: "histogram", hint: "pg_stat_io_histogram", read: histogram.Read},
-		{name: "pg_stat_io", hint: "pg_stat_io", read: iostat.Read},
-		{name: "trace", hint: "biolatency and bpftrace histograms", read: histogram.ReadTrace},
-		{name: "settings", read: settings.ReadTable},
-		{name: "one-liner", hint: "lines such as \"name base=1ms patch=2ms\"", read: oneliner.Read},
-		{name: "results", readTable: results.ReadCertain},
-		{name: "crosstab", hint: "tables with variants side by side", read: crosstab.Read},
-		{name: "pgbench", hint: "pgbench output", read: pgbench.Read},
-		{name: "results", hint: "tables with a row for each run", readTable: results.Read},
-		{name: "psql", hint: `psql \timing and EXPLAIN ANALYZE`, read: psql.Read},
-		{name: "numbers", hint: "numbers under a heading", read: post.ReadNumbers},
-		{name: "settings", read: settings.ReadShown},
-		{name: "settings", read: settings.ReadFile},
-		{name: "results", readTable: results.Explain},
+		// Known by fixed column names; later readers would take these for results.
+		// A histogram has the label columns of pg_stat_io too, so it goes first.
+		{"histogram", "pg_stat_io_histogram", histogram.Read},
+		{"pg_stat_io", "pg_stat_io", iostat.Read},
+		{"trace", "biolatency and bpftrace histograms", histogram.ReadTrace},
+		{"settings", "", settings.ReadTable},
+
+		// Comparisons that an author wrote. Stacked one-liners look like a table,
+		// and the factors in a table of runs look like variants side by side.
+		{"one-liner", `lines such as "name base=1ms patch=2ms"`, oneliner.Read},
+		{"results", "", tables.ReadCertain},
+		{"crosstab", "tables with variants side by side", crosstab.Read},
+
+		// Output of programs. psql goes last, since it takes any table for a query's result.
+		{"pgbench", "pgbench output", pgbench.Read},
+		{"results", "tables with a row for each run", tables.Read},
+		{"psql", `psql \timing and EXPLAIN ANALYZE`, psql.Read},
+
+		// No marks of their own: what is left over.
+		{"numbers", "numbers under a heading", post.ReadNumbers},
+		{"settings", "", settings.ReadAlone},
+	}
+}
+
+// streamedFormat takes the whole of a file whose first bytes it detects, before
+// that is cut into lines. It is for files that may not fit in memory as lines.
+type streamedFormat struct {
+	name, hint string
+	detect     func(head []byte) bool
+	stream     func(r *reading, format string, file *assemble.File, content *bufio.Reader) error
+}
+
+func streamedFormats() []streamedFormat {
+	return []streamedFormat{
+		{"stored", "its own JSON", mayBeStored, (*reading).readStored},
+		{"pgbench-log", "pgbench logs", txnlog.Detect, (*reading).streamLog},
 	}
 }
 
 func formatHint() string {
 	var hints []string
-	for _, f := range formats() {
+	for _, f := range streamedFormats() {
+		hints = append(hints, f.hint)
+	}
+	for _, f := range textFormats(results.Options{}) {
 		if f.hint != "" {
 			hints = append(hints, f.hint)
 		}

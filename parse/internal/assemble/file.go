@@ -105,6 +105,7 @@ func (f *File) classify() {
 		snapshots = snapshots || len(block.Snapshots) > 0
 		f.Cumulative = f.Cumulative || slices.ContainsFunc(block.Snapshots, func(s found.Snapshot) bool { return !s.Whole })
 		settings = settings || len(block.Settings) > 0
+		f.OwnVariants = f.OwnVariants || len(block.part.Variants) > 0
 		if block.Run != nil {
 			runs++
 			// Only a summary has labels; without one, this is a run's standard error.

@@ -50,6 +50,8 @@ type File struct {
 	Kind Kind
 	// OneRun says that the file holds exactly one invocation.
 	OneRun bool
+	// OwnVariants says that the file compares variants itself, as a post does.
+	OwnVariants bool
 	// Cumulative says that the file holds running totals, so that it can be one of a pair.
 	Cumulative bool
 	// LogPrefix and LogProcess are the parts of a log's name: PREFIX.PID[.THREAD].

@@ -1,9 +1,7 @@
 package layout
 
 import (
-	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,59 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 )
-
-// inputNames names each input by the last component of its path that tells
-// it from the others. Inputs that the user gave one name are one variant.
-func inputNames(inputs []Input) []string {
-	paths := make([][]string, len(inputs))
-	for i, input := range inputs {
-		paths[i] = components(input.Path)
-		if len(paths[i]) == 0 {
-			paths[i] = []string{input.Path}
-		}
-		last := len(paths[i]) - 1
-		paths[i][last] = Stem(paths[i][last])
-		if input.Path == "-" {
-			paths[i][last] = "stdin"
-		}
-	}
-	names := telling(paths)
-	taken := map[string]bool{}
-	for _, input := range inputs {
-		taken[input.Name] = true
-	}
-	for i, input := range inputs {
-		if input.Name != "" {
-			names[i] = input.Name
-			continue
-		}
-		for bare, n := names[i], 2; taken[names[i]]; n++ {
-			names[i] = fmt.Sprintf("%s (%d)", bare, n)
-		}
-		taken[names[i]] = true
-	}
-	return names
-}
-
-func telling(paths [][]string) []string {
-	longest := len(slices.MaxFunc(paths, func(a, b []string) int { return len(a) - len(b) }))
-	pick := func(back, count int) []string {
-		names := make([]string, len(paths))
-		for i, parts := range paths {
-			end := max(1, len(parts)-back)
-			names[i] = path.Join(parts[max(0, end-count):end]...)
-		}
-		return names
-	}
-	for count := 1; count <= longest; count++ {
-		for back := 0; back+count <= longest; back++ {
-			if names := pick(back, count); len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
-				return names
-			}
-		}
-	}
-	return pick(0, 1)
-}
 
 var endNumber = regexp.MustCompile(`^(.*?\D)[-_. ]?(\d+)$`)
 
@@ -103,9 +48,15 @@ func findVariants(files []*File, options Options) {
 			fallback = func() { takeVariants(at, level, variants) }
 		}
 	}
-	if fallback != nil && options.Compare {
+	if fallback != nil && options.Compare && !eachCompares(files) {
 		fallback()
 	}
+}
+
+// eachCompares reports whether all files of results hold a comparison of their own.
+func eachCompares(files []*File) bool {
+	results := group.Filter(files, func(f *File) bool { return f.Kind == Results })
+	return len(results) > 0 && !slices.ContainsFunc(results, func(f *File) bool { return !f.OwnVariants })
 }
 
 // title is a name without its repeat marks.

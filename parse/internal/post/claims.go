@@ -2,7 +2,6 @@ package post
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/stated"
@@ -23,11 +21,6 @@ var (
 	averageLine = regexp.MustCompile(`(?i)^[\s(=>-]*(avg|average|mean|median)\b\.?(?: of \d+(?: runs)?)?(?: \(?(?:tps|time|ms)\)?)?\s*(?:[:=]|is|was)?\s*(~|about )?\s*(` + numberPattern + `) ?(\pL*)`)
 	ratioFigure = regexp.MustCompile(`(?i)(~ ?|about |around |roughly |almost |nearly |over |under |than |below |< ?|> ?)?(\d+(?:\.\d+)?) ?(%|x\b)`)
 	conclusion  = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
-	picking     = regexp.MustCompile(`(?i)\b(outliers?|(best|worst|slowest|fastest|highest|lowest)( and \w+)?( runs?| results?)?) (were |was |are |have been )?(removed|dropped|excluded|discarded|eliminated|filtered|omitted)|` +
-		`\b(remov|dropp?|exclud|discard|eliminat|ignor|omitt?|filter|thr[eo]w)(e|ed|ing|n)?( out| away)?( the| some| any| all| a few| \d+| two| one)* (outliers?|worst|best|slowest|fastest|highest|lowest|noisy|extreme)|` +
-		`\b(best|fastest|top|middle) (\d+ |two |three |five )?(runs? |results? )?(out )?of (\d+|three|five|ten)\b|\b\d+ (results|runs) out of \d+|\bwithout (the )?outliers|\bcherry-?picked|` +
-		`\b(kept|keeping|took|taking|picked|picking|chose|showing|reporting)( only| just)? the (\d+ |two |three |five )?(best|fastest|middle|lowest|highest)( \d+| two| three| five)?( runs?| results?| ones?| times?|[.,;:)]|$)|` +
-		`\b(threw (away|out)|discarded|dropped|excluded|removed) (\d+|one|two|three|some|a few|a couple of) (\w+ )?(runs?|results?)\b|\btrimmed mean`)
 	// afterChange is what may follow a figure that states a change, unlike "50% of the rows".
 	afterChange = regexp.MustCompile(`(?i)^\s*($|[^\pL\s]|(faster|slower|quicker|better|worse|more|less|higher|lower|speed|slow|improve|regress|overhead|gain|drop|diff|change|increase|decrease|reduc|perf)|` +
 		`(in|on|with|for|than|over|here|which|so|and|but)\b|of (the )?(master|base|head|unpatched))`)
@@ -177,38 +170,4 @@ func checkRatio(doc *text.Doc, line int, m []string, base, candidate []float64) 
 		}
 	}
 	doc.Note(line, note(claimed, base[0], candidate[0]))
-}
-
-// noteFiltering notes each paragraph that admits to picking runs.
-func noteFiltering(doc *text.Doc) {
-	said := map[string]bool{}
-	for i := 0; i < len(doc.Lines); i++ {
-		line := doc.Lines[i].Text
-		if !mentionsPicking(line) {
-			continue
-		}
-		if i+1 < len(doc.Lines) {
-			line += " " + doc.Lines[i+1].Text
-		}
-		if i > 0 {
-			line = doc.Lines[i-1].Text + " " + line
-		}
-		line = strings.Join(strings.Fields(line), " ")
-		if at := picking.FindStringIndex(line); at != nil && !denial.MatchString(line[:at[0]]) && !said[line[at[0]:at[1]]] {
-			said[line[at[0]:at[1]]] = true
-			doc.Note(i, measure.Note{
-				Code: "filtered-runs", Severity: measure.Warning,
-				Message: fmt.Sprintf("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
-					strings.TrimRight(line[at[0]:at[1]], ".,;:)")),
-				Advice: "Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.",
-			})
-		}
-	}
-}
-
-// mentionsPicking is a quick test that spares most lines the pattern.
-func mentionsPicking(line string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc([]string{"outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme", "cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest"},
-		func(word string) bool { return strings.Contains(line, word) })
 }

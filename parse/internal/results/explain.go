@@ -17,8 +17,8 @@ const shownColumns = 60
 // Explain says which flags would make a table of a file that no reader took.
 // That becomes the file's first note. The only block it returns is that of a
 // single column under a measurement's name, which other readers may know better.
-func Explain(doc *text.Doc, options Options) ([]found.Block, error) {
-	r, err := options.understand()
+func (o Options) Explain(doc *text.Doc) ([]found.Block, error) {
+	r, err := o.understand()
 	if err != nil || slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
 		return nil, err
 	}

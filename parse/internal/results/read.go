@@ -13,18 +13,18 @@ import (
 )
 
 // Read returns a block for each result table, and claims its lines.
-func Read(doc *text.Doc, options Options) ([]found.Block, error) {
-	return readIf(doc, options, func(*sheet) bool { return true })
+func (o Options) Read(doc *text.Doc) ([]found.Block, error) {
+	return o.readIf(doc, func(*sheet) bool { return true })
 }
 
 // ReadCertain is Read for the tables that can be nothing else. It goes before
 // the reader of variants side by side, which would take their factors for figures.
-func ReadCertain(doc *text.Doc, options Options) ([]found.Block, error) {
-	return readIf(doc, options, (*sheet).isCertain)
+func (o Options) ReadCertain(doc *text.Doc) ([]found.Block, error) {
+	return o.readIf(doc, (*sheet).isCertain)
 }
 
-func readIf(doc *text.Doc, options Options, wanted func(*sheet) bool) ([]found.Block, error) {
-	r, err := options.understand()
+func (o Options) readIf(doc *text.Doc, wanted func(*sheet) bool) ([]found.Block, error) {
+	r, err := o.understand()
 	if err != nil {
 		return nil, err
 	}

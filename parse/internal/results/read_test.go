@@ -25,7 +25,7 @@ func docOf(t testing.TB, content string) *text.Doc {
 func samplesOf(t *testing.T, content string, options Options) ([]found.Sample, *text.Doc) {
 	t.Helper()
 	doc := docOf(t, content)
-	blocks, err := Read(doc, options)
+	blocks, err := options.Read(doc)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, content)
 	}
@@ -178,7 +178,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"build;tps\na;1,234\n", Options{}, "--decimal"},
 		{"tps,TPS\n1,2\n", Options{}, "two columns are named tps"},
 	} {
-		if _, err := Read(docOf(t, c.content), c.options); err == nil || !strings.Contains(err.Error(), c.says) {
+		if _, err := c.options.Read(docOf(t, c.content)); err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("got %v, want %q", err, c.says)
 		}
 	}
@@ -206,7 +206,7 @@ func TestAnUnreadTableGetsFlagsToCopy(t *testing.T) {
 		"k,score\na,1\nb,2\n": "--value score",
 	} {
 		doc := docOf(t, content)
-		if _, err := Explain(doc, Options{}); err != nil {
+		if _, err := (Options{}).Explain(doc); err != nil {
 			t.Fatal(err)
 		}
 		expectNote(t, doc, "table-unread", says)
@@ -220,14 +220,14 @@ func TestOnlyLongTablesAreCertain(t *testing.T) {
 		"clients,master tps,patched tps\n1,10.5,11.5\n":                0,
 		"build,tps,change\nmaster,10,\npatched,11,+10%\n":              0,
 	} {
-		if blocks, err := ReadCertain(docOf(t, content), Options{}); err != nil || len(blocks) != want {
+		if blocks, err := (Options{}).ReadCertain(docOf(t, content)); err != nil || len(blocks) != want {
 			t.Errorf("got %d blocks and %v from\n%s", len(blocks), err, content)
 		}
 	}
 }
 
 func TestASingleNamedColumnIsReadLast(t *testing.T) {
-	blocks, err := Explain(docOf(t, "tps\n10.5\n11\n"), Options{})
+	blocks, err := (Options{}).Explain(docOf(t, "tps\n10.5\n11\n"))
 	if err != nil || len(blocks) != 1 || len(blocks[0].Samples) != 2 || blocks[0].Samples[1].Value != 11 {
 		t.Errorf("got %v and %v", blocks, err)
 	}
@@ -250,8 +250,8 @@ func FuzzRead(f *testing.F) {
 		if named {
 			options.Columns = []string{"build", "run", "tps"}
 		}
-		blocks, _ := Read(doc, options)
-		_, _ = Explain(doc, options)
+		blocks, _ := options.Read(doc)
+		_, _ = options.Explain(doc)
 		for _, block := range blocks {
 			for _, s := range block.Samples {
 				if math.IsNaN(s.Value) || math.IsInf(s.Value, 0) || s.Line < block.FirstLine || s.Line > block.LastLine {
@@ -272,7 +272,7 @@ func BenchmarkReadSweep(b *testing.B) {
 		b.StopTimer()
 		doc := docOf(b, content.String())
 		b.StartTimer()
-		if blocks, err := Read(doc, options); err != nil || len(blocks) != 1 {
+		if blocks, err := options.Read(doc); err != nil || len(blocks) != 1 {
 			b.Fatal(blocks, err)
 		}
 	}

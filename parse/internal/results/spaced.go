@@ -72,32 +72,6 @@ func spacedGrids(doc *text.Doc, from, to int, isHeader headerTest) []*grid {
 	return grids
 }
 
-// spacedWhole reads the table that most of the lines belong to.
-func spacedWhole(doc *text.Doc, lines []int) *grid {
-	widths, width := map[int]int{}, 0
-	for at := 0; at < len(lines); at += len(lines)/50 + 1 {
-		n := len(splitWords(doc.Lines[lines[at]].Text))
-		if widths[n]++; widths[n] >= widths[width] {
-			width = n
-		}
-	}
-	start := slices.IndexFunc(lines, func(i int) bool {
-		cells := splitWords(doc.Lines[i].Text)
-		return !doc.Lines[i].Claimed && slices.ContainsFunc(cells, isNumber) && (len(cells) == width || mostlyNumbers(cells))
-	})
-	if start < 0 {
-		return nil
-	}
-	g := &grid{first: lines[start], last: lines[start]}
-	if start > 0 && !doc.Lines[lines[start-1]].Claimed {
-		if cells := headerCells(doc.Lines[lines[start-1]].Text, splitWords); len(cells) == width {
-			g.header, g.first = cells, lines[start-1]
-		}
-	}
-	g.readSpaced(doc, lines[start], len(doc.Lines), width, splitWords)
-	return g
-}
-
 func mostlyNumbers(cells []string) bool {
 	numbers := 0
 	for _, cell := range cells {

@@ -38,12 +38,20 @@ func ReadTable(doc *text.Doc) ([]found.Block, error) {
 	return blocks, nil
 }
 
+// ReadAlone claims the settings in a file that holds nothing else.
+func ReadAlone(doc *text.Doc) ([]found.Block, error) {
+	if blocks := readShown(doc); blocks != nil {
+		return blocks, nil
+	}
+	return readAssigned(doc), nil
+}
+
 var settingName = regexp.MustCompile(`^[a-z]+([_.][a-z]+)+$`)
 
-// ReadShown claims the results of SHOW for single settings, in a file that holds nothing else.
-func ReadShown(doc *text.Doc) ([]found.Block, error) {
+// readShown claims the results of SHOW for single settings, in a file that holds nothing else.
+func readShown(doc *text.Doc) []found.Block {
 	if slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
-		return nil, nil
+		return nil
 	}
 	var blocks []found.Block
 	for i := 0; i+3 < len(doc.Lines); i++ {
@@ -54,7 +62,7 @@ func ReadShown(doc *text.Doc) ([]found.Block, error) {
 			blocks = append(blocks, block(doc, i, i+3, map[string]string{name: unit.Setting(doc.Lines[i+2].Text, "")}))
 		}
 	}
-	return blocks, nil
+	return blocks
 }
 
 func namesSettings(columns []table.Column) bool {
@@ -74,15 +82,15 @@ var (
 // longestSetting keeps the expressions away from files that are one long line.
 const longestSetting = 64 << 10
 
-// ReadFile claims a file that holds nothing but settings and comments. As in
+// readAssigned claims a file that holds nothing but settings and comments. As in
 // postgresql.conf, the last value of a setting is the one that counts.
-func ReadFile(doc *text.Doc) ([]found.Block, error) {
+func readAssigned(doc *text.Doc) []found.Block {
 	values := map[string]string{}
 	assigned := false
 	for _, line := range doc.Lines {
 		content := strings.TrimSpace(line.Text)
 		if line.Claimed || len(content) > longestSetting {
-			return nil, nil
+			return nil
 		}
 		if content == "" || content[0] == '#' {
 			continue
@@ -93,15 +101,15 @@ func ReadFile(doc *text.Doc) ([]found.Block, error) {
 			m = bareAssignment.FindStringSubmatch(content)
 		}
 		if m == nil {
-			return nil, nil
+			return nil
 		}
 		values[strings.ToLower(m[1])] = unit.Setting(unquote(m[2]+m[3]), m[4])
 	}
 	if !assigned {
-		return nil, nil
+		return nil
 	}
 	doc.Claim(0, len(doc.Lines)-1)
-	return []found.Block{block(doc, 0, len(doc.Lines)-1, values)}, nil
+	return []found.Block{block(doc, 0, len(doc.Lines)-1, values)}
 }
 
 func unquote(value string) string {

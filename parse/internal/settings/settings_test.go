@@ -19,7 +19,7 @@ func read(t *testing.T, content string) []found.Block {
 	if err != nil {
 		return nil
 	}
-	files, _ := ReadFile(doc)
+	files, _ := ReadAlone(doc)
 	return append(tables, files...)
 }
 
