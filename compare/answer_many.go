@@ -76,6 +76,9 @@ func (t tally) share(some []*Comparison) string {
 	return "all " + unit.Plural(len(t.all), t.noun)
 }
 
+// tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
+func tooLong(c *Comparison) bool { return len(c.Case) > 2 }
+
 // casesAnswer words one candidate's comparisons.
 func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	if len(all) == 1 {
@@ -86,7 +89,7 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
 	var answer Answer
 	lead := func(way string, some []*Comparison, extreme string) string {
-		if len(some[0].Case) > 2 { // too many labels for a headline; the tables rank the cases
+		if tooLong(some[0]) {
 			other := ""
 			if way == t.worse && len(t.improved) > 0 {
 				other = fmt.Sprintf(", and %s in %d", t.better, len(t.improved))
@@ -99,7 +102,11 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	case len(t.regressed) > 0:
 		answer = Answer{Verdict: Regressed, Text: lead(t.worse, t.regressed, "worst")}
 		if len(t.improved) > 0 {
-			answer.Details = []string{fmt.Sprintf("It is %s in %d%s %s.", t.better, len(t.improved), agree(len(t.improved), ":", "; at best,"), t.example(t.improved[0]))}
+			opening := fmt.Sprintf("It is %s in %d%s", t.better, len(t.improved), agree(len(t.improved), ":", "; at best,"))
+			if tooLong(t.regressed[0]) { // the headline has the count
+				opening = "At best,"
+			}
+			answer.Details = []string{fmt.Sprintf("%s %s.", opening, t.example(t.improved[0]))}
 		}
 	case len(t.improved) > 0:
 		answer = Answer{Verdict: Improved, Text: lead(t.better, t.improved, "best")}
@@ -118,7 +125,11 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	for _, s := range a.Summaries {
 		if s.Base == base && s.Candidate == candidate && s.Metric == all[0].Metric && t.oneMetric && s.Cases == len(all) && s.Factor == "" {
 			standing := map[Verdict]string{Inconclusive: ", which is inconclusive", NoChange: ", within the margin"}[s.Verdict]
-			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, t.noun), all[0].move(*s.ChangePct), standing))
+			move := all[0].move(*s.ChangePct)
+			if percent(*s.ChangePct) == percent(0) {
+				move = "level"
+			}
+			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, t.noun), move, standing))
 		}
 	}
 	answer.Details = append(answer.Details, a.sweepDetails(t)...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -65,8 +66,12 @@ func (a *analysis) regroup(by []string) error {
 	a.eachMeasurement(func(_ string, labels *measure.Labels) bool { return rewrite(labels) })
 	a.eachAnnotation(rewrite)
 	baseline := ""
-	if i := slices.IndexFunc(a.Variants, func(v measure.Variant) bool { return v.Baseline }); i >= 0 && oneToOne {
-		baseline = newOf[a.Variants[i].Name]
+	bases := group.Filter(a.Variants, func(v measure.Variant) bool { return v.Baseline })
+	if len(bases) == 0 {
+		bases = group.Filter(a.Variants, func(v measure.Variant) bool { return label.NamesBaseline(v.Name) })
+	}
+	if len(bases) == 1 && oneToOne {
+		baseline = newOf[bases[0].Name]
 	}
 	a.Variants, a.options.By = nil, names
 	for _, name := range slices.SortedFunc(maps.Keys(oldOf), label.Compare) {

@@ -21,10 +21,8 @@ type variantPair struct{ base, candidate measure.Variant }
 
 // variantPairs settles which variant is the baseline of each section, and puts it first.
 func (a *analysis) variantPairs() ([]variantPair, error) {
-	if len(a.Variants) < 2 {
-		if err := a.findVariantLabel(); err != nil {
-			return nil, err
-		}
+	if err := a.settleVariants(); err != nil {
+		return nil, err
 	}
 	sections := group.By(a.Variants, func(v measure.Variant) string { return v.Section })
 	hasBase := func(variants []measure.Variant) bool {
@@ -60,8 +58,13 @@ func (a *analysis) variantPairs() ([]variantPair, error) {
 	return pairs, nil
 }
 
-// findVariantLabel makes variants of the one label that holds the baseline's name.
-func (a *analysis) findVariantLabel() error {
+// settleVariants makes variants of the one label that holds the baseline's
+// name, unless the inputs have already said what the baseline is.
+func (a *analysis) settleVariants() error {
+	several := len(a.Variants) > 1
+	if several && (len(a.options.By) > 0 || slices.ContainsFunc(a.Variants, func(v measure.Variant) bool { return v.Baseline || a.namesBase(v.Name) })) {
+		return nil
+	}
 	values := a.labelValues()
 	var varying, naming []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -78,6 +81,8 @@ func (a *analysis) findVariantLabel() error {
 		return fmt.Errorf("--by %s gives only one variant, so there is nothing to compare", strings.Join(a.options.By, ","))
 	case len(naming) == 1:
 		return a.regroup(naming)
+	case several:
+		return nil
 	case len(varying) == 0:
 		return fmt.Errorf("%w, so there is nothing to compare; "+
 			"give two inputs, as in pgverdict compare master/ patched/, or describe this one with pgverdict report", errNoVariants)
