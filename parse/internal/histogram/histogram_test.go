@@ -2,45 +2,24 @@ package histogram
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/text"
+	"github.com/pgverdict/pgverdict/parse/internal/readertest"
 )
 
-const recordings = "../../../testdata/histogram"
+const recordings = readertest.Testdata + "histogram"
 
 func recorded(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(recordings, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return readertest.Recording(t, "histogram/"+name)
 }
 
 func read(input string) (snapshots []found.Snapshot, codes string, err error) {
-	doc, err := text.Read("in", strings.NewReader(input))
-	if err != nil {
-		return nil, "", err
-	}
-	for _, reader := range []func(*text.Doc) ([]found.Block, error){Read, ReadTrace} {
-		blocks, err := reader(doc)
-		if err != nil {
-			return nil, "", err
-		}
-		for _, block := range blocks {
-			snapshots = append(snapshots, block.Snapshots...)
-		}
-	}
-	for _, note := range doc.Notes {
-		codes += note.Code + " "
-	}
-	return snapshots, strings.TrimSpace(codes), nil
+	return readertest.Snapshots(input, Read, ReadTrace)
 }
 
 // spell writes each bucket as low-high:count, with a slash between snapshots.

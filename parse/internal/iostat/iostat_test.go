@@ -2,7 +2,6 @@ package iostat
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -10,33 +9,18 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/text"
+	"github.com/pgverdict/pgverdict/parse/internal/readertest"
 )
 
-const recordings = "../../../testdata/pg_stat_io"
+const recordings = readertest.Testdata + "pg_stat_io"
 
 func recorded(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(recordings, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return readertest.Recording(t, "pg_stat_io/"+name)
 }
 
 func read(input string) (snapshots []found.Snapshot, codes string, err error) {
-	doc, err := text.Read("in", strings.NewReader(input))
-	if err != nil {
-		return nil, "", err
-	}
-	blocks, err := Read(doc)
-	for _, block := range blocks {
-		snapshots = append(snapshots, block.Snapshots...)
-	}
-	for _, note := range doc.Notes {
-		codes += note.Code + " "
-	}
-	return snapshots, strings.TrimSpace(codes), err
+	return readertest.Snapshots(input, Read)
 }
 
 func onlyRows(t *testing.T, input string) []found.IORow {

@@ -3,107 +3,26 @@ package pgbench
 import (
 	"encoding/json"
 	"fmt"
-	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/readertest"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-const testdata = "../../../testdata/"
-
-func load(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func read(t *testing.T, input string) (*text.Doc, []found.Block) {
 	t.Helper()
-	doc, err := text.Read("in", strings.NewReader(input))
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks, err := Read(doc)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return doc, blocks
+	return readertest.Reader(Read).Read(t, input)
 }
 
-func unclaimed(doc *text.Doc) (lines []string) {
-	for _, line := range doc.Lines {
-		if !line.Claimed && strings.TrimSpace(line.Text) != "" {
-			lines = append(lines, line.Text)
-		}
-	}
-	return lines
-}
-
-func values(blocks []found.Block, keep func(found.Sample) bool) (kept []float64) {
-	for _, block := range blocks {
-		for _, sample := range block.Samples {
-			if keep(sample) {
-				kept = append(kept, sample.Value)
-			}
-		}
-	}
-	return kept
-}
-
-// sketch writes the blocks, the notes and the unclaimed lines on one line.
 func sketch(doc *text.Doc, blocks []found.Block) string {
-	var parts []string
-	for _, block := range blocks {
-		var samples []string
-		for _, s := range block.Samples {
-			samples = append(samples, describe(s))
-		}
-		parts = append(parts, "["+strings.Join(samples, " | ")+"]")
-	}
-	for _, note := range doc.Notes {
-		parts = append(parts, "!"+note.Code)
-	}
-	for _, line := range unclaimed(doc) {
-		parts = append(parts, "<"+line+">")
-	}
-	return strings.Join(parts, " ")
+	return readertest.Sketch(doc, blocks, describe)
 }
 
-func FuzzRead(f *testing.F) {
-	paths, err := filepath.Glob(testdata + "pgbench/*")
-	if err != nil || len(paths) == 0 {
-		f.Fatal("no seeds", err)
-	}
-	for _, path := range paths {
-		f.Add(load(f, path))
-	}
-	f.Fuzz(func(t *testing.T, input string) {
-		doc, blocks := read(t, input)
-		claimed := map[int]bool{} // lines that were joined or split skip or share numbers
-		for _, line := range doc.Lines {
-			claimed[line.Number] = claimed[line.Number] || line.Claimed
-		}
-		for _, block := range blocks {
-			for _, s := range block.Samples {
-				if s.Value < 0 || math.IsNaN(s.Value) || math.IsInf(s.Value, 0) || s.Resolution <= 0 {
-					t.Errorf("%+v is no measurement", s)
-				}
-				if s.Line < block.FirstLine || s.Line > block.LastLine || !claimed[s.Line] {
-					t.Errorf("line %d is unclaimed or outside its block", s.Line)
-				}
-			}
-		}
-	})
-}
+func FuzzRead(f *testing.F) { readertest.Reader(Read).FuzzRecordings(f, "pgbench") }
 
 func describe(s found.Sample) string {
 	words := []string{s.Metric, fmt.Sprint(s.Value), s.Labels["script"], s.Labels["statement"], s.Excluded}
@@ -115,7 +34,7 @@ func describe(s found.Sample) string {
 
 func TestRecordingsGiveTheirKnownFigures(t *testing.T) {
 	var recordings []map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(load(t, testdata+"expected.json")), &recordings); err != nil {
+	if err := json.Unmarshal([]byte(readertest.Recording(t, "expected.json")), &recordings); err != nil {
 		t.Fatal(err)
 	}
 	checked := 0
@@ -125,7 +44,7 @@ func TestRecordingsGiveTheirKnownFigures(t *testing.T) {
 			continue
 		}
 		checked++
-		doc, blocks := read(t, load(t, testdata+path))
+		doc, blocks := read(t, readertest.Recording(t, path))
 		for key, metric := range map[string]string{"tps": "tps", "latency_avg_ms": "latency_avg", "script_tps": "tps"} {
 			var want []float64
 			if recording[key] == nil {
@@ -134,7 +53,7 @@ func TestRecordingsGiveTheirKnownFigures(t *testing.T) {
 			if err := json.Unmarshal(recording[key], &want); err != nil {
 				t.Fatal(err)
 			}
-			got := values(blocks, func(s found.Sample) bool {
+			got := readertest.Values(blocks, func(s found.Sample) bool {
 				return s.Metric == metric && (s.Labels["script"] != "") == (key == "script_tps")
 			})
 			if !slices.Equal(got, want) {
@@ -146,7 +65,7 @@ func TestRecordingsGiveTheirKnownFigures(t *testing.T) {
 				t.Errorf("%s: aborted is %t", path, aborted)
 			}
 		}
-		for _, line := range unclaimed(doc) {
+		for _, line := range readertest.Unclaimed(doc) {
 			if !strings.HasPrefix(line, "== run") {
 				t.Errorf("%s: %q is unclaimed", path, line)
 			}
