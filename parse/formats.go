@@ -38,7 +38,6 @@ type format struct {
 func textFormats(tables results.Options) []format {
 	return []format{
 		// Known by fixed column names; later readers would take these for results.
-		// A histogram has the label columns of pg_stat_io too, so it goes first.
 		{"histogram", "pg_stat_io_histogram", histogram.Read},
 		{"pg_stat_io", "pg_stat_io", iostat.Read},
 		{"trace", "biolatency and bpftrace histograms", histogram.ReadTrace},

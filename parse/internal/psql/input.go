@@ -126,7 +126,7 @@ func (r *reader) endsInput(i int, nested bool) bool {
 	}
 	isHeader := r.free(i+1) && rule.MatchString(r.lines[i+1])
 	isTag := tag.MatchString(line) && r.free(i+1) && r.isTiming(i+1)
-	return !nested && (line == "" || isHeader || isTag || chatter.MatchString(line) || planStart.MatchString(line) || notice.MatchString(line))
+	return !nested && (line == "" || isHeader || isTag || isChatter(line) || planStart.MatchString(line) || notice.MatchString(line))
 }
 
 func (r *reader) input(first, last int, texts []string) {

@@ -72,6 +72,9 @@ func (r *reader) tableEnd(top int) (last int, hasFooter bool) {
 
 // shortOutput reads a command tag, or the footer of a result that is not aligned.
 func (r *reader) shortOutput(i int) (int, bool) {
+	if line := r.lines[i]; line[0] != '(' && line != strings.ToUpper(line) {
+		return i, false // tags are in capitals; this spares prose the expressions
+	}
 	if m := tag.FindStringSubmatch(r.lines[i]); m != nil {
 		name := m[1] + m[2] + m[3]
 		// The COMMIT that ends a request of several statements does not make it setup.

@@ -17,12 +17,17 @@ var (
 		`Η χρονομέτρηση είναι .*|El despliegue de duración .*|Controllo tempo .*|タイミングは.*|დროის დათვლა .*|작업수행시간.*|` +
 		`Секундомер в.*|Tidtagning är .*|Таймер \S+кнено\.|(启用|停止)计时功能.*|Pomiar czasu .*|` +
 		`psql \(\d.*\)|Type "help" for help\.|SSL connection \(.*|Script (started|done)(,| on) .*|You are now connected to .*|` +
-		`(Pager usage|Expanded display|Output format|Tuples only|Null display|Border style|Line style) is .*|Pager is .*|` +
-		`.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\))$`)
+		`(Pager usage|Expanded display|Output format|Tuples only|Null display|Border style|Line style) is .*|Pager is .*)$`)
+	watchHeading     = regexp.MustCompile(`^.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
 	statisticsHeader = regexp.MustCompile(`\b(backend_type|io_type|bucket\w*)\b`)
 )
 
 const longestChatter = 1000
+
+// isChatter reports whether psql printed the line about itself, or as the heading of a \watch.
+func isChatter(line string) bool {
+	return chatter.MatchString(line) || strings.HasSuffix(line, ")") && watchHeading.MatchString(line)
+}
 
 // reader follows a session line by line. Positions are indexes of lines.
 type reader struct {
@@ -81,7 +86,7 @@ func (r *reader) step(i int) int {
 		if statisticsHeader.MatchString(line) {
 			r.printed("").statistics = true
 		}
-	case len(line) < longestChatter && chatter.MatchString(line):
+	case len(line) < longestChatter && isChatter(line):
 		r.verbatim = true
 		r.doc.Claim(i, i)
 		r.take(i, i)

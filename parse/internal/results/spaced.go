@@ -51,7 +51,7 @@ func spacedGrids(doc *text.Doc, from, to int, isHeader headerTest) []*grid {
 	var grids []*grid
 	for i := from; i < to; i++ {
 		line := doc.Lines[i]
-		if line.Claimed || line.Text == "" || isDigit(line.Text[0]) || strings.ContainsAny(line.Text, ",;|=:") {
+		if line.Claimed || line.Text == "" || isDigit(line.Text[0]) || strings.ContainsAny(line.Text, ",;|=:") || !mayStartRows(doc, i+1) {
 			continue
 		}
 		var best *grid
@@ -70,6 +70,11 @@ func spacedGrids(doc *text.Doc, from, to int, isHeader headerTest) []*grid {
 		}
 	}
 	return grids
+}
+
+// mayStartRows spares prose the splitting: under a header comes a blank line, a rule, or a row with a number.
+func mayStartRows(doc *text.Doc, i int) bool {
+	return i < len(doc.Lines) && (strings.ContainsAny(doc.Lines[i].Text, "0123456789") || isFiller(doc.Lines[i].Text))
 }
 
 func mostlyNumbers(cells []string) bool {
