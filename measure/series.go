@@ -48,6 +48,8 @@ type Sample struct {
 	Origin
 	// Run is the ID of the invocation that the value came from, if one is known.
 	Run string `json:"run,omitempty"`
+	// When is the date in the value's row of a table, as it was written there.
+	When string `json:"when,omitempty"`
 	// Resolution is the step of the last printed digit, or 0 if the value was not rounded.
 	Resolution float64 `json:"resolution,omitempty"`
 	// Bounds is set when the value is an estimate.

@@ -29,12 +29,16 @@ func (s *sheet) block() (found.Block, error) {
 		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
 		Samples: make([]found.Sample, 0, len(order)*len(metrics)),
 	}
+	clock := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })
 	for _, row := range order {
 		labels := sets.of(row)
 		for _, m := range metrics {
 			sample, present, err := m.sample(s, row)
 			if err != nil {
 				return block, err
+			}
+			if clock >= 0 {
+				sample.When = s.cell(row, s.columns[clock])
 			}
 			if sample.Labels = labels; present {
 				block.Samples = append(block.Samples, sample)
