@@ -130,7 +130,7 @@ func (a *analysis) undecided(name string, origin measure.Origin, message string)
 
 // checkInput refuses to pass what was not all measured or not all read.
 func (a *analysis) checkInput() {
-	spoiling := []string{"aborted-run", "failed-statement", "loose-errors", "truncated", "bad-lines", "mixed-statements", "missing-values", "missing-value", "log-differs",
+	spoiling := []string{"aborted-run", "failed-statement", "loose-errors", "truncated", "bad-lines", "mixed-statements", "missing-values", "log-differs",
 		"empty-values", "curve-gaps", "missing-run"}
 	notes := group.Filter(a.Notes, func(n measure.Note) bool {
 		return slices.Contains(spoiling, n.Code) && (n.Severity == measure.Warning || n.Code == "empty-values")

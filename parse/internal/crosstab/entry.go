@@ -67,7 +67,7 @@ func (l *layout) entries(doc *text.Doc) (entries []entry, notes []measure.Note) 
 
 func missingNote(e entry, origin measure.Origin) measure.Note {
 	return measure.Note{
-		Code: "missing-value", Severity: measure.Warning, Origin: origin,
+		Code: "missing-values", Severity: measure.Warning, Origin: origin,
 		Message: fmt.Sprintf("The table has %.40q where a result of %.60q should be, so that result is left out.", e.text, e.variant),
 		Advice:  "If the run failed or timed out, the remaining figures flatter this variant.",
 	}

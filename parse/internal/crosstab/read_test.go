@@ -22,7 +22,7 @@ func shapes() []readertest.Shape {
 		{Name: "spanning header", Input: "|         |   master    |   patched   |\n| clients | tps | lat ms| tps | lat ms|\n| 8       | 100 | 2.5   | 110 | 2.25  |",
 			Samples: "master, clients=8 tps 100; master, clients=8 time 2.5; patched, clients=8 tps 110; patched, clients=8 time 2.25"},
 		{Name: "variants as rows", Input: "| Version | Size 10 | Size 8K |\n| With fix | 9 TPS | 8 TPS |\n| On Master | 7 TPS | timeout |",
-			Samples: "With fix, Size 10 tps 9; With fix, Size 8K tps 8; On Master, Size 10 tps 7", Notes: "missing-value"},
+			Samples: "With fix, Size 10 tps 9; With fix, Size 8K tps 8; On Master, Size 10 tps 7", Notes: "missing-values"},
 		{Name: "runs as columns", Input: "Times in seconds:\n\n         run 1   run 2   avg   speedup\nmaster   1.0     3.0     2.0\nio_uring  0.5    1.5     1.0   2.0x",
 			Samples: "master time 1000; master time 3000; io_uring time 500; io_uring time 1500"},
 		{Name: "clients as columns", Input: "TPS:\nclients  1  8\nHEAD  10  70\nv2  11  75", Samples: "HEAD, clients=1 tps 10; HEAD, clients=8 tps 70; v2, clients=1 tps 11; v2, clients=8 tps 75"},
