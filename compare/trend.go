@@ -23,7 +23,9 @@ type History struct {
 	// X names what orders the points.
 	X      string         `json:"x"`
 	Points []HistoryPoint `json:"points"`
-	// Newest is nil if the history is too short to judge.
+	// Ended says that other histories went on when this one's next point was due.
+	Ended bool `json:"ended"`
+	// Newest is nil if the history is too short to judge, or has ended.
 	Newest *Newest `json:"newest"`
 }
 
@@ -38,6 +40,7 @@ type HistoryPoint struct {
 	measure.Origin
 
 	labels measure.Labels
+	rank   int
 }
 
 // Newest sets the last point of a history against the others of its stretch.
@@ -48,12 +51,17 @@ type Newest struct {
 	// StandsOut says that the point lies further out, and Verdict which way.
 	StandsOut bool    `json:"stands_out"`
 	Verdict   Verdict `json:"verdict"`
+	// InARow counts the last points that stand out the same way.
+	InARow int `json:"in_a_row"`
 }
 
 // ChangePoint is a place in a history where a metric moved to a new level.
 type ChangePoint struct {
-	Metric string         `json:"metric"`
+	Metric string `json:"metric"`
+	Unit   string `json:"unit"`
+	// Labels and Case are those of its history.
 	Labels measure.Labels `json:"labels"`
+	Case   measure.Labels `json:"case"`
 	// At is the first point after the change, and Before the last one before it.
 	At     string `json:"at"`
 	Before string `json:"before"`
@@ -89,10 +97,13 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	settings := a.settingsByPoint()
 	for _, same := range a.splitHistories(observed) {
 		a.Histories = append(a.Histories, a.historyOf(x, same))
-		a.findChanges(len(a.Histories)-1, settings)
 	}
 	a.nameCases()
-	a.noteShortHistories()
+	for i := range a.Histories {
+		a.Histories[i].Ended = a.Histories[i].endedBefore(observed[len(observed)-1])
+		a.findChanges(i, settings)
+	}
+	a.noteUnjudged(observed[len(observed)-1].at)
 	a.Answer = a.trendAnswer()
 	return a.finish(), nil
 }
@@ -102,7 +113,7 @@ func (a *analysis) historyOf(x string, observed []observation) History {
 	h := History{Metric: first.Metric, Unit: first.Unit, Better: first.Better, Labels: observed[0].labels, X: x}
 	for _, same := range group.By(observed, func(o observation) int { return o.rank }) {
 		kept := runs(group.Map(same, func(o observation) measure.Sample { return o.sample }))
-		h.Points = append(h.Points, HistoryPoint{At: same[0].at, Value: *kept.centre(), Runs: len(kept), Origin: kept[0].Origin, labels: same[0].labels})
+		h.Points = append(h.Points, HistoryPoint{At: same[0].at, Value: *kept.centre(), Runs: len(kept), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank})
 		for _, o := range same {
 			h.Labels = label.Shared(h.Labels, o.labels)
 		}
@@ -141,14 +152,29 @@ func (a *analysis) findChanges(index int, settings pointSettings) {
 		before, after := h.Points[cut.At-1], h.Points[cut.At]
 		step := math.Log(after.Level) - math.Log(before.Level)
 		a.ChangePoints = append(a.ChangePoints, ChangePoint{
-			Metric: h.Metric, Labels: h.Labels, At: after.At, Before: before.At, ChangePct: toPercent(step), LevelBefore: before.Level, LevelAfter: after.Level,
+			Metric: h.Metric, Unit: h.Unit, Labels: h.Labels, Case: h.Case, At: after.At, Before: before.At,
+			ChangePct: toPercent(step), LevelBefore: before.Level, LevelAfter: after.Level,
 			Verdict: h.verdictOn(step, a.margin/2), P: cut.P, Also: settings.changes(h, before, after), History: index, Point: cut.At,
 		})
 	}
-	if end := len(logs) - 1; len(logs) >= stat.MinHistory {
+	if end := len(logs) - 1; !h.short() && !h.Ended {
 		gap, reach := logs[end]-stat.Median(logs[last:end]), stat.UsualReach(residuals[:end], a.margin)
 		h.Newest = &Newest{ChangePct: toPercent(gap), UsualPct: toPercent(reach), StandsOut: math.Abs(gap) >= reach, Verdict: h.verdictOn(gap, reach)}
+		for i := end; h.Newest.StandsOut && i >= last && math.Copysign(1, gap)*(logs[i]-logs[end]+gap) >= reach; i-- {
+			h.Newest.InARow++
+		}
 	}
+}
+
+func (h *History) short() bool { return len(h.Points) < stat.MinHistory }
+
+// endedBefore allows a history as long a pause as it has had before, and the rest of its last day.
+func (h *History) endedBefore(newest observation) bool {
+	last, pause := h.Points[len(h.Points)-1], 1
+	for i := 1; i < len(h.Points); i++ {
+		pause = max(pause, h.Points[i].rank-h.Points[i-1].rank)
+	}
+	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.At)
 }
 
 func (h *History) verdictOn(step, least float64) Verdict {
@@ -163,12 +189,16 @@ func (h *History) verdictOn(step, least float64) Verdict {
 	return Regressed
 }
 
-func (a *analysis) noteShortHistories() {
+func (a *analysis) noteUnjudged(newest string) {
 	for _, h := range a.Histories {
-		if h.Newest == nil {
+		if h.short() {
 			a.note(measure.Note{Code: "short-history", Severity: measure.Warning, Origin: h.Points[0].Origin, Metric: h.Metric, Labels: h.Labels,
 				Message: fmt.Sprintf("The history of %s is too short to find a change in: it has %d of the %d points needed.", h.name(), len(h.Points), stat.MinHistory),
 				Advice:  "Keep collecting, or set two builds against each other with pgverdict compare."})
+		} else if h.Ended {
+			a.note(measure.Note{Code: "history-ended", Severity: measure.Warning, Origin: h.Points[len(h.Points)-1].Origin, Metric: h.Metric, Labels: h.Labels,
+				Message: fmt.Sprintf("The history of %s ends at %s, while others go on to %s.", h.name(), h.Points[len(h.Points)-1].At, newest),
+				Advice:  "See whether the benchmark still runs, or has been renamed."})
 		}
 	}
 }

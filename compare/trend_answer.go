@@ -22,7 +22,7 @@ func (h *History) span() string {
 }
 
 func (a *analysis) trendAnswer() Answer {
-	judged := group.Filter(a.Histories, func(h History) bool { return h.Newest != nil })
+	judged := group.Filter(a.Histories, func(h History) bool { return !h.short() })
 	if len(judged) == 0 {
 		longest := slices.MaxFunc(a.Histories, func(x, y History) int { return len(x.Points) - len(y.Points) })
 		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("The history is too short to tell: %s has %s, and finding a change takes %d.",
@@ -37,8 +37,16 @@ func (a *analysis) trendAnswer() Answer {
 	default:
 		answer = a.changesInWords(changed, len(judged))
 	}
-	answer.Details = append(answer.Details, newestInWords(judged))
-	if answer.Verdict != Regressed && slices.ContainsFunc(judged, func(h History) bool { return h.Newest.Verdict == Regressed }) {
+	current := group.Filter(judged, func(h History) bool { return !h.Ended })
+	if len(current) > 0 {
+		answer.Details = append(answer.Details, newestInWords(current))
+	}
+	if ended := group.Filter(judged, func(h History) bool { return h.Ended }); len(ended) > 0 {
+		answer.Details = append(answer.Details, "There is no newest result for "+listed(group.Map(ended, func(h History) string {
+			return h.name() + ", last seen at " + h.Points[len(h.Points)-1].At
+		}), 3)+".")
+	}
+	if answer.Verdict != Regressed && slices.ContainsFunc(current, func(h History) bool { return h.Newest.Verdict == Regressed }) {
 		answer.Verdict = Inconclusive
 	}
 	if short := len(a.Histories) - len(judged); short > 0 {
@@ -90,7 +98,15 @@ func newestInWords(judged []History) string {
 	} else if len(out) == 0 {
 		return "None of the newest results stands out from its stretch."
 	}
+	advice := " One point may be chance; run it again."
+	if slices.ContainsFunc(out, func(h History) bool { return h.Newest.InARow > 1 }) {
+		advice = " A new level takes 5 to 10 points to confirm; set the builds against each other with pgverdict compare."
+	}
 	return "The newest result stands out from its stretch: " + listed(group.Map(out, func(h History) string {
-		return fmt.Sprintf("%s is %s at %s", h.name(), h.move(h.Newest.ChangePct), h.Points[len(h.Points)-1].At)
-	}), 3) + ". One point may be chance; run it again."
+		words := fmt.Sprintf("%s is %s at %s", h.name(), h.move(h.Newest.ChangePct), h.Points[len(h.Points)-1].At)
+		if n := h.Newest.InARow; n > 1 {
+			words += fmt.Sprintf(" (%d points in a row, since %s)", n, h.Points[len(h.Points)-n].At)
+		}
+		return words
+	}), 3) + "." + advice
 }

@@ -5,12 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -24,25 +19,22 @@ const (
 	buildAxis = "build"
 )
 
-var (
-	slashDate = regexp.MustCompile(`^\d\d?[/-]\d\d?[/-]\d{2,4}\b`)
-	unixDate  = regexp.MustCompile(`^(1[4-9]\d{8})(\d{3})?(\.\d+)?$`)
-)
-
 // observation is one run at its point in time.
 type observation struct {
 	series *measure.Series
 	sample measure.Sample
 	// labels are the series', without those that tell the time.
 	labels measure.Labels
-	at     string
-	rank   int
+	// at is its place on the axis, and when its date, whatever the axis is.
+	at, when string
+	rank     int
 }
 
 // observe returns the name of the axis, and the runs that count in its order.
 func (a *analysis) observe() (string, []observation, error) {
-	points := a.filePoints()
-	x, clocks, err := a.axisLabel(len(slices.Compact(slices.Sorted(maps.Values(points)))))
+	points, rowDays := a.filePoints(), a.rowDays()
+	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
+	x, clocks, err := a.axisLabel(filePoints, rowDays)
 	if err != nil {
 		return "", nil, err
 	}
@@ -59,8 +51,11 @@ func (a *analysis) observe() (string, []observation, error) {
 		labels := label.Without(series.Labels, append(clocks, x)...)
 		for _, sample := range counted(*series) {
 			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x]}
-			if x == "" {
-				o.at = cmp.Or(points[sample.Source], dates[sample.Run])
+			if o.when = cmp.Or(points[sample.Source], dates[sample.Run]); rowDays > 2*filePoints {
+				o.when = cmp.Or(sample.When, o.when)
+			}
+			if x == "" || o.at == "" && slices.Contains(clocks, x) {
+				o.at = o.when
 			}
 			all = append(all, o)
 		}
@@ -83,9 +78,20 @@ func (a *analysis) filePoints() map[string]string {
 	return points
 }
 
+// rowDays counts the days in the tables' own rows.
+func (a *analysis) rowDays() int {
+	dates := map[string]bool{}
+	for _, series := range a.Series {
+		for _, run := range series.Runs {
+			dates[run.When] = true
+		}
+	}
+	return daysIn(group.Filter(slices.Collect(maps.Keys(dates)), looksLikeDate))
+}
+
 // axisLabel returns the label that orders the points, or "" if the files' names
 // and the runs' dates do, and all the labels that hold dates.
-func (a *analysis) axisLabel(filePoints int) (x string, clocks []string, err error) {
+func (a *analysis) axisLabel(filePoints, rowDays int) (x string, clocks []string, err error) {
 	values := a.labelValues()
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if dates := group.Filter(values[name], looksLikeDate); 2*len(dates) > len(values[name]) && len(dates) > 1 {
@@ -95,7 +101,7 @@ func (a *analysis) axisLabel(filePoints int) (x string, clocks []string, err err
 	switch asked := a.options.X; {
 	case asked != "":
 		x, err = knownLabel("--x", asked, values)
-		if err != nil && (asked == dateAxis || asked == buildAxis) && filePoints > 0 {
+		if err != nil && (asked == dateAxis || asked == buildAxis) && filePoints > 0 || asked == dateAxis && rowDays > 0 {
 			err = nil
 		}
 	case filePoints > 0 && (len(clocks) == 0 || daysIn(values[clocks[0]]) <= 2*filePoints): // else each table is a history by itself
@@ -111,13 +117,6 @@ func (a *analysis) axisLabel(filePoints int) (x string, clocks []string, err err
 	return x, slices.Clip(clocks), err
 }
 
-func daysIn(dates []string) int {
-	return len(group.By(dates, func(date string) string {
-		at, _ := parseDate(date, "1/2/")
-		return at.Format(time.DateOnly)
-	}))
-}
-
 // leaveOut drops some runs, with a warning whose Message says what is wrong with them.
 func (a *analysis) leaveOut(all []observation, unfit func(observation) bool, note measure.Note) []observation {
 	if out := group.Filter(all, unfit); len(out) > 0 {
@@ -128,7 +127,7 @@ func (a *analysis) leaveOut(all []observation, unfit func(observation) bool, not
 	return slices.DeleteFunc(all, unfit)
 }
 
-// rank sorts runs by time, else by number, else as they stand in the input.
+// rank sorts runs along the axis.
 func (a *analysis) rank(x string, all []observation) (string, []observation, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
 	slices.SortStableFunc(all, func(p, q observation) int {
@@ -139,14 +138,20 @@ func (a *analysis) rank(x string, all []observation) (string, []observation, err
 	})
 	spellings := group.Map(group.By(group.Filter(all, func(o observation) bool { return o.at != "" }), func(o observation) string { return o.at }),
 		func(same []observation) string { return same[0].at })
-	if len(spellings) == 0 {
+	if len(spellings) == 0 && all[0].sample.When != "" {
+		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
+			place(all[0].sample.Origin), all[0].sample.When)
+	} else if len(spellings) == 0 {
 		return "", nil, fmt.Errorf("%s: nothing tells when this run was made. %s", place(all[0].sample.Origin), advice)
 	}
-	position, dated, err := positions(spellings)
+	position, dated, err := positions(x, spellings)
 	if err != nil {
 		return "", nil, fmt.Errorf("%s: %w", all[0].sample.Source, err)
 	}
 	x = cmp.Or(x, map[bool]string{true: dateAxis, false: buildAxis}[dated])
+	if position == nil {
+		position = a.placeUnordered(x, spellings, all)
+	}
 	all = a.leaveOut(all, func(o observation) bool { _, known := position[o.at]; return !known },
 		measure.Note{Code: "no-date", Message: "the " + x + " is missing or cannot be read", Advice: advice})
 	slices.SortStableFunc(all, func(p, q observation) int { return cmp.Compare(position[p.at], position[q.at]) })
@@ -156,74 +161,4 @@ func (a *analysis) rank(x string, all []observation) (string, []observation, err
 		}
 	}
 	return x, all, nil
-}
-
-// positions places the points. Among dates, one that is no date gets no place.
-func positions(spellings []string) (position map[string]float64, dated bool, err error) {
-	if 2*len(group.Filter(spellings, looksLikeDate)) > len(spellings) {
-		monthFirst, dayFirst := datePositions(spellings, "1/2/"), datePositions(spellings, "2/1/")
-		if at := slices.IndexFunc(spellings, slashDate.MatchString); len(monthFirst) == len(dayFirst) && at >= 0 {
-			return nil, true, fmt.Errorf("in dates such as %q the day cannot be told from the month; write them as 2026-03-02", spellings[at])
-		}
-		if len(dayFirst) > len(monthFirst) {
-			return dayFirst, true, nil
-		}
-		return monthFirst, true, nil
-	}
-	numbers, order := map[string]float64{}, map[string]float64{}
-	for i, spelling := range spellings {
-		if number, err := strconv.ParseFloat(spelling, 64); err == nil && !math.IsNaN(number) {
-			numbers[spelling] = number
-		}
-		order[spelling] = float64(i)
-	}
-	// 16.1 and 16.10 are versions, not one number.
-	if len(slices.Compact(slices.Sorted(maps.Values(numbers)))) == len(spellings) {
-		return numbers, false, nil
-	}
-	return order, false, nil
-}
-
-func datePositions(spellings []string, slashOrder string) map[string]float64 {
-	position := map[string]float64{}
-	for _, spelling := range spellings {
-		if at, known := parseDate(spelling, slashOrder); known {
-			position[spelling] = float64(at.UnixMicro())
-		}
-	}
-	return position
-}
-
-func looksLikeDate(text string) bool {
-	_, known := parseDate(text, "1/2/")
-	return known || slashDate.MatchString(text)
-}
-
-// parseDate takes a time without an offset to be in UTC.
-func parseDate(text, slashOrder string) (time.Time, bool) {
-	if m := unixDate.FindStringSubmatch(text); m != nil {
-		seconds, _ := strconv.ParseFloat(m[1]+"."+m[2]+strings.TrimPrefix(m[3], "."), 64) // the pattern allows only digits
-		return time.UnixMicro(int64(seconds * 1e6)), true
-	}
-	if len(text) < len("1/2/06") || len(text) > 40 || !strings.ContainsAny(text, "0123456789") {
-		return time.Time{}, false
-	}
-	if day := slashDate.FindString(text); day != "" {
-		text = strings.ReplaceAll(day, "-", "/") + text[len(day):]
-	}
-	days := []string{"2006-1-2", "2006/1/2", "2.1.2006", slashOrder + "2006", slashOrder + "06", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006"}
-	clocks := []string{""}
-	if strings.Contains(text, ":") {
-		days = append(days, "Mon Jan 2", "Mon, 2 Jan 2006", "Mon 2 Jan 2006")
-		clocks = []string{"T15:04:05", " 15:04:05", "T15:04:05Z07:00", " 15:04:05Z07", " 15:04:05Z07:00", "T15:04:05Z0700", " 15:04:05 Z0700", " 15:04:05 MST",
-			" 15:04", "T15:04", " 15:04:05 MST 2006", " 15:04:05 2006", " 15:04:05 2006 Z0700"}
-	}
-	for _, day := range days {
-		for _, clock := range clocks {
-			if at, err := time.ParseInLocation(day+clock, text, time.UTC); err == nil {
-				return at, true
-			}
-		}
-	}
-	return time.Time{}, false
 }

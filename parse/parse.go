@@ -99,7 +99,7 @@ func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 		}
 		files = append(files, read)
 	}
-	if err := settleStored(&input, files); err != nil {
+	if err := settleStored(&input, files, r.History); err != nil {
 		return nil, err
 	}
 	if err := requireContent(input.Path, files); err != nil {

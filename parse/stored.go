@@ -88,20 +88,24 @@ func storedError(source string, data []byte, err error) error {
 
 // settleStored skips the stored results that may only restate other files of
 // their input, and keeps the variant that the input picks.
-func settleStored(input *Input, files []*assemble.File) error {
+func settleStored(input *Input, files []*assemble.File, history bool) error {
 	stored := group.Filter(files, func(f *assemble.File) bool { return f.Stored != nil })
-	raw := slices.ContainsFunc(files, func(f *assemble.File) bool { return f.Stored == nil && f.Measures() })
+	raw := group.Filter(files, func(f *assemble.File) bool { return f.Stored == nil && f.Measures() })
 	points := slices.ContainsFunc(stored, func(f *assemble.File) bool { return !f.Stored.History })
-	if raw || len(stored) == 0 {
+	if len(raw) > 0 || len(stored) == 0 {
 		if input.Variant != "" {
 			return fmt.Errorf("%s#%s: only pgverdict's own JSON has variants to pick by name; give a block's number, or use --where", input.Path, input.Variant)
 		}
 	} else if input.Block != 0 {
 		input.Variant, input.Block = strconv.Itoa(input.Block), 0
 	}
+	if len(stored) == 0 {
+		return nil
+	}
+	restates := restating(raw, history)
 	for _, file := range stored {
 		switch {
-		case raw:
+		case restates(file):
 			file.Stored, file.Skipped = nil, "it is a report that pgverdict wrote, and raw files lie beside it"
 		case file.Stored.History && points:
 			file.Stored, file.Skipped = nil, "it is a history that pgverdict wrote, and single results lie beside it"

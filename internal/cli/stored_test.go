@@ -303,3 +303,14 @@ func TestADamagedStoredResultIsAnErrorNeverAPanic(t *testing.T) {
 		t.Errorf("never tried: %v", causes)
 	}
 }
+
+func TestAStoredResultIsSkippedOnlyWhereItMayRestateRawFiles(t *testing.T) {
+	twoSides(t)
+	putFile(t, "mixed/master/old.json", documentOf(t, "report", "master"))
+	putFile(t, "mixed/patch/new.txt", []byte(timed(12, 12.1, 12.2)))
+	expectRun(t, nil, "check mixed", 1, "stored-baseline")
+	putFile(t, "tree/master/run.txt", []byte(timed(10, 10.1, 10.2)))
+	putFile(t, "tree/patch/run.txt", []byte(timed(12, 12.1, 12.2)))
+	putFile(t, "tree/reports/last.json", documentOf(t, "compare", "tree"))
+	expectRun(t, nil, "check tree", 1, "raw files lie beside it")
+}

@@ -103,3 +103,124 @@ func TestTrendKeepsApartWhatRunsSideBySideOrInTurns(t *testing.T) {
 	inScratch(t, map[string]string{"t.csv": table})
 	expectStep(t, "trend t.csv", func(i int) string { return night(2 * i) }, 2)
 }
+
+func spelled(layout string) func(int) string {
+	return func(i int) string { return time.Date(2026, 1, 20+i, 2, 0, 0, 0, time.UTC).Format(layout) }
+}
+
+func buildOf(i int) string { return fmt.Sprint(90 + i) }
+
+func versionOf(i int) string { return fmt.Sprintf("%d.%d", 16+i/stepAt, i%stepAt) }
+
+// anyCommit is now and then all digits.
+func anyCommit(i int) string {
+	if i%10 == 3 {
+		return fmt.Sprint(3362591 + i)
+	}
+	return commitOf(i)
+}
+
+func putNights(t *testing.T, from, to int, file func(int) string) {
+	for i := from; i < to; i++ {
+		putFile(t, file(i), []byte(timed(nightlyTime(i))))
+	}
+}
+
+func TestTrendReadsDatesInFoldersHoweverTheyAreSpelled(t *testing.T) {
+	for _, layout := range []string{"2006/01/02", "2006-01/02", "02.01.2006", "02-01-2006", "01-02-2006", "02Jan2006", "Jan-02-2006", "2006-1-2", "nightly-2006-01-02-Mon"} {
+		inScratch(t, nil)
+		putNights(t, 0, historyLength, func(i int) string { return "all/" + spelled(layout)(i) + "/run.txt" })
+		expectStep(t, "trend all", night, 1)
+	}
+	putNights(t, 13, 20, func(i int) string { return "open/" + spelled("02-01-2006")(i) + "/run.txt" })
+	expectRun(t, nil, "trend open", 2, "the day cannot be told from the month")
+}
+
+func TestTrendFindsThePointAmongCommitsAndOtherNumbers(t *testing.T) {
+	for _, c := range []struct{ folder, at func(int) string }{
+		{func(i int) string { return night(i) + "/" + anyCommit(i) }, night},
+		{func(i int) string { return "nightly-" + night(i) + "-" + anyCommit(i) }, night},
+		{func(i int) string { return "pg18-build-" + buildOf(i) }, buildOf},
+		{func(i int) string { return "REL_18_0-" + buildOf(i) + "-g" + commitOf(i) }, buildOf},
+		{func(i int) string { return anyCommit(i) + "-" + buildOf(i) }, buildOf},
+		{func(i int) string { return "v" + versionOf(i) }, versionOf},
+	} {
+		inScratch(t, nil)
+		putNights(t, 0, historyLength, func(i int) string { return "all/" + c.folder(i) + "/run.txt" })
+		if points := expectStep(t, "trend all", c.at, 1).Histories[0].Points; len(points) != historyLength || points[historyLength-1].At != c.at(historyLength-1) {
+			t.Errorf("%s: the points are %+v", c.folder(0), points)
+		}
+	}
+}
+
+func TestTrendKeepsApartQueriesThatAreNamedByHashes(t *testing.T) {
+	inScratch(t, nil)
+	for i := range historyLength {
+		putFile(t, "all/"+night(i)+"/5f3a9c1.txt", []byte(timed(nightlyTime(i))))
+		putFile(t, "all/"+night(i)+"/77b20de.txt", []byte(timed(3*nightlyTime(i%stepAt))))
+	}
+	expectStep(t, "trend all", night, 2)
+}
+
+func TestTrendOrdersRowsThatStandNewestFirst(t *testing.T) {
+	named := func(i int) string { return "b" + buildOf(i) }
+	twoADay := func(i int) string { return night(i/2) + "," + commitOf(i) }
+	for _, c := range []struct {
+		columns, flags string
+		cell, at       func(int) string
+	}{
+		{"build", "", named, named}, {"version", "--x version", versionOf, versionOf}, {"date,commit", "--x commit", twoADay, commitOf},
+		{"date", "", spelled("20060102"), nil}, {"date", "", spelled("2006_01_02"), nil}, {"date", "", spelled("02-Jan-06"), nil},
+		{"date", "", spelled("January 02 2006"), nil}, {"date", "", spelled("01/02/2006 3:04 PM"), nil},
+	} {
+		lines := strings.SplitAfter(nightlyTable(c.columns, c.cell), "\n")
+		slices.Reverse(lines[1:])
+		if inScratch(t, map[string]string{"t.csv": strings.Join(lines, "")}); c.at == nil {
+			c.at = c.cell
+		}
+		expectStep(t, "trend t.csv "+c.flags, c.at, 1)
+	}
+	putFile(t, "odd.csv", []byte(nightlyTable("date", spelled("Jan 02"))))
+	expectRun(t, nil, "trend odd.csv", 2, `"Jan 20" cannot be read as a date`)
+	expectRun(t, nil, "trend odd.csv --x date", 0, "as they stand in the input, from Jan 20 to Feb 12")
+}
+
+func TestATableStoredByReportKeepsItsDates(t *testing.T) {
+	inScratch(t, map[string]string{"t.csv": nightlyTable("date", night)})
+	putFile(t, "t-2026-03-01.json", documentOf(t, "report", "t.csv"))
+	expectStep(t, "trend t-2026-03-01.json", night, 1)
+	expectStep(t, "trend t-2026-03-01.json --x date", night, 1)
+}
+
+func TestRawNightsContinueStoredOnes(t *testing.T) {
+	const stored = 18
+	inScratch(t, nil)
+	for i := range stored {
+		putFile(t, "results/run.txt", []byte(timed(nightlyTime(i))))
+		for _, folder := range []string{"split/history/", "flat/"} {
+			putFile(t, folder+"nightly-"+night(i)+".json", documentOf(t, "report", "results"))
+		}
+	}
+	putFile(t, "whole.json", documentOf(t, "trend", "flat"))
+	putNights(t, stored, historyLength, func(i int) string { return "split/raw/" + night(i) + "/run.txt" })
+	putNights(t, stored-1, historyLength, func(i int) string { return "flat/" + night(i) + "/run.txt" })
+	for _, inputs := range []string{"split", "flat", "split/history split/raw", "whole.json split/raw"} {
+		points := expectStep(t, "trend "+inputs, night, 1).Histories[0].Points
+		if len(points) != historyLength || slices.ContainsFunc(points, func(p compare.HistoryPoint) bool { return p.Runs != 1 }) {
+			t.Errorf("%s: the points are %+v", inputs, points)
+		}
+	}
+	expectRun(t, nil, "compare whole.json results", 0, "a history of 18 points")
+}
+
+func TestTrendTellsOfAHistoryThatEndedAndOfSeveralPointsOff(t *testing.T) {
+	inScratch(t, nil)
+	putNights(t, 0, stepAt+1, func(i int) string { return "all/" + night(i) + "/gone.txt" })
+	putNights(t, 0, stepAt+3, func(i int) string { return "all/" + night(i) + "/kept.txt" })
+	histories := decodedAs[compare.Result](t, documentOf(t, "trend", "all")).Histories
+	if gone, kept := histories[0], histories[1]; !gone.Ended || gone.Newest != nil || kept.Ended || kept.Newest.InARow != 3 {
+		t.Errorf("the histories are %+v", histories)
+	}
+	expectRun(t, nil, "trend all", 0, "no newest result for time (gone), last seen at "+night(stepAt))
+	expectRun(t, nil, "trend all", 0, "3 points in a row, since "+night(stepAt))
+}

@@ -40,7 +40,7 @@ func withParts(files []*File) []*File {
 			}
 			several := len(group.By(file.parts, (*File).caseName)) > 1
 			for _, part := range file.parts {
-				if part.Labels = label.Merge(file.Labels); named && several {
+				if part.Labels = label.Merge(file.Labels); named && (several || file.caseName() == "") {
 					part.names = slices.Concat(file.names, part.names)
 				} else if named {
 					part.names = file.names

@@ -86,6 +86,9 @@ func (c *composer) histories() doc.Section {
 func historyRow(h compare.History) doc.Row {
 	last := h.Points[len(h.Points)-1]
 	newest, change, standing := level(last.Value, h.Unit), words(unknown), words("too short")
+	if h.Ended {
+		standing = words("ended at " + last.At)
+	}
 	if newest.Source = place(last.Origin); h.Newest != nil {
 		change, standing = number(unit.Change(h.Newest.ChangePct), h.Newest.ChangePct), words("no")
 		if h.Newest.StandsOut {
