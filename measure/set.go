@@ -82,7 +82,7 @@ type File struct {
 	// Skipped is the reason why the file was not used, if there is one.
 	Skipped string `json:"skipped,omitempty"`
 	// Name is what is left of the path to name a case, without variant and run number.
-	Name string `json:"name,omitempty"`
+	Name string `json:"case_name,omitempty"`
 	// Given says that the file was an input by itself, not part of a folder or an archive.
 	Given bool `json:"given,omitempty"`
 	// Point is the date or the build that the path gives, if a history was read.

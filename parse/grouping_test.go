@@ -104,6 +104,11 @@ func TestContentTellsCasesApart(t *testing.T) {
 			files: sides(func(t float64) string { return "Rows: 10\n" + timed("", t, t+1) + "Rows: 20\n" + timed("", 2*t) })},
 		{name: "a heading that numbers runs", want: "2v2",
 			files: sides(func(t float64) string { return "run=1\n" + timed("", t) + "run=2\n" + timed("", t+1) })},
+		{name: "SET at a long prompt", want: "jit=off 2v2; jit=on 1v1", files: sides(func(t float64) string {
+			const prompt = "me@host db=# "
+			vacuum := prompt + "VACUUM t;\nVACUUM\n"
+			return timed(prompt+"SET jit = off;\nSET\n", 0.1) + timed(vacuum, t, t+1) + timed(prompt+"SET jit = on;\nSET\n", 0.1) + timed(vacuum, t)
+		})},
 		{name: "SET", want: "jit=off 2v2; jit=on 1v1", files: sides(func(t float64) string {
 			return timed("SET jit = off;\nSET\n", 0.1) + timed("VACUUM t;\nVACUUM\n", t, t+1) + timed("SET jit = on;\nSET\n", 0.1) + timed("VACUUM t;\nVACUUM\n", t)
 		})},

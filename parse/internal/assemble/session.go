@@ -4,11 +4,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/parse/internal/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 var (
-	prompt       = regexp.MustCompile(`^\S*=[*!]?[#>] +`)
 	setCommand   = regexp.MustCompile(`(?i)^(?:alter\s+system\s+)?set\s+(?:session\s+|local\s+)?([\w.]+)\s*(?:=|\sto\s)\s*(.+)$`)
 	resetCommand = regexp.MustCompile(`(?i)^(?:alter\s+system\s+)?reset\s+([\w.]+)$`)
 	// psql's own variables are in upper case.
@@ -24,12 +24,12 @@ func sessionChanges(doc *text.Doc) []assignment {
 		command := strings.TrimSpace(line.Text)
 		if command == "SET" || command == "RESET" || command == "ALTER SYSTEM" {
 			// Only its tag tells a command from the SET clause of an UPDATE.
-			all = append(all, settingOf(strings.Trim(prompt.ReplaceAllString(doc.Lines[max(0, i-1)].Text, ""), " ;"), line.Number)...)
+			all = append(all, settingOf(strings.Trim(psql.WithoutPrompt(doc.Lines[max(0, i-1)].Text), " ;"), line.Number)...)
 		}
 		if !strings.Contains(command, `\`) && !strings.HasPrefix(command, "You are") {
 			continue
 		}
-		command = prompt.ReplaceAllString(command, "")
+		command = psql.WithoutPrompt(command)
 		if m := variable.FindStringSubmatch(command); m != nil && !incidentalKey.MatchString(m[1]) {
 			all = append(all, assignment{line.Number, m[1], withoutSecrets(m[1], strings.Trim(m[2], "' "))})
 		} else if m := connection.FindStringSubmatch(command); m != nil {

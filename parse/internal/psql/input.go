@@ -135,3 +135,6 @@ func (r *reader) input(first, last int, texts []string) {
 	}
 	r.inputEnd = last
 }
+
+// WithoutPrompt returns what was typed on a line of a session.
+func WithoutPrompt(line string) string { return strings.TrimSpace(prompt.ReplaceAllString(line, "")) }
