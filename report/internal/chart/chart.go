@@ -20,6 +20,8 @@ type Spec struct {
 	Option json.RawMessage `json:"option"`
 	// Series describes the option's leading series, in the same order.
 	Series []Series `json:"series,omitempty"`
+	// Columns places a heat map's columns on its x axis.
+	Columns *Columns `json:"columns,omitempty"`
 	// Omitted counts the values that have no place on their axis: NaN,
 	// infinities, and those not above zero on a log axis.
 	Omitted int `json:"-"`
@@ -111,7 +113,11 @@ func axisType(a doc.Axis) string {
 }
 
 func numericX(a doc.Axis) opts.XAxis {
-	return opts.XAxis{Type: axisType(a), Name: a.Title, Scale: opts.Bool(!a.FromZero)}
+	axis := opts.XAxis{Type: axisType(a), Name: a.Title, Scale: opts.Bool(!a.FromZero)}
+	if a.End != 0 {
+		axis.Max = a.End
+	}
+	return axis
 }
 
 func numericY(a doc.Axis) opts.YAxis {

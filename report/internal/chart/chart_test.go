@@ -58,7 +58,7 @@ func TestValuesReachTheOptionAndThoseWithoutAPlaceAreCounted(t *testing.T) {
 		{"histogram", doc.Chart{Histogram: &doc.Histogram{Buckets: []string{"a", "b", "c"}, Series: []doc.Counts{
 			{Values: []int64{4000000, 0, 1}},
 		}}}, []string{"4000000  1"}, 0},
-		{"heat", doc.Chart{Heat: &doc.Heat{Columns: []string{"a", "b"}, Rows: []string{"x", "y"}, Counts: [][]int64{{0, 1000}, {1, -1}}}},
+		{"heat", doc.Chart{Heat: &doc.Heat{Step: 1, Rows: []string{"x", "y"}, Counts: [][]int64{{0, 1000}, {1, -1}}}},
 			[]string{"[0,1,3,1000] [1,0,0,1]"}, 1},
 	} {
 		t.Run(c.kind, func(t *testing.T) {
@@ -97,8 +97,7 @@ func TestAMalformedChartIsAnError(t *testing.T) {
 	for want, c := range map[string]doc.Chart{
 		"nothing to draw":        {},
 		"2 counts for 0 buckets": {Histogram: &doc.Histogram{Series: []doc.Counts{{Values: []int64{1, 2}}}}},
-		"0 of 1 columns":         {Heat: &doc.Heat{Columns: []string{"a"}}},
-		"1 counts for 0 rows":    {Heat: &doc.Heat{Columns: []string{"a"}, Counts: [][]int64{{1}}}},
+		"1 counts for 0 rows":    {Heat: &doc.Heat{Counts: [][]int64{{1}}}},
 	} {
 		if _, err := chart.Build(c, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -10,12 +10,16 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
+// Columns are equally wide, and follow one another from Start.
+type Columns struct {
+	Start float64 `json:"start"`
+	Step  float64 `json:"step"`
+}
+
 // heat has one series of [column, row, log10(count), count]. The logarithm
 // picks the colour, since ECharts has no log colour scale.
 func (b *builder) heat(c *doc.Heat) plotter {
-	if len(c.Counts) != len(c.Columns) {
-		b.err = fmt.Errorf("it has counts for %d of %d columns", len(c.Counts), len(c.Columns))
-	}
+	b.spec.Columns = &Columns{c.Start, c.Step}
 	cells := []opts.HeatMapData{}
 	for x, column := range c.Counts {
 		if len(column) > len(c.Rows) {
@@ -31,7 +35,7 @@ func (b *builder) heat(c *doc.Heat) plotter {
 	}
 	plot := charts.NewHeatMap()
 	plot.SetGlobalOptions(
-		charts.WithXAxisOpts(opts.XAxis{Type: "category", Name: c.X, Data: c.Columns}),
+		charts.WithXAxisOpts(numericX(c.X)),
 		charts.WithYAxisOpts(opts.YAxis{Type: "category", Name: c.Y, Data: c.Rows}),
 	)
 	plot.AddSeries(c.Of, cells)

@@ -38,7 +38,26 @@ func quantity(value *float64, base string) doc.Cell {
 	if value == nil {
 		return words(unknown)
 	}
+	if base == unit.Milliseconds {
+		return number(duration(*value), *value)
+	}
 	return number(unit.Format(*value, base, 3), *value)
+}
+
+// duration writes three digits, and so turns to seconds where milliseconds would need four.
+func duration(ms float64) string {
+	if ms >= 1000 {
+		return unit.Short(ms/1000, 3) + " s"
+	}
+	return unit.Duration(ms)
+}
+
+// sourceOf names the first run behind a figure, and counts the others.
+func sourceOf(series measure.Series) string {
+	if more := len(series.Runs) - 1; more > 0 {
+		return place(series.Runs[0].Origin) + " and " + unit.Plural(more, "more run")
+	}
+	return place(series.Runs[0].Origin)
 }
 
 func variantCell(name string) doc.Cell { return doc.Cell{Text: name, Variant: name} }

@@ -81,7 +81,7 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	base, candidate := pair[0].Base, pair[0].Candidate
 	table := &doc.Table{Columns: slices.Concat(
 		[]doc.Column{{}, {Title: base, Short: "base", Variant: base, Numeric: true}, {Title: candidate, Short: "new", Variant: candidate, Numeric: true}},
-		numeric("change", "95% interval"), []doc.Column{{Title: "runs", Numeric: true, Foldable: true}},
+		numeric("change"), []doc.Column{{Title: "95% interval", Numeric: true, Under: true}, {Title: "runs", Numeric: true, Foldable: true}},
 		pageOnly(numeric("p", "adjusted p", "runs needed")), []doc.Column{{Title: "verdict"}},
 	)}
 	mixed := isMixed(pair)
@@ -125,6 +125,8 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 	}
 	scale := unit.ScaleFor(x.Unit, typical)
 	decimals := unit.Decimals(typical/scale.Factor, supportedDigits(x, base))
+	larger := max(*cmp.Or(x.BaseValue, &typical), *cmp.Or(x.CandidateValue, &typical))
+	decimals = min(decimals, max(unit.Decimals(larger/scale.Factor, 5), unit.Decimals(typical/scale.Factor, 3)))
 	value := func(centre *float64, series measure.Series) doc.Cell {
 		cell := words(unknown)
 		if centre != nil {
@@ -132,7 +134,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 		} else if i := slices.IndexFunc(series.Runs, isOpen); i >= 0 {
 			cell = number(">="+unit.Short(slices.MinFunc(series.Runs, byLowerBound).Bounds.Low/scale.Factor, 3), series.Runs[i].Value)
 		}
-		cell.Source = place(series.Runs[0].Origin)
+		cell.Source = sourceOf(series)
 		return cell
 	}
 	adjusted, needed := pValue(x.PAdjusted), words(unknown)

@@ -35,9 +35,13 @@ type composer struct {
 // Report words a whole result.
 func Report(result *compare.Result, options Options) *doc.Document {
 	c := newComposer(result, options)
+	first, second := c.timelines(), c.io()
+	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
+		first, second = second, first
+	}
 	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.details(),
-		c.timelines(), c.io(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
+		first, second, c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
 	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
 	return d
 }

@@ -40,7 +40,7 @@ func (c *composer) histograms() doc.Section {
 		if i >= briefHistograms || partRank(same[0].Pooled) == 3 {
 			medium = doc.Page
 		}
-		section.Blocks = append(section.Blocks, latencyBlocks(same, medium)...)
+		section.Blocks = append(section.Blocks, latencyBlocks(same, medium, c.hasCompared(same))...)
 	}
 	for medium, limit := range []int{doc.Page: pageHistograms, doc.Brief: briefHistograms} {
 		if limit > 0 && len(cases) > limit {
@@ -68,7 +68,14 @@ func timeTaken(d measure.Distribution) float64 {
 	return float64(d.Count) * *cmp.Or(d.Mean, new(0.0))
 }
 
-func latencyBlocks(same []compare.Latency, medium doc.Medium) []doc.Block {
+// hasCompared reports whether the first table has these percentiles already, with their intervals.
+func (c *composer) hasCompared(same []compare.Latency) bool {
+	return len(c.primary) <= briefRows && slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
+		return x.CIPct != nil && x.Metric == same[0].Pooled.Metric+"_p99" && label.Key(x.Case) == label.Key(same[0].Case)
+	})
+}
+
+func latencyBlocks(same []compare.Latency, medium doc.Medium, compared bool) []doc.Block {
 	first := same[0]
 	blocks := []doc.Block{{Only: medium, Subheading: latencyTitle(first)}}
 	for _, l := range same {
@@ -76,9 +83,17 @@ func latencyBlocks(same []compare.Latency, medium doc.Medium) []doc.Block {
 			blocks = append(blocks, doc.Block{Only: medium, Paragraph: joined(": ", l.Variant, l.Story) + "."})
 		}
 	}
-	blocks = append(blocks, doc.Block{Only: medium, Table: latencyTable(same)})
+	whole := medium
+	if compared && medium != doc.Page {
+		rest := latencyTable(same)
+		rest.Rows = group.Filter(rest.Rows, func(row doc.Row) bool {
+			return slices.Contains([]string{"events", "skipped", "failed", "mean", "max"}, row.Cells[0].Text)
+		})
+		blocks, whole = append(blocks, doc.Block{Only: doc.Brief, Table: rest}), doc.Page
+	}
+	blocks = append(blocks, doc.Block{Only: whole, Table: latencyTable(same)})
 	if slices.ContainsFunc(same, func(l compare.Latency) bool { return isLog(l) && l.Runs > 1 && len(l.Pooled.Percentiles) > 0 }) {
-		blocks = append(blocks, doc.Block{Only: medium, Paragraph: "Each percentile is the median of the runs' own. The other figures are those of all runs together."})
+		blocks = append(blocks, doc.Block{Only: whole, Paragraph: "Each percentile is the median of the runs' own. The other figures are those of all runs together."})
 	}
 	switch binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); {
 	case len(binned) == 0:
@@ -164,7 +179,7 @@ func percentileCell(l compare.Latency, name string) doc.Cell {
 	case estimate.Value == nil:
 		cell = number("at least "+unit.Duration(estimate.Low), estimate.Low)
 	case l.Pooled.MeanBounds == nil:
-		cell = number(unit.Format(*estimate.Value, unit.Milliseconds, 4), *estimate.Value)
+		cell = number(duration(*estimate.Value), *estimate.Value)
 	default:
 		scale := unit.RangeScale(estimate.Low, *estimate.High)
 		show := func(ms float64) string { return unit.Short(ms/scale.Factor, 3) }
@@ -187,43 +202,10 @@ func shareRange(tail compare.Tail) string {
 
 func bucketName(b measure.Bounds) string {
 	if b.High == nil {
-		return ">= " + unit.Duration(b.Low)
+		return ">= " + duration(b.Low)
+	}
+	if b.Low >= 1000 {
+		return unit.Short(b.Low/1000, 3) + "-" + duration(*b.High)
 	}
 	return unit.Range(b.Low, *b.High)
-}
-
-// bucketCharts draws the variants in one chart, or in one each if their buckets do not line up.
-func bucketCharts(same []compare.Latency) []doc.Chart {
-	all := group.Map(same, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })
-	shared := group.Map(hist.Contiguous(hist.Merge(all...)), func(b measure.Bucket) measure.Bounds { return b.Bounds })
-	if len(same) > 1 && (hist.Mismatched(all...) || 2*len(shared) < len(hist.Contiguous(all[0]))) {
-		return group.Map(same, func(l compare.Latency) doc.Chart {
-			chart := bucketCharts([]compare.Latency{l})[0]
-			chart.Title = joined(": ", l.Variant, chart.Title)
-			return chart
-		})
-	}
-	bars := &doc.Histogram{X: "latency", Y: "events", Buckets: group.Map(shared, bucketName)}
-	for i, l := range same {
-		bars.Series = append(bars.Series, doc.Counts{Name: cmp.Or(l.Variant, "events"), Variant: l.Variant, Values: hist.CountsIn(shared, all[i])})
-	}
-	return []doc.Chart{{Title: "Events in each bucket, on a log scale", Histogram: bars,
-		Alt: fmt.Sprintf("The events fall in buckets from %s to %s.", bars.Buckets[0], bars.Buckets[len(shared)-1])}}
-}
-
-// tailChart is exact at every edge, so it needs no shared buckets.
-func tailChart(same []compare.Latency) doc.Chart {
-	lines := &doc.Lines{X: doc.Axis{Title: "latency (ms)", Log: true}, Y: doc.Axis{Title: "share at least this slow (%)", Log: true}}
-	for _, l := range same {
-		curve := doc.Curve{Name: cmp.Or(l.Variant, "events"), Variant: l.Variant}
-		left := l.Pooled.Count
-		for _, bucket := range hist.Contiguous(l.Pooled.Buckets) {
-			if bucket.Low > 0 {
-				curve.Points = append(curve.Points, doc.XY{X: bucket.Low, Y: new(100 * float64(left) / float64(l.Pooled.Count))})
-			}
-			left -= bucket.Count
-		}
-		lines.Curves = append(lines.Curves, curve)
-	}
-	return doc.Chart{Title: "The tail", Lines: lines, Alt: "The share of events that took at least a given time; the table has it for 1, 10 and 100 ms."}
 }

@@ -1,11 +1,16 @@
 package compose
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
 // inFewBuckets joins the buckets of logs at round edges, until about limit span them all.
@@ -48,4 +53,40 @@ func stepOf(bucket measure.Bucket, steps []float64) int {
 		n++
 	}
 	return n
+}
+
+// bucketCharts draws the variants in one chart, or in one each if their buckets do not line up.
+func bucketCharts(same []compare.Latency) []doc.Chart {
+	all := group.Map(same, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })
+	shared := group.Map(hist.Contiguous(hist.Merge(all...)), func(b measure.Bucket) measure.Bounds { return b.Bounds })
+	if len(same) > 1 && (hist.Mismatched(all...) || 2*len(shared) < len(hist.Contiguous(all[0]))) {
+		return group.Map(same, func(l compare.Latency) doc.Chart {
+			chart := bucketCharts([]compare.Latency{l})[0]
+			chart.Title = joined(": ", l.Variant, chart.Title)
+			return chart
+		})
+	}
+	bars := &doc.Histogram{X: "latency", Y: "events", Buckets: group.Map(shared, bucketName)}
+	for i, l := range same {
+		bars.Series = append(bars.Series, doc.Counts{Name: cmp.Or(l.Variant, "events"), Variant: l.Variant, Values: hist.CountsIn(shared, all[i])})
+	}
+	return []doc.Chart{{Title: "Events in each bucket, on a log scale", Histogram: bars,
+		Alt: fmt.Sprintf("The events fall in buckets from %s to %s.", bars.Buckets[0], bars.Buckets[len(shared)-1])}}
+}
+
+// tailChart is exact at every edge, so it needs no shared buckets.
+func tailChart(same []compare.Latency) doc.Chart {
+	lines := &doc.Lines{X: doc.Axis{Title: "latency (ms)", Log: true}, Y: doc.Axis{Title: "share at least this slow (%)", Log: true}}
+	for _, l := range same {
+		curve := doc.Curve{Name: cmp.Or(l.Variant, "share"), Variant: l.Variant}
+		left := l.Pooled.Count
+		for _, bucket := range hist.Contiguous(l.Pooled.Buckets) {
+			if bucket.Low > 0 {
+				curve.Points = append(curve.Points, doc.XY{X: bucket.Low, Y: new(100 * float64(left) / float64(l.Pooled.Count))})
+			}
+			left -= bucket.Count
+		}
+		lines.Curves = append(lines.Curves, curve)
+	}
+	return doc.Chart{Title: "The tail", Lines: lines, Alt: "The share of events that took at least a given time; the table has it for 1, 10 and 100 ms."}
 }

@@ -33,7 +33,7 @@ func (c *composer) io() doc.Section {
 		pair = byCase(pair)
 		leads := func(x compare.Comparison) bool { return !isRow(x) && (x.ChangePct != nil || c.leavesZero(x)) }
 		if totals := group.Filter(pair, leads); len(totals) > 0 {
-			section.Blocks = append(section.Blocks, fitted(c.ioComparisonTable(totals, "In total"), doc.Everywhere)...)
+			section.Blocks = append(section.Blocks, c.ioTotals(totals)...)
 		}
 		if rows := group.Filter(pair, func(x compare.Comparison) bool { return !leads(x) }); len(rows) > 0 {
 			table := c.ioComparisonTable(rows, "Row by row, and counters that were 0 in some run")
@@ -53,6 +53,20 @@ func (c *composer) io() doc.Section {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "Not shown row by row: " + unit.Plural(left, "more case") + ". JSON has all."})
 	}
 	return section
+}
+
+// ioTotals keeps a brief to the I/O time and what changed, where the counters only explain the answer.
+func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
+	all := c.ioComparisonTable(totals, "In total")
+	telling := group.Filter(totals, func(x compare.Comparison) bool {
+		return x.Primary || x.CIPct == nil || strings.HasPrefix(x.Metric, "io_time") || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
+	})
+	left := len(totals) - len(telling)
+	if left < 4 || len(telling) == 0 || len(c.results()) == 0 {
+		return fitted(all, doc.Everywhere)
+	}
+	return slices.Concat(fitted(all, doc.Page), fitted(c.ioComparisonTable(telling, "In total"), doc.Brief),
+		[]doc.Block{{Only: doc.Brief, Paragraph: "Not shown: " + unit.Plural(left, "more counter") + " with no clear change."}})
 }
 
 func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption string) *doc.Table {

@@ -48,7 +48,7 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 			return value(v, known && d.N > 2)
 		}
 		mean, cv := value(d.Mean, true), words(unknown)
-		mean.Source = place(series.Runs[0].Origin)
+		mean.Source = sourceOf(series)
 		if d.CVPct != nil {
 			cv = number(unit.Short(*d.CVPct, 2)+"%", *d.CVPct)
 		}
@@ -69,17 +69,21 @@ func (c *composer) runs() doc.Section {
 		section.Blocks = fitted(c.excludedTable(), doc.Everywhere)
 		return section
 	}
-	var charts []doc.Chart
+	var charts, read []doc.Chart
 	for _, same := range group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) }) {
 		if slices.ContainsFunc(same, func(d compare.Description) bool { return len(c.Series[d.Series].Runs) > 1 }) {
 			charts = append(charts, c.stripChart(same))
+			if !c.Series[same[0].Series].Derived {
+				read = append(read, charts[len(charts)-1])
+			}
 		}
 	}
 	if len(charts) > 0 {
-		section.Blocks = append(charted(charts),
-			doc.Block{Only: doc.Page, Paragraph: "Each point is one run, and the tick is their plain mean; comparisons use geometric means. " +
-				"A hollow point was left out of the statistics."})
-		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Brief, Charts: charts[:min(len(charts), 3)]})
+		if len(read) == 0 {
+			read = charts
+		}
+		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey()},
+			doc.Block{Only: doc.Brief, Charts: read[:min(len(read), 3)]})
 	}
 	if len(c.Comparisons) > 0 {
 		section.Blocks = append(section.Blocks, fitted(c.descriptionTable(c.results()), doc.Page)...)
@@ -87,11 +91,24 @@ func (c *composer) runs() doc.Section {
 		details := c.descriptionTable(group.Filter(c.Descriptions, func(d compare.Description) bool {
 			return c.Series[d.Series].Role == measure.Detail && !c.Series[d.Series].Derived
 		}))
-		details.Caption = "Other metrics"
+		if details.Caption = "Other metrics"; len(charts) == 0 && len(details.Rows) > 0 {
+			section.Title, details.Caption = details.Caption, ""
+		}
 		section.Blocks = append(section.Blocks, fitted(details, doc.Everywhere)...)
 	}
 	section.Blocks = append(section.Blocks, fitted(c.excludedTable(), doc.Everywhere)...)
 	return section
+}
+
+func (c *composer) stripKey() string {
+	key := "Each point is one run, and the tick is their plain mean."
+	if len(c.Comparisons) > 0 {
+		key += " Comparisons use geometric means."
+	}
+	if len(c.excludedTable().Rows) > 0 {
+		key += " A hollow point was left out of the statistics."
+	}
+	return key
 }
 
 func (c *composer) stripChart(same []compare.Description) doc.Chart {

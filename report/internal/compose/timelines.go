@@ -47,12 +47,20 @@ func (c *composer) timelines() doc.Section {
 		}
 		return chart
 	})
-	section.Blocks = charted(charts)
 	// One run a variant and case is enough to show the pattern.
 	heat := group.By(group.Filter(long, func(t measure.Timeline) bool { return len(t.Bands) > 0 }), func(t measure.Timeline) string { return label.Key(t.Labels) })
-	section.Blocks = append(section.Blocks, charted(group.Map(heat[:min(len(heat), maxHeat)], func(same []measure.Timeline) doc.Chart {
+	maps := group.Map(heat[:min(len(heat), maxHeat)], func(same []measure.Timeline) doc.Chart {
 		return heatChart(same[0], label.Only(same[0].Labels, append(separating, label.Variant)...), len(same))
-	}))...)
+	})
+	// Heat maps follow the runs' own course, and go before the counters.
+	own := len(group.Filter(lines, func(same []measure.Timeline) bool { return math.IsInf(prominence(same[0]), 1) }))
+	charts = slices.Insert(charts, min(own, maxCharts-len(maps)), maps...)
+	if len(maps) == 1 && own <= 2 { // one above the other, a stall is in the same place in each
+		for i := range own + 1 {
+			charts[i].Wide = true
+		}
+	}
+	section.Blocks = charted(charts)
 	if len(heat) > maxHeat {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(len(heat)-maxHeat, "more heat map") + "."})
 	}
@@ -75,7 +83,7 @@ func prominence(t measure.Timeline) float64 {
 }
 
 // chartsOf gives each metric and case a chart, but puts the latencies of logs
-// together. Where a run has both a log and progress lines, the log is drawn.
+// together while they are few. Where a run has both a log and progress lines, the log is drawn.
 func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Timeline {
 	logs := map[string]string{}
 	for _, t := range timelines {
@@ -86,11 +94,11 @@ func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Tim
 	logged := func(t measure.Timeline) bool { return logs[t.Run] == t.Source }
 	restated := map[[2]string]bool{}
 	for _, t := range group.Filter(timelines, logged) {
-		restated[[2]string{t.Run, t.Metric}] = true
+		restated[[2]string{t.Run, t.Metric}], restated[[2]string{t.Run, "latency_avg"}] = true, true
 	}
 	timelines = group.Filter(timelines, func(t measure.Timeline) bool { return logged(t) || !restated[[2]string{t.Run, t.Metric}] })
 	return group.By(timelines, func(t measure.Timeline) [2]string {
-		if logged(t) && t.Unit == unit.Milliseconds {
+		if logged(t) && t.Unit == unit.Milliseconds && len(logs) <= 2 {
 			t.Metric = "latency"
 		}
 		return [2]string{t.Metric, label.Key(label.Only(t.Labels, separating...))}
@@ -112,6 +120,12 @@ func timeAxis(length float64) unit.Scale {
 	return unit.Scale{Name: "s", Factor: 1e3}
 }
 
+// untilEnd is a time axis that stops with the run.
+func untilEnd(length float64) doc.Axis {
+	x := timeAxis(length)
+	return doc.Axis{Title: "time (" + x.Name + ")", FromZero: true, End: length / x.Factor}
+}
+
 func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.Chart {
 	var length, peak float64
 	for _, t := range same {
@@ -121,12 +135,15 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 		}
 	}
 	name, x, y := same[0].Metric, timeAxis(length), unit.ScaleFor(same[0].Unit, peak)
-	spread := slices.ContainsFunc(same, func(t measure.Timeline) bool { return t.Metric == peakLatency })
-	if spread {
-		name, y = "latency", unit.Scale{Name: "ms", Factor: 1}
-	}
 	each := len(group.By(same, func(t measure.Timeline) string { return t.Metric }))
-	lines := &doc.Lines{X: doc.Axis{Title: "time (" + x.Name + ")", FromZero: true}, Y: doc.Axis{Title: withUnit(name, y), FromZero: !spread, Log: spread}}
+	spread, peaks := each > 1, slices.ContainsFunc(same, func(t measure.Timeline) bool { return t.Metric == peakLatency })
+	if peaks {
+		y = unit.Scale{Name: "ms", Factor: 1}
+	}
+	if spread {
+		name = "latency"
+	}
+	lines := &doc.Lines{X: untilEnd(length), Y: doc.Axis{Title: withUnit(name, y), FromZero: !peaks, Log: peaks}}
 	variants := group.By(same, func(t measure.Timeline) string { return t.Labels[label.Variant] })
 	total, drawn := 0, 0
 	for _, variant := range variants {
@@ -138,7 +155,7 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 		}
 	}
 	chart := doc.Chart{Title: named(labels, name), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
-		name, unit.Plural(total, "run"), unit.Duration(length), unit.Format(peak, same[0].Unit, 3))}
+		name, unit.Plural(total, "run"), duration(length), quantity(&peak, same[0].Unit).Text)}
 	if drawn < total {
 		chart.Title += fmt.Sprintf(" (%d of %d runs)", drawn, total)
 	}
@@ -189,35 +206,4 @@ func keepExtremes(points []measure.Point, limit int) []measure.Point {
 		}
 	}
 	return kept
-}
-
-func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
-	const maxColumns = 120
-	length := t.Points[len(t.Points)-1].End
-	x := timeAxis(length)
-	heat := &doc.Heat{X: "time (" + x.Name + ")", Y: "latency", Of: "events", Rows: group.Map(t.Bands, bucketName)}
-	// Columns are equally long, so that a long interval does not pass for a burst.
-	lengths := slices.Sorted(slices.Values(group.Map(t.Points, func(p measure.Point) float64 { return p.End - p.Start })))
-	start := t.Points[0].Start
-	columns := int(min(maxColumns, max(1, math.Round((length-start)/lengths[len(lengths)/2]))))
-	step := (length - start) / float64(columns)
-	for n := range columns {
-		from, to := start+float64(n)*step, start+float64(n+1)*step
-		column := make([]float64, len(t.Bands))
-		for _, point := range t.Points {
-			if overlap := min(to, point.End) - max(from, point.Start); overlap > step/1000 {
-				for i, events := range point.Counts {
-					column[i] += float64(events) * overlap / (point.End - point.Start)
-				}
-			}
-		}
-		heat.Columns = append(heat.Columns, unit.Short(to/x.Factor, 3))
-		heat.Counts = append(heat.Counts, group.Map(column, func(events float64) int64 { return int64(max(math.Round(events), math.Ceil(min(events, 1)))) }))
-	}
-	title := named(labels, t.Metric)
-	if runs > 1 {
-		title += fmt.Sprintf(" (the first of %d runs)", runs)
-	}
-	return doc.Chart{Title: title, Heat: heat, Alt: fmt.Sprintf("The latencies of %s over %s, in buckets from %s to %s.",
-		t.Source, unit.Duration(length), heat.Rows[0], heat.Rows[len(heat.Rows)-1])}
 }

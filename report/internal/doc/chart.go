@@ -6,6 +6,8 @@ type Chart struct {
 	Title string
 	// Alt says in a sentence what the chart shows, for those who cannot see it.
 	Alt string
+	// Wide asks a page for its whole width.
+	Wide bool
 
 	Intervals *Intervals
 	Strips    *Strips
@@ -21,6 +23,8 @@ type Axis struct {
 	Log   bool
 	// FromZero keeps zero in view on a linear axis.
 	FromZero bool
+	// End, unless it is 0, is where the axis stops.
+	End float64
 }
 
 // Intervals shows changes with their confidence intervals, against a margin
@@ -120,10 +124,13 @@ type Counts struct {
 
 // Heat shows counts in a grid, on a log colour scale. Zero is left blank.
 type Heat struct {
-	// X and Y are the axis titles, and Of says what is counted.
-	X, Y, Of string
+	X Axis
+	// Y is an axis title, and Of says what is counted.
+	Y, Of string
+	// Start and Step place the columns on X.
+	Start, Step float64
 	// Rows are listed from the bottom up.
-	Columns, Rows []string
+	Rows []string
 	// Counts is indexed by column, then row.
 	Counts [][]int64
 }

@@ -86,6 +86,8 @@ type Column struct {
 	Short string
 	// Foldable columns may be said once, below the table, if all rows agree.
 	Foldable bool
+	// Under columns may stand below the one before them, in the same cell.
+	Under bool
 	// Numeric columns are aligned to the right.
 	Numeric bool
 	// Variant is set when the column holds one variant's figures.

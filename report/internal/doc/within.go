@@ -113,3 +113,39 @@ func Clip(text string) string {
 	}
 	return text
 }
+
+// Compact returns the histogram with each stretch of empty buckets as one, named "...".
+func (h *Histogram) Compact() *Histogram {
+	isEmpty := func(i int) bool {
+		return i >= 0 && i < len(h.Buckets) && !slices.ContainsFunc(h.Series, func(s Counts) bool { return s.Values[i] != 0 })
+	}
+	compact := &Histogram{X: h.X, Y: h.Y}
+	for _, series := range h.Series {
+		compact.Series = append(compact.Series, Counts{Name: series.Name, Variant: series.Variant})
+	}
+	for i, bucket := range h.Buckets {
+		if isEmpty(i) && isEmpty(i-1) {
+			compact.Buckets[len(compact.Buckets)-1] = "..."
+			continue
+		}
+		compact.Buckets = append(compact.Buckets, bucket)
+		for n, series := range h.Series {
+			compact.Series[n].Values = append(compact.Series[n].Values, series.Values[i])
+		}
+	}
+	return compact
+}
+
+// Uniform returns what every row says in a foldable column, if they agree.
+func (t *Table) Uniform(column int) (text string, agree bool) {
+	var texts []string
+	for _, row := range t.Rows {
+		if !row.Total {
+			texts = append(texts, row.Cells[column].Text)
+		}
+	}
+	if !t.Columns[column].Foldable || len(slices.Compact(texts)) != 1 {
+		return "", false
+	}
+	return texts[0], true
+}

@@ -27,7 +27,7 @@ func (b *body) chart(c doc.Chart) {
 	if c.Intervals != nil {
 		legend = b.intervals(c.Intervals)
 	} else {
-		b.histogram(c.Histogram)
+		b.histogram(c.Histogram.Compact())
 	}
 	b.printf(`</table>`)
 	b.aside(legend)
@@ -41,7 +41,7 @@ func (b *body) bar(stripes ...stripe) {
 			colours[i] = ` bgcolor="` + s.colour + `"`
 		}
 	}
-	b.printf(`<td width="55%%">%s style="font-size:1px;line-height:12px"><tr>`, layout)
+	b.printf(`<td width="45%%">%s style="font-size:1px;line-height:12px"><tr>`, layout)
 	for start, end := 0, 1; start < len(colours); end++ {
 		if end == len(colours) || colours[end] != colours[start] {
 			b.printf(`<td width="%d%%"%s>&nbsp;</td>`, end-start, colours[start])
@@ -71,7 +71,7 @@ func (b *body) intervals(c *doc.Intervals) string {
 		from, to := ends(row)
 		b.printf(`<tr><td>%s</td>`, escape(row.Label))
 		b.bar(stripe{at(c.MarginLow), at(c.MarginHigh), marginBand}, stripe{at(from), at(to), strong}, stripe{at(0), at(0), "#1f2328"})
-		b.printf(`<td align="right" style="color:%s">%s %s</td></tr>`, strong, unit.Change(row.Change), escape(row.Verdict))
+		b.printf(`<td align="right" style="color:%s;white-space:nowrap">%s<br>%s</td></tr>`, strong, unit.Change(row.Change), escape(row.Verdict))
 	}
 	legend := "Each bar is a 95% interval, on a scale from " + unit.Change(low) + " to " + unit.Change(high) + ". The black tick is zero, and the grey band the margin."
 	if len(c.Rows) > len(rows) {
@@ -97,7 +97,7 @@ func (b *body) histogram(h *doc.Histogram) {
 			if n > 0 {
 				bucket = ""
 			}
-			b.printf(`<tr><td align="right">%s</td><td>%s</td>`, escape(bucket), escape(name))
+			b.printf(`<tr><td align="right" style="white-space:nowrap">%s</td><td>%s</td>`, escape(bucket), escape(name))
 			if events := series.Values[i]; events > 0 {
 				b.bar(stripe{0, 2 + int(98*math.Log(float64(events))/math.Log(float64(most)+1e-9)), colours[palette.Look(series.Variant).Colour%len(colours)]})
 			} else {

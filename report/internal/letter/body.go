@@ -4,7 +4,6 @@
 package letter
 
 import (
-	"cmp"
 	"fmt"
 	"html"
 	"slices"
@@ -141,35 +140,4 @@ func (b *body) note(note doc.Note) {
 		b.printf(`<br><span style="color:%s">%s</span>`, muted, escape(note.Advice))
 	}
 	b.printf(`</p>`)
-}
-
-func (b *body) table(t *doc.Table) {
-	b.caption(t.Caption)
-	b.printf(`<table width="100%%" cellpadding="4" cellspacing="0" border="0" style="border-collapse:collapse;%s"><tr style="color:%s">`, font, muted)
-	align := func(column doc.Column) string { return map[bool]string{true: "right", false: "left"}[column.Numeric] }
-	for _, column := range t.Columns {
-		if !column.PageOnly {
-			b.printf(`<th align="%s">%s</th>`, align(column), escape(column.Title))
-		}
-	}
-	b.printf(`</tr>`)
-	for _, row := range t.Rows {
-		b.printf(`<tr valign="top" style="border-top:1px solid %s">`, rule)
-		for i, cell := range row.Cells {
-			if t.Columns[i].PageOnly {
-				continue
-			}
-			text := escape(cell.Text)
-			if strong, _ := inkOf(cell.Tone); cell.Tone != doc.Plain || row.Total {
-				text = fmt.Sprintf(`<b style="color:%s">%s</b>`, strong, text)
-			}
-			if aside := row.Aside(); i == 0 && aside != "" {
-				text += fmt.Sprintf("\n"+`<br><span style="font-size:12px;color:%s">%s</span>`, muted, escape(aside))
-			}
-			b.printf(`<td%s>%s</td>`, map[bool]string{true: ` align="right"`}[t.Columns[i].Numeric], cmp.Or(text, "&nbsp;"))
-		}
-		b.printf(`</tr>`)
-	}
-	b.printf(`</table>`)
-	b.aside(t.Omitted())
 }

@@ -37,7 +37,7 @@ func TestTablesSortFilterAndShowSources(t *testing.T) {
 	wantTexts(t, p, "#io tbody th", "checkpointer", "checkpointer")
 	wantTexts(t, p, "#io output", "2 of 16 rows")
 
-	p.Click("#changes .sources")
+	p.Click("#show-sources")
 	if got := browsertest.Eval[string](p, `getComputedStyle(document.querySelector("td[title]"), "::after").content`); !strings.Contains(got, "master/run1.txt:71") {
 		t.Errorf("the source shows as %s", got)
 	}

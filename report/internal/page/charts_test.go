@@ -79,7 +79,7 @@ func awkward() *doc.Document {
 		doc.Chart{Title: "Empty", Strips: &doc.Strips{Axis: doc.Axis{Title: "tps"}}},
 		doc.Chart{Title: "Empty", Lines: &doc.Lines{X: doc.Axis{Title: "time"}}},
 		doc.Chart{Title: "Empty", Histogram: &doc.Histogram{X: "latency"}},
-		doc.Chart{Title: "Empty", Heat: &doc.Heat{X: "time"}},
+		doc.Chart{Title: "Empty", Heat: &doc.Heat{X: doc.Axis{Title: "time"}}},
 	)))
 	return d
 }

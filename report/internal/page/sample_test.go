@@ -150,14 +150,14 @@ func histogram(variants []string) doc.Chart {
 }
 
 func heat(variant string) doc.Chart {
-	c := &doc.Heat{X: "time (s)", Y: "latency", Of: "transactions", Rows: buckets()}
+	c := &doc.Heat{X: doc.Axis{Title: "time (s)", FromZero: true, End: 60}, Step: 1, Y: "latency", Of: "transactions", Rows: buckets()}
 	for x := range 60 {
 		column := make([]int64, len(c.Rows))
 		for y := range column {
 			away := float64(y) - 3 - 4*math.Exp(-float64((x-35)*(x-35))/9)
 			column[y] = int64(9000 * math.Exp(-away*away/2))
 		}
-		c.Columns, c.Counts = append(c.Columns, fmt.Sprint(x)), append(c.Counts, column)
+		c.Counts = append(c.Counts, column)
 	}
 	return doc.Chart{Title: "Latency of " + variant + " over time", Alt: "Latency rises near 35 s.", Heat: c}
 }

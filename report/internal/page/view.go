@@ -40,6 +40,7 @@ type blockView struct {
 
 type chartView struct {
 	Title, Alt string
+	Wide       bool
 	Spec       chart.Spec
 }
 
@@ -95,7 +96,7 @@ func (v *view) block(b doc.Block) (blockView, error) {
 		if err != nil {
 			return block, err
 		}
-		block.Charts = append(block.Charts, chartView{c.Title, c.Alt, spec})
+		block.Charts = append(block.Charts, chartView{c.Title, c.Alt, c.Wide, spec})
 		v.hasCharts = true
 	}
 	return block, nil

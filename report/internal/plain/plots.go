@@ -26,17 +26,19 @@ func (p *printer) charts(charts []doc.Chart) {
 		case chart.Lines != nil:
 			p.history(chart.Lines)
 		default:
-			p.histogram(chart.Histogram)
+			p.histogram(chart.Histogram.Compact())
 		}
 	}
 }
 
 // strips marks a run with o, several in one place with their number, and one that was left out with x.
 func (p *printer) strips(s *doc.Strips) {
-	const maxName = 20
+	const maxName = 24
 	low, high, names := math.Inf(1), math.Inf(-1), 0
 	for _, row := range s.Rows {
-		names = max(names, width(wrap(row.Label, maxName)[0]))
+		if lines := wrap(row.Label, maxName); len(lines) == 1 {
+			names = max(names, width(lines[0]))
+		}
 		for _, run := range row.Runs {
 			low, high = min(low, run.Value), max(high, run.Value)
 		}
@@ -55,12 +57,12 @@ func (p *printer) strips(s *doc.Strips) {
 			}
 			marks[at] = "xo23456789#"[min(counts[at], 10)]
 		}
-		for i, line := range wrap(row.Label, maxName) {
-			if i == 0 {
-				line = pad(line, names, false) + " |" + string(marks) + "|"
-			}
-			p.line("  " + line)
+		name := wrap(row.Label, maxName)
+		if len(name) > 1 {
+			p.name(gap + row.Label)
+			name[0] = ""
 		}
+		p.line(gap + pad(name[0], names, false) + " |" + string(marks) + "|")
 	}
 	decimals := min(unit.Decimals(high-low, 2), unit.Decimals(high, 6))
 	left, right := unit.Fixed(low, decimals), unit.Fixed(high, decimals)
@@ -76,17 +78,42 @@ func (p *printer) histogram(h *doc.Histogram) {
 		most = max(most, slices.Max(series.Values))
 	}
 	digits := len(unit.Grouped(most))
-	room := min(p.Width, 100) - names - digits - 6
-	for _, series := range h.Series {
+	// A few variants with short names stand side by side, so that a bucket's counts share a line.
+	whole := min(p.Width, 100) - len(gap) - names
+	across := len(h.Series)
+	if each := whole/across - len(gap); each < digits+12 || slices.ContainsFunc(h.Series, func(s doc.Counts) bool { return len(wrap(s.Name, each)) > 1 }) {
+		across = 1
+	}
+	room := whole/across - 2*len(gap) - digits
+	for beside := range slices.Chunk(h.Series, across) {
 		if len(h.Series) > 1 {
-			p.paragraph("", "", series.Name)
+			p.seriesNames(beside, len(gap)+names, digits+len(gap)+room)
 		}
-		for i, events := range series.Values {
-			length := 0
-			if events > 0 {
-				length = 1 + int(float64(room-1)*math.Log(float64(events))/math.Log(float64(most)+1e-9))
+		for i, bucket := range h.Buckets {
+			line := gap + pad(bucket, names, true)
+			for _, series := range beside {
+				line += gap + pad(unit.Grouped(series.Values[i]), digits, true) + gap + pad(logBar(series.Values[i], most, room), room, false)
 			}
-			p.line(gap + pad(h.Buckets[i], names, true) + gap + pad(unit.Grouped(events), digits, true) + gap + strings.Repeat("#", length))
+			p.line(line)
 		}
 	}
+}
+
+func (p *printer) seriesNames(beside []doc.Counts, indent, each int) {
+	if len(beside) == 1 {
+		p.paragraph("", "", beside[0].Name)
+		return
+	}
+	line := strings.Repeat(" ", indent)
+	for _, series := range beside {
+		line += gap + pad(wrap(series.Name, each)[0], each, false)
+	}
+	p.line(line)
+}
+
+func logBar(events, most int64, room int) string {
+	if events <= 0 {
+		return ""
+	}
+	return strings.Repeat("#", 1+int(float64(room-1)*math.Log(float64(events))/math.Log(float64(most)+1e-9)))
 }

@@ -1,9 +1,11 @@
 package plain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -20,11 +22,13 @@ const (
 // column is one of a table's columns, other than the first, as laid out.
 type column struct {
 	index, width int
+	// before is the space that parts it from its left neighbour.
+	before string
 	doc.Column
 }
 
 // table draws a table within the width. It makes room by shortening titles,
-// then by putting names above their figures, and last by moving columns to a
+// then by closing up columns and putting names above their figures, and last by moving columns to a
 // second table.
 func (p *printer) table(t *doc.Table) {
 	if t.Caption != "" {
@@ -39,8 +43,10 @@ func (p *printer) table(t *doc.Table) {
 	if widest(names)+span(columns) > p.Width {
 		if shorter, said := shortened(t, columns); widest(names)+span(shorter) <= p.Width {
 			columns, legend = shorter, said
+		} else if tight := closedUp(shorter, p.Width-widest(names)); widest(names)+span(tight) <= p.Width && !shareHeadings(names) {
+			columns, legend = tight, said
 		} else if names = underHeadings(names); widest(names)+span(columns) > p.Width {
-			columns, legend = shorter, said
+			columns, legend = p.closedUpFor(names, shorter), said
 		}
 	}
 	for first := true; first || len(columns) > 0; first = false {
@@ -74,6 +80,36 @@ func underHeadings(names []rowName) []rowName {
 	return names
 }
 
+// shareHeadings reports whether any two neighbours would stand under one heading.
+func shareHeadings(names []rowName) bool {
+	names = underHeadings(slices.Clone(names))
+	for i := 1; i < len(names); i++ {
+		if names[i].heading != "" && names[i].heading == names[i-1].heading {
+			return true
+		}
+	}
+	return false
+}
+
+// closedUp narrows the gaps, from the right, until the columns span no more than room.
+func closedUp(columns []column, room int) []column {
+	columns = slices.Clone(columns)
+	for i := len(columns) - 1; i >= 0 && span(columns) > room; i-- {
+		columns[i].before = " "
+	}
+	return columns
+}
+
+// closedUpFor makes room for the longest name that can stand beside its figures at all.
+func (p *printer) closedUpFor(names []rowName, columns []column) []column {
+	most := p.Width - span(closedUp(columns, 0))
+	fitting := group.Filter(names, func(name rowName) bool { return width(name.own) <= most })
+	if len(fitting) == 0 {
+		return columns
+	}
+	return closedUp(columns, p.Width-widest(fitting))
+}
+
 func widest(names []rowName) int {
 	most := 0
 	for _, name := range names {
@@ -85,7 +121,7 @@ func widest(names []rowName) int {
 func span(columns []column) int {
 	total := 0
 	for _, c := range columns {
-		total += len(gap) + c.width
+		total += len(c.before) + c.width
 	}
 	return total
 }
@@ -105,22 +141,16 @@ func sized(t *doc.Table, index int, c doc.Column) column {
 	for _, row := range t.Rows {
 		most = max(most, width(label.Printable(row.Cells[index].Text)))
 	}
-	return column{index, min(max(most, 1), wideColumn), c}
+	return column{index, min(max(most, 1), wideColumn), gap, c}
 }
 
 // shortened returns narrower columns, and what must be said below the table in exchange.
 func shortened(t *doc.Table, columns []column) (shorter []column, legend []string) {
 	rename := slices.ContainsFunc(columns, func(c column) bool { return c.Short != "" && width(c.Title) > longTitle })
 	for _, c := range columns {
-		var texts []string
-		for _, row := range t.Rows {
-			if !row.Total {
-				texts = append(texts, row.Cells[c.index].Text)
-			}
-		}
-		switch {
-		case c.Foldable && len(slices.Compact(texts)) == 1:
-			legend = append(legend, c.Title+": "+texts[0])
+		switch text, uniform := t.Uniform(c.index); {
+		case uniform:
+			legend = append(legend, c.Title+": "+text)
 		case c.Short != "" && rename:
 			legend, c.Title = append(legend, c.Short+": "+c.Title), c.Short
 			shorter = append(shorter, sized(t, c.index, c.Column))
@@ -132,7 +162,13 @@ func shortened(t *doc.Table, columns []column) (shorter []column, legend []strin
 }
 
 func (p *printer) rows(t *doc.Table, names []rowName, columns []column, last bool) {
-	room := min(max(widest(names), width(t.Columns[0].Title)), max(0, p.Width-span(columns)))
+	room, noted := width(t.Columns[0].Title), len(group.Filter(t.Rows, func(row doc.Row) bool { return len(row.Notes) > 0 }))
+	for i, row := range t.Rows {
+		if room = max(room, width(names[i].own)); noted > 2 {
+			room = max(room, width(names[i].own+noteNumbers(row)))
+		}
+	}
+	room = min(room, max(0, p.Width-span(columns)))
 	titles := make([]doc.Cell, len(t.Columns))
 	for _, c := range columns {
 		titles[c.index].Text = c.Title
@@ -144,11 +180,20 @@ func (p *printer) rows(t *doc.Table, names []rowName, columns []column, last boo
 		if heading := names[i].heading; heading != "" && (i == 0 || heading != names[i-1].heading) {
 			p.name(heading)
 		}
-		p.row(names[i].own, row.Cells, room, columns)
+		name := names[i].own
+		// A line under each of many rows would bury the figures.
+		if marked := name + noteNumbers(row); noted > 2 && last && width(marked) <= room {
+			name, row.Notes = marked, nil
+		}
+		p.row(name, row.Cells, room, columns)
 		if aside := row.Aside(); last && aside != "" {
 			p.paragraph("    ", "    ", aside)
 		}
 	}
+}
+
+func noteNumbers(row doc.Row) string {
+	return strings.Join(group.Map(row.Notes, func(link doc.NoteLink) string { return fmt.Sprintf(" [%d]", link.Number) }), "")
 }
 
 // name gives a name lines of its own.
@@ -182,7 +227,7 @@ func (p *printer) row(name string, cells []doc.Cell, room int, columns []column)
 			if at < len(wrapped[i]) {
 				text = wrapped[i][at]
 			}
-			line.WriteString(gap + strings.Replace(pad(text, c.width, c.Numeric), text, p.paint(text, cells[c.index].Tone, false), 1))
+			line.WriteString(c.before + strings.Replace(pad(text, c.width, c.Numeric), text, p.paint(text, cells[c.index].Tone, false), 1))
 		}
 		p.line(line.String())
 		name = ""

@@ -67,7 +67,7 @@ function styleAxis(axis, theme, room) {
   const category = axis.type === "category";
   Object.assign(axis, {
     nameLocation: "middle",
-    nameGap: 28,
+    nameGap: 32,
     nameTextStyle: { color: theme.muted, fontSize },
     nameTruncate: { maxWidth: room },
     axisLine: { show: category, onZero: false, lineStyle: { color: theme.edge } },
@@ -83,6 +83,11 @@ function styleFrame({ option, theme, width, height }) {
   styleAxis(option.xAxis[0], theme, width - 60);
   for (const axis of option.yAxis) styleAxis(axis, theme, height - 60);
   option.xAxis[0].splitNumber = Math.max(2, Math.round(width / 150));
+  // This keeps the first label clear of the y axis's lowest.
+  option.xAxis[0].axisLabel.margin = 12;
+  // An axis that stops with its data mostly stops between two round numbers.
+  const end = option.xAxis[0].max;
+  if (end) option.xAxis[0].axisLabel.showMaxLabel = Number(end.toPrecision(2)) === end;
   Object.assign(option, {
     animation: false,
     textStyle: { fontFamily: theme.font, fontSize },
@@ -97,7 +102,9 @@ function styleFrame({ option, theme, width, height }) {
 
 // Returns the names in a chart's legend, and the height that they need.
 function measureLegend({ option, theme, width }) {
-  const names = [...new Set(option.series.map((series) => series.name).filter(Boolean))];
+  let names = [...new Set(option.series.map((series) => series.name).filter(Boolean))];
+  // A lone name that the axis already gives needs no legend.
+  if (names.length === 1 && option.yAxis[0].name?.split(" ")[0] === names[0]) names = [];
   const limit = Math.min(260, width - 50);
   let rows = 0;
   let used = Infinity;
@@ -113,7 +120,7 @@ function addLegend(view, itemWidth, icon) {
   const { option, theme } = view;
   const { names, limit, height } = measureLegend(view);
   option.legend = {
-    top: 6, left: 0, padding: [0, 2], itemWidth, itemHeight: 10, itemGap: 14,
+    show: names.length > 0, top: 6, left: 0, padding: [0, 2], itemWidth, itemHeight: 10, itemGap: 14,
     data: names.map((name) => ({ name, icon: icon?.(name) })),
     formatter: (name) => shorten(theme, name, limit),
     textStyle: { color: theme.ink, fontSize },

@@ -92,26 +92,37 @@ const histogram = {
   },
 };
 
+// ECharts' own heat map needs categories on both axes, and so cannot share a time axis.
+function drawCell({ coordSys }, api) {
+  const [[from, y], [to]] = [api.coord([api.value(0), api.value(1)]), api.coord([api.value(4), api.value(1)])];
+  const height = api.size([0, 1])[1];
+  const [left, right] = [Math.max(from, coordSys.x), Math.min(to, coordSys.x + coordSys.width)].map(Math.round);
+  const [top, bottom] = [y - height / 2, y + height / 2].map(Math.round);
+  if (right <= left) return null;
+  return { type: "rect", shape: { x: left, y: top, width: right - left, height: bottom - top }, style: { fill: api.visual("color") } };
+}
+
 const heat = {
   zooms: true,
   height: ({ option }) => 120 + Math.min(420, Math.max(160, option.yAxis[0].data.length * 18)),
   style(view) {
-    const { option, theme, width } = view;
-    const [[series], [columns], [rows]] = [option.series, option.xAxis, option.yAxis];
+    const { option, columns, theme, width } = view;
+    const [[series], [time], [rows]] = [option.series, option.xAxis, option.yAxis];
     const most = series.data.reduce((max, cell) => Math.max(max, cell.value[3]), 10);
-    Object.assign(series, { progressive: 0, emphasis: { itemStyle: { borderColor: theme.ink, borderWidth: 1 } } });
+    const edge = (column) => columns.start + column * columns.step;
+    for (const cell of series.data) cell.value = [edge(cell.value[0]), ...cell.value.slice(1), edge(cell.value[0] + 1)];
+    Object.assign(series, { type: "custom", progressive: 0, encode: { x: [0, 4], y: 1 }, renderItem: drawCell });
     Object.assign(rows.axisLabel, { width: Math.min(theme.widest(rows.data) + 4, width * 0.3), overflow: "truncate" });
-    // The spaces make ECharts skip labels evenly, well before they touch.
-    Object.assign(columns.axisLabel, { formatter: (label) => `\u00a0${oneLine(label)}\u00a0`, hideOverlap: false });
-    columns.axisTick = { show: true, alignWithLabel: true };
+    rows.axisLine.show = time.splitLine.show = false;
+    time.axisLine.show = time.axisTick.show = true;
     option.grid.top = 34;
     option.visualMap = {
       dimension: 2, min: 0, max: Math.log10(most), inRange: { color: theme.heat },
       orient: "horizontal", top: 6, right: 8, padding: 2, itemWidth: 10, itemHeight: Math.min(160, width / 5), hoverLink: false,
       text: [`${whole(most)} ${series.name ?? ""} (log scale)`, "1"], textStyle: { color: theme.muted, fontSize },
     };
-    addZoom(view, "filter");
-    option.tooltip.formatter = ({ value: [x, y, , count] }) =>
-      tip(`${whole(count)} ${series.name ?? ""}`, { name: columns.name ?? "", value: columns.data[x] }, { name: rows.name ?? "", value: rows.data[y] });
+    addZoom(view, "none");
+    option.tooltip.formatter = ({ value: [from, y, , count, to] }) =>
+      tip(`${whole(count)} ${series.name ?? ""}`, { name: time.name ?? "", value: `${rounded(from)} to ${rounded(to)}` }, { name: rows.name ?? "", value: rows.data[y] });
   },
 };

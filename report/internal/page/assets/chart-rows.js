@@ -5,7 +5,7 @@ const stacksLabels = ({ width, option, theme }) =>
   width < 440 && (option.yAxis.length > 1 || theme.widest(option.yAxis[0].data) > width / 4);
 
 function rowsHeight(view, rowHeight) {
-  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 20 : 0)) + 72;
+  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 20 : 0)) + 76;
 }
 
 // Labels the rows from one y axis, and returns the width that they take beside the plot.
@@ -53,6 +53,14 @@ function drawMargin(theme, [, low, high], { y, height }, api) {
   return { type: "group", children };
 }
 
+// Nothing falls by more than 100%, but a long axis would start at a round number below that.
+function keepAboveTotalLoss(axis, changes) {
+  const [low, high] = [Math.min(...changes), Math.max(...changes)];
+  if (high <= 100 && low >= -90) return;
+  axis.min = Math.max(-100, low - (high - low) / 50);
+  axis.axisLabel.showMinLabel = false;
+}
+
 const intervals = {
   height: (view) => rowsHeight(view, 30) + 8,
   style(view) {
@@ -67,6 +75,7 @@ const intervals = {
     verdicts.axisPointer = { show: false };
     option.xAxis[0].axisLabel.formatter = percent;
     option.xAxis[0].boundaryGap = ["2%", "2%"];
+    keepAboveTotalLoss(option.xAxis[0], [...changes.data.flatMap(({ value }) => value.slice(1, 4)), ...margin.data[0].value]);
     Object.assign(changes, { z: 4, renderItem: ({ dataIndex }, api) => drawInterval(theme, value(dataIndex), api) });
     Object.assign(margin, { z: 1, silent: true, renderItem: ({ coordSys }, api) => drawMargin(theme, margin.data[0].value, coordSys, api) });
     Object.assign(option.tooltip, {

@@ -4,10 +4,10 @@ const kinds = { intervals, strips, lines, histogram, heat };
 
 // Go writes an empty list as null.
 function parseSpec(source) {
-  const { kind, option, series: looks = [] } = JSON.parse(source);
+  const { kind, option, columns, series: looks = [] } = JSON.parse(source);
   option.series ??= [];
   for (const axis of [...option.xAxis, ...option.yAxis]) if (axis.type === "category") axis.data ??= [];
-  return { kind, option, looks };
+  return { kind, option, columns, looks };
 }
 
 function prepare(figure) {
@@ -33,6 +33,14 @@ function start(chart) {
   chart.instance.on("legendselectchanged", ({ selected }) => (chart.selected = selected));
 }
 
+// Charts beside a heat map leave as much room as its labels take, so that their time axes line up.
+function alignWithHeat(chart, { option, theme, width }) {
+  const maps = [...charts.values()].filter(({ kind, figure }) => kind === heat && figure.parentNode === chart.figure.parentNode);
+  if (!maps.length || width < 440) return;
+  option.grid.left = Math.min(theme.widest(maps.flatMap(({ spec }) => spec.option.yAxis[0].data)), width * 0.3) + 44;
+  option.grid.right = 16;
+}
+
 // Draws a chart unless it is up to date, keeping what the reader zoomed to or switched off.
 function draw(chart, theme) {
   const width = chart.plot.clientWidth;
@@ -41,11 +49,12 @@ function draw(chart, theme) {
   if (!width || chart.drawnFor === state) return;
   chart.drawnFor = state;
 
-  const { option, looks } = parseSpec(chart.source);
-  const view = { option, looks, theme, width, printing };
+  const view = { ...parseSpec(chart.source), theme, width, printing };
+  const { option } = view;
   view.height = chart.kind.height(view);
   styleFrame(view);
   chart.kind.style(view);
+  alignWithHeat(chart, view);
   for (const zoom of option.dataZoom ?? []) Object.assign(zoom, chart.zoom);
   if (chart.selected) option.legend.selected = chart.selected;
 

@@ -66,10 +66,10 @@ function offerFilter(bar, rows) {
 }
 
 // A title alone is out of reach of keyboards and fingers.
-function offerSources(bar, table) {
-  const button = element("button", { type: "button", className: "quiet sources", textContent: "Show sources", ariaPressed: "false" });
-  button.addEventListener("click", () => (button.ariaPressed = String(table.classList.toggle("with-sources"))));
-  bar.append(button);
+function offerSources(masthead) {
+  const button = element("button", { type: "button", id: "show-sources", textContent: "Show sources", ariaPressed: "false" });
+  button.addEventListener("click", () => (button.ariaPressed = String(document.body.classList.toggle("with-sources"))));
+  masthead.append(button);
 }
 
 // Only a table that scrolls sideways needs a stop for the Tab key, and a sign that there is more.
@@ -90,7 +90,7 @@ for (const frame of document.querySelectorAll(".table")) {
   const bar = frame.querySelector(".table-head");
   const rows = [...table.tBodies];
   if (table.querySelectorAll("tbody:not(.total)").length > 1) offerSorting(table, rows);
-  if (table.querySelector("tbody tr > [title]")) offerSources(bar, table);
   if (rows.length > filterAbove) offerFilter(bar, rows);
 }
+if (document.querySelector(".table tbody tr > [title]")) offerSources(document.querySelector(".masthead"));
 document.querySelectorAll(".scroll").forEach(watchScrolling);
