@@ -66,7 +66,7 @@ func timingOff(runs []ioRun) []measure.Note {
 		}
 		row, operation, count := untimed[0].untimed(i == 1)
 		consequence := ". I/O times and their shares leave these out."
-		if len(untimed) < len(runs) {
+		if timingWasOn(runs, i == 1) {
 			consequence = fmt.Sprintf(" in %d of %d runs. Those are left out of the I/O figures.", len(untimed), len(runs))
 		}
 		notes = append(notes, measure.Note{

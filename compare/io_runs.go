@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -69,12 +70,17 @@ func (r ioRun) exceedsItsTime() bool {
 	return err == nil && r.time != nil && waited > 1.2*clients**r.time
 }
 
-// untimed finds the most operations, of WAL or of relations, that took no time at all.
-func (r ioRun) untimed(wal bool) (row measure.IO, operation string, count float64) {
-	rows := group.Filter(r.rows, func(row measure.IO) bool {
+// timeable are the rows that one timing setting governs: that of WAL, or that of relations.
+func (r ioRun) timeable(wal bool) []measure.IO {
+	return group.Filter(r.rows, func(row measure.IO) bool {
 		// initdb runs without timing, whatever the server does later.
 		return row.Labels[label.Object] == walObject == wal && row.Labels[label.BackendType] != "standalone backend"
 	})
+}
+
+// untimed finds the most operations, of WAL or of relations, that took no time at all.
+func (r ioRun) untimed(wal bool) (row measure.IO, operation string, count float64) {
+	rows := r.timeable(wal)
 	anyTime := sumCounters(rows)[ioTime] > 0
 	for _, each := range rows {
 		for _, kind := range operations() {
@@ -93,15 +99,19 @@ func (r ioRun) isTimed(wal bool) bool {
 	return count == 0
 }
 
-// alikeRuns leaves out of a mean the runs that were reset or not timed, unless all were.
+// timingWasOn needs a run that measured some time. One that did nothing shows neither on nor off.
+func timingWasOn(runs []ioRun, wal bool) bool {
+	return slices.ContainsFunc(runs, func(r ioRun) bool { return r.isTimed(wal) && sumCounters(r.timeable(wal))[ioTime] > 0 })
+}
+
+// alikeRuns leaves out of a mean the runs that were reset, unless all were, and those not timed, if others were.
 func alikeRuns(runs []ioRun) []ioRun {
-	for _, sound := range []func(ioRun) bool{
-		func(r ioRun) bool { return !r.rows[0].WasReset },
-		func(r ioRun) bool { return r.isTimed(false) },
-		func(r ioRun) bool { return r.isTimed(true) },
-	} {
-		if kept := group.Filter(runs, sound); len(kept) > 0 {
-			runs = kept
+	if kept := group.Filter(runs, func(r ioRun) bool { return !r.rows[0].WasReset }); len(kept) > 0 {
+		runs = kept
+	}
+	for _, wal := range []bool{false, true} {
+		if timingWasOn(runs, wal) {
+			runs = group.Filter(runs, func(r ioRun) bool { return r.isTimed(wal) })
 		}
 	}
 	return runs
