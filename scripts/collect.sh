@@ -10,10 +10,12 @@ usage: collect.sh -o DIR [OPTION...] -- PGBENCH-OPTION...
   -o DIR        where to save the runs; it must not exist yet
   -n RUNS       runs of each variant (default 5)
   -a CONNINFO   the baseline's connection string (default: libpq's own)
-  -b CONNINFO   the candidate's (default: the same as -a)
+  -b CONNINFO   the candidate's, in full (default: the same as -a)
   -A OPTIONS    pgbench options for the baseline only, split at spaces
   -B OPTIONS    pgbench options for the candidate only
   -N NAME       the candidate's folder (default patched); the baseline's is base
+
+Name the server and the database in -a and -b, not among pgbench's options.
 
   collect.sh -o results -a port=5432 -b port=5433 -- -S -c4 -T30
   collect.sh -o results -B '-M prepared' -N prepared -- -S -c4 -T30
@@ -26,6 +28,7 @@ fail() {
 }
 
 out='' runs=5 base_conn='' new_conn='' base_options='' new_options='' new_name=patched
+[ "${1-}" != --help ] || set -- -h
 while getopts o:n:a:b:A:B:N:h option; do
 	case $option in
 	o) out=$OPTARG ;;
@@ -43,9 +46,19 @@ shift $((OPTIND - 1))
 new_conn=${new_conn:-$base_conn}
 
 [ -n "$out" ] || { usage >&2 && exit 2; }
-[ ! -e "$out" ] || fail "$out exists; runs from another day should not be mixed with these"
+[ ! -e "$out" ] || fail "$out exists; remove it or name another folder, so that old runs are not mixed with these"
 [ "$runs" -ge 1 ] 2>/dev/null || fail "-n needs a number of runs, not '$runs'"
 case $new_name in base | '' | */*) fail "-N needs a plain name other than base" ;; esac
+
+# psql would not follow pgbench there, and would save another server's I/O and settings.
+set -f
+for word in "$@" $base_options $new_options; do
+	case $word in
+	-[hpUd]* | --host* | --port* | --user* | --dbname*)
+		fail "give '$word' as part of -a or -b instead, as in -a 'port=5433 dbname=bench'"
+		;;
+	esac
+done
 
 # query CONNINFO OPTION SQL
 query() { psql -X -q -v ON_ERROR_STOP=1 -d "$1" "$2" -c "$3"; }
@@ -80,11 +93,10 @@ run() {
 	query "$conn" --csv "select name, setting, unit from pg_settings
 		where name !~ '(file|directory|directories|_command|conninfo)\$' order by 1" >"$folder/settings.csv"
 	snapshot "$conn" "$folder" before
-	set -f
 	# shellcheck disable=SC2086 # $own is several options
-	PGAPPNAME="collect-$$" pgbench "$@" $own --log --log-prefix="$folder/pgbench_log" ${conn:+"$conn"} >"$folder/pgbench.txt" 2>&1 ||
-		fail "pgbench failed, see $folder/pgbench.txt: $(tail -n 2 "$folder/pgbench.txt")"
-	set +f
+	PGAPPNAME="collect-$$" pgbench "$@" $own --log --log-prefix="$folder/pgbench_log" "$conn" >"$folder/pgbench.txt" 2>&1 ||
+		fail "pgbench failed in $folder:
+$(grep -v '^progress: ' "$folder/pgbench.txt" | tail -n 30)"
 	await_backends "$conn"
 	snapshot "$conn" "$folder" after
 }
@@ -93,9 +105,13 @@ for conn in "$base_conn" "$new_conn"; do
 	query "$conn" -At 'select 1' >/dev/null || fail "cannot connect; give a connection string with -a and -b"
 done
 
+# A mistake shows in the warm-up. It leaves nothing behind, so that the mended command can run.
+trap 'rm -rf "$out/warm-up"; rmdir "$out"' EXIT
+trap 'exit 130' INT TERM
 run "$base_conn" "$base_options" "$out/warm-up/base" "$@"
 run "$new_conn" "$new_options" "$out/warm-up/$new_name" "$@"
 rm -r "$out/warm-up"
+trap - EXIT INT TERM
 
 # In the order A B, B A, A B, ..., a drift of the machine falls on both alike.
 i=1
