@@ -5,21 +5,36 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/spf13/cobra/doc"
-
 	"github.com/pgverdict/pgverdict/internal/cli"
 )
 
-// manual keeps the paths of the clone, so that its links and its first command still work.
+var recordingPath = regexp.MustCompile(`testdata/[\w./-]*\w`)
+
+// manual keeps the paths of the clone, and the recordings that its pages name, so that its links and commands still work.
 func manual(root string, _ build) (map[string][]byte, error) {
+	files, err := readAll(root, []string{"README.md", "LICENSE", "docs", "scripts"})
+	if err != nil {
+		return nil, err
+	}
+	named := []string{"testdata/README.md", "testdata/example-setup"}
+	for _, content := range files {
+		named = append(named, recordingPath.FindAllString(string(content), -1)...)
+	}
+	recordings, err := readAll(root, named)
+	maps.Copy(files, recordings)
+	return files, err
+}
+
+func readAll(root string, paths []string) (map[string][]byte, error) {
 	files, tree := map[string][]byte{}, os.DirFS(root)
-	for _, top := range []string{"README.md", "LICENSE", "docs", "scripts", "testdata/example"} {
+	for _, top := range paths {
 		err := fs.WalkDir(tree, top, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				files[name], err = fs.ReadFile(tree, name)
@@ -33,21 +48,13 @@ func manual(root string, _ build) (map[string][]byte, error) {
 	return files, nil
 }
 
-// generated are the shell completions and the man pages.
-func generated(_ string, b build) (map[string][]byte, error) {
+func completions(string, build) (map[string][]byte, error) {
 	root := cli.Command()
 	writers := map[string]func(io.Writer) error{
-		"completions/pgverdict.bash": func(w io.Writer) error { return root.GenBashCompletionV2(w, true) },
-		"completions/_pgverdict":     root.GenZshCompletion,
-		"completions/pgverdict.fish": func(w io.Writer) error { return root.GenFishCompletion(w, true) },
-		"completions/pgverdict.ps1":  root.GenPowerShellCompletionWithDesc,
-	}
-	for _, command := range append(root.Commands(), root) {
-		name := strings.ReplaceAll(command.CommandPath(), " ", "-")
-		command.DisableAutoGenTag = true
-		writers["man/man1/"+name+".1"] = func(w io.Writer) error {
-			return doc.GenMan(command, &doc.GenManHeader{Date: &b.made, Source: "pgverdict " + b.version, Manual: "pgverdict"}, w)
-		}
+		"pgverdict.bash": func(w io.Writer) error { return root.GenBashCompletionV2(w, true) },
+		"_pgverdict":     root.GenZshCompletion,
+		"pgverdict.fish": func(w io.Writer) error { return root.GenFishCompletion(w, true) },
+		"pgverdict.ps1":  root.GenPowerShellCompletionWithDesc,
 	}
 	files := map[string][]byte{}
 	for name, write := range writers {
@@ -55,7 +62,7 @@ func generated(_ string, b build) (map[string][]byte, error) {
 		if err := write(&out); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		files[name] = out.Bytes()
+		files["completions/"+name] = out.Bytes()
 	}
 	return files, nil
 }
@@ -80,17 +87,31 @@ func licences(root string, b build) (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	for owner, folder := range folders {
-		before, tree := len(files), os.DirFS(folder)
-		own, _ := fs.Glob(tree, "*") // the patterns are valid
-		bundled, _ := fs.Glob(tree, "licenses/*")
-		for _, name := range append(own, bundled...) {
-			if content, err := fs.ReadFile(tree, name); err == nil && licenceName.MatchString(path.Base(name)) {
-				files[path.Join("licenses", owner, path.Base(name))] = content
-			}
-		}
-		if len(files) == before {
+		if !copyLicences(files, owner, folder) {
 			return nil, fmt.Errorf("%s has no licence file in %s", owner, folder)
 		}
 	}
-	return files, nil
+	// A package may have a licence of its own, as zstd's copy of xxhash does.
+	packages, err := b.goTool(root, "list", "-deps", "-f", "{{if and .Module (not .Module.Main)}}{{.ImportPath}} {{.Dir}}{{end}}", "./cmd/pgverdict")
+	for line := range strings.Lines(packages) {
+		if owner, folder, found := strings.Cut(strings.TrimSpace(line), " "); found {
+			copyLicences(files, owner, folder)
+		}
+	}
+	return files, err
+}
+
+func copyLicences(files map[string][]byte, owner, folder string) (found bool) {
+	tree := os.DirFS(folder)
+	own, _ := fs.Glob(tree, "*") // the patterns are valid
+	bundled, _ := fs.Glob(tree, "licenses/*")
+	for _, name := range append(own, bundled...) {
+		if !licenceName.MatchString(path.Base(name)) {
+			continue
+		}
+		if content, err := fs.ReadFile(tree, name); err == nil {
+			files[path.Join("licenses", owner, path.Base(name))], found = content, true
+		}
+	}
+	return found
 }

@@ -72,6 +72,12 @@ func (b build) goTool(root string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), nil
 }
 
+// isClone says whether the build can be stamped with its commit. It then must be, whatever GOFLAGS says.
+func isClone(root string) bool {
+	info, err := os.Stat(filepath.Join(root, ".git"))
+	return err == nil && info.IsDir() && exec.Command("git", "-C", root, "rev-parse", "HEAD").Run() == nil
+}
+
 func compile(root, target string) (build, error) {
 	b := build{made: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
 	b.system, b.arch, _ = strings.Cut(target, "/")
@@ -81,7 +87,7 @@ func compile(root, target string) (build, error) {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	path := filepath.Join(scratch, "pgverdict")
-	if _, err := b.goTool(root, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/pgverdict"); err != nil {
+	if _, err := b.goTool(root, "build", fmt.Sprintf("-buildvcs=%t", isClone(root)), "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/pgverdict"); err != nil {
 		return b, err
 	}
 	info, err := buildinfo.ReadFile(path)
@@ -101,7 +107,7 @@ func compile(root, target string) (build, error) {
 // companions are all that goes into an archive beside the program.
 func companions(root string, b build) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for _, gather := range []func(string, build) (map[string][]byte, error){manual, generated, licences} {
+	for _, gather := range []func(string, build) (map[string][]byte, error){manual, completions, manPages, licences} {
 		more, err := gather(root, b)
 		if err != nil {
 			return nil, err

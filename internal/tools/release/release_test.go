@@ -26,9 +26,14 @@ func TestAnUnpackedArchiveWorksByItself(t *testing.T) {
 	if archive, err := os.ReadFile(filepath.Join(out, name)); err != nil || !strings.HasPrefix(string(sums), fmt.Sprintf("%x  ", sha256.Sum256(archive))) {
 		t.Fatalf("the checksum is not that of %s (%v)", name, err)
 	}
+	if isClone("../../..") && strings.Contains(name, "devel") {
+		t.Errorf("%s does not tell its commit", name)
+	}
 	shell := exec.Command("sh", "-ec", `tar xzf "$0"; cd "${0%.tar.gz}"
 		ls LICENSE licenses/echarts/NOTICE licenses/echarts/LICENSE-d3 licenses/github.com/spf13/cobra/LICENSE.txt completions/pgverdict.bash
-		grep -q margin man/man1/pgverdict-check.1; scripts/collect.sh -h; ./pgverdict --version; ./pgverdict compare testdata/example`, name)
+		ls licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt
+		grep -q 'margin.* N%' man/man1/pgverdict-check.1; grep -qF '100*rows' man/man1/pgverdict-check.1
+		scripts/collect.sh --help; ./pgverdict --version; ./pgverdict compare testdata/example; ./pgverdict compare testdata/verdicts/by-query`, name)
 	shell.Dir = out
 	if said, err := shell.CombinedOutput(); err != nil || !strings.Contains(string(said), "pgverdict version") || !strings.Contains(string(said), "95% interval") {
 		t.Errorf("%v:\n%s", err, said)
