@@ -25,7 +25,7 @@ Exit status:
   1  a regression, or a broken budget
   2  a wrong call, or input that cannot be used
   3  no judgement is possible, as with a missing benchmark or an aborted run`,
-		Example: `  pgverdict check baseline.json results/ -o junit.xml -o summary.md
+		Example: `  pgverdict check baseline.json patched/ -o junit.xml -o summary.md
   pgverdict check results/ --limit 'latency_p99<=20ms' --limit 'tps>=5000'
   pgverdict check master/ patched/ --config pgverdict.toml`,
 		Args: needInputs,
@@ -39,13 +39,13 @@ Exit status:
 			return c.run(job{inputs: args, variants: variants, analyse: c.check})
 		},
 	}
-	c.flags.addReading(command)
-	c.flags.addJudging(command)
 	set := command.Flags()
 	set.StringArrayVar(&c.flags.compare.Limits, "limit", nil, "a `BUDGET` such as 'latency_p99<=20ms' (repeatable)")
 	set.BoolVar(&c.flags.compare.Strict, "strict", false, "exit 3 on an inconclusive comparison")
-	c.flags.addSweep(command)
+	c.flags.addJudging(command)
 	c.flags.addWriting(command)
+	c.flags.addSweep(command)
+	c.flags.addReading(command)
 	return command
 }
 

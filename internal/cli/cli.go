@@ -48,12 +48,18 @@ func (c *call) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pgverdict",
 		Short: "Did PostgreSQL get slower, by how much, and how sure are we?",
-		Long: `pgverdict reads the output that PostgreSQL people collect, and tells whether it
-got slower, by how much, and how surely. It works offline, on files.
+		Long: `pgverdict tells whether PostgreSQL got slower, by how much, and how surely. It
+works offline, on files.
 
-An INPUT is a file, a folder, an archive, - for standard input, NAME=PATH to name
-a variant, PATH#N for block N as inspect lists it, or FILE.json#VARIANT for one
-side of a stored comparison. Formats are told by content.`,
+It reads pgbench's output and logs, psql's timings, EXPLAIN ANALYZE, pg_stat_io,
+latency histograms, result tables and mails, and tells them apart by content.
+
+An INPUT is a file, a folder, an archive, - for standard input, NAME=PATH to
+name a variant, PATH#N for block N as inspect lists it, or FILE.json#VARIANT for
+one side of a stored comparison.
+
+To make runs, use scripts/collect.sh. It comes with the source and with each
+release, as do the manual in docs/ and the recorded runs in testdata/example.`,
 		Example: `  pgverdict compare master/ patched/ -o report.html
   pgverdict check master/ patched/ --limit 'latency_p99<=20ms'
   pgverdict report before.csv after.csv

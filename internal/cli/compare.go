@@ -28,9 +28,9 @@ it. The exit status is 0 whatever the verdict.`,
 			return c.run(job{inputs: args, variants: true, analyse: compare.Compare})
 		},
 	}
-	c.flags.addReading(command)
 	c.flags.addJudging(command)
-	c.flags.addSweep(command)
 	c.flags.addWriting(command)
+	c.flags.addSweep(command)
+	c.flags.addReading(command)
 	return command
 }

@@ -39,11 +39,11 @@ func (f *flags) addReading(command *cobra.Command) {
 
 func (f *flags) addJudging(command *cobra.Command) {
 	set := command.Flags()
+	set.StringVar(&f.compare.Base, "base", "", "the `VARIANT` that is the baseline")
 	set.Var(percentFlag{&f.compare.MarginPct}, "margin", "the largest change that counts as none (default 2%)")
 	set.Var(percentFlag{&f.compare.NoisePct}, "noise", "the known variation between runs, used where a side has only one")
 	set.StringSliceVar(&f.compare.By, "by", nil, "the `LABELS` that make a variant")
 	set.StringVar(&f.config, "config", "", "read margins, budgets and rules from a TOML `FILE`")
-	set.StringVar(&f.compare.Base, "base", "", "the `VARIANT` that is the baseline")
 }
 
 func (f *flags) addWriting(command *cobra.Command) {

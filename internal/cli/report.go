@@ -15,14 +15,14 @@ a run number or a date are repeats, and snapshots named as a pair (before/after,
 pre/post, start/end) are subtracted.`,
 		Example: `  pgverdict report run1.txt run2.txt run3.txt
   pgverdict report before.csv after.csv -o io.html
-  psql -e -f queries.sql 2>&1 | pgverdict report -`,
+  psql -e -c '\timing on' -f queries.sql 2>&1 | pgverdict report -`,
 		Args: needInputs,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return c.run(job{inputs: args, analyse: compare.Describe})
 		},
 	}
-	c.flags.addReading(command)
-	c.flags.addSweep(command)
 	c.flags.addWriting(command)
+	c.flags.addSweep(command)
+	c.flags.addReading(command)
 	return command
 }

@@ -25,10 +25,10 @@ exit status is 0 whatever is found; to stop a build, use check.`,
 			return c.run(job{inputs: args, analyse: compare.Trend})
 		},
 	}
-	c.flags.addReading(command)
 	set := command.Flags()
 	set.StringVar(&c.flags.compare.X, "x", "", "the `LABEL` that orders the points (default: their dates)")
 	set.Var(percentFlag{&c.flags.compare.MarginPct}, "margin", "steps of less than half of this are ignored (default 2%)")
 	c.flags.addWriting(command)
+	c.flags.addReading(command)
 	return command
 }
