@@ -56,6 +56,7 @@ func textFormats(tables results.Options) []format {
 
 		// No marks of their own: what is left over.
 		{"numbers", "numbers under a heading", post.ReadNumbers},
+		{"time", "the shell's time", post.ReadShellTimes},
 		{"settings", "", settings.ReadAlone},
 	}
 }

@@ -75,7 +75,10 @@ func findHeadings(doc *text.Doc, blocks []Block, prose bool) headings {
 		}
 	}
 	slices.Sort(measured)
-	slices.SortStableFunc(all, func(a, b assignment) int { return cmp.Compare(a.line, b.line) })
+	byLine, results := func(a, b assignment) int { return cmp.Compare(a.line, b.line) }, resultsOf(blocks)
+	slices.SortStableFunc(all, byLine)
+	all = slices.Concat(all, freshStarts(results, all), loopValues(doc, results))
+	slices.SortStableFunc(all, byLine)
 	h.states = statesAt(measured, all)
 	return h
 }

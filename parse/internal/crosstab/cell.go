@@ -40,6 +40,7 @@ var (
 	wordCell   = regexp.MustCompile(`\S+( ?[(\[][^()\[\]]*[)\]]| (?i:[mµun]?s|sec|tps|%)\b| +(±|\+/-) *\S+)*`)
 	figureCell = regexp.MustCompile(`^[~≈]? ?([+-]?\d+(?:[.,']\d+| \d{3}\b)*) *([\pL/%×]*) *` +
 		`(?:(?:±|\+/?-) *[\d.,]+ *([\pL/%]*))? *(?:\(([^()]*)\)|(faster|slower))?\*?$`)
+	scaledCell  = regexp.MustCompile(`^(\d[\d.,]*)([kKM])( .*)?$`)
 	missingCell = regexp.MustCompile(`(?i)^(-+|[–—?]|n/?a|null|nan|none|timeout|timed out|oom|fail(ed)?|error|crash(ed)?|dnf|skipped|[<>] ?\d.*)$`)
 	decoration  = strings.NewReplacer("**", "", "`", "", `\_`, "_", "−", "-", "\u00a0", " ", "\u202f", " ")
 )
@@ -97,7 +98,7 @@ func matches(pattern *regexp.Regexp, line string) []cell {
 // figureIn reads a cell such as "980 TPS", "12.3 ± 0.4 ms" or "95 (-21%)".
 // The remark is what stands in brackets.
 func figureIn(content string) (written figure.Written, remark string, ok bool) {
-	m := figureCell.FindStringSubmatch(content)
+	m := figureCell.FindStringSubmatch(figure.InOneUnit(content))
 	if m == nil {
 		return written, "", false
 	}
@@ -106,6 +107,22 @@ func figureIn(content string) (written figure.Written, remark string, ok bool) {
 		written.Unit = m[3]
 	}
 	return written, m[4], written.Unit == "" || isRelative(written.Unit) || figure.IsUnit(written.Unit)
+}
+
+// resultIn is figureIn for a cell that is known to hold a result. Elsewhere, "10k" names a case.
+func resultIn(content string) (written figure.Written, remark string, ok bool) {
+	m := scaledCell.FindStringSubmatch(content)
+	if m == nil {
+		return figureIn(content)
+	}
+	written, remark, ok = figureIn(m[1] + m[3])
+	written.Number += m[2]
+	return written, remark, ok
+}
+
+func isResult(content string) bool {
+	_, _, ok := resultIn(content)
+	return ok
 }
 
 func isFigure(content string) bool {
@@ -123,6 +140,13 @@ func hasResults(cells []cell) bool {
 		}
 	}
 	return false
+}
+
+// resemblesResults reports whether a row ends in two cells that begin with a
+// digit. One in an unknown spelling must not end its table unnoticed.
+func resemblesResults(cells []cell, width int) bool {
+	digitFirst := func(c cell) bool { return c.text != "" && '0' <= c.text[0] && c.text[0] <= '9' }
+	return len(cells) == width && width > 2 && digitFirst(cells[width-1]) && digitFirst(cells[width-2])
 }
 
 // onlyText is the text of a row that has one cell filled, or empty.

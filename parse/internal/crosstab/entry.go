@@ -43,7 +43,7 @@ func (l *layout) entries(doc *text.Doc) (entries []entry, notes []measure.Note) 
 			if rowHead.statistic == change || e.variant == "" && e.statistic == "" {
 				e.statistic = change
 			}
-			written, remark, ok := figureIn(e.text)
+			written, remark, ok := resultIn(e.text)
 			if !ok || e.statistic == "" && strings.HasPrefix(written.Number, "-") {
 				if e.statistic == "" {
 					notes = append(notes, missingNote(e, doc.Origin(l.rows[r].line)))
@@ -76,7 +76,11 @@ func missingNote(e entry, origin measure.Origin) measure.Note {
 // defaultUnit is the unit of figures whose cell, column and row name none.
 func (l *layout) defaultUnit(doc *text.Doc, entries []entry) string {
 	var units []string
+	bare := 0
 	for _, e := range entries {
+		if e.statistic != change && e.written.Unit == "" {
+			bare++
+		}
 		if e.statistic != change && e.written.Unit != "" && !isRelative(e.written.Unit) && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
 			units = append(units, e.written.Unit)
 		}
@@ -84,10 +88,10 @@ func (l *layout) defaultUnit(doc *text.Doc, entries []entry) string {
 	if l.corner.unit != "" {
 		return l.corner.unit
 	}
-	for i, seen := l.first-1, 0; len(units) == 0 && i >= max(0, l.first-6) && seen < 3 && !doc.Lines[i].Claimed; i-- {
-		if line := doc.Lines[i].Text; strings.Trim(line, " \t`") != "" && len(line) <= maxLine {
-			units, seen = unitsIn(line), seen+1
-		}
+	// Under "in seconds", a few cells that say "950 ms" are the exceptions.
+	above := l.unitsAbove(doc)
+	if len(units) == 0 || len(above) == 1 && figure.IsTime(above[0]) && figure.IsTime(units[0]) && (2*bare >= len(entries) || len(units) > 1) {
+		units = above
 	}
 	if len(units) != 1 {
 		return ""

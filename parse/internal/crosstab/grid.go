@@ -98,6 +98,8 @@ func gather(doc *text.Doc, top int, style style) *grid {
 	heads, at := [][]cell{head}, s.next(top)
 	if g.headerless = isVariantName(head[0].text) && allFigures(head[1:]); g.headerless {
 		heads, at = nil, top
+	} else if first, _, ok := figureIn(head[1].text); ok && first.Unit != "" && isVariantName(head[0].text) {
+		return nil // a row with a remark, and no header
 	} else if second := s.cells(at); s.continuesHeader(head, second, top) {
 		heads, at = [][]cell{s.shareOut(head, second), second}, s.next(at)
 	}
@@ -127,7 +129,7 @@ func gather(doc *text.Doc, top int, style style) *grid {
 
 // continuesHeader reports whether the second line divides the first, or gives its units.
 func (s scanner) continuesHeader(first, second []cell, top int) bool {
-	if len(second) == 0 || hasResults(second) || onlyText(second) != "" {
+	if len(second) == 0 || hasResults(second) || resemblesResults(second, len(first)) && second[0].text != "" && !isVariantName(second[0].text) && hasVariant(first) || onlyText(second) != "" {
 		return false
 	}
 	if s.style == bars {
@@ -165,7 +167,7 @@ func (s scanner) ruler(heads [][]cell, at int) []cell {
 	if onlyText(ruler) != "" && s.style != words {
 		ruler = s.cells(s.next(at))
 	}
-	if !hasResults(ruler) || len(ruler) > maxColumns {
+	if !hasResults(ruler) && (heads == nil || !resemblesResults(ruler, len(ruler))) || len(ruler) > maxColumns {
 		return nil
 	}
 	for _, head := range heads {
@@ -192,7 +194,7 @@ func (s scanner) body(g *grid, ruler []cell, at int) {
 			group, at = strings.Trim(title, ":=-#[] "), s.next(at)
 			cells = s.fitted(at, len(ruler))
 		}
-		if !hasResults(cells) || afterBlank && (len(cells) != len(ruler) || cells[0].text == g.header[0] || g.headerless) {
+		if !hasResults(cells) && (afterBlank || !resemblesResults(cells, len(ruler))) || afterBlank && (len(cells) != len(ruler) || cells[0].text == g.header[0] || g.headerless) {
 			break
 		}
 		placed := s.place(cells, ruler, false)
@@ -220,6 +222,10 @@ func (s scanner) fitted(i, width int) []cell {
 		return loose
 	}
 	return cells
+}
+
+func hasVariant(cells []cell) bool {
+	return slices.ContainsFunc(cells, func(c cell) bool { return isVariantName(c.text) })
 }
 
 func allFigures(cells []cell) bool {

@@ -142,12 +142,16 @@ func trimName(name string) string {
 
 var (
 	unitInProse = regexp.MustCompile(`(?i)(\d[ -]?|\bper |/)?(?:\b(tps|qps|ms|msecs?|milliseconds|usecs?|microseconds|nanoseconds|secs|seconds)\b|(?:\bin | \(|time\()(s|sec|us|µs|ns|minutes|[kmg]i?b(?:/s)?)\b)`)
+	rateInProse = regexp.MustCompile(`(?i)(?:^\W*|\(|\bin )(rows|tuples|queries|ops|operations|inserts|requests) ?(?:per |/ ?)s(?:ec(?:ond)?)?\b`)
 	perSecond   = regexp.MustCompile(`(?i)transactions ?(per |/ ?)s(ec(ond)?)?\b`)
 )
 
 // unitsIn lists the different units that a sentence names, other than those of its own figures.
 func unitsIn(sentence string) []string {
 	var units []string
+	if m := rateInProse.FindStringSubmatch(sentence); m != nil {
+		units = append(units, strings.ToLower(m[1])+"/s")
+	}
 	for _, m := range unitInProse.FindAllStringSubmatch(perSecond.ReplaceAllString(sentence, "tps"), -1) {
 		if word := m[2] + m[3]; m[1] == "" && (len(units) == 0 || !strings.EqualFold(units[0], word)) {
 			units = append(units, word)

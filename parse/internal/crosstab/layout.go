@@ -27,7 +27,8 @@ func newLayout(g *grid) *layout {
 	l := &layout{grid: g}
 	for i, name := range g.header {
 		h, cells := parseHeading(name), g.column(i)
-		h.skip = !holdsResults(cells[:min(len(cells), maxVariantRows)])
+		cells = cells[:min(len(cells), maxVariantRows)]
+		h.skip = !holdsResults(cells) && (!isVariantName(h.name) && h.unit == "" || !slices.ContainsFunc(cells, isResult))
 		l.columns = append(l.columns, h)
 	}
 	return l

@@ -98,6 +98,7 @@ func interpret(doc *text.Doc, g *grid) (*found.Block, error) {
 		doc.Note(g.first, figure.UnknownUnit())
 	}
 	l.noteShape(doc)
+	l.heedDirection(doc, entries)
 	l.promoteCentres(entries)
 	l.checkSummaries(doc, entries)
 	l.checkChanges(doc, entries)

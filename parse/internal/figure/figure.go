@@ -22,8 +22,8 @@ type Written struct {
 }
 
 var (
-	withPoint = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([,' ]\d{3}){1,5})(\.\d{1,18})?$`)
-	withComma = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([.' ]\d{3}){1,5})(,\d{1,18})?$`)
+	withPoint = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([,' ]\d{3}){1,5})(\.\d{1,18})?[kKM]?$`)
+	withComma = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([.' ]\d{3}){1,5})(,\d{1,18})?[kKM]?$`)
 	ungrouped = regexp.MustCompile(`^[+-]?\d{5}`)
 )
 
@@ -69,6 +69,7 @@ func Parse(number string, decimal rune) (stated.Figure, bool) {
 	if decimal == ',' {
 		form = withComma
 	}
+	digits, scale := cutScale(number)
 	plain := strings.Map(func(r rune) rune {
 		switch {
 		case r == decimal:
@@ -77,10 +78,13 @@ func Parse(number string, decimal rune) (stated.Figure, bool) {
 			return -1
 		}
 		return r
-	}, number)
+	}, digits)
 	value, err := strconv.ParseFloat(plain, 64)
 	if err != nil || !form.MatchString(number) {
 		return stated.Figure{}, false
 	}
-	return stated.Figure{Value: value, Step: unit.Resolution(plain)}, true
+	if scale != 1 {
+		value = unit.Round(value*scale, 15)
+	}
+	return stated.Figure{Value: value, Step: unit.Resolution(plain) * scale}, true
 }

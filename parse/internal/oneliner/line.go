@@ -12,7 +12,7 @@ import (
 
 const (
 	number = `(\d+(?:[.,]\d+)*)`
-	amount = number + `( ?[\pL/]+)?`
+	amount = `(\d{1,3}(?: \d{3})+(?:[.,]\d+)?\b|\d+(?:[.,]\d+)*(?:[kKM]\b)?)( ?[\pL/]+)?`
 	arrow  = `\s*(?:-+>|=>|→|⟶|⇒)\s*`
 )
 
@@ -53,7 +53,7 @@ func parseLine(text string, index int) (line, bool) {
 	if !strings.ContainsAny(text, "=:>→⟶⇒") {
 		return line{}, false
 	}
-	text = strings.NewReplacer("**", "", "`", "", "−", "-").Replace(text)
+	text = strings.NewReplacer("**", "", "`", "", "−", "-").Replace(figure.InOneUnit(text))
 	l, rest := parseSides(text, index)
 	if l.sides == nil {
 		l, rest = parseArrow(text, index)
@@ -82,7 +82,8 @@ func parseSides(text string, index int) (line, string) {
 					s.Unit, end = "", m[5]
 				}
 			}
-			if !l.admits(s, rest[end:]) {
+			// "master=100 101" is two runs, or one figure; the line does not tell.
+			if s.Unit == "" && strings.Contains(s.Number, " ") || !l.admits(s, rest[end:]) {
 				break
 			}
 			l.sides, rest = append(l.sides, s), rest[end:]
@@ -135,6 +136,10 @@ func parseArrow(text string, index int) (line, string) {
 		return line{}, ""
 	}
 	from, to, rest := written(m[2], m[3], index), written(m[4], m[5], index), text[len(m[0]):]
+	// In "90 s -> 2m", the 2 is not of seconds.
+	if from.Unit == "" && m[3] != "" || to.Unit == "" && (m[5] != "" && m[5][0] != ' ' || m[5] == " m" || clockRest.MatchString(rest)) {
+		return line{}, ""
+	}
 	if to.Unit == "" {
 		rest = m[5] + rest
 	}
@@ -145,6 +150,8 @@ func parseArrow(text string, index int) (line, string) {
 	}
 	return line{name: m[1], sides: []side{{"before", from}, {"after", to}}}, rest
 }
+
+var clockRest = regexp.MustCompile(`^:\d`)
 
 var setting = regexp.MustCompile(`(_timeout|_delay|_naptime|_interval|^\s*Time|^\s*Duration)$`)
 

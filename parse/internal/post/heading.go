@@ -48,8 +48,10 @@ var (
 	assignment = regexp.MustCompile(`^([\w.-]+=\S+[,;]? *)+$|^([\w.-]+(?: [\w.-]+){0,2}) ?(?:: | = )\S`)
 	statement  = regexp.MustCompile(`(?i)^\s*(\w+=[#>] )?(select|insert|update|delete|merge|copy|explain|with|create|vacuum) .*;\s*$`)
 	// chatter is what a script says while it works.
-	chatter  = regexp.MustCompile(`^\pL+ing\b|\.\.\.`)
-	emphasis = regexp.MustCompile(`\*(\pL[\pL ]*)\*`)
+	chatter = regexp.MustCompile(`^\pL+ing\b|\.\.\.`)
+	// fileBanner is what head and tail print above each of several files.
+	fileBanner = regexp.MustCompile(`^==> (?:\./)?(\S+?)(?:\.\pL+)? <==$`)
+	emphasis   = regexp.MustCompile(`\*(\pL[\pL ]*)\*`)
 )
 
 func undecorated(line string) string {
@@ -128,6 +130,9 @@ func joinLines(doc *text.Doc, lines []int) string {
 }
 
 func (h *heading) read(raw string) {
+	if m := fileBanner.FindStringSubmatch(raw); m != nil {
+		raw = "== " + strings.NewReplacer("/", " ", "_run", " run", "-run", " run").Replace(m[1]) + " =="
+	}
 	h.setOff, h.numbered = decorated.MatchString(raw), runCount.MatchString(raw)
 	if IsAssignment(raw) && !strings.Contains(raw, " ; ") {
 		return

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -18,7 +20,11 @@ var (
 	statistics = regexp.MustCompile(`(?i)\b(min|avg|mean|median|max|stddev|p\d\d) ?[/,] ?(min|avg|mean|median|max|stddev|p\d\d)\b`)
 	// statedChange follows a figure, as in "1300 tps (+5%)".
 	statedChange = regexp.MustCompile(` \([+-]?[\d.,]+ ?[%x]( faster| slower)?\)$`)
-	twoGroups    = regexp.MustCompile(`^(\d{1,2}) (\d{3})([.,]\d+)? ?\pL*$`)
+	// bareScale is a number such as 10k without a unit, which names a case.
+	bareScale = regexp.MustCompile(`\d[kKM]$`)
+	// uncertainty is the "± 1.2" after a figure, or the "~" before it.
+	uncertainty = regexp.MustCompile(`(\d ?\pL+) ?(?:±|\+/?-) ?[\d.,]*\d(?: ?\pL+|%)?$|(: )~ ?`)
+	twoGroups   = regexp.MustCompile(`^(\d{1,2}) (\d{3})([.,]\d+)? ?\pL*$`)
 )
 
 func findLists(doc *text.Doc) []list {
@@ -58,15 +64,27 @@ func numbersIn(line text.Line) []string {
 	if line.Claimed || len(line.Text) >= 2000 || !strings.ContainsAny(line.Text, "0123456789") {
 		return nil
 	}
-	content := strings.Join(strings.Fields(line.Text), " ")
-	if strings.HasSuffix(content, ")") {
-		content = statedChange.ReplaceAllString(content, "")
-	}
+	content := plainLine(line.Text)
 	m := numberLine.FindStringSubmatch(content)
+	if m != nil && bareScale.MatchString(m[2]) {
+		return nil
+	}
 	if m != nil && m[1] != "" && (!isShort(m[1]) || averageLine.MatchString(content) || nameVariant(m[1]).side == neither) {
 		return nil
 	}
 	return m
+}
+
+// plainLine has single spaces, durations in one unit, and no stated change at its end.
+func plainLine(line string) string {
+	content := figure.InOneUnit(strings.Join(strings.Fields(line), " "))
+	if strings.ContainsAny(content, "±+~") {
+		content = uncertainty.ReplaceAllString(content, "$1$2")
+	}
+	if strings.HasSuffix(content, ")") {
+		return statedChange.ReplaceAllString(content, "")
+	}
+	return content
 }
 
 func (l *list) add(line int, numbers, lineUnit string) {
@@ -105,7 +123,7 @@ func keepTelling(doc *text.Doc, lists []list, alone bool) []list {
 // doubt says why a list may not be repeated runs, or is empty.
 func (l list) doubt(doc *text.Doc) string {
 	lines := l.last - l.first + 1
-	if lines > 1 && lines != len(l.items) {
+	if lines > 1 && lines != len(l.items) && !l.isWrapped(doc) {
 		return "rows of several may be of different things"
 	}
 	if lines < len(l.items) && slices.ContainsFunc(doc.Lines[max(0, l.first-6):l.first+1], func(line text.Line) bool { return statistics.MatchString(line.Text) }) {
@@ -114,8 +132,53 @@ func (l list) doubt(doc *text.Doc) string {
 	return ""
 }
 
+// isWrapped reports whether rows of several numbers are one list. They have no
+// keys and one unit, and lie as close together as runs do and cases seldom.
+func (l list) isWrapped(doc *text.Doc) bool {
+	const apart = 1.15
+	var values []float64
+	for _, it := range l.items {
+		printed, valid := figure.Parse(it.number, '.')
+		if !valid || it.unit != l.items[0].unit || rowKey.MatchString(strings.TrimSpace(doc.Lines[it.line].Text)) {
+			return false
+		}
+		values = append(values, printed.Value)
+	}
+	return slices.Max(values) <= apart*slices.Min(values)
+}
+
+// isSweep reports whether each number is far beyond the one before, as for rising loads.
+func isSweep(samples []found.Sample) bool {
+	const step = 1.25
+	rises, falls := len(samples) > 2, len(samples) > 2
+	for i := 1; i < len(samples); i++ {
+		rises = rises && samples[i].Value > step*samples[i-1].Value
+		falls = falls && step*samples[i].Value < samples[i-1].Value
+	}
+	return rises || falls
+}
+
+// noteAssumptions tells where numbers that were taken for runs may be cases.
+func (l list) noteAssumptions(doc *text.Doc, samples []found.Sample) {
+	note := measure.Note{Advice: "If they are different cases, write them as a table with a header."}
+	switch lines := l.last - l.first + 1; {
+	case isSweep(samples):
+		note.Code, note.Severity = "mixed-runs", measure.Warning
+		note.Message = "These numbers were read as repeated runs, but each is far beyond the one before it."
+	case lines > 1 && lines < len(l.items):
+		note.Code, note.Severity = "runs-assumed", measure.Info
+		note.Message = "These rows of numbers lie close together, so all were read as repeated runs."
+	default:
+		return
+	}
+	doc.Note(l.first, note)
+}
+
 // cases returns the numbers in front of the list's lines, unless they count runs. "1:", "8:", "64:" are cases.
 func (l list) cases(doc *text.Doc) map[int]string {
+	if l.names != nil {
+		return l.names
+	}
 	keys, previous, counts := map[int]string{}, -1, true
 	for i := l.first; i <= l.last; i++ {
 		if m := rowKey.FindStringSubmatch(strings.TrimSpace(doc.Lines[i].Text)); m != nil {

@@ -33,7 +33,7 @@ type naming struct {
 
 var (
 	withoutPatch = regexp.MustCompile(`(?i)\b(without|w/o|no|sans|pre|before|reverting|not)[ -]?(applying )?(the |any |my |this |your )?(patch(es|ed|set)?|fix|changes?|attached( patch)?)\b|` +
-		`\b(patch(es)?|fix|change) (is |was )?(reverted|removed|backed out|not applied)\b|\b(query|test|thing|run) without it\b`)
+		`\b(without|w/o) (the )?(v\d+|000\d)( patch)?\b|\b(patch(es)?|fix|change|with it|v\d+|000\d) (is |was )?(reverted|removed|backed out|not applied)\b|\b(query|test|thing|run) without it\b`)
 	withPatch   = regexp.MustCompile(`(?i)(\bwith|\bplus|\+) (the attached( patch(es)?)?|(my|these|this|your) changes?)\b`)
 	reference   = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(master|main|head|baseline|unpatched|patch(ed)?)\b`)
 	strongWord  = regexp.MustCompile(`(?i)(^|[^a-z\d])(master|baseline|unpatched|vanilla|(?-i:HEAD)|patch|patched|patches|patchset|v\d+|000\d)($|[^a-z\d])`)
@@ -48,7 +48,7 @@ var (
 
 // nameVariant finds the variant that a sentence speaks of. Its last clause that names one decides.
 func nameVariant(sentence string) naming {
-	sentence = reference.ReplaceAllString(withoutPatch.ReplaceAllString(sentence, "unpatched"), "")
+	sentence = reference.ReplaceAllString(unnegated(sentence), "")
 	sentence = withPatch.ReplaceAllString(sentence, "$1 patch")
 	sentence = checkout.ReplaceAllString(sentence, "")
 	clauses := clauseEnd.Split(sentence, -1)
@@ -68,12 +68,30 @@ func nameVariant(sentence string) naming {
 			if keys := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w != words[at] && !strongWord.MatchString(w) }); label.NamesBaseline(strings.Join(keys, " ")) {
 				n.side = baseline
 			}
-			others := wordsOf(strings.ToLower(strings.Join(slices.Concat(clauses[:i], words[:at], words[at+1:], clauses[i+1:]), " ")))
+			others := wordsOf(strings.ToLower(strings.Join(slices.Concat(clauses[:i], words[:at], otherParts(words[at]), words[at+1:], clauses[i+1:]), " ")))
 			n.qualifier = strings.Join(slices.DeleteFunc(others, func(w string) bool { return filler.MatchString(w) || strongWord.MatchString(w) }), " ")
 			return n
 		}
 	}
 	return naming{settings: settingPair.FindAllString(strings.ToLower(sentence), -1)}
+}
+
+// unnegated puts "unpatched" for the ways of saying so. "v3 without 0002" is still patched.
+func unnegated(sentence string) string {
+	if at := withoutPatch.FindStringIndex(sentence); at != nil && strings.ContainsAny(sentence[at[0]:at[1]], "0123456789") &&
+		strongWord.MatchString(sentence[:at[0]]+sentence[at[1]:]) {
+		return sentence
+	}
+	return withoutPatch.ReplaceAllString(sentence, "unpatched")
+}
+
+// otherParts takes "c8" from a name such as master-c8.
+func otherParts(word string) []string {
+	parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("-_/", r) })
+	if len(parts) < 2 {
+		return nil
+	}
+	return parts
 }
 
 func wordsOf(clause string) []string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -18,7 +19,8 @@ import (
 const (
 	numberPattern = `\d{1,15}(?:[.,]\d{1,15}){0,5}`
 	unitPattern   = `(?i:tps|txn?/s|qps|ns|[uµμm]s|m?secs?|s|seconds|min)`
-	itemPattern   = `(` + numberPattern + `) ?(` + unitPattern + `)?`
+	scalePattern  = `(?:[kKM]\b)?`
+	itemPattern   = `(` + numberPattern + scalePattern + `) ?(` + unitPattern + `)?`
 )
 
 var (
@@ -34,6 +36,8 @@ type list struct {
 	first, last int
 	heading     string
 	items       []listItem
+	// names maps lines to the cases that they name.
+	names map[int]string
 }
 
 type listItem struct {
@@ -44,7 +48,8 @@ type listItem struct {
 // ReadNumbers claims the lists of bare numbers that stand under a variant's
 // heading, or that are all that a file holds.
 func ReadNumbers(doc *text.Doc) ([]found.Block, error) {
-	lists := findLists(doc)
+	lists := append(findLists(doc), findNamed(doc)...)
+	slices.SortStableFunc(lists, func(a, b list) int { return a.first - b.first })
 	if len(lists) == 0 {
 		return nil, nil
 	}
@@ -69,6 +74,9 @@ func ReadNumbers(doc *text.Doc) ([]found.Block, error) {
 				sample.Labels[label.Case] = name
 			}
 			block.Samples = append(block.Samples, sample)
+		}
+		if len(cases) == 0 {
+			l.noteAssumptions(doc, block.Samples)
 		}
 		block.Content = unit.Plural(len(l.items), "number") + " taken for " + block.Samples[0].Metric
 		doc.Claim(l.first, l.last)

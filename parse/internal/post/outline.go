@@ -71,6 +71,7 @@ func Read(doc *text.Doc, blocks []*found.Block) Outline {
 			}
 		}
 	}
+	takeCaptions(doc, figures)
 	sections := slices.Concat(sectionsOf(doc, figures, outline.Prose), ownSections(entries))
 	if len(sections) == 0 || !slices.ContainsFunc(figures, func(e *entry) bool { return e.section != nil }) {
 		nameCases(figures, outline.Prose)

@@ -18,6 +18,8 @@ type metric struct {
 	template found.Sample
 	// timeUnit is that of the column's bare numbers, if it is known.
 	timeUnit string
+	// units is the column that gives the unit row by row, if there is one.
+	units *column
 
 	missing, empty, negative, unitless tally
 }
@@ -38,6 +40,9 @@ func (s *sheet) metricOf(c *column) *metric {
 	switch {
 	case figure.IsTime(written) || given == "" && (c.kind == duration || s.mostly(c, hasTimeUnit)):
 		t.Unit, t.Better, m.timeUnit = unit.Milliseconds, measure.Lower, written
+		if written == "" {
+			m.units = s.unitColumn(c)
+		}
 	case given != "":
 		if t.Unit = given; c.kind == rate || meaningOf(given).kind == rate || strings.HasSuffix(given, "/s") {
 			t.Better = measure.Higher
@@ -61,6 +66,16 @@ func (s *sheet) metricOf(c *column) *metric {
 		t.Better = all
 	}
 	return m
+}
+
+// unitColumn finds the column that holds the units of a duration.
+func (s *sheet) unitColumn(of *column) *column {
+	for _, name := range []string{of.name + "_unit", "time_unit", "unit", "units"} {
+		if c := s.column(name); c != nil && s.mostly(c, figure.IsTime) {
+			return c
+		}
+	}
+	return nil
 }
 
 func hasTimeUnit(cell string) bool {
@@ -116,6 +131,11 @@ func (m *metric) sample(s *sheet, row int) (sample found.Sample, present bool, e
 	}
 	if sample.Value = n.value; m.computed == nil {
 		sample.Resolution = n.resolution()
+	}
+	if m.units != nil && n.unit == "" {
+		if n.unit = s.cell(row, m.units); !figure.IsTime(n.unit) {
+			return sample, false, s.doc.At(line, fmt.Errorf("%.40q in column %s is no unit of time; write one such as ms or s", n.unit, m.units.name))
+		}
 	}
 	if written := cmp.Or(n.unit, m.timeUnit); written != "" {
 		sample.Value, _ = unit.ToMilliseconds(sample.Value, written)

@@ -46,6 +46,8 @@ func anyWord(words string) *regexp.Regexp {
 
 func wholeName(names string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + names + `)$`) }
 
+const perTime = `(?:[num]?s|m?sec|second|min|minute|h|hour)`
+
 var (
 	repeatName = wholeName(`(?:run|rep|repeat|repetition|iter|iteration|trial|round|attempt|try|pass|sample|loop)(?:_?(?:no|nr|num|number|id|idx|index))?`)
 	momentName = wholeName(`(?:\w+_)?(?:date|datetime|timestamp|ts|epoch)(?:_\w+)?|\w+_at|day|when|started|finished|(?:start|end|begin|finish|stop|unix)_?time`)
@@ -55,7 +57,9 @@ var (
 	settingWord    = anyWord(`limit|target|timeout|delay|sleep|think|warmup|interval|threshold|track|injected|naptime`)
 	parameterWord  = anyWord(`variant|version|branch|build|patch|config|mode|method|test|benchmark|bench|case|query|workload|script|scan|dataset|` +
 		`clients?|connections?|conns|threads?|jobs|workers?|scale|scaling|size|partitions|selectivity|concurrency|buffers|mem|batch|n`)
-	rateWord       = anyWord(`tps|qps|rps|tpm|tpmc|nopm|iops|throughput|bandwidth|mbps|per_(?:s|sec|second|min|minute)|(?:[kmg]i?b|ops|rows|tx|txn|req|queries)_(?:s|sec)`)
+	rateWord = anyWord(`[km]?(?:tps|qps)|rps|tpm|tpmc|nopm|iops|throughput|bandwidth|mbps|per_` + perTime + `|(?:[kmg]i?b|ops|rows|tx|txn|req|queries)_(?:s|sec)`)
+	// slashed is a rate such as tuples/s, whose normalized name would end like a duration's.
+	slashed        = regexp.MustCompile(`(?i)(\pL+) ?/ ?(` + perTime + `)[)\]]?$`)
 	durationWord   = anyWord(`times?|timings?|duration|elapsed|runtime|walltime|latency|latencies|lat`)
 	latencyWord    = anyWord(`latency|latencies|lat`)
 	percentileWord = anyWord(`p(?:50|75|9\d+)|9\d+th`)
@@ -71,6 +75,7 @@ func meaningOf(spelling string) meaning {
 	name := normalize(spelling)
 	m := meaning{spread: spreadWord.MatchString(name), vague: vagueName.MatchString(name)}
 	timeUnit := timeUnitIn(spelling)
+	per := slashed.FindStringSubmatch(spelling)
 	timed := durationWord.MatchString(name) || percentileWord.MatchString(name)
 	switch {
 	case name == "" || serialName.MatchString(name):
@@ -85,6 +90,8 @@ func meaningOf(spelling string) meaning {
 		m.kind = incidental
 	case rateWord.MatchString(name):
 		m.kind, m.unit = rate, strings.Trim(rateWord.FindString(name), "_")
+	case per != nil && !timed && !figure.IsTime(per[1]):
+		m.kind, m.unit = rate, normalize(per[0])
 	case timed || timeUnit != "":
 		m.kind, m.unit = duration, timeUnit
 		m.latency = latencyWord.MatchString(name) && !percentileWord.MatchString(name)
@@ -116,7 +123,7 @@ var stems = [...]string{"ps", "pm", "tim", "lat", "dur", "thr", "band", "9", "50
 
 // timeUnitIn finds the unit in a name such as time_ms, "Time (s)" or p99_us_avg.
 func timeUnitIn(spelling string) string {
-	words := wordsOf(spelling)
+	words := wordsOf(strings.NewReplacer("'s", "", "’s", "").Replace(spelling))
 	for i, word := range slices.Backward(words) {
 		// Outside brackets, "min" is a minimum; and a lone letter is a unit only at the end of a name.
 		bracketed := strings.HasSuffix(spelling, ")") || strings.HasSuffix(spelling, "]")

@@ -125,7 +125,8 @@ func (s *sheet) isCertain() bool {
 	switch {
 	case s.renamed != nil:
 		return true
-	case has(func(c *column) bool { return c.measured && slices.ContainsFunc(wordsOf(c.name), label.NamesBaseline) }),
+	case repeated(s.names(nil)) != "", // the lower line of a header in two
+		has(func(c *column) bool { return c.measured && slices.ContainsFunc(wordsOf(c.name), label.NamesBaseline) }),
 		has(func(c *column) bool { return label.NamesBaseline(c.name) && s.mostly(c, isNumber) }):
 		return false
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
@@ -31,6 +32,7 @@ const (
 
 var (
 	dateOrClock = regexp.MustCompile(`^(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{2,4}|\d\d?[-.]\d\d?[-.]\d{4})(?:[ T_]\d\d?:\d\d.*)?$|^\d\d?:\d\d:\d\d(?:\.\d+)?$`)
+	unitName    = wholeName(`(?:\w+_)?units?`)
 	runLength   = wholeName(`(?:run_?|test_|bench_)?(?:duration|time|elapsed|seconds|secs)(?:_(?:s|sec|secs|seconds|min|minutes))?`)
 )
 
@@ -89,6 +91,7 @@ func (s *sheet) assignRoles() {
 			}
 		case c.kind == repeat:
 			c.role = orderRole
+		case unitName.MatchString(c.name) && s.mostly(c, figure.IsTime):
 		case c.kind == moment || c.kind == incidental && !s.namesCases(c):
 		case len(s.factors) == 0 || c.name == label.Variant || inDoubt && s.distinct(c, fewValues+1) <= fewValues:
 			c.role = factorRole

@@ -22,6 +22,7 @@ var (
 		`\b(?:Time|time|TIME) ?: ?[-+]?\d[\d.,]* ?ms\b|\bprogress: [\d.]+ s, [\d.]+ tps|\bbase ?= *\d.*\bpatch ?= *\d`)
 	// remarked is a figure with a remark after it.
 	remarked  = regexp.MustCompile(`^\s*(?:[\w+. -]{1,30}: +)?\d[\d.,]* ?(?i:ms|tps) +(?:[(*#\[]|<-|--)`)
+	changed   = regexp.MustCompile(`^[^:]{1,60}: +\d[\d.,]* ?(?i:m?s|min|tps) *-> *\d\S*( \S+)?$`)
 	ioRow     = regexp.MustCompile(`\b(?:relation|wal)"?\s*[|│,;\s]\s*"?(?:normal|vacuum|bulkread|bulkwrite|init)"?\s*[|│,;\s][\s|│,;"\\N]*(?:[a-z]+"?\W+)?\d`)
 	bucketRow = regexp.MustCompile(`(?:\[` + bound + `, ?(?:` + bound + `|\.\.\.|\pL*)[)\]]"?\s*[|│,;:\s]|^\s*\d+ -> \d+ +:)\s*\d+\s*(?:$|[|│,;])`)
 	logRow    = regexp.MustCompile(`(?:^|[\s:])\d+ \d+ \d+ \d+ 1\d{9} \d{1,6}(?: \d+){0,2}$`)
@@ -97,6 +98,7 @@ func isMeasurement(line string) bool {
 		return !stated.MatchString(name)
 	}
 	return containsAny(line, "relation", "wal") && ioRow.MatchString(line) && !sentence.MatchString(line) ||
+		strings.Contains(line, "->") && changed.MatchString(line) && !strings.Contains(line, "_") ||
 		containsAny(line, "[", " -> ") && bucketRow.MatchString(line) ||
 		strings.Count(line, " ") >= 5 && strings.Contains(line, " 1") && logRow.MatchString(line)
 }
