@@ -21,7 +21,7 @@ func (a *analysis) comparingAnswer() Answer {
 	if len(pairs) > 1 && slices.ContainsFunc(a.Variants, func(v measure.Variant) bool { return v.Section != "" || v.Control }) {
 		return a.sectionsAnswer()
 	}
-	answers := group.Map(pairs, a.pairAnswer)
+	answers := foldAlike(pairs, group.Map(pairs, a.pairAnswer))
 	if len(answers) == 0 {
 		return a.emptyAnswer()
 	}
@@ -41,6 +41,26 @@ func (a *analysis) comparingAnswer() Answer {
 	}
 	answer.Details = append(answer.Details, a.caveats()...)
 	return answer
+}
+
+// foldAlike makes one answer of those that only say that nothing is shown.
+func foldAlike(pairs [][]*Comparison, answers []Answer) []Answer {
+	var folded []Answer
+	at, names := map[string]int{}, map[string][]string{}
+	for i, answer := range answers {
+		candidate := pairs[i][0].Candidate
+		rest, unclear := strings.CutPrefix(answer.Text, "No difference between "+candidate+" and ")
+		if names[rest] = append(names[rest], candidate); !unclear || len(names[rest]) == 1 {
+			at[rest], folded = len(folded), append(folded, answer)
+			continue
+		}
+		who := fmt.Sprintf("any of %d variants", len(names[rest]))
+		if len(names[rest]) == 2 {
+			who = strings.Join(names[rest], " or ")
+		}
+		folded[at[rest]] = Answer{Verdict: answer.Verdict, Text: fmt.Sprintf("No difference between %s and %s", who, rest)}
+	}
+	return folded
 }
 
 // alarm orders verdicts by how much they matter to the reader.

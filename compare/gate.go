@@ -66,7 +66,8 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	}
 	pairs, err := a.variantPairs()
 	if alone := errors.Is(err, errNoVariants); alone && len(budgets) == 0 {
-		return nil, fmt.Errorf("there is nothing to check: give a baseline, as in pgverdict check master/ patched/, or a budget, as in --limit 'tps>=5000' (%w)", err)
+		return nil, errors.New("there is only one variant, and so nothing to check; give a baseline, as in pgverdict check master/ patched/, " +
+			"a budget, as in --limit 'tps>=5000', or the label that makes the variants with --by")
 	} else if err != nil && (!alone || options.Base != "") {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func backendWrites(p IOProfile) []measure.Note {
 	own := label.Merge(normal, measure.Labels{label.BackendType: clientBackend})
 	var notes []measure.Note
 	if writes, all := p.sum("writes", own), p.sum("writes", normal); writes >= 100 && writes >= all/4 {
-		message := fmt.Sprintf("client backends made %s of relations themselves, %s of all", p.count(writes, "write"), unit.Share(writes/all))
+		message := fmt.Sprintf("client backends made %s of all writes to relations themselves (%s)", unit.Share(writes/all), p.count(writes, "write"))
 		if time := p.sum("write_time", own); time > 0 {
 			message += ", and spent " + unit.Duration(time) + " on them"
 		}
@@ -110,7 +110,7 @@ func backendWrites(p IOProfile) []measure.Note {
 	if fsyncs := p.sum("fsyncs", own); fsyncs >= 0.5 {
 		notes = append(notes, measure.Note{
 			Code: "backend-fsyncs", Severity: measure.Warning, Origin: p.originOf(own),
-			Message: fmt.Sprintf("client backends made %s of relations themselves. They do so when the checkpointer's queue is full.", p.count(fsyncs, "fsync")),
+			Message: fmt.Sprintf("client backends synced relations themselves (%s). They do so when the checkpointer's queue is full.", p.count(fsyncs, "fsync")),
 			Advice:  "Turn on log_checkpoints and look at the sync times; the storage may not keep up with checkpoints.",
 		})
 	}

@@ -79,8 +79,13 @@ func Format(value float64, base string, digits int) string {
 	return number + " " + scale.Name
 }
 
-// Duration writes milliseconds to three digits: "12.5 us", "4632 ms", "61 s".
-func Duration(ms float64) string { return Format(ms, Milliseconds, 3) }
+// Duration writes milliseconds to three digits: "12.5 us", "463 ms", "4.63 s".
+func Duration(ms float64) string {
+	if math.Abs(ms) >= 1000 {
+		return Short(ms/1000, 3) + " s"
+	}
+	return Format(ms, Milliseconds, 3)
+}
 
 // Size writes bytes to three digits: "8 KiB".
 func Size(bytes float64) string { return Format(bytes, Bytes, 3) }

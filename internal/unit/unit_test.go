@@ -4,7 +4,7 @@ import "testing"
 
 func TestQuantitiesAreWrittenInTheUnitThatReadsBest(t *testing.T) {
 	for _, c := range [][2]string{
-		{Duration(0.0125), "12.5 us"}, {Duration(4631.6), "4632 ms"}, {Duration(61000), "61 s"}, {Duration(0.0005), "500 ns"},
+		{Duration(0.0125), "12.5 us"}, {Duration(4631.6), "4.63 s"}, {Duration(61000), "61 s"}, {Duration(0.0005), "500 ns"},
 		{Duration(0), "0 ms"}, {Duration(-0.25), "-250 us"}, {Range(0.008, 0.016), "8-16 us"},
 		{Size(1023), "1023 B"}, {Size(8192), "8 KiB"}, {Size(3 << 29), "1.5 GiB"}, {Format(2<<20, "bytes/s", 3), "2 MiB/s"},
 		{Format(1200, Count, 3), "1200"}, {Short(100, 2), "100"}, {Short(0.1204, 3), "0.12"},

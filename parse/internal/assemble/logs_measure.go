@@ -33,6 +33,7 @@ func (a *assembly) measureLog(run *loggedRun, points int) {
 		block.Timelines[i].Origin = run.origin()
 	}
 	run.noteCoverage()
+	run.noteInstant()
 	if run.summary == nil {
 		run.standAlone(throttled)
 	} else if summary := run.summary.block.Run; summary != nil && summary.Date == nil && run.summary.file.Date == "" {

@@ -29,6 +29,15 @@ func (f *File) noteDamage(damage txnlog.Damage) {
 		"Check the clock of the machine that ran pgbench.")
 }
 
+// noteInstant tells of latencies of 0, once they are enough to move a percentile.
+func (r *loggedRun) noteInstant() {
+	if count := r.Instant(); count > 0 && count*100 >= r.Kept.Succeeded {
+		r.note(measure.Note{Code: "zero-latency", Severity: measure.Info,
+			Message: fmt.Sprintf("%s of this log's latencies are exactly 0.", unit.Share(float64(count)/float64(r.Kept.Succeeded))),
+			Advice:  "No round trip is that short. They count as logged and pull the low percentiles down, so rely on tps for very short scripts."})
+	}
+}
+
 // complete reports whether the log is known to hold every transaction of its run.
 func (r *loggedRun) complete() bool {
 	if r.summary != nil {

@@ -39,17 +39,9 @@ func quantity(value *float64, base string) doc.Cell {
 		return words(unknown)
 	}
 	if base == unit.Milliseconds {
-		return number(duration(*value), *value)
+		return number(unit.Duration(*value), *value)
 	}
 	return number(unit.Format(*value, base, 3), *value)
-}
-
-// duration writes three digits, and so turns to seconds where milliseconds would need four.
-func duration(ms float64) string {
-	if ms >= 1000 {
-		return unit.Short(ms/1000, 3) + " s"
-	}
-	return unit.Duration(ms)
 }
 
 // sourceOf names the first run behind a figure, and counts the others.

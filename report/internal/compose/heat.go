@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -38,5 +39,5 @@ func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
 		title += fmt.Sprintf(" (run 1 of %d)", runs)
 	}
 	return doc.Chart{Title: title, Heat: heat, Alt: fmt.Sprintf("The latencies of %s over %s, in buckets from %s to %s.",
-		t.Source, duration(length), heat.Rows[0], heat.Rows[len(heat.Rows)-1])}
+		t.Source, unit.Duration(length), heat.Rows[0], heat.Rows[len(heat.Rows)-1])}
 }

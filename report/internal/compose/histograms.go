@@ -179,7 +179,7 @@ func percentileCell(l compare.Latency, name string) doc.Cell {
 	case estimate.Value == nil:
 		cell = number("at least "+unit.Duration(estimate.Low), estimate.Low)
 	case l.Pooled.MeanBounds == nil:
-		cell = number(duration(*estimate.Value), *estimate.Value)
+		cell = number(unit.Duration(*estimate.Value), *estimate.Value)
 	default:
 		scale := unit.RangeScale(estimate.Low, *estimate.High)
 		show := func(ms float64) string { return unit.Short(ms/scale.Factor, 3) }
@@ -202,10 +202,10 @@ func shareRange(tail compare.Tail) string {
 
 func bucketName(b measure.Bounds) string {
 	if b.High == nil {
-		return ">= " + duration(b.Low)
+		return ">= " + unit.Duration(b.Low)
 	}
 	if b.Low >= 1000 {
-		return unit.Short(b.Low/1000, 3) + "-" + duration(*b.High)
+		return unit.Short(b.Low/1000, 3) + "-" + unit.Duration(*b.High)
 	}
 	return unit.Range(b.Low, *b.High)
 }

@@ -36,7 +36,7 @@ func coverage(p compare.IOProfile) string {
 		return text + " No counter moved."
 	}
 	if p.RunTime != nil && p.Total.Values["io_time"] > 0 {
-		text += fmt.Sprintf(" In %s, all processes together spent %s on I/O.", duration(*p.RunTime), duration(p.Total.Values["io_time"]))
+		text += fmt.Sprintf(" In %s, all processes together spent %s on I/O.", unit.Duration(*p.RunTime), unit.Duration(p.Total.Values["io_time"]))
 	}
 	if p.ReadsWait && p.Total.Values["read_time"] > 0 {
 		text += " From PostgreSQL 18 on, the time of reads is only the waiting for them."

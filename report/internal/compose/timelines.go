@@ -155,7 +155,7 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 		}
 	}
 	chart := doc.Chart{Title: named(labels, name), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
-		name, unit.Plural(total, "run"), duration(length), quantity(&peak, same[0].Unit).Text)}
+		name, unit.Plural(total, "run"), unit.Duration(length), quantity(&peak, same[0].Unit).Text)}
 	if drawn < total {
 		chart.Title += fmt.Sprintf(" (%d of %d runs)", drawn, total)
 	}
