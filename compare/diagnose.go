@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -12,13 +13,18 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+// farApart is a ratio of two runs that noise alone hardly gives.
+const farApart = 4
+
+const tellApart = "If they are different cases, tell them apart: with psql -e, a key=value line above each, or --pattern."
+
 // diagnoseRuns looks in each primary series for signs that its runs are not
 // simply repeats. A note never changes a verdict.
 func (a *analysis) diagnoseRuns() {
 	for _, d := range a.Descriptions {
 		series := a.Series[d.Series]
 		kept := counted(series)
-		if series.Role != measure.Primary || isShare(series.Metric) || !kept.positive() || len(kept) < 4 {
+		if series.Role != measure.Primary || isShare(series.Metric) || !kept.positive() || len(kept) < 2 {
 			continue
 		}
 		name := subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))
@@ -34,13 +40,22 @@ func (a *analysis) diagnose(name string, series measure.Series, kept runs) []mea
 	var notes []measure.Note
 	logs := stat.Logs(kept.values())
 	show := func(value float64) string { return unit.Format(value, series.Unit, 4) }
+	if len(kept) < 4 { // too few for groups, outliers or a drift
+		if least, most := slices.Min(kept.values()), slices.Max(kept.values()); most >= farApart*least && !series.Derived {
+			return []measure.Note{{
+				Code: "mixed-runs", Origin: kept[0].Origin, Advice: tellApart,
+				Message: fmt.Sprintf("The %d runs of %s range from %s to %s. They may be of different things, or one may be cold.", len(kept), name, show(least), show(most)),
+			}}
+		}
+		return nil
+	}
 	if edge, split := stat.Split(logs, a.margin); split {
 		low, high := group.Filter(kept.values(), func(v float64) bool { return math.Log(v) < edge }), group.Filter(kept.values(), func(v float64) bool { return math.Log(v) > edge })
 		return []measure.Note{{
 			Code: "mixed-runs", Origin: kept[0].Origin,
 			Message: fmt.Sprintf("The runs of %s fall into groups: %d near %s and %d near %s. They may be of different things, or the plan may flip.",
 				name, len(low), show(stat.Median(low)), len(high), show(stat.Median(high))),
-			Advice: "If they are different cases, tell them apart: with psql -e, a key=value line above each, or --pattern.",
+			Advice: tellApart,
 		}}
 	}
 	if gap := stat.FirstRunGap(logs, a.margin); gap > 0 && series.Better == measure.Lower || gap < 0 && series.Better == measure.Higher {

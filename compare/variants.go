@@ -117,6 +117,9 @@ func (a *analysis) baseline(variants []measure.Variant) (int, error) {
 	case a.options.Base != "":
 		return 0, fmt.Errorf("--base %s: there is no such variant; the variants are %s", a.options.Base, listed(names, 30))
 	case len(named) > 1:
+		if older := group.Filter(named, label.NamesAncestor); len(older) == 1 {
+			return slices.Index(names, older[0]), nil
+		}
 		// "master" is the baseline of "master-again" and of "master+track_io_timing=on".
 		shortest := slices.MinFunc(named, func(x, y string) int { return len(x) - len(y) })
 		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {

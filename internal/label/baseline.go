@@ -11,6 +11,7 @@ var (
 	baselineWord = regexp.MustCompile(`\b(master|main|base|baseline|head|before|old|unpatched|vanilla|upstream|stock|original|currently)\d*\b`)
 	changeWord   = regexp.MustCompile(`\b(patch\d*|patched\d*|patches|patchset|fix|fixed|after|new|v\d+|000\d)\b`)
 	addition     = regexp.MustCompile(`\+\s*\w`)
+	ancestor     = regexp.MustCompile(`\w[~^]\d*$`)
 	separators   = strings.NewReplacer("_", " ", "-", " ", ".", " ")
 )
 
@@ -20,6 +21,9 @@ func NamesBaseline(name string) bool {
 	words := wordsOf(name)
 	return baselineWord.MatchString(words) && !changeWord.MatchString(words) && !addition.MatchString(words)
 }
+
+// NamesAncestor reports whether a name is git's for an earlier commit: "HEAD~1", "main^".
+func NamesAncestor(name string) bool { return ancestor.MatchString(name) }
 
 // NamesChange reports whether a name says that something was changed: "patched", "v3", "after".
 func NamesChange(name string) bool { return changeWord.MatchString(wordsOf(name)) }

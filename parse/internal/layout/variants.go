@@ -10,7 +10,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 )
 
-var endNumber = regexp.MustCompile(`^(.*?\D)[-_. ]?(\d+)$`)
+// endNumber finds the run's number in master2, but none in HEAD~2.
+var endNumber = regexp.MustCompile(`^(.*?[^\d~^])[-_. ]?(\d+)$`)
 
 // findVariants looks for the level of the tree at which a name says that it
 // is the baseline. Failing that, a comparison takes the first level that differs.

@@ -99,6 +99,13 @@ func (r *reader) checkFigures(run *run) {
 			Advice: `If the cost of connecting is what you measure, keep only the "including" lines.`,
 		})
 	}
+	if tps, printed := run.figures[fieldTPS]; printed && run.including != nil && tps.index == run.including.index {
+		r.doc.Note(tps.index, measure.Note{
+			Code: "connection-time", Severity: measure.Info,
+			Message: "Only the tps that includes connection time is given, so that one was used.",
+			Advice:  `Take the same line from every run; the "excluding" one is the one to compare with version 14 and later.`,
+		})
+	}
 	// Before 9.6, a run under -t printed 0 for a latency that it had not measured.
 	if latency, printed := run.figures[fieldLatency]; printed && latency.value == 0 {
 		delete(run.figures, fieldLatency)

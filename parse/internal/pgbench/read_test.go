@@ -81,7 +81,7 @@ func TestTrimmedAndDamagedOutputIsUnderstood(t *testing.T) {
 	const run = "duration: 5 s\ntps = 7\n"
 	for name, c := range map[string]struct{ input, want string }{
 		"bare lines":         {"tps = 1\n\n  tps  =  2\nPatch:\ntps = 3", "[tps 1 | tps 2] [tps 3] <Patch:>"},
-		"pairs":              {"tps = 10" + in + "tps = 11" + ex + "tps = 12" + in + "tps = 13" + in, "[tps 11 | tps 12 | tps 13]"},
+		"pairs":              {"tps = 10" + in + "tps = 11" + ex + "tps = 12" + in + "tps = 13" + in, "[tps 11 | tps 12 | tps 13] !connection-time !connection-time"},
 		"reconnecting":       {"tps = 10" + in + "tps = 20" + ex, "[tps 20] !connection-time"},
 		"no tps":             {"latency average: 1.5 ms\nlatency average = 2 ms\n", "[latency_avg 1.5] [latency_avg 2]"},
 		"rate limit":         {"latency average = 2 ms\nrate limit schedule lag: avg 1.0 (max 3.0) ms\ntps = 5\n", "[tps 5 (detail) | latency_avg 2 | lag_avg 1 (detail)]"},

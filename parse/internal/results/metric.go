@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -11,6 +12,9 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/found"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
+
+// difference matches names such as time_saved and tps_drop, which do not go the way of their quantity.
+var difference = regexp.MustCompile(`(^|_)(saved|savings?|gain(ed)?|drop|loss|lost|reduction|improvement|diff|delta)(_|$)`)
 
 // metric turns the cells of one value column into samples.
 type metric struct {
@@ -59,6 +63,9 @@ func (s *sheet) metricOf(c *column) *metric {
 	}
 	if c.spread && c.kind == rate && !strings.Contains(c.name, "min") && !strings.Contains(c.name, "max") {
 		t.Better = measure.Lower
+	}
+	if difference.MatchString(c.name) {
+		t.Better = measure.Neither
 	}
 	t.Better = cmp.Or(s.better[c.name], t.Better)
 	// A bare --better is for the values whose names say nothing, unless there is only one.

@@ -102,6 +102,8 @@ func TestDirectionIsAskedForWhereTheNameDoesNotTell(t *testing.T) {
 	const content = "build,score\na,1\n"
 	_, doc := samplesOf(t, content, Options{Values: []string{"score"}})
 	expectNote(t, doc, "direction-unknown", "--better score=higher")
+	_, doc = samplesOf(t, "build,time_saved_ms\na,1\n", Options{Values: []string{"time_saved_ms"}})
+	expectNote(t, doc, "direction-unknown", "--better time_saved_ms=higher")
 	for _, better := range []string{"higher", "Score=higher"} {
 		if samples, _ := samplesOf(t, content, Options{Values: []string{"score"}, Better: []string{better}}); samples[0].Better != measure.Higher {
 			t.Errorf("--better %s gave %s", better, samples[0].Better)
