@@ -120,21 +120,10 @@ func (p *Page) LayoutFaults() []string {
 	})()`)
 }
 
-// Screenshot saves the whole page as a PNG file.
-func (p *Page) Screenshot(path string) {
-	p.t.Helper()
-	p.save(path, chromedp.FullScreenshot(100))
-}
-
 // Print saves the page as a PDF file.
 func (p *Page) Print(path string) {
 	p.t.Helper()
-	p.save(path, chromedp.PrintToPDF())
-}
-
-func (p *Page) save(path string, capture chromedp.Action[[]byte]) {
-	p.t.Helper()
-	data, err := chromedp.Run(p.ctx, capture)
+	data, err := chromedp.Run(p.ctx, chromedp.PrintToPDF())
 	p.check(err)
 	p.check(os.WriteFile(path, data, 0o600))
 }
