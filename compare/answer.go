@@ -36,7 +36,7 @@ func (a *analysis) comparingAnswer() Answer {
 			answer.Details = append(answer.Details, other.Text)
 		}
 		if len(answers) > 8 {
-			answer.Details = append(answer.Details, unit.Plural(len(answers)-8, "more variant")+" follow in the table.")
+			answer.Details = append(answer.Details, "The table has "+unit.Plural(len(answers)-8, "more variant")+".")
 		}
 	}
 	answer.Details = append(answer.Details, a.caveats()...)

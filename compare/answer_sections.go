@@ -42,7 +42,7 @@ func (a *analysis) sectionsAnswer() Answer {
 		answer.Details = append(answer.Details, strings.TrimPrefix(section[0].Case[label.Section]+": "+a.sectionSentence(section), ": "))
 	}
 	if len(sections) > maxSections {
-		answer.Details = append(answer.Details, unit.Plural(len(sections)-maxSections, "more section")+" follow in the table.")
+		answer.Details = append(answer.Details, "The table has "+unit.Plural(len(sections)-maxSections, "more section")+".")
 	}
 	answer.Details = append(answer.Details, a.caveats()...)
 	return answer

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -50,7 +51,7 @@ func (c *call) run(j job) error {
 	forgetOutputs(set, outputs)
 	result, err := j.analyse(set, c.flags.compare)
 	if err != nil {
-		return err
+		return withUnreadLine(err, set)
 	}
 	options := c.flags.report
 	options.Inspect, options.Command = j.inspect, strings.Join(append([]string{"pgverdict"}, group.Map(c.args, label.ShellWord)...), " ")
@@ -59,6 +60,16 @@ func (c *call) run(j job) error {
 	}
 	options.Width, options.Color = terminalStyle(c.stdout)
 	return report.Write(c.stdout, c.flags.format, result, options)
+}
+
+// withUnreadLine adds the first line that could not be read, which may be why something is missing.
+func withUnreadLine(err error, set *measure.Set) error {
+	for _, note := range set.Notes {
+		if note.Code == "bad-lines" {
+			return fmt.Errorf("%w\n%s:%d: %s", err, note.Source, note.Line, note.Message)
+		}
+	}
+	return err
 }
 
 // terminalStyle uses a wide terminal, up to the width at which prose still reads well.
