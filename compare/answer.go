@@ -43,24 +43,28 @@ func (a *analysis) comparingAnswer() Answer {
 	return answer
 }
 
-// foldAlike makes one answer of those that only say that nothing is shown.
+// foldAlike makes one answer of those that say, in the same words, that nothing is shown.
 func foldAlike(pairs [][]*Comparison, answers []Answer) []Answer {
-	var folded []Answer
-	at, names := map[string]int{}, map[string][]string{}
+	type said struct {
+		Answer
+		candidate, rest string
+	}
+	all := make([]said, len(answers))
 	for i, answer := range answers {
 		candidate := pairs[i][0].Candidate
-		rest, unclear := strings.CutPrefix(answer.Text, "No difference between "+candidate+" and ")
-		if names[rest] = append(names[rest], candidate); !unclear || len(names[rest]) == 1 {
-			at[rest], folded = len(folded), append(folded, answer)
-			continue
-		}
-		who := fmt.Sprintf("any of %d variants", len(names[rest]))
-		if len(names[rest]) == 2 {
-			who = strings.Join(names[rest], " or ")
-		}
-		folded[at[rest]] = Answer{Verdict: answer.Verdict, Text: fmt.Sprintf("No difference between %s and %s", who, rest)}
+		all[i] = said{answer, candidate, strings.TrimPrefix(answer.Text, noDifference+candidate)}
 	}
-	return folded
+	// Any other answer still names its candidate, and so stays alone.
+	return group.Map(group.By(all, func(s said) string { return s.rest }), func(alike []said) Answer {
+		if len(alike) == 1 {
+			return alike[0].Answer
+		}
+		who := fmt.Sprintf("any of %d variants", len(alike))
+		if len(alike) == 2 {
+			who = alike[0].candidate + " or " + alike[1].candidate
+		}
+		return Answer{Verdict: alike[0].Verdict, Text: noDifference + who + alike[0].rest}
+	})
 }
 
 // alarm orders verdicts by how much they matter to the reader.

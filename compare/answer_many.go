@@ -136,6 +136,8 @@ func (a *analysis) casesAnswer(all []*Comparison) Answer {
 	return answer
 }
 
+const noDifference = "No difference between "
+
 // unclear words comparisons of which none is a finding. Single runs still lead with their size.
 func (t tally) unclear() Answer {
 	first := t.all[0]
@@ -147,7 +149,7 @@ func (t tally) unclear() Answer {
 		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("%s cannot be judged against %s: %s.", first.Candidate, first.Base, first.Remark)}
 	}
 	if largest.Method != SingleRun || largest.magnitude() == 0 {
-		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf("No difference between %s and %s is shown in %s, but one is not ruled out.",
+		return Answer{Verdict: Inconclusive, Text: fmt.Sprintf(noDifference+"%s and %s is shown in %s, but one is not ruled out.",
 			first.Candidate, first.Base, unit.Plural(len(t.all), t.noun))}
 	}
 	claim := largest.claim(largest.outcome() + " than")

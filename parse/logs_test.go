@@ -264,7 +264,7 @@ func TestManyLatenciesOfZeroAreNoted(t *testing.T) {
 	for every, want := range map[int]string{20: "5% of", 500: ""} {
 		result := tree{"r/pgbench_log.5": thread(0, 0, 1000, func(i int) int { return min(1, i%every) * 900 })}.described(t, "r")
 		got := ""
-		if i := slices.IndexFunc(result.Notes, func(n measure.Note) bool { return n.Code == "zero-latency" }); i >= 0 {
+		if i := slices.IndexFunc(result.Notes, func(n measure.Note) bool { return n.Code == "instant-transactions" }); i >= 0 {
 			got = result.Notes[i].Message
 		}
 		if !strings.HasPrefix(got, want) || (got == "") != (want == "") {

@@ -32,7 +32,7 @@ func (f *File) noteDamage(damage txnlog.Damage) {
 // noteInstant tells of latencies of 0, once they are enough to move a percentile.
 func (r *loggedRun) noteInstant() {
 	if count := r.Instant(); count > 0 && count*100 >= r.Kept.Succeeded {
-		r.note(measure.Note{Code: "zero-latency", Severity: measure.Info,
+		r.note(measure.Note{Code: "instant-transactions", Severity: measure.Info,
 			Message: fmt.Sprintf("%s of this log's latencies are exactly 0.", unit.Share(float64(count)/float64(r.Kept.Succeeded))),
 			Advice:  "No round trip is that short. They count as logged and pull the low percentiles down, so rely on tps for very short scripts."})
 	}

@@ -1,7 +1,6 @@
 package crosstab
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/parse/internal/readertest"
@@ -60,23 +59,10 @@ func TestEachShapeGivesItsFiguresAndNotes(t *testing.T) {
 }
 
 func TestAnAmbiguousCommaNeedsTheFlag(t *testing.T) {
-	doc := readertest.Post(ambiguous)
-	if _, err := Read(doc); err == nil || !strings.Contains(err.Error(), "--decimal") || !strings.HasPrefix(err.Error(), "post.txt:") {
-		t.Fatalf("got %v", err)
-	}
-	doc.Decimal = ','
-	if samples, _ := readertest.Reader(Read).Spell(t, doc); samples != "master time 1.234; patched time 1.3" {
-		t.Error(samples)
-	}
+	readertest.Reader(Read).CheckDecimalFlag(t, ambiguous)
 }
 
-func TestTheUserMayNameTheUnit(t *testing.T) {
-	doc := readertest.Post(unitless)
-	doc.Value = "time:s"
-	if samples, notes := readertest.Reader(Read).Spell(t, doc); samples != "master time 2000; patched time 3000" || notes != "" {
-		t.Error(samples, notes)
-	}
-}
+func TestTheUserMayNameTheUnit(t *testing.T) { readertest.Reader(Read).CheckValueFlag(t, unitless) }
 
 func FuzzRead(f *testing.F) {
 	readertest.Reader(Read).FuzzShapes(f, shapes())

@@ -54,6 +54,27 @@ func (read Reader) CheckShapes(t *testing.T, shapes []Shape) {
 	}
 }
 
+// CheckDecimalFlag takes an input in which master has 1,234 ms and patched 1,300 ms.
+func (read Reader) CheckDecimalFlag(t *testing.T, input string) {
+	doc := Post(input)
+	if _, err := read(doc); err == nil || !strings.Contains(err.Error(), "--decimal") || !strings.HasPrefix(err.Error(), "post.txt:") {
+		t.Fatalf("got %v", err)
+	}
+	doc.Decimal = ','
+	if samples, _ := read.Spell(t, doc); samples != "master time 1.234; patched time 1.3" {
+		t.Error(samples)
+	}
+}
+
+// CheckValueFlag takes an input in which master has 2 and patched 3, of no unit.
+func (read Reader) CheckValueFlag(t *testing.T, input string) {
+	doc := Post(input)
+	doc.Value = "time:s"
+	if samples, notes := read.Spell(t, doc); samples != "master time 2000; patched time 3000" || notes != "" {
+		t.Error(samples, notes)
+	}
+}
+
 // FuzzShapes checks the errors and the samples of inputs that grow from the shapes.
 func (read Reader) FuzzShapes(f *testing.F, shapes []Shape) {
 	for _, c := range shapes {

@@ -216,49 +216,6 @@ func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
 	)}
 }
 
-func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Interval {
-	var rows []doc.Interval
-	for _, x := range comparisons {
-		if x.ChangePct == nil {
-			continue
-		}
-		name := x.Case
-		if nameCandidate {
-			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
-		}
-		row := doc.Interval{
-			Label: named(name, x.Metric), Change: *x.ChangePct, Tone: toneOf(x.Verdict), Verdict: string(x.Verdict),
-			Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
-		}
-		if x.CIPct != nil {
-			row.Low, row.High, row.Detail = &x.CIPct[0], &x.CIPct[1], row.Detail+" "+intervalText(*x.CIPct)
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block {
-	const maxRows = 40
-	if !slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Low != nil }) {
-		return nil
-	}
-	margin := unit.Short(c.MarginPct, 3) + "%"
-	if len(rows) > maxRows {
-		title, rows = fmt.Sprintf("%s: the first %d of %d", title, maxRows, len(rows)), rows[:maxRows]
-	}
-	return []doc.Block{
-		{Only: doc.Page, Charts: []doc.Chart{{
-			Title: title, Alt: fmt.Sprintf("The changes of the table, against a margin of %s. The first is %s, %s.", margin, rows[0].Label, rows[0].Detail),
-			Intervals: &doc.Intervals{
-				Axis: doc.Axis{Title: "change (%)"}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
-			},
-		}}},
-		{Only: doc.Page, Paragraph: "Each bar is a 95% interval. One that lies wholly inside the shaded margin of " + margin +
-			" is no change; any other that is clear of zero is a regression or an improvement."},
-	}
-}
-
 // details lists the comparisons that explain the answer without moving it.
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
