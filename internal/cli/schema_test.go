@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"os"
 	"reflect"
 	"strings"
@@ -16,8 +15,6 @@ import (
 )
 
 const schemaFile = "../../docs/result.schema.json"
-
-var updateSchema = flag.Bool("update-schema", false, "write docs/result.schema.json anew from the types")
 
 // strictSchema is the published one, but for refusing the fields that it does not describe.
 func strictSchema(t *testing.T) *jsonschema.Schema {
@@ -38,7 +35,7 @@ func strictSchema(t *testing.T) *jsonschema.Schema {
 }
 
 func TestTheSchemaDescribesAllThatEveryCommandWrites(t *testing.T) {
-	if *updateSchema {
+	if *update {
 		writeSchema(t)
 	}
 	schema, history := strictSchema(t), t.TempDir()+"/history.csv"
@@ -54,7 +51,7 @@ func TestTheSchemaDescribesAllThatEveryCommandWrites(t *testing.T) {
 	}
 	for i, document := range documents {
 		if err := schema.Validate(decodedAs[any](t, document)); err != nil {
-			t.Errorf("document %d (after adding a field, run this test with -update-schema): %.1500v", i, err)
+			t.Errorf("document %d (after adding a field, run this test with -update): %.1500v", i, err)
 		}
 	}
 	if schema.Validate(decodedAs[any](t, bytes.Replace(documents[0], []byte(`"metric"`), []byte(`"novel": 1, "metric"`), 1))) == nil {

@@ -261,13 +261,7 @@ func schemaOne(t *testing.T) []byte {
 
 func TestSchemaOneOpensWhole(t *testing.T) {
 	again := documentOf(t, "check", storedData+"schema1/comparison.json")
-	read := map[string]any{}
-	eachValue("", measured(t, again), func(path string, value any, _ func(any)) { read[path] = value })
-	eachValue("", measured(t, schemaOne(t)), func(path string, value any, _ func(any)) {
-		if kind := reflect.ValueOf(value).Kind(); kind != reflect.Map && kind != reflect.Slice && read[path] != value {
-			t.Errorf("%s was %v, and is now %v", path, value, read[path])
-		}
-	})
+	opensWhole(t, "comparison.json", schemaOne(t), again)
 	if was, is := decodedAs[compare.Result](t, schemaOne(t)), decodedAs[compare.Result](t, again); was.Gate.Outcome != is.Gate.Outcome || len(is.Comparisons) == 0 {
 		t.Errorf("the gate said %s, and now says %s", was.Gate.Outcome, is.Gate.Outcome)
 	}

@@ -1,0 +1,212 @@
+package cli_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/exp/apidiff"
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/cli"
+	output "github.com/pgverdict/pgverdict/report"
+)
+
+var record = flag.String("record", "", "record what this tree promises in testdata/released/`NAME`")
+
+// eachRelease runs a test inside testdata, on the folder of each release.
+func eachRelease(t *testing.T, write, check func(t *testing.T, folder string)) {
+	t.Chdir(storedData)
+	if *record != "" {
+		write(t, path.Join("released", *record))
+	}
+	folders, _ := filepath.Glob("released/*")
+	if len(folders) == 0 {
+		t.Fatal("no release is recorded")
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) { check(t, filepath.ToSlash(folder)) })
+	}
+}
+
+func contentOf(t *testing.T, file string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestTheReleasedGoAPIStillHolds(t *testing.T) {
+	public, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: "../..", BuildFlags: []string{"-trimpath"}},
+		"./measure", "./parse", "./compare", "./report")
+	if err != nil || packages.PrintErrors(public) > 0 {
+		t.Fatal("the packages do not load:", err)
+	}
+	eachRelease(t, func(t *testing.T, folder string) {
+		for _, p := range public {
+			// The path in front is what the apidiff command expects.
+			out := bytes.NewBufferString(p.PkgPath + "\n")
+			if err := gcexportdata.Write(out, token.NewFileSet(), p.Types); err != nil {
+				t.Fatal(err)
+			}
+			putFile(t, folder+"/"+p.Name+".api", out.Bytes())
+		}
+	}, func(t *testing.T, folder string) {
+		for _, p := range public {
+			_, exported, _ := bytes.Cut(contentOf(t, folder+"/"+p.Name+".api"), []byte("\n"))
+			released, err := gcexportdata.Read(bytes.NewReader(exported), token.NewFileSet(), map[string]*types.Package{}, p.PkgPath)
+			if err != nil || released.Scope().Len() == 0 {
+				t.Fatalf("%s.api cannot be read: %v", p.Name, err)
+			}
+			for _, change := range apidiff.Changes(released, p.Types).Changes {
+				if !change.Compatible {
+					t.Errorf("%s.%s", p.Name, change.Message)
+				}
+			}
+		}
+	})
+}
+
+// surface lists the commands, flags, output formats and JSON fields, one to a line.
+func surface(t *testing.T) []string {
+	var lines []string
+	for _, command := range cli.Command().Commands() {
+		lines = append(lines, "command "+command.Name())
+		command.Flags().VisitAll(func(f *pflag.Flag) {
+			lines = append(lines, fmt.Sprintf("flag %s --%s %s default=%q short=%q", command.Name(), f.Name, f.Value.Type(), f.DefValue, f.Shorthand))
+		})
+	}
+	for _, format := range output.Formats() {
+		lines = append(lines, "format "+format)
+	}
+	// Another test holds the output to the schema.
+	schema := decodedAs[node](t, contentOf(t, "../docs/result.schema.json"))
+	definitions := schema["$defs"].(node)
+	definitions["Result"] = schema
+	for name, definition := range definitions {
+		required, _ := definition.(node)["required"].([]any)
+		for field, kind := range definition.(node)["properties"].(node) {
+			written, _ := json.Marshal(kind)
+			lines = append(lines, fmt.Sprintf("field %s.%s required=%t %s", name, field, slices.Contains(required, any(field)), written))
+		}
+	}
+	return slices.Sorted(slices.Values(lines))
+}
+
+func TestTheReleasedFlagsAndFieldsAreStillThere(t *testing.T) {
+	eachRelease(t, func(t *testing.T, folder string) {
+		putFile(t, folder+"/surface.txt", []byte(strings.Join(surface(t), "\n")+"\n"))
+	}, func(t *testing.T, folder string) {
+		now := surface(t)
+		for line := range strings.Lines(string(contentOf(t, folder+"/surface.txt"))) {
+			if !slices.Contains(now, strings.TrimSpace(line)) {
+				t.Errorf("gone or changed: %s", line)
+			}
+		}
+	})
+}
+
+// storedCalls make the results that a release keeps, and readBack are the calls
+// that use them. An @ stands for the release's folder.
+var (
+	storedCalls = map[string]string{
+		"runs": "report example/base", "gate": "check verdicts/by-query", "log": "report pgbench-log/pg18-stall-rate",
+		"post": "compare pasted/thread.mbox", "history": "trend history/step.csv", "series": "report pg_stat_io/pg18-series.csv",
+		"unechoed": "report verdicts/unechoed-one-doubled.txt", "aborted": "report pgbench/pg18-aborted.txt",
+		"sweep": "compare experiments/io-method-sweep --base sync",
+	}
+	readBack = []string{
+		"check base=@/runs.json.gz example/commit-delay", "check @/gate.json.gz", "check @/gate.json.gz#master verdicts/by-query/patch",
+		"check @/log.json.gz --limit latency_p99<=1ms", "compare @/post.json.gz", "trend @/history.json.gz",
+		"check @/series.json.gz --limit reads>=1", "check @/unechoed.json.gz verdicts/unechoed-one-doubled.txt",
+		"check pgbench/pg18-plain.txt @/aborted.json.gz --noise 3%", "compare @/sweep.json.gz",
+		"check @/gate.json.gz --config @/pgverdict.toml", "check example --config @/pgverdict.toml",
+	}
+)
+
+// judgements lists what programs act on: the status, the verdicts and the gate's checks.
+func judgements(t *testing.T, folder string) []byte {
+	var out []byte
+	for _, call := range readBack {
+		status, data, stderr := invoke(nil, strings.Fields(strings.ReplaceAll(call, "@", folder)+" --format json")...)
+		if status == 2 {
+			t.Fatalf("%s: %s", call, stderr)
+		}
+		out = fmt.Appendf(out, "%s: exit status %d\n", call, status)
+		result := decodedAs[compare.Result](t, data)
+		for _, c := range result.Comparisons {
+			if c.Primary || c.Ignored {
+				out = fmt.Appendf(out, "  %s %v of %s: %d v %d, margin %v%%, %s by %s\n", c.Metric, c.Case, c.Candidate, c.NBase, c.NCandidate, c.MarginPct, c.Verdict, c.Method)
+			}
+		}
+		for _, change := range result.ChangePoints {
+			out = fmt.Appendf(out, "  %s %s at %s\n", change.Metric, change.Verdict, change.At)
+		}
+		for _, check := range result.Checks() {
+			out = fmt.Appendf(out, "  %s %s: %s\n", check.Kind, check.Name, check.Outcome)
+		}
+	}
+	return out
+}
+
+func storeResults(t *testing.T, folder string) {
+	for name, call := range storedCalls {
+		var packed bytes.Buffer
+		zipper := gzip.NewWriter(&packed)
+		_, _ = zipper.Write(documentOf(t, strings.Fields(call)...))
+		_ = zipper.Close()
+		putFile(t, folder+"/"+name+".json.gz", packed.Bytes())
+	}
+	putFile(t, folder+"/pgverdict.toml", contentOf(t, "released/00cb745/pgverdict.toml"))
+	putFile(t, folder+"/judgements.txt", judgements(t, folder))
+}
+
+func TestWhatAReleaseStoredOpensWholeAndIsJudgedAlike(t *testing.T) {
+	eachRelease(t, storeResults, func(t *testing.T, folder string) {
+		files, _ := filepath.Glob(folder + "/*.json.gz")
+		for _, file := range files {
+			packed, err := gzip.NewReader(bytes.NewReader(contentOf(t, file)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			stored, _ := io.ReadAll(packed)
+			command := "report"
+			if was := decodedAs[compare.Result](t, stored); len(was.Histories) > 0 {
+				command = "trend"
+			}
+			opensWhole(t, file, stored, documentOf(t, command, file))
+		}
+		if got, want := judgements(t, folder), contentOf(t, folder+"/judgements.txt"); len(files) == 0 || !bytes.Equal(got, want) {
+			t.Errorf("%d results are now judged so:\n%s\nbut the release said:\n%s", len(files), got, want)
+		}
+	})
+}
+
+// opensWhole wants every measured value of a stored document in the one that was made from it.
+func opensWhole(t *testing.T, name string, stored, again []byte) {
+	t.Helper()
+	read := map[string]any{}
+	eachValue("", measured(t, again), func(path string, value any, _ func(any)) { read[path] = value })
+	eachValue("", measured(t, stored), func(path string, value any, _ func(any)) {
+		if kind := reflect.ValueOf(value).Kind(); kind != reflect.Map && kind != reflect.Slice && read[path] != value {
+			t.Errorf("%s: %s was %v, and is now %v", name, path, value, read[path])
+		}
+	})
+}
