@@ -40,22 +40,28 @@ func gated(t *testing.T, set *measure.Set, options compare.Options) *compare.Gat
 	return result.Gate
 }
 
+// The README states these rates. At a level of 0.05, twice as many unchanged builds would fail.
 func TestTheGateNeitherCriesWolfNorSleeps(t *testing.T) {
-	const trials = 200
-	r := rand.New(rand.NewPCG(7, 11))
-	failures := map[float64]int{}
-	for _, factor := range []float64{1, 1.1} {
-		for range trials {
-			gate := gated(t, suite(r, factor), compare.Options{})
-			// Under a regression, only the regressed benchmark's own failure is a catch.
-			if gate.Outcome != compare.Passed && (factor == 1 || gate.Checks[0].Outcome == compare.Failed) {
-				failures[factor]++
+	for _, c := range []struct {
+		name                string
+		factor              float64
+		trials, least, most int
+	}{{"unchanged", 1, 1000, 4, 16}, {"one regression", 1.1, 500, 485, 500}} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			r, failed := rand.New(rand.NewPCG(7, 11)), 0
+			for range c.trials {
+				gate := gated(t, suite(r, c.factor), compare.Options{})
+				// Under a regression, only the regressed benchmark's own failure is a catch.
+				if gate.Outcome != compare.Passed && (c.factor == 1 || gate.Checks[0].Outcome == compare.Failed) {
+					failed++
+				}
 			}
-		}
-	}
-	t.Logf("of %d builds each, %d unchanged ones failed and %d regressions were caught", trials, failures[1], failures[1.1])
-	if failures[1] > trials*5/100 || failures[1.1] < trials*95/100 {
-		t.Error("want at most 5% and at least 95%")
+			t.Logf("%d of %d builds failed", failed, c.trials)
+			if failed < c.least || failed > c.most {
+				t.Errorf("want from %d to %d", c.least, c.most)
+			}
+		})
 	}
 }
 

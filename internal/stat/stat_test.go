@@ -59,6 +59,20 @@ func TestBenjaminiHochbergKeepsOrderAndTakesTheLowestAbove(t *testing.T) {
 	}
 }
 
+func TestHolmKeepsOrderAndTakesTheHighestBelow(t *testing.T) {
+	for _, c := range []struct{ p, want []float64 }{
+		{nil, nil},
+		{[]float64{0.03}, []float64{0.03}},
+		{[]float64{0.04, 0.001, 0.9, 0.01}, []float64{0.08, 0.004, 0.9, 0.03}},
+		{[]float64{0.011, 0.012, 0.01}, []float64{0.03, 0.03, 0.03}},
+		{[]float64{0.6, 0.7}, []float64{1, 1}},
+	} {
+		if got := Holm(c.p); !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+			t.Errorf("%v adjusted to %v, want %v", c.p, got, c.want)
+		}
+	}
+}
+
 func TestOutliersLieBeyondBothTheMarginAndFiveRobustDeviations(t *testing.T) {
 	for _, c := range []struct {
 		name string
