@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/leftover"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
-	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
-	"github.com/pgverdict/pgverdict/parse/internal/unused"
 )
 
 const sniffBytes = 64 << 10
@@ -96,7 +96,7 @@ func readText(file *assemble.File, content io.Reader, lines []int, options Optio
 		}
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b assemble.Block) int { return a.FirstLine - b.FirstLine })
-	unused.Note(doc)
+	leftover.Note(doc)
 	file.TakeText(doc)
 	return nil
 }

@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
-	"github.com/pgverdict/pgverdict/parse/internal/crosstab"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/histogram"
-	"github.com/pgverdict/pgverdict/parse/internal/iostat"
-	"github.com/pgverdict/pgverdict/parse/internal/oneliner"
-	"github.com/pgverdict/pgverdict/parse/internal/pgbench"
-	"github.com/pgverdict/pgverdict/parse/internal/post"
-	"github.com/pgverdict/pgverdict/parse/internal/psql"
-	"github.com/pgverdict/pgverdict/parse/internal/results"
-	"github.com/pgverdict/pgverdict/parse/internal/settings"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/read/crosstab"
+	"github.com/pgverdict/pgverdict/parse/internal/read/histogram"
+	"github.com/pgverdict/pgverdict/parse/internal/read/oneliner"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgstat"
+	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
+	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
+	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
+	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
-	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
 )
 
 // format is a row of the table of inputs. To add one, write its reader in a
@@ -29,17 +29,17 @@ type format struct {
 	hint string
 	// read claims the lines that it understands. It returns no blocks for text
 	// that is not its own, and an error for text that is its own but broken.
-	read func(*text.Doc) ([]found.Block, error)
+	read func(*text.Doc) ([]block.Block, error)
 }
 
 // textFormats lists the readers in the order of their turns. Each sees only the
 // lines that those before it left, so the more exact the marks of a format, the
 // earlier it stands. One with both an exact and a loose form has a row for each.
-func textFormats(tables results.Options) []format {
+func textFormats(tables runtable.Options) []format {
 	return []format{
 		// Known by fixed column names; later readers would take these for results.
 		{"histogram", "pg_stat_io_histogram", histogram.Read},
-		{"pg_stat_io", "pg_stat_io", iostat.Read},
+		{"pg_stat_io", "pg_stat_io", pgstat.Read},
 		{"trace", "biolatency and bpftrace histograms", histogram.ReadTrace},
 		{"settings", "", settings.ReadTable},
 
@@ -55,8 +55,8 @@ func textFormats(tables results.Options) []format {
 		{"psql", `psql \timing and EXPLAIN ANALYZE`, psql.Read},
 
 		// No marks of their own: what is left over.
-		{"numbers", "numbers under a heading", post.ReadNumbers},
-		{"time", "the shell's time", post.ReadShellTimes},
+		{"numbers", "numbers under a heading", prose.ReadNumbers},
+		{"time", "the shell's time", prose.ReadShellTimes},
 		{"settings", "", settings.ReadAlone},
 	}
 }
@@ -81,7 +81,7 @@ func formatHint() string {
 	for _, f := range streamedFormats() {
 		hints = append(hints, f.hint)
 	}
-	for _, f := range textFormats(results.Options{}) {
+	for _, f := range textFormats(runtable.Options{}) {
 		if f.hint != "" {
 			hints = append(hints, f.hint)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pgverdict/pgverdict/parse/internal/results"
+	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
 )
 
 // Options steer Read. The zero value reads files in order to describe them.
@@ -46,8 +46,8 @@ type Options struct {
 	Derive []string
 }
 
-func (o Options) tables() results.Options {
-	return results.Options{
+func (o Options) tables() runtable.Options {
+	return runtable.Options{
 		Columns: o.Columns, Values: o.Values, Factors: o.Factors, Keep: o.Keep, Better: o.Better, Missing: o.Missing, Derive: o.Derive,
 		History: o.History,
 	}

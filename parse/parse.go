@@ -13,7 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // Input is one file, or one tree of files.
@@ -64,7 +64,7 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 	}
 	r := newReading(options)
 	var files []*assemble.File
-	places := make([]layout.Input, len(inputs))
+	places := make([]paths.Input, len(inputs))
 	for i, input := range inputs {
 		read, err := r.readInput(input)
 		if err != nil {
@@ -78,10 +78,10 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		if alone && !slices.ContainsFunc(read, (*assemble.File).Measures) {
 			return nil, fmt.Errorf("%s: it holds settings, but no measurement. %s", input.Path, formatHint())
 		}
-		files, places[i] = append(files, read...), layout.Input{Name: input.Name, Path: input.Path}
+		files, places[i] = append(files, read...), paths.Input{Name: input.Name, Path: input.Path}
 	}
 	return assemble.Set(places, files, assemble.Options{
-		Layout:      layout.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern, History: options.History},
+		Layout:      paths.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern, History: options.History},
 		Percentiles: options.Percentiles,
 		Logs:        assemble.LogOptions{Skip: options.Skip, Column: options.LogColumn},
 	})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // rawFiles indexes the raw measurements of one input, to tell which stored results may restate them.
@@ -48,7 +48,7 @@ func (r rawFiles) wentInto(stored *assemble.File) bool {
 // restating returns a test for the stored results that lie beside raw files or
 // were made from them. In a history, a dated result yields only to its own day.
 func restating(raw []*assemble.File, history bool) func(*assemble.File) bool {
-	dayOf := func(f *assemble.File) string { day, _, _ := strings.Cut(layout.DateIn(f.Path), "T"); return day }
+	dayOf := func(f *assemble.File) string { day, _, _ := strings.Cut(paths.DateIn(f.Path), "T"); return day }
 	byDay, onDay := map[string][]*assemble.File{}, map[string]rawFiles{}
 	var dated []*assemble.File
 	for i := 0; history && i < len(raw); i++ {

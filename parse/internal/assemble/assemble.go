@@ -9,12 +9,12 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // Options steer Set.
 type Options struct {
-	Layout      layout.Options
+	Layout      paths.Options
 	Percentiles []float64
 	Logs        LogOptions
 }
@@ -37,7 +37,7 @@ type assembly struct {
 }
 
 // Set places the files, joins them into runs and gathers their measurements into series.
-func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, error) {
+func Set(inputs []paths.Input, files []*File, options Options) (*measure.Set, error) {
 	if set := storedAlone(inputs, files, options); set != nil {
 		return set, nil
 	}
@@ -79,16 +79,16 @@ func Set(inputs []layout.Input, files []*File, options Options) (*measure.Set, e
 	return &a.set, nil
 }
 
-func (a *assembly) place(inputs []layout.Input, files []*File) error {
-	var places []*layout.File
-	owner := map[*layout.File]*File{}
+func (a *assembly) place(inputs []paths.Input, files []*File) error {
+	var places []*paths.File
+	owner := map[*paths.File]*File{}
 	for _, file := range files {
 		if file.Skipped == "" {
 			file.classify()
 			places, owner[&file.File] = append(places, &file.File), file
 		}
 	}
-	variants, err := layout.Arrange(inputs, places, a.options.Layout)
+	variants, err := paths.Arrange(inputs, places, a.options.Layout)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (a *assembly) noteCopies() {
 	for _, file := range a.files {
 		id := identity{label.Key(file.Labels), file.digest}
 		switch original := first[id]; {
-		case file.Kind != layout.Results || file.digest == [sha256.Size]byte{}:
+		case file.Kind != paths.Results || file.digest == [sha256.Size]byte{}:
 		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
 		case original == nil:
 			first[id] = file

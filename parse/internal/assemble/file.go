@@ -8,16 +8,16 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
-	"github.com/pgverdict/pgverdict/parse/internal/post"
-	"github.com/pgverdict/pgverdict/parse/internal/psql"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
+	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
+	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // File is all that the readers found in one file.
 type File struct {
-	layout.File
+	paths.File
 	Source string
 	// Blocks are in the order of their lines.
 	Blocks []Block
@@ -42,11 +42,11 @@ type File struct {
 
 // Block is a block with its format's name.
 type Block struct {
-	found.Block
+	block.Block
 	Format string
 
 	number int
-	part   post.Part
+	part   prose.Part
 	// partOf is the invocation in another file that the block belongs to, if that is known.
 	partOf *measure.Run
 }
@@ -97,33 +97,33 @@ func (f *File) Measures() bool {
 
 // classify tells layout what part the file plays.
 func (f *File) classify() {
-	f.Kind = layout.Results
+	f.Kind = paths.Results
 	runs := 0
 	var results, snapshots, progress, settings bool
-	for _, block := range f.Blocks {
-		results = results || slices.ContainsFunc(block.Samples, counts)
-		snapshots = snapshots || len(block.Snapshots) > 0
-		f.Cumulative = f.Cumulative || slices.ContainsFunc(block.Snapshots, func(s found.Snapshot) bool { return !s.Whole })
-		settings = settings || len(block.Settings) > 0
-		f.OwnVariants = f.OwnVariants || len(block.part.Variants) > 0
-		if block.Run != nil {
+	for _, b := range f.Blocks {
+		results = results || slices.ContainsFunc(b.Samples, counts)
+		snapshots = snapshots || len(b.Snapshots) > 0
+		f.Cumulative = f.Cumulative || slices.ContainsFunc(b.Snapshots, func(s block.Snapshot) bool { return !s.Whole })
+		settings = settings || len(b.Settings) > 0
+		f.OwnVariants = f.OwnVariants || len(b.part.Variants) > 0
+		if b.Run != nil {
 			runs++
 			// Only a summary has labels; without one, this is a run's standard error.
-			results, progress = results || len(block.Labels) > 1, true
+			results, progress = results || len(b.Labels) > 1, true
 		}
 	}
 	switch {
 	case f.log != nil:
-		f.Kind = layout.Logs
+		f.Kind = paths.Logs
 	case results:
 		f.OneRun = runs == 1
 	case snapshots:
-		f.Kind = layout.Snapshots
+		f.Kind = paths.Snapshots
 	case progress:
-		f.Kind = layout.Progress
+		f.Kind = paths.Progress
 	case settings:
-		f.Kind = layout.Settings
+		f.Kind = paths.Settings
 	}
 }
 
-func counts(sample found.Sample) bool { return sample.Role != measure.Setup }
+func counts(sample block.Sample) bool { return sample.Role != measure.Setup }

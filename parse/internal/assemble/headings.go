@@ -9,7 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/post"
+	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -46,7 +46,7 @@ var (
 		`mean|median|stddev|info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
 )
 
-func findHeadings(doc *text.Doc, blocks []Block, prose bool) headings {
+func findHeadings(doc *text.Doc, blocks []Block, byPerson bool) headings {
 	var h headings
 	var all []assignment
 	for _, line := range doc.Lines {
@@ -57,7 +57,7 @@ func findHeadings(doc *text.Doc, blocks []Block, prose bool) headings {
 			h.dates = append(h.dates, assignment{line: line.Number, value: strings.TrimSuffix(m[1]+"T"+m[2], "T")})
 		}
 		// A sentence that mentions a setting need not be about the next run.
-		if !prose || post.IsAssignment(line.Text) && strings.Contains(line.Text, "=") && !strings.Contains(line.Text, ": ") {
+		if !byPerson || prose.IsAssignment(line.Text) && strings.Contains(line.Text, "=") && !strings.Contains(line.Text, ": ") {
 			all = append(all, assignmentsIn(line)...)
 		}
 	}

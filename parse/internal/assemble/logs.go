@@ -10,8 +10,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
 )
 
 // LogOptions steer the reading of pgbench logs.
@@ -62,7 +62,7 @@ func (f *File) ReadLog(format string, reader *txnlog.Reader, content *bufio.Read
 		return err
 	}
 	f.log = &logFile{pending: pending}
-	f.Blocks = []Block{{Format: format, number: 1, Block: found.Block{FirstLine: 1}}}
+	f.Blocks = []Block{{Format: format, number: 1, Block: block.Block{FirstLine: 1}}}
 	return nil
 }
 

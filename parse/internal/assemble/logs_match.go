@@ -8,14 +8,14 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // matchLogs gives each run its summary, the surest evidence first.
 func matchLogs(runs []*loggedRun, invocations []*invocation) {
 	summaries := map[string][]*invocation{}
 	for _, in := range invocations {
-		if in.file.Kind == layout.Results && (in.block.Run != nil || len(in.block.Samples) == 1) {
+		if in.file.Kind == paths.Results && (in.block.Run != nil || len(in.block.Samples) == 1) {
 			summaries[folderOf(in.file)] = append(summaries[folderOf(in.file)], in)
 		}
 	}

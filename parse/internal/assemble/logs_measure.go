@@ -7,7 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // measureLog puts a run's distributions and timelines on its first file's block.
@@ -99,20 +99,20 @@ func (r *loggedRun) date() *string {
 
 // standAlone gives a log what its summary would have said.
 func (r *loggedRun) standAlone(throttled bool) {
-	block := r.block()
-	block.Labels = measure.Labels{}
-	block.Run = &measure.Run{Origin: r.origin(), Date: r.date(), Duration: new(float64(r.End-r.Start) / 1000), RateLimited: throttled}
+	b := r.block()
+	b.Labels = measure.Labels{}
+	b.Run = &measure.Run{Origin: r.origin(), Date: r.date(), Duration: new(float64(r.End-r.Start) / 1000), RateLimited: throttled}
 	if throttled {
-		block.Labels[label.RateLimited] = "yes"
+		b.Labels[label.RateLimited] = "yes"
 	}
 	if !r.Sampled() {
-		block.Run.Transactions, block.Run.Skipped = new(r.Whole.Succeeded), new(r.Whole.Skipped)
+		b.Run.Transactions, b.Run.Skipped = new(r.Whole.Succeeded), new(r.Whole.Skipped)
 		// An aggregate log counts failures only under --failures-detailed.
 		if !r.Aggregate || r.Whole.Failed > 0 {
-			block.Run.Failed = new(r.Whole.Failed)
+			b.Run.Failed = new(r.Whole.Failed)
 		}
 		if len(r.Clients) > 0 {
-			block.Labels[label.Clients] = strconv.Itoa(len(r.Clients))
+			b.Labels[label.Clients] = strconv.Itoa(len(r.Clients))
 		}
 	}
 	if r.unplaced {
@@ -124,11 +124,11 @@ func (r *loggedRun) standAlone(throttled bool) {
 		tpsRole, latencyRole = measure.Detail, measure.Primary
 	}
 	if known {
-		block.Samples = append(block.Samples, found.Sample{Metric: "tps", Unit: "tps", Better: measure.Higher, Role: tpsRole,
+		b.Samples = append(b.Samples, block.Sample{Metric: "tps", Unit: "tps", Better: measure.Higher, Role: tpsRole,
 			Sample: measure.Sample{Value: tps, Origin: r.origin()}})
 	}
-	if mean := block.Distributions[0].Mean; mean != nil {
-		block.Samples = append(block.Samples, found.Sample{Metric: "latency_avg", Unit: "ms", Better: measure.Lower, Role: latencyRole,
+	if mean := b.Distributions[0].Mean; mean != nil {
+		b.Samples = append(b.Samples, block.Sample{Metric: "latency_avg", Unit: "ms", Better: measure.Lower, Role: latencyRole,
 			Sample: measure.Sample{Value: *mean, Origin: r.origin()}})
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
 )
 
 func (f *File) noteDamage(damage txnlog.Damage) {

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/pace"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
 )
 
 // sample is the whole run's figure for a metric, or nil.
-func (in *invocation) sample(metric string) *found.Sample {
-	i := slices.IndexFunc(in.block.Samples, func(s found.Sample) bool { return s.Metric == metric && len(s.Labels) == 0 })
+func (in *invocation) sample(metric string) *block.Sample {
+	i := slices.IndexFunc(in.block.Samples, func(s block.Sample) bool { return s.Metric == metric && len(s.Labels) == 0 })
 	if i < 0 {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/parse/internal/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 const echoAdvice = "Run psql with -e so that each statement is echoed."
@@ -20,7 +20,7 @@ const echoAdvice = "Run psql with -e so that each statement is echoed."
 type script struct {
 	variant string
 	file    *File
-	samples []*found.Sample
+	samples []*block.Sample
 }
 
 // numberStatements tells unechoed statements apart by their position, where
@@ -29,7 +29,7 @@ type script struct {
 func (a *assembly) numberStatements() {
 	byCase := map[string][]script{}
 	for _, file := range slices.Concat(a.files, a.parts) {
-		own := map[[2]string][]*found.Sample{}
+		own := map[[2]string][]*block.Sample{}
 		for _, block := range file.Blocks {
 			for i := range block.Samples {
 				if sample := &block.Samples[i]; sample.Unechoed && counts(*sample) {

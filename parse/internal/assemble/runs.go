@@ -9,7 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // identifyRuns gives every invocation, and every file or pair of files that
@@ -43,13 +43,13 @@ func (a *assembly) identifyRuns() {
 		}
 		switch {
 		case invocations == 1 && !slices.ContainsFunc(file.Blocks, func(b Block) bool { return b.Run == nil && b.Format == "pgbench" }):
-		case file.Kind == layout.Settings:
+		case file.Kind == paths.Settings:
 			file.run = &measure.Run{}
-		case file.Kind != layout.Results && byGroup[file.Group] != nil:
+		case file.Kind != paths.Results && byGroup[file.Group] != nil:
 			file.run = byGroup[file.Group]
 		default:
 			file.run = &measure.Run{Labels: a.sharedLabels(file), Origin: measure.Origin{Source: file.Source, Line: file.Blocks[0].FirstLine}}
-			if file.Kind != layout.Results {
+			if file.Kind != paths.Results {
 				byGroup[file.Group] = file.run
 			}
 			identify(file, file.run, file.Source)

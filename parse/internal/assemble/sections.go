@@ -10,19 +10,19 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
-	"github.com/pgverdict/pgverdict/parse/internal/post"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
+	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // takeOutline gives each block its place in the text around it.
 func (f *File) takeOutline(doc *text.Doc) {
-	blocks := make([]*found.Block, len(f.Blocks))
+	blocks := make([]*block.Block, len(f.Blocks))
 	for i := range f.Blocks {
 		blocks[i] = &f.Blocks[i].Block
 	}
-	outline := post.Read(doc, blocks)
+	outline := prose.Read(doc, blocks)
 	f.prose = outline.Prose
 	for i := range f.Blocks {
 		f.Blocks[i].part = outline.Parts[i]
@@ -30,16 +30,16 @@ func (f *File) takeOutline(doc *text.Doc) {
 }
 
 // namePickedBlocks names the variants that are single blocks, as in post.txt#3.
-func namePickedBlocks(inputs []layout.Input, files []*File) {
+func namePickedBlocks(inputs []paths.Input, files []*File) {
 	for _, file := range files {
 		if !file.picked || file.Blocks[0].Compares {
 			continue
 		}
-		block, name := &file.Blocks[0], layout.Stem(file.Source)
+		block, name := &file.Blocks[0], paths.Stem(file.Source)
 		if len(block.part.Variants) > 0 {
 			name = block.part.Variants[0].Name
 		}
-		if block.part = (post.Part{}); len(inputs) > 1 && inputs[file.Input].Name == "" {
+		if block.part = (prose.Part{}); len(inputs) > 1 && inputs[file.Input].Name == "" {
 			inputs[file.Input].Name = fmt.Sprintf("%s #%d", name, block.number)
 		}
 	}
@@ -53,7 +53,7 @@ func (a *assembly) dropQuotations() {
 	for _, quoted := range []bool{false, true} {
 		for _, file := range mails {
 			for _, section := range group.By(file.blocks(), (*Block).section) {
-				figures := strings.Join(group.Map(section, func(b *Block) string { return post.Fingerprint(&b.Block) }), "")
+				figures := strings.Join(group.Map(section, func(b *Block) string { return prose.Fingerprint(&b.Block) }), "")
 				switch original := said[figures]; {
 				case figures == "" || slices.ContainsFunc(section, func(b *Block) bool { return b.part.Quoted != quoted }):
 				case original == "":
@@ -73,10 +73,10 @@ func (a *assembly) dropQuotations() {
 	}
 }
 
-func (f *File) dropQuotation(block *Block, original string) {
-	f.Notes = slices.DeleteFunc(f.Notes, func(n measure.Note) bool { return n.Line >= block.FirstLine && n.Line <= block.LastLine })
-	block.Block = found.Block{FirstLine: block.FirstLine, LastLine: block.LastLine, Content: "a quotation of " + original + ", counted there"}
-	block.part = post.Part{}
+func (f *File) dropQuotation(b *Block, original string) {
+	f.Notes = slices.DeleteFunc(f.Notes, func(n measure.Note) bool { return n.Line >= b.FirstLine && n.Line <= b.LastLine })
+	b.Block = block.Block{FirstLine: b.FirstLine, LastLine: b.LastLine, Content: "a quotation of " + original + ", counted there"}
+	b.part = prose.Part{}
 }
 
 func (f *File) blocks() []*Block {

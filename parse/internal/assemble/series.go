@@ -5,7 +5,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // addBlocks adds a file's samples, timelines and settings.
@@ -37,7 +37,7 @@ func (a *assembly) addBlocks(file *File) {
 	}
 }
 
-func (a *assembly) addSample(sample found.Sample) {
+func (a *assembly) addSample(sample block.Sample) {
 	key := sample.Metric + "\x00" + sample.Unit + "\x00" + label.Key(sample.Labels)
 	index, seen := a.seriesIndex[key]
 	if !seen {

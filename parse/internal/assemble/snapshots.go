@@ -8,16 +8,16 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/cumulative"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // reading is one or more snapshots of the same rows, and the run they belong to.
 type reading struct {
 	file      *File
 	labels    measure.Labels
-	snapshots []found.Snapshot
+	snapshots []block.Snapshot
 	excluded  string
 }
 
@@ -28,10 +28,10 @@ func (a *assembly) addSnapshots() {
 	// paired says, for pg_stat_io and for histograms, whether any files are a named pair.
 	paired := map[bool]bool{}
 	for _, r := range a.readings() {
-		var totals []found.Snapshot
+		var totals []block.Snapshot
 		for _, snapshot := range r.snapshots {
 			if snapshot.Whole {
-				a.addReading(reading{file: r.file, labels: r.labels, snapshots: []found.Snapshot{snapshot}})
+				a.addReading(reading{file: r.file, labels: r.labels, snapshots: []block.Snapshot{snapshot}})
 			} else {
 				totals = append(totals, snapshot)
 			}
@@ -39,19 +39,19 @@ func (a *assembly) addSnapshots() {
 		families := cumulative.Families(totals)
 		// A filter on the counts can leave a named pair without a row in common.
 		if len(totals) == 2 && totals[0].Source != totals[1].Source && len(totals[0].IO) > 0 == (len(totals[1].IO) > 0) {
-			families = [][]found.Snapshot{totals}
+			families = [][]block.Snapshot{totals}
 		}
 		for _, family := range families {
 			if r.snapshots = family; len(family) == 1 {
 				singles = append(singles, r)
 			} else {
-				paired[len(family[0].IO) > 0] = paired[len(family[0].IO) > 0] || r.file.Side != layout.Unpaired
+				paired[len(family[0].IO) > 0] = paired[len(family[0].IO) > 0] || r.file.Side != paths.Unpaired
 				a.addReading(r)
 			}
 		}
 	}
 	singles = slices.DeleteFunc(singles, func(r reading) bool {
-		half := r.file.Side != layout.Unpaired && paired[len(r.snapshots[0].IO) > 0]
+		half := r.file.Side != paths.Unpaired && paired[len(r.snapshots[0].IO) > 0]
 		if half {
 			a.addHalfPair(r)
 		}
@@ -90,7 +90,7 @@ func (a *assembly) readings() []reading {
 			}
 			maps.DeleteFunc(labels, func(name, value string) bool { return file.Labels[name] == "" && sideValue.MatchString(value) })
 			key := file.Group + label.Key(labels)
-			if file.Side == layout.Unpaired {
+			if file.Side == paths.Unpaired {
 				key += file.Source
 			}
 			if _, seen := index[key]; !seen {

@@ -9,8 +9,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // placeErrors ties errors that were saved apart from the output, as with
@@ -18,13 +18,13 @@ import (
 func (a *assembly) placeErrors(all []*File) {
 	timed := map[string][]*File{}
 	for _, file := range a.files {
-		if file.Kind == layout.Results {
+		if file.Kind == paths.Results {
 			folder := path.Dir(file.Source)
 			timed[folder] = append(timed[folder], file)
 		}
 	}
 	for _, file := range all {
-		aborted := file.Kind == layout.Progress && file.leader == nil &&
+		aborted := file.Kind == paths.Progress && file.leader == nil &&
 			slices.ContainsFunc(file.Blocks, func(b Block) bool { return b.Run != nil && b.Run.Excluded == "aborted" })
 		switch {
 		case aborted && len(timed) > 0:
@@ -38,12 +38,12 @@ func (a *assembly) placeErrors(all []*File) {
 // excludeSilent succeeds if the errors' sibling has exactly as many timings without a result.
 func (a *assembly) excludeSilent(errors *File, beside []*File) bool {
 	if len(beside) > 1 {
-		beside = group.Filter(beside, func(f *File) bool { return layout.Stem(f.Source) == layout.Stem(errors.Source) })
+		beside = group.Filter(beside, func(f *File) bool { return paths.Stem(f.Source) == paths.Stem(errors.Source) })
 	}
 	if len(beside) != 1 {
 		return false
 	}
-	var silent []*found.Sample
+	var silent []*block.Sample
 	for _, block := range beside[0].Blocks {
 		for i := range block.Samples {
 			if block.Samples[i].Silent && counts(block.Samples[i]) {
@@ -81,7 +81,7 @@ func (a *assembly) noteMissingRuns(all []*File) {
 	shape := func(f *File) string { return fmt.Sprint(f.Input, digits.ReplaceAllString(f.Source, "0")) }
 	measured := map[string]bool{}
 	for _, file := range a.files {
-		measured[shape(file)] = measured[shape(file)] || file.Kind == layout.Results
+		measured[shape(file)] = measured[shape(file)] || file.Kind == paths.Results
 	}
 	for _, file := range all {
 		if file.Skipped != "" && !file.Unmatched && file.Path != "" && measured[shape(file)] {

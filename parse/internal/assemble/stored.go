@@ -10,7 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // Stored is a result that pgverdict wrote, without what its analysis derived.
@@ -88,7 +88,7 @@ func (f *File) KeepVariant(name string) error {
 }
 
 // storedAlone returns the set of a stored result that is the only input, as it was.
-func storedAlone(inputs []layout.Input, files []*File, options Options) *measure.Set {
+func storedAlone(inputs []paths.Input, files []*File, options Options) *measure.Set {
 	if len(files) > 1 || files[0].Stored == nil || inputs[0].Name != "" || options.Layout.History && !files[0].Stored.History {
 		return nil
 	}
@@ -104,7 +104,7 @@ func storedAlone(inputs []layout.Input, files []*File, options Options) *measure
 
 // openStored gives layout the raw files behind each stored result, and names
 // the inputs that pick a variant after it.
-func openStored(inputs []layout.Input, files []*File) {
+func openStored(inputs []paths.Input, files []*File) {
 	picks := map[string]map[int]bool{}
 	stored := group.Filter(files, func(f *File) bool { return f.Stored != nil })
 	for _, file := range stored {
@@ -118,7 +118,7 @@ func openStored(inputs []layout.Input, files []*File) {
 	for _, file := range stored {
 		name := file.Stored.picked
 		if len(inputs) > 1 && inputs[file.Input].Name == "" && len(picks[name]) == 1 &&
-			!slices.ContainsFunc(inputs, func(in layout.Input) bool { return in.Name == name }) {
+			!slices.ContainsFunc(inputs, func(in paths.Input) bool { return in.Name == name }) {
 			inputs[file.Input].Name = name
 		}
 	}
@@ -146,7 +146,7 @@ func (s *Stored) date() string {
 func (f *File) addParts() {
 	s := f.Stored
 	s.parts = map[string]*part{}
-	kinds := map[string]layout.Kind{}
+	kinds := map[string]paths.Kind{}
 	for _, was := range s.Files {
 		if kind, seen := kinds[was.Name]; was.Skipped == "" && (!seen || kindOf(was) < kind) {
 			kinds[was.Name] = kindOf(was)
@@ -167,11 +167,11 @@ func (f *File) addParts() {
 	}
 }
 
-func kindOf(file measure.File) layout.Kind {
-	kind := layout.Settings
+func kindOf(file measure.File) paths.Kind {
+	kind := paths.Settings
 	for _, block := range file.Blocks {
-		kind = min(kind, map[string]layout.Kind{
-			"pgbench-log": layout.Logs, "pg_stat_io": layout.Snapshots, "histogram": layout.Snapshots, "trace": layout.Snapshots, "settings": layout.Settings,
+		kind = min(kind, map[string]paths.Kind{
+			"pgbench-log": paths.Logs, "pg_stat_io": paths.Snapshots, "histogram": paths.Snapshots, "trace": paths.Snapshots, "settings": paths.Settings,
 		}[block.Format])
 	}
 	return kind

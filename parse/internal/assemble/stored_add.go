@@ -11,7 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // setStoredAside takes the stored results out of the files in use, once they have their place.
@@ -62,8 +62,8 @@ func (f *File) own(labels measure.Labels, p *part) measure.Labels {
 	return labels
 }
 
-func sampleOf(series measure.Series, run measure.Sample) found.Sample {
-	return found.Sample{Sample: run, Metric: series.Metric, Unit: series.Unit, Better: series.Better, Role: series.Role, Unechoed: series.Unechoed}
+func sampleOf(series measure.Series, run measure.Sample) block.Sample {
+	return block.Sample{Sample: run, Metric: series.Metric, Unit: series.Unit, Better: series.Better, Role: series.Role, Unechoed: series.Unechoed}
 }
 
 // addStored adds what the stored results hold. Where two sides used the same
@@ -117,7 +117,7 @@ func (a *assembly) seenRuns() map[runIdentity]bool {
 
 func (a *assembly) addStoredSeries(file *File, prefix string, seen map[runIdentity]bool) {
 	s, fresh, all := file.Stored, 0, 0
-	add := func(p *part, sample found.Sample, labels ...measure.Labels) {
+	add := func(p *part, sample block.Sample, labels ...measure.Labels) {
 		sample.Labels = a.labelsAt(&p.File, 0, labels...)
 		id := runIdentity{sample.Metric + label.Key(sample.Labels), sample.Origin, sample.Value}
 		if all++; !seen[id] {

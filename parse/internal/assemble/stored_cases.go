@@ -7,8 +7,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 var positionName = regexp.MustCompile(`^statement \d+(: |$)`)
@@ -36,7 +36,7 @@ func (a *assembly) matchStoredHeadings() {
 		for _, settings := range file.Stored.Settings {
 			p := file.Stored.partAt(settings.Source)
 			for name, value := range settings.Values {
-				if (labelled[name] || slices.Contains(a.headingKeys, name)) && p.Labels[name] == "" && kindOf(p.was) == layout.Results {
+				if (labelled[name] || slices.Contains(a.headingKeys, name)) && p.Labels[name] == "" && kindOf(p.was) == paths.Results {
 					p.Labels[name] = value
 					delete(settings.Values, name)
 				}
@@ -74,8 +74,8 @@ func (a *assembly) unnumberStored() {
 			for _, run := range series.Runs {
 				p, sample := s.partAt(run.Source), sampleOf(series, run)
 				sample.Labels = header
-				p.Blocks = append(p.Blocks, Block{Block: found.Block{
-					FirstLine: run.Line, Labels: label.Without(file.own(series.Labels, p), label.Benchmark), Samples: []found.Sample{sample},
+				p.Blocks = append(p.Blocks, Block{Block: block.Block{
+					FirstLine: run.Line, Labels: label.Without(file.own(series.Labels, p), label.Benchmark), Samples: []block.Sample{sample},
 				}})
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/cumulative"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/layout"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
 // byServer sorts single snapshots into the running totals of one server each, in order.
@@ -40,7 +40,7 @@ func epochOf(r reading) string {
 	switch epoch := cumulative.Epoch(snapshot); {
 	case epoch != "":
 		return epoch
-	case r.file.Side != layout.Unpaired:
+	case r.file.Side != paths.Unpaired:
 		return fmt.Sprint("pair ", len(snapshot.IO) > 0, r.file.Order)
 	}
 	return fmt.Sprint(r.file.Input, snapshot.Origin)
@@ -78,11 +78,11 @@ func (a *assembly) addRunningTotals(server []reading) {
 		a.addReading(first)
 		return
 	}
-	var snapshots []found.Snapshot
+	var snapshots []block.Snapshot
 	alike := true
 	for _, r := range server {
 		snapshots = append(snapshots, r.snapshots[0])
-		alike = alike && r.file.leader == nil && r.file.Kind == layout.Snapshots && maps.Equal(r.labels, first.labels)
+		alike = alike && r.file.leader == nil && r.file.Kind == paths.Snapshots && maps.Equal(r.labels, first.labels)
 	}
 	for i, r := range server[1:] {
 		if r.snapshots = snapshots[i : i+2]; !alike {

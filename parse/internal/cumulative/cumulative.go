@@ -10,12 +10,12 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // Families splits snapshots into those that are readings of the same rows.
-func Families(snapshots []found.Snapshot) [][]found.Snapshot {
-	var families [][]found.Snapshot
+func Families(snapshots []block.Snapshot) [][]block.Snapshot {
+	var families [][]block.Snapshot
 	familyOf := map[string]int{}
 	for _, snapshot := range snapshots {
 		keys := slices.Sorted(maps.Keys(resets(snapshot)))
@@ -37,7 +37,7 @@ func Families(snapshots []found.Snapshot) [][]found.Snapshot {
 }
 
 // resets maps the key of each row to its stats_reset.
-func resets(snapshot found.Snapshot) map[string]string {
+func resets(snapshot block.Snapshot) map[string]string {
 	byKey := map[string]string{}
 	for _, row := range snapshot.IO {
 		byKey["io "+label.Key(row.Labels)] = row.StatsReset
@@ -50,7 +50,7 @@ func resets(snapshot found.Snapshot) map[string]string {
 
 // Epoch is equal for snapshots of the same view and the same stats_reset. It
 // is empty if the snapshot does not say when it was reset.
-func Epoch(snapshot found.Snapshot) string {
+func Epoch(snapshot block.Snapshot) string {
 	byKey := resets(snapshot)
 	if len(byKey) == 0 {
 		return ""
@@ -63,7 +63,7 @@ func Epoch(snapshot found.Snapshot) string {
 
 // Events sums a snapshot's counts. It never falls while a server runs, so it
 // orders snapshots that carry no time.
-func Events(snapshot found.Snapshot) float64 {
+func Events(snapshot block.Snapshot) float64 {
 	total := 0.0
 	for _, row := range snapshot.IO {
 		for _, name := range measure.IOCounters() {
@@ -79,19 +79,19 @@ func Events(snapshot found.Snapshot) float64 {
 }
 
 // Continues reports whether later can be a later reading of the same counters.
-func Continues(earlier, later found.Snapshot) bool {
-	return len(Families([]found.Snapshot{earlier, later})) == 1 && resetBetween(earlier, later) == ""
+func Continues(earlier, later block.Snapshot) bool {
+	return len(Families([]block.Snapshot{earlier, later})) == 1 && resetBetween(earlier, later) == ""
 }
 
 // resetBetween returns the evidence of a reset, or "" if there is none.
-func resetBetween(earlier, later found.Snapshot) string {
+func resetBetween(earlier, later block.Snapshot) string {
 	before, after := resets(earlier), resets(later)
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		if before[key] != "" && after[key] != "" && before[key] != after[key] {
 			return fmt.Sprintf("stats_reset changed from %s to %s", before[key], after[key])
 		}
 	}
-	if from, to := Epoch(earlier), Epoch(later); from != "" && to != "" && from != to && len(Families([]found.Snapshot{earlier, later})) > 1 {
+	if from, to := Epoch(earlier), Epoch(later); from != "" && to != "" && from != to && len(Families([]block.Snapshot{earlier, later})) > 1 {
 		return "stats_reset changed"
 	}
 	if evidence := fallenCounter(earlier.IO, later.IO); evidence != "" {
@@ -102,10 +102,10 @@ func resetBetween(earlier, later found.Snapshot) string {
 
 // Reduce returns what one family of snapshots counted: the last minus the
 // first, or the last alone if it is the only one or there was a reset.
-func Reduce(family []found.Snapshot, percents []float64) measure.Set {
+func Reduce(family []block.Snapshot, percents []float64) measure.Set {
 	var set measure.Set
 	last := family[len(family)-1]
-	var first *found.Snapshot
+	var first *block.Snapshot
 	if len(family) > 1 {
 		first = &family[0]
 	}
@@ -135,7 +135,7 @@ func Reduce(family []found.Snapshot, percents []float64) measure.Set {
 }
 
 // unevenRows notes the rows that only one of two snapshots has.
-func unevenRows(first, last found.Snapshot) []measure.Note {
+func unevenRows(first, last block.Snapshot) []measure.Note {
 	before, after := resets(first), resets(last)
 	var notes []measure.Note
 	note := func(these, others map[string]string, origin measure.Origin, consequence string) {
@@ -159,7 +159,7 @@ func unevenRows(first, last found.Snapshot) []measure.Note {
 }
 
 // elapsed is the milliseconds between two snapshots, if both say when they were taken.
-func elapsed(earlier, later found.Snapshot) *float64 {
+func elapsed(earlier, later block.Snapshot) *float64 {
 	if earlier.At.IsZero() || later.At.IsZero() || !later.At.After(earlier.At) {
 		return nil
 	}
@@ -168,7 +168,7 @@ func elapsed(earlier, later found.Snapshot) *float64 {
 
 // intervals returns a point without a value for each step between snapshots,
 // or nil if their times are not known.
-func intervals(family []found.Snapshot) []measure.Point {
+func intervals(family []block.Snapshot) []measure.Point {
 	var points []measure.Point
 	start := 0.0
 	for i := 1; i < len(family); i++ {

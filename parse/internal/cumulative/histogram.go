@@ -7,12 +7,12 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 const latencyMetric = "io_latency"
 
-func bucketsByKey(histograms []found.Histogram) map[string][]measure.Bucket {
+func bucketsByKey(histograms []block.Histogram) map[string][]measure.Bucket {
 	byKey := make(map[string][]measure.Bucket, len(histograms))
 	for _, histogram := range histograms {
 		byKey[label.Key(histogram.Labels)] = histogram.Buckets
@@ -20,7 +20,7 @@ func bucketsByKey(histograms []found.Histogram) map[string][]measure.Bucket {
 	return byKey
 }
 
-func fallenBucket(earlier, later []found.Histogram) string {
+func fallenBucket(earlier, later []block.Histogram) string {
 	before := bucketsByKey(earlier)
 	for _, histogram := range later {
 		if _, grew := hist.Subtract(histogram.Buckets, before[label.Key(histogram.Labels)]); !grew {
@@ -34,7 +34,7 @@ func fallenBucket(earlier, later []found.Histogram) string {
 }
 
 // distributions subtracts first, if there is one, from last.
-func distributions(first *found.Snapshot, last found.Snapshot, percents []float64) []measure.Distribution {
+func distributions(first *block.Snapshot, last block.Snapshot, percents []float64) []measure.Distribution {
 	var before map[string][]measure.Bucket
 	if first != nil {
 		before = bucketsByKey(first.Histograms)
@@ -55,7 +55,7 @@ func distributions(first *found.Snapshot, last found.Snapshot, percents []float6
 }
 
 // histogramTimelines counts each histogram's new events between snapshots.
-func histogramTimelines(family []found.Snapshot) []measure.Timeline {
+func histogramTimelines(family []block.Snapshot) []measure.Timeline {
 	points := intervals(family)
 	if points == nil {
 		return nil

@@ -7,18 +7,18 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-func rowsByKey(rows []found.IORow) map[string]found.IORow {
-	byKey := make(map[string]found.IORow, len(rows))
+func rowsByKey(rows []block.IORow) map[string]block.IORow {
+	byKey := make(map[string]block.IORow, len(rows))
 	for _, row := range rows {
 		byKey[label.Key(row.Labels)] = row
 	}
 	return byKey
 }
 
-func fallenCounter(earlier, later []found.IORow) string {
+func fallenCounter(earlier, later []block.IORow) string {
 	before := rowsByKey(earlier)
 	for _, row := range later {
 		old := before[label.Key(row.Labels)].Counters
@@ -33,8 +33,8 @@ func fallenCounter(earlier, later []found.IORow) string {
 }
 
 // ioRows subtracts first, if there is one, from last.
-func ioRows(first *found.Snapshot, last found.Snapshot) []measure.IO {
-	var before map[string]found.IORow
+func ioRows(first *block.Snapshot, last block.Snapshot) []measure.IO {
+	var before map[string]block.IORow
 	var length *float64
 	if first != nil {
 		before, length = rowsByKey(first.IO), elapsed(*first, last)
@@ -61,7 +61,7 @@ func ioRows(first *found.Snapshot, last found.Snapshot) []measure.IO {
 }
 
 // ioRates charts each counter that moved, per second, with WAL apart from relations.
-func ioRates(family []found.Snapshot) []measure.Timeline {
+func ioRates(family []block.Snapshot) []measure.Timeline {
 	points := intervals(family)
 	if points == nil || len(family[0].IO) == 0 {
 		return nil

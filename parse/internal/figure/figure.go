@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/parse/internal/stated"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -54,17 +53,17 @@ func Witness(numbers []Written) []Written {
 }
 
 // Read gives the number in the unit in which it was written.
-func (w Written) Read(doc *text.Doc, decimal rune) (stated.Figure, error) {
+func (w Written) Read(doc *text.Doc, decimal rune) (Printed, error) {
 	f, ok := Parse(w.Number, decimal)
 	if !ok {
-		return stated.Figure{}, doc.At(w.Line, fmt.Errorf(
+		return Printed{}, doc.At(w.Line, fmt.Errorf(
 			"%.40q is not a number with the decimal mark %q, which those beside it have; correct it", w.Number, decimal))
 	}
 	return f, nil
 }
 
 // Parse reads a number under one decimal mark; the other may group its digits.
-func Parse(number string, decimal rune) (stated.Figure, bool) {
+func Parse(number string, decimal rune) (Printed, bool) {
 	form := withPoint
 	if decimal == ',' {
 		form = withComma
@@ -81,10 +80,10 @@ func Parse(number string, decimal rune) (stated.Figure, bool) {
 	}, digits)
 	value, err := strconv.ParseFloat(plain, 64)
 	if err != nil || !form.MatchString(number) {
-		return stated.Figure{}, false
+		return Printed{}, false
 	}
 	if scale != 1 {
 		value = unit.Round(value*scale, 15)
 	}
-	return stated.Figure{Value: value, Step: unit.Resolution(plain) * scale}, true
+	return Printed{Value: value, Step: unit.Resolution(plain) * scale}, true
 }

@@ -7,8 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/found"
-	"github.com/pgverdict/pgverdict/parse/internal/stated"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 var (
@@ -70,20 +69,20 @@ func KindOf(written, name string) Kind {
 }
 
 // Convert puts a figure that was written in the kind's unit into the base unit.
-func (k Kind) Convert(f stated.Figure) stated.Figure {
+func (k Kind) Convert(f Printed) Printed {
 	if k.bytes > 0 {
-		return stated.Figure{Value: f.Value * k.bytes, Step: f.Step * k.bytes}
+		return Printed{Value: f.Value * k.bytes, Step: f.Step * k.bytes}
 	}
 	if value, isTime := unit.ToMilliseconds(f.Value, k.written); isTime {
 		step, _ := unit.ToMilliseconds(f.Step, k.written)
-		return stated.Figure{Value: unit.Round(value, 15), Step: unit.Round(step, 15)}
+		return Printed{Value: unit.Round(value, 15), Step: unit.Round(step, 15)}
 	}
 	return f
 }
 
 // Sample makes a primary sample of a converted figure.
-func (k Kind) Sample(f stated.Figure, labels measure.Labels, origin measure.Origin) found.Sample {
-	return found.Sample{
+func (k Kind) Sample(f Printed, labels measure.Labels, origin measure.Origin) block.Sample {
+	return block.Sample{
 		Metric: k.Metric, Unit: k.Unit, Better: k.Better, Role: measure.Primary, Labels: labels,
 		Sample: measure.Sample{Value: f.Value, Resolution: f.Step, Origin: origin},
 	}

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pgverdict/pgverdict/parse/internal/found"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // Testdata is the folder of recordings, as seen from a reader's package.
-const Testdata = "../../../testdata/"
+const Testdata = "../../../../testdata/"
 
 // Reader is the function that a format has in the table of inputs.
-type Reader func(*text.Doc) ([]found.Block, error)
+type Reader func(*text.Doc) ([]block.Block, error)
 
 // Recording returns the content of a file under Testdata.
 func Recording(t testing.TB, path string) string {
@@ -29,7 +29,7 @@ func Recording(t testing.TB, path string) string {
 }
 
 // Read cleans the input and reads it. Any error fails the test.
-func (read Reader) Read(t *testing.T, input string) (*text.Doc, []found.Block) {
+func (read Reader) Read(t *testing.T, input string) (*text.Doc, []block.Block) {
 	t.Helper()
 	doc, err := text.Read("in", strings.NewReader(input))
 	if err != nil {
@@ -43,7 +43,7 @@ func (read Reader) Read(t *testing.T, input string) (*text.Doc, []found.Block) {
 }
 
 // Snapshots gives each reader its turn, and returns the codes of their notes too.
-func Snapshots(input string, readers ...Reader) (snapshots []found.Snapshot, codes string, err error) {
+func Snapshots(input string, readers ...Reader) (snapshots []block.Snapshot, codes string, err error) {
 	doc, err := text.Read("in", strings.NewReader(input))
 	if err != nil {
 		return nil, "", err
@@ -79,7 +79,7 @@ func Unclaimed(doc *text.Doc) (lines []string) {
 }
 
 // Values returns those of the samples that are kept, in order.
-func Values(blocks []found.Block, keep func(found.Sample) bool) (kept []float64) {
+func Values(blocks []block.Block, keep func(block.Sample) bool) (kept []float64) {
 	for _, block := range blocks {
 		for _, sample := range block.Samples {
 			if keep(sample) {
@@ -91,7 +91,7 @@ func Values(blocks []found.Block, keep func(found.Sample) bool) (kept []float64)
 }
 
 // Sketch writes the blocks, the notes and the unclaimed lines on one line.
-func Sketch(doc *text.Doc, blocks []found.Block, describe func(found.Sample) string) string {
+func Sketch(doc *text.Doc, blocks []block.Block, describe func(block.Sample) string) string {
 	var parts []string
 	for _, block := range blocks {
 		var samples []string
@@ -125,7 +125,7 @@ func (read Reader) FuzzRecordings(f *testing.F, folder string) {
 }
 
 // checkSamples wants each sample to be a measurement, from a claimed line of its block.
-func checkSamples(t *testing.T, doc *text.Doc, blocks []found.Block) {
+func checkSamples(t *testing.T, doc *text.Doc, blocks []block.Block) {
 	t.Helper()
 	claimed := map[int]bool{} // lines that were joined or split skip or share numbers
 	for _, line := range doc.Lines {

@@ -1,0 +1,88 @@
+package paths
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+)
+
+var (
+	token = regexp.MustCompile(`\pL+|\d+`)
+	// These words say what kind of file it is, not which run it belongs to.
+	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|io|iostat|pgstatio|hist|histogram|backend|dump|summary|progress|err|errors|logs|runs|r|` +
+		`settings|conf|config|postgresql|show|all|txn?|lat|latency|agg|aggregate|biolatency|bpftrace)$`)
+)
+
+// join gives each companion file the file of results that it belongs to: the
+// one of the same name in its folder, or else the only one there.
+func join(files []*File) {
+	for _, folder := range group.By(files, func(f *File) string { return f.folder + "\x00" + f.Labels[label.Variant] }) {
+		var leaders, companions []*File
+		byName := map[string][]*File{}
+		for _, file := range folder {
+			if file.Kind == Results {
+				leaders = append(leaders, file)
+				byName[file.runName()] = append(byName[file.runName()], file)
+			} else {
+				companions = append(companions, file)
+			}
+		}
+		for _, kind := range group.By(companions, func(f *File) string { return fmt.Sprint(f.Kind) }) {
+			alone := len(group.By(kind, (*File).runName)) == 1
+			for _, file := range kind {
+				file.Leader = cmp.Or(pickLeader(byName[file.runName()]), pickLeader(byName[file.own().runName()]))
+				if file.Leader == nil && alone && len(leaders) == 1 {
+					file.Leader = leaders[0]
+				}
+			}
+		}
+	}
+	joinAcrossFolders(files)
+}
+
+// joinAcrossFolders joins out/run3.txt with err/run3.txt and io/run3.before.csv.
+func joinAcrossFolders(files []*File) {
+	key := func(f *File) [2]string {
+		return [2]string{f.Labels[label.Variant], strings.Join(group.Filter(group.Map(f.names, func(n name) string { return n.runName() + n.date }),
+			func(part string) bool { return part != "" }), " ")}
+	}
+	leaders := map[[2]string][]*File{}
+	for _, file := range files {
+		if file.Kind == Results {
+			leaders[key(file)] = append(leaders[key(file)], file)
+		}
+	}
+	for _, file := range files {
+		if file.Kind != Results && file.Leader == nil && key(file)[1] != "" {
+			file.Leader = pickLeader(leaders[key(file)])
+		}
+	}
+}
+
+// pickLeader prefers a whole invocation to loose timings, and gives up in doubt.
+func pickLeader(candidates []*File) *File {
+	if len(candidates) > 1 {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(f *File) bool { return !f.OneRun })
+	}
+	if len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
+// runName is the part of a file's own name that its companions share.
+func (f *File) runName() string { return f.own().runName() + f.own().date }
+
+// runName leaves out the date, which a companion may have to itself.
+func (n name) runName() string {
+	tokens := slices.DeleteFunc(token.FindAllString(strings.ToLower(n.words+" "+n.repeat), -1), kindWord.MatchString)
+	for i, t := range tokens {
+		tokens[i] = cmp.Or(strings.TrimLeft(t, "0"), "0")
+	}
+	return strings.Join(tokens, " ") + label.Key(n.labels)
+}

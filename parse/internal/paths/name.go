@@ -1,0 +1,202 @@
+package paths
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// name is one component of a path, taken apart.
+type name struct {
+	// whole is the component without its extension.
+	whole string
+	// words is what is left when all of the below is taken out.
+	words string
+	// repeat holds the numbers that tell repeats apart.
+	repeat string
+	// numbered says that a word such as "run" marks one of the numbers.
+	numbered bool
+	date     string
+	// lastKey is the label that the name ends with, if it does.
+	lastKey string
+	labels  measure.Labels
+	side    Side
+}
+
+const (
+	separators = "-_. ,+"
+	runWords   = `run|rep|repeat|repetition|iter|iteration|try|trial|results?|res|round|pass|attempt|sample|take|` +
+		`out|output|stdout|stderr|log|pgbench|psql|timings?|snap|snapshot`
+)
+
+var (
+	extension = regexp.MustCompile(`(?i)(\.(txt|text|log|out|output|stdout|stderr|err|res|results?|dat|csv|tsv|jsonl?|md|` +
+		`eml|mbox|sql|conf|gz|tgz|zst|xz|bz2|tar|zip))+$`)
+	datePart = regexp.MustCompile(`(^|\D)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)` +
+		`(?:[-T_ .]?([0-2]\d)[-_:.]?([0-5]\d)(?:[-_:.]?([0-5]\d))?Z?)?($|\D)`)
+	unixTime = regexp.MustCompile(`(^|\D)(1[4-9]\d{8})(\d{3})?($|\D)`)
+	runPart  = regexp.MustCompile(`(?i)(^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)($|[-_. ,+])`)
+	// In "pgbench_16_2" the run is the last number, not the first.
+	twoNumbers  = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
+	camelSide   = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
+	onlyNumber  = regexp.MustCompile(`^\d+$`)
+	sideWord    = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
+	letters     = regexp.MustCompile(`\pL+`)
+	ownerPrefix = regexp.MustCompile(`(?i)^(master|main|base|baseline|head|old|new|unpatched|patch|patched)[-_.]`)
+	doubled     = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)
+)
+
+// Stem is a file's name without its folder and its usual extensions.
+func Stem(file string) string {
+	base := path.Base(file)
+	if bare := extension.ReplaceAllString(base, ""); bare != "" {
+		return bare
+	}
+	return base
+}
+
+// parseName takes a component apart. Words such as "before" mark a side only
+// in a snapshot's name; elsewhere they name a variant.
+func parseName(component string, snapshot bool) name {
+	n := name{whole: Stem(component), words: Stem(component), labels: measure.Labels{}}
+	if snapshot {
+		n.takeSide()
+	}
+	n.takeDate()
+	n.takeRunNumbers()
+	n.takeLabels()
+	n.tidy()
+	return n
+}
+
+func (n *name) addRepeat(number string) {
+	if trimmed := strings.TrimLeft(number, "0"); trimmed != "" {
+		number = trimmed
+	}
+	n.repeat += number + " "
+}
+
+func (n *name) tidy() {
+	n.words = strings.Trim(doubled.ReplaceAllString(n.words, "$1"), separators)
+}
+
+// takeSide takes "before" or "after" if it is there, and else the last word of
+// their kind: "cold_start_after" is an after.
+func (n *name) takeSide() {
+	words := camelSide.ReplaceAllString(n.words, "$1-$2")
+	var chosen []int
+	plain := false
+	for _, at := range letters.FindAllStringIndex(words, -1) {
+		word := strings.ToLower(words[at[0]:at[1]])
+		isPlain := word == "before" || word == "after"
+		if m := sideWord.FindStringSubmatch(word); m != nil && (isPlain || !plain) {
+			chosen, plain, n.side = at, isPlain, After
+			if m[1] != "" {
+				n.side = Before
+			}
+		}
+	}
+	if chosen != nil {
+		n.words = words[:chosen[0]] + words[chosen[1]:]
+	}
+}
+
+func (n *name) takeDate() {
+	if m := unixTime.FindStringSubmatch(n.words); m != nil {
+		seconds, _ := strconv.ParseInt(m[2], 10, 64) // ten digits always fit
+		n.date, n.words = time.Unix(seconds, 0).UTC().Format("2006-01-02T15:04:05"), strings.Replace(n.words, m[0], m[1]+m[4], 1)
+		return
+	}
+	m := datePart.FindStringSubmatch(n.words)
+	if m == nil {
+		return
+	}
+	date := m[2] + "-" + m[3] + "-" + m[4]
+	if _, err := time.Parse(time.DateOnly, date); err != nil {
+		return
+	}
+	if m[5] != "" {
+		date += "T" + m[5] + ":" + m[6] + ":" + max(m[7], "00")
+	}
+	n.date = date
+	n.words = strings.Replace(n.words, m[0], strings.TrimSuffix(m[1], "=")+m[8], 1)
+}
+
+func (n *name) takeRunNumbers() {
+	if m := twoNumbers.FindStringSubmatch(n.words); m != nil {
+		n.addRepeat(m[2][1:])
+		n.words, n.numbered = strings.TrimSuffix(n.words, m[2]), true
+		return
+	}
+	for m := runPart.FindStringSubmatch(n.words); m != nil; m = runPart.FindStringSubmatch(n.words) {
+		n.addRepeat(m[3])
+		n.numbered = true
+		kept := m[1] + m[4]
+		// "q1-run2" is the case q1, but "run2" must stay apart from "warmup".
+		if m[0] == n.words {
+			kept = strings.Trim(m[2], "=#")
+		}
+		n.words = strings.Replace(n.words, m[0], kept, 1)
+	}
+}
+
+func (n *name) takeLabels() {
+	if !strings.Contains(n.words, "=") {
+		return
+	}
+	var rest []string
+	for _, piece := range strings.FieldsFunc(n.words, func(r rune) bool { return strings.ContainsRune(" ,;+", r) }) {
+		piece = strings.Trim(piece, separators)
+		if owner := ownerPrefix.FindString(piece); owner != "" && strings.Contains(piece[len(owner):], "=") {
+			rest, piece = append(rest, owner), piece[len(owner):]
+		}
+		if !n.takePairs(strings.Split(piece, "=")) {
+			rest = append(rest, piece)
+		}
+	}
+	n.words = strings.Join(rest, " ")
+}
+
+// takePairs reads "a=1_b=2", given as {"a", "1_b", "2"}.
+func (n *name) takePairs(segments []string) bool {
+	if len(segments) < 2 || segments[0] == "" {
+		return false
+	}
+	pairs, key := measure.Labels{}, segments[0]
+	for _, between := range segments[1 : len(segments)-1] {
+		cut := strings.Index(between, "-")
+		if cut <= 0 {
+			cut = strings.Index(between, "_")
+		}
+		if cut <= 0 {
+			return false
+		}
+		pairs[key], key = between[:cut], strings.Trim(between[cut:], separators)
+	}
+	pairs[key], n.lastKey = segments[len(segments)-1], key
+	for key, value := range pairs {
+		n.labels[key] = value
+	}
+	return true
+}
+
+// takeOwner removes the variant's name, and the number that follows it.
+func (n *name) takeOwner(owner *regexp.Regexp) {
+	m := owner.FindStringSubmatch(n.words)
+	if m == nil {
+		return
+	}
+	if m[2] != "" {
+		n.addRepeat(m[2])
+	}
+	n.words = strings.Replace(n.words, m[0], m[1]+m[3], 1)
+	n.tidy()
+}
+
+func ownerPattern(variant string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[-_. ])` + regexp.QuoteMeta(strings.ToValidUTF8(variant, "?")) + `(?:[-_. ]?(\d+))?($|[-_. ])`)
+}

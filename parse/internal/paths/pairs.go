@@ -1,0 +1,47 @@
+package paths
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+)
+
+// findSideFolders takes run1/before/io.csv for run1/before.io.csv, unless the
+// folder holds results, or is at the top where variants are looked for.
+func findSideFolders(files []*File, variantsOnTop bool) {
+	for _, folder := range group.By(files, func(f *File) string { return f.folder }) {
+		if slices.ContainsFunc(folder, func(f *File) bool { return f.Kind == Results || f.own().side != Unpaired }) {
+			continue
+		}
+		for _, file := range folder {
+			parent := len(file.names) - 2
+			if parent < 0 || parent == 0 && variantsOnTop || !file.Cumulative {
+				continue
+			}
+			if sided := parseName(file.names[parent].whole, true); sided.side != Unpaired {
+				file.names[parent], file.folder = sided, path.Join(path.Dir(file.folder), sided.repeat)
+			}
+		}
+	}
+}
+
+// pairByDate pairs each before-DATE with the after-DATE that follows it.
+func pairByDate(files []*File) {
+	dated := group.Filter(files, func(f *File) bool { return f.Side != Unpaired && f.own().date != "" })
+	for _, same := range group.By(dated, func(f *File) [3]string { return [3]string{f.folder, f.own().title(), f.own().repeat} }) {
+		// An after and the next before can fall in one second, as can a before and its after.
+		slices.SortStableFunc(same, func(x, y *File) int { return cmp.Compare(x.own().date, y.own().date) })
+		befores := group.Filter(same, func(f *File) bool { return f.Side == Before })
+		for _, after := range group.Filter(same, func(f *File) bool { return f.Side == After }) {
+			for len(befores) > 1 && befores[1].own().date < after.own().date {
+				befores = befores[1:]
+			}
+			if len(befores) > 0 && befores[0].own().date <= after.own().date {
+				after.Group, after.Order, after.own().date = befores[0].Group, befores[0].Order, befores[0].own().date
+				befores = befores[1:]
+			}
+		}
+	}
+}

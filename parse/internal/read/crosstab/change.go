@@ -1,0 +1,128 @@
+package crosstab
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// maxOperands bounds the search for the two figures that a change was worked out from.
+const maxOperands = 48
+
+// operand is a figure that a stated change may rest on.
+type operand struct {
+	variant string
+	isBase  bool
+	// series is equal for figures that can be set against each other.
+	series string
+	metric string
+	column int
+	value  figure.Printed
+}
+
+// changeScopes names the figures that a change in a column, and one in a row, is about.
+func (l *annotated) changeScopes(e entry) (ofColumn, ofRow string) {
+	if l.variantsAreRows {
+		key := label.Key(l.rowHeads[e.row].labels)
+		return "case " + key, fmt.Sprint("column ", e.column, key)
+	}
+	return fmt.Sprint("row ", e.row), "group " + e.labels[groupLabel]
+}
+
+// checkChanges notes the ratios, percentages and differences that no two figures bear out.
+func (l *annotated) checkChanges(doc *text.Doc, entries []entry) {
+	scoped, operands := map[string][]entry{}, map[string][]operand{}
+	for _, e := range entries {
+		if e.statistic != change && e.statistic != spread && e.statistic != deviation {
+			ofColumn, ofRow := l.changeScopes(e)
+			scoped[ofColumn], scoped[ofRow] = append(scoped[ofColumn], e), append(scoped[ofRow], e)
+		}
+	}
+	var signed []signedChange
+	for _, e := range entries {
+		scope, ofRow := l.changeScopes(e)
+		inRow, inColumn := l.rowHeads[e.row].statistic, l.columns[e.column].statistic
+		// The average of a column of changes is not the change of the averages.
+		if e.statistic != change || label.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !l.variantsAreRows {
+			continue
+		}
+		if inRow == change {
+			scope = ofRow
+		}
+		if _, done := operands[scope]; !done {
+			operands[scope] = operandsOf(scoped[scope])
+		}
+		if len(operands[scope]) <= maxOperands {
+			checkChange(doc, e, operands[scope])
+			if inRow != change {
+				signed = append(signed, signOf(e, operands[scope])...)
+			}
+		}
+	}
+	checkSigns(doc, signed)
+}
+
+// operandsOf lists the figures, and then the average of each set of repeats.
+func operandsOf(entries []entry) []operand {
+	var operands, firsts []operand
+	repeats := map[[2]string][]figure.Printed{}
+	for _, e := range entries {
+		o := operand{e.variant, label.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.kind.Metric, e.column, e.value}
+		operands = append(operands, o)
+		key := [2]string{o.variant, o.series}
+		if repeats[key] = append(repeats[key], o.value); len(repeats[key]) == 2 {
+			firsts = append(firsts, o)
+		}
+	}
+	for _, o := range firsts {
+		figures := repeats[[2]string{o.variant, o.series}]
+		for _, centre := range []statistic{median, mean} {
+			o.value, o.series = summarise(centre, figures)[0], o.series+string(centre)
+			operands = append(operands, o)
+		}
+	}
+	return operands
+}
+
+func checkChange(doc *text.Doc, e entry, operands []operand) {
+	var base, candidate *operand
+	for i, a := range operands {
+		for j, b := range operands {
+			if a.variant == b.variant || a.series != b.series || e.variant != "" && b.variant != e.variant {
+				continue
+			}
+			if e.fits(a.value, b.value) {
+				return
+			}
+			if a.isBase && a.value.Value > 0 && b.value.Value > 0 && (base == nil || b.column <= e.column) {
+				base, candidate = &operands[i], &operands[j]
+			}
+		}
+	}
+	if base == nil {
+		return
+	}
+	from, to := base.value.Value, candidate.value.Value
+	switch e.written.Unit {
+	case "%":
+		doc.Note(e.written.Line, figure.PercentNote(e.printed, from, to))
+	case "x":
+		doc.Note(e.written.Line, figure.RatioNote(e.printed, from, to))
+	default:
+		doc.Note(e.written.Line, figure.Disagrees("a change", e.text, fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)))
+	}
+}
+
+func (e entry) fits(a, b figure.Printed) bool {
+	switch e.written.Unit {
+	case "%":
+		return e.printed.FitsPercent(a, b)
+	case "x":
+		return e.printed.FitsRatio(a, b)
+	}
+	difference, slack := math.Abs(a.Value-b.Value), (a.Step+b.Step)/2
+	return e.value.Fits(difference-slack, difference+slack) || e.printed.FitsRatio(a, b) || e.printed.FitsPercent(a, b)
+}

@@ -1,0 +1,123 @@
+package crosstab
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// scopes names the sets of results that a summary may be of, the narrowest first.
+func (l *annotated) scopes(e entry, acrossColumns bool) []string {
+	own := e.variant + "\x00" + e.kind.Metric + "\x00"
+	if acrossColumns {
+		return []string{fmt.Sprint(own, "row ", e.row, label.Key(e.labels)), fmt.Sprint(own, "whole row ", e.row)}
+	}
+	own = fmt.Sprint(own, e.column, "\x00")
+	return []string{own + "case " + label.Key(e.labels), own + "group " + e.labels[groupLabel], own}
+}
+
+// results sorts the measured figures into all their scopes.
+func (l *annotated) results(entries []entry) map[string][]figure.Printed {
+	results := map[string][]figure.Printed{}
+	for _, e := range entries {
+		if e.statistic == "" {
+			for _, scope := range append(l.scopes(e, true), l.scopes(e, false)...) {
+				results[scope] = append(results[scope], e.value)
+			}
+		}
+	}
+	return results
+}
+
+// promoteCentres makes results of the averages whose runs the table does not show.
+func (l *annotated) promoteCentres(entries []entry) {
+	key := func(e entry) string {
+		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels["quantity"] + "\x00" + label.Key(l.columnCase(e))
+	}
+	shown := map[string]bool{}
+	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total} {
+		var promoted []string
+		for i, e := range entries {
+			bothWays := l.columns[e.column].statistic != "" && l.rowHeads[e.row].statistic != ""
+			if e.statistic == wanted && e.variant != "" && !shown[key(e)] && !bothWays && e.value.Value >= 0 {
+				entries[i].statistic, promoted = "", append(promoted, key(e))
+			}
+		}
+		for _, k := range promoted {
+			shown[k] = true
+		}
+	}
+}
+
+func (l *annotated) columnCase(e entry) map[string]string {
+	if l.variantsAreRows {
+		return l.rowHeads[e.row].labels
+	}
+	return l.columns[e.column].labels
+}
+
+// checkSummaries notes the averages and their like that the results do not bear out.
+func (l *annotated) checkSummaries(doc *text.Doc, entries []entry) {
+	type question struct {
+		scope string
+		statistic
+	}
+	results, answers := l.results(entries), map[question][]figure.Printed{}
+	for _, e := range entries {
+		if e.statistic == "" || e.statistic == change || e.statistic == spread || isRelative(e.written.Unit) {
+			continue
+		}
+		var computed []figure.Printed
+		for _, scope := range l.scopes(e, l.columns[e.column].statistic != "") {
+			q := question{scope, e.statistic}
+			if _, done := answers[q]; !done && len(results[scope]) > 1 {
+				answers[q] = summarise(e.statistic, results[scope])
+			}
+			computed = append(computed, answers[q]...)
+		}
+		fits := func(f figure.Printed) bool { return e.value.Fits(f.Value-f.Step/2, f.Value+f.Step/2) }
+		if len(computed) > 0 && !slices.ContainsFunc(computed, fits) {
+			doc.Note(e.written.Line, figure.Disagrees(fmt.Sprintf("the %s of %.60s", e.statistic, e.variant), e.text, e.format(computed[0].Value)))
+		}
+	}
+}
+
+// format writes a value in the base unit as the entry's cell would have it.
+func (e entry) format(value float64) string {
+	decimals := max(0, int(math.Round(-math.Log10(e.printed.Step))))
+	return unit.Fixed(value*e.printed.Step/e.value.Step, decimals+1)
+}
+
+// summarise works out a statistic in each usual way. The step is what the
+// rounding of the figures may have changed.
+func summarise(s statistic, figures []figure.Printed) []figure.Printed {
+	var values []float64
+	var sum, logs, squares, step float64
+	for _, f := range figures {
+		values, sum, logs, step = append(values, f.Value), sum+f.Value, logs+math.Log(f.Value), max(step, f.Step)
+	}
+	slices.Sort(values)
+	count, n := len(values), float64(len(values))
+	for _, v := range values {
+		squares += (v - sum/n) * (v - sum/n)
+	}
+	ways := map[statistic][]float64{
+		mean: {sum / n, math.Exp(logs / n)}, geomean: {math.Exp(logs / n)}, total: {sum},
+		minimum: {values[0]}, maximum: {values[count-1]},
+		median:    {(values[(count-1)/2] + values[count/2]) / 2, values[(count-1)/2], values[count/2]},
+		deviation: {math.Sqrt(squares / (n - 1)), math.Sqrt(squares / n)},
+	}[s]
+	if s == total {
+		step *= n
+	}
+	var summaries []figure.Printed
+	for _, value := range ways {
+		summaries = append(summaries, figure.Printed{Value: value, Step: step})
+	}
+	return summaries
+}

@@ -1,0 +1,101 @@
+package histogram
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// span is a bucket's edges. An open bucket's high is +Inf.
+type span struct {
+	low, high float64
+	// inclusive says that the label, as in [0,8], takes in its upper end.
+	inclusive bool
+}
+
+func (s span) open() bool { return math.IsInf(s.high, 1) }
+
+func (s span) inMilliseconds(name string) span {
+	s.low, _ = unit.ToMilliseconds(s.low, name)
+	s.high, _ = unit.ToMilliseconds(s.high, name)
+	return s
+}
+
+func (s span) String() string {
+	if s.open() {
+		return unit.Format(s.low, unit.Milliseconds, 6) + " and over"
+	}
+	return unit.Format(s.low, unit.Milliseconds, 6) + " to " + unit.Format(s.high, unit.Milliseconds, 6)
+}
+
+// entry is one line's count for one bucket.
+type entry struct {
+	span
+	count  int64
+	labels measure.Labels
+	// key is that of the labels.
+	key   string
+	line  int
+	reset string
+}
+
+// byHistogram groups entries by their labels, in order of appearance, and sorts each group.
+func byHistogram(entries []entry) [][]entry {
+	var groups [][]entry
+	places := map[string]int{}
+	for _, e := range entries {
+		if _, seen := places[e.key]; !seen {
+			places[e.key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[e.key]] = append(groups[places[e.key]], e)
+	}
+	for _, group := range groups {
+		slices.SortStableFunc(group, func(a, b entry) int {
+			return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.high, b.high))
+		})
+	}
+	return groups
+}
+
+// assemble sums repeated buckets and refuses those that overlap.
+func assemble(doc *text.Doc, entries []entry) ([]block.Histogram, error) {
+	var histograms []block.Histogram
+	for _, group := range byHistogram(entries) {
+		h := block.Histogram{Labels: group[0].labels, Line: doc.Lines[group[0].line].Number, StatsReset: group[0].reset}
+		var total int64
+		for i, e := range group {
+			h.Line = min(h.Line, doc.Lines[e.line].Number)
+			if total += e.count; total < 0 {
+				return nil, doc.At(e.line, errors.New("the counts add up to more than 64 bits hold; check them"))
+			}
+			switch {
+			case e.high <= e.low || math.IsInf(e.low, 0):
+				return nil, doc.At(e.line, fmt.Errorf("the bucket from %s is empty or backwards; correct its edges", e.span))
+			case i > 0 && e.low == group[i-1].low && e.high == group[i-1].high:
+				h.Buckets[len(h.Buckets)-1].Count += e.count
+			case i > 0 && e.low < group[i-1].high:
+				return nil, doc.At(e.line, fmt.Errorf("the bucket from %s overlaps the one from %s on line %d; correct the edges, or select the columns that tell the histograms apart",
+					e.span, group[i-1].span, doc.Lines[group[i-1].line].Number))
+			default:
+				h.Buckets = append(h.Buckets, e.bucket())
+			}
+		}
+		histograms = append(histograms, h)
+	}
+	return histograms, nil
+}
+
+func (e entry) bucket() measure.Bucket {
+	bucket := measure.Bucket{Bounds: measure.Bounds{Low: e.low}, Count: e.count}
+	if !e.open() {
+		bucket.High = &e.high
+	}
+	return bucket
+}

@@ -1,0 +1,88 @@
+// Package oneliner reads comparisons that fit on a line, such as
+// "scan base=120ms patch=95ms 1.26x", and checks the arithmetic in them.
+package oneliner
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// maxLine is far more than anyone means to be read as one line.
+const maxLine = 1024
+
+var (
+	pair      = regexp.MustCompile(`([\pL][\w.-]*)=([^\s,;=]+)`)
+	pairsLine = regexp.MustCompile(`^[\s#\[]*([\pL][\w.-]*=[^\s,;=]+[\s,;]*)+$`)
+)
+
+// Read returns a block for each one-liner, and claims its lines.
+func Read(doc *text.Doc) ([]block.Block, error) {
+	var blocks []block.Block
+	var lines []line
+	var numbers []figure.Written
+	var used [][2]int
+	var labels measure.Labels
+	heading := 0
+	for i := 0; i < len(doc.Lines); i++ {
+		current := doc.Lines[i]
+		if strings.Trim(current.Text, " \t-=`") == "" {
+			continue
+		}
+		if !isOpen(current) || current.Quote != doc.Lines[heading].Quote {
+			labels = nil
+		}
+		if !isOpen(current) {
+			continue
+		}
+		l, ok := parseLine(current.Text, i)
+		if !ok {
+			labels, heading = labelsIn(current.Text), i
+			continue
+		}
+		first := i
+		for i+1 < min(first+4, len(doc.Lines)) && isOpen(doc.Lines[i+1]) && l.continueWith(doc.Lines[i+1].Text, i+1) {
+			i++
+		}
+		lines, numbers = append(lines, l), append(numbers, l.numbers()...)
+		used = append(used, [2]int{first, i})
+		if labels != nil {
+			used = append(used, [2]int{heading, heading})
+		}
+		blocks = append(blocks, block.Block{
+			FirstLine: current.Number, LastLine: doc.Lines[i].Number, Content: "one-line comparison",
+			Compares: true, Labels: label.Merge(labels),
+		})
+	}
+	witness := figure.Witness(numbers)
+	for i, l := range lines {
+		var err error
+		if blocks[i].Samples, err = l.samples(doc, witness); err != nil {
+			return nil, err
+		}
+	}
+	for _, span := range used {
+		doc.Claim(span[0], span[1])
+	}
+	return append(blocks, readTagged(doc)...), nil
+}
+
+func isOpen(line text.Line) bool { return !line.Claimed && len(line.Text) <= maxLine }
+
+// labelsIn reads a line that has only key=value pairs; it returns nil for any other.
+func labelsIn(line string) measure.Labels {
+	line = strings.TrimRight(line, " \t:]")
+	if !strings.Contains(line, "=") || !pairsLine.MatchString(line) {
+		return nil
+	}
+	labels := measure.Labels{}
+	for _, m := range pair.FindAllStringSubmatch(line, -1) {
+		labels[m[1]] = m[2]
+	}
+	return labels
+}

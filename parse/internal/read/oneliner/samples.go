@@ -1,0 +1,153 @@
+package oneliner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// reading turns the figures of one line into samples. It keeps the first error.
+type reading struct {
+	*line
+	doc     *text.Doc
+	decimal rune
+	samples []block.Sample
+	err     error
+}
+
+func (l *line) numbers() []figure.Written {
+	numbers := slices.Clone(l.claims)
+	for _, s := range l.sides {
+		numbers = append(numbers, s.Written)
+	}
+	for _, e := range l.extras {
+		numbers = append(numbers, e.from, e.to)
+	}
+	return numbers
+}
+
+// samples reads the line. The witness, from the other lines, settles a decimal mark that it leaves open.
+func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample, error) {
+	numbers, shared := l.numbers(), unitInName(l.name)
+	for _, s := range l.sides {
+		shared = cmp.Or(s.Unit, shared)
+	}
+	if doc.Decimal == 0 {
+		numbers = append(numbers, witness...)
+	}
+	decimal, err := figure.Decimal(doc, numbers)
+	if err != nil {
+		return nil, err
+	}
+	r, at := reading{line: l, doc: doc, decimal: decimal}, l.sides[0].Line
+	if shared == "" && doc.Value == "" {
+		doc.Note(at, figure.UnknownUnit())
+	}
+	var values []figure.Printed
+	for _, s := range l.sides {
+		kind := figure.Named(doc.Value)
+		if shared != "" {
+			kind = figure.KindOf(cmp.Or(s.Unit, shared), l.name)
+		}
+		values = append(values, r.add(s.variant, s.Written, kind, measure.Primary))
+	}
+	base := slices.IndexFunc(l.sides, func(s side) bool { return label.NamesBaseline(s.variant) })
+	pairs := append(pairsWith(base, values), r.addExtras(base)...)
+	for _, claim := range l.claims {
+		r.check(claim, pairs)
+	}
+	if note, wrong := figure.WrongWay(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
+		doc.Note(at, note)
+	}
+	if strings.ContainsAny(l.unread, "0123456789") {
+		r.noteUnused(at, l.unread)
+	}
+	return r.samples, r.err
+}
+
+// pairsWith sets each figure against the baseline's, and then against the others.
+func pairsWith(base int, values []figure.Printed) [][2]figure.Printed {
+	var pairs [][2]figure.Printed
+	others := slices.Delete(slices.Clone(values), base, base+1)
+	for _, other := range others {
+		pairs = append(pairs, [2]figure.Printed{values[base], other})
+	}
+	for i := 1; i < len(others); i++ {
+		pairs = append(pairs, [2]figure.Printed{others[i-1], others[i]})
+	}
+	return pairs
+}
+
+func (r *reading) read(w figure.Written) figure.Printed {
+	f, err := w.Read(r.doc, r.decimal)
+	if r.err == nil {
+		r.err = err
+	}
+	return f
+}
+
+func (r *reading) add(variant string, w figure.Written, kind figure.Kind, role measure.Role) figure.Printed {
+	labels := measure.Labels{label.Variant: variant}
+	if r.name != "" {
+		labels[label.Benchmark] = r.name
+	}
+	value := kind.Convert(r.read(w))
+	sample := kind.Sample(value, labels, r.doc.Origin(w.Line))
+	sample.Role = role
+	r.samples = append(r.samples, sample)
+	return value
+}
+
+// addExtras adds the fields with an arrow, which leads from the baseline to the other variant.
+func (r *reading) addExtras(base int) [][2]figure.Printed {
+	var pairs [][2]figure.Printed
+	for _, e := range r.extras {
+		if len(r.sides) != 2 {
+			r.noteUnused(e.from.Line, e.name+"="+e.from.Number+"->"+e.to.Number)
+			continue
+		}
+		pairs = append(pairs, [2]figure.Printed{
+			r.add(r.sides[base].variant, e.from, r.kindOfExtra(e.name, cmp.Or(e.from.Unit, e.to.Unit)), measure.Detail),
+			r.add(r.sides[1-base].variant, e.to, r.kindOfExtra(e.name, cmp.Or(e.to.Unit, e.from.Unit)), measure.Detail),
+		})
+	}
+	return pairs
+}
+
+func (r *reading) kindOfExtra(name, written string) figure.Kind {
+	kind := figure.KindOf(cmp.Or(written, unitInName(name)), name)
+	kind.Metric, kind.Unit = name, cmp.Or(kind.Unit, unit.OfName(name))
+	if name == r.samples[0].Metric {
+		kind.Metric = "extra_" + name // never a second run of the line's own metric
+	}
+	return kind
+}
+
+func (r *reading) check(claim figure.Written, pairs [][2]figure.Printed) {
+	f, fits, note := r.read(claim), figure.Printed.FitsRatio, figure.RatioNote
+	if claim.Unit == "%" {
+		fits, note = figure.Printed.FitsPercent, figure.PercentNote
+	}
+	if slices.ContainsFunc(pairs, func(p [2]figure.Printed) bool { return fits(f, p[0], p[1]) }) {
+		return
+	}
+	if base, candidate := pairs[0][0].Value, pairs[0][1].Value; base > 0 && candidate > 0 {
+		r.doc.Note(claim.Line, note(f, base, candidate))
+	}
+}
+
+func (r *reading) noteUnused(index int, part string) {
+	r.doc.Note(index, measure.Note{
+		Code: "bad-lines", Severity: measure.Info,
+		Message: fmt.Sprintf("%.60q was not used, since the line does not say which variant it is of.", part),
+		Advice:  "To compare it, give it a line of its own, as in \"name base=1ms patch=2ms\".",
+	})
+}

@@ -1,0 +1,91 @@
+package oneliner
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+const (
+	tag     = `([\pL\d][\w.+/ -]{0,30}?)`
+	printed = `(?:Time: (\d+\.\d+) ms(?: \([\d:. d]+\))?|tps = (\d+(?:\.\d+)?)(?: \((?:without|including|excluding) [a-z ]+\))?)`
+)
+
+// tagged is a line of psql or pgbench with a variant's name before or after it.
+var tagged = regexp.MustCompile(`^\s*(?:` + tag + `:\s+)?` + printed + `(?:\s+(?:\(` + tag + `\)|(?:<-+|--|#) ?` + tag + `))?\s*$`)
+
+func taggedSample(doc *text.Doc, index int) (block.Sample, bool) {
+	line := doc.Lines[index]
+	// The two tps lines of an old pgbench are one run.
+	if !isOpen(line) || !strings.Contains(line.Text, "Time: ") && !strings.Contains(line.Text, "tps = ") || strings.Contains(line.Text, "(including connections") {
+		return block.Sample{}, false
+	}
+	// Most such lines are bare, and are spared the pattern.
+	if start := strings.TrimSpace(line.Text); (strings.HasPrefix(start, "Time: ") || strings.HasPrefix(start, "tps = ")) && !strings.ContainsAny(start, "(<#-") {
+		return block.Sample{}, false
+	}
+	m := tagged.FindStringSubmatch(line.Text)
+	if m == nil || m[1] != "" && m[4]+m[5] != "" {
+		return block.Sample{}, false
+	}
+	name, kind := m[1]+m[4]+m[5], figure.KindOf(unit.TPS, "")
+	if m[2] != "" {
+		kind = figure.KindOf(unit.Milliseconds, "")
+	}
+	value, err := figure.Written{Number: cmp.Or(m[2], m[3]), Line: index}.Read(doc, '.')
+	isVariant := (label.NamesBaseline(name) || label.NamesChange(name)) && !countsRuns.MatchString(name)
+	return kind.Sample(value, measure.Labels{label.Variant: name}, doc.Origin(index)), err == nil && isVariant
+}
+
+// countsRuns matches what grep puts in front of a line from one of several files.
+var countsRuns = regexp.MustCompile(`[^w]/|\.\pL+$|(?i)run ?\d`)
+
+// readTagged returns a block for each stretch of tagged lines that names a baseline and another variant.
+func readTagged(doc *text.Doc) []block.Block {
+	var blocks []block.Block
+	for i := 0; i < len(doc.Lines); i++ {
+		samples, last := taggedStretch(doc, i)
+		isBase := func(s block.Sample) bool { return label.NamesBaseline(s.Labels[label.Variant]) }
+		if slices.ContainsFunc(samples, isBase) && slices.ContainsFunc(samples, func(s block.Sample) bool { return !isBase(s) }) {
+			doc.Claim(i, last)
+			blocks = append(blocks, block.Block{
+				FirstLine: doc.Lines[i].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(samples), "figure") + " named by variant",
+				Compares: true, Labels: measure.Labels{}, Samples: samples,
+			})
+		}
+		i = last
+	}
+	return blocks
+}
+
+// taggedStretch goes on past a blank line only for a variant that it has not seen.
+func taggedStretch(doc *text.Doc, first int) (samples []block.Sample, last int) {
+	var seen []string
+	last = first
+	for i := first; i < len(doc.Lines) && i <= last+2 && (i == first || !doc.ChangesVoice(i)); i++ {
+		if i > first && strings.TrimSpace(doc.Lines[i].Text) == "" {
+			continue
+		}
+		sample, ok := taggedSample(doc, i)
+		known := slices.Contains(seen, sample.Labels[label.Variant])
+		if !ok || known && i > last+1 || !known && len(seen) == maxTags {
+			break
+		}
+		if !known {
+			seen = append(seen, sample.Labels[label.Variant])
+		}
+		samples, last = append(samples, sample), i
+	}
+	return samples, last
+}
+
+// maxTags is more variants than anyone sets side by side.
+const maxTags = 64

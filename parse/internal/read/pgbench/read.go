@@ -1,0 +1,160 @@
+// Package pgbench reads what pgbench prints to the terminal, from 9.x to 18.
+package pgbench
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+var (
+	banner = regexp.MustCompile(`^pgbench \((\d+(?:\.\d+)*[a-z]*\d*)(?:.*, server (\d+(?:\.\d+)*[a-z]*\d*))?.*\)$`)
+	// preparation is what pgbench prints before a run starts, or under -i.
+	preparation = regexp.MustCompile(`^(starting vacuum.*|end\.|dropping old tables\.\.\.|` +
+		`creating (tables|primary keys|foreign keys|\d+ partitions)\.\.\.|generating data.*\.\.\.|` +
+		`\d+( of \d+)? tuples .*done.*|vacuum(ing)?\.\.\.(done\.)?|set (primary|foreign) keys?\.\.\.|` +
+		`done in [\d.]+ s \(.*\)\.|NOTICE: table "pgbench_\w+" does not exist.*|` +
+		`(pgbench: )?setting random seed to \d+|\(ignoring this error and continuing anyway\))$`)
+	clientAbort = regexp.MustCompile(`^(starting vacuum\.\.\.end\. ?)?(pgbench: (error|fatal): )?[Cc]lient \d+ (script \d+ )?aborted\b`)
+	runAbort    = regexp.MustCompile(`^(pgbench: )?(\w+: )?Run was aborted`)
+	// aside may stand in the middle of a run's output without ending it.
+	aside = regexp.MustCompile(`^((ERROR|FATAL|WARNING|NOTICE|DETAIL|HINT|CONTEXT|LINE \d+): .*|\^|` +
+		`pgbench: (error|fatal|warning|detail|hint): .*|[\[(<]?(\.\.\.+|…|snip)[\])>]?)$`)
+)
+
+// reader splits a file into runs.
+type reader struct {
+	doc  *text.Doc
+	runs []*run
+	// open is the run that the next line may continue, or nil.
+	open *run
+	// adjacent says that the last line that was not blank was pgbench's.
+	adjacent bool
+	// fullTPS says that a tps line was seen with all that pgbench prints on it.
+	fullTPS bool
+}
+
+// Read returns a block for each run in the lines that are still unclaimed, and
+// one for each stretch of bare tps lines. Damage is reported in doc's notes.
+func Read(doc *text.Doc) ([]block.Block, error) {
+	r := &reader{doc: doc}
+	for i, line := range doc.Lines {
+		if doc.ChangesVoice(i) {
+			r.open, r.adjacent = nil, false
+		}
+		folded := strings.Join(strings.Fields(line.Text), " ")
+		if folded == "" {
+			continue
+		}
+		if !line.Claimed && r.line(i, folded) {
+			doc.Claim(i, i)
+			r.adjacent = true
+			continue
+		}
+		r.foreignLine(i)
+	}
+	r.attributeLateErrors()
+	return r.blocks(), nil
+}
+
+// line reads the line at index i, and reports whether it is pgbench's.
+func (r *reader) line(i int, line string) bool {
+	if m := banner.FindStringSubmatch(line); m != nil {
+		r.start(i).setVersions(m[1], m[2])
+		return true
+	}
+	switch {
+	case clientAbort.MatchString(line):
+		r.beforeSummary(i).abort(i, "a client was aborted")
+	case runAbort.MatchString(line):
+		r.closingAbort(i)
+	case preparation.MatchString(line), line == "done." && r.adjacent:
+		if r.open != nil && (r.open.hasSummary() || len(r.open.progress) > 0) {
+			r.open = nil
+		}
+	case aside.MatchString(line):
+		return r.adjacent && (r.open != nil && !r.open.has(fieldTPS) || strings.HasPrefix(line, "pgbench: "))
+	default:
+		return r.progressLine(i, line) || r.scriptLine(i, line) || r.summaryLine(i, line)
+	}
+	return true
+}
+
+// foreignLine ends a summary. What comes before a summary stays open, since
+// other programs may write to the terminal while pgbench runs.
+func (r *reader) foreignLine(i int) {
+	if r.open != nil && r.open.hasSummary() {
+		if r.cutAt(i) && r.open.has(fieldWorkload) && r.open.measured() && !r.open.has(fieldTPS) {
+			r.unreadable(i)
+		}
+		r.open = nil
+	}
+	r.adjacent = false
+}
+
+func (r *reader) start(i int) *run {
+	r.open = newRun(i)
+	r.open.follows = r.adjacent
+	r.runs = append(r.runs, r.open)
+	return r.open
+}
+
+// beforeSummary returns the run for a line that is printed while a run lasts.
+func (r *reader) beforeSummary(i int) *run {
+	if r.open == nil || r.open.hasSummary() {
+		return r.start(i)
+	}
+	r.open.last = i
+	return r.open
+}
+
+func (r *reader) closingAbort(i int) {
+	if len(r.runs) == 0 {
+		r.start(i)
+	}
+	last := r.runs[len(r.runs)-1]
+	last.abort(i, "pgbench says that its results are incomplete")
+	if r.adjacent {
+		last.last = i
+	}
+	r.open = nil
+}
+
+// attributeLateErrors handles standard error that was saved after standard
+// output: errors that no summary follows belong to the summary before them.
+func (r *reader) attributeLateErrors() {
+	for i := 1; i < len(r.runs); i++ {
+		late, before := r.runs[i], r.runs[i-1]
+		if late.aborted == "" || late.hasSummary() || len(late.labels) > 0 || !before.hasSummary() {
+			continue
+		}
+		if late.follows || len(late.progress) == 0 {
+			before.abort(late.abortedAt, late.aborted)
+			late.aborted = ""
+		}
+	}
+}
+
+func (r *reader) cutAt(i int) bool {
+	return r.doc.CutShort && i == len(r.doc.Lines)-1
+}
+
+// unreadable notes a line that starts like a measurement and is not used.
+func (r *reader) unreadable(i int) {
+	line := strings.TrimSpace(r.doc.Lines[i].Text)
+	if r.cutAt(i) {
+		r.warn(i, "truncated", fmt.Sprintf("The file ends in the middle of %.80q, so that line was not used.", line),
+			"Copy the file again once pgbench has finished.")
+		return
+	}
+	r.warn(i, "bad-lines", fmt.Sprintf("The figure in %.80q cannot be read, so the line was not used.", line),
+		"Restore the line as pgbench printed it, with a decimal point and no digit grouping.")
+}
+
+func (r *reader) warn(i int, code, message, advice string) {
+	r.doc.Note(i, measure.Note{Code: code, Severity: measure.Warning, Message: message, Advice: advice})
+}

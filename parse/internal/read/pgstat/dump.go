@@ -1,0 +1,195 @@
+// Package pgstat reads what pg_stat_io and pg_stat_io_histogram have in common:
+// the columns that label a row, and the way in which rows fall into snapshots.
+package pgstat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// Dump is a table whose columns have been sorted by what they say.
+type Dump struct {
+	*table.Table
+	doc *text.Doc
+	// keys are the labels that together identify a row of the whole view.
+	keys []string
+	// fixed are the labels from the query, and labels the columns of the others.
+	fixed  measure.Labels
+	labels map[string]int
+	// The columns with the time, the snapshot's name and stats_reset, or -1.
+	clock, marker, reset int
+}
+
+// KeyName is the view's name for a key column that may have an alias, or empty.
+func KeyName(name string) string {
+	switch name {
+	case label.BackendType, "backend", "backendtype", "btype", "be_type":
+		return label.BackendType
+	case label.Object, "io_object", "obj":
+		return label.Object
+	case label.Context, "io_context", "ctx":
+		return label.Context
+	case label.IOType, "iotype", "io_op", "op", "operation":
+		return label.IOType
+	}
+	return ""
+}
+
+// HasKey reports whether the table has a column for the key.
+func HasKey(t *table.Table, key string) bool {
+	return slices.ContainsFunc(t.Columns, func(c table.Column) bool { return KeyName(c.Name) == key })
+}
+
+// KeysAt returns where backend_type, object and context begin in a row that
+// has no header: at 0, at 1 after a timestamp, or else -1.
+func KeysAt(cells []string) int {
+	for at := 0; at < 2 && at+2 < len(cells); at++ {
+		if slices.Contains([]string{"relation", "temp relation", "wal"}, cells[at+1]) && IsContext(cells[at+2]) {
+			return at
+		}
+	}
+	return -1
+}
+
+// IsContext reports whether the cell names an I/O context.
+func IsContext(cell string) bool {
+	return slices.Contains([]string{"normal", "vacuum", "bulkread", "bulkwrite", "init"}, cell)
+}
+
+// NameColumns gives a table without a header its columns. It must have a row.
+func NameColumns(t *table.Table, names []string) {
+	if KeysAt(t.Rows[0].Cells) == 1 {
+		names = append([]string{"ts"}, names...)
+	}
+	for _, name := range names {
+		t.Columns = append(t.Columns, table.Column{Name: name, Spelling: name})
+	}
+}
+
+// NewDump sorts the columns other than the measured ones, and notes those that it cannot use.
+func NewDump(doc *text.Doc, t *table.Table, keys []string, measured []int, isMeasure func(name string) bool) *Dump {
+	v := &Dump{Table: t, doc: doc, keys: keys, fixed: measure.Labels{}, labels: map[string]int{}, marker: -1}
+	v.reset, v.clock = t.Index("stats_reset"), clockColumn(t, measured)
+	var unused []string
+	for i, column := range t.Columns {
+		name := labelName(t, i)
+		_, taken := v.labels[name]
+		switch {
+		case i == v.reset || i == v.clock || slices.Contains(measured, i):
+		case v.marker < 0 && namesSnapshot(column.Name):
+			v.marker = i
+		case name != "" && !taken && !isMeasure(name):
+			v.labels[name] = i
+		case column.Spelling != "" || slices.ContainsFunc(t.Rows, func(row table.Row) bool { return row.Cells[i] != "" }):
+			unused = append(unused, column.Spelling)
+		}
+	}
+	for name, value := range t.Equalities() {
+		if !isMeasure(name) && name != "stats_reset" && !namesSnapshot(name) && !namesClock(name) {
+			v.fixed[name] = value
+		}
+	}
+	if len(unused) > 0 {
+		doc.Note(t.First, measure.Note{
+			Code: "unused-columns", Severity: measure.Info,
+			Message: fmt.Sprintf("These columns were not used: %s.", strings.Join(unused, ", ")),
+			Advice:  "Select the view's own columns, unformatted, to have them counted.",
+		})
+	}
+	return v
+}
+
+// labelName is the label that a column gives its rows, or empty.
+func labelName(t *table.Table, column int) string {
+	name := t.Columns[column].Name
+	if key := KeyName(name); key != "" {
+		return key
+	}
+	switch name {
+	case "pid", "backend_pid", "datid", "datname", "usename", "application_name", "host", "port", "server", "node", "instance":
+		return name
+	case "state", "query", "wait_event", "wait_event_type":
+		return "" // these change between two readings of one row
+	}
+	for _, row := range t.Rows {
+		if cell := row.Cells[column]; table.IsNull(cell) || !unicode.IsLetter([]rune(cell)[0]) {
+			return ""
+		}
+	}
+	return name
+}
+
+func namesSnapshot(name string) bool {
+	return slices.Contains([]string{"snapshot", "snap", "sample", "phase", "stage"}, strings.TrimSuffix(name, "_id"))
+}
+
+func namesClock(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+		return slices.Contains([]string{"ts", "t", "now", "time", "timestamp", "timestamptz", "epoch", "extract", "date", "at", "when"}, word)
+	})
+}
+
+// clockColumn prefers a column that is named like a clock to one that only holds times.
+func clockColumn(t *table.Table, measured []int) int {
+	clock := -1
+	for i, column := range t.Columns {
+		name := column.Name
+		if len(t.Rows) == 0 || slices.Contains(measured, i) ||
+			strings.Contains(name, "reset") || strings.Contains(name, "start") || name == "state_change" {
+			continue
+		}
+		_, isTime := table.ParseTime(t.Rows[0].Cells[i])
+		_, isEpoch := table.ParseEpoch(t.Rows[0].Cells[i])
+		isDuration := strings.HasSuffix(name, "io_time") || strings.HasPrefix(name, "total")
+		if namesClock(name) && (isTime || isEpoch && !isDuration) {
+			return i
+		}
+		if isTime && clock < 0 {
+			clock = i
+		}
+	}
+	return clock
+}
+
+// Labels returns a new set of the row's labels.
+func (v *Dump) Labels(row table.Row) measure.Labels {
+	labels := label.Merge(v.fixed)
+	for name, column := range v.labels {
+		if cell := row.Cells[column]; !table.IsNull(cell) {
+			if slices.Contains(v.keys, name) {
+				cell = strings.ToLower(cell) // a spreadsheet capitalises what is typed
+			}
+			labels[name] = cell
+		}
+	}
+	return labels
+}
+
+// StatsReset is the row's stats_reset, in one spelling for each instant.
+func (v *Dump) StatsReset(row table.Row) string {
+	if v.reset < 0 || !strings.ContainsAny(row.Cells[v.reset], "0123456789") {
+		return ""
+	}
+	if at, ok := table.ParseTime(row.Cells[v.reset]); ok {
+		return at.Format(time.RFC3339Nano)
+	}
+	return row.Cells[v.reset]
+}
+
+// CheckLabels refuses a row of totals, as from ROLLUP, which would count everything twice.
+func (v *Dump) CheckLabels(row table.Row) error {
+	for _, key := range v.keys {
+		if column, selected := v.labels[key]; selected && table.IsNull(row.Cells[column]) {
+			return v.doc.At(row.LineOf(column), fmt.Errorf("the row has no %s; if it is a total of other rows, remove it", key))
+		}
+	}
+	return nil
+}

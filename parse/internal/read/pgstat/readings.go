@@ -1,0 +1,187 @@
+package pgstat
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+)
+
+// sameMoment is how far apart clock_timestamp() may put neighbouring rows of one result.
+const sameMoment = 5 * time.Millisecond
+
+// Reading is the rows of one snapshot, as indexes into the table's.
+type Reading struct {
+	At   time.Time
+	Rows []int
+}
+
+// Sequence tells how a table's rows, given by index, relate to each other.
+type Sequence struct {
+	// Keys are equal for rows that count the same thing.
+	Keys []string
+	// Grew reports whether a row could be a later reading of an earlier one.
+	Grew func(earlier, later int) bool
+	// Leads, if set, reports whether a row belongs with the one after it.
+	Leads func(row, next int) bool
+}
+
+// Readings divides the rows into snapshots. Rows that share a key within one
+// are parts of a whole, for the caller to sum; that is noted here.
+func (v *Dump) Readings(sequence Sequence) ([]Reading, error) {
+	moments, err := v.moments()
+	if err != nil {
+		return nil, err
+	}
+	var readings []Reading
+	wholeKey := v.hasWholeKey()
+	for _, moment := range moments {
+		for _, rows := range v.divide(moment.Rows, sequence, wholeKey) {
+			readings = append(readings, Reading{At: moment.At, Rows: rows})
+		}
+	}
+	for _, reading := range readings {
+		if at := firstRepeat(reading.Rows, sequence.Keys); at < len(reading.Rows) {
+			v.doc.Note(v.Rows[reading.Rows[at]].Line, measure.Note{
+				Code: "rows-summed", Severity: measure.Info,
+				Message: "Rows that the selected columns do not tell apart were summed.",
+				Advice:  "Select " + strings.Join(v.keys, ", ") + " to keep them apart, and now() if they are separate snapshots.",
+			})
+			break
+		}
+	}
+	return readings, nil
+}
+
+// moments groups the rows by their time, or else by their snapshot's name.
+func (v *Dump) moments() ([]Reading, error) {
+	if v.clock >= 0 {
+		return v.byClock()
+	}
+	var moments []Reading
+	places := map[string]int{}
+	for i, row := range v.Rows {
+		name := ""
+		if v.marker >= 0 {
+			name = row.Cells[v.marker]
+		}
+		if _, seen := places[name]; !seen {
+			places[name], moments = len(moments), append(moments, Reading{At: v.At})
+		}
+		moments[places[name]].Rows = append(moments[places[name]].Rows, i)
+	}
+	return moments, nil
+}
+
+func (v *Dump) byClock() ([]Reading, error) {
+	rows := map[time.Time][]int{}
+	for i, row := range v.Rows {
+		at, ok := table.ParseTime(row.Cells[v.clock])
+		if !ok {
+			at, ok = table.ParseEpoch(row.Cells[v.clock])
+		}
+		if !ok {
+			return nil, v.CellError(row, v.clock, "is not a time")
+		}
+		rows[at] = append(rows[at], i)
+	}
+	var moments []Reading
+	var previous time.Time
+	for _, at := range slices.SortedFunc(maps.Keys(rows), time.Time.Compare) {
+		if len(moments) == 0 || at.Sub(previous) > sameMoment {
+			moments = append(moments, Reading{At: at})
+		}
+		last := &moments[len(moments)-1]
+		last.Rows, previous = append(last.Rows, rows[at]...), at
+	}
+	return moments, nil
+}
+
+// hasWholeKey reports whether the labels tell all rows of one result apart.
+func (v *Dump) hasWholeKey() bool {
+	for _, key := range v.keys {
+		if _, selected := v.labels[key]; !selected && v.fixed[key] == "" {
+			return false
+		}
+	}
+	column, selected := v.labels[label.BackendType]
+	return !selected || !slices.ContainsFunc(v.Rows, func(row table.Row) bool {
+		// Several backend types begin alike, so a shortened one may stand for more than one.
+		return slices.ContainsFunc([]string{"autovacuum ", "background w", "wal", "sta"}, func(stem string) bool {
+			return strings.HasPrefix(stem, row.Cells[column])
+		})
+	})
+}
+
+// divide tells appended snapshots from rows that only lack a key column.
+func (v *Dump) divide(rows []int, sequence Sequence, wholeKey bool) [][]int {
+	if wholeKey && !v.OneResult {
+		return cutAtRepeats(rows, sequence)
+	}
+	if !wholeKey && (v.OneResult || v.clock >= 0) {
+		return [][]int{rows}
+	}
+	period := periodOf(rows, sequence.Keys)
+	if period == len(rows) || len(rows)%period != 0 || period == 1 && !wholeKey {
+		return [][]int{rows}
+	}
+	for i := period; i < len(rows); i++ {
+		if !sequence.Grew(rows[i-period], rows[i]) {
+			return [][]int{rows}
+		}
+	}
+	v.doc.Note(v.Rows[rows[period]].Line, measure.Note{
+		Code: "snapshots-assumed", Severity: measure.Warning,
+		Message: "The same rows come again from here on and no count falls, so they were read as a later snapshot.",
+		Advice:  "Select now() and " + strings.Join(v.keys, ", ") + " to leave no doubt.",
+	})
+	return slices.Collect(slices.Chunk(rows, period))
+}
+
+func cutAtRepeats(rows []int, sequence Sequence) [][]int {
+	var parts [][]int
+	for len(rows) > 0 {
+		repeat := firstRepeat(rows, sequence.Keys)
+		end := repeat
+		for sequence.Leads != nil && 0 < end && end < len(rows) && sequence.Leads(rows[end-1], rows[end]) {
+			end--
+		}
+		if end == 0 {
+			end = repeat
+		}
+		parts, rows = append(parts, rows[:end]), rows[end:]
+	}
+	return parts
+}
+
+// firstRepeat is the place of the first row whose key came before, or len(rows).
+func firstRepeat(rows []int, keys []string) int {
+	seen := map[string]bool{}
+	for i, row := range rows {
+		if seen[keys[row]] {
+			return i
+		}
+		seen[keys[row]] = true
+	}
+	return len(rows)
+}
+
+// periodOf is the shortest shift under which the keys match themselves.
+func periodOf(rows []int, keys []string) int {
+	border := make([]int, len(rows))
+	for i := 1; i < len(rows); i++ {
+		length := border[i-1]
+		for length > 0 && keys[rows[i]] != keys[rows[length]] {
+			length = border[length-1]
+		}
+		if keys[rows[i]] == keys[rows[length]] {
+			length++
+		}
+		border[i] = length
+	}
+	return len(rows) - border[len(rows)-1]
+}

@@ -1,0 +1,33 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// takeCaptions reads the names of variants below their blocks, where every
+// block has one directly below it and the first has none above.
+func takeCaptions(doc *text.Doc, entries []*entry) {
+	if len(entries) < 2 || entries[0].heading.side != neither {
+		return
+	}
+	captions := make([]heading, len(entries))
+	for i, e := range entries {
+		if len(e.below) == 0 {
+			return
+		}
+		line := doc.Lines[e.below[0]]
+		caption := strings.Trim(line.Text, " \t^<-")
+		if line.Number != e.LastLine+1 || !isShort(caption) || strings.HasSuffix(caption, ":") {
+			return
+		}
+		if captions[i].read(caption); captions[i].side == neither {
+			return
+		}
+		captions[i].lines = e.below[:1]
+	}
+	for i, e := range entries {
+		e.heading = captions[i]
+	}
+}

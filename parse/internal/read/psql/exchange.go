@@ -1,0 +1,139 @@
+package psql
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+)
+
+// statement is one echoed request. Its text is empty if it is not known.
+type statement struct {
+	text  string
+	index int
+	setup bool
+}
+
+// result is what one request printed.
+type result struct {
+	output bool
+	// header is the names of the columns, or the command tag.
+	header string
+	remark string
+	// setupTag and statistics say that the output gives the request away as setup.
+	setupTag, statistics      bool
+	failure                   string
+	time, planning, execution *figure
+}
+
+func (res *result) begun() bool {
+	return res.output || res.failure != "" || res.planning != nil || res.execution != nil
+}
+
+// printed records output of the current request. An error before it belonged
+// to something that was not timed.
+func (r *reader) printed(header string) *result {
+	res := &r.current
+	if header != "" {
+		res.header, res.setupTag, res.statistics = header, false, false
+	}
+	res.output, res.failure, r.sawOutput = true, "", true
+	return res
+}
+
+func (r *reader) endResult() {
+	r.results = append(r.results, r.current)
+	r.current = result{}
+}
+
+// endExchange pairs the latest input with its results, and makes their samples.
+func (r *reader) endExchange() {
+	if r.current.planning != nil || r.current.execution != nil {
+		r.endResult()
+	}
+	statements := r.requests()
+	for n, res := range r.results {
+		var sent statement
+		repeated := n >= len(statements)
+		switch last := len(statements) - 1; {
+		case !repeated:
+			sent = statements[n]
+		case last >= 0 && repeats(statements[last], r.results[last], res):
+			sent = statements[last]
+		}
+		r.record(sent, res)
+		if res.time != nil && !res.begun() && !sent.setup && (!repeated || sent.text == "") {
+			r.silent = append(r.silent, res.time.index)
+		}
+	}
+	r.statements, r.results, r.current = nil, nil, result{}
+}
+
+// repeats reports whether a further result comes from the same statement, as
+// under \watch or where only the first echo was kept.
+func repeats(sent statement, first, next result) bool {
+	if next.header != "" {
+		return next.header == first.header
+	}
+	return !sent.setup || next.failure != ""
+}
+
+// requests returns the statements as the server got them. Where they do not
+// match the results one by one, those of the last line count as one request.
+func (r *reader) requests() []statement {
+	all := r.statements
+	if len(all) <= 1 || len(all) == len(r.results) || len(all) < len(r.results) && r.results[0].begun() {
+		return all
+	}
+	first := len(all) - 1
+	for first > 0 && all[first-1].index == all[first].index {
+		first--
+	}
+	if len(all)-first == len(r.results) {
+		return all[first:]
+	}
+	var texts []string
+	for _, sent := range all[first:] {
+		if !sent.setup {
+			texts = append(texts, sent.text)
+		}
+	}
+	if texts == nil {
+		return all[len(all)-1:]
+	}
+	return []statement{{text: strings.Join(texts, "; ")}}
+}
+
+func (r *reader) record(sent statement, res result) {
+	setup := sent.setup || sent.text == "" && (res.setupTag || res.statistics || housekeeping.MatchString(res.header))
+	add := func(metric string, role measure.Role, f *figure) {
+		if f == nil {
+			return
+		}
+		sample := block.Sample{
+			Metric: metric, Unit: "ms", Better: measure.Lower, Role: role, Labels: measure.Labels{}, Unechoed: sent.text == "",
+			Silent: !res.begun(),
+			Sample: measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)},
+		}
+		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
+			sample.Labels[label.Benchmark] = name
+		}
+		if setup {
+			sample.Role = measure.Setup
+		}
+		if res.failure != "" {
+			sample.Excluded = "failed"
+		}
+		r.samples[f.index] = append(r.samples[f.index], sample)
+	}
+	add("planning_time", measure.Detail, res.planning)
+	add("execution_time", measure.Primary, res.execution)
+	add("time", measure.Primary, res.time)
+	if failed := cmp.Or(res.time, res.execution, res.planning); failed != nil && res.failure != "" {
+		r.warn(failed.index, "failed-statement", fmt.Sprintf("This statement failed with %.160q, so its time is left out.", res.failure),
+			"Correct the statement and measure it again.")
+	}
+}

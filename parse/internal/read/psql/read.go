@@ -1,0 +1,179 @@
+// Package psql reads the output of psql's \timing and of EXPLAIN ANALYZE, from
+// scripts, from transcripts and from lines that were picked by hand.
+package psql
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+var (
+	chatter = regexp.MustCompile(`^(Timing is o(n|ff)\.|Zeitmessung ist .*|Chronométrage .*activé\.|Sledování času je .*|` +
+		`Η χρονομέτρηση είναι .*|El despliegue de duración .*|Controllo tempo .*|タイミングは.*|დროის დათვლა .*|작업수행시간.*|` +
+		`Секундомер в.*|Tidtagning är .*|Таймер \S+кнено\.|(启用|停止)计时功能.*|Pomiar czasu .*|` +
+		`psql \(\d.*\)|Type "help" for help\.|SSL connection \(.*|Script (started|done)(,| on) .*|You are now connected to .*|` +
+		`(Pager usage|Expanded display|Output format|Tuples only|Null display|Border style|Line style) is .*|Pager is .*)$`)
+	watchHeading     = regexp.MustCompile(`^.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
+	statisticsHeader = regexp.MustCompile(`\b(backend_type|io_type|bucket\w*)\b`)
+)
+
+const longestChatter = 1000
+
+// isChatter reports whether psql printed the line about itself, or as the heading of a \watch.
+func isChatter(line string) bool {
+	return chatter.MatchString(line) || strings.HasSuffix(line, ")") && watchHeading.MatchString(line)
+}
+
+// reader follows a session line by line. Positions are indexes of lines.
+type reader struct {
+	doc *text.Doc
+	// lines are the doc's, with white space folded.
+	lines []string
+	// mine marks the lines that this reader understands.
+	mine []bool
+	// statements are the latest input, and results what it has yielded so far.
+	statements []statement
+	results    []result
+	current    result
+	// loose are the unrecognized lines just before this one, which may yet turn out to be rows.
+	loose []int
+	// inputEnd is the last line of the latest input.
+	inputEnd int
+	// noStatementBefore keeps a search for the end of a statement from being repeated.
+	noStatementBefore int
+	// verbatim says that the text was written by psql rather than picked from its output.
+	verbatim     bool
+	afterPgbench bool
+	sawOutput    bool
+	silent       []int
+	samples      map[int][]block.Sample
+}
+
+// Read returns the timings in the lines that are still unclaimed, a block for
+// each stretch that no foreign line interrupts. Damage is reported in doc's notes.
+func Read(doc *text.Doc) ([]block.Block, error) {
+	r := &reader{doc: doc, mine: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, inputEnd: -1}
+	for _, line := range doc.Lines {
+		folded := strings.Join(strings.Fields(line.Text), " ")
+		r.lines = append(r.lines, folded)
+		r.afterPgbench = r.afterPgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
+	}
+	for i := 0; i < len(r.lines); i++ {
+		if doc.ChangesVoice(i) {
+			r.endExchange()
+		}
+		i = r.step(i)
+	}
+	r.endExchange()
+	if len(r.samples) == 0 {
+		return nil, nil
+	}
+	r.noteSilence()
+	return r.blocks(), nil
+}
+
+// step reads what starts at line i, and returns its last line.
+func (r *reader) step(i int) int {
+	line := r.lines[i]
+	switch {
+	case line == "":
+	case r.doc.Lines[i].Claimed:
+		if statisticsHeader.MatchString(line) {
+			r.printed("").statistics = true
+		}
+	case len(line) < longestChatter && isChatter(line):
+		r.verbatim = true
+		r.doc.Claim(i, i)
+		r.take(i, i)
+	default:
+		for _, read := range [...]func(int) (int, bool){r.prompted, r.table, r.plan, r.message, r.timing, r.shortOutput, r.echoed} {
+			if last, understood := read(i); understood {
+				r.loose = r.loose[:0]
+				return last
+			}
+		}
+		r.loose = append(r.loose, i)
+		return i
+	}
+	r.loose = r.loose[:0]
+	return i
+}
+
+// take marks lines as psql's. They are claimed only if the file has a
+// measurement, since SQL and tables occur in other texts too.
+func (r *reader) take(first, last int) {
+	for i := first; i <= last; i++ {
+		r.mine[i] = true
+	}
+}
+
+// free reports whether there is a line i that no other reader has claimed.
+func (r *reader) free(i int) bool { return i < len(r.lines) && !r.doc.Lines[i].Claimed }
+
+func (r *reader) indent(i int) int {
+	line := r.doc.Lines[i].Text
+	return len(line) - len(strings.TrimLeft(line, " \t\u00a0"))
+}
+
+func (r *reader) blocks() []block.Block {
+	var blocks []block.Block
+	var b block.Block
+	end := func() {
+		if len(b.Samples) > 0 {
+			b.Content, b.Labels = fmt.Sprintf("%d timings", len(b.Samples)), measure.Labels{}
+			if len(b.Samples) == 1 {
+				b.Content = "1 timing"
+			}
+			blocks = append(blocks, b)
+		}
+		b = block.Block{}
+	}
+	for i, line := range r.doc.Lines {
+		if r.doc.ChangesVoice(i) {
+			end()
+		}
+		switch {
+		case r.mine[i]:
+			r.doc.Claim(i, i)
+			if b.FirstLine == 0 {
+				b.FirstLine = line.Number
+			}
+			b.LastLine, b.Samples = line.Number, append(b.Samples, r.samples[i]...)
+		case !line.Claimed && r.lines[i] != "":
+			end()
+		}
+	}
+	end()
+	return blocks
+}
+
+func (r *reader) noteSilence() {
+	if r.sawOutput && len(r.silent) > 0 {
+		r.warn(r.silent[0], "silent-statement",
+			fmt.Sprintf("No result precedes this timing (%d in the file are like it), though others have one. "+
+				"It is counted, but its statement may have failed unseen.", len(r.silent)),
+			"Capture standard error too (2>&1), so that failures can be told.")
+	}
+}
+
+// unreadable notes a line that starts like a measurement and is not used.
+func (r *reader) unreadable(i int) {
+	r.doc.Claim(i, i)
+	r.take(i, i)
+	if r.doc.CutShort && i == len(r.lines)-1 {
+		r.warn(i, "truncated", fmt.Sprintf("The file ends in the middle of %.80q, so that line was not used.", r.lines[i]),
+			"Copy the file again once psql has finished.")
+		return
+	}
+	r.warn(i, "bad-lines", fmt.Sprintf("The duration in %.80q cannot be read, so the line was not used.", r.lines[i]),
+		`Write one duration to a line, with its unit and no digit grouping, as in "Time: 1234.5 ms".`)
+}
+
+func (r *reader) warn(i int, code, message, advice string) {
+	r.doc.Note(i, measure.Note{Code: code, Severity: measure.Warning, Message: message, Advice: advice})
+}

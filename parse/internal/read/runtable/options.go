@@ -1,0 +1,109 @@
+package runtable
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Options say what a table's own names do not, in the words of the flags.
+type Options struct {
+	Columns, Values, Factors, Keep, Better, Missing, Derive []string
+	// History keeps the first column of dates as a label.
+	History bool
+}
+
+// request is Options, understood. Its names are normalized.
+type request struct {
+	renamed, factors, keep, missing []string
+	values                          []string
+	units                           map[string]string
+	// better has the direction for all values under the empty name.
+	better   map[string]measure.Direction
+	formulas []formula
+	history  bool
+	// heads remembers which cells name a value, since a transcript repeats its lines.
+	heads map[string]bool
+}
+
+// Check finds the mistakes that show without a table.
+func (o Options) Check() error {
+	_, err := o.understand()
+	return err
+}
+
+func (o Options) understand() (*request, error) {
+	r := &request{
+		renamed: o.Columns, factors: normalizeAll(o.Factors), keep: normalizeAll(o.Keep), missing: o.Missing, history: o.History,
+		units: map[string]string{}, better: map[string]measure.Direction{}, heads: map[string]bool{},
+	}
+	if name := repeated(normalizeAll(o.Columns)); name != "" {
+		return nil, fmt.Errorf("--columns has %q twice; give each column a name of its own", name)
+	}
+	for _, value := range o.Values {
+		name, written, _ := strings.Cut(value, ":")
+		if name = normalize(name); name == "" {
+			return nil, fmt.Errorf("--value %q names no column; write NAME or NAME:UNIT", value)
+		}
+		if slices.Contains(r.factors, name) {
+			return nil, fmt.Errorf("%s is in both --value and --factors; it can be only one of them", name)
+		}
+		r.values, r.units[name] = append(r.values, name), strings.TrimSpace(written)
+	}
+	for _, better := range o.Better {
+		at := strings.LastIndex(better, "=")
+		direction := measure.Direction(strings.ToLower(strings.TrimSpace(better[at+1:])))
+		if direction != measure.Higher && direction != measure.Lower {
+			return nil, fmt.Errorf("--better %q: write higher, lower, NAME=higher or NAME=lower", better)
+		}
+		r.better[normalize(better[:at+1])] = direction
+	}
+	for _, written := range o.Derive {
+		f, err := parseFormula(written)
+		if err != nil {
+			return nil, fmt.Errorf("--derive %.80q: %w", written, err)
+		}
+		r.formulas = append(r.formulas, f)
+	}
+	return r, nil
+}
+
+// insists reports whether a flag says that the input is a result table.
+func (r *request) insists() bool {
+	return len(r.renamed)+len(r.values)+len(r.factors)+len(r.formulas) > 0
+}
+
+// asksFor reports whether a flag takes values from the column.
+func (r *request) asksFor(name string) bool {
+	return slices.Contains(r.values, name) ||
+		slices.ContainsFunc(r.formulas, func(f formula) bool { return slices.Contains(f.inputs, name) })
+}
+
+func wordsOf(spelling string) []string {
+	return strings.FieldsFunc(strings.ToLower(spelling), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func normalize(spelling string) string { return strings.Join(wordsOf(spelling), "_") }
+
+func normalizeAll(spellings []string) []string {
+	names := make([]string, len(spellings))
+	for i, spelling := range spellings {
+		names[i] = normalize(spelling)
+	}
+	return names
+}
+
+// repeated returns the first name that is there twice, or "".
+func repeated(names []string) string {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if name != "" && seen[name] {
+			return name
+		}
+		seen[name] = true
+	}
+	return ""
+}

@@ -1,0 +1,205 @@
+package runtable
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+)
+
+var summaryWord = wholeName(`(?:grand_)?totals?|sum|avg|average|mean|geomean|median|min|max|stddev|stdev`)
+
+// block makes the samples of all rows.
+func (s *sheet) block() (block.Block, error) {
+	var metrics []*metric
+	for _, c := range s.withRole(valueRole) {
+		metrics = append(metrics, s.metricOf(c))
+	}
+	order, sets := s.runOrder(), s.newLabelSets()
+	block := block.Block{
+		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
+		Samples: make([]block.Sample, 0, len(order)*len(metrics)),
+	}
+	clock := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })
+	for _, row := range order {
+		labels := sets.of(row)
+		for _, m := range metrics {
+			sample, present, err := m.sample(s, row)
+			if err != nil {
+				return block, err
+			}
+			if clock >= 0 {
+				sample.When = s.cell(row, s.columns[clock])
+			}
+			if sample.Labels = labels; present {
+				block.Samples = append(block.Samples, sample)
+			}
+		}
+	}
+	if len(block.Samples) == 0 {
+		return block, s.doc.At(s.first, fmt.Errorf("no row has a value in %s; name another column with --value", metrics[0].name))
+	}
+	s.noteMetrics(metrics)
+	block.Content = fmt.Sprintf("%s of %s", unit.Plural(len(order), "row"), strings.Join(s.names(func(c *column) bool { return c.role == valueRole }), ", "))
+	return block, nil
+}
+
+// dropSummaries takes out the rows that sum up others, since they are no runs.
+func (s *sheet) dropSummaries() {
+	run := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == repeat })
+	lastLine := s.rows[len(s.rows)-1].Line
+	var dropped tally
+	kept := slices.DeleteFunc(slices.Clone(s.rows), func(row table.Row) bool {
+		sums := run >= 0 && !isNumber(row.Cells[run]) && summaryWord.MatchString(normalize(row.Cells[run])) ||
+			row.Line == lastLine && s.isTotal(row)
+		if sums {
+			dropped.add(row.Line)
+		}
+		return sums
+	})
+	if dropped.count == 0 || len(kept) == 0 {
+		return
+	}
+	s.rows = kept
+	s.doc.Note(dropped.line, measure.Note{
+		Code: "summary-rows", Severity: measure.Info,
+		Message: fmt.Sprintf("Rows that sum up others are not runs; %s left out.", unit.Plural(dropped.count, "row")),
+	})
+}
+
+// isTotal judges the last row. A case may be named "sum" too, but then its other cells are filled.
+func (s *sheet) isTotal(last table.Row) bool {
+	word := normalize(last.Cells[0])
+	return summaryWord.MatchString(word) && (strings.Contains(word, "total") || slices.Contains(last.Cells, "")) &&
+		!slices.ContainsFunc(s.rows[:len(s.rows)-1], func(row table.Row) bool { return row.Cells[0] == last.Cells[0] })
+}
+
+// runOrder lists the rows by their run's number, else by their time, else as they stand.
+func (s *sheet) runOrder() []int {
+	order := make([]int, len(s.rows))
+	for row := range order {
+		order[row] = row
+	}
+	if by := s.withRole(orderRole); len(by) > 0 {
+		slices.SortFunc(order, func(a, b int) int {
+			for _, c := range by {
+				if x, y := s.cell(a, c), s.cell(b, c); x != y {
+					return cmp.Or(label.Compare(x, y), a-b)
+				}
+			}
+			return a - b
+		})
+	} else if times := s.times(); times != nil {
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(times[a], times[b]), a-b) })
+	}
+	return order
+}
+
+// times has each row's moment, or is nil if a row lacks one that is beyond doubt.
+func (s *sheet) times() []int64 {
+	at := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })
+	if at < 0 {
+		return nil
+	}
+	times := make([]int64, len(s.rows))
+	for row := range times {
+		cell := s.cell(row, s.columns[at])
+		if len(cell) == len("2006-01-02") && cell[4] == '-' {
+			cell += " 00:00:00"
+		}
+		when, ok := table.ParseTime(cell)
+		if !ok {
+			if when, ok = table.ParseEpoch(cell); !ok {
+				return nil
+			}
+		}
+		times[row] = when.UnixMicro()
+	}
+	return times
+}
+
+// labelSets gives equal rows one map, and equal cells one string.
+type labelSets struct {
+	sheet   *sheet
+	factors []*column
+	// spelled has, for each factor, the label of each cell.
+	spelled []map[string]string
+	sets    map[string]measure.Labels
+	key     []byte
+}
+
+func (s *sheet) newLabelSets() *labelSets {
+	l := &labelSets{sheet: s, factors: s.withRole(factorRole), sets: map[string]measure.Labels{}}
+	for _, c := range l.factors {
+		l.spelled = append(l.spelled, s.spellings(c))
+	}
+	return l
+}
+
+// spellings keeps each cell as it is written, except that a column of numbers
+// loses the table's grouping and decimal commas.
+func (s *sheet) spellings(c *column) map[string]string {
+	spelled, numeric := map[string]string{}, true
+	for row := range s.rows {
+		cell := s.cell(row, c)
+		if _, seen := spelled[cell]; seen {
+			continue
+		}
+		if table.IsNull(cell) || strings.HasPrefix(cell, missingMark) {
+			spelled[cell] = ""
+			continue
+		}
+		n, ok := s.number(c, cell)
+		// Copies let go of the file's text.
+		spelled[cell], numeric = strings.Clone(cell), numeric && ok && n.unit == ""
+	}
+	s.noteTwins(c, spelled)
+	for cell, written := range spelled {
+		if n, _ := s.number(c, written); numeric {
+			spelled[cell] = n.digits
+		}
+	}
+	return spelled
+}
+
+// noteTwins warns of a factor's values that may be one, typed in two ways.
+func (s *sheet) noteTwins(c *column, spelled map[string]string) {
+	first := map[string]string{}
+	for _, cell := range slices.Sorted(maps.Values(spelled)) {
+		folded := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, ".")))
+		if twin := first[folded]; twin != "" {
+			s.doc.Note(s.first, measure.Note{
+				Code: "similar-labels", Severity: measure.Warning,
+				Message: fmt.Sprintf("The column %s has both %+.40q and %+.40q, and their rows were kept apart.", c.name, twin, cell),
+				Advice:  "If they mean the same, spell them in one way.",
+			})
+			return
+		}
+		first[folded] = cell
+	}
+}
+
+func (l *labelSets) of(row int) measure.Labels {
+	l.key = l.key[:0]
+	for _, c := range l.factors {
+		l.key = append(append(l.key, l.sheet.cell(row, c)...), 0)
+	}
+	labels, seen := l.sets[string(l.key)]
+	if !seen {
+		labels = make(measure.Labels, len(l.factors))
+		for i, c := range l.factors {
+			labels[c.name] = l.spelled[i][l.sheet.cell(row, c)]
+		}
+		l.sets[string(l.key)] = labels
+	}
+	return labels
+}
