@@ -51,8 +51,9 @@ func parseBudget(text string) (budget, error) {
 		}
 	}
 	amount, _ := strconv.ParseFloat(m[5], 64) // the pattern allows only numbers
-	var known bool
-	if b.limit, b.unit, known = unit.Convert(amount, m[6]); !known {
+	written := unit.Parse(m[6])
+	b.limit, b.unit = written.ToBase(amount), written.Base
+	if !slices.Contains([]string{"", unit.Milliseconds, unit.Bytes, unit.TPS, unit.Percent}, b.unit) {
 		return budget{}, fmt.Errorf("the budget %q: %q is no unit; use us, ms, s, kB, MB, GB, tps or %%", text, m[6])
 	}
 	return b, nil

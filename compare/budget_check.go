@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -129,13 +130,13 @@ func (a *analysis) ioTotals(b budget) []measure.Series {
 		rows := group.Filter(run.rows, func(row measure.IO) bool { return b.selects(row.Labels) })
 		total, known := sumCounters(rows)[counter]
 		selected := ioRun{rows: rows}
-		if !known || perTransaction && run.transactions == nil || unit.OfName(counter) == unit.Milliseconds && (!selected.isTimed(false) || !selected.isTimed(true)) {
+		if !known || perTransaction && run.transactions == nil || metric.Of(counter).Unit == unit.Milliseconds && (!selected.isTimed(false) || !selected.isTimed(true)) {
 			continue
 		}
 		if perTransaction {
 			total /= *run.transactions
 		}
-		all = append(all, measure.Series{Metric: b.metric, Unit: unit.OfName(counter), Labels: run.labels, Runs: []measure.Sample{{Value: total, Origin: rows[0].Origin}}})
+		all = append(all, measure.Series{Metric: b.metric, Unit: metric.Of(counter).Unit, Labels: run.labels, Runs: []measure.Sample{{Value: total, Origin: rows[0].Origin}}})
 	}
 	return all
 }

@@ -124,11 +124,12 @@ func ownCopy(set *measure.Set) measure.Set {
 		Series:        slices.DeleteFunc(slices.Clone(set.Series), func(s measure.Series) bool { return s.Derived }),
 		Distributions: slices.Clone(set.Distributions),
 		IO:            slices.Clone(set.IO),
-		Timelines:     slices.Clone(set.Timelines),
-		Runs:          slices.Clone(set.Runs),
-		Settings:      slices.Clone(set.Settings),
-		Files:         slices.Clone(set.Files),
-		Notes:         slices.DeleteFunc(slices.Clone(set.Notes), func(n measure.Note) bool { return n.Derived }),
+		Counters:      slices.Clone(set.Counters), Events: slices.Clone(set.Events),
+		Timelines: slices.Clone(set.Timelines),
+		Runs:      slices.Clone(set.Runs),
+		Settings:  slices.Clone(set.Settings),
+		Files:     slices.Clone(set.Files),
+		Notes:     slices.DeleteFunc(slices.Clone(set.Notes), func(n measure.Note) bool { return n.Derived }),
 	}
 }
 

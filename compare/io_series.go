@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -59,15 +60,15 @@ func ioSums(runs []ioRun) []ioSum {
 	return append(objects, rows...)
 }
 
-func ioSeries(metric string, repeats []ioSum, perTransaction bool) []measure.Series {
+func ioSeries(name string, repeats []ioSum, perTransaction bool) []measure.Series {
 	total := measure.Series{
-		Metric: metric, Unit: unit.OfName(metric), Better: measure.Lower, Role: measure.Detail, Derived: true,
+		Metric: name, Unit: metric.Of(name).Unit, Better: measure.Lower, Role: measure.Detail, Derived: true,
 		Labels: label.Merge(repeats[0].run.labels, repeats[0].part),
 	}
 	each := total
 	each.Metric += perTxn
 	for _, sum := range repeats {
-		sample := measure.Sample{Value: sum.values[metric], Origin: sum.origin.Origin, Run: sum.origin.Run}
+		sample := measure.Sample{Value: sum.values[name], Origin: sum.origin.Origin, Run: sum.origin.Run}
 		if sum.origin.WasReset {
 			sample.Excluded = "reset"
 		} else if total.Unit == unit.Milliseconds && !sum.run.isTimed(sum.part[label.Object] == walObject) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -68,7 +69,7 @@ func (a *analysis) regroup(by []string) error {
 	baseline := ""
 	bases := group.Filter(a.Variants, func(v measure.Variant) bool { return v.Baseline })
 	if len(bases) == 0 {
-		bases = group.Filter(a.Variants, func(v measure.Variant) bool { return label.NamesBaseline(v.Name) })
+		bases = group.Filter(a.Variants, func(v measure.Variant) bool { return lex.NamesBaseline(v.Name) })
 	}
 	if len(bases) == 1 && oneToOne {
 		baseline = newOf[bases[0].Name]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -93,7 +94,7 @@ func (a *analysis) settleVariants() error {
 
 func (a *analysis) namesBase(name string) bool {
 	if a.options.Base == "" {
-		return label.NamesBaseline(name)
+		return lex.NamesBaseline(name)
 	}
 	_, value, _ := strings.Cut(name, "=")
 	return name == a.options.Base || value == a.options.Base
@@ -117,7 +118,7 @@ func (a *analysis) baseline(variants []measure.Variant) (int, error) {
 	case a.options.Base != "":
 		return 0, fmt.Errorf("--base %s: there is no such variant; the variants are %s", a.options.Base, listed(names, 30))
 	case len(named) > 1:
-		if older := group.Filter(named, label.NamesAncestor); len(older) == 1 {
+		if older := group.Filter(named, lex.NamesAncestor); len(older) == 1 {
 			return slices.Index(names, older[0]), nil
 		}
 		// "master" is the baseline of "master-again" and of "master+track_io_timing=on".

@@ -6,7 +6,8 @@ import (
 	"fmt"
 )
 
-// IO is what one row of pg_stat_io counted during one run.
+// IO is what one row of pg_stat_io counted during one run: that view's Counters,
+// in a shape of their own.
 type IO struct {
 	Labels Labels `json:"labels"`
 	Run    string `json:"run"`
@@ -20,6 +21,8 @@ type IO struct {
 	SinceReset bool `json:"since_reset"`
 	// WasReset says that the reset fell between the run's snapshots, so that a part may be missing.
 	WasReset bool `json:"was_reset,omitempty"`
+	// Start is when the first snapshot was taken, if that is known.
+	Start *Instant `json:"start"`
 	// Elapsed is the time that the counters cover, in milliseconds.
 	Elapsed *float64 `json:"elapsed"`
 	// OpBytes is the size of one operation where operations are blocks, as

@@ -95,6 +95,8 @@ type Timeline struct {
 	Labels Labels `json:"labels"`
 	Run    string `json:"run"`
 	Origin
+	// Start is the moment from which the points count, if it is known.
+	Start *Instant `json:"start"`
 	// Bands are the latency ranges that the points' Counts refer to, if they have any.
 	Bands  []Bounds `json:"bands,omitempty"`
 	Points []Point  `json:"points"`

@@ -9,6 +9,8 @@ type Set struct {
 	Series        []Series       `json:"series"`
 	Distributions []Distribution `json:"distributions"`
 	IO            []IO           `json:"io"`
+	Counters      []Counters     `json:"counters"`
+	Events        []Event        `json:"events"`
 	Timelines     []Timeline     `json:"timelines"`
 	Runs          []Run          `json:"runs"`
 	Settings      []Settings     `json:"settings"`
@@ -51,6 +53,8 @@ type Run struct {
 	Origin
 	// Date is in ISO 8601 form, as precise as the input gave it.
 	Date *string `json:"date"`
+	// Start is set where the input tells the very moment, as a log does.
+	Start *Instant `json:"start"`
 	// Duration is the run's length in milliseconds.
 	Duration *float64 `json:"duration"`
 	// Transactions counts those that succeeded.

@@ -3,15 +3,21 @@ package parse
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/leftover"
-	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
+	"github.com/pgverdict/pgverdict/parse/internal/read/headings"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench"
+	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
+	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
+	"github.com/pgverdict/pgverdict/parse/internal/stored"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -28,17 +34,16 @@ func isOwnOutput(head []byte) bool {
 type reading struct {
 	Options
 	buffer *bufio.Reader
-	logs   *txnlog.Reader
+	logs   *pgbench.Logs
 }
 
 func newReading(options Options) *reading {
-	return &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), logs: txnlog.NewReader(options.Skip)}
+	return &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), logs: pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)}
 }
 
 // readFile tells what a file holds.
-func (r *reading) readFile(file File) (*assemble.File, error) {
-	read := &assemble.File{Source: file.Source, Skipped: file.Skipped}
-	read.Path = file.Path
+func (r *reading) readFile(file File) (*block.File, error) {
+	read := &block.File{Source: file.Source, Path: file.Path, Skipped: file.Skipped}
 	if file.Skipped != "" {
 		return read, nil
 	}
@@ -59,7 +64,7 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 	default:
 		for _, f := range streamedFormats() {
 			if f.detect(head) {
-				return read, f.stream(r, f.name, read, content)
+				return read, f.stream(r, read, content)
 			}
 		}
 		return read, readText(read, content, file.Lines, r.Options)
@@ -67,12 +72,23 @@ func (r *reading) readFile(file File) (*assemble.File, error) {
 	return read, nil
 }
 
-func (r *reading) streamLog(format string, file *assemble.File, content *bufio.Reader) error {
-	return file.ReadLog(format, r.logs, content)
+func (r *reading) streamLog(file *block.File, content *bufio.Reader) error {
+	return r.logs.Read(file, content)
+}
+
+func (r *reading) streamStored(file *block.File, content *bufio.Reader) error {
+	data, err := io.ReadAll(content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Source, err)
+	}
+	if file.Stored = stored.Decode(file.Source, data); file.Stored == nil {
+		return readText(file, bytes.NewReader(data), nil, r.Options)
+	}
+	return nil
 }
 
 // readText lets every reader have its turn on one file.
-func readText(file *assemble.File, content io.Reader, lines []int, options Options) error {
+func readText(file *block.File, content io.Reader, lines []int, options Options) error {
 	doc, err := text.ReadNumbered(file.Source, content, lines)
 	if err != nil {
 		return err
@@ -91,12 +107,40 @@ func readText(file *assemble.File, content io.Reader, lines []int, options Optio
 		if err != nil {
 			return err
 		}
-		for _, block := range blocks {
-			file.Blocks = append(file.Blocks, assemble.Block{Format: f.name, Block: block})
+		for _, b := range blocks {
+			b.Format = f.name
+			file.Blocks = append(file.Blocks, &b)
 		}
 	}
-	slices.SortStableFunc(file.Blocks, func(a, b assemble.Block) int { return a.FirstLine - b.FirstLine })
 	leftover.Note(doc)
-	file.TakeText(doc)
+	if len(file.Blocks) == 0 {
+		skip(file, doc)
+	} else {
+		finish(file, doc)
+	}
+	file.Notes = doc.Notes
 	return nil
+}
+
+// skip gives the first thing that a reader said of the file as the reason.
+func skip(file *block.File, doc *text.Doc) {
+	file.Skipped, file.ErrorLines = "no measurement was found in it", psql.ErrorLines(doc)
+	if len(doc.Notes) > 0 {
+		file.Skipped += fmt.Sprintf(" (line %d: %s)", doc.Notes[0].Line, strings.TrimSuffix(doc.Notes[0].Message, "."))
+	}
+}
+
+// finish reads what the text around the blocks says about them. The text is then let go.
+func finish(file *block.File, doc *text.Doc) {
+	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
+	for i, b := range file.Blocks {
+		b.Number = i + 1
+	}
+	file.Prose = prose.Outline(doc, file.Blocks)
+	file.Headings = headings.Find(doc, file.Blocks, file.Prose)
+	hash := sha256.New()
+	for _, line := range doc.Lines {
+		_, _ = fmt.Fprintln(hash, line.Text) // a hash never fails
+	}
+	hash.Sum(file.Digest[:0])
 }

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/crosstab"
 	"github.com/pgverdict/pgverdict/parse/internal/read/histogram"
@@ -16,11 +16,12 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
 	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
+	"github.com/pgverdict/pgverdict/parse/internal/stored"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // format is a row of the table of inputs. To add one, write its reader in a
-// package under internal, and give it a row in textFormats.
+// package under internal/read, and give it a row in textFormats.
 type format struct {
 	// name is what inspect calls the reader's blocks.
 	name string
@@ -36,10 +37,12 @@ type format struct {
 // lines that those before it left, so the more exact the marks of a format, the
 // earlier it stands. One with both an exact and a loose form has a row for each.
 func textFormats(tables runtable.Options) []format {
-	return []format{
-		// Known by fixed column names; later readers would take these for results.
-		{"histogram", "pg_stat_io_histogram", histogram.Read},
-		{"pg_stat_io", "pg_stat_io", pgstat.Read},
+	// Known by fixed column names; later readers would take these for results.
+	views := []format{{"histogram", "pg_stat_io_histogram", histogram.Read}}
+	for _, view := range metric.Views() {
+		views = append(views, format{view.Name, view.Name, pgstat.Reader(view)})
+	}
+	return append(views, []format{
 		{"trace", "biolatency and bpftrace histograms", histogram.ReadTrace},
 		{"settings", "", settings.ReadTable},
 
@@ -50,7 +53,7 @@ func textFormats(tables runtable.Options) []format {
 		{"crosstab", "tables with variants side by side", crosstab.Read},
 
 		// Output of programs. psql goes last, since it takes any table for a query's result.
-		{"pgbench", "pgbench output", pgbench.Read},
+		{pgbench.Format, "pgbench output", pgbench.Read},
 		{"results", "tables with a row for each run", tables.Read},
 		{"psql", `psql \timing and EXPLAIN ANALYZE`, psql.Read},
 
@@ -58,21 +61,21 @@ func textFormats(tables runtable.Options) []format {
 		{"numbers", "numbers under a heading", prose.ReadNumbers},
 		{"time", "the shell's time", prose.ReadShellTimes},
 		{"settings", "", settings.ReadAlone},
-	}
+	}...)
 }
 
 // streamedFormat takes the whole of a file whose first bytes it detects, before
 // that is cut into lines. It is for files that may not fit in memory as lines.
 type streamedFormat struct {
-	name, hint string
-	detect     func(head []byte) bool
-	stream     func(r *reading, format string, file *assemble.File, content *bufio.Reader) error
+	hint   string
+	detect func(head []byte) bool
+	stream func(r *reading, file *block.File, content *bufio.Reader) error
 }
 
 func streamedFormats() []streamedFormat {
 	return []streamedFormat{
-		{"stored", "its own JSON", mayBeStored, (*reading).readStored},
-		{"pgbench-log", "pgbench logs", txnlog.Detect, (*reading).streamLog},
+		{"its own JSON", stored.MayBe, (*reading).streamStored},
+		{"pgbench logs", txnlog.Detect, (*reading).streamLog},
 	}
 }
 

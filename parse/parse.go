@@ -9,11 +9,13 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/assemble"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
+	"github.com/pgverdict/pgverdict/parse/internal/stored"
 )
 
 // Input is one file, or one tree of files.
@@ -63,7 +65,7 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		options.Percentiles = hist.DefaultPercentiles()
 	}
 	r := newReading(options)
-	var files []*assemble.File
+	var files []*block.File
 	places := make([]paths.Input, len(inputs))
 	for i, input := range inputs {
 		read, err := r.readInput(input)
@@ -74,21 +76,17 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 			file.Input = i
 		}
 		// Settings may be named beside the runs that they belong to, but are no variant.
-		alone := options.Compare && input.Name == "" || i == len(inputs)-1 && !slices.ContainsFunc(files, (*assemble.File).Measures)
-		if alone && !slices.ContainsFunc(read, (*assemble.File).Measures) {
+		alone := options.Compare && input.Name == "" || i == len(inputs)-1 && !slices.ContainsFunc(files, (*block.File).Measures)
+		if alone && !slices.ContainsFunc(read, (*block.File).Measures) {
 			return nil, fmt.Errorf("%s: it holds settings, but no measurement. %s", input.Path, formatHint())
 		}
 		files, places[i] = append(files, read...), paths.Input{Name: input.Name, Path: input.Path}
 	}
-	return assemble.Set(places, files, assemble.Options{
-		Layout:      paths.Options{Compare: options.Compare, Base: options.Base, Pattern: options.Pattern, History: options.History},
-		Percentiles: options.Percentiles,
-		Logs:        assemble.LogOptions{Skip: options.Skip, Column: options.LogColumn},
-	})
+	return r.join(places, files)
 }
 
-func (r *reading) readInput(input Input) ([]*assemble.File, error) {
-	var files []*assemble.File
+func (r *reading) readInput(input Input) ([]*block.File, error) {
+	var files []*block.File
 	for file, err := range input.Files {
 		if err != nil {
 			return nil, err
@@ -99,7 +97,7 @@ func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 		}
 		files = append(files, read)
 	}
-	if err := settleStored(&input, files, r.History); err != nil {
+	if err := r.settleStored(&input, files); err != nil {
 		return nil, err
 	}
 	if err := requireContent(input.Path, files); err != nil {
@@ -114,10 +112,27 @@ func (r *reading) readInput(input Input) ([]*assemble.File, error) {
 	if len(files) > 1 {
 		return nil, fmt.Errorf("%s#%d: a block number needs a single file, and this holds %d", input.Path, input.Block, len(files))
 	}
-	return files, files[0].KeepBlock(input.Block)
+	return files, files[0].Pick(input.Block)
 }
 
-func requireContent(path string, files []*assemble.File) error {
+// settleStored keeps the variant that the input picks. After a stored result's name, a number is one too.
+func (r *reading) settleStored(input *Input, files []*block.File) error {
+	hasRaw := slices.ContainsFunc(files, func(f *block.File) bool { return f.Stored == nil && f.Measures() })
+	if hasRaw || !slices.ContainsFunc(files, func(f *block.File) bool { return f.Stored != nil }) {
+		if input.Variant != "" {
+			return fmt.Errorf("%s#%s: only pgverdict's own JSON has variants to pick by name; give a block's number, or use --where", input.Path, input.Variant)
+		}
+	} else if input.Block != 0 {
+		input.Variant, input.Block = strconv.Itoa(input.Block), 0
+	}
+	kept, err := stored.Settle(files, r.History)
+	for i := 0; i < len(kept) && err == nil && input.Variant != ""; i++ {
+		err = stored.Pick(kept[i], input.Variant)
+	}
+	return err
+}
+
+func requireContent(path string, files []*block.File) error {
 	for _, file := range files {
 		if file.Skipped == "" {
 			return nil

@@ -4,6 +4,10 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse"
 )
 
 func TestWhatASessionChangesIsNotPooled(t *testing.T) {
@@ -30,6 +34,28 @@ func TestErrorsInAFileOfTheirOwnSpoilTheirRun(t *testing.T) {
 	grouping{files: good, want: "2v1", notes: "failed-statement"}.check(t)
 	good["r/patch/run2.err"] = failure + failure
 	grouping{files: good, want: "2v2", notes: "loose-errors"}.check(t)
+}
+
+func TestADoubtIsRaisedOnlyIfNoFileBesideItSettlesIt(t *testing.T) {
+	const (
+		silent   = " count\n-------\n     1\n(1 row)\n\nTime: 50.000 ms\nTime: 0.300 ms\n"
+		progress = "progress: 1.0 s, 500.0 tps, lat 2.000 ms stddev 0.100\nprogress: 2.0 s, 501.0 tps, lat 2.000 ms stddev 0.100\n"
+		summary  = "number of clients: 1\nduration: 2 s\ntps = 500.500000 (without initial connection time)\n"
+	)
+	for want, files := range map[string]tree{
+		"silent-statement":              {"r/run1.out": silent},
+		"skipped-file failed-statement": {"r/run1.out": silent, "r/run1.err": "psql:q.sql:2: ERROR:  division by zero\n"},
+		"truncated":                     {"r/run1.err": progress},
+		"":                              {"r/run1.err": progress, "r/run1.out": summary},
+	} {
+		set, err := parse.Read(files.inputs("r"), parse.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(group.Map(set.Notes, func(n measure.Note) string { return n.Code }), " "); got != want {
+			t.Errorf("the notes are %q, want %q", got, want)
+		}
+	}
 }
 
 func TestSavedSettingsAreComparedWithoutTheirSecrets(t *testing.T) {

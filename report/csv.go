@@ -11,7 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -147,7 +147,7 @@ func measurementRecords(result *compare.Result) []record {
 	for _, row := range result.IO {
 		for _, name := range measure.IOCounters() {
 			if value, known := row.Counters[name]; known {
-				r := recordOf("io", name, unit.OfName(name), row.Labels, row.Origin)
+				r := recordOf("io", name, metric.Of(name).Unit, row.Labels, row.Origin)
 				r.Value, r.Excluded = &value, cell(row.Excluded)
 				records = append(records, r)
 			}

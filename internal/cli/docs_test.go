@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/cli"
+	"github.com/pgverdict/pgverdict/internal/note"
 )
 
 var (
@@ -18,7 +18,6 @@ var (
 	ownCommand = regexp.MustCompile(`(?m)^(?:go run \./cmd/)?pgverdict (.*?)(?: +# exits (\d))?$`)
 	shellWord  = regexp.MustCompile(`'[^']*'|\S+`)
 	link       = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
-	noteCode   = regexp.MustCompile(`Code(?:, \w+\.\w+)*(?::| =) +"([a-z-]+)"|warn\(\w+(?:\[0\]|\.\w+)*, "([a-z-]+)"`)
 )
 
 func manual(t *testing.T) (root string, pages map[string]string) {
@@ -83,26 +82,13 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestEveryNoteIsInTheManual(t *testing.T) {
-	root, pages := manual(t)
-	codes := map[string]bool{}
-	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		source, err := os.ReadFile(path)
-		for _, m := range noteCode.FindAllStringSubmatch(string(source), -1) {
-			codes[m[1]+m[2]] = true
-		}
-		return err
-	})
-	if err != nil || len(codes) < 40 {
-		t.Fatalf("%d codes were found: %v", len(codes), err)
-	}
-	for code := range codes {
-		if !strings.Contains(pages[root+"/docs/notes.md"], "`"+code+"`") {
-			t.Errorf("docs/notes.md lacks %s", code)
-		}
+func TestTheManualsTableOfNotesIsTheCatalogue(t *testing.T) {
+	const file = "../../docs/notes.md"
+	introduction, table, _ := strings.Cut(string(contentOf(t, file)), "| Code |")
+	if *update {
+		putFile(t, file, []byte(introduction+note.Table()))
+	} else if "| Code |"+table != note.Table() {
+		t.Error("docs/notes.md is out of date; run go test ./internal/cli -update")
 	}
 }
 

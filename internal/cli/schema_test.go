@@ -90,6 +90,9 @@ func writeSchema(t *testing.T) {
 func orNull(kind string) node { return node{"type": []string{kind, "null"}} }
 
 func schemaOf(t reflect.Type, definitions node) node {
+	if t == reflect.TypeFor[measure.Instant]() {
+		return node{"type": "string", "format": "date-time"}
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		inner := schemaOf(t.Elem(), definitions)

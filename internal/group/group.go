@@ -36,3 +36,8 @@ func Filter[T any](items []T, pass func(T) bool) []T {
 	}
 	return kept
 }
+
+// Unique returns each item once, in the order of their first appearance.
+func Unique[T comparable](items []T) []T {
+	return Map(By(items, func(item T) T { return item }), func(same []T) T { return same[0] })
+}

@@ -21,6 +21,10 @@ const (
 	// Script marks one script's share of a run, and Statement one command's.
 	Script    = "script"
 	Statement = "statement"
+	// Input keeps the inputs apart once other labels make the variants.
+	Input = "input"
+	// FileName tells sides whose only cases have different names.
+	FileName = "file_name"
 )
 
 // Labels that describe the load.
@@ -41,6 +45,11 @@ const (
 	// Tracer marks a histogram that a tracing tool took, not the server.
 	Tracer = "tracer"
 )
+
+// Identity lists the labels that say what was measured, and so are never what an experiment changed.
+func Identity() []string {
+	return []string{Section, Case, Script, Statement, BackendType, Object, Context, IOType, Tracer, Input}
+}
 
 // Merge returns a new set with the labels of all; later ones win.
 func Merge(all ...measure.Labels) measure.Labels {
@@ -182,4 +191,38 @@ func Pairs(labels measure.Labels) string {
 		pairs = append(pairs, name+"="+labels[name])
 	}
 	return strings.Join(pairs, ", ")
+}
+
+// printed marks the label of an item's own content where its file or heading has another value.
+const printed = "_printed"
+
+// Nest puts an item's own labels inside those of its headings and its path.
+// Where they disagree, both values are kept, so that neither is pooled.
+func Nest(own []measure.Labels, outer ...measure.Labels) measure.Labels {
+	labels := Merge(own...)
+	for _, around := range outer {
+		for name, value := range around {
+			if inner, present := labels[name]; present && inner != value {
+				labels[name+printed] = inner
+			}
+			labels[name] = value
+		}
+	}
+	return labels
+}
+
+// Unnest undoes Nest.
+func Unnest(labels, outer measure.Labels) measure.Labels {
+	own := Merge(labels)
+	for name, value := range outer {
+		if own[name] != value {
+			continue
+		}
+		delete(own, name)
+		if inner, differs := own[name+printed]; differs {
+			own[name] = inner
+			delete(own, name+printed)
+		}
+	}
+	return own
 }

@@ -7,20 +7,6 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-func TestNamesThatSayBaseline(t *testing.T) {
-	for want, names := range map[bool][]string{
-		true: {"master", "main", "base", "HEAD", "before", "old", "unpatched", "without patch", "no-patch",
-			"master+track_io_timing=on", "branch=master", "master_20a4f"},
-		false: {"", "patch", "patched", "with patch", "master+patch", "master + clzl", "master-v2", "database", "remastered", "cold", "io_method=sync"},
-	} {
-		for _, name := range names {
-			if NamesBaseline(name) != want {
-				t.Errorf("NamesBaseline(%q) is not %v", name, want)
-			}
-		}
-	}
-}
-
 func TestCompareOrdersAsPeopleDo(t *testing.T) {
 	ordered := []string{"", "0.25", "0.5", "8", "8.0", "16", "run", "run2", "run10", "run10b", "walk"}
 	for i, a := range ordered {

@@ -58,17 +58,6 @@ func ScaleFor(base string, typical float64) Scale {
 	return Scale{base, 1}
 }
 
-// OfName is the unit of a counter of pg_stat_io, which its name tells.
-func OfName(counter string) string {
-	switch {
-	case strings.HasSuffix(counter, "_time"):
-		return Milliseconds
-	case strings.HasSuffix(counter, "_bytes"):
-		return Bytes
-	}
-	return Count
-}
-
 // Format writes a value with its unit, to so many significant digits at most.
 func Format(value float64, base string, digits int) string {
 	scale := ScaleFor(base, value)

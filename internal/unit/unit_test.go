@@ -36,11 +36,3 @@ func TestDurationsConvertExactly(t *testing.T) {
 		t.Error("tps passed for a unit of time")
 	}
 }
-
-func TestResolutionIsTheStepOfTheLastDigit(t *testing.T) {
-	for number, want := range map[string]float64{"1.250": 0.001, "980": 1, "-0.5": 0.1} {
-		if got := Resolution(number); got != want {
-			t.Errorf("Resolution(%q) = %v, want %v", number, got, want)
-		}
-	}
-}

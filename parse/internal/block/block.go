@@ -1,17 +1,36 @@
-// Package block holds what a reader finds in one file, before files are
-// joined into runs, cases and variants.
+// Package block holds what the readers hand over: the blocks of each file, and
+// what is known of the file, before files are joined into a measure.Set.
 package block
 
 import (
-	"time"
-
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Kind says what part a block plays in a run. A file is of the first kind that any of its blocks has.
+type Kind int
+
+// The kinds. All but Results accompany results, if there are any.
+const (
+	Results Kind = iota
+	Log
+	Snapshots
+	// Progress is what pgbench prints while it runs, without the summary.
+	Progress
+	Settings
+	// Preparation is timed, but is no benchmark, as with SET.
+	Preparation
 )
 
 // Block is a stretch of a file in one format. A reader ends a block at any
 // line that it does not understand, blank lines aside, since that line may be
 // the heading of something else.
 type Block struct {
+	Kind Kind
+	// Format is the name in the table of formats, and Number counts from 1 within the file.
+	Format string
+	Number int
 	// FirstLine and LastLine are line numbers, inclusive.
 	FirstLine, LastLine int
 	// Content says in a few words what the block holds, for inspect.
@@ -27,6 +46,12 @@ type Block struct {
 	// Run is set when the block is one whole invocation, such as a pgbench
 	// run. Its ID and Labels are filled in later.
 	Run *measure.Run
+	// OtherRuns says that each sample is all that is left of an invocation, as a bare tps line is.
+	OtherRuns bool
+	// PartOf is the invocation in another file that the block belongs to, if that is known.
+	PartOf *measure.Run
+	// Part is its place in a post.
+	Part Part
 
 	Samples   []Sample
 	Timelines []measure.Timeline
@@ -35,6 +60,20 @@ type Block struct {
 	// Snapshots are in the order in which they were taken.
 	Snapshots []Snapshot
 	Settings  map[string]string
+}
+
+// Part is one block's place in a file. The zero value has none.
+type Part struct {
+	// Variants has one entry, or several if the block is a comparison in itself.
+	Variants []measure.Variant
+	// Case is the block's heading, where that tells cases apart.
+	Case string
+	// Quoted says that the block stands behind quote marks.
+	Quoted bool
+	// Repeats is the first line of the block that this one quotes, or 0.
+	Repeats int
+	// CountedElsewhere says that the block was emptied, being only a quotation.
+	CountedElsewhere bool
 }
 
 // Sample is one value with all that says which series it belongs to.
@@ -48,40 +87,40 @@ type Sample struct {
 	// label "benchmark" is then only the result's header or the command tag,
 	// or is absent.
 	Unechoed bool
-	// Silent marks a timing that no result precedes.
-	Silent bool
+	// Silent marks a timing that no result precedes, and Unexplained one that should have had one.
+	Silent, Unexplained bool
 	measure.Sample
 }
 
-// Snapshot is one reading of cumulative counters: either rows of pg_stat_io
-// or latency histograms, never both.
+// NewSample makes a sample of one of the catalogue's metrics, without labels.
+func NewSample(m metric.Metric, role measure.Role, value measure.Sample) Sample {
+	return Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: measure.Labels{}, Sample: value}
+}
+
+// Counts reports whether the sample is a result or a detail, not mere setup.
+func (s Sample) Counts() bool { return s.Role != measure.Setup }
+
+// Snapshot is one reading of cumulative counters.
 type Snapshot struct {
 	measure.Origin
-	// At is the zero time if the input does not say when it was taken.
-	At time.Time
+	// View is nil for latency histograms.
+	View *metric.View
+	// At is zero if the input does not say when it was taken.
+	At lex.Moment
 	// Whole says that the counts began with this reading, as a trace's do, so
 	// that nothing is to be subtracted.
-	Whole      bool
-	IO         []IORow
-	Histograms []Histogram
+	Whole bool
+	Rows  []Row
 }
 
-// IORow is one row of pg_stat_io.
-type IORow struct {
+// Row is one row of a statistics view, or one histogram.
+type Row struct {
 	Labels measure.Labels
 	Line   int
-	// Counters are keyed as in measure.IO; NULL is absent.
-	Counters map[string]float64
-	// OpBytes is 0 if the row has none.
-	OpBytes float64
+	// Values are keyed by the view's column names; NULL is absent.
+	Values map[string]float64
+	// Buckets are in milliseconds.
+	Buckets []measure.Bucket
 	// StatsReset is empty if it is NULL or was not selected.
-	StatsReset string
-}
-
-// Histogram is the latencies under one set of labels, in milliseconds.
-type Histogram struct {
-	Labels     measure.Labels
-	Line       int
-	Buckets    []measure.Bucket
 	StatsReset string
 }

@@ -7,14 +7,18 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// Families splits snapshots into those that are readings of the same rows.
-func Families(snapshots []block.Snapshot) [][]block.Snapshot {
+// familiesOf splits snapshots into those that are readings of the same rows.
+func familiesOf(snapshots []block.Snapshot) [][]block.Snapshot {
 	var families [][]block.Snapshot
 	familyOf := map[string]int{}
 	for _, snapshot := range snapshots {
@@ -39,48 +43,41 @@ func Families(snapshots []block.Snapshot) [][]block.Snapshot {
 // resets maps the key of each row to its stats_reset.
 func resets(snapshot block.Snapshot) map[string]string {
 	byKey := map[string]string{}
-	for _, row := range snapshot.IO {
-		byKey["io "+label.Key(row.Labels)] = row.StatsReset
-	}
-	for _, histogram := range snapshot.Histograms {
-		byKey["histogram "+label.Key(histogram.Labels)] = histogram.StatsReset
+	for _, row := range snapshot.Rows {
+		byKey[viewOf(snapshot)+" "+label.Key(row.Labels)] = row.StatsReset
 	}
 	return byKey
 }
 
-// Epoch is equal for snapshots of the same view and the same stats_reset. It
+// epochOf is equal for snapshots of the same view and the same stats_reset. It
 // is empty if the snapshot does not say when it was reset.
-func Epoch(snapshot block.Snapshot) string {
+func epochOf(snapshot block.Snapshot) string {
 	byKey := resets(snapshot)
 	if len(byKey) == 0 {
 		return ""
 	}
 	if reset := slices.Max(slices.Collect(maps.Values(byKey))); reset != "" {
-		return fmt.Sprint(len(snapshot.IO) > 0, reset)
+		return viewOf(snapshot) + " " + reset
 	}
 	return ""
 }
 
-// Events sums a snapshot's counts. It never falls while a server runs, so it
+// eventsIn sums a snapshot's counts. It never falls while a server runs, so it
 // orders snapshots that carry no time.
-func Events(snapshot block.Snapshot) float64 {
+func eventsIn(snapshot block.Snapshot) float64 {
 	total := 0.0
-	for _, row := range snapshot.IO {
-		for _, name := range measure.IOCounters() {
-			total += row.Counters[name]
-		}
-	}
-	for _, histogram := range snapshot.Histograms {
-		for _, bucket := range histogram.Buckets {
-			total += float64(bucket.Count)
+	for _, row := range snapshot.Rows {
+		total += float64(hist.Total(row.Buckets))
+		for _, name := range slices.Sorted(maps.Keys(row.Values)) {
+			total += row.Values[name]
 		}
 	}
 	return total
 }
 
-// Continues reports whether later can be a later reading of the same counters.
-func Continues(earlier, later block.Snapshot) bool {
-	return len(Families([]block.Snapshot{earlier, later})) == 1 && resetBetween(earlier, later) == ""
+// continues reports whether later can be a later reading of the same counters.
+func continues(earlier, later block.Snapshot) bool {
+	return len(familiesOf([]block.Snapshot{earlier, later})) == 1 && resetBetween(earlier, later) == ""
 }
 
 // resetBetween returns the evidence of a reset, or "" if there is none.
@@ -91,18 +88,18 @@ func resetBetween(earlier, later block.Snapshot) string {
 			return fmt.Sprintf("stats_reset changed from %s to %s", before[key], after[key])
 		}
 	}
-	if from, to := Epoch(earlier), Epoch(later); from != "" && to != "" && from != to && len(Families([]block.Snapshot{earlier, later})) > 1 {
+	if from, to := epochOf(earlier), epochOf(later); from != "" && to != "" && from != to && len(familiesOf([]block.Snapshot{earlier, later})) > 1 {
 		return "stats_reset changed"
 	}
-	if evidence := fallenCounter(earlier.IO, later.IO); evidence != "" {
-		return evidence
+	if later.View == nil {
+		return fallenBucket(earlier, later)
 	}
-	return fallenBucket(earlier.Histograms, later.Histograms)
+	return fallenCounter(earlier, later)
 }
 
-// Reduce returns what one family of snapshots counted: the last minus the
+// reduce returns what one family of snapshots counted: the last minus the
 // first, or the last alone if it is the only one or there was a reset.
-func Reduce(family []block.Snapshot, percents []float64) measure.Set {
+func reduce(family []block.Snapshot, percents []float64) measure.Set {
 	var set measure.Set
 	last := family[len(family)-1]
 	var first *block.Snapshot
@@ -112,24 +109,26 @@ func Reduce(family []block.Snapshot, percents []float64) measure.Set {
 	for i := 1; i < len(family); i++ {
 		if evidence := resetBetween(family[i-1], family[i]); evidence != "" {
 			first = nil
-			set.Notes = append(set.Notes, measure.Note{
-				Code: "stats-reset", Severity: measure.Warning, Origin: family[i].Origin,
-				Message: fmt.Sprintf("The statistics were reset after the snapshot at %s:%d: %s. The figures count from the reset, "+
-					"so they lack what came before it.", family[i-1].Source, family[i-1].Line, evidence),
-				Advice: "Take both snapshots with no reset or crash between them, and check that they are in order.",
-			})
+			set.Notes = append(set.Notes, note.StatsReset.Say("The statistics were reset after the snapshot at %s:%d: %s. The figures count from the reset, "+
+				"so they lack what came before it.", family[i-1].Source, family[i-1].Line, evidence).At(family[i].Origin))
 		}
 	}
-	set.IO = ioRows(first, last)
-	for i := range set.IO {
-		set.IO[i].WasReset = first == nil && len(family) > 1
+	if last.View == nil {
+		set.Distributions = distributions(first, last, percents)
+	} else {
+		rows := differences(first, last)
+		for i := range rows {
+			rows[i].WasReset = first == nil && len(family) > 1
+		}
+		sets.AddCounters(&set, rows...)
 	}
-	set.Distributions = distributions(first, last, percents)
 	if first != nil {
 		set.Notes = append(set.Notes, unevenRows(*first, last)...)
 	}
-	if len(family) > 2 {
-		set.Timelines = append(ioRates(family), histogramTimelines(family)...)
+	if points := intervals(family); len(points) > 1 && last.View == nil {
+		set.Timelines = histogramTimelines(family, points)
+	} else if len(points) > 1 {
+		set.Timelines = rates(family, points)
 	}
 	return set
 }
@@ -138,7 +137,7 @@ func Reduce(family []block.Snapshot, percents []float64) measure.Set {
 func unevenRows(first, last block.Snapshot) []measure.Note {
 	before, after := resets(first), resets(last)
 	var notes []measure.Note
-	note := func(these, others map[string]string, origin measure.Origin, consequence string) {
+	noteOnly := func(these, others map[string]string, origin measure.Origin, consequence string) {
 		only := 0
 		for key := range these {
 			if _, both := others[key]; !both {
@@ -146,24 +145,20 @@ func unevenRows(first, last block.Snapshot) []measure.Note {
 			}
 		}
 		if only > 0 {
-			notes = append(notes, measure.Note{
-				Code: "uneven-snapshots", Severity: measure.Warning, Origin: origin,
-				Message: fmt.Sprintf("This snapshot has %s that the other lacks. %s", unit.Plural(only, "row"), consequence),
-				Advice:  "Take both snapshots with the same query, without a filter on the counts.",
-			})
+			notes = append(notes, note.UnevenSnapshots.Say("This snapshot has %s that the other lacks. %s", unit.Plural(only, "row"), consequence).At(origin))
 		}
 	}
-	note(after, before, last.Origin, "They are taken to have started at 0, which is right only if the query left out idle rows.")
-	note(before, after, first.Origin, "No difference can be given for them.")
+	noteOnly(after, before, last.Origin, "They are taken to have started at 0, which is right only if the query left out idle rows.")
+	noteOnly(before, after, first.Origin, "No difference can be given for them.")
 	return notes
 }
 
 // elapsed is the milliseconds between two snapshots, if both say when they were taken.
 func elapsed(earlier, later block.Snapshot) *float64 {
-	if earlier.At.IsZero() || later.At.IsZero() || !later.At.After(earlier.At) {
+	if earlier.At.IsZero() || later.At.IsZero() || !later.At.After(earlier.At.Time) {
 		return nil
 	}
-	return new(later.At.Sub(earlier.At).Seconds() * 1000)
+	return new(later.At.Sub(earlier.At.Time).Seconds() * 1000)
 }
 
 // intervals returns a point without a value for each step between snapshots,
@@ -180,4 +175,27 @@ func intervals(family []block.Snapshot) []measure.Point {
 		start += *length
 	}
 	return points
+}
+
+// startOf is nil unless the snapshot's time is on the one clock.
+func startOf(snapshot block.Snapshot) *measure.Instant {
+	if !snapshot.At.Absolute {
+		return nil
+	}
+	return new(measure.Instant(snapshot.At.UnixMicro()))
+}
+
+func viewOf(snapshot block.Snapshot) string {
+	if snapshot.View == nil {
+		return metric.IOLatency.Name
+	}
+	return snapshot.View.Name
+}
+
+func rowsByKey(snapshot *block.Snapshot) map[string]block.Row {
+	byKey := map[string]block.Row{}
+	for i := 0; snapshot != nil && i < len(snapshot.Rows); i++ {
+		byKey[label.Key(snapshot.Rows[i].Labels)] = snapshot.Rows[i]
+	}
+	return byKey
 }

@@ -5,25 +5,16 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-const latencyMetric = "io_latency"
-
-func bucketsByKey(histograms []block.Histogram) map[string][]measure.Bucket {
-	byKey := make(map[string][]measure.Bucket, len(histograms))
-	for _, histogram := range histograms {
-		byKey[label.Key(histogram.Labels)] = histogram.Buckets
-	}
-	return byKey
-}
-
-func fallenBucket(earlier, later []block.Histogram) string {
-	before := bucketsByKey(earlier)
-	for _, histogram := range later {
-		if _, grew := hist.Subtract(histogram.Buckets, before[label.Key(histogram.Labels)]); !grew {
+func fallenBucket(earlier, later block.Snapshot) string {
+	before := rowsByKey(&earlier)
+	for _, histogram := range later.Rows {
+		if _, grew := hist.Subtract(histogram.Buckets, before[label.Key(histogram.Labels)].Buckets); !grew {
 			if len(histogram.Labels) == 0 {
 				return "a bucket's count fell"
 			}
@@ -35,17 +26,14 @@ func fallenBucket(earlier, later []block.Histogram) string {
 
 // distributions subtracts first, if there is one, from last.
 func distributions(first *block.Snapshot, last block.Snapshot, percents []float64) []measure.Distribution {
-	var before map[string][]measure.Bucket
-	if first != nil {
-		before = bucketsByKey(first.Histograms)
-	}
+	before := rowsByKey(first)
 	var all []measure.Distribution
-	for _, histogram := range last.Histograms {
+	for _, histogram := range last.Rows {
 		d := measure.Distribution{
-			Metric: latencyMetric, Unit: unit.Milliseconds, Labels: histogram.Labels,
+			Metric: metric.IOLatency.Name, Unit: unit.Milliseconds, Labels: histogram.Labels,
 			Origin: measure.Origin{Source: last.Source, Line: histogram.Line}, Buckets: histogram.Buckets,
 		}
-		if difference, grew := hist.Subtract(histogram.Buckets, before[label.Key(histogram.Labels)]); grew {
+		if difference, grew := hist.Subtract(histogram.Buckets, before[label.Key(histogram.Labels)].Buckets); grew {
 			d.Buckets = difference
 		}
 		hist.Describe(&d, percents)
@@ -55,24 +43,20 @@ func distributions(first *block.Snapshot, last block.Snapshot, percents []float6
 }
 
 // histogramTimelines counts each histogram's new events between snapshots.
-func histogramTimelines(family []block.Snapshot) []measure.Timeline {
-	points := intervals(family)
-	if points == nil {
-		return nil
-	}
-	readings := make([]map[string][]measure.Bucket, len(family))
+func histogramTimelines(family []block.Snapshot, points []measure.Point) []measure.Timeline {
+	readings := make([]map[string]block.Row, len(family))
 	wasReset := make([]bool, len(family))
 	for i, snapshot := range family {
-		readings[i] = bucketsByKey(snapshot.Histograms)
+		readings[i] = rowsByKey(&snapshot)
 		wasReset[i] = i > 0 && resetBetween(family[i-1], snapshot) != ""
 	}
 	var timelines []measure.Timeline
-	for _, histogram := range family[len(family)-1].Histograms {
+	for _, histogram := range family[len(family)-1].Rows {
 		key := label.Key(histogram.Labels)
 		steps := make([][]measure.Bucket, len(points))
 		for i := range steps {
 			if !wasReset[i+1] {
-				steps[i], _ = hist.Subtract(readings[i+1][key], readings[i][key])
+				steps[i], _ = hist.Subtract(readings[i+1][key].Buckets, readings[i][key].Buckets)
 			}
 		}
 		bands := hist.Contiguous(hist.Merge(steps...))
@@ -80,7 +64,7 @@ func histogramTimelines(family []block.Snapshot) []measure.Timeline {
 			continue
 		}
 		timeline := measure.Timeline{
-			Metric: latencyMetric, Unit: unit.Count, Labels: histogram.Labels, Origin: family[0].Origin, Points: slices.Clone(points),
+			Metric: metric.IOLatency.Name, Unit: unit.Count, Labels: histogram.Labels, Origin: family[0].Origin, Start: startOf(family[0]), Points: slices.Clone(points),
 		}
 		for _, band := range bands {
 			timeline.Bands = append(timeline.Bands, band.Bounds)

@@ -1,11 +1,11 @@
 package figure
 
 import (
-	"fmt"
 	"math"
+	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 )
 
 // Printed is a printed number, with the step of its last digit.
@@ -48,16 +48,12 @@ func (f Printed) FitsPercent(base, candidate Printed) bool {
 }
 
 // Disagrees reports a figure, as the author wrote it, that should have been another.
-func Disagrees(what, written, computed string) measure.Note {
-	return measure.Note{
-		Code: "stated-figure", Severity: measure.Warning,
-		Message: fmt.Sprintf("The text gives %s as %s, but its own numbers give %s.", what, written, computed),
-		Advice:  "The report uses the numbers, not the stated figure. Ask the author which is right.",
-	}
+func Disagrees(what, written, computed string) note.Draft {
+	return note.StatedFigure.Say("The text gives %s as %s, but its own numbers give %s.", what, written, computed)
 }
 
 // RatioNote is Disagrees for a ratio, worked out the way up that the author meant.
-func RatioNote(f Printed, base, candidate float64) measure.Note {
+func RatioNote(f Printed, base, candidate float64) note.Draft {
 	ratio := max(base/candidate, candidate/base)
 	if f.Value < 1 {
 		ratio = 1 / ratio
@@ -66,6 +62,18 @@ func RatioNote(f Printed, base, candidate float64) measure.Note {
 }
 
 // PercentNote is Disagrees for a percentage.
-func PercentNote(f Printed, base, candidate float64) measure.Note {
+func PercentNote(f Printed, base, candidate float64) note.Draft {
 	return Disagrees("a percentage", unit.Short(f.Value, 6)+"%", "a change of "+unit.Change(100*(candidate/base-1)))
+}
+
+// Check holds a stated ratio ("x") or percentage ("%") against pairs of a
+// baseline's figure and a candidate's. It returns a note, worked out from the
+// first pair, if none fits.
+func Check(stated Printed, suffix string, pairs [][2]Printed) (note.Draft, bool) {
+	fits, draft := stated.FitsRatio, RatioNote
+	if suffix == "%" {
+		fits, draft = stated.FitsPercent, PercentNote
+	}
+	base, candidate := pairs[0][0].Value, pairs[0][1].Value
+	return draft(stated, base, candidate), base > 0 && candidate > 0 && !slices.ContainsFunc(pairs, func(p [2]Printed) bool { return fits(p[0], p[1]) })
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -11,14 +13,14 @@ import (
 var (
 	direction = regexp.MustCompile(`(?i)\d ?[%x×] (faster|slower)\b`)
 	// turned matches a sentence that may speak of the baseline, or deny.
-	turned = regexp.MustCompile(`(?i)\b(master|main|head|base|baseline|unpatched|before|old|without|not)\b[^=:\d]*\d[\d.,]* ?[%x×]`)
+	turned = regexp.MustCompile(`(?i)\b(` + lex.BaselineWords + `|without|not)\b[^=:\d]*\d[\d.,]* ?[%x×]`)
 )
 
 // WrongWay notes a text that calls the candidate faster where it is slower, or the reverse.
-func WrongWay(text string, base, candidate float64, better measure.Direction) (measure.Note, bool) {
+func WrongWay(text string, base, candidate float64, better measure.Direction) (note.Draft, bool) {
 	m := direction.FindAllStringSubmatch(text, 2)
 	if len(m) != 1 || turned.MatchString(text) || better != measure.Higher && better != measure.Lower || base <= 0 || base == candidate {
-		return measure.Note{}, false
+		return note.Draft{}, false
 	}
 	said, is := strings.ToLower(m[0][1]), "slower"
 	if (candidate > base) == (better == measure.Higher) {

@@ -5,10 +5,8 @@ package figure
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -20,34 +18,27 @@ type Written struct {
 	Line int
 }
 
-var (
-	withPoint = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([,' ]\d{3}){1,5})(\.\d{1,18})?[kKM]?$`)
-	withComma = regexp.MustCompile(`^[+-]?(\d{1,18}|[1-9]\d{0,2}([.' ]\d{3}){1,5})(,\d{1,18})?[kKM]?$`)
-	ungrouped = regexp.MustCompile(`^[+-]?\d{5}`)
-)
-
 // Decimal settles the decimal mark of numbers that were written together.
 func Decimal(doc *text.Doc, numbers []Written) (rune, error) {
 	var e Evidence
 	for _, n := range numbers {
-		e.Ungrouped = e.Ungrouped || ungrouped.MatchString(n.Number)
-		if strings.ContainsAny(n.Number, ".,") {
-			e.Weigh(n, withPoint.MatchString(n.Number), withComma.MatchString(n.Number))
-		}
+		e.Weigh(n, false)
 	}
 	return e.Settle(doc)
 }
 
 // Witness returns a number that shows the decimal mark, or none if no number does or they disagree.
 func Witness(numbers []Written) []Written {
+	var e Evidence
 	var witness []Written
 	for _, n := range numbers {
-		if point := withPoint.MatchString(n.Number); point != withComma.MatchString(n.Number) {
-			if witness != nil && point != withPoint.MatchString(witness[0].Number) {
-				return nil
-			}
+		before := e.points + e.commas
+		if e.Weigh(n, false); e.points+e.commas > before {
 			witness = []Written{n}
 		}
+	}
+	if e.points > 0 && e.commas > 0 {
+		return nil
 	}
 	return witness
 }
@@ -62,28 +53,12 @@ func (w Written) Read(doc *text.Doc, decimal rune) (Printed, error) {
 	return f, nil
 }
 
-// Parse reads a number under one decimal mark; the other may group its digits.
+// Parse reads a number under one decimal mark. It may end in k or M.
 func Parse(number string, decimal rune) (Printed, bool) {
-	form := withPoint
-	if decimal == ',' {
-		form = withComma
-	}
 	digits, scale := cutScale(number)
-	plain := strings.Map(func(r rune) rune {
-		switch {
-		case r == decimal:
-			return '.'
-		case strings.ContainsRune(".,' ", r):
-			return -1
-		}
-		return r
-	}, digits)
-	value, err := strconv.ParseFloat(plain, 64)
-	if err != nil || !form.MatchString(number) {
-		return Printed{}, false
-	}
+	n, ok := lex.ParseNumber(digits, decimal)
 	if scale != 1 {
-		value = unit.Round(value*scale, 15)
+		n.Value = unit.Round(n.Value*scale, 15)
 	}
-	return Printed{Value: value, Step: unit.Resolution(plain) * scale}, true
+	return Printed{Value: n.Value, Step: lex.Step(n.Plain) * scale}, ok
 }

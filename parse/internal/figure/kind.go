@@ -2,82 +2,65 @@ package figure
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-var (
-	tpsUnit    = regexp.MustCompile(`(?i)^(tps|(tx|txn|xact|transaction)s?/s(ec)?)$`)
-	rateUnit   = regexp.MustCompile(`(?i)^(qps|rps|iops|nopm|tpm|[a-z]+/s(ec)?)$`)
-	countUnit  = regexp.MustCompile(`(?i)^(ops|cycles|instructions|blocks|pages|buffers)$`)
-	sizeUnit   = regexp.MustCompile(`(?i)^(?:([kmgt])i?b|b|bytes)$`)
-	higherName = regexp.MustCompile(`(?i)(^|[ _-])(tps|qps|rps|iops|ops|nopm|tpm|throughput|bandwidth)($|[ _-])`)
-	lowerName  = regexp.MustCompile(`(?i)(^|[ _-])(lat|latency|times?|timings?|runtime|duration|elapsed|reads|writes|fsyncs|misses|cycles|instructions|memory|mem|rss|size|bytes)($|[ _-])`)
-	notAWord   = regexp.MustCompile(`[^\pL\pN]+`)
-)
-
-// IsTime reports whether the word is a unit of time.
-func IsTime(word string) bool {
-	_, is := unit.ToMilliseconds(0, word)
-	return is
-}
-
-// IsUnit reports whether the word is the unit of a measurement.
-func IsUnit(word string) bool {
-	return word != "" && (IsTime(word) || tpsUnit.MatchString(word) || rateUnit.MatchString(word) ||
-		sizeUnit.MatchString(word) || countUnit.MatchString(word))
-}
-
-// Identifier turns a heading into the name of a metric or a label.
-func Identifier(name string) string {
-	return strings.Trim(notAWord.ReplaceAllString(strings.ToLower(name), "_"), "_")
-}
-
-// Kind is what a figure measures.
+// Kind is what a figure measures, and how it was written.
 type Kind struct {
+	// Metric and Unit are those of its series.
 	Metric, Unit string
 	Better       measure.Direction
-	written      string
-	bytes        float64
+	Meaning      metric.Metric
+	written      unit.Written
 }
 
-// KindOf tells the kind by the unit as written. The name serves where the
-// unit is neither one of time nor tps. Either may be empty.
-func KindOf(written, name string) Kind {
-	k := Kind{Metric: cmp.Or(Identifier(name), Identifier(written), "value"), Unit: written, Better: measure.Neither, written: written}
+// KindOf tells the kind by the unit as written and by what the catalogue knows
+// of the name. Either may be empty. Plain times and throughputs are called
+// "time" and "tps", whatever their heading.
+func KindOf(word string, named metric.Metric) Kind {
+	meaning, written, name := named.In(word), unit.Parse(word), lex.Identifier(named.Name)
+	k := Kind{cmp.Or(name, lex.Identifier(word), "value"), written.Base, meaning.Better(), meaning, written}
 	switch {
-	case IsTime(written):
-		k.Metric, k.Unit, k.Better = "time", unit.Milliseconds, measure.Lower
-	case tpsUnit.MatchString(written):
-		k.Metric, k.Unit, k.Better = "tps", unit.TPS, measure.Higher
-	case rateUnit.MatchString(written) || higherName.MatchString(k.Metric):
-		k.Better = measure.Higher
-	case lowerName.MatchString(k.Metric):
-		k.Better = measure.Lower
+	case meaning.Is(metric.Difference | metric.Spread):
+	case written.Dimension == unit.Time:
+		k.Metric = metric.Time.Name
+	case written.Dimension == unit.Throughput:
+		k.Metric = metric.TPS.Name
+	case written.Dimension == unit.Volume:
+		k.Metric = cmp.Or(name, "size")
 	}
-	if size := sizeUnit.FindStringSubmatch(strings.ToLower(written)); size != nil {
-		k.Metric, k.Unit, k.bytes = cmp.Or(Identifier(name), "size"), unit.Bytes, 1
-		if size[1] != "" {
-			k.bytes = float64(int64(1024) << (10 * strings.Index("kmgt", size[1])))
-		}
+	return k
+}
+
+// InUnit is the kind of a figure that has no name.
+func InUnit(word string) Kind { return KindOf(word, metric.Metric{}) }
+
+// Named is the kind that the user gave as NAME or NAME:UNIT.
+func Named(value string) Kind {
+	name, word, hasUnit := strings.Cut(value, ":")
+	named := metric.OfHeading(name)
+	if last := name[strings.LastIndexByte(name, '_')+1:]; !hasUnit && unit.IsKnown(last) && (named.Quantity != metric.Rate || !unit.IsTime(last)) {
+		word = last
 	}
+	k := KindOf(word, named)
+	k.Metric = cmp.Or(name, k.Metric)
 	return k
 }
 
 // Convert puts a figure that was written in the kind's unit into the base unit.
 func (k Kind) Convert(f Printed) Printed {
-	if k.bytes > 0 {
-		return Printed{Value: f.Value * k.bytes, Step: f.Step * k.bytes}
+	converted := Printed{Value: k.written.ToBase(f.Value), Step: k.written.ToBase(f.Step)}
+	if k.written.Dimension == unit.Time {
+		return Printed{Value: unit.Round(converted.Value, 15), Step: unit.Round(converted.Step, 15)}
 	}
-	if value, isTime := unit.ToMilliseconds(f.Value, k.written); isTime {
-		step, _ := unit.ToMilliseconds(f.Step, k.written)
-		return Printed{Value: unit.Round(value, 15), Step: unit.Round(step, 15)}
-	}
-	return f
+	return converted
 }
 
 // Sample makes a primary sample of a converted figure.
@@ -88,22 +71,7 @@ func (k Kind) Sample(f Printed, labels measure.Labels, origin measure.Origin) bl
 	}
 }
 
-// Named is the kind that the user gave as NAME or NAME:UNIT.
-func Named(value string) Kind {
-	name, written, hasUnit := strings.Cut(value, ":")
-	if last := name[strings.LastIndexByte(name, '_')+1:]; !hasUnit && IsUnit(last) {
-		written = last
-	}
-	k := KindOf(written, name)
-	k.Metric = cmp.Or(name, k.Metric)
-	return k
-}
-
 // UnknownUnit is the note for figures of which nothing says what they measure.
-func UnknownUnit() measure.Note {
-	return measure.Note{
-		Code: "unknown-unit", Severity: measure.Warning,
-		Message: "Nothing here says in what unit these figures are, so a change may not be told as better or worse.",
-		Advice:  "Say what they are, as in --value time:ms or --value tps.",
-	}
+func UnknownUnit() note.Draft {
+	return note.UnknownUnit.Say("Nothing here says in what unit these figures are, so a change may not be told as better or worse.")
 }

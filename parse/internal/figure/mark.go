@@ -1,66 +1,80 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // Evidence is what numbers that were written together say about their decimal mark.
 type Evidence struct {
-	// Points and Commas count the numbers that can be read in one way only.
-	Points, Commas int
-	// Ungrouped says that a long number has neither mark between its thousands.
-	Ungrouped bool
-	// DoubtfulPoint and DoubtfulComma are the first numbers such as 1.234 and
-	// 1,234, which read both ways. Their Number is empty if there is none.
-	DoubtfulPoint, DoubtfulComma Written
+	// points and commas count the numbers that can be read in one way only.
+	points, commas int
+	// ungrouped says that a long number has neither mark between its thousands.
+	ungrouped bool
+	// point and comma are the first numbers such as 1.234 and 1,234, which read
+	// both ways. Their Number is empty if there is none.
+	point, comma Written
 }
 
-// Weigh takes in a number that has a point or a comma. What is well formed
-// under each decimal mark differs between formats, so the caller says it.
-func (e *Evidence) Weigh(w Written, readsWithPoint, readsWithComma bool) {
-	switch {
-	case readsWithPoint && readsWithComma:
-		first := &e.DoubtfulPoint
-		if strings.Contains(w.Number, ",") {
-			first = &e.DoubtfulComma
-		}
-		if first.Number == "" {
-			*first = w
-		}
-	case readsWithPoint:
-		e.Points++
-	case readsWithComma:
-		e.Commas++
+// Weigh takes in a number. Of a count it is known that it has no fraction, so 1.234 is grouped.
+func (e *Evidence) Weigh(w Written, count bool) {
+	e.ungrouped = e.ungrouped || lex.ShowsNoGrouping(w.Number)
+	if !strings.ContainsAny(w.Number, ".,") {
+		return
 	}
+	digits, _ := cutScale(w.Number)
+	reads := func(decimal rune) bool {
+		n, ok := lex.ParseNumber(digits, decimal)
+		return ok && (!count || n.IsCount())
+	}
+	switch withPoint, withComma := reads('.'), reads(','); {
+	case withPoint && withComma && strings.Contains(digits, ","):
+		e.comma = cmp.Or(e.comma, w)
+	case withPoint && withComma:
+		e.point = cmp.Or(e.point, w)
+	case withPoint:
+		e.points++
+	case withComma:
+		e.commas++
+	}
+}
+
+// SettleResults is Settle for numbers that a harness wrote. The user's word holds even
+// if none has a mark, and a point is in doubt only where semicolons suggest a locale that groups with it.
+func (e *Evidence) SettleResults(doc *text.Doc) (rune, error) {
+	if e.points+e.commas == 0 && doc.Decimal != 0 {
+		return doc.Decimal, nil
+	}
+	if e.comma.Number != "" || !strings.Contains(doc.Lines[e.point.Line].Text, ";") {
+		e.point = Written{}
+	}
+	return e.Settle(doc)
 }
 
 // Settle returns the decimal mark. A doubtful comma is an error, and a doubtful point a note.
 func (e *Evidence) Settle(doc *text.Doc) (rune, error) {
-	point, comma := e.DoubtfulPoint, e.DoubtfulComma
+	point, comma := e.point, e.comma
 	hasPoint, hasComma := point.Number != "", comma.Number != ""
 	switch {
-	case e.Commas > e.Points:
+	case e.commas > e.points:
 		return ',', nil
-	case e.Points > 0 || !hasPoint && !hasComma:
+	case e.points > 0 || !hasPoint && !hasComma:
 		return '.', nil
 	case doc.Decimal != 0:
 		return doc.Decimal, nil
-	case hasComma && !hasPoint && e.Ungrouped:
+	case hasComma && !hasPoint && e.ungrouped:
 		return ',', nil
 	case hasComma:
 		return 0, doc.At(comma.Line, fmt.Errorf(
 			"the comma in %q may mark thousands or decimals, and no number beside it tells which; pass --decimal point or --decimal comma", comma.Number))
-	case !e.Ungrouped:
+	case !e.ungrouped:
 		// With no comma anywhere, this is what programs print unless told otherwise.
-		doc.Note(point.Line, measure.Note{
-			Code: "decimal-assumed", Severity: measure.Info,
-			Message: fmt.Sprintf("The point in %q was read as a decimal point.", point.Number),
-			Advice:  "If it marks thousands, pass --decimal comma.",
-		})
+		doc.Note(point.Line, note.DecimalAssumed.Say("The point in %q was read as a decimal point.", point.Number))
 	}
 	return '.', nil
 }

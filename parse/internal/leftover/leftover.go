@@ -3,11 +3,11 @@
 package leftover
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -19,14 +19,14 @@ const (
 
 var (
 	figure = regexp.MustCompile(`(?i:\btps ?[=:] ?|\b(?:execution|planning) time ?: ?|\blatency average ?[=:]? ?)[-+]?\d[\d.,]*|` +
-		`\b(?:Time|time|TIME) ?: ?[-+]?\d[\d.,]* ?ms\b|\bprogress: [\d.]+ s, [\d.]+ tps|\bbase ?= *\d.*\bpatch ?= *\d`)
+		`\b(?:Time|time|TIME) ?: ?[-+]?\d[\d.,]* ?ms\b|\bprogress: [\d.]+ s, [\d.]+ tps|\b(?:` + lex.BaselineWords + `) ?= *\d.*\bpatch(?:ed)? ?= *\d`)
 	// remarked is a figure with a remark after it.
 	remarked  = regexp.MustCompile(`^\s*(?:[\w+. -]{1,30}: +)?\d[\d.,]* ?(?i:ms|tps) +(?:[(*#\[]|<-|--)`)
 	changed   = regexp.MustCompile(`^[^:]{1,60}: +\d[\d.,]* ?(?i:m?s|min|tps) *-> *\d\S*( \S+)?$`)
 	ioRow     = regexp.MustCompile(`\b(?:relation|wal)"?\s*[|│,;\s]\s*"?(?:normal|vacuum|bulkread|bulkwrite|init)"?\s*[|│,;\s][\s|│,;"\\N]*(?:[a-z]+"?\W+)?\d`)
 	bucketRow = regexp.MustCompile(`(?:\[` + bound + `, ?(?:` + bound + `|\.\.\.|\pL*)[)\]]"?\s*[|│,;:\s]|^\s*\d+ -> \d+ +:)\s*\d+\s*(?:$|[|│,;])`)
 	logRow    = regexp.MustCompile(`(?:^|[\s:])\d+ \d+ \d+ \d+ 1\d{9} \d{1,6}(?: \d+){0,2}$`)
-	stated    = regexp.MustCompile(`(?i)\b(?:avg|average|mean|median|min|max|stddev|total)\b[\W_]*$`)
+	stated    = regexp.MustCompile(`(?i)\b(?:` + lex.StatisticWords + `)\b[\W_]*$`)
 	// sentence matches three words in a row; brackets hold what programs print.
 	sentence  = regexp.MustCompile(`(?:^|\s)\pL[\pL']*,? \pL[\pL']*,? \pL[\pL']*(?:[\s,.]|$)`)
 	bracketed = regexp.MustCompile(`\([^()]*\)?`)
@@ -65,19 +65,15 @@ func claimedLines(doc *text.Doc) map[string]bool {
 	return lines
 }
 
-func noteAbout(first string, count int) measure.Note {
-	note := measure.Note{
-		Code: "bad-lines", Severity: measure.Warning,
-		Message: fmt.Sprintf("The line %.80q looks like a measurement, but was not used.", first),
-		Advice:  "Restore such lines as the program printed them, with nothing in front, and a table with its header.",
-	}
+func noteAbout(first string, count int) note.Draft {
+	draft := note.BadLines.Say("The line %.80q looks like a measurement, but was not used.", first)
 	if count > 1 {
-		note.Message = fmt.Sprintf("%d lines look like measurements, but were not used; the first is %.80q.", count, first)
+		draft = note.BadLines.Say("%d lines look like measurements, but were not used; the first is %.80q.", count, first)
 	}
 	if logRow.MatchString(first) {
-		note.Advice = "Give a pgbench log a file of its own, with nothing in front of its lines."
+		return draft.Advise("Give a pgbench log a file of its own, with nothing in front of its lines.")
 	}
-	return note
+	return draft.Advise("Restore such lines as the program printed them, with nothing in front, and a table with its header.")
 }
 
 func isMeasurement(line string) bool {
@@ -87,7 +83,7 @@ func isMeasurement(line string) bool {
 	if len(line) < len("tps=1") || len(line) > longest || !strings.ContainsAny(line, "0123456789") {
 		return false
 	}
-	if containsAny(line, "tps", "TPS", "ime", "IME", "atency av", "base") {
+	if containsAny(line, "tps", "TPS", "ime", "IME", "atency av", "patch") {
 		if at := figure.FindStringIndex(line); at != nil {
 			before, after := line[:at[0]], bracketed.ReplaceAllString(line[at[1]:], "")
 			return !stated.MatchString(before) && !sentence.MatchString(before) && !sentence.MatchString(after)

@@ -1,9 +1,12 @@
 package paths
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
+
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // inputNames names each input by the last component of its path that tells
@@ -57,4 +60,26 @@ func telling(paths [][]string) []string {
 		}
 	}
 	return pick(0, 1)
+}
+
+// nameAfterPicks names the inputs that are one block of a file, as "patched #3"
+// for post.txt#3, or one variant of a stored result, as "master" for old.json#master.
+func nameAfterPicks(inputs []Input, files []*block.File) {
+	pickedBy := map[string][]int{}
+	for _, file := range files {
+		if file.Stored != nil && !slices.Contains(pickedBy[file.Stored.Picked], file.Input) {
+			pickedBy[file.Stored.Picked] = append(pickedBy[file.Stored.Picked], file.Input)
+		}
+	}
+	for _, file := range files {
+		name := ""
+		if file.Picked && !file.Blocks[0].Compares {
+			name = fmt.Sprintf("%s #%d", cmp.Or(file.PickedVariant, Stem(file.Source)), file.Blocks[0].Number)
+		} else if s := file.Stored; s != nil && len(pickedBy[s.Picked]) == 1 && !slices.ContainsFunc(inputs, func(in Input) bool { return in.Name == s.Picked }) {
+			name = s.Picked
+		}
+		if len(inputs) > 1 {
+			inputs[file.Input].Name = cmp.Or(inputs[file.Input].Name, name)
+		}
+	}
 }

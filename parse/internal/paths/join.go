@@ -2,13 +2,13 @@ package paths
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 var (
@@ -20,24 +20,24 @@ var (
 
 // join gives each companion file the file of results that it belongs to: the
 // one of the same name in its folder, or else the only one there.
-func join(files []*File) {
-	for _, folder := range group.By(files, func(f *File) string { return f.folder + "\x00" + f.Labels[label.Variant] }) {
-		var leaders, companions []*File
-		byName := map[string][]*File{}
+func join(files []*entry) {
+	for _, folder := range group.By(files, func(f *entry) string { return f.folder + "\x00" + f.Labels[label.Variant] }) {
+		var leaders, companions []*entry
+		byName := map[string][]*entry{}
 		for _, file := range folder {
-			if file.Kind == Results {
+			if file.kind == block.Results {
 				leaders = append(leaders, file)
 				byName[file.runName()] = append(byName[file.runName()], file)
 			} else {
 				companions = append(companions, file)
 			}
 		}
-		for _, kind := range group.By(companions, func(f *File) string { return fmt.Sprint(f.Kind) }) {
-			alone := len(group.By(kind, (*File).runName)) == 1
+		for _, kind := range group.By(companions, func(f *entry) block.Kind { return f.kind }) {
+			alone := len(group.By(kind, (*entry).runName)) == 1
 			for _, file := range kind {
-				file.Leader = cmp.Or(pickLeader(byName[file.runName()]), pickLeader(byName[file.own().runName()]))
-				if file.Leader == nil && alone && len(leaders) == 1 {
-					file.Leader = leaders[0]
+				file.leader = cmp.Or(pickLeader(byName[file.runName()]), pickLeader(byName[file.own().runName()]))
+				if file.leader == nil && alone && len(leaders) == 1 {
+					file.leader = leaders[0]
 				}
 			}
 		}
@@ -46,28 +46,28 @@ func join(files []*File) {
 }
 
 // joinAcrossFolders joins out/run3.txt with err/run3.txt and io/run3.before.csv.
-func joinAcrossFolders(files []*File) {
-	key := func(f *File) [2]string {
+func joinAcrossFolders(files []*entry) {
+	key := func(f *entry) [2]string {
 		return [2]string{f.Labels[label.Variant], strings.Join(group.Filter(group.Map(f.names, func(n name) string { return n.runName() + n.date }),
 			func(part string) bool { return part != "" }), " ")}
 	}
-	leaders := map[[2]string][]*File{}
+	leaders := map[[2]string][]*entry{}
 	for _, file := range files {
-		if file.Kind == Results {
+		if file.kind == block.Results {
 			leaders[key(file)] = append(leaders[key(file)], file)
 		}
 	}
 	for _, file := range files {
-		if file.Kind != Results && file.Leader == nil && key(file)[1] != "" {
-			file.Leader = pickLeader(leaders[key(file)])
+		if file.kind != block.Results && file.leader == nil && key(file)[1] != "" {
+			file.leader = pickLeader(leaders[key(file)])
 		}
 	}
 }
 
 // pickLeader prefers a whole invocation to loose timings, and gives up in doubt.
-func pickLeader(candidates []*File) *File {
+func pickLeader(candidates []*entry) *entry {
 	if len(candidates) > 1 {
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(f *File) bool { return !f.OneRun })
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(f *entry) bool { return !f.IsOneRun() })
 	}
 	if len(candidates) != 1 {
 		return nil
@@ -76,7 +76,7 @@ func pickLeader(candidates []*File) *File {
 }
 
 // runName is the part of a file's own name that its companions share.
-func (f *File) runName() string { return f.own().runName() + f.own().date }
+func (f *entry) runName() string { return f.own().runName() + f.own().date }
 
 // runName leaves out the date, which a companion may have to itself.
 func (n name) runName() string {

@@ -3,11 +3,11 @@ package paths
 import (
 	"path"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // name is one component of a path, taken apart.
@@ -24,29 +24,25 @@ type name struct {
 	// lastKey is the label that the name ends with, if it does.
 	lastKey string
 	labels  measure.Labels
-	side    Side
+	side    block.Side
 }
 
 const (
 	separators = "-_. ,+"
-	runWords   = `run|rep|repeat|repetition|iter|iteration|try|trial|results?|res|round|pass|attempt|sample|take|` +
-		`out|output|stdout|stderr|log|pgbench|psql|timings?|snap|snapshot`
+	runWords   = lex.RunWords + `|results?|res|sample|take|out|output|stdout|stderr|log|pgbench|psql|timings?|snap|snapshot`
 )
 
 var (
 	extension = regexp.MustCompile(`(?i)(\.(txt|text|log|out|output|stdout|stderr|err|res|results?|dat|csv|tsv|jsonl?|md|` +
 		`eml|mbox|sql|conf|gz|tgz|zst|xz|bz2|tar|zip))+$`)
-	datePart = regexp.MustCompile(`(^|\D)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)` +
-		`(?:[-T_ .]?([0-2]\d)[-_:.]?([0-5]\d)(?:[-_:.]?([0-5]\d))?Z?)?($|\D)`)
-	unixTime = regexp.MustCompile(`(^|\D)(1[4-9]\d{8})(\d{3})?($|\D)`)
-	runPart  = regexp.MustCompile(`(?i)(^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)($|[-_. ,+])`)
+	runPart = regexp.MustCompile(`(?i)(^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)($|[-_. ,+])`)
 	// In "pgbench_16_2" the run is the last number, not the first.
 	twoNumbers  = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
 	camelSide   = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
 	onlyNumber  = regexp.MustCompile(`^\d+$`)
 	sideWord    = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
 	letters     = regexp.MustCompile(`\pL+`)
-	ownerPrefix = regexp.MustCompile(`(?i)^(master|main|base|baseline|head|old|new|unpatched|patch|patched)[-_.]`)
+	ownerPrefix = regexp.MustCompile(`(?i)^(` + lex.SideWords + `)[-_.]`)
 	doubled     = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)
 )
 
@@ -66,7 +62,7 @@ func parseName(component string, snapshot bool) name {
 	if snapshot {
 		n.takeSide()
 	}
-	n.takeDate()
+	n.date, n.words = lex.CutDate(n.words)
 	n.takeRunNumbers()
 	n.takeLabels()
 	n.tidy()
@@ -94,36 +90,15 @@ func (n *name) takeSide() {
 		word := strings.ToLower(words[at[0]:at[1]])
 		isPlain := word == "before" || word == "after"
 		if m := sideWord.FindStringSubmatch(word); m != nil && (isPlain || !plain) {
-			chosen, plain, n.side = at, isPlain, After
+			chosen, plain, n.side = at, isPlain, block.After
 			if m[1] != "" {
-				n.side = Before
+				n.side = block.Before
 			}
 		}
 	}
 	if chosen != nil {
 		n.words = words[:chosen[0]] + words[chosen[1]:]
 	}
-}
-
-func (n *name) takeDate() {
-	if m := unixTime.FindStringSubmatch(n.words); m != nil {
-		seconds, _ := strconv.ParseInt(m[2], 10, 64) // ten digits always fit
-		n.date, n.words = time.Unix(seconds, 0).UTC().Format("2006-01-02T15:04:05"), strings.Replace(n.words, m[0], m[1]+m[4], 1)
-		return
-	}
-	m := datePart.FindStringSubmatch(n.words)
-	if m == nil {
-		return
-	}
-	date := m[2] + "-" + m[3] + "-" + m[4]
-	if _, err := time.Parse(time.DateOnly, date); err != nil {
-		return
-	}
-	if m[5] != "" {
-		date += "T" + m[5] + ":" + m[6] + ":" + max(m[7], "00")
-	}
-	n.date = date
-	n.words = strings.Replace(n.words, m[0], strings.TrimSuffix(m[1], "=")+m[8], 1)
 }
 
 func (n *name) takeRunNumbers() {

@@ -6,21 +6,22 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // findSideFolders takes run1/before/io.csv for run1/before.io.csv, unless the
 // folder holds results, or is at the top where variants are looked for.
-func findSideFolders(files []*File, variantsOnTop bool) {
-	for _, folder := range group.By(files, func(f *File) string { return f.folder }) {
-		if slices.ContainsFunc(folder, func(f *File) bool { return f.Kind == Results || f.own().side != Unpaired }) {
+func findSideFolders(files []*entry, variantsOnTop bool) {
+	for _, folder := range group.By(files, func(f *entry) string { return f.folder }) {
+		if slices.ContainsFunc(folder, func(f *entry) bool { return f.kind == block.Results || f.own().side != block.Unpaired }) {
 			continue
 		}
 		for _, file := range folder {
 			parent := len(file.names) - 2
-			if parent < 0 || parent == 0 && variantsOnTop || !file.Cumulative {
+			if parent < 0 || parent == 0 && variantsOnTop || !file.isCumulative() {
 				continue
 			}
-			if sided := parseName(file.names[parent].whole, true); sided.side != Unpaired {
+			if sided := parseName(file.names[parent].whole, true); sided.side != block.Unpaired {
 				file.names[parent], file.folder = sided, path.Join(path.Dir(file.folder), sided.repeat)
 			}
 		}
@@ -28,13 +29,13 @@ func findSideFolders(files []*File, variantsOnTop bool) {
 }
 
 // pairByDate pairs each before-DATE with the after-DATE that follows it.
-func pairByDate(files []*File) {
-	dated := group.Filter(files, func(f *File) bool { return f.Side != Unpaired && f.own().date != "" })
-	for _, same := range group.By(dated, func(f *File) [3]string { return [3]string{f.folder, f.own().title(), f.own().repeat} }) {
+func pairByDate(files []*entry) {
+	dated := group.Filter(files, func(f *entry) bool { return f.Side != block.Unpaired && f.own().date != "" })
+	for _, same := range group.By(dated, func(f *entry) [3]string { return [3]string{f.folder, f.own().title(), f.own().repeat} }) {
 		// An after and the next before can fall in one second, as can a before and its after.
-		slices.SortStableFunc(same, func(x, y *File) int { return cmp.Compare(x.own().date, y.own().date) })
-		befores := group.Filter(same, func(f *File) bool { return f.Side == Before })
-		for _, after := range group.Filter(same, func(f *File) bool { return f.Side == After }) {
+		slices.SortStableFunc(same, func(x, y *entry) int { return cmp.Compare(x.own().date, y.own().date) })
+		befores := group.Filter(same, func(f *entry) bool { return f.Side == block.Before })
+		for _, after := range group.Filter(same, func(f *entry) bool { return f.Side == block.After }) {
 			for len(befores) > 1 && befores[1].own().date < after.own().date {
 				befores = befores[1:]
 			}

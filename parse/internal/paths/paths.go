@@ -11,28 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
-)
-
-// Kind tells what part a file plays in a run.
-type Kind int
-
-// The kinds. All but Results accompany a file of results, if there is one.
-const (
-	Results Kind = iota
-	Progress
-	Logs
-	Snapshots
-	Settings
-)
-
-// Side tells the two snapshots of a pair apart.
-type Side int
-
-// The sides, in order.
-const (
-	Before Side = iota - 1
-	Unpaired
-	After
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // Input is one argument of the command.
@@ -42,45 +21,21 @@ type Input struct {
 	Path string
 }
 
-// File is a file to be placed. Arrange fills in its Place.
-type File struct {
-	Input int
-	// Path is the place inside the input; empty if the file is the input.
-	Path string
-	Kind Kind
-	// OneRun says that the file holds exactly one invocation.
-	OneRun bool
-	// OwnVariants says that the file compares variants itself, as a post does.
-	OwnVariants bool
-	// Cumulative says that the file holds running totals, so that it can be one of a pair.
-	Cumulative bool
-	// LogPrefix and LogProcess are the parts of a log's name: PREFIX.PID[.THREAD].
-	LogPrefix, LogProcess string
-	Place
-
+// entry is a file with its path taken apart.
+type entry struct {
+	*block.File
+	kind block.Kind
 	// names are the components that are not part of the variant's name.
 	names  []name
 	folder string
-	// parts are the raw files of a stored result.
-	parts []*File
+	leader *entry
 }
 
-// Place is what a file's name says about it.
-type Place struct {
-	// Labels include the variant and the case, where there is one.
-	Labels measure.Labels
-	// Leader is the file of results that this one accompanies, or nil.
-	Leader *File
-	// Group is equal for files that continue each other, such as a pair of snapshots.
-	Group string
-	Side  Side
-	Date  string
-	// Point is the date or the build in a history.
-	Point string
-	// Order sorts repeats, by label.Compare.
-	Order string
-	// Unmatched says that a pattern was given and does not fit the file.
-	Unmatched bool
+// isCumulative reports whether the file holds running totals, so that it can be one of a pair.
+func (f *entry) isCumulative() bool {
+	return f.Has(func(b *block.Block) bool {
+		return slices.ContainsFunc(b.Snapshots, func(s block.Snapshot) bool { return !s.Whole })
+	})
 }
 
 // Options steer Arrange.
@@ -94,9 +49,11 @@ type Options struct {
 	History bool
 }
 
-// Arrange places the files. It returns the variants that the inputs stand
-// for, one each, or nil if they stand for none.
-func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
+// Arrange gives each file its Place, and skips those that do not fit the pattern.
+// It returns the variants that the inputs and the paths stand for.
+func Arrange(inputs []Input, used []*block.File, options Options) ([]measure.Variant, error) {
+	files := group.Map(used, func(f *block.File) *entry { return &entry{File: f, kind: f.Kind()} })
+	nameAfterPicks(inputs, used)
 	var variants []string
 	switch {
 	case options.Compare && len(inputs) > 1:
@@ -126,20 +83,38 @@ func Arrange(inputs []Input, files []*File, options Options) ([]string, error) {
 	pairByDate(files)
 	join(files)
 	if options.Pattern == "" {
-		findCases(withParts(files))
+		findCases(files)
 	}
+	all := group.Map(variants, func(name string) measure.Variant {
+		return measure.Variant{Name: name, Baseline: options.Compare && name == variants[0]}
+	})
 	for _, file := range files {
-		if options.History {
-			file.Point = cmp.Or(cmp.Or(file.Leader, file).Point, file.Date)
-		}
-		if file.Leader != nil {
-			file.Labels, file.Order, file.Unmatched = file.Leader.Labels, file.Leader.Order, file.Leader.Unmatched
+		if file.settle(options); file.Skipped == "" {
+			all = append(all, measure.Variant{Name: file.Labels[label.Variant]})
 		}
 	}
-	return variants, nil
+	return all, nil
 }
 
-func splitPaths(inputs []Input, files []*File, variants []string) {
+// settle gives a companion its leader's place.
+func (f *entry) settle(options Options) {
+	leader := cmp.Or(f.leader, f)
+	if options.History {
+		f.Point = cmp.Or(leader.Point, f.Date)
+	}
+	if options.Pattern == "" {
+		f.CaseName = strings.Join(leader.words(), "/")
+	}
+	if f.leader != nil {
+		f.Leader, f.Labels, f.Order, f.Unmatched = leader.File, leader.Labels, leader.Order, leader.Unmatched
+	}
+	// A stored result that was given by name holds paths of its own.
+	if f.Unmatched && (f.Stored == nil || f.Path != "") {
+		f.Skipped = "its path does not fit --pattern"
+	}
+}
+
+func splitPaths(inputs []Input, files []*entry, variants []string) {
 	shared := sharedFolder(inputs)
 	for _, file := range files {
 		input := inputs[file.Input]
@@ -160,7 +135,7 @@ func splitPaths(inputs []Input, files []*File, variants []string) {
 			below[len(below)-1] = file.LogPrefix
 		}
 		for i, component := range below {
-			file.names = append(file.names, parseName(component, file.Kind == Snapshots && file.Cumulative && i == len(below)-1))
+			file.names = append(file.names, parseName(component, file.kind == block.Snapshots && file.isCumulative() && i == len(below)-1))
 		}
 		if variants != nil {
 			file.Labels[label.Variant] = variants[file.Input]
@@ -172,8 +147,8 @@ func splitPaths(inputs []Input, files []*File, variants []string) {
 
 // dropOwners takes each file's variant out of its names, so that
 // master/master-q1.txt pairs with patch/patch-q1.txt.
-func dropOwners(files []*File) {
-	for _, owned := range group.By(files, func(f *File) string { return f.Labels[label.Variant] }) {
+func dropOwners(files []*entry) {
+	for _, owned := range group.By(files, func(f *entry) string { return f.Labels[label.Variant] }) {
 		if variant := owned[0].Labels[label.Variant]; variant != "" {
 			owner := ownerPattern(variant)
 			for _, file := range owned {
@@ -186,7 +161,7 @@ func dropOwners(files []*File) {
 }
 
 // collect gathers what the components say into the file's Place.
-func (f *File) collect() {
+func (f *entry) collect() {
 	var words, repeats []string
 	for _, n := range f.names {
 		f.Labels = label.Merge(f.Labels, n.labels)
@@ -200,7 +175,7 @@ func (f *File) collect() {
 	f.Group = strings.Join([]string{f.folder, label.Key(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
 }
 
-func (f *File) own() *name { return &f.names[len(f.names)-1] }
+func (f *entry) own() *name { return &f.names[len(f.names)-1] }
 
 func components(file string) []string {
 	return strings.FieldsFunc(path.Clean(file), func(r rune) bool { return r == '/' })

@@ -11,7 +11,7 @@ var placeholder = regexp.MustCompile(`\{(\w+)\}|\*`)
 
 // applyPattern takes labels from the end of each path, in place of all that
 // the names would otherwise say.
-func applyPattern(pattern string, inputs []Input, files []*File) error {
+func applyPattern(pattern string, inputs []Input, files []*entry) error {
 	matcher, err := compilePattern(pattern)
 	if err != nil {
 		return err

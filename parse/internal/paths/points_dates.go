@@ -8,17 +8,14 @@ import (
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 var (
 	yearFolder = regexp.MustCompile(`^(?:19|20)\d\d(?:[-_.]?[01]\d)?$`)
 	dayFolder  = regexp.MustCompile(`^\d\d?($|\D)`)
-	looseDate  = regexp.MustCompile(`(?i)(?:^|\D)((?:19|20)\d\d[-_.]\d\d?[-_.]\d\d?|\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d|` +
-		`\d\d?[-_. ]?` + monthName + `[-_. ]?(?:19|20)\d\d|` + monthName + `[-_. ]?\d\d?[-_. ](?:19|20)\d\d|(?:19|20)\d\d[-_. ]?` + monthName + `[-_. ]?\d\d?)(?:$|\D)`)
-	digitsOrLetters = regexp.MustCompile(`\d+|\pL{1,3}`)
 )
-
-const monthName = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
 
 // DateIn returns the outermost date in a path, or "".
 func DateIn(file string) string {
@@ -30,10 +27,10 @@ func DateIn(file string) string {
 	return ""
 }
 
-func (n *name) rename(whole string) { *n = parseName(whole, n.side != Unpaired) }
+func (n *name) rename(whole string) { *n = parseName(whole, n.side != block.Unpaired) }
 
 // joinDateFolders makes one name of 2026/03/02 or 2026-03/02.
-func (f *File) joinDateFolders() {
+func (f *entry) joinDateFolders() {
 	at := slices.IndexFunc(f.names, func(n name) bool { return yearFolder.MatchString(n.whole) })
 	if at < 0 {
 		return
@@ -47,57 +44,36 @@ func (f *File) joinDateFolders() {
 	if day == len(f.names) || !dayFolder.MatchString(f.names[day].whole) {
 		return
 	}
-	if joined += "-" + f.names[day].whole; readDate(looseDateIn(joined), "2006 1 2") != "" {
+	if joined += "-" + f.names[day].whole; lex.LooksLikeDate(lex.FindDay(joined)) {
 		f.names[day].rename(joined)
 		f.names = slices.Delete(f.names, at, day)
 	}
 }
 
-func looseDateIn(text string) string {
-	if m := looseDate.FindStringSubmatch(text); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-func readDate(spelling string, layouts ...string) string {
-	for _, layout := range layouts {
-		if at, err := time.Parse(layout, strings.Join(digitsOrLetters.FindAllString(spelling, -1), " ")); err == nil {
-			return at.Format(time.DateOnly)
-		}
-	}
-	return ""
-}
-
 // respellDates reads the dates that are not written as 2026-03-02. One whose day
 // cannot be told from its month stays as it is, for the analysis to refuse.
-func respellDates(files []*File) {
-	const dayFirst, monthFirst = "2 1 2006", "1 2 2006"
+//
+//	2mar2026/                  2026-03-02
+//	02-03-2026/, 25-03-2026/   2026-03-02, 2026-03-25
+func respellDates(files []*entry) {
 	var undated []*name
 	for _, file := range files {
 		file.joinDateFolders()
 		for i, n := range file.names {
-			if n.date == "" && looseDateIn(n.whole) != "" {
+			if n.date == "" && lex.FindDay(n.whole) != "" {
 				undated = append(undated, &file.names[i])
 			}
 		}
 	}
-	fitting := func(layout string) int {
-		return len(group.Filter(undated, func(n *name) bool { return readDate(looseDateIn(n.whole), layout) != "" }))
-	}
-	lead := cmp.Compare(fitting(dayFirst), fitting(monthFirst))
+	dayIn := func(n *name) string { return strings.ReplaceAll(lex.FindDay(n.whole), "_", "-") }
+	order := lex.OrderOf(group.Map(undated, dayIn))
 	for _, n := range undated {
-		spelling, order := looseDateIn(n.whole), dayFirst
-		if lead < 0 {
-			order = monthFirst
-		}
-		switch date := readDate(spelling, "2006 1 2", "2 Jan 2006", "Jan 2 2006", "2006 Jan 2", order); {
-		case date == "":
-		case lead == 0 && readDate(spelling, order) != "" && !strings.Contains(spelling, "."):
-			n.rename(strings.Replace(n.whole, spelling, date, 1))
-			n.date = strings.ReplaceAll(spelling, "_", "-")
-		default:
-			n.rename(strings.Replace(n.whole, spelling, date, 1))
+		day := dayIn(n)
+		if at, known := lex.ParseDate(day, cmp.Or(order, lex.DayFirst)); known {
+			n.rename(strings.Replace(n.whole, lex.FindDay(n.whole), at.Format(time.DateOnly), 1))
+			if order == lex.UnknownOrder && lex.NeedsDayOrder(day) {
+				n.date = day
+			}
 		}
 	}
 }

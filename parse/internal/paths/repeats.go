@@ -27,13 +27,13 @@ type numbering struct {
 	name  *name
 }
 
-func (f *File) hasRunNumber() bool {
+func (f *entry) hasRunNumber() bool {
 	return slices.ContainsFunc(f.names, func(n name) bool { return n.numbered })
 }
 
 // findLoneNumbers takes a name that is only a number for a repeat. Beside a
 // run number, as in 1000/run2.txt, it must also count up.
-func findLoneNumbers(files []*File) {
+func findLoneNumbers(files []*entry) {
 	var doubtful []numbering
 	for _, file := range files {
 		for i := range file.names {
@@ -52,7 +52,7 @@ func findLoneNumbers(files []*File) {
 
 // findNumberedRepeats takes the number in "select-1", "1-select" or
 // "clients=8-1" for the run number, if there is no other and it counts up.
-func findNumberedRepeats(files []*File) {
+func findNumberedRepeats(files []*entry) {
 	var all []numbering
 	for _, file := range files {
 		if slices.ContainsFunc(file.names, func(n name) bool { return n.repeat != "" }) {

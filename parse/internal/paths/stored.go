@@ -7,75 +7,69 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// AddPart records a raw file that a stored result was made from, by the Name
-// that it had. Its case depends on the files that it now stands among.
-func (f *File) AddPart(part *File, words string) {
-	for word := range strings.SplitSeq(words, "/") {
-		part.names = append(part.names, name{words: word})
-	}
-	f.parts = append(f.parts, part)
-}
-
-// Name is what is left of the path of a file, or of its leader, to name a case.
-func (f *File) Name() string {
-	if f.Leader != nil {
-		return f.Leader.caseName()
-	}
-	return f.caseName()
-}
-
-// withParts puts the parts of stored results in their place.
-func withParts(files []*File) []*File {
+// storedSubjects gives the sources of stored results their names and labels among these files.
+func storedSubjects(files []*entry) []subject {
 	dropStoredOwners(files)
-	var all []*File
-	for _, side := range group.By(files, func(f *File) string { return f.Labels[label.Variant] }) {
-		// A stored file's own name counts only where it tells the file from others.
-		named := len(group.By(group.Filter(side, func(f *File) bool { return f.Kind == Results }), (*File).caseName)) > 1
-		for _, file := range side {
-			if len(file.parts) == 0 {
-				all = append(all, file)
-				continue
-			}
-			several := len(group.By(file.parts, (*File).caseName)) > 1
-			for _, part := range file.parts {
-				if part.Labels = label.Merge(file.Labels); named && (several || file.caseName() == "") {
-					part.names = slices.Concat(file.names, part.names)
+	var all []subject
+	for _, side := range group.By(files, func(f *entry) string { return f.Labels[label.Variant] }) {
+		// A stored file's own name counts only where it tells the file from others, as in kept/q1.json and kept/q2.json.
+		named := len(group.By(group.Filter(side, func(f *entry) bool { return f.kind == block.Results }), (*entry).caseName)) > 1
+		for _, file := range group.Filter(side, func(f *entry) bool { return f.Stored != nil }) {
+			sources := file.Stored.Sources
+			several := len(group.By(sources, func(s block.Source) string { return s.Name })) > 1
+			for i := range sources {
+				source := &sources[i]
+				if named && (several || file.caseName() == "") {
+					source.Name = path.Join(file.caseName(), source.Name)
 				} else if named {
-					part.names = file.names
+					source.Name = file.caseName()
 				}
+				source.Labels = label.Merge(file.Labels)
+				all = append(all, subject{source.Kind, strings.FieldsFunc(source.Name, func(r rune) bool { return r == '/' }), source.Given, source.Labels})
 			}
-			all = append(all, file.parts...)
 		}
 	}
 	return all
 }
 
-// dropStoredOwners takes their folders' names out of the parts' names, as in
+func (f *entry) caseName() string { return strings.Join(f.words(), "/") }
+
+// dropStoredOwners takes their folders' names out of the sources' names, as in
 // master/master-q1.txt, unless the names pair with another side's as they are.
-func dropStoredOwners(files []*File) {
-	sidesWith := map[string]map[string]bool{}
+func dropStoredOwners(files []*entry) {
+	sidesWith := map[string][]string{}
 	for _, file := range files {
-		for _, each := range append([]*File{file}, file.parts...) {
-			if sidesWith[each.caseName()] == nil {
-				sidesWith[each.caseName()] = map[string]bool{}
+		names := []string{file.caseName()}
+		if file.Stored != nil {
+			names = append(names, group.Map(file.Stored.Sources, func(s block.Source) string { return s.Name })...)
+		}
+		for _, name := range names {
+			if !slices.Contains(sidesWith[name], file.Labels[label.Variant]) {
+				sidesWith[name] = append(sidesWith[name], file.Labels[label.Variant])
 			}
-			sidesWith[each.caseName()][file.Labels[label.Variant]] = true
 		}
 	}
 	for _, file := range files {
-		if len(file.parts) == 0 || file.Labels[label.Variant] == "" ||
-			slices.ContainsFunc(file.parts, func(part *File) bool { return len(sidesWith[part.caseName()]) > 1 }) {
+		if file.Stored == nil || len(file.Stored.Sources) == 0 || file.Labels[label.Variant] == "" {
 			continue
 		}
-		for _, folder := range components(path.Dir(file.parts[0].Path)) {
-			if slices.ContainsFunc(file.parts, func(part *File) bool { return !slices.Contains(components(part.Path), folder) }) {
+		sources := file.Stored.Sources
+		if slices.ContainsFunc(sources, func(s block.Source) bool { return s.Given || len(sidesWith[s.Name]) > 1 }) {
+			continue
+		}
+		for _, folder := range components(path.Dir(sources[0].Source)) {
+			if slices.ContainsFunc(sources, func(s block.Source) bool { return !slices.Contains(components(s.Source), folder) }) {
 				break
 			}
 			owner := ownerPattern(Stem(folder))
-			for _, part := range file.parts {
-				part.own().takeOwner(owner)
+			for i, source := range sources {
+				above, last := path.Split(source.Name)
+				own := name{words: last}
+				own.takeOwner(owner)
+				sources[i].Name = strings.TrimSuffix(above+own.words, "/")
 			}
 		}
 	}

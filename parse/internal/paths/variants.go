@@ -8,6 +8,8 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 // endNumber finds the run's number in master2, but none in HEAD~2.
@@ -15,22 +17,16 @@ var endNumber = regexp.MustCompile(`^(.*?[^\d~^])[-_. ]?(\d+)$`)
 
 // findVariants looks for the level of the tree at which a name says that it
 // is the baseline. Failing that, a comparison takes the first level that differs.
-func findVariants(files []*File, options Options) {
-	isBase := func(text string) bool {
-		if options.Base != "" {
-			_, value, _ := strings.Cut(text, "=")
-			return text == options.Base || value == options.Base
-		}
-		return label.NamesBaseline(text)
-	}
+func findVariants(files []*entry, options Options) {
+	isBase := func(text string) bool { return lex.IsBaseline(text, options.Base) }
 	var fallback func()
 	for level := 0; ; level++ {
-		at := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return len(f.names) <= level })
+		at := slices.DeleteFunc(slices.Clone(files), func(f *entry) bool { return len(f.names) <= level })
 		if len(at) == 0 {
 			break
 		}
 		// Only --base can say that 16/ or 2026-03-02/ is a variant and not a repeat.
-		if slices.ContainsFunc(at, func(f *File) bool {
+		if slices.ContainsFunc(at, func(f *entry) bool {
 			return f.names[level].whole == options.Base && f.names[level].title() != options.Base && !isBase(f.names[level].title())
 		}) {
 			for _, file := range at {
@@ -55,9 +51,9 @@ func findVariants(files []*File, options Options) {
 }
 
 // eachCompares reports whether all files of results hold a comparison of their own.
-func eachCompares(files []*File) bool {
-	results := group.Filter(files, func(f *File) bool { return f.Kind == Results })
-	return len(results) > 0 && !slices.ContainsFunc(results, func(f *File) bool { return !f.OwnVariants })
+func eachCompares(files []*entry) bool {
+	results := group.Filter(files, func(f *entry) bool { return f.kind == block.Results })
+	return len(results) > 0 && !slices.ContainsFunc(results, func(f *entry) bool { return !f.Has(func(b *block.Block) bool { return len(b.Part.Variants) > 0 }) })
 }
 
 // title is a name without its repeat marks.
@@ -71,12 +67,12 @@ func (n name) title() string {
 
 // variantsAt maps the names at one level to variants. It returns nil if they
 // all stand for the same one.
-func variantsAt(files []*File, level int, isBase func(string) bool) map[string]string {
-	leading := slices.ContainsFunc(files, func(f *File) bool { return f.Kind == Results })
+func variantsAt(files []*entry, level int, isBase func(string) bool) map[string]string {
+	leading := slices.ContainsFunc(files, func(f *entry) bool { return f.kind == block.Results })
 	names := map[string]name{}
 	for _, file := range files {
 		// A snapshot or settings file beside results is no variant of its own.
-		if file.Kind == Results || level < len(file.names)-1 || !leading && file.Kind != Settings {
+		if file.kind == block.Results || level < len(file.names)-1 || !leading && file.kind != block.Settings {
 			names[file.names[level].title()] = file.names[level]
 		}
 	}
@@ -152,7 +148,7 @@ func cutBaseline(words string, isBase func(string) bool) (around frame, numbered
 				end, numbered = len(words), true
 			}
 			// "master+patch" has the word, and is not the baseline.
-			return frame{words[:start], words[end:]}, numbered, !label.NamesBaseline(words[start:end]) || !label.NamesChange(words)
+			return frame{words[:start], words[end:]}, numbered, !lex.NamesBaseline(words[start:end]) || !lex.NamesChange(words)
 		}
 	}
 	return frame{}, false, false
@@ -168,7 +164,7 @@ func inside(words string, frames []frame) string {
 	return words
 }
 
-func takeVariants(files []*File, level int, variants map[string]string) {
+func takeVariants(files []*entry, level int, variants map[string]string) {
 	known := slices.Compact(slices.Sorted(maps.Values(variants)))
 	slices.SortStableFunc(known, func(a, b string) int { return len(b) - len(a) })
 	var owners []*regexp.Regexp

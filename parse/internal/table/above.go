@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // The bounds on an echoed query, in lines and in bytes a line.
@@ -81,3 +83,14 @@ func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int
 }
 
 var namesSource = regexp.MustCompile(`(?i)\b(from|table|copy)\b`)
+
+// watchTime finds the time at the end of a \watch heading, after any title.
+func watchTime(heading string) lex.Moment {
+	words := strings.Fields(heading)
+	for i := max(0, len(words)-7); i < len(words); i++ {
+		if at, ok := lex.ParseTimestamp(strings.Join(words[i:], " ")); ok {
+			return at
+		}
+	}
+	return lex.Moment{}
+}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // maxFields bounds a record, and with it the cost of text that only looks like one.
@@ -63,7 +65,7 @@ func (s *scanner) readRecords(t *Table, l layout, header []string, i int) {
 		switch {
 		case slices.Equal(names, header) && (!s.endsCut(next-1) || !cutsTime(t, row)):
 			t.add(row)
-			if s.endsCut(next-1) && isNumeric(row.Cells[t.Width-1]) {
+			if s.endsCut(next-1) && lex.IsNumber(row.Cells[t.Width-1]) {
 				t.unended = next - 1
 			}
 		case !t.OneResult && (len(names) == 0 || names[0] != header[0]):
@@ -90,7 +92,7 @@ func cutsTime(t *Table, row Row) bool {
 		return false
 	}
 	cell, above := row.Cells[t.Width-1], t.Rows[len(t.Rows)-1].Cells[t.Width-1]
-	_, isTime := ParseTime(above)
+	_, isTime := lex.ParseTimestamp(above)
 	return isTime && cell != above && strings.HasPrefix(above, cell)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -103,7 +104,7 @@ func (s *scanner) skipBlank(i, step int) int {
 func (s *scanner) endsCut(i int) bool { return s.doc.CutShort && i == len(s.doc.Lines)-1 }
 
 func (s *scanner) isHeader(cells []string) bool {
-	return len(cells) > 0 && !isNumeric(cells[len(cells)-1]) && s.wanted.Header(columnsOf(cells))
+	return len(cells) > 0 && !lex.IsNumber(cells[len(cells)-1]) && s.wanted.Header(columnsOf(cells))
 }
 
 func (s *scanner) ruleAt(i int) bool {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // gridAt reads a table with a row to a line, if one begins at index i.
@@ -68,7 +70,7 @@ func (s *scanner) opensRows(i int, l layout) bool {
 }
 
 func hasCommaNumber(row Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Contains(cell, ",") && isNumeric(cell) })
+	return slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Contains(cell, ",") && lex.IsNumber(cell) })
 }
 
 func (s *scanner) readRows(t *Table, l layout, i int) {
@@ -136,13 +138,13 @@ func (s *scanner) footerFollows(t *Table, l layout, i int) bool {
 func (s *scanner) fits(t *Table, l layout, i int) bool {
 	line, ok := s.line(i)
 	cells := l.cells(line)
-	return ok && len(cells) == t.Width && slices.ContainsFunc(cells, startsWithDigit) && !s.isHeader(cells)
+	return ok && len(cells) == t.Width && slices.ContainsFunc(cells, lex.StartsWithDigit) && !s.isHeader(cells)
 }
 
 // takeRow adds a row or records its damage. It reports false if the line is not t's.
 func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 	cells := row.Cells
-	hasNumber := slices.ContainsFunc(cells, isNumeric)
+	hasNumber := slices.ContainsFunc(cells, lex.IsNumber)
 	switch {
 	case allEmpty(cells) && l.delimited():
 	case !hasNumber && (s.isHeader(cells) || !l.boxed && s.ruleAt(last+1)):
@@ -150,7 +152,7 @@ func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 	case s.endsCut(last) && s.isCut(t, l, row):
 		t.cut = row.Line
 	case len(cells) == t.Width:
-		if s.endsCut(last) && !l.boxed && l.widths == nil && isNumeric(cells[len(cells)-1]) {
+		if s.endsCut(last) && !l.boxed && l.widths == nil && lex.IsNumber(cells[len(cells)-1]) {
 			t.unended = last
 		}
 		t.add(row)
@@ -174,7 +176,7 @@ func (s *scanner) isDamaged(t *Table, l layout, row Row, last int) bool {
 	if len(row.Cells) == 1 || l.separator == "" {
 		return false
 	}
-	if slices.ContainsFunc(row.Cells, isNumeric) {
+	if slices.ContainsFunc(row.Cells, lex.IsNumber) {
 		return true
 	}
 	return len(t.Rows) > 0 && row.Cells[0] == t.Rows[len(t.Rows)-1].Cells[0]
@@ -204,10 +206,10 @@ func (s *scanner) isCut(t *Table, l layout, row Row) bool {
 	}
 	above := t.Rows[len(t.Rows)-1]
 	cell, cellAbove := row.Cells[t.Width-1], above.Cells[t.Width-1]
-	if _, isTime := ParseTime(cellAbove); isTime {
+	if _, isTime := lex.ParseTimestamp(cellAbove); isTime {
 		return cell != cellAbove && strings.HasPrefix(cellAbove, cell)
 	}
-	if !isNumeric(cellAbove) {
+	if !lex.IsNumber(cellAbove) {
 		return false
 	}
 	// Aligned numbers end in one place, unless the padding was squeezed out.

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
@@ -49,13 +50,14 @@ func (n Numbers) Value(row Row, column NumberColumn) (value float64, known bool,
 	if n.IsNull(cell) {
 		return 0, false, nil
 	}
-	if value, ok := parseNumber(cell, n.decimal, column.Integer); ok {
-		return value, true, nil
+	number, ok := lex.ParseNumber(cell, n.decimal)
+	if ok && (!column.Integer || number.IsCount()) {
+		return number.Value, true, nil
 	}
 	problem := "is not a number"
-	if _, ok := parseNumber(cell, n.decimal, false); ok {
+	if ok {
 		problem = "is not an exact whole number"
-	} else if isNumeric(cell) {
+	} else if lex.IsNumber(cell) {
 		problem = fmt.Sprintf("does not fit the table's decimal mark %q", n.decimal)
 	}
 	return 0, false, n.table.CellError(row, column.Index, problem)
@@ -78,25 +80,10 @@ func (t *Table) decimalMark(columns []NumberColumn) (rune, error) {
 	var e figure.Evidence
 	for _, row := range t.Rows {
 		for _, column := range columns {
-			cell := row.Cells[column.Index]
-			e.Ungrouped = e.Ungrouped || isUngrouped(cell)
-			if strings.ContainsAny(cell, ".,") {
-				_, point := parseNumber(cell, '.', column.Integer)
-				_, comma := parseNumber(cell, ',', column.Integer)
-				e.Weigh(figure.Written{Number: cell, Line: row.LineOf(column.Index)}, point, comma)
-			}
+			e.Weigh(figure.Written{Number: row.Cells[column.Index], Line: row.LineOf(column.Index)}, column.Integer)
 		}
 	}
 	return e.Settle(t.doc)
-}
-
-// isUngrouped reports whether the cell has thousands, and neither a point nor a comma after them.
-func isUngrouped(cell string) bool {
-	whole := cell
-	if at := strings.IndexAny(cell, ".,"); at >= 0 {
-		whole = cell[:at]
-	}
-	return len(whole) > 4 && allDigits(whole) || strings.ContainsAny(whole, spaceMarks) && isNumeric(cell)
 }
 
 type place struct {
@@ -122,12 +109,9 @@ func (t *Table) nullWord(columns []NumberColumn) string {
 			}
 		}
 	}
-	if word.cell == "" || word.cell[0] == '#' || slices.Contains([]string{"nan", "inf", "infinity"}, normalize(word.cell)) {
+	if word.cell == "" || word.cell[0] == '#' || slices.Contains([]string{"nan", "inf", "infinity"}, lex.Identifier(word.cell)) {
 		return ""
 	}
-	t.doc.Note(word.line, measure.Note{
-		Code: "null-word", Severity: measure.Info,
-		Message: fmt.Sprintf("%.40q stands only where NULL can, and was read as NULL.", word.cell),
-	})
+	t.doc.Note(word.line, note.NullWord.Say("%.40q stands only where NULL can, and was read as NULL.", word.cell))
 	return word.cell
 }

@@ -6,12 +6,10 @@ package table
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -57,7 +55,7 @@ type Table struct {
 	// Query is the echoed query without its prompts, or empty.
 	Query string
 	// At is the time in the \watch heading, or zero.
-	At time.Time
+	At lex.Moment
 	// OneResult says that the form shows all rows to come from one query. In
 	// CSV and its like, the rows of a later query may have been appended.
 	OneResult bool
@@ -91,20 +89,13 @@ func (t *Table) Accept() error {
 		return t.fault
 	}
 	t.doc.Claim(t.First, t.Last)
-	note := measure.Note{Code: "truncated", Severity: measure.Warning, Advice: "Save the whole output again."}
 	switch {
 	case t.cut != none:
-		note.Message = "The table is cut off here. An incomplete row was left out, and later rows may be missing."
-		t.doc.Note(t.cut, note)
+		t.doc.Note(t.cut, note.Truncated.Say("The table is cut off here. An incomplete row was left out, and later rows may be missing."))
 	case t.stated != none && t.stated != len(t.Rows):
-		note.Message = fmt.Sprintf("The footer counts %s, but the table has %d.", unit.Plural(t.stated, "row"), len(t.Rows))
-		t.doc.Note(t.Last, note)
+		t.doc.Note(t.Last, note.Truncated.Say("The footer counts %s, but the table has %d.", unit.Plural(t.stated, "row"), len(t.Rows)))
 	case t.unended != none:
-		t.doc.Note(t.unended, measure.Note{
-			Code: "no-line-end", Severity: measure.Info,
-			Message: "The last row has no line end. It was read as complete.",
-			Advice:  "If the file was cut short, check the row's last number.",
-		})
+		t.doc.Note(t.unended, note.NoLineEnd.Say("The last row has no line end. It was read as complete."))
 	}
 	return nil
 }
@@ -126,16 +117,7 @@ func (t *Table) fail(line int, format string, args ...any) {
 func columnsOf(cells []string) []Column {
 	columns := make([]Column, len(cells))
 	for i, cell := range cells {
-		columns[i] = Column{Name: normalize(cell), Spelling: cell}
+		columns[i] = Column{Name: lex.Identifier(cell), Spelling: cell}
 	}
 	return columns
 }
-
-func normalize(spelling string) string {
-	words := strings.FieldsFunc(strings.ToLower(spelling), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	return strings.Join(words, "_")
-}
-
-func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }

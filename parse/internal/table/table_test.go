@@ -100,7 +100,7 @@ func TestWatchGivesEachTableItsTimeAndTheFirstOnesQuery(t *testing.T) {
 	_, tables := find(t, "db=# select n from t\ndb-# where a = 'x' \\watch 1\n"+
 		"Fri Dec 25 04:17:47 2026 (every 1s)\n\n n\n---\n 1\n(1 row)\n\n"+
 		"Title\tFri 25 Dec 2026 04:17:48 AM UTC (every 1s)\n\n n\n---\n 2\n(1 row)\n")
-	if len(tables) != 2 || tables[0].First != 0 || tables[1].At.Sub(tables[0].At) != time.Second || tables[1].Equalities()["a"] != "x" {
+	if len(tables) != 2 || tables[0].First != 0 || tables[1].At.Sub(tables[0].At.Time) != time.Second || tables[1].Equalities()["a"] != "x" {
 		t.Errorf("%+v", tables)
 	}
 }

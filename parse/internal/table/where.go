@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // maxNesting bounds the parentheses that are opened in search of equalities.
@@ -83,13 +85,13 @@ func collectEqualities(condition []string, into map[string]string, depth int) {
 }
 
 func addEquality(column, constant string, into map[string]string) {
-	name := normalize(column[strings.LastIndexByte(column, '.')+1:])
-	if column[0] == '\'' || startsWithDigit(column) || name == "" {
+	name := lex.Identifier(column[strings.LastIndexByte(column, '.')+1:])
+	if column[0] == '\'' || lex.StartsWithDigit(column) || name == "" {
 		return
 	}
 	if value, _, quoted := cutQuoted(constant, '\''); quoted {
 		into[name] = value
-	} else if isNumeric(constant) {
+	} else if lex.IsNumber(constant) {
 		into[name] = constant
 	}
 }

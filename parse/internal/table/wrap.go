@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // The marks that psql puts in a cell's margin where it goes on in the next line.
@@ -134,7 +136,7 @@ func (l layout) piece(column int, cell string, below []string) string {
 // joinPieces drops the padding inside a number, whose last piece is set flush right.
 func joinPieces(pieces []string) string {
 	joined := strings.Join(pieces, "")
-	if packed := strings.ReplaceAll(joined, " ", ""); isNumeric(packed) {
+	if packed := strings.ReplaceAll(joined, " ", ""); lex.IsNumber(packed) {
 		return packed
 	}
 	return joined

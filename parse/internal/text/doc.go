@@ -5,6 +5,7 @@ package text
 import (
 	"fmt"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -18,6 +19,8 @@ type Line struct {
 	// Claimed says that a reader has understood the line. Later readers pass
 	// over it, and it is not taken for a heading.
 	Claimed bool
+	// Statistics marks the last line of a statistics view's dump, whose query is no benchmark.
+	Statistics bool
 }
 
 // Doc is a text file that the readers take turns on.
@@ -53,9 +56,8 @@ func (d *Doc) Claim(first, last int) {
 }
 
 // Note records a note about the line at index.
-func (d *Doc) Note(index int, note measure.Note) {
-	note.Origin = d.Origin(index)
-	d.Notes = append(d.Notes, note)
+func (d *Doc) Note(index int, draft note.Draft) {
+	d.Notes = append(d.Notes, draft.At(d.Origin(index)))
 }
 
 // At puts the file and the line at index in front of an error.

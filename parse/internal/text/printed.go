@@ -3,6 +3,8 @@ package text
 import (
 	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // printed matches the start of lines that only the programs we read print.
@@ -10,7 +12,7 @@ import (
 var printed = regexp.MustCompile(`^\s*(tps ?= ?\d|latency (average|stddev) ?[=:]|progress: [\d.]+ s,|transaction type: |scaling factor: |` +
 	`query mode: |number of (clients|threads|(failed )?transactions)[a-z ]*: |maximum number of tries: |duration: \d+ s|pgbench \(\d|` +
 	`initial connection time ?=|((Planning|Execution) )?([Tt]ime|Zeit|Temps |Tempo|Duración): ?\d[\d.,]* ?ms|-{2,}\+-{2,}|\+-{2,}\+|[├┌╠╔]?[─═]{2,}[┼┬╬╦]|-\[ RECORD \d|` +
-	`@\w*(\[.*\])?: *$|[num]secs +: count|##\[\w+\]|\S+ +base= *\d.* patch= *\d)`)
+	`@\w*(\[.*\])?: *$|[num]secs +: count|##\[\w+\]|\S+ +(` + lex.BaselineWords + `)= *\d.* (` + lex.ChangeWords + `)= *\d)`)
 
 // mayBePrinted spares most lines the expression.
 func mayBePrinted(line string) bool {
@@ -19,15 +21,13 @@ func mayBePrinted(line string) bool {
 	}
 	for _, sign := range [...]string{
 		"tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ", "pgbench (",
-		"time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[", "base=",
+		"time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[",
 	} {
 		if strings.Contains(line, sign) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(line, "=") && lex.MayNameBaseline(line)
 }
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
-
-func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }

@@ -1,6 +1,10 @@
 package text
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
+)
 
 // takeQuotes moves the quote marks of mail from Text to Quote.
 func (d *Doc) takeQuotes() {
@@ -29,7 +33,7 @@ func cutQuote(line string, limit int) (depth int, rest string) {
 // isBound reports whether the last mark on the line at index i means "more
 // than", as in the row "> 1000 | 3" that ends a histogram.
 func (d *Doc) isBound(i, depth int, rest string) bool {
-	if i == 0 || !startsWithDigit(rest) {
+	if i == 0 || !lex.StartsWithDigit(rest) {
 		return false
 	}
 	above := d.Lines[i-1]

@@ -3,6 +3,8 @@ package text
 import (
 	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // maxRejoined is longer than any line that is rejoined, and keeps the work linear.
@@ -20,7 +22,7 @@ var wrapped = [...]struct{ first, next *regexp.Regexp }{
 	{regexp.MustCompile(`^progress: .{45,}$`), regexp.MustCompile(`^([\d.]+,? )*(lat|ms|stddev|lag|failed|skipped|retried|retries)\b[\w., ]*$`)},
 	// One-liners: name base= 2.0ms patch= 1.0ms 2.00x (50.0%) (reads=9->3, io_time=1.2->0.3ms)
 	{regexp.MustCompile(`= *[\d.]+ ?\pL+ .*=$`), regexp.MustCompile(`^[\d.]+ ?\pL+\b`)},
-	{regexp.MustCompile(`^\S+ +(base|master|before|old)= *[\d.]+ ?\pL*$`), regexp.MustCompile(`^(patch(ed)?|after|new)= *\d`)},
+	{regexp.MustCompile(`^\S+ +(` + lex.BaselineWords + `)= *[\d.]+ ?\pL*$`), regexp.MustCompile(`^(` + lex.ChangeWords + `)= *\d`)},
 	{regexp.MustCompile(`= *\d.*= *[\d.]+ ?(\pL+|.*[\d.]x|.*%\))$`), regexp.MustCompile(`^([\d.]+x( +\(|$)|\( *[-+]?[\d.]+ ?%\)|\(\w+= *[\d.]+ ?\pL* ?(->|→)|\($)`)},
 	{regexp.MustCompile(`= *\d.*= *\d.*\([^)]*$`), regexp.MustCompile(`^([-+]?[\d.]+ ?%\)|\w+= *[\d.]+ ?\pL* ?(->|→))`)},
 }
@@ -139,5 +141,5 @@ func wrappedRow(lines []Line, borders int) (row Line, pieces int) {
 // endsLastCell tells the rest of a row from a sentence below the table.
 func endsLastCell(piece, next string) bool {
 	word, _, _ := strings.Cut(strings.TrimSpace(next), " ")
-	return startsWithDigit(word) && !strings.Contains(next, "|") && len(piece)+len(next) >= narrowestMail-20
+	return lex.StartsWithDigit(word) && !strings.Contains(next, "|") && len(piece)+len(next) >= narrowestMail-20
 }

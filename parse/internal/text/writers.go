@@ -6,15 +6,16 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 )
 
 var (
 	// pause matches a line after which another writer cannot split a measurement.
 	pause = regexp.MustCompile(`^\s*(tps ?=|(Execution )?Time: |\(\d+ rows?\)|pgbench \(|starting vacuum|Timing is)`)
 	// repeatNumber matches the part of a file's name that only counts runs.
-	repeatNumber = regexp.MustCompile(`(?i)(^|[-_./])(?:(?:run|rep|iter|try|result)[-_.]?\d+|` +
-		`(master|main|base|head|before|after|old|new|(?:un)?patch(?:ed)?)[-_.]\d+)$|(^|/)\d+$`)
+	repeatNumber = regexp.MustCompile(`(?i)(^|[-_./])(?:(?:` + lex.RunWords + `|result)[-_.]?\d+|` +
+		`(` + lex.SideWords + `)[-_.]\d+)$|(^|/)\d+$`)
 	extension = regexp.MustCompile(`^\.[A-Za-z]+$`)
 )
 
@@ -76,11 +77,7 @@ func holdsResult(line string) bool {
 }
 
 func (d *Doc) noteBystander(i int, writer, name string) {
-	d.Note(i, measure.Note{
-		Code: "other-writer", Severity: measure.Info,
-		Message: fmt.Sprintf("The lines of the %s %.80q, and of any other that printed no known result, were left out.", writer, name),
-		Advice:  "If they hold a table of results, save that log in a file of its own.",
-	})
+	d.Note(i, note.OtherWriter.Say("The lines of the %s %.80q, and of any other that printed no known result, were left out.", writer, name))
 }
 
 // headingFor gives the files that repeat one run the same heading.

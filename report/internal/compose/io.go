@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -125,7 +126,7 @@ func (c *composer) runTimeTable() *doc.Table {
 func figure(row compare.IOFigures, name string) doc.Cell {
 	value, known := row.Values[name]
 	counter := strings.TrimSuffix(strings.TrimSuffix(name, "_per_txn"), "_avg")
-	switch base := unit.OfName(counter); {
+	switch base := metric.Of(counter).Unit; {
 	case !known || value == 0 && base == unit.Milliseconds:
 		return words(unknown)
 	case name == "hit_ratio" || name == "time_share":

@@ -1,11 +1,12 @@
 package crosstab
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -26,7 +27,7 @@ var pastThroughput = regexp.MustCompile(`(?i)\b[tq]ps\b.*\b(latency|latencies|vo
 // unitsAbove lists those of the nearest line above the table that names any.
 func (l *annotated) unitsAbove(doc *text.Doc) []string {
 	for _, line := range l.linesAbove(doc) {
-		if units := unitsIn(line); len(units) == 1 && strings.HasSuffix(strings.ToLower(units[0]), "ps") && pastThroughput.MatchString(line) {
+		if units := unit.NamedIn(line); len(units) == 1 && strings.HasSuffix(strings.ToLower(units[0]), "ps") && pastThroughput.MatchString(line) {
 			return nil
 		} else if units != nil {
 			return units
@@ -61,10 +62,7 @@ func (l *annotated) heedDirection(doc *text.Doc, entries []entry) {
 			entries[i].kind.Better = better
 		}
 	case kind.Better != better:
-		doc.Note(l.first, measure.Note{
-			Code: "unknown-unit", Severity: measure.Warning,
-			Message: fmt.Sprintf("The text says %q, but the figures were read as %s, for which %s is better.", said[0][0], kind.Metric, kind.Better),
-			Advice:  "If the text is right, gains and losses are the wrong way round; name the quantity in the table's header.",
-		})
+		doc.Note(l.first, note.UnknownUnit.Say("The text says %q, but the figures were read as %s, for which %s is better.", said[0][0], kind.Metric, kind.Better).
+			Advise("If the text is right, gains and losses are the wrong way round; name the quantity in the table's header."))
 	}
 }

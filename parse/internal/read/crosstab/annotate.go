@@ -7,12 +7,18 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
-// groupLabel holds the title of the section that a row is in.
-const groupLabel = "group"
+const (
+	// groupLabel holds the title of the section that a row is in.
+	groupLabel = "group"
+	// quantityLabel tells apart two quantities in one unit.
+	quantityLabel = "quantity"
+)
 
 // annotated says what each column and each row of a grid stands for.
 type annotated struct {
@@ -28,7 +34,8 @@ func annotate(g *grid) *annotated {
 	for i, name := range g.header {
 		h, cells := parseHeading(name), g.column(i)
 		cells = cells[:min(len(cells), maxVariantRows)]
-		h.skip = !holdsResults(cells) && (!isVariantName(h.name) && h.unit == "" || !slices.ContainsFunc(cells, isResult))
+		h.skip = !holdsResults(cells) && (!lex.NamesSide(h.name) && h.unit == "" || !slices.ContainsFunc(cells, isResult))
+		h.skip = h.skip || i == 0 && !slices.ContainsFunc(cells, isResult) // a row may be called "failed"
 		l.columns = append(l.columns, h)
 	}
 	return l
@@ -61,7 +68,7 @@ func (l *annotated) variants() []string {
 
 // isWholeStatistic tells a row of averages from a case called "avg over a join".
 func (h heading) isWholeStatistic() bool {
-	if h.statistic == change && isVariantName(h.name) {
+	if h.statistic == change && lex.NamesSide(h.name) {
 		return true
 	}
 	return h.statistic != "" && slices.Contains([]string{"", "of runs", "geometric", "standard", "percent"}, strings.ToLower(h.name))
@@ -95,9 +102,12 @@ func (l *annotated) nameRows(labelColumns []int, variant int) {
 		l.rowHeads = append(l.rowHeads, h)
 	}
 	for _, c := range slices.Backward(append([]int{variant}, labelColumns...)) {
-		if c >= 0 && !factorName.MatchString(l.header[c]) && (l.columns[c].quantity != "" || blandName.MatchString(l.columns[c].name) || !holdsResults(l.column(c))) {
+		if c >= 0 && (!factorName.MatchString(l.header[c]) || metric.OfCase(l.header[c]).Quantity == metric.Rate) && (l.columns[c].quantity != "" || blandName.MatchString(l.columns[c].name) || !holdsResults(l.column(c))) {
 			l.corner.unit = cmp.Or(l.columns[c].unit, l.corner.unit)
 			l.corner.quantity = cmp.Or(l.columns[c].quantity, l.corner.quantity)
+			if whole := metric.OfCase(l.header[c]); whole.Measures() && whole.Is(metric.Spread) {
+				l.corner.quantity = whole.Name
+			}
 		}
 	}
 }
@@ -108,12 +118,12 @@ func (h *heading) absorb(raw, key string, namesVariant bool) {
 	if isFigure(raw) {
 		own = heading{name: raw, title: raw}
 	}
-	h.unit = cmp.Or(own.unit, h.unit)
-	if own.name == "" || figure.IsTime(own.unit) || timeWord.MatchString(own.quantity) {
+	h.unit, h.onlyMetric = cmp.Or(own.unit, h.unit), h.onlyMetric || own.unit != "" && own.name == ""
+	if own.name == "" || unit.IsTime(own.unit) || isDuration(own.quantity) {
 		h.quantity = cmp.Or(own.quantity, h.quantity)
 	}
 	switch {
-	case own.isWholeStatistic() && (!namesVariant || own.statistic != change || own.name == "" || isVariantName(own.name)):
+	case own.isWholeStatistic() && (!namesVariant || own.statistic != change || own.name == "" || lex.NamesSide(own.name)):
 		h.statistic = own.statistic
 	case key != "" && own.name != "" && !runName.MatchString(own.name):
 		h.labels[key] = own.title
@@ -129,7 +139,7 @@ func (l *annotated) labelNames(columns []int) map[int]string {
 		if runName.MatchString(head.name) || bland && countsUp(cells) {
 			continue
 		}
-		name := figure.Identifier(l.header[c])
+		name := lex.Identifier(l.header[c])
 		if !taken[label.Case] && (bland || !factorName.MatchString(l.header[c]) && (!holdsResults(cells) || name == "test")) {
 			name = label.Case
 		}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
@@ -106,7 +107,7 @@ func figureIn(content string) (written figure.Written, remark string, ok bool) {
 	if written.Unit == "" && m[3] != "%" {
 		written.Unit = m[3]
 	}
-	return written, m[4], written.Unit == "" || isRelative(written.Unit) || figure.IsUnit(written.Unit)
+	return written, m[4], written.Unit == "" || isRelative(written.Unit) || unit.IsKnown(written.Unit)
 }
 
 // resultIn is figureIn for a cell that is known to hold a result. Elsewhere, "10k" names a case.

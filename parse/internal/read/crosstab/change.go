@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -46,7 +47,7 @@ func (l *annotated) checkChanges(doc *text.Doc, entries []entry) {
 		scope, ofRow := l.changeScopes(e)
 		inRow, inColumn := l.rowHeads[e.row].statistic, l.columns[e.column].statistic
 		// The average of a column of changes is not the change of the averages.
-		if e.statistic != change || label.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !l.variantsAreRows {
+		if e.statistic != change || lex.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !l.variantsAreRows {
 			continue
 		}
 		if inRow == change {
@@ -70,7 +71,7 @@ func operandsOf(entries []entry) []operand {
 	var operands, firsts []operand
 	repeats := map[[2]string][]figure.Printed{}
 	for _, e := range entries {
-		o := operand{e.variant, label.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.kind.Metric, e.column, e.value}
+		o := operand{e.variant, lex.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.kind.Metric, e.column, e.value}
 		operands = append(operands, o)
 		key := [2]string{o.variant, o.series}
 		if repeats[key] = append(repeats[key], o.value); len(repeats[key]) == 2 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -13,7 +14,7 @@ import (
 func byColumns(g *grid) *annotated {
 	l := annotate(g)
 	base := slices.IndexFunc(l.columns, func(h heading) bool {
-		return !h.skip && h.statistic != change && label.NamesBaseline(h.name)
+		return !h.skip && h.statistic != change && lex.NamesBaseline(h.name)
 	})
 	if base < 0 {
 		return nil
@@ -25,7 +26,7 @@ func byColumns(g *grid) *annotated {
 		switch {
 		case l.isLabel(c, base, previous.variant == ""):
 			labelColumns, h.skip = append(labelColumns, c), true
-		case h.skip && isVariantName(h.name) && h.statistic == "" && len(l.column(c)) > 0:
+		case h.skip && lex.NamesSide(h.name) && h.statistic == "" && len(l.column(c)) > 0:
 			h.skip, h.variant = false, withoutRun(h.name) // its cells are reported
 		case h.skip:
 		case h.statistic == change || isRelative(l.unitOf(c)) && !isRelative(l.unitOf(base)) && (h.statistic == "" || h.statistic == mean):
@@ -37,6 +38,7 @@ func byColumns(g *grid) *annotated {
 			}
 		default:
 			h.variant = withoutRun(h.name)
+			h.onlyMetric = h.unit != "" && h.variant == h.name
 			previous = *h
 		}
 		if !h.skip && h.variant == "" && h.statistic != change {
@@ -59,7 +61,7 @@ func byColumns(g *grid) *annotated {
 func (l *annotated) numberTwins() {
 	var bases []int
 	for c, h := range l.columns {
-		if !h.skip && h.statistic == "" && label.NamesBaseline(h.variant) && (bases == nil || l.header[c] == l.header[bases[0]]) {
+		if !h.skip && h.statistic == "" && lex.NamesBaseline(h.variant) && (bases == nil || l.header[c] == l.header[bases[0]]) {
 			bases = append(bases, c)
 		}
 	}
@@ -90,7 +92,7 @@ func (l *annotated) unitOf(column int) string {
 func (l *annotated) isLabel(c, base int, leading bool) bool {
 	h := l.columns[c]
 	switch {
-	case c == base || !h.skip && isVariantName(h.name):
+	case c == base || !h.skip && lex.NamesSide(h.name):
 		return false
 	case h.skip:
 		return leading
@@ -125,9 +127,9 @@ func (l *annotated) resembles(a, b int) bool {
 func (l *annotated) splitQualifiers() {
 	var qualifiers []string
 	for _, h := range l.columns {
-		if !h.skip && label.NamesBaseline(h.variant) {
-			rest := slices.DeleteFunc(token.FindAllString(h.variant, -1), label.NamesBaseline)
-			if q := strings.Join(rest, " "); q != "" && !slices.Contains(qualifiers, q) {
+		if !h.skip && lex.NamesBaseline(h.variant) {
+			rest := slices.DeleteFunc(token.FindAllString(h.variant, -1), lex.NamesBaseline)
+			if q := strings.Join(rest, " "); !slices.Contains(qualifiers, q) {
 				qualifiers = append(qualifiers, q)
 			}
 		}
@@ -139,14 +141,14 @@ func (l *annotated) splitQualifiers() {
 			name := " " + strings.Join(token.FindAllString(h.variant, -1), " ") + " "
 			if before, after, has := strings.Cut(name, " "+q+" "); has && !h.skip && before+after != "" {
 				rests[c] = strings.ReplaceAll(strings.TrimSpace(before+" "+after), " ", separatorIn(h.variant))
-				shared = shared || !label.NamesBaseline(rests[c])
+				shared = shared || !lex.NamesBaseline(rests[c])
 			}
 		}
 		if !shared || len(qualifiers) < 2 {
 			continue
 		}
 		for c, rest := range rests {
-			l.columns[c].variant = rest
+			l.columns[c].variant, l.columns[c].onlyMetric = rest, false
 			if !countsUp(qualifiers) {
 				l.columns[c].labels = measure.Labels{"column": q}
 			}

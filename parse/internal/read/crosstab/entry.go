@@ -2,11 +2,13 @@ package crosstab
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
@@ -65,22 +67,22 @@ func (l *annotated) entries(doc *text.Doc) (entries []entry, notes []measure.Not
 }
 
 func missingNote(e entry, origin measure.Origin) measure.Note {
-	return measure.Note{
-		Code: "missing-values", Severity: measure.Warning, Origin: origin,
-		Message: fmt.Sprintf("The table has %.40q where a result of %.60q should be, so that result is left out.", e.text, e.variant),
-		Advice:  "If the run failed or timed out, the remaining figures flatter this variant.",
-	}
+	return note.MissingValues.Say("The table has %.40q where a result of %.60q should be, so that result is left out.", e.text, e.variant).
+		Advise("If the run failed or timed out, the remaining figures flatter this variant.").At(origin)
 }
 
 // defaultUnit is the unit of figures whose cell, column and row name none.
 func (l *annotated) defaultUnit(doc *text.Doc, entries []entry) string {
 	var units []string
-	bare := 0
+	bare := group.Filter(entries, func(e entry) bool { return e.statistic != change && e.written.Unit == "" })
+	hasBare := map[string]bool{}
+	for _, e := range bare {
+		hasBare[e.variant] = hasBare[e.variant] || e.statistic == ""
+	}
 	for _, e := range entries {
-		if e.statistic != change && e.written.Unit == "" {
-			bare++
-		}
-		if e.statistic != change && e.written.Unit != "" && !isRelative(e.written.Unit) && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
+		// Beside "master tps", a "master foo" is something else.
+		lends := !hasBare[e.variant] || !l.columns[e.column].onlyMetric && !l.rowHeads[e.row].onlyMetric
+		if lends && e.statistic != change && e.written.Unit != "" && !isRelative(e.written.Unit) && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
 			units = append(units, e.written.Unit)
 		}
 	}
@@ -89,7 +91,7 @@ func (l *annotated) defaultUnit(doc *text.Doc, entries []entry) string {
 	}
 	// Under "in seconds", a few cells that say "950 ms" are the exceptions.
 	above := l.unitsAbove(doc)
-	if len(units) == 0 || len(above) == 1 && figure.IsTime(above[0]) && figure.IsTime(units[0]) && (2*bare >= len(entries) || len(units) > 1) {
+	if len(units) == 0 || len(above) == 1 && unit.IsTime(above[0]) && unit.IsTime(units[0]) && (2*len(bare) >= len(entries) || len(units) > 1) {
 		units = above
 	}
 	if len(units) != 1 {
@@ -105,22 +107,24 @@ func (l *annotated) settleKinds(doc *text.Doc, entries []entry) (known bool) {
 	for i := range entries {
 		e := &entries[i]
 		written, quantity := e.written.Unit, cmp.Or(e.quantity, l.corner.quantity)
-		isTime := timeWord.MatchString(quantity)
-		open := quantity == "" || isTime || quantity == "throughput"
+		named := metric.OfHeading(quantity)
+		// A name such as "latency" or "throughput" leaves the unit open; "reads" and "rows per s" do not.
+		isTime := named.Quantity == metric.Duration
+		open := isTime || named.Unit == ""
 		if written == "" && open {
 			written = fallback
-			if units := unitsIn(" " + e.labels[groupLabel]); len(units) == 1 {
+			if units := unit.NamedIn(" " + e.labels[groupLabel]); len(units) == 1 {
 				written = units[0]
 			}
-			if quantity != "" && isTime != figure.IsTime(written) {
+			if quantity != "" && isTime != unit.IsTime(written) {
 				written = ""
 			}
 		}
-		e.kind = figure.KindOf(written, quantity)
+		e.kind = figure.KindOf(written, named)
 		switch {
 		case written != "":
 		case !open:
-			e.kind.Unit = unit.Count
+			e.kind.Unit = named.Unit
 		case doc.Value != "" && (quantity == "" || isTime == (figure.Named(doc.Value).Unit == unit.Milliseconds)):
 			e.kind = figure.Named(doc.Value)
 		case e.statistic != change:
@@ -143,7 +147,7 @@ func keepQuantitiesApart(entries []entry) {
 	}
 	for _, e := range entries {
 		if e.quantity != "" && mixed[key(e)] {
-			e.labels["quantity"] = e.quantity
+			e.labels[quantityLabel] = e.quantity
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -79,6 +80,14 @@ func (s scanner) next(i int) int {
 	return i
 }
 
+// previous is the last line before i that is not a rule.
+func (s scanner) previous(i int) int {
+	for i--; s.isRule(i); {
+		i--
+	}
+	return i
+}
+
 // gather reads the table whose header is the line at top, if there is one.
 func gather(doc *text.Doc, top int, style style) *grid {
 	if line := doc.Lines[top].Text; !strings.ContainsAny(line, style.separators()) || strings.HasPrefix(line, "Time: ") ||
@@ -96,9 +105,12 @@ func gather(doc *text.Doc, top int, style style) *grid {
 	}
 	g := &grid{style: style, first: top, last: top}
 	heads, at := [][]cell{head}, s.next(top)
-	if g.headerless = isVariantName(head[0].text) && allFigures(head[1:]); g.headerless {
+	if g.headerless = lex.NamesSide(head[0].text) && allFigures(head[1:]); g.headerless {
+		if len(s.cells(s.previous(top))) == len(head) && s.style != words {
+			return nil // a row of a table whose header gave no comparison
+		}
 		heads, at = nil, top
-	} else if first, _, ok := figureIn(head[1].text); ok && first.Unit != "" && isVariantName(head[0].text) {
+	} else if first, _, ok := figureIn(head[1].text); ok && first.Unit != "" && lex.NamesSide(head[0].text) {
 		return nil // a row with a remark, and no header
 	} else if second := s.cells(at); s.continuesHeader(head, second, top) {
 		heads, at = [][]cell{s.shareOut(head, second), second}, s.next(at)
@@ -129,13 +141,13 @@ func gather(doc *text.Doc, top int, style style) *grid {
 
 // continuesHeader reports whether the second line divides the first, or gives its units.
 func (s scanner) continuesHeader(first, second []cell, top int) bool {
-	if len(second) == 0 || hasResults(second) || resemblesResults(second, len(first)) && second[0].text != "" && !isVariantName(second[0].text) && hasVariant(first) || onlyText(second) != "" {
+	if len(second) == 0 || hasResults(second) || resemblesResults(second, len(first)) && second[0].text != "" && !lex.NamesSide(second[0].text) && hasVariant(first) || onlyText(second) != "" {
 		return false
 	}
 	if s.style == bars {
 		return true
 	}
-	named := slices.ContainsFunc(second, func(c cell) bool { return parseHeading(c.text).name != "" && isVariantName(c.text) })
+	named := slices.ContainsFunc(second, func(c cell) bool { return parseHeading(c.text).name != "" && lex.NamesSide(c.text) })
 	return s.style == gaps && !named && len(second) >= len(first)-1 && !strings.HasSuffix(s.doc.Lines[top].Text, ":") &&
 		!slices.ContainsFunc(second[1:], func(c cell) bool { return parseHeading(c.text).name != "" })
 }
@@ -148,7 +160,7 @@ func (s scanner) shareOut(first, second []cell) []cell {
 		below = second[1:]
 	}
 	names := first
-	if first[0].from < below[0].from && !isVariantName(first[0].text) {
+	if first[0].from < below[0].from && !lex.NamesSide(first[0].text) {
 		names = first[1:]
 	}
 	if s.style != gaps || len(below) <= len(names) || len(below)%len(names) != 0 {
@@ -225,7 +237,7 @@ func (s scanner) fitted(i, width int) []cell {
 }
 
 func hasVariant(cells []cell) bool {
-	return slices.ContainsFunc(cells, func(c cell) bool { return isVariantName(c.text) })
+	return slices.ContainsFunc(cells, func(c cell) bool { return lex.NamesSide(c.text) })
 }
 
 func allFigures(cells []cell) bool {

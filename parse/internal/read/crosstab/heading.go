@@ -2,11 +2,14 @@ package crosstab
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // statistic names what the author worked out; it is empty for a measurement.
@@ -60,35 +63,34 @@ type heading struct {
 	labels         measure.Labels
 	// skip marks a column that holds no results.
 	skip bool
+	// onlyMetric says that the name, but for its variant, is nothing but a quantity or a unit.
+	onlyMetric bool
 }
 
 var (
 	token        = regexp.MustCompile(`[^\s_,:()\[\]]+`)
 	emptyBracket = regexp.MustCompile(`[(\[][\s,]*[)\]]`)
-	quantityWord = regexp.MustCompile(`^(lat|latency|times?|timings?|runtime|duration|elapsed|throughput|reads|writes|hits|fsyncs|memory|rss|cycles|instructions|p\d\d)$`)
-	timeWord     = regexp.MustCompile(`\b(lat|latency|times?|timings?|runtime|duration|elapsed|p\d\d)\b`)
 	quotient     = regexp.MustCompile(`^(.{2,}?)(?: ?/ ?| - )(.{2,})$`)
-	runName      = regexp.MustCompile(`(?i)^(run|rep|repeat|iter|iteration|try|trial|round|attempt|sample|pass|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
+	runName      = regexp.MustCompile(`(?i)^(` + lex.RunWords + `|sample|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
 	blandName    = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
 	factorName   = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
-	plainSide    = regexp.MustCompile(`(?i)master|patch|baseline|vanilla`)
 )
-
-func isVariantName(name string) bool { return label.NamesBaseline(name) || label.NamesChange(name) }
 
 // parseHeading takes apart a name such as "master lat (ms)" or "tps_patched".
 func parseHeading(raw string) heading {
 	var h heading
 	var name, title strings.Builder
 	end, previous := 0, ""
-	for _, at := range token.FindAllStringIndex(raw, -1) {
-		gap, spelled := raw[end:at[0]], raw[at[0]:at[1]]
-		word := strings.TrimSuffix(strings.ToLower(spelled), ".")
+	places := token.FindAllStringIndex(raw, -1)
+	words := group.Map(places, func(at []int) string { return strings.TrimSuffix(strings.ToLower(raw[at[0]:at[1]]), ".") })
+	measuring := quantityWords(raw, words)
+	for i, at := range places {
+		gap, spelled, word := raw[end:at[0]], raw[at[0]:at[1]], words[i]
 		kept, inTitle := "", spelled
 		switch statistic := statisticOf(strings.Trim(word, "%")); {
-		case isUnitWord(word, gap, previous):
+		case measuring[i] < 2 && isUnitWord(word, gap, previous):
 			h.unit, inTitle = strings.TrimSuffix(spelled, "."), ""
-		case word == "in" && figure.IsUnit(strings.Trim(raw[at[1]:], " )]")):
+		case word == "in" && unit.IsKnown(strings.Trim(raw[at[1]:], " )]")):
 			inTitle = ""
 		case word == "dev" && previous == "std":
 		case statistic != "":
@@ -98,7 +100,7 @@ func parseHeading(raw string) heading {
 			if strings.Contains(word, "%") {
 				h.unit = "%"
 			}
-		case quantityWord.MatchString(word):
+		case measuring[i] > 0:
 			h.quantity = strings.TrimSpace(h.quantity + " " + word)
 		default:
 			kept = spelled
@@ -108,24 +110,60 @@ func parseHeading(raw string) heading {
 		end, previous = at[1], word
 	}
 	h.name, h.title = trimName(name.String()+raw[end:]), trimName(title.String()+raw[end:])
-	if m := quotient.FindStringSubmatch(h.name); m != nil && isVariantName(m[1]) && isVariantName(m[2]) &&
-		label.NamesBaseline(m[1]) != label.NamesBaseline(m[2]) || h.title == "" && isRelative(h.unit) {
+	if m := metric.OfHeading(h.quantity); m.Is(metric.Difference) && m.Quantity == metric.Unknown {
+		h.quantity = h.unit + " " + h.quantity
+	}
+	if m := quotient.FindStringSubmatch(h.name); m != nil && lex.NamesSide(m[1]) && lex.NamesSide(m[2]) &&
+		lex.NamesBaseline(m[1]) != lex.NamesBaseline(m[2]) || h.title == "" && isRelative(h.unit) {
 		h.statistic = change
 	}
 	return h
 }
 
+// quantityWords gives each word that says what was measured the length of its term, and the others 0.
+//
+//	master rows per s    0 3 3 3
+//	patched tps drop     0 1 1
+//	drop table (ms)      0 0 0
+//	size                 0, as a factor may be called so; in "master size" it is 1
+func quantityWords(raw string, words []string) []int {
+	lengths := make([]int, len(words))
+	for i := 0; i < len(words); i++ {
+		term, length := metric.Term(words[i:])
+		if length > 1 && (term.Quantity == metric.Duration || strings.Contains(raw, "("+words[i+length-1])) {
+			term, length = metric.Term(words[i : i+1])
+		}
+		switch {
+		case term.Is(metric.Difference):
+			if whole := metric.OfHeading(raw); !whole.Is(metric.Difference) || whole.Quantity == metric.Unknown {
+				continue
+			}
+		case term.Is(metric.Choosable):
+			if (factorName.MatchString(words[i]) || unit.IsKnown(words[i])) && !lex.NamesSide(raw) {
+				continue
+			}
+		case !term.Measures():
+			continue
+		}
+		copy(lengths[i:], slices.Repeat([]int{length}, length))
+		i += length - 1
+	}
+	return lengths
+}
+
+func isDuration(quantity string) bool { return metric.OfHeading(quantity).Quantity == metric.Duration }
+
 // isUnitWord tells the unit in "patched_ms" from the words in "sleep 10 ms" and "dirty pages".
 func isUnitWord(word, gap, previous string) bool {
-	if !figure.IsUnit(word) && word != "%" {
+	if !unit.IsKnown(word) && word != "%" {
 		return false
 	}
 	switch {
 	case strings.ContainsAny(gap, "([") || previous == "in":
-		return word != "min" || timeWord.MatchString(previous) || previous == "in"
+		return word != "min" || isDuration(previous) || previous == "in"
 	case previous != "" && strings.Trim(previous, "0123456789.") == "" && word != "tps":
 		return false
-	case figure.IsTime(word):
+	case unit.IsTime(word):
 		return word != "min" && word != "h" && word != "second" && (word != "s" || previous != "")
 	}
 	return word == "%" || strings.HasSuffix(word, "ps") || strings.Contains(word, "/") || previous != "" && len(word) == 2
@@ -138,24 +176,4 @@ func trimName(name string) string {
 		return strings.TrimSuffix(inner, ")")
 	}
 	return strings.ReplaceAll(name, "__", "_")
-}
-
-var (
-	unitInProse = regexp.MustCompile(`(?i)(\d[ -]?|\bper |/)?(?:\b(tps|qps|ms|msecs?|milliseconds|usecs?|microseconds|nanoseconds|secs|seconds)\b|(?:\bin | \(|time\()(s|sec|us|µs|ns|minutes|[kmg]i?b(?:/s)?)\b)`)
-	rateInProse = regexp.MustCompile(`(?i)(?:^\W*|\(|\bin )(rows|tuples|queries|ops|operations|inserts|requests) ?(?:per |/ ?)s(?:ec(?:ond)?)?\b`)
-	perSecond   = regexp.MustCompile(`(?i)transactions ?(per |/ ?)s(ec(ond)?)?\b`)
-)
-
-// unitsIn lists the different units that a sentence names, other than those of its own figures.
-func unitsIn(sentence string) []string {
-	var units []string
-	if m := rateInProse.FindStringSubmatch(sentence); m != nil {
-		units = append(units, strings.ToLower(m[1])+"/s")
-	}
-	for _, m := range unitInProse.FindAllStringSubmatch(perSecond.ReplaceAllString(sentence, "tps"), -1) {
-		if word := m[2] + m[3]; m[1] == "" && (len(units) == 0 || !strings.EqualFold(units[0], word)) {
-			units = append(units, word)
-		}
-	}
-	return units
 }

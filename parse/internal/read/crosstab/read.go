@@ -8,7 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -67,12 +71,7 @@ func (f *baselineFinder) within(line int) bool {
 }
 
 func mayNameBaseline(line text.Line) bool {
-	if line.Claimed || len(line.Text) > maxLine {
-		return false
-	}
-	lower := strings.ToLower(line.Text)
-	return slices.ContainsFunc([]string{"master", "main", "base", "head", "before", "old", "patch", "vanilla", "upstream"},
-		func(word string) bool { return strings.Contains(lower, word) })
+	return !line.Claimed && len(line.Text) <= maxLine && lex.MayNameBaseline(line.Text)
 }
 
 // interpret returns nil, and leaves no trace, if the grid is not a comparison.
@@ -108,11 +107,11 @@ func interpret(doc *text.Doc, g *grid) (*block.Block, error) {
 // isComparison tells results from other tables in which a word such as "old" or "main" occurs.
 func (l *annotated) isComparison(doc *text.Doc, hasUnits bool) bool {
 	variants := l.variants()
-	if len(variants) < 2 || len(variants) > maxVariants || !slices.ContainsFunc(variants, label.NamesBaseline) ||
+	if len(variants) < 2 || len(variants) > maxVariants || !slices.ContainsFunc(variants, lex.NamesBaseline) ||
 		slices.ContainsFunc(variants, func(name string) bool { return strings.HasSuffix(name, "=") || strings.ContainsAny(name, `"{}`) }) {
 		return false
 	}
-	if slices.ContainsFunc(variants, plainSide.MatchString) {
+	if slices.ContainsFunc(variants, lex.SpeaksOfPatching) {
 		return true
 	}
 	for i := l.last + 1; i < min(l.last+3, len(doc.Lines)); i++ {
@@ -120,33 +119,34 @@ func (l *annotated) isComparison(doc *text.Doc, hasUnits bool) bool {
 			return false
 		}
 	}
-	return hasUnits && l.style != words || slices.ContainsFunc(variants, label.NamesChange) || slices.Contains(variants, "HEAD")
+	return hasUnits && l.style != words || slices.ContainsFunc(variants, lex.NamesChange) || slices.Contains(variants, "HEAD")
 }
 
 func (l *annotated) noteShape(doc *text.Doc) {
 	if l.misfit > 0 {
-		doc.Note(l.misfit, measure.Note{
-			Code: "bad-lines", Severity: measure.Warning,
-			Message: fmt.Sprintf("%.80q does not fit the columns above it, so the table was read only up to here.", doc.Lines[l.misfit].Text),
-			Advice:  "If it is a row of the table, give it one cell for each column.",
-		})
+		doc.Note(l.misfit, note.BadLines.Say("%.80q does not fit the columns above it, so the table was read only up to here.", doc.Lines[l.misfit].Text).
+			Advise("If it is a row of the table, give it one cell for each column."))
 	}
 	if l.headerless {
-		doc.Note(l.first, measure.Note{
-			Code: "runs-assumed", Severity: measure.Info,
-			Message: "The table has no header, so the figures in a row were read as repeated runs.",
-			Advice:  "If they are different cases, add a header that names them.",
-		})
+		doc.Note(l.first, note.RunsAssumed.Say("The table has no header, so the figures in a row were read as repeated runs.").
+			Advise("If they are different cases, add a header that names them."))
 	}
 }
 
 func (l *annotated) block(doc *text.Doc, entries []entry) *block.Block {
 	block := &block.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Compares: true}
-	for _, e := range entries {
-		if e.statistic == "" {
-			labels := label.Merge(e.labels, measure.Labels{label.Variant: e.variant})
-			block.Samples = append(block.Samples, e.kind.Sample(e.value, labels, doc.Origin(e.written.Line)))
+	results := group.Filter(entries, func(e entry) bool { return e.statistic == "" })
+	caseOf := func(e entry) string { return label.Key(label.Without(e.labels, quantityLabel)) }
+	measured := map[string][]metric.Metric{}
+	for _, e := range results {
+		if !slices.Contains(measured[caseOf(e)], e.kind.Meaning) {
+			measured[caseOf(e)] = append(measured[caseOf(e)], e.kind.Meaning)
 		}
+	}
+	for _, e := range results {
+		sample := e.kind.Sample(e.value, label.Merge(e.labels, measure.Labels{label.Variant: e.variant}), doc.Origin(e.written.Line))
+		sample.Role = e.kind.Meaning.RoleAmong(measured[caseOf(e)])
+		block.Samples = append(block.Samples, sample)
 	}
 	block.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(l.variants()), "variant"), unit.Plural(len(block.Samples), "figure"))
 	return block

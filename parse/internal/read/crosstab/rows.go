@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // maxVariants keeps out lists, such as a history, in which one entry is called HEAD.
@@ -61,10 +61,10 @@ func (l *annotated) variantColumn() int {
 			continue
 		}
 		names := slices.Compact(slices.Sorted(slices.Values(l.column(c))))
-		if len(names) < 2 || len(names) > 4*maxVariants || !slices.ContainsFunc(names, label.NamesBaseline) {
+		if len(names) < 2 || len(names) > 4*maxVariants || !slices.ContainsFunc(names, lex.NamesBaseline) {
 			continue
 		}
-		if slices.ContainsFunc(names, label.NamesChange) {
+		if slices.ContainsFunc(names, lex.NamesChange) {
 			return c
 		}
 		if best < 0 {
@@ -105,7 +105,7 @@ func (l *annotated) nameColumns(results []int, variant int) {
 		if m := clientCount.FindStringSubmatch(name); m != nil {
 			key, name = m[2]+"s", m[1]
 		} else if isFigure(name) && factorName.MatchString(corner) {
-			key = figure.Identifier(corner)
+			key = lex.Identifier(corner)
 		}
 		if numbered {
 			key = ""

@@ -37,7 +37,7 @@ func (l *annotated) results(entries []entry) map[string][]figure.Printed {
 // promoteCentres makes results of the averages whose runs the table does not show.
 func (l *annotated) promoteCentres(entries []entry) {
 	key := func(e entry) string {
-		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels["quantity"] + "\x00" + label.Key(l.columnCase(e))
+		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels[quantityLabel] + "\x00" + label.Key(l.columnCase(e))
 	}
 	shown := map[string]bool{}
 	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total} {

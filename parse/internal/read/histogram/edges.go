@@ -1,13 +1,12 @@
 package histogram
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -89,11 +88,8 @@ func repairOverlap(doc *text.Doc, entries []entry) {
 		return
 	}
 	first := entries[slices.IndexFunc(entries, func(e entry) bool { return !e.open() })]
-	doc.Note(first.line, measure.Note{
-		Code: "bucket-overlap", Severity: measure.Info,
-		Message: fmt.Sprintf("The buckets' upper labels are one too high, so [%.0f,%.0f) was read as [%.0f,%.0f), and the others alike. No count changed.",
-			first.low, first.high, first.low, first.high-1),
-	})
+	doc.Note(first.line, note.BucketOverlap.Say("The buckets' upper labels are one too high, so [%.0f,%.0f) was read as [%.0f,%.0f), and the others alike. No count changed.",
+		first.low, first.high, first.low, first.high-1))
 	for i := range entries {
 		entries[i].high--
 	}
@@ -174,9 +170,6 @@ func openLast(doc *text.Doc, t *table.Table, entries []entry, unitName string) {
 			entries[i].high = math.Inf(1)
 		}
 	}
-	doc.Note(last.line, measure.Note{
-		Code: "open-bucket", Severity: measure.Info,
-		Message: fmt.Sprintf("Each label was read as its bucket's upper end. The last bucket also takes all slower events, so it was read as %s and over.",
-			unit.Duration(edges.low)),
-	})
+	doc.Note(last.line, note.OpenBucket.Say("Each label was read as its bucket's upper end. The last bucket also takes all slower events, so it was read as %s and over.",
+		unit.Duration(edges.low)))
 }

@@ -65,10 +65,10 @@ func byHistogram(entries []entry) [][]entry {
 }
 
 // assemble sums repeated buckets and refuses those that overlap.
-func assemble(doc *text.Doc, entries []entry) ([]block.Histogram, error) {
-	var histograms []block.Histogram
+func assemble(doc *text.Doc, entries []entry) ([]block.Row, error) {
+	var histograms []block.Row
 	for _, group := range byHistogram(entries) {
-		h := block.Histogram{Labels: group[0].labels, Line: doc.Lines[group[0].line].Number, StatsReset: group[0].reset}
+		h := block.Row{Labels: group[0].labels, Line: doc.Lines[group[0].line].Number, StatsReset: group[0].reset}
 		var total int64
 		for i, e := range group {
 			h.Line = min(h.Line, doc.Lines[e.line].Number)

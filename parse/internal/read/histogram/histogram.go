@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgstat"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -45,7 +45,7 @@ func readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
 			picked[j] = entries[row]
 		}
 		snapshots[i] = block.Snapshot{Origin: doc.Origin(picked[0].line), At: reading.At}
-		if snapshots[i].Histograms, err = assemble(doc, picked); err != nil {
+		if snapshots[i].Rows, err = assemble(doc, picked); err != nil {
 			return nil, err
 		}
 	}
@@ -93,11 +93,9 @@ func readEntries(doc *text.Doc, v *pgstat.Dump, s shape) ([]entry, error) {
 	return entries, nil
 }
 
-func unitAssumed(what, advice string) measure.Note {
-	return measure.Note{
-		Code: "unit-assumed", Severity: measure.Warning, Advice: advice,
-		Message: fmt.Sprintf("The name of %s has no unit, so its latencies were read as microseconds.", what),
-	}
+func unitAssumed(what, advice string) note.Draft {
+	return note.BucketUnitAssumed.Say("The name of %s has no unit, so its latencies were read as microseconds.", what).
+		Advise(advice)
 }
 
 func sequenceOf(entries []entry) pgstat.Sequence {

@@ -27,7 +27,7 @@ func spell(snapshots []block.Snapshot) string {
 	var words []string
 	for _, snapshot := range snapshots {
 		words = append(words, "/")
-		for _, h := range snapshot.Histograms {
+		for _, h := range snapshot.Rows {
 			if len(h.Labels) > 0 {
 				words = append(words, "{"+label.Title(h.Labels)+"}")
 			}
@@ -114,7 +114,7 @@ func FuzzBucketsAscendWithoutOverlap(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		snapshots, _, _ := read(input)
 		for _, snapshot := range snapshots {
-			for _, h := range snapshot.Histograms {
+			for _, h := range snapshot.Rows {
 				edge := new(float64)
 				for _, bucket := range h.Buckets {
 					if edge == nil || bucket.Low < *edge || bucket.Count < 0 || bucket.High != nil && *bucket.High <= bucket.Low {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -73,10 +74,7 @@ func (p *printout) readRows(doc *text.Doc, rows *regexp.Regexp) error {
 		m := rows.FindStringSubmatch(line)
 		if doc.CutShort && i == len(doc.Lines)-1 && (m != nil && m[4] == "" || m == nil && strings.IndexAny(line, "[(0123456789") == 0) {
 			p.last = i
-			doc.Note(i, measure.Note{
-				Code: "truncated", Severity: measure.Warning, Advice: "Save the whole output again.",
-				Message: "The histogram is cut off here. An incomplete bucket was left out, and slower ones may be missing.",
-			})
+			doc.Note(i, note.Truncated.Say("The histogram is cut off here. An incomplete bucket was left out, and slower ones may be missing."))
 			return nil
 		}
 		if m == nil {
@@ -106,11 +104,7 @@ func (p *printout) addRow(doc *text.Doc, i int, low, high, cell string) error {
 	if edges.low >= 0 && edges.high > 0 {
 		p.entries = append(p.entries, entry{span: edges, count: count, line: i})
 	} else if count > 0 && p.unit != "" {
-		doc.Note(i, measure.Note{
-			Code: "negative-latency", Severity: measure.Warning,
-			Message: fmt.Sprintf("The bucket below zero, with a count of %d, was left out.", count),
-			Advice:  "Check that the script pairs each start with its own end.",
-		})
+		doc.Note(i, note.NegativeLatency.Say("The bucket below zero, with a count of %d, was left out.", count))
 	}
 	return nil
 }

@@ -1,11 +1,11 @@
 package histogram
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -64,8 +64,8 @@ func ReadTrace(doc *text.Doc) ([]block.Block, error) {
 			origin := doc.Origin(group[0].first)
 			blocks = append(blocks, block.Block{
 				FirstLine: origin.Line, LastLine: doc.Lines[group[len(group)-1].last].Number,
-				Content:   unit.Plural(len(histograms), "latency histogram") + " from " + group[0].labels[tracerLabel],
-				Snapshots: []block.Snapshot{{Origin: origin, Whole: true, Histograms: histograms}},
+				Content: unit.Plural(len(histograms), "latency histogram") + " from " + group[0].labels[tracerLabel],
+				Kind:    block.Snapshots, Snapshots: []block.Snapshot{{Origin: origin, Whole: true, Rows: histograms}},
 			})
 		}
 	}
@@ -105,28 +105,25 @@ func (p *printout) takeLinesAbove(doc *text.Doc, floor int) bool {
 // latenciesOf returns the entries of one invocation, in milliseconds.
 func latenciesOf(doc *text.Doc, group []printout) []entry {
 	var entries []entry
-	seen, noted := map[string]bool{}, map[string]bool{}
-	noteOnce := func(p printout, note measure.Note) {
-		if !noted[note.Message] {
-			noted[note.Message] = true
-			doc.Note(p.first, note)
+	seen, noted := map[string]bool{}, map[[2]string]bool{}
+	noteOnce := func(p printout, subject string, draft note.Draft) {
+		if key := [2]string{subject, p.name}; !noted[key] {
+			noted[key] = true
+			doc.Note(p.first, draft)
 		}
 	}
 	for _, p := range group {
 		if p.unit == "" {
-			noteOnce(p, measure.Note{
-				Code: "not-latency", Severity: measure.Info,
-				Message: fmt.Sprintf("The histogram of %s was left out, since it is not of latencies.", p.name),
-			})
+			noteOnce(p, "kind", note.NotLatency.Say("The histogram of %s was left out, since it is not of latencies.", p.name))
 			continue
 		}
 		if p.unit == unnamedUnit {
 			p.unit = "us"
-			noteOnce(p, unitAssumed(p.name, "Give the map a name that ends in _ns, _us or _ms."))
+			noteOnce(p, "unit", unitAssumed(p.name, "Give the map a name that ends in _ns, _us or _ms."))
 		}
 		key := label.Key(p.labels)
 		if seen[key] {
-			noteOnce(p, intervalsSummed(p.labels[tracerLabel]))
+			noteOnce(printout{first: p.first}, "sum", intervalsSummed(p.labels[tracerLabel]))
 		}
 		seen[key] = true
 		for _, e := range p.entries {
@@ -137,11 +134,10 @@ func latenciesOf(doc *text.Doc, group []printout) []entry {
 	return entries
 }
 
-func intervalsSummed(tracer string) measure.Note {
-	note := measure.Note{Code: "intervals-summed", Severity: measure.Info, Message: "The histograms of several intervals were summed."}
+func intervalsSummed(tracer string) note.Draft {
+	kind := note.IntervalsSummed
 	if tracer == bpftrace {
-		note.Severity = measure.Warning
-		note.Advice = "That is right if the script calls clear() after print(). If not, keep only the last printout."
+		kind = note.PrintoutsSummed
 	}
-	return note
+	return kind.Say("The histograms of several intervals were summed.")
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
@@ -18,7 +19,7 @@ const (
 
 var (
 	sideField  = regexp.MustCompile(`^[\s,;|]*(?:vs\.? +)?([\pL][\w.+/-]*(?: patch)?) ?[=:]\s*` + amount + `(?: ?(?:±|\+/-) ?[\d.,]*\d(?: ?m?s\b|%)?)?`)
-	sideStart  = regexp.MustCompile(`(?:(?i:with|without|w/o|no) patch|[\pL][\w.+/-]*) ?[=:]\s*\d`)
+	sideStart  = regexp.MustCompile(`(?:(?i:with|` + lex.Without + `) patch|[\pL][\w.+/-]*) ?[=:]\s*\d`)
 	arrowLine  = regexp.MustCompile(`^(.*?\S)(?::\s+|\s*=\s*|\s{2,})` + amount + arrow + amount)
 	extraField = regexp.MustCompile(`([\pL][\w.-]*) ?[=:]\s*` + amount + arrow + amount)
 	relative   = regexp.MustCompile(`([+-]?)` + number + ` ?(%|[x×])`)
@@ -78,7 +79,7 @@ func parseSides(text string, index int) (line, string) {
 			}
 			s, end := side{rest[m[2]:m[3]], figure.Written{Number: rest[m[4]:m[5]], Line: index}}, m[1]
 			if m[6] >= 0 {
-				if s.Unit = strings.TrimSpace(rest[m[6]:m[7]]); !figure.IsUnit(s.Unit) {
+				if s.Unit = strings.TrimSpace(rest[m[6]:m[7]]); !unit.IsKnown(s.Unit) {
 					s.Unit, end = "", m[5]
 				}
 			}
@@ -112,20 +113,20 @@ func (l *line) admits(s side, after string) bool {
 	if after != "" && !strings.ContainsAny(after[:1], " \t,;|().") || filler.FindString(s.variant) == s.variant {
 		return false
 	}
-	if label.NamesBaseline(s.variant) || label.NamesChange(s.variant) {
+	if lex.NamesSide(s.variant) {
 		return true
 	}
-	return s.Unit != "" && (len(l.sides) == 0 || figure.KindOf(s.Unit, "").Unit == figure.KindOf(l.sides[0].Unit, "").Unit)
+	return s.Unit != "" && (len(l.sides) == 0 || figure.InUnit(s.Unit).Unit == figure.InUnit(l.sides[0].Unit).Unit)
 }
 
 func (l *line) comparesVariants() bool {
 	names, hasBase := map[string]bool{}, false
 	for _, s := range l.sides {
-		names[s.variant], hasBase = true, hasBase || label.NamesBaseline(s.variant)
+		names[s.variant], hasBase = true, hasBase || lex.NamesBaseline(s.variant)
 	}
 	hasUnit := slices.ContainsFunc(l.sides, func(s side) bool { return s.Unit != "" })
 	// Without a unit, "old=1 new=2" is more often a log line than a result.
-	plain := slices.ContainsFunc(l.sides, func(s side) bool { return strings.Contains(strings.ToLower(s.variant), "patch") })
+	plain := slices.ContainsFunc(l.sides, func(s side) bool { return lex.SpeaksOfPatching(s.variant) })
 	return len(names) >= 2 && hasBase && (hasUnit || plain || unitInName(l.name) != "")
 }
 
@@ -144,7 +145,7 @@ func parseArrow(text string, index int) (line, string) {
 		rest = m[5] + rest
 	}
 	// Sizes with an arrow are mostly settings that were changed.
-	kind := figure.KindOf(cmp.Or(to.Unit, from.Unit, unitInName(m[1])), "")
+	kind := figure.InUnit(cmp.Or(to.Unit, from.Unit, unitInName(m[1])))
 	if kind.Unit == "" || kind.Unit == "bytes" || setting.MatchString(m[1]) || strings.Contains(rest, "->") && !extraField.MatchString(rest) {
 		return line{}, ""
 	}
@@ -155,17 +156,17 @@ var clockRest = regexp.MustCompile(`^:\d`)
 
 var setting = regexp.MustCompile(`(_timeout|_delay|_naptime|_interval|^\s*Time|^\s*Duration)$`)
 
-func written(number, unit string, index int) figure.Written {
-	if unit = strings.TrimSpace(unit); !figure.IsUnit(unit) {
-		unit = ""
+func written(number, word string, index int) figure.Written {
+	if word = strings.TrimSpace(word); !unit.IsKnown(word) {
+		word = ""
 	}
-	return figure.Written{Number: number, Unit: unit, Line: index}
+	return figure.Written{Number: number, Unit: word, Line: index}
 }
 
 // unitInName finds the unit in "io_ms", "tps" or "scan (ms)".
 func unitInName(name string) string {
 	name = strings.TrimRight(name, ": \t)]")
-	if last := name[strings.LastIndexAny(name, " _([")+1:]; len(last) > 1 && last != "min" && figure.IsUnit(last) || last == "s" && name != "s" {
+	if last := name[strings.LastIndexAny(name, " _([")+1:]; len(last) > 1 && last != "min" && unit.IsKnown(last) || last == "s" && name != "s" {
 		return last
 	}
 	return ""

@@ -2,11 +2,13 @@ package oneliner
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -55,14 +57,16 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 	for _, s := range l.sides {
 		kind := figure.Named(doc.Value)
 		if shared != "" {
-			kind = figure.KindOf(cmp.Or(s.Unit, shared), l.name)
+			kind = figure.KindOf(cmp.Or(s.Unit, shared), metric.OfCase(l.name))
 		}
 		values = append(values, r.add(s.variant, s.Written, kind, measure.Primary))
 	}
-	base := slices.IndexFunc(l.sides, func(s side) bool { return label.NamesBaseline(s.variant) })
+	base := slices.IndexFunc(l.sides, func(s side) bool { return lex.NamesBaseline(s.variant) })
 	pairs := append(pairsWith(base, values), r.addExtras(base)...)
 	for _, claim := range l.claims {
-		r.check(claim, pairs)
+		if draft, wrong := figure.Check(r.read(claim), claim.Unit, pairs); wrong {
+			doc.Note(claim.Line, draft)
+		}
 	}
 	if note, wrong := figure.WrongWay(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
 		doc.Note(at, note)
@@ -123,31 +127,15 @@ func (r *reading) addExtras(base int) [][2]figure.Printed {
 }
 
 func (r *reading) kindOfExtra(name, written string) figure.Kind {
-	kind := figure.KindOf(cmp.Or(written, unitInName(name)), name)
-	kind.Metric, kind.Unit = name, cmp.Or(kind.Unit, unit.OfName(name))
+	kind := figure.KindOf(cmp.Or(written, unitInName(name)), metric.OfHeading(name))
+	kind.Metric, kind.Unit = name, cmp.Or(kind.Unit, kind.Meaning.Unit, unit.Count)
 	if name == r.samples[0].Metric {
 		kind.Metric = "extra_" + name // never a second run of the line's own metric
 	}
 	return kind
 }
 
-func (r *reading) check(claim figure.Written, pairs [][2]figure.Printed) {
-	f, fits, note := r.read(claim), figure.Printed.FitsRatio, figure.RatioNote
-	if claim.Unit == "%" {
-		fits, note = figure.Printed.FitsPercent, figure.PercentNote
-	}
-	if slices.ContainsFunc(pairs, func(p [2]figure.Printed) bool { return fits(f, p[0], p[1]) }) {
-		return
-	}
-	if base, candidate := pairs[0][0].Value, pairs[0][1].Value; base > 0 && candidate > 0 {
-		r.doc.Note(claim.Line, note(f, base, candidate))
-	}
-}
-
 func (r *reading) noteUnused(index int, part string) {
-	r.doc.Note(index, measure.Note{
-		Code: "bad-lines", Severity: measure.Info,
-		Message: fmt.Sprintf("%.60q was not used, since the line does not say which variant it is of.", part),
-		Advice:  "To compare it, give it a line of its own, as in \"name base=1ms patch=2ms\".",
-	})
+	r.doc.Note(index, note.UnusedFigures.Say("%.60q was not used, since the line does not say which variant it is of.", part).
+		Advise("To compare it, give it a line of its own, as in \"name base=1ms patch=2ms\"."))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -36,12 +37,12 @@ func taggedSample(doc *text.Doc, index int) (block.Sample, bool) {
 	if m == nil || m[1] != "" && m[4]+m[5] != "" {
 		return block.Sample{}, false
 	}
-	name, kind := m[1]+m[4]+m[5], figure.KindOf(unit.TPS, "")
+	name, kind := m[1]+m[4]+m[5], figure.InUnit(unit.TPS)
 	if m[2] != "" {
-		kind = figure.KindOf(unit.Milliseconds, "")
+		kind = figure.InUnit(unit.Milliseconds)
 	}
 	value, err := figure.Written{Number: cmp.Or(m[2], m[3]), Line: index}.Read(doc, '.')
-	isVariant := (label.NamesBaseline(name) || label.NamesChange(name)) && !countsRuns.MatchString(name)
+	isVariant := lex.NamesSide(name) && !countsRuns.MatchString(name)
 	return kind.Sample(value, measure.Labels{label.Variant: name}, doc.Origin(index)), err == nil && isVariant
 }
 
@@ -53,7 +54,7 @@ func readTagged(doc *text.Doc) []block.Block {
 	var blocks []block.Block
 	for i := 0; i < len(doc.Lines); i++ {
 		samples, last := taggedStretch(doc, i)
-		isBase := func(s block.Sample) bool { return label.NamesBaseline(s.Labels[label.Variant]) }
+		isBase := func(s block.Sample) bool { return lex.NamesBaseline(s.Labels[label.Variant]) }
 		if slices.ContainsFunc(samples, isBase) && slices.ContainsFunc(samples, func(s block.Sample) bool { return !isBase(s) }) {
 			doc.Claim(i, last)
 			blocks = append(blocks, block.Block{

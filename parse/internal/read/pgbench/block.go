@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
@@ -38,40 +41,40 @@ func (r *reader) blocks() []block.Block {
 // block reports false if the run holds nothing to show.
 func (r *reader) block(run *run) (block.Block, bool) {
 	if run.rateLimited {
-		run.labels["rate_limited"] = "yes"
+		run.labels[label.RateLimited] = "yes"
 	}
 	r.checkFigures(run)
-	block := block.Block{
+	b := block.Block{
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
 		Content: "1 run", Labels: run.labels, Samples: r.samples(run), Timelines: r.timelines(run),
 	}
 	if run.bare() {
-		block.Content = "1 tps figure"
-		return block, len(block.Samples) > 0
+		b.Content, b.OtherRuns = "1 tps figure", true
+		return b, len(b.Samples) > 0
 	}
-	block.Run = &measure.Run{
-		Origin: r.doc.Origin(run.first), Date: run.date(), Duration: run.duration(), RateLimited: run.rateLimited,
+	b.Run = &measure.Run{
+		Origin: r.doc.Origin(run.first), Start: run.start(), Date: dateOf(run.start()), Duration: run.duration(), RateLimited: run.rateLimited,
 		Transactions: run.succeeded(), Failed: run.count(fieldFailed), Skipped: run.count(fieldSkipped),
 		Retried: run.count(fieldRetried), Late: run.count(fieldLate),
 	}
+	if len(b.Samples) == 0 && len(run.labels) < 2 { // a rate limit shows in progress lines too; other labels need a summary
+		b.Kind = block.Progress
+	}
 	switch {
 	case run.aborted != "":
-		block.Content, block.Run.Excluded = "1 aborted run", "aborted"
-		for i := range block.Samples {
-			block.Samples[i].Excluded = "aborted"
+		b.Content, b.Run.Excluded = "1 aborted run", sets.Aborted
+		for i := range b.Samples {
+			b.Samples[i].Excluded = sets.Aborted
 		}
-		r.warn(run.abortedAt, "aborted-run", "This run did not finish ("+run.aborted+"), so its figures are left out.",
-			"Look for the cause in pgbench's standard error, and repeat the run.")
-	case len(block.Samples) > 0:
+		r.doc.Note(run.abortedAt, note.AbortedRun.Say("This run did not finish (%s), so its figures are left out.", run.aborted))
+	case len(b.Samples) > 0:
 	case len(run.progress) > 0:
-		block.Content, block.Run.Excluded = "1 interrupted run", "interrupted"
-		r.warn(run.last, "truncated", "Progress lines end without a result, so this run is shown but not counted.",
-			"Let pgbench finish, and save its standard output as well as its standard error.")
+		b.Content, b.Run.Excluded = "1 interrupted run", sets.Interrupted
 	default:
 		r.withoutResult(run)
-		return block, false
+		return b, false
 	}
-	return block, true
+	return b, true
 }
 
 // withoutResult deals with a run that has no figure. A few settings on their
@@ -80,8 +83,8 @@ func (r *reader) withoutResult(run *run) {
 	switch {
 	case run.measured():
 	case run.labels["pgbench_version"] != "" || run.has(fieldProcessed) || (run.has(fieldWorkload) && run.last == len(r.doc.Lines)-1):
-		r.warn(run.last, "truncated", "The output of this run ends before its tps and latency, so it is not counted.",
-			"Let pgbench finish, and save all of its standard output.")
+		r.doc.Note(run.last, note.Truncated.Say("The output of this run ends before its tps and latency, so it is not counted.").
+			Advise("Let pgbench finish, and save all of its standard output."))
 	default:
 		for f, index := range run.lines {
 			r.doc.Lines[index].Claimed = f >= fieldProcessed
@@ -92,57 +95,46 @@ func (r *reader) withoutResult(run *run) {
 // checkFigures notes what makes a printed figure doubtful.
 func (r *reader) checkFigures(run *run) {
 	if tps := run.figures[fieldTPS]; run.including != nil && run.aborted == "" && tps.value > run.including.value*reconnectGap {
-		r.doc.Note(tps.index, measure.Note{
-			Code: "connection-time", Severity: measure.Warning,
-			Message: fmt.Sprintf("This run made %.1f tps without connection time, which is the figure used, but %.1f with it, as happens under -C.",
-				tps.value, run.including.value),
-			Advice: `If the cost of connecting is what you measure, keep only the "including" lines.`,
-		})
+		r.doc.Note(tps.index, note.ConnectionTime.Say("This run made %.1f tps without connection time, which is the figure used, but %.1f with it, as happens under -C.",
+			tps.value, run.including.value))
 	}
 	if tps, printed := run.figures[fieldTPS]; printed && run.including != nil && tps.index == run.including.index {
-		r.doc.Note(tps.index, measure.Note{
-			Code: "connection-time", Severity: measure.Info,
-			Message: "Only the tps that includes connection time is given, so that one was used.",
-			Advice:  `Take the same line from every run; the "excluding" one is the one to compare with version 14 and later.`,
-		})
+		r.doc.Note(tps.index, note.ConnectionIncluded.Say("Only the tps that includes connection time is given, so that one was used."))
 	}
 	// Before 9.6, a run under -t printed 0 for a latency that it had not measured.
 	if latency, printed := run.figures[fieldLatency]; printed && latency.value == 0 {
 		delete(run.figures, fieldLatency)
-		r.doc.Note(latency.index, measure.Note{
-			Code: "zero-latency", Severity: measure.Info,
-			Message: "An average latency of 0 means that pgbench did not measure it, so it was not used.",
-		})
+		r.doc.Note(latency.index, note.ZeroLatency.Say("An average latency of 0 means that pgbench did not measure it, so it was not used."))
 	}
 }
 
-func (r *reader) sample(metric string, role measure.Role, labels measure.Labels, f figure) block.Sample {
-	sample := block.Sample{
-		Metric: metric, Unit: "ms", Better: measure.Lower, Role: role, Labels: label.Merge(labels),
-		Sample: measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)},
-	}
-	if metric == "tps" {
-		sample.Unit, sample.Better = "tps", measure.Higher
-	}
+func (r *reader) sample(m metric.Metric, role measure.Role, labels measure.Labels, f figure) block.Sample {
+	sample := block.NewSample(m, role, measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)})
+	maps.Copy(sample.Labels, labels)
 	return sample
 }
 
-func (r *reader) samples(run *run) []block.Sample {
-	tpsRole, latencyRole := measure.Primary, measure.Detail
-	if run.rateLimited || !run.has(fieldTPS) {
-		tpsRole, latencyRole = measure.Detail, measure.Primary
+// rolesOf lets the mean latency count where the throughput is pinned or unknown. Otherwise it only restates that.
+func rolesOf(freeThroughput bool) (tps, latency measure.Role) {
+	if freeThroughput {
+		return measure.Primary, measure.Detail
 	}
+	return measure.Detail, measure.Primary
+}
+
+func (r *reader) samples(run *run) []block.Sample {
+	tpsRole, latencyRole := rolesOf(run.has(fieldTPS) && !run.rateLimited)
 	var samples []block.Sample
-	add := func(figures map[field]figure, f field, metric string, role measure.Role, labels measure.Labels) {
+	add := func(figures map[field]figure, f field, m metric.Metric, role measure.Role, labels measure.Labels) {
 		if got, printed := figures[f]; printed {
-			samples = append(samples, r.sample(metric, role, labels, got))
+			samples = append(samples, r.sample(m, role, labels, got))
 		}
 	}
-	add(run.figures, fieldTPS, "tps", tpsRole, nil)
-	add(run.figures, fieldLatency, "latency_avg", latencyRole, nil)
-	add(run.figures, fieldStddev, "latency_stddev", measure.Detail, nil)
-	add(run.figures, fieldLag, "lag_avg", measure.Detail, nil)
-	add(run.figures, fieldAverageConnection, "connection_time", measure.Detail, nil)
+	add(run.figures, fieldTPS, metric.TPS, tpsRole, nil)
+	add(run.figures, fieldLatency, metric.LatencyAvg, latencyRole, nil)
+	add(run.figures, fieldStddev, metric.LatencyStddev, measure.Detail, nil)
+	add(run.figures, fieldLag, metric.LagAvg, measure.Detail, nil)
+	add(run.figures, fieldAverageConnection, metric.ConnectionTime, measure.Detail, nil)
 	named := map[string]bool{}
 	for _, s := range run.scripts {
 		labels := measure.Labels{}
@@ -152,8 +144,8 @@ func (r *reader) samples(run *run) []block.Sample {
 				labels[label.Script] += " (script " + s.number + ")"
 			}
 			named[s.name] = true
-			add(s.figures, fieldTPS, "tps", measure.Detail, labels)
-			add(s.figures, fieldLatency, "latency_avg", measure.Detail, labels)
+			add(s.figures, fieldTPS, metric.TPS, measure.Detail, labels)
+			add(s.figures, fieldLatency, metric.LatencyAvg, measure.Detail, labels)
 		}
 		samples = append(samples, r.statementSamples(s, labels)...)
 	}
@@ -167,7 +159,7 @@ func (r *reader) statementSamples(s *script, labels measure.Labels) []block.Samp
 		if strings.HasPrefix(st.text, `\`) {
 			role = measure.Setup
 		}
-		sample := r.sample("statement_latency", role, labels, st.latency)
+		sample := r.sample(metric.StatementLatency, role, labels, st.latency)
 		sample.Labels[label.Statement] = fmt.Sprintf("%d: %s", n+1, st.text)
 		samples = append(samples, sample)
 	}

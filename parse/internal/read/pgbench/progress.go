@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -71,13 +72,27 @@ func (r *run) progressStart() float64 {
 	return 0
 }
 
-// date is the start of the run, if its progress lines have timestamps.
-func (r *run) date() *string {
-	const year10000 = 253402300800e3
-	if len(r.progress) == 0 || r.progress[0].end < earliestTimestamp || r.progress[0].end >= year10000 {
+// start is nil unless the progress lines have timestamps.
+func (r *run) start() *measure.Instant {
+	if len(r.progress) == 0 || r.progress[0].end < earliestTimestamp || r.progressStart() > math.MaxInt64/2000 {
 		return nil
 	}
-	return new(time.UnixMilli(int64(r.progressStart())).UTC().Format(time.RFC3339))
+	return instant(int64(r.progressStart()) * 1000)
+}
+
+// instant takes microseconds since 1970. It is nil for a year that no date can hold.
+func instant(microseconds int64) *measure.Instant {
+	if time.UnixMicro(microseconds).UTC().Year() > 9999 {
+		return nil
+	}
+	return new(measure.Instant(microseconds))
+}
+
+func dateOf(start *measure.Instant) *string {
+	if start == nil {
+		return nil
+	}
+	return new(time.UnixMicro(int64(*start)).UTC().Format(time.RFC3339))
 }
 
 func (r *reader) timelines(run *run) []measure.Timeline {
@@ -85,8 +100,8 @@ func (r *reader) timelines(run *run) []measure.Timeline {
 		return nil
 	}
 	origin := r.doc.Origin(run.progress[0].index)
-	tps := measure.Timeline{Metric: "tps", Unit: "tps", Labels: measure.Labels{}, Origin: origin}
-	latency := measure.Timeline{Metric: "latency_avg", Unit: "ms", Labels: measure.Labels{}, Origin: origin}
+	tps := measure.Timeline{Metric: metric.TPS.Name, Unit: metric.TPS.Unit, Start: run.start(), Labels: measure.Labels{}, Origin: origin}
+	latency := measure.Timeline{Metric: metric.LatencyAvg.Name, Unit: metric.LatencyAvg.Unit, Start: run.start(), Labels: measure.Labels{}, Origin: origin}
 	start, zero := run.progressStart(), 0.0
 	if run.progress[0].end >= earliestTimestamp {
 		zero = start

@@ -1,14 +1,20 @@
-// Package pgbench reads what pgbench prints to the terminal, from 9.x to 18.
+// Package pgbench reads what pgbench prints to the terminal and writes to its
+// logs, from 9.x to 18, and joins these into runs.
 package pgbench
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// The names of the two formats.
+const (
+	Format    = "pgbench"
+	LogFormat = "pgbench-log"
 )
 
 var (
@@ -147,14 +153,10 @@ func (r *reader) cutAt(i int) bool {
 func (r *reader) unreadable(i int) {
 	line := strings.TrimSpace(r.doc.Lines[i].Text)
 	if r.cutAt(i) {
-		r.warn(i, "truncated", fmt.Sprintf("The file ends in the middle of %.80q, so that line was not used.", line),
-			"Copy the file again once pgbench has finished.")
+		r.doc.Note(i, note.Truncated.Say("The file ends in the middle of %.80q, so that line was not used.", line).
+			Advise("Copy the file again once pgbench has finished."))
 		return
 	}
-	r.warn(i, "bad-lines", fmt.Sprintf("The figure in %.80q cannot be read, so the line was not used.", line),
-		"Restore the line as pgbench printed it, with a decimal point and no digit grouping.")
-}
-
-func (r *reader) warn(i int, code, message, advice string) {
-	r.doc.Note(i, measure.Note{Code: code, Severity: measure.Warning, Message: message, Advice: advice})
+	r.doc.Note(i, note.BadLines.Say("The figure in %.80q cannot be read, so the line was not used.", line).
+		Advise("Restore the line as pgbench printed it, with a decimal point and no digit grouping."))
 }

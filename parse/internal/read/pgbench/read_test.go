@@ -91,7 +91,7 @@ func TestTrimmedAndDamagedOutputIsUnderstood(t *testing.T) {
 		"error after":        {run + run + "client 0 aborted in state 1: x\n", "[tps 7] [tps 7 aborted] !aborted-run"},
 		"closing line":       {run + "pgbench: fatal: Run was aborted; x\n" + run, "[tps 7 aborted] [tps 7] !aborted-run"},
 		"short of target":    {"number of transactions actually processed: 5/10\ntps = 7\n", "[tps 7 aborted] !aborted-run"},
-		"interrupted":        {"progress: 2.0 s, 5.0 tps, lat 1.0 ms stddev 1\nprogress: 1.0 s, 5.0 tps, lat 1.0 ms stddev 1\n" + run, "[] [tps 7] !truncated"},
+		"interrupted":        {"progress: 2.0 s, 5.0 tps, lat 1.0 ms stddev 1\nprogress: 1.0 s, 5.0 tps, lat 1.0 ms stddev 1\n" + run, "[] [tps 7]"},
 		"setting as heading": {"number of clients: 4\nMaster:\ntps = 1\n", "[tps 1] <number of clients: 4> <Master:>"},
 		"statements": {
 			"SQL script 1: a.sql\n - statement latencies in milliseconds and failures:\n 0.001 0 \\set x 1\n 0.5 0 END;\n",

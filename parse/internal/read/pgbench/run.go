@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -21,7 +21,7 @@ type figure struct {
 // newFigure converts text that decimal has matched.
 func newFigure(index int, number string) figure {
 	value, _ := strconv.ParseFloat(number, 64)
-	return figure{value: value, resolution: unit.Resolution(number), index: index}
+	return figure{value: value, resolution: lex.Step(number), index: index}
 }
 
 // run is what one invocation printed. Positions are indexes of lines.

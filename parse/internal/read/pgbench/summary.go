@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 // field is one line of a summary. Those before fieldProcessed are settings.
@@ -178,7 +178,7 @@ func (r *reader) tpsLine(i int, value string, m []string) {
 	}
 	tps := newFigure(i, m[1])
 	run.figures[fieldTPS] = tps
-	r.fullTPS = r.fullTPS || m[2] != "" || unit.Resolution(m[1]) <= tpsResolution
+	r.fullTPS = r.fullTPS || m[2] != "" || lex.Step(m[1]) <= tpsResolution
 	switch {
 	case strings.HasPrefix(m[2], "(including reconn"):
 		run.labels["reconnect"] = "yes"
@@ -194,7 +194,7 @@ const tpsResolution = 1.5e-6
 // final line end: only the former has pgbench's own lines before the short one.
 func (r *reader) cutMidNumber(i int, run *run, m []string) bool {
 	verbatim := r.fullTPS || run.has(fieldWorkload) || run.has(fieldProcessed) || run.has(fieldInitialConnection)
-	return r.cutAt(i) && verbatim && m[2] == "" && unit.Resolution(m[1]) > tpsResolution
+	return r.cutAt(i) && verbatim && m[2] == "" && lex.Step(m[1]) > tpsResolution
 }
 
 // workloadName gives each built-in script one name in all versions.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -20,8 +20,9 @@ func Blocks(doc *text.Doc, tables []*table.Table, name string, read func(*table.
 		if err := t.Accept(); err != nil {
 			return nil, err
 		}
+		doc.Lines[t.Last].Statistics = true
 		if len(t.Rows) == 0 {
-			doc.Note(t.First, measure.Note{Code: "empty-table", Severity: measure.Info, Message: "This table of " + name + " has no rows."})
+			doc.Note(t.First, note.EmptyTable.Say("This table of %s has no rows.", name))
 			continue
 		}
 		snapshots, err := read(t)
@@ -29,7 +30,7 @@ func Blocks(doc *text.Doc, tables []*table.Table, name string, read func(*table.
 			return nil, err
 		}
 		if len(blocks) == 0 || slices.ContainsFunc(doc.Lines[end:t.First], hasText) {
-			blocks = append(blocks, block.Block{FirstLine: doc.Lines[t.First].Number})
+			blocks = append(blocks, block.Block{Kind: block.Snapshots, FirstLine: doc.Lines[t.First].Number})
 		}
 		block := &blocks[len(blocks)-1]
 		block.Snapshots = append(block.Snapshots, snapshots...)

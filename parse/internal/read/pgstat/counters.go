@@ -1,35 +1,37 @@
 package pgstat
 
 import (
-	"fmt"
-	"slices"
-
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// Read claims the tables of I/O statistics in doc and returns their snapshots.
-func Read(doc *text.Doc) ([]block.Block, error) {
-	tables := table.Find(doc, table.Wanted{Header: hasCounter, FirstRow: isBareRow, Marks: []string{"relation", "wal"}})
-	tables = slices.DeleteFunc(tables, func(t *table.Table) bool { return !isIOTable(t) })
-	return Blocks(doc, tables, "pg_stat_io", func(t *table.Table) ([]block.Snapshot, error) {
-		return readTable(doc, t)
-	})
+// Reader returns the function that claims a view's tables and returns their snapshots.
+func Reader(view *metric.View) func(*text.Doc) ([]block.Block, error) {
+	r := reader{View: view}
+	if view == metric.StatIO {
+		r.quirks = ioQuirks
+	}
+	return func(doc *text.Doc) ([]block.Block, error) {
+		tables := group.Filter(table.Find(doc, table.Wanted{Header: r.hasCounter, FirstRow: r.isBareRow, Marks: r.marks}), r.isOfView)
+		return Blocks(doc, tables, view.Name, func(t *table.Table) ([]block.Snapshot, error) { return r.readTable(doc, t) })
+	}
 }
 
-func readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
+func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
 	if t.Columns == nil {
-		if NameColumns(t, bareColumns(t.Width-KeysAt(t.Rows[0].Cells))); len(t.Columns) != t.Width {
-			return nil, doc.At(t.Rows[0].Line, fmt.Errorf(
-				"this row of pg_stat_io has %d cells and no header, where the whole view has 18 or 20; save it with its header", t.Width))
+		if err := r.nameColumns(t); err != nil {
+			return nil, doc.At(t.Rows[0].Line, err)
 		}
 	}
-	columns := counterColumns(t)
-	keys := []string{label.BackendType, label.Object, label.Context}
-	v := NewDump(doc, t, keys, columns, func(name string) bool { return counterName(name) != "" })
-	rows, err := readRows(doc, v, columns)
+	columns := r.counterColumns(t)
+	v := NewDump(doc, t, r.Keys, columns, func(name string) bool { return r.counterName(name) != "" })
+	rows, err := r.readRows(doc, v, columns)
 	if err != nil {
 		return nil, err
 	}
@@ -44,28 +46,28 @@ func readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
 	snapshots := make([]block.Snapshot, len(readings))
 	for i, reading := range readings {
 		snapshots[i] = block.Snapshot{
-			Origin: doc.Origin(t.Rows[reading.Rows[0]].Line), At: reading.At,
-			IO: sumByKey(rows, sequence.Keys, reading.Rows),
+			Origin: doc.Origin(t.Rows[reading.Rows[0]].Line), View: r.View, At: reading.At,
+			Rows: sumByKey(rows, sequence.Keys, reading.Rows),
 		}
 	}
 	return snapshots, nil
 }
 
-func readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.IORow, error) {
+func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, error) {
 	columns, names := make([]table.NumberColumn, len(indexes)), make([]string, len(indexes))
 	for i, index := range indexes {
-		names[i] = counterName(v.Columns[index].Name)
-		columns[i] = table.NumberColumn{
-			Index: index, Integer: !isTime(names[i]),
-			MayBeNull: func(row table.Row) bool { return mayBeNull(names[i], v.Labels(row)) },
+		names[i] = r.counterName(v.Columns[index].Name)
+		counter, _ := r.Counter(names[i])
+		if columns[i] = (table.NumberColumn{Index: index, Integer: counter.Quantity != metric.Duration}); r.mayBeNull != nil {
+			columns[i].MayBeNull = func(row table.Row) bool { return r.mayBeNull(names[i], v.Labels(row)) }
 		}
 	}
 	numbers, err := v.Numbers(columns)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]block.IORow, len(v.Rows))
-	for r, row := range v.Rows {
+	rows := make([]block.Row, len(v.Rows))
+	for at, row := range v.Rows {
 		if err := v.CheckLabels(row); err != nil {
 			return nil, err
 		}
@@ -81,35 +83,25 @@ func readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.IORow, error) {
 				counters[names[i]] = value
 			}
 		}
-		rows[r] = block.IORow{Labels: v.Labels(row), Line: doc.Lines[row.Line].Number, Counters: counters, StatsReset: v.StatsReset(row)}
-		deriveBytes(&rows[r])
+		if r.finish != nil {
+			r.finish(counters)
+		}
+		rows[at] = block.Row{Labels: v.Labels(row), Line: doc.Lines[row.Line].Number, Values: counters, StatsReset: v.StatsReset(row)}
 	}
 	return rows, nil
 }
 
-// deriveBytes turns the block counts of PostgreSQL 16 and 17 into bytes.
-func deriveBytes(row *block.IORow) {
-	row.OpBytes = row.Counters[opBytes]
-	delete(row.Counters, opBytes)
-	for _, operation := range [...]string{"read", "write", "extend"} {
-		count, counted := row.Counters[operation+"s"]
-		if _, given := row.Counters[operation+"_bytes"]; counted && !given && row.OpBytes > 0 {
-			row.Counters[operation+"_bytes"] = count * row.OpBytes
-		}
-	}
-}
-
-func grew(earlier, later block.IORow) bool {
-	for name, value := range earlier.Counters {
-		if now, known := later.Counters[name]; !known || now < value {
+func grew(earlier, later block.Row) bool {
+	for name, value := range earlier.Values {
+		if now, known := later.Values[name]; !known || now < value {
 			return false
 		}
 	}
-	return len(earlier.Counters) == len(later.Counters)
+	return len(earlier.Values) == len(later.Values)
 }
 
-func sumByKey(rows []block.IORow, keys []string, picked []int) []block.IORow {
-	var sums []block.IORow
+func sumByKey(rows []block.Row, keys []string, picked []int) []block.Row {
+	var sums []block.Row
 	places := map[string]int{}
 	for _, i := range picked {
 		place, seen := places[keys[i]]
@@ -117,9 +109,7 @@ func sumByKey(rows []block.IORow, keys []string, picked []int) []block.IORow {
 			places[keys[i]], sums = len(sums), append(sums, rows[i])
 			continue
 		}
-		for name, value := range rows[i].Counters {
-			sums[place].Counters[name] += value
-		}
+		sums[place].Values = sets.Sum([]measure.Counters{{Values: sums[place].Values}, {Values: rows[i].Values}})
 	}
 	return sums
 }

@@ -1,5 +1,6 @@
-// Package pgstat reads what pg_stat_io and pg_stat_io_histogram have in common:
-// the columns that label a row, and the way in which rows fall into snapshots.
+// Package pgstat reads dumps of the statistics views that package metric
+// describes, in any form that package table finds. Histograms share its way of
+// labelling rows and dividing them into snapshots.
 package pgstat
 
 import (
@@ -10,6 +11,8 @@ import (
 	"unicode"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -98,11 +101,7 @@ func NewDump(doc *text.Doc, t *table.Table, keys []string, measured []int, isMea
 		}
 	}
 	if len(unused) > 0 {
-		doc.Note(t.First, measure.Note{
-			Code: "unused-columns", Severity: measure.Info,
-			Message: fmt.Sprintf("These columns were not used: %s.", strings.Join(unused, ", ")),
-			Advice:  "Select the view's own columns, unformatted, to have them counted.",
-		})
+		doc.Note(t.First, note.UnusedColumns.Say("These columns were not used: %s.", strings.Join(unused, ", ")))
 	}
 	return v
 }
@@ -146,8 +145,8 @@ func clockColumn(t *table.Table, measured []int) int {
 			strings.Contains(name, "reset") || strings.Contains(name, "start") || name == "state_change" {
 			continue
 		}
-		_, isTime := table.ParseTime(t.Rows[0].Cells[i])
-		_, isEpoch := table.ParseEpoch(t.Rows[0].Cells[i])
+		_, isTime := lex.ParseTimestamp(t.Rows[0].Cells[i])
+		_, isEpoch := lex.ParseEpoch(t.Rows[0].Cells[i])
 		isDuration := strings.HasSuffix(name, "io_time") || strings.HasPrefix(name, "total")
 		if namesClock(name) && (isTime || isEpoch && !isDuration) {
 			return i
@@ -178,7 +177,7 @@ func (v *Dump) StatsReset(row table.Row) string {
 	if v.reset < 0 || !strings.ContainsAny(row.Cells[v.reset], "0123456789") {
 		return ""
 	}
-	if at, ok := table.ParseTime(row.Cells[v.reset]); ok {
+	if at, ok := lex.ParseTimestamp(row.Cells[v.reset]); ok {
 		return at.Format(time.RFC3339Nano)
 	}
 	return row.Cells[v.reset]

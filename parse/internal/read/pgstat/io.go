@@ -1,54 +1,28 @@
 package pgstat
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
-const opBytes = "op_bytes"
-
-var (
-	ioSource   = regexp.MustCompile(`(?i)\b(pg_stat_io|pg_stat_get_io|pg_stat_get_backend_io)\b`)
-	prettySize = regexp.MustCompile(`^-?[\d.,]+ ?(bytes|[kKMGTP]i?B)$`)
-)
-
-// counterName is the counter that a column holds, also as total_reads or read_time_ms, or empty.
-func counterName(column string) string {
-	for _, affix := range [...]string{"total", "sum"} {
-		column = strings.TrimSuffix(strings.TrimPrefix(column, affix+"_"), "_"+affix)
-	}
-	if strings.HasSuffix(column, "_time_ms") {
-		column = strings.TrimSuffix(column, "_ms")
-	}
-	if column == opBytes || slices.Contains(measure.IOCounters(), column) {
-		return column
-	}
-	return ""
-}
-
-func isTime(counter string) bool { return strings.HasSuffix(counter, "_time") }
-
-func hasCounter(columns []table.Column) bool {
-	if len(columns) > 0 && strings.HasPrefix(columns[0].Name, "select_") {
-		return false // the echoed query has commas and counters too
-	}
-	return slices.ContainsFunc(columns, func(c table.Column) bool { return counterName(c.Name) != "" })
+// ioQuirks are what pg_stat_io has beyond its descriptor.
+var ioQuirks = quirks{
+	sources: []string{"pg_stat_get_io", "pg_stat_get_backend_io"}, marks: []string{"relation", "wal"}, constant: metric.OpBytes,
+	isBareRow: isBareRow, nameColumns: nameBareColumns, recognises: hasIOKeys, mayBeNull: mayBeNull, finish: deriveBytes,
 }
 
 // isBareRow wants more cells than a row of pg_stat_io_histogram has.
 func isBareRow(cells []string) bool { return len(cells) > 8 && KeysAt(cells) >= 0 }
 
-// isIOTable tells the view from a table of results that has a column such as reads.
-func isIOTable(t *table.Table) bool {
-	if t.Columns == nil {
-		return len(t.Rows) > 0
-	}
-	if ioSource.MatchString(t.Query) || HasKey(t, label.BackendType) || t.Index(opBytes) >= 0 {
+// hasIOKeys tells the view from a table of results that has a column such as reads.
+func hasIOKeys(t *table.Table) bool {
+	if HasKey(t, label.BackendType) || t.Index(metric.OpBytes) >= 0 {
 		return true
 	}
 	for i, column := range t.Columns {
@@ -69,36 +43,12 @@ func bareColumns(width int) []string {
 	switch width {
 	case 18:
 		counters = slices.DeleteFunc(counters, func(name string) bool { return strings.HasSuffix(name, "_bytes") })
-		counters = slices.Insert(counters, slices.Index(counters, "hits"), opBytes)
+		counters = slices.Insert(counters, slices.Index(counters, "hits"), metric.OpBytes)
 	case 20:
 	default:
 		return nil
 	}
 	return slices.Concat([]string{label.BackendType, label.Object, label.Context}, counters, []string{"stats_reset"})
-}
-
-// counterColumns returns the first column of each counter, unless pg_size_pretty has rounded it.
-func counterColumns(t *table.Table) []int {
-	var columns []int
-	seen := map[string]bool{}
-	for i, column := range t.Columns {
-		if name := counterName(column.Name); name != "" && !seen[name] && !isPretty(t, i) {
-			columns, seen[name] = append(columns, i), true
-		}
-	}
-	return columns
-}
-
-func isPretty(t *table.Table, column int) bool {
-	pretty := false
-	for _, row := range t.Rows {
-		if cell := row.Cells[column]; strings.ContainsAny(cell, "0123456789") {
-			if pretty = prettySize.MatchString(cell); !pretty {
-				break
-			}
-		}
-	}
-	return pretty
 }
 
 // mayBeNull reports whether the view can have NULL for the counter in such a
@@ -109,18 +59,38 @@ func mayBeNull(counter string, labels measure.Labels) bool {
 	}
 	wal, temporary := mayBe(label.Object, "wal"), mayBe(label.Object, "temp relation")
 	onlyWrites := mayBe(label.BackendType, "background writer", "checkpointer")
-	operation, _, _ := strings.Cut(counter, "_")
-	switch strings.TrimSuffix(operation, "s") {
-	case "read", "hit", "eviction":
+	switch counter {
+	case "reads", "read_bytes", "read_time", "hits", "evictions":
 		return wal || onlyWrites
-	case "extend":
+	case "extends", "extend_bytes", "extend_time":
 		return wal || onlyWrites || mayBe(label.Context, "bulkread") || mayBe(label.BackendType, "autovacuum launcher")
-	case "writeback":
+	case "writebacks", "writeback_time":
 		return wal || temporary
-	case "reuse":
+	case "reuses":
 		return mayBe(label.Context, "normal", "init")
-	case "fsync":
+	case "fsyncs", "fsync_time":
 		return temporary || mayBe(label.Context, "bulkread", "bulkwrite", "vacuum")
 	}
 	return false
+}
+
+func nameBareColumns(t *table.Table) error {
+	if NameColumns(t, bareColumns(t.Width-KeysAt(t.Rows[0].Cells))); len(t.Columns) != t.Width {
+		return fmt.Errorf("this row of pg_stat_io has %d cells and no header, where the whole view has 18 or 20; save it with its header", t.Width)
+	}
+	return nil
+}
+
+// deriveBytes turns the block counts of PostgreSQL 16 and 17 into bytes.
+func deriveBytes(values map[string]float64) {
+	size := values[metric.OpBytes]
+	if size == 0 {
+		delete(values, metric.OpBytes)
+	}
+	for _, operation := range metric.Operations() {
+		count, counted := values[operation.Count]
+		if _, given := values[operation.Bytes]; counted && !given && operation.Bytes != "" && size > 0 {
+			values[operation.Bytes] = count * size
+		}
+	}
 }

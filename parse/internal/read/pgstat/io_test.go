@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/readertest"
 )
@@ -20,28 +21,28 @@ func recorded(t testing.TB, name string) string {
 }
 
 func read(input string) (snapshots []block.Snapshot, codes string, err error) {
-	return readertest.Snapshots(input, Read)
+	return readertest.Snapshots(input, Reader(metric.StatIO))
 }
 
-func onlyRows(t *testing.T, input string) []block.IORow {
+func onlyRows(t *testing.T, input string) []block.Row {
 	t.Helper()
 	snapshots, codes, err := read(input)
 	if err != nil || codes != "" || len(snapshots) != 1 {
 		t.Fatalf("%d snapshots, notes %q, error %v", len(snapshots), codes, err)
 	}
-	for i := range snapshots[0].IO {
-		snapshots[0].IO[i].Line = 0
+	for i := range snapshots[0].Rows {
+		snapshots[0].Rows[i].Line = 0
 	}
-	return snapshots[0].IO
+	return snapshots[0].Rows
 }
 
 func TestEveryPsqlFormatGivesTheSameRows(t *testing.T) {
 	want := onlyRows(t, recorded(t, "pg18-formats/csv.csv"))
 	bytes := 0.0
 	for _, row := range want {
-		bytes += row.Counters["read_bytes"]
+		bytes += row.Values["read_bytes"]
 	}
-	if _, known := want[0].Counters["extends"]; len(want) != 79 || bytes != 21046484992 || known {
+	if _, known := want[0].Values["extends"]; len(want) != 79 || bytes != 21046484992 || known {
 		t.Fatalf("%d rows, %v bytes, first %v", len(want), bytes, want[0])
 	}
 	paths, _ := filepath.Glob(recordings + "/pg18-formats/*")
@@ -57,7 +58,7 @@ func TestEveryPsqlFormatGivesTheSameRows(t *testing.T) {
 func TestBlocksBecomeBytesWithOrWithoutHeader(t *testing.T) {
 	input := recorded(t, "pg17-pair/after.csv")
 	want := onlyRows(t, input)
-	if row := want[0]; row.OpBytes != 8192 || row.Counters["reads"] == 0 || row.Counters["read_bytes"] != 8192*row.Counters["reads"] {
+	if row := want[0]; row.Values["op_bytes"] != 8192 || row.Values["reads"] == 0 || row.Values["read_bytes"] != 8192*row.Values["reads"] {
 		t.Errorf("%v", row)
 	}
 	_, bare, _ := strings.Cut(input, "\n")
@@ -72,7 +73,7 @@ func TestBlocksBecomeBytesWithOrWithoutHeader(t *testing.T) {
 func TestSeriesHasASnapshotForEachTime(t *testing.T) {
 	for name, want := range map[string]int{"pg16-series.csv": 7, "pg17-series-repeated-header.csv": 5, "pg18-series-watch.txt": 3} {
 		snapshots, _, err := read(recorded(t, name))
-		if err != nil || len(snapshots) != want || !snapshots[1].At.After(snapshots[0].At) {
+		if err != nil || len(snapshots) != want || !snapshots[1].At.After(snapshots[0].At.Time) {
 			t.Errorf("%s: %d snapshots, %v", name, len(snapshots), err)
 		}
 	}
@@ -98,9 +99,9 @@ func TestRowsFallIntoSnapshots(t *testing.T) {
 		snapshots, codes, err := read(c.input)
 		var words []string
 		for _, snapshot := range snapshots {
-			for _, row := range snapshot.IO {
+			for _, row := range snapshot.Rows {
 				reads := "<nil>"
-				if value, known := row.Counters["reads"]; known {
+				if value, known := row.Values["reads"]; known {
 					reads = fmt.Sprint(value)
 				}
 				words = append(words, label.Title(row.Labels)+"="+reads)
@@ -137,8 +138,8 @@ func FuzzCountersAreNeverNegative(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		snapshots, _, _ := read(input)
 		for _, snapshot := range snapshots {
-			for _, row := range snapshot.IO {
-				for name, value := range row.Counters {
+			for _, row := range snapshot.Rows {
+				for name, value := range row.Values {
 					if !(value >= 0) {
 						t.Fatalf("%s = %v", name, value)
 					}

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
@@ -16,7 +17,7 @@ const sameMoment = 5 * time.Millisecond
 
 // Reading is the rows of one snapshot, as indexes into the table's.
 type Reading struct {
-	At   time.Time
+	At   lex.Moment
 	Rows []int
 }
 
@@ -46,11 +47,8 @@ func (v *Dump) Readings(sequence Sequence) ([]Reading, error) {
 	}
 	for _, reading := range readings {
 		if at := firstRepeat(reading.Rows, sequence.Keys); at < len(reading.Rows) {
-			v.doc.Note(v.Rows[reading.Rows[at]].Line, measure.Note{
-				Code: "rows-summed", Severity: measure.Info,
-				Message: "Rows that the selected columns do not tell apart were summed.",
-				Advice:  "Select " + strings.Join(v.keys, ", ") + " to keep them apart, and now() if they are separate snapshots.",
-			})
+			v.doc.Note(v.Rows[reading.Rows[at]].Line, note.RowsSummed.Say("Rows that the selected columns do not tell apart were summed.").
+				Advise("Select "+strings.Join(v.keys, ", ")+" to keep them apart, and now() if they are separate snapshots."))
 			break
 		}
 	}
@@ -78,11 +76,11 @@ func (v *Dump) moments() ([]Reading, error) {
 }
 
 func (v *Dump) byClock() ([]Reading, error) {
-	rows := map[time.Time][]int{}
+	rows := map[lex.Moment][]int{}
 	for i, row := range v.Rows {
-		at, ok := table.ParseTime(row.Cells[v.clock])
+		at, ok := lex.ParseTimestamp(row.Cells[v.clock])
 		if !ok {
-			at, ok = table.ParseEpoch(row.Cells[v.clock])
+			at, ok = lex.ParseEpoch(row.Cells[v.clock])
 		}
 		if !ok {
 			return nil, v.CellError(row, v.clock, "is not a time")
@@ -90,9 +88,9 @@ func (v *Dump) byClock() ([]Reading, error) {
 		rows[at] = append(rows[at], i)
 	}
 	var moments []Reading
-	var previous time.Time
-	for _, at := range slices.SortedFunc(maps.Keys(rows), time.Time.Compare) {
-		if len(moments) == 0 || at.Sub(previous) > sameMoment {
+	var previous lex.Moment
+	for _, at := range slices.SortedFunc(maps.Keys(rows), func(x, y lex.Moment) int { return x.Compare(y.Time) }) {
+		if len(moments) == 0 || at.Sub(previous.Time) > sameMoment {
 			moments = append(moments, Reading{At: at})
 		}
 		last := &moments[len(moments)-1]
@@ -134,11 +132,8 @@ func (v *Dump) divide(rows []int, sequence Sequence, wholeKey bool) [][]int {
 			return [][]int{rows}
 		}
 	}
-	v.doc.Note(v.Rows[rows[period]].Line, measure.Note{
-		Code: "snapshots-assumed", Severity: measure.Warning,
-		Message: "The same rows come again from here on and no count falls, so they were read as a later snapshot.",
-		Advice:  "Select now() and " + strings.Join(v.keys, ", ") + " to leave no doubt.",
-	})
+	v.doc.Note(v.Rows[rows[period]].Line, note.SnapshotsAssumed.Say("The same rows come again from here on and no count falls, so they were read as a later snapshot.").
+		Advise("Select "+strings.TrimSuffix("now() and "+strings.Join(v.keys, ", "), " and ")+" to leave no doubt."))
 	return slices.Collect(slices.Chunk(rows, period))
 }
 

@@ -2,14 +2,13 @@ package prose
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
@@ -22,7 +21,7 @@ var (
 	conclusion  = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
 	// afterChange is what may follow a figure that states a change, unlike "50% of the rows".
 	afterChange = regexp.MustCompile(`(?i)^\s*($|[^\pL\s]|(faster|slower|quicker|better|worse|more|less|higher|lower|speed|slow|improve|regress|overhead|gain|drop|diff|change|increase|decrease|reduc|perf)|` +
-		`(in|on|with|for|than|over|here|which|so|and|but)\b|of (the )?(master|base|head|unpatched))`)
+		`(in|on|with|for|than|over|here|which|so|and|but)\b|of (the )?(` + lex.BaselineWords + `))`)
 	denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )?$|n't (\w+ )?$`)
 )
 
@@ -157,16 +156,12 @@ func centres(g *variantBlocks, runs []block.Sample) []float64 {
 }
 
 func checkRatio(doc *text.Doc, line int, m []string, base, candidate []float64) {
-	value, _ := strconv.ParseFloat(m[2], 64) // ratioFigure admits only digits and a point
-	claimed := figure.Printed{Value: value, Step: unit.Resolution(m[2])}
-	fits, note := claimed.FitsPercent, figure.PercentNote
-	if m[3] != "%" {
-		fits, note = claimed.FitsRatio, figure.RatioNote
+	stated, _ := figure.Parse(m[2], '.') // ratioFigure admits only digits and a point
+	pairs := make([][2]figure.Printed, len(base))
+	for i := range pairs {
+		pairs[i] = [2]figure.Printed{{Value: base[i]}, {Value: candidate[i]}}
 	}
-	for i := range base {
-		if math.Min(base[i], candidate[i]) <= 0 || fits(figure.Printed{Value: base[i]}, figure.Printed{Value: candidate[i]}) {
-			return
-		}
+	if draft, wrong := figure.Check(stated, m[3], pairs); wrong {
+		doc.Note(line, draft)
 	}
-	doc.Note(line, note(claimed, base[0], candidate[0]))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -37,10 +38,9 @@ var (
 	openEnded   = regexp.MustCompile(`(?i)\b(of|the|with|without|to|and|than|on|a|my|for|in|against)$`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+\s+`)
 	decorated   = regexp.MustCompile(`^(#|==|--|\*\*|\[|\$ |\+ )|(:|==|--)$`)
-	runCount    = regexp.MustCompile(`(?i)\b(run|rep|iteration|iter|try|trial|round|pass|attempt)[ #_=:-]*\d+( ?(/|of) ?\d+)?\b|` +
+	runCount    = regexp.MustCompile(`(?i)\b(` + lex.RunWords + `)[ #_=:-]*\d+( ?(/|of) ?\d+)?\b|` +
 		`\b(\d+(st|nd|rd|th)|first|second|third|fourth|fifth) (run|try|round|pass|attempt)\b|#\d+\b`)
-	moment = regexp.MustCompile(`\b\d{4}-\d\d-\d\d\S*|\b\d{1,2}:\d\d:\d\d\S*|(?i)\b(mon|tue|wed|thu|fri|sat|sun) \w{3} +\d+`)
-	clock  = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d:\d\d\S*`)
+	clock = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d:\d\d\S*`)
 	// A figure with a remark after it is no heading for the figures below.
 	remarked  = regexp.MustCompile(`^\s*\d[\d.,]* ?(?i:ms|tps) +[(*#<\[-].*[^:]$`)
 	repeating = regexp.MustCompile(`(?i)\b(again|once more|re-?run|repeated|one more|another run)\b`)
@@ -95,7 +95,7 @@ func headingOf(doc *text.Doc, e *entry) heading {
 	}
 	if last := len(above) - 1; h.side != neither && last >= 0 {
 		line := doc.Lines[above[last]].Text
-		if h.setting = h.title; statement.MatchString(line) || sentenceLike.MatchString(line) && !moment.MatchString(line) {
+		if h.setting = h.title; statement.MatchString(line) || sentenceLike.MatchString(line) && !lex.MentionsMoment(line) {
 			h.setting = runCount.ReplaceAllString(line, "")
 		}
 	}
@@ -138,7 +138,7 @@ func (h *heading) read(raw string) {
 		return
 	}
 	bare := runCount.ReplaceAllString(raw, "")
-	timed := moment.MatchString(bare)
+	timed := lex.MentionsMoment(bare)
 	bare = clock.ReplaceAllString(bare, "")
 	if !isShort(bare) {
 		bare = aside.ReplaceAllString(aside.ReplaceAllString(bare, ""), "")
@@ -189,7 +189,7 @@ func (h *heading) readOpening(doc *text.Doc, last int) {
 
 // caseName is a heading without what changes from run to run.
 func caseName(line string) string {
-	if moment.MatchString(line) || IsAssignment(line) {
+	if lex.MentionsMoment(line) || IsAssignment(line) {
 		return ""
 	}
 	return shortened(strings.Trim(undecorated(runCount.ReplaceAllString(line, "")), " ,.()"), 60)

@@ -2,13 +2,13 @@ package prose
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -17,7 +17,7 @@ import (
 var (
 	rowKey = regexp.MustCompile(`^#?(\d+)[:).] `)
 	// statistics is a legend such as min/avg/max.
-	statistics = regexp.MustCompile(`(?i)\b(min|avg|mean|median|max|stddev|p\d\d) ?[/,] ?(min|avg|mean|median|max|stddev|p\d\d)\b`)
+	statistics = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords + `|p\d\d) ?[/,] ?(` + lex.StatisticWords + `|p\d\d)\b`)
 	// statedChange follows a figure, as in "1300 tps (+5%)".
 	statedChange = regexp.MustCompile(` \([+-]?[\d.,]+ ?[%x]( faster| slower)?\)$`)
 	// bareScale is a number such as 10k without a unit, which names a case.
@@ -97,7 +97,7 @@ func (l *list) add(line int, numbers, lineUnit string) {
 	}
 	items := item.FindAllStringSubmatch(numbers, -1)
 	for _, m := range items {
-		l.items = append(l.items, listItem{line, m[1], cmp.Or(m[2], items[len(items)-1][2], lineUnit)})
+		l.items = append(l.items, figure.Written{Number: m[1], Unit: cmp.Or(m[2], items[len(items)-1][2], lineUnit), Line: line})
 	}
 	l.last = line
 }
@@ -107,14 +107,11 @@ func keepTelling(doc *text.Doc, lists []list, alone bool) []list {
 	var kept []list
 	for _, l := range lists {
 		switch doubt := l.doubt(doc); {
-		case doubt == "" && (len(l.items) > 1 || l.items[0].unit != "" || alone || l.heading != ""):
+		case doubt == "" && (len(l.items) > 1 || l.items[0].Unit != "" || alone || l.heading != ""):
 			kept = append(kept, l)
 		case doubt != "" && !alone && (l.heading != "" || slices.ContainsFunc(doc.Lines[max(0, l.first-2):l.first], namesVariant)):
-			doc.Note(l.first, measure.Note{
-				Code: "bad-lines", Severity: measure.Warning,
-				Message: fmt.Sprintf("The numbers from %.40q on were not used, since %s.", doc.Lines[l.first].Text, doubt),
-				Advice:  "Write repeated runs one to a line, and different cases as a table with a header.",
-			})
+			doc.Note(l.first, note.BadLines.Say("The numbers from %.40q on were not used, since %s.", doc.Lines[l.first].Text, doubt).
+				Advise("Write repeated runs one to a line, and different cases as a table with a header."))
 		}
 	}
 	return kept
@@ -138,8 +135,8 @@ func (l list) isWrapped(doc *text.Doc) bool {
 	const apart = 1.15
 	var values []float64
 	for _, it := range l.items {
-		printed, valid := figure.Parse(it.number, '.')
-		if !valid || it.unit != l.items[0].unit || rowKey.MatchString(strings.TrimSpace(doc.Lines[it.line].Text)) {
+		printed, valid := figure.Parse(it.Number, '.')
+		if !valid || it.Unit != l.items[0].Unit || rowKey.MatchString(strings.TrimSpace(doc.Lines[it.Line].Text)) {
 			return false
 		}
 		values = append(values, printed.Value)
@@ -160,18 +157,13 @@ func isSweep(samples []block.Sample) bool {
 
 // noteAssumptions tells where numbers that were taken for runs may be cases.
 func (l list) noteAssumptions(doc *text.Doc, samples []block.Sample) {
-	note := measure.Note{Advice: "If they are different cases, write them as a table with a header."}
+	const advice = "If they are different cases, write them as a table with a header."
 	switch lines := l.last - l.first + 1; {
 	case isSweep(samples):
-		note.Code, note.Severity = "mixed-runs", measure.Warning
-		note.Message = "These numbers were read as repeated runs, but each is far beyond the one before it."
+		doc.Note(l.first, note.MixedRuns.Say("These numbers were read as repeated runs, but each is far beyond the one before it.").Advise(advice))
 	case lines > 1 && lines < len(l.items):
-		note.Code, note.Severity = "runs-assumed", measure.Info
-		note.Message = "These rows of numbers lie close together, so all were read as repeated runs."
-	default:
-		return
+		doc.Note(l.first, note.RunsAssumed.Say("These rows of numbers lie close together, so all were read as repeated runs.").Advise(advice))
 	}
-	doc.Note(l.first, note)
 }
 
 // cases returns the numbers in front of the list's lines, unless they count runs. "1:", "8:", "64:" are cases.

@@ -1,13 +1,14 @@
 package prose
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -41,7 +42,7 @@ func findNamed(doc *text.Doc) []list {
 		}
 	}
 	lists = group.Filter(lists, func(l list) bool {
-		return slices.ContainsFunc(l.items, func(it listItem) bool { return seen[l.names[it.line]] > 1 })
+		return slices.ContainsFunc(l.items, func(it figure.Written) bool { return seen[l.names[it.Line]] > 1 })
 	})
 	if len(lists) > 0 {
 		noteUnread(doc, lists, seen)
@@ -76,14 +77,11 @@ func noteUnread(doc *text.Doc, lists []list, cases map[string]int) {
 			continue
 		}
 		if among || cases[name] > 0 || isShort(name) && namedFigure.MatchString(line.Text) {
-			doc.Note(i, measure.Note{
-				Code: "missing-values", Severity: measure.Warning,
-				Message: fmt.Sprintf("%.60q is like the results around it, but was not read as one.", strings.TrimSpace(line.Text)),
-				Advice:  "Put each result right under its variant's heading, as in \"name: 12 ms\". If the run failed, the rest flatter this variant.",
-			})
+			doc.Note(i, note.MissingValues.Say("%.60q is like the results around it, but was not read as one.", strings.TrimSpace(line.Text)).
+				Advise("Put each result right under its variant's heading, as in \"name: 12 ms\". If the run failed, the rest flatter this variant."))
 		}
 	}
 }
 
 // notACase matches statistics, the settings of a run, and other readers' lines.
-var notACase = regexp.MustCompile(`(?i)\b(avg|average|mean|median|min|max|stddev|total|duration|warm-?up|interval|timeout|limit|rate)\b|_(timeout|delay)$|^time$`)
+var notACase = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords + `|duration|warm-?up|interval|timeout|limit|rate)\b|_(timeout|delay)$|^time$`)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 type side int
@@ -32,12 +32,10 @@ type naming struct {
 }
 
 var (
-	withoutPatch = regexp.MustCompile(`(?i)\b(without|w/o|no|sans|pre|before|reverting|not)[ -]?(applying )?(the |any |my |this |your )?(patch(es|ed|set)?|fix|changes?|attached( patch)?)\b|` +
+	withoutPatch = regexp.MustCompile(`(?i)\b(` + lex.Without + `)[ -]?(applying )?(the |any |my |this |your )?(patch(es|ed|set)?|fix|changes?|attached( patch)?)\b|` +
 		`\b(without|w/o) (the )?(v\d+|000\d)( patch)?\b|\b(patch(es)?|fix|change|with it|v\d+|000\d) (is |was )?(reverted|removed|backed out|not applied)\b|\b(query|test|thing|run) without it\b`)
 	withPatch   = regexp.MustCompile(`(?i)(\bwith|\bplus|\+) (the attached( patch(es)?)?|(my|these|this|your) changes?)\b`)
-	reference   = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(master|main|head|baseline|unpatched|patch(ed)?)\b`)
-	strongWord  = regexp.MustCompile(`(?i)(^|[^a-z\d])(master|baseline|unpatched|vanilla|(?-i:HEAD)|patch|patched|patches|patchset|v\d+|000\d)($|[^a-z\d])`)
-	weakWord    = regexp.MustCompile(`(?i)^(main|base|head|before|old|upstream|currently|stock|original|after|new|fix|fixed|optimi[sz]ed|modified|feature)$`)
+	reference   = regexp.MustCompile(`(?i)\b(compared (to|with)|relative to|than|vs\.?|versus|against|on top of|applied (to|on)|(re)?based on(to)?) (the |current |today's )*(` + lex.BaselineWords + `|patch(ed)?)\b`)
 	checkout    = regexp.MustCompile(`\bgit (checkout|switch)( -\S+)* `)
 	clauseEnd   = regexp.MustCompile(`[,;]|: | - `)
 	settingPair = regexp.MustCompile(`[\w.]+=[^\s,;+)]+`)
@@ -55,21 +53,21 @@ func nameVariant(sentence string) naming {
 	for _, strong := range []bool{true, false} {
 		for i, clause := range slices.Backward(clauses) {
 			words := wordsOf(clause)
-			at := slices.IndexFunc(words, strongWord.MatchString)
+			at := slices.IndexFunc(words, lex.HasSureWord)
 			// An everyday word counts only where it is all but the whole heading.
 			if rest := slices.DeleteFunc(slices.Clone(words), filler.MatchString); !strong && len(rest) == 1 && len(words) <= 4 {
-				at = slices.IndexFunc(words, weakWord.MatchString)
+				at = slices.IndexFunc(words, lex.IsSideWord)
 			}
 			if at < 0 {
 				continue
 			}
 			n := naming{side: candidate, name: variantName(words[at:]), strong: strong}
 			n.settings = settingPair.FindAllString(strings.ToLower(sentence), -1)
-			if keys := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w != words[at] && !strongWord.MatchString(w) }); label.NamesBaseline(strings.Join(keys, " ")) {
+			if keys := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w != words[at] && !lex.HasSureWord(w) }); lex.NamesBaseline(strings.Join(keys, " ")) {
 				n.side = baseline
 			}
 			others := wordsOf(strings.ToLower(strings.Join(slices.Concat(clauses[:i], words[:at], otherParts(words[at]), words[at+1:], clauses[i+1:]), " ")))
-			n.qualifier = strings.Join(slices.DeleteFunc(others, func(w string) bool { return filler.MatchString(w) || strongWord.MatchString(w) }), " ")
+			n.qualifier = strings.Join(slices.DeleteFunc(others, func(w string) bool { return filler.MatchString(w) || lex.HasSureWord(w) }), " ")
 			return n
 		}
 	}
@@ -79,7 +77,7 @@ func nameVariant(sentence string) naming {
 // unnegated puts "unpatched" for the ways of saying so. "v3 without 0002" is still patched.
 func unnegated(sentence string) string {
 	if at := withoutPatch.FindStringIndex(sentence); at != nil && strings.ContainsAny(sentence[at[0]:at[1]], "0123456789") &&
-		strongWord.MatchString(sentence[:at[0]]+sentence[at[1]:]) {
+		lex.HasSureWord(sentence[:at[0]]+sentence[at[1]:]) {
 		return sentence
 	}
 	return withoutPatch.ReplaceAllString(sentence, "unpatched")
@@ -116,7 +114,7 @@ func variantName(words []string) string {
 		case slices.Contains([]string{"and", "+", "with", "plus"}, strings.ToLower(word)):
 			joint = " + "
 		case filler.MatchString(word):
-		case technical.MatchString(word) || strongWord.MatchString(word) || repeating.MatchString(word) || len(words) <= 3 ||
+		case technical.MatchString(word) || lex.HasSureWord(word) || repeating.MatchString(word) || len(words) <= 3 ||
 			strings.ContainsAny(name[len(name)-1:], "0123456789") && len(words) <= 5:
 			name, joint = name+joint+word, " "
 		default:

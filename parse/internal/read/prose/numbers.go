@@ -2,12 +2,14 @@ package prose
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -17,7 +19,7 @@ import (
 
 const (
 	numberPattern = `\d{1,15}(?:[.,]\d{1,15}){0,5}`
-	unitPattern   = `(?i:tps|txn?/s|qps|ns|[uµμm]s|m?secs?|s|seconds|min)`
+	unitPattern   = unit.AfterFigure
 	scalePattern  = `(?:[kKM]\b)?`
 	itemPattern   = `(` + numberPattern + scalePattern + `) ?(` + unitPattern + `)?`
 )
@@ -25,23 +27,17 @@ const (
 var (
 	item = regexp.MustCompile(itemPattern)
 	// numberLine is some numbers, after a run's number or a short heading if any.
-	numberLine = regexp.MustCompile(`^(?:(?i:run|try|iteration) ?#?\d+ ?[:=-]? |#?\d+[:)] |\d+\. |([^:=]{1,60}?) ?[:=] ?)?` +
+	numberLine = regexp.MustCompile(`^(?:(?i:` + lex.RunWords + `) ?#?\d+ ?[:=-]? |#?\d+[:)] |\d+\. |([^:=]{1,60}?) ?[:=] ?)?` +
 		`(` + itemPattern + `(?:(?:[,;]? | ?/ ?)` + itemPattern + `)*),?(?: \((` + unitPattern + `)\))?$`)
-	unitMention = regexp.MustCompile(`(?i)\b(tps|transactions (?:per|/) ?s(?:ec(?:ond)?)?)\b|(?:\(|\[|\bin |\d ?)(ns|[uµm]s|msecs?|s|secs?|seconds|milliseconds|microseconds)\b`)
 )
 
 // list is a stretch of lines of bare numbers.
 type list struct {
 	first, last int
 	heading     string
-	items       []listItem
+	items       []figure.Written
 	// names maps lines to the cases that they name.
 	names map[int]string
-}
-
-type listItem struct {
-	line         int
-	number, unit string
 }
 
 // ReadNumbers claims the lists of bare numbers that stand under a variant's
@@ -52,7 +48,13 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 	if len(lists) == 0 {
 		return nil, nil
 	}
-	decimal, err := decimalMark(doc, lists)
+	var marks figure.Evidence
+	for _, l := range lists {
+		for _, it := range l.items {
+			marks.Weigh(it, false)
+		}
+	}
+	decimal, err := marks.SettleResults(doc)
 	if err != nil {
 		return nil, err
 	}
@@ -60,16 +62,19 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 	unitName := ""
 	for _, l := range lists {
 		if unitName = cmp.Or(l.unitNearby(doc), unitName, l.unitAnywhere(doc)); unitName == "" && doc.Value == "" {
-			doc.Note(l.first, measure.Note{Code: "bad-lines", Severity: measure.Warning,
-				Message: "Nothing says what these numbers are, so they were not used; say it with --value time:ms or --value tps."})
+			doc.Note(l.first, note.BadLines.Say("Nothing says what these numbers are, so they were not used; say it with --value time:ms or --value tps."))
 			continue
 		}
 		block := block.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Heading: l.heading, Labels: measure.Labels{}}
 		cases := l.cases(doc)
 		for _, it := range l.items {
-			printed, _ := figure.Parse(it.number, decimal) // decimalMark has tried them all
-			sample := sampleOf(printed, cmp.Or(it.unit, unitName), doc.Value, doc.Origin(it.line))
-			if name := cases[it.line]; name != "" {
+			printed, err := it.Read(doc, decimal)
+			if err != nil {
+				return nil, err
+			}
+			kind := kindOfList(cmp.Or(it.Unit, unitName), doc.Value)
+			sample := kind.Sample(kind.Convert(printed), measure.Labels{}, doc.Origin(it.Line))
+			if name := cases[it.Line]; name != "" {
 				sample.Labels[label.Case] = name
 			}
 			block.Samples = append(block.Samples, sample)
@@ -84,89 +89,53 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 	return blocks, nil
 }
 
-func sampleOf(printed figure.Printed, unitName, value string, origin measure.Origin) block.Sample {
-	metric, givenUnit, _ := strings.Cut(value, ":")
-	sample := block.Sample{Metric: cmp.Or(metric, "tps"), Unit: unit.TPS, Better: measure.Higher, Role: measure.Primary, Labels: measure.Labels{}}
-	unitName = cmp.Or(unitName, givenUnit)
-	if factor, isTime := unit.ToMilliseconds(1, unitName); isTime {
-		sample.Metric, sample.Unit, sample.Better = cmp.Or(metric, "time"), unit.Milliseconds, measure.Lower
-		printed = figure.Printed{Value: printed.Value * factor, Step: printed.Step * factor}
-	} else if unitName == givenUnit && metric != "tps" && givenUnit != unit.TPS {
-		sample.Unit, sample.Better = givenUnit, measure.Neither
+// kindOfList joins the unit that the text gives with what the user called the numbers.
+func kindOfList(word, value string) figure.Kind {
+	if word == "" {
+		return figure.Named(value)
 	}
-	sample.Sample = measure.Sample{Value: printed.Value, Resolution: printed.Step, Origin: origin}
-	return sample
+	if !unit.IsTime(word) {
+		word = unit.TPS // bare numbers are times or throughputs, and a query is then the transaction
+	}
+	name, _, _ := strings.Cut(value, ":")
+	return figure.Named(name + ":" + word)
 }
 
-func mentionedUnit(line string) string {
-	m := unitMention.FindStringSubmatch(line)
-	if m == nil {
-		return ""
-	}
-	return cmp.Or(m[2], unit.TPS)
+// unitsNamedIn lists the units of time and of throughput that a line speaks of.
+func unitsNamedIn(line string) []string {
+	return group.Filter(unit.NamedIn(line), func(word string) bool { return unit.IsTime(word) || strings.HasSuffix(strings.ToLower(word), "ps") })
 }
 
-// unitNearby looks at the list itself, its heading, and the average below it.
+// unitNearby looks at the list itself, its heading, the average below it, and the two lines above.
 func (l list) unitNearby(doc *text.Doc) string {
-	if name := cmp.Or(l.items[len(l.items)-1].unit, l.items[0].unit, mentionedUnit(l.heading)); name != "" || doc.Value != "" {
-		return name
+	words := append([]string{l.items[len(l.items)-1].Unit, l.items[0].Unit}, unitsNamedIn(l.heading)...)
+	if word := cmp.Or(words...); word != "" || doc.Value != "" {
+		return word
 	}
-	if next := l.last + 1; next < len(doc.Lines) && averageLine.MatchString(doc.Lines[next].Text) && mentionedUnit(doc.Lines[next].Text) != "" {
-		return mentionedUnit(doc.Lines[next].Text)
-	}
-	for i := l.first - 1; i >= max(0, l.first-2); i-- {
-		// "60s warm-up" says nothing about the figures.
-		if m := unitMention.FindStringSubmatch(doc.Lines[i].Text); m != nil && !doc.Lines[i].Claimed && (m[0][0] < '0' || m[0][0] > '9') {
-			return cmp.Or(m[2], unit.TPS)
+	if next := l.last + 1; next < len(doc.Lines) {
+		if m := averageLine.FindStringSubmatch(doc.Lines[next].Text); m != nil {
+			words = unitsNamedIn(doc.Lines[next].Text)
+			if unit.IsKnown(m[4]) {
+				words = append(words, m[4])
+			}
 		}
 	}
-	return ""
+	for i := l.first - 1; i >= max(0, l.first-2); i-- {
+		if !doc.Lines[i].Claimed {
+			words = append(words, unitsNamedIn(doc.Lines[i].Text)...)
+		}
+	}
+	return cmp.Or(words...)
 }
 
 // unitAnywhere returns the unit that the text above speaks of, if it speaks of only one.
 func (l list) unitAnywhere(doc *text.Doc) string {
-	only := ""
+	var words []string
 	for _, line := range doc.Lines[max(0, l.first-100):l.first] {
-		for _, m := range unitMention.FindAllStringSubmatch(line.Text, -1) {
-			name := strings.ToLower(cmp.Or(m[2], unit.TPS))
-			if m[0][0] >= '0' && m[0][0] <= '9' || doc.Value != "" {
-				continue
-			}
-			if only != "" && only != name {
-				return ""
-			}
-			only = name
-		}
+		words = append(words, unitsNamedIn(line.Text)...)
 	}
-	return only
-}
-
-// decimalMark settles one mark for all of a file's lists.
-func decimalMark(doc *text.Doc, lists []list) (rune, error) {
-	possible := map[rune]bool{'.': true, ',': true}
-	var doubtful *listItem
-	for _, l := range lists {
-		for _, it := range l.items {
-			for mark := range possible {
-				if _, valid := figure.Parse(it.number, mark); !valid {
-					delete(possible, mark)
-				}
-			}
-			if len(possible) == 0 {
-				return 0, doc.At(it.line, fmt.Errorf("%q is not written like the numbers before it; use one decimal mark throughout", it.number))
-			}
-			if doubtful == nil && strings.Contains(it.number, ",") {
-				doubtful = &it
-			}
-		}
+	if doc.Value != "" || len(group.By(words, strings.ToLower)) != 1 {
+		return ""
 	}
-	switch {
-	case possible[doc.Decimal]:
-		return doc.Decimal, nil
-	case len(possible) == 2 && doubtful != nil:
-		return 0, doc.At(doubtful.line, fmt.Errorf("the comma in %q could be a decimal mark or group thousands; say which with --decimal comma or --decimal point", doubtful.number))
-	case possible['.']:
-		return '.', nil
-	}
-	return ',', nil
+	return words[0]
 }

@@ -16,30 +16,9 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// Outline is what the text around a file's blocks says about them.
-type Outline struct {
-	// Parts has one entry for each block.
-	Parts []Part
-	// Prose says that a person wrote the text, not a script.
-	Prose bool
-}
-
-// Part is one block's place in a file. The zero value has none.
-type Part struct {
-	// Variants has one entry, or several if the block is a comparison in itself.
-	Variants []measure.Variant
-	// Case is the block's heading, where that tells cases apart.
-	Case string
-	// Quoted says that the block stands behind quote marks.
-	Quoted bool
-	// Repeats is the first line of the block that this one quotes, or 0.
-	Repeats int
-}
-
 // entry is a block with its surroundings.
 type entry struct {
 	*block.Block
-	part *Part
 	// above holds the indexes of the free lines since the block before, and
 	// below those up to the next.
 	above, below []int
@@ -52,11 +31,11 @@ type entry struct {
 	average *figure.Printed
 }
 
-// Read outlines a file whose blocks are in order. It claims the lines that it
-// takes for headings, and notes what the text admits or gets wrong.
-func Read(doc *text.Doc, blocks []*block.Block) Outline {
-	outline := Outline{Parts: make([]Part, len(blocks)), Prose: isProse(doc)}
-	entries := entriesOf(doc, blocks, outline.Parts)
+// Outline gives each block, in order, its Part. It claims the lines that it takes
+// for headings, notes what the text admits or gets wrong, and reports whether a
+// person wrote it rather than a script.
+func Outline(doc *text.Doc, blocks []*block.Block) bool {
+	byPerson, entries := isProse(doc), entriesOf(doc, blocks)
 	markQuoted(doc, entries)
 	var figures []*entry
 	for _, e := range entries {
@@ -72,20 +51,20 @@ func Read(doc *text.Doc, blocks []*block.Block) Outline {
 		}
 	}
 	takeCaptions(doc, figures)
-	sections := slices.Concat(sectionsOf(doc, figures, outline.Prose), ownSections(entries))
+	sections := slices.Concat(sectionsOf(doc, figures, byPerson), ownSections(entries))
 	if len(sections) == 0 || !slices.ContainsFunc(figures, func(e *entry) bool { return e.section != nil }) {
-		nameCases(figures, outline.Prose)
+		nameCases(figures, byPerson)
 	}
 	slices.SortStableFunc(sections, func(x, y *section) int { return cmp.Compare(x.line, y.line) })
-	publish(sections, outline.Prose)
+	publish(sections, byPerson)
 	for _, s := range sections {
 		checkPercentages(doc, s)
 	}
 	noteFiltering(doc)
-	return outline
+	return byPerson
 }
 
-func entriesOf(doc *text.Doc, blocks []*block.Block, parts []Part) []*entry {
+func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 	var entries []*entry
 	at := 0
 	free := func(before int) []int {
@@ -100,15 +79,15 @@ func entriesOf(doc *text.Doc, blocks []*block.Block, parts []Part) []*entry {
 		}
 		return lines
 	}
-	for i, block := range blocks {
+	for _, block := range blocks {
 		if len(block.Settings) > 0 {
 			continue
 		}
-		e := &entry{Block: block, part: &parts[i], above: free(block.FirstLine)}
+		e := &entry{Block: block, above: free(block.FirstLine)}
 		if e.first = min(at, len(doc.Lines)-1); len(entries) > 0 {
 			entries[len(entries)-1].below = e.above
 		}
-		e.part.Quoted = doc.Lines[e.first].Quote > 0
+		e.Part.Quoted = doc.Lines[e.first].Quote > 0
 		entries = append(entries, e)
 	}
 	if len(entries) > 0 {
@@ -139,9 +118,9 @@ func (e *entry) runs() []block.Sample {
 	return group.Filter(e.Samples, func(s block.Sample) bool { return s.Role == measure.Primary && s.Excluded == "" })
 }
 
-// Fingerprint is equal for blocks of the same figures. That of a block that
+// fingerprint is equal for blocks of the same figures. That of a block that
 // was trimmed at either end is part of the whole block's.
-func Fingerprint(block *block.Block) string {
+func fingerprint(block *block.Block) string {
 	var out strings.Builder
 	for _, sample := range block.Samples {
 		if sample.Role == measure.Primary {
@@ -149,11 +128,11 @@ func Fingerprint(block *block.Block) string {
 		}
 	}
 	for _, snapshot := range block.Snapshots {
-		for _, row := range snapshot.IO {
-			fmt.Fprintf(&out, "|%v|", row.Counters)
-		}
-		for _, histogram := range snapshot.Histograms {
-			for _, bucket := range histogram.Buckets {
+		for _, row := range snapshot.Rows {
+			if row.Values != nil {
+				fmt.Fprintf(&out, "|%v|", row.Values)
+			}
+			for _, bucket := range row.Buckets {
 				fmt.Fprintf(&out, "|%v %v|", bucket.Low, bucket.Count)
 			}
 		}
@@ -171,7 +150,7 @@ func markQuoted(doc *text.Doc, entries []*entry) {
 		*entry
 		print string
 	}
-	all := group.Map(entries, func(e *entry) printed { return printed{e, Fingerprint(e.Block)} })
+	all := group.Map(entries, func(e *entry) printed { return printed{e, fingerprint(e.Block)} })
 	slices.SortStableFunc(all, func(x, y printed) int {
 		return cmp.Or(cmp.Compare(len(y.print), len(x.print)), cmp.Compare(depth(x.entry), depth(y.entry)))
 	})
@@ -179,7 +158,7 @@ func markQuoted(doc *text.Doc, entries []*entry) {
 	for _, p := range all {
 		figures := strings.Split(strings.Trim(p.print, "|"), "||")
 		if whole, seen := byFigure[figures[0]]; seen && p.print != "" && depth(p.entry) > 0 && strings.Contains(whole.print, p.print) {
-			p.original, p.part.Repeats = whole.entry, whole.FirstLine
+			p.original, p.Part.Repeats = whole.entry, whole.FirstLine
 			continue
 		}
 		for _, figure := range figures {
@@ -211,6 +190,6 @@ func nameCases(entries []*entry, prose bool) {
 		return
 	}
 	for i, e := range entries {
-		e.part.Case = cases[i]
+		e.Part.Case = cases[i]
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -153,18 +153,10 @@ func (s *section) noteDoubts(doc *text.Doc) {
 			noteUnpaired(doc, g, "its heading names no variant, and its figures are far from all the others")
 			continue
 		}
-		doc.Note(g.entries[0].first, measure.Note{
-			Code: "variant-assumed", Severity: measure.Info,
-			Message: fmt.Sprintf("The heading of %q names no variant. Its runs were compared with %q, but may be of another test.", g.Name, base.Name),
-			Advice:  pickBlocks,
-		})
+		doc.Note(g.entries[0].first, note.VariantAssumed.Say("The heading of %q names no variant. Its runs were compared with %q, but may be of another test.", g.Name, base.Name))
 	}
 }
 
-const pickBlocks = "To choose what is compared, give two blocks as FILE#N; pgverdict inspect shows the numbers."
-
 func noteUnpaired(doc *text.Doc, g *variantBlocks, why string) {
-	doc.Note(g.entries[0].first, measure.Note{
-		Code: "unpaired", Severity: measure.Info, Message: fmt.Sprintf("%q is not compared: %s.", g.Name, why), Advice: pickBlocks,
-	})
+	doc.Note(g.entries[0].first, note.Unpaired.Say("%q is not compared: %s.", g.Name, why))
 }

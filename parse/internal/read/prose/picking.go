@@ -1,12 +1,11 @@
 package prose
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -33,12 +32,8 @@ func noteFiltering(doc *text.Doc) {
 		line = strings.Join(strings.Fields(line), " ")
 		if at := picking.FindStringIndex(line); at != nil && !denial.MatchString(line[:at[0]]) && !said[line[at[0]:at[1]]] {
 			said[line[at[0]:at[1]]] = true
-			doc.Note(i, measure.Note{
-				Code: "filtered-runs", Severity: measure.Warning,
-				Message: fmt.Sprintf("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
-					strings.TrimRight(line[at[0]:at[1]], ".,;:)")),
-				Advice: "Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.",
-			})
+			doc.Note(i, note.FilteredRuns.Say("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
+				strings.TrimRight(line[at[0]:at[1]], ".,;:)")))
 		}
 	}
 }

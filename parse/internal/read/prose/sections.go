@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -66,17 +67,17 @@ func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 			continue
 		case groups[last].sub != "" && h.sub != "":
 			sub = h.sub
-		case h.continues(prose) && e.part.Quoted == groups[last].entries[0].part.Quoted:
+		case h.continues(prose) && e.Part.Quoted == groups[last].entries[0].Part.Quoted:
 		case h.setOff || len(e.runs()) > 1 || prose && (e.Run == nil || !isShort(h.sentence)):
 			h.side, sub = candidate, ""
 			groups = append(groups, &variantBlocks{heading: h, unnamed: true, Variant: measure.Variant{Name: cmp.Or(h.ownWords(), fmt.Sprintf("line %d", e.FirstLine))}})
 		}
-		e.part.Case = sub
+		e.Part.Case = sub
 		groups[len(groups)-1].entries = append(groups[len(groups)-1].entries, e)
 	}
 	// A sub-heading, such as a command line, tells cases apart only where a variant has several.
 	if !slices.ContainsFunc(groups, func(g *variantBlocks) bool {
-		return len(group.By(g.entries, func(e *entry) string { return e.part.Case })) > 1
+		return len(group.By(g.entries, func(e *entry) string { return e.Part.Case })) > 1
 	}) {
 		// Plain words, unlike a command line, then describe the variant, and its name shows them.
 		differ := slices.ContainsFunc(groups, func(g *variantBlocks) bool { return g.sub != groups[0].sub })
@@ -86,7 +87,7 @@ func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 			}
 		}
 		for _, e := range entries {
-			e.part.Case = ""
+			e.Part.Case = ""
 		}
 	}
 	return groups
@@ -95,7 +96,7 @@ func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 // isInterleaved reports a script's log that alternates between variants, a run at a time.
 func isInterleaved(groups []*variantBlocks) bool {
 	for _, g := range groups {
-		for _, same := range group.By(g.entries, func(e *entry) string { return e.part.Case }) {
+		for _, same := range group.By(g.entries, func(e *entry) string { return e.Part.Case }) {
 			runs := slices.Concat(group.Map(same, (*entry).runs)...)
 			if g.title != groups[0].title && g.title != "" || len(same) > 1 && same[0].Run == nil ||
 				len(same) == 1 && len(group.By(runs, func(s block.Sample) string { return s.Metric + label.Key(s.Labels) })) != len(runs) {
@@ -185,12 +186,12 @@ func publish(sections []*section, prose bool) {
 			name = strings.TrimPrefix(fmt.Sprintf("%s, part %d", name, n+1), ", ")
 		}
 		if s.whole != nil {
-			s.whole.part.Variants = variantsOf(s.whole.Samples, name)
+			s.whole.Part.Variants = variantsOf(s.whole.Samples, name)
 		}
 		for _, g := range s.groups {
 			g.Section = name
 			for _, e := range g.entries {
-				e.part.Variants = []measure.Variant{g.Variant}
+				e.Part.Variants = []measure.Variant{g.Variant}
 			}
 		}
 	}
@@ -201,6 +202,6 @@ func variantsOf(samples []block.Sample, section string) []measure.Variant {
 	variants := group.Map(group.By(samples, func(s block.Sample) string { return s.Labels[label.Variant] }), func(same []block.Sample) measure.Variant {
 		return measure.Variant{Name: same[0].Labels[label.Variant], Section: section}
 	})
-	variants[max(0, slices.IndexFunc(variants, func(v measure.Variant) bool { return label.NamesBaseline(v.Name) }))].Baseline = true
+	variants[max(0, slices.IndexFunc(variants, func(v measure.Variant) bool { return lex.NamesBaseline(v.Name) }))].Baseline = true
 	return variants
 }

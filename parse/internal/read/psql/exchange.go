@@ -2,10 +2,12 @@ package psql
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
@@ -109,15 +111,12 @@ func (r *reader) requests() []statement {
 
 func (r *reader) record(sent statement, res result) {
 	setup := sent.setup || sent.text == "" && (res.setupTag || res.statistics || housekeeping.MatchString(res.header))
-	add := func(metric string, role measure.Role, f *figure) {
+	add := func(m metric.Metric, role measure.Role, f *figure) {
 		if f == nil {
 			return
 		}
-		sample := block.Sample{
-			Metric: metric, Unit: "ms", Better: measure.Lower, Role: role, Labels: measure.Labels{}, Unechoed: sent.text == "",
-			Silent: !res.begun(),
-			Sample: measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)},
-		}
+		sample := block.NewSample(m, role, measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)})
+		sample.Unechoed, sample.Silent = sent.text == "", !res.begun()
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
 			sample.Labels[label.Benchmark] = name
 		}
@@ -125,15 +124,14 @@ func (r *reader) record(sent statement, res result) {
 			sample.Role = measure.Setup
 		}
 		if res.failure != "" {
-			sample.Excluded = "failed"
+			sample.Excluded = sets.Failed
 		}
 		r.samples[f.index] = append(r.samples[f.index], sample)
 	}
-	add("planning_time", measure.Detail, res.planning)
-	add("execution_time", measure.Primary, res.execution)
-	add("time", measure.Primary, res.time)
+	add(metric.PlanningTime, measure.Detail, res.planning)
+	add(metric.ExecutionTime, measure.Primary, res.execution)
+	add(metric.Time, measure.Primary, res.time)
 	if failed := cmp.Or(res.time, res.execution, res.planning); failed != nil && res.failure != "" {
-		r.warn(failed.index, "failed-statement", fmt.Sprintf("This statement failed with %.160q, so its time is left out.", res.failure),
-			"Correct the statement and measure it again.")
+		r.doc.Note(failed.index, note.FailedStatement.Say("This statement failed with %.160q, so its time is left out.", res.failure))
 	}
 }

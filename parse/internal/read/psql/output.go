@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 const failureWords = `ERROR|FATAL|PANIC|FEHLER|ERREUR|ERRORE|FATALE|ERRO|FEL|FATALT|ОШИБКА|ВАЖНО|ПАНИКА|ПОМИЛКА|ФАТАЛЬНО|` +
@@ -159,19 +157,4 @@ func (r *reader) messageEnd(first int) int {
 		}
 	}
 	return first
-}
-
-// ErrorLines returns the numbers of the lines on which psql reports a failed statement.
-func ErrorLines(doc *text.Doc) []int {
-	var numbers []int
-	for _, line := range doc.Lines {
-		if !mayFail(line.Text) {
-			continue
-		}
-		// A server's log has the same words, after a prefix of its own.
-		if at := failure.FindString(line.Text); at != "" && (strings.HasPrefix(at, "psql:") || !strings.Contains(at, ": ")) {
-			numbers = append(numbers, line.Number)
-		}
-	}
-	return numbers
 }

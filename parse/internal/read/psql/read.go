@@ -5,8 +5,10 @@ package psql
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -18,8 +20,7 @@ var (
 		`Секундомер в.*|Tidtagning är .*|Таймер \S+кнено\.|(启用|停止)计时功能.*|Pomiar czasu .*|` +
 		`psql \(\d.*\)|Type "help" for help\.|SSL connection \(.*|Script (started|done)(,| on) .*|You are now connected to .*|` +
 		`(Pager usage|Expanded display|Output format|Tuples only|Null display|Border style|Line style) is .*|Pager is .*)$`)
-	watchHeading     = regexp.MustCompile(`^.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
-	statisticsHeader = regexp.MustCompile(`\b(backend_type|io_type|bucket\w*)\b`)
+	watchHeading = regexp.MustCompile(`^.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
 )
 
 const longestChatter = 1000
@@ -73,7 +74,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 	if len(r.samples) == 0 {
 		return nil, nil
 	}
-	r.noteSilence()
+	r.markUnexplained()
 	return r.blocks(), nil
 }
 
@@ -83,7 +84,7 @@ func (r *reader) step(i int) int {
 	switch {
 	case line == "":
 	case r.doc.Lines[i].Claimed:
-		if statisticsHeader.MatchString(line) {
+		if r.doc.Lines[i].Statistics {
 			r.printed("").statistics = true
 		}
 	case len(line) < longestChatter && isChatter(line):
@@ -129,6 +130,9 @@ func (r *reader) blocks() []block.Block {
 			if len(b.Samples) == 1 {
 				b.Content = "1 timing"
 			}
+			if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
+				b.Kind = block.Preparation
+			}
 			blocks = append(blocks, b)
 		}
 		b = block.Block{}
@@ -152,28 +156,24 @@ func (r *reader) blocks() []block.Block {
 	return blocks
 }
 
-func (r *reader) noteSilence() {
-	if r.sawOutput && len(r.silent) > 0 {
-		r.warn(r.silent[0], "silent-statement",
-			fmt.Sprintf("No result precedes this timing (%d in the file are like it), though others have one. "+
-				"It is counted, but its statement may have failed unseen.", len(r.silent)),
-			"Capture standard error too (2>&1), so that failures can be told.")
-	}
-}
-
 // unreadable notes a line that starts like a measurement and is not used.
 func (r *reader) unreadable(i int) {
 	r.doc.Claim(i, i)
 	r.take(i, i)
 	if r.doc.CutShort && i == len(r.lines)-1 {
-		r.warn(i, "truncated", fmt.Sprintf("The file ends in the middle of %.80q, so that line was not used.", r.lines[i]),
-			"Copy the file again once psql has finished.")
+		r.doc.Note(i, note.Truncated.Say("The file ends in the middle of %.80q, so that line was not used.", r.lines[i]).
+			Advise("Copy the file again once psql has finished."))
 		return
 	}
-	r.warn(i, "bad-lines", fmt.Sprintf("The duration in %.80q cannot be read, so the line was not used.", r.lines[i]),
-		`Write one duration to a line, with its unit and no digit grouping, as in "Time: 1234.5 ms".`)
+	r.doc.Note(i, note.BadLines.Say("The duration in %.80q cannot be read, so the line was not used.", r.lines[i]).
+		Advise(`Write one duration to a line, with its unit and no digit grouping, as in "Time: 1234.5 ms".`))
 }
 
-func (r *reader) warn(i int, code, message, advice string) {
-	r.doc.Note(i, measure.Note{Code: code, Severity: measure.Warning, Message: message, Advice: advice})
+// markUnexplained marks the timings that lack a result where others have one.
+func (r *reader) markUnexplained() {
+	for _, line := range r.silent {
+		for i := range r.samples[line] {
+			r.samples[line][i].Unexplained = r.sawOutput && r.samples[line][i].Counts()
+		}
+	}
 }

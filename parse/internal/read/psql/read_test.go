@@ -90,7 +90,7 @@ func TestSessionsAreUnderstood(t *testing.T) {
 		"headings after echo":   {"select 1;\nMaster:\nTime: 1 ms\n-- work_mem=4MB\nTime: 2 ms\n", "[1 select 1] [2 select 1] <Master:> <-- work_mem=4MB>"},
 		"no echo":               {"BEGIN\nTime: 1 ms\nUPDATE 7\nTime: 2 ms\na|b\n1|2\n(1 row)\nTime: 3 ms\n", "[1? BEGIN (setup) | 2? UPDATE | 3? a, b]"},
 		"statistics":            {"select pg_stat_reset();\nTime: 1 ms\nselect * from pg_stat_io join t on true;\nTime: 2 ms\n", "[1 select pg_stat_reset() (setup) | 2 select * from pg_stat_io join t on true]"},
-		"silence":               {count + "Time: 1 ms\nTime: 2 ms\nTime: 3 ms\n", "[1? count | 2? | 3?] !silent-statement"},
+		"silence":               {count + "Time: 1 ms\nTime: 2 ms\nTime: 3 ms\n", "[1? count | 2? | 3?]"},
 		"failure":               {"WARNING:  ERROR: no\nDO\nTime: 1 ms\nFEHLER:  x\nZEILE 1: y\nTime: 2 ms\n", "[1? DO | 2? failed] !failed-statement"},
 		"unaligned decoy":       {"select 'Time: 9.000 ms';\nTime: 9.000 ms\nTime: 1.000 ms\n", "[1 select 'Time: 9.000 ms']"},
 		"prefixes":              {"q1: Time: 1.000 ms\nrun 2: Time: 2.000 ms\n", "[1? q1 | 2?]"},

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
@@ -18,9 +19,9 @@ var (
 	// damagedValue tells a duration gone wrong from a time of day or a sentence.
 	damagedValue = regexp.MustCompile(`^([-+\d.,]+( ?\pL{1,3})?|.*(\d| )(ms|мс|s)\b.*)$`)
 	exactNumber  = regexp.MustCompile(`[.,]\d{3}$`)
-	runNumber    = regexp.MustCompile(`(?i)^((run|rep|iter|iteration|try|round|pass)[ _#=]*)?\d+$`)
+	runNumber    = regexp.MustCompile(`(?i)^((` + lex.RunWords + `)[ _#=]*)?\d+$`)
 	rowLike      = regexp.MustCompile(`^([-\d.:, ]+|[tf]|.*[|│].*|[-+─┼┌┬┐├┤└┴┘]+|-\[ RECORD .*)$`)
-	headingLike  = regexp.MustCompile(`:$|^(--|==|#|\*)|^[\w.]+ ?= ?\S+$|(?i)^(master|(un)?patch(ed)?|before|after|with(out)? .*)$`)
+	headingLike  = regexp.MustCompile(`:$|^(--|==|#|\*)|^[\w.]+ ?= ?\S+$|(?i)^(` + lex.SideWords + `|with(out)? .*)$`)
 )
 
 // figure is a duration in milliseconds and the index of its line.
@@ -31,14 +32,10 @@ type figure struct {
 
 // newFigure converts text that decimal has matched. It reports false for an unknown unit.
 func newFigure(index int, number, unitName string) (*figure, bool) {
-	switch unitName {
-	case "мс", "მწმ", "ミリ秒", "毫秒":
-		unitName = "ms"
-	}
 	number = strings.Replace(number, ",", ".", 1)
 	printed, _ := strconv.ParseFloat(number, 64)
 	value, known := unit.ToMilliseconds(printed, unitName)
-	resolution, _ := unit.ToMilliseconds(unit.Resolution(number), unitName)
+	resolution, _ := unit.ToMilliseconds(lex.Step(number), unitName)
 	return &figure{value: value, resolution: resolution, index: index}, known
 }
 

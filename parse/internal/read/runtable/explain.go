@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -38,21 +38,21 @@ func (o Options) Explain(doc *text.Doc) ([]block.Block, error) {
 	if g.width() == 1 || s.likelyValue() == nil {
 		return nil, nil
 	}
-	note := measure.Note{Code: "table-unread", Severity: measure.Warning, Origin: doc.Origin(g.first)}
+	var why string
 	switch {
 	case r.renamed != nil && len(r.renamed) != g.width():
-		note.Message = fmt.Sprintf("--columns gives %d names, but the table has %d columns: %s.", len(r.renamed), g.width(), s.preview())
+		why = fmt.Sprintf("--columns gives %d names, but the table has %d columns: %s.", len(r.renamed), g.width(), s.preview())
 	case g.header == nil:
-		note.Message = fmt.Sprintf("The table has no header. Its columns begin %s. Name them, and the one that was measured, as in: --columns %s --value %s:ms",
+		why = fmt.Sprintf("The table has no header. Its columns begin %s. Name them, and the one that was measured, as in: --columns %s --value %s:ms",
 			s.preview(), strings.Join(s.names(nil), ","), s.likelyValue().name)
 	case len(doc.Notes) > 0 || slices.ContainsFunc(s.columns, func(c *column) bool { return foreignName.MatchString(c.name) }):
 		return nil, nil
 	case len(r.values) > 0 && s.column(r.values[0]) == nil:
-		note.Message = unknownColumn("--value", r.values[0], s.names(nil))
+		why = unknownColumn("--value", r.values[0], s.names(nil))
 	default:
-		note.Message = s.askForValue()
+		why = s.askForValue()
 	}
-	doc.Notes = slices.Insert(doc.Notes, 0, note)
+	doc.Notes = slices.Insert(doc.Notes, 0, note.TableUnread.Say("%s", why).At(doc.Origin(g.first)))
 	return nil, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
@@ -32,10 +33,10 @@ var (
 
 func parseFormula(written string) (formula, error) {
 	name, arithmetic, _ := strings.Cut(written, "=")
-	f := formula{name: normalize(name)}
+	f := formula{name: lex.Identifier(name)}
 	// Go would take a column named "range" for a keyword, and "//" for a comment.
 	tree, err := parser.ParseExpr(operand.ReplaceAllStringFunc(arithmetic, func(word string) string {
-		if word[0] == '.' || isDigit(word[0]) {
+		if word[0] == '.' || lex.StartsWithDigit(word) {
 			return word
 		}
 		return "_" + word
@@ -59,7 +60,7 @@ func (f *formula) compile(node ast.Expr) term {
 			return func([]float64) float64 { return constant }
 		}
 	case *ast.Ident:
-		name := normalize(node.Name)
+		name := lex.Identifier(node.Name)
 		if !slices.Contains(f.inputs, name) {
 			f.inputs = append(f.inputs, name)
 		}
@@ -126,7 +127,7 @@ func (s *sheet) derive(f formula) error {
 		}
 		c.inputs, c.measured = append(c.inputs, input), c.measured || input.measured
 	}
-	c.measured = c.measured || c.kind.measures() || slices.Contains(s.values, c.name)
+	c.measured = c.measured || c.kind == measurement || slices.Contains(s.values, c.name)
 	inputs := make([]float64, len(c.inputs))
 	for row := range s.rows {
 		var err error
@@ -151,7 +152,7 @@ func (s *sheet) computeCell(f formula, c *column, row int, inputs []float64) (st
 		case !ok:
 			return "", s.notNumber(row, input)
 		}
-		inputs[i] = n.value
+		inputs[i] = n.Value
 	}
 	value := f.compute(inputs)
 	if math.IsNaN(value) || math.IsInf(value, 0) {

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -31,7 +33,7 @@ type grid struct {
 	parts []*table.Table
 	fault error
 	// cut is the note for an incomplete last row, if there is one.
-	cut measure.Note
+	cut *note.Draft
 }
 
 func (g *grid) width() int { return len(g.rows[0].Cells) }
@@ -46,8 +48,8 @@ func (g *grid) accept(doc *text.Doc) error {
 	if len(g.rows) > maxRows {
 		return doc.At(g.rows[maxRows].Line, errTooLong)
 	}
-	if g.cut.Code != "" {
-		doc.Note(g.last, g.cut)
+	if g.cut != nil {
+		doc.Note(g.last, *g.cut)
 	}
 	doc.Claim(g.first, g.last)
 	return g.fault
@@ -80,11 +82,11 @@ func headedGrids(doc *text.Doc, isHeader headerTest) []*grid {
 
 // takeUnits joins a row of units to the header above it, if the cells are one.
 func (g *grid) takeUnits(cells []string) bool {
-	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return figure.IsTime(normalize(cell)) }) {
+	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return unit.IsTime(lex.Identifier(cell)) }) {
 		return false
 	}
 	for i, cell := range cells {
-		if name := normalize(cell); figure.IsTime(name) && timeUnitIn(g.header[i]) != name {
+		if name := lex.Identifier(cell); unit.IsTime(name) && metric.OfHeading(g.header[i]).Spelled != name {
 			g.header[i] += " (" + name + ")"
 		}
 	}

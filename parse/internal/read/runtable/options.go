@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -37,15 +38,15 @@ func (o Options) Check() error {
 
 func (o Options) understand() (*request, error) {
 	r := &request{
-		renamed: o.Columns, factors: normalizeAll(o.Factors), keep: normalizeAll(o.Keep), missing: o.Missing, history: o.History,
+		renamed: o.Columns, factors: identifiers(o.Factors), keep: identifiers(o.Keep), missing: o.Missing, history: o.History,
 		units: map[string]string{}, better: map[string]measure.Direction{}, heads: map[string]bool{},
 	}
-	if name := repeated(normalizeAll(o.Columns)); name != "" {
+	if name := repeated(identifiers(o.Columns)); name != "" {
 		return nil, fmt.Errorf("--columns has %q twice; give each column a name of its own", name)
 	}
 	for _, value := range o.Values {
 		name, written, _ := strings.Cut(value, ":")
-		if name = normalize(name); name == "" {
+		if name = lex.Identifier(name); name == "" {
 			return nil, fmt.Errorf("--value %q names no column; write NAME or NAME:UNIT", value)
 		}
 		if slices.Contains(r.factors, name) {
@@ -59,7 +60,7 @@ func (o Options) understand() (*request, error) {
 		if direction != measure.Higher && direction != measure.Lower {
 			return nil, fmt.Errorf("--better %q: write higher, lower, NAME=higher or NAME=lower", better)
 		}
-		r.better[normalize(better[:at+1])] = direction
+		r.better[lex.Identifier(better[:at+1])] = direction
 	}
 	for _, written := range o.Derive {
 		f, err := parseFormula(written)
@@ -82,20 +83,6 @@ func (r *request) asksFor(name string) bool {
 		slices.ContainsFunc(r.formulas, func(f formula) bool { return slices.Contains(f.inputs, name) })
 }
 
-func wordsOf(spelling string) []string {
-	return strings.FieldsFunc(strings.ToLower(spelling), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func normalize(spelling string) string { return strings.Join(wordsOf(spelling), "_") }
-
-func normalizeAll(spellings []string) []string {
-	names := make([]string, len(spellings))
-	for i, spelling := range spellings {
-		names[i] = normalize(spelling)
-	}
-	return names
-}
-
 // repeated returns the first name that is there twice, or "".
 func repeated(names []string) string {
 	seen := map[string]bool{}
@@ -107,3 +94,5 @@ func repeated(names []string) string {
 	}
 	return ""
 }
+
+func identifiers(names []string) []string { return group.Map(names, lex.Identifier) }

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -55,7 +56,7 @@ func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
 	var sheets []*sheet
 	for _, g := range headedGrids(doc, r.isHeader) {
 		// A query's result, or the JSON that a harness leaves beside its runs, counts only on request.
-		if (g.isTimedResult(doc) || g.isJSON(doc)) && !slices.ContainsFunc(normalizeAll(g.header), r.asksFor) {
+		if (g.isTimedResult(doc) || g.isJSON(doc)) && !slices.ContainsFunc(identifiers(g.header), r.asksFor) {
 			continue
 		}
 		s := newSheet(doc, g, g.header, r)
@@ -92,8 +93,8 @@ func (r *request) isHeader(cells []string) bool {
 		}
 		heads, known := r.heads[cell]
 		if !known {
-			words := wordsOf(cell)
-			heads = len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || mayMeasure(cell, words))
+			words := lex.Words(cell)
+			heads = len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || metric.OfHeading(cell).Measures() && meaningOf(cell).kind == measurement)
 			if len(r.heads) < maxRemembered {
 				r.heads[cell] = heads
 			}
@@ -108,7 +109,11 @@ func (s *sheet) isResults() bool {
 	if has(func(c *column) bool { return s.asksFor(c.name) && s.holdsNumbers(c) }) {
 		return !s.isTimedResult(s.doc) || !slices.Contains(s.values, "time")
 	}
-	isResult := func(c *column) bool { return c.measured && c.kind != counter && s.holdsNumbers(c) }
+	// Tables of every trade count things, so a count makes results only beside variants or repeats.
+	ofRuns := has(func(c *column) bool { return c.kind == repeat || s.holdsBaseline(c) })
+	isResult := func(c *column) bool {
+		return c.measured && (c.Quantity != metric.Amount || ofRuns) && s.holdsNumbers(c)
+	}
 	if !has(isResult) || s.isTimedResult(s.doc) || has(func(c *column) bool { return foreignName.MatchString(c.name) }) {
 		return false
 	}
@@ -126,11 +131,11 @@ func (s *sheet) isCertain() bool {
 	case s.renamed != nil:
 		return true
 	case repeated(s.names(nil)) != "", // the lower line of a header in two
-		has(func(c *column) bool { return c.measured && slices.ContainsFunc(wordsOf(c.name), label.NamesBaseline) }),
-		has(func(c *column) bool { return label.NamesBaseline(c.name) && s.mostly(c, isNumber) }):
+		has(func(c *column) bool { return c.measured && slices.ContainsFunc(lex.Words(c.name), lex.NamesBaseline) }),
+		has(func(c *column) bool { return lex.NamesBaseline(c.name) && s.mostly(c, isNumber) }):
 		return false
 	}
-	alone := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines && !has(func(c *column) bool { return relativeWord.MatchString(c.name) && c.kind != parameter })
+	alone := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines && !has(func(c *column) bool { return c.Is(metric.Relative) && c.kind != parameter })
 	return has(func(c *column) bool {
 		// Side by side, every column of numbers holds results.
 		return c.kind == repeat || s.isWanted(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, isNumber))

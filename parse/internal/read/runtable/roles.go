@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/figure"
-	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
 // role is the use that a column is put to.
@@ -31,20 +32,13 @@ const (
 )
 
 var (
-	dateOrClock = regexp.MustCompile(`^(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{2,4}|\d\d?[-.]\d\d?[-.]\d{4})(?:[ T_]\d\d?:\d\d.*)?$|^\d\d?:\d\d:\d\d(?:\.\d+)?$`)
-	unitName    = wholeName(`(?:\w+_)?units?`)
-	runLength   = wholeName(`(?:run_?|test_|bench_)?(?:duration|time|elapsed|seconds|secs)(?:_(?:s|sec|secs|seconds|min|minutes))?`)
+	timeOfDay = regexp.MustCompile(`^\d\d?:\d\d:\d\d(?:\.\d+)?$`)
+	unitName  = wholeName(`(?:\w+_)?units?`)
+	runLength = wholeName(`(?:run_?|test_|bench_)?(?:duration|time|elapsed|seconds|secs)(?:_(?:s|sec|secs|seconds|min|minutes))?`)
 )
 
 func isMoment(cell string) bool {
-	_, ok := table.ParseTime(cell)
-	return ok || dateOrClock.MatchString(cell)
-}
-
-// isEpoch takes the years 2014 to 2039 only, since a duration can be that long too.
-func isEpoch(cell string) bool {
-	at, ok := table.ParseEpoch(cell)
-	return ok && at.Year() >= 2014 && at.Year() < 2040
+	return lex.LooksLikeDate(cell) && !lex.IsNumber(cell) || timeOfDay.MatchString(cell)
 }
 
 // checkNames fails if a flag names a column that is not there.
@@ -70,10 +64,6 @@ func (s *sheet) isWanted(c *column) bool {
 		s.history && c.kind == moment && c == s.columns[slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })]
 }
 
-func (s *sheet) hasRate() bool {
-	return slices.ContainsFunc(s.columns, func(c *column) bool { return c.kind == rate && c.measured })
-}
-
 func (s *sheet) assignRoles() {
 	// Where a wanted label is no column, the message about it should be able to list them.
 	inDoubt := slices.ContainsFunc(s.keep, func(name string) bool {
@@ -91,7 +81,7 @@ func (s *sheet) assignRoles() {
 			}
 		case c.kind == repeat:
 			c.role = orderRole
-		case unitName.MatchString(c.name) && s.mostly(c, figure.IsTime):
+		case unitName.MatchString(c.name) && s.mostly(c, unit.IsTime):
 		case c.kind == moment || c.kind == incidental && !s.namesCases(c):
 		case len(s.factors) == 0 || c.name == label.Variant || inDoubt && s.distinct(c, fewValues+1) <= fewValues:
 			c.role = factorRole
@@ -114,12 +104,13 @@ func (s *sheet) namesCases(c *column) bool {
 
 // isRunLength reports whether a duration beside a throughput is how long the runs were told to last.
 func (s *sheet) isRunLength(c *column) bool {
-	if c.kind != duration || !runLength.MatchString(c.name) || !s.hasRate() {
+	if c.Quantity != metric.Duration || !runLength.MatchString(c.name) ||
+		!slices.ContainsFunc(s.columns, func(c *column) bool { return c.measured && c.Quantity == metric.Rate }) {
 		return false
 	}
 	round, tried := s.share(c, func(cell string) bool {
 		n, ok := s.number(c, cell)
-		return ok && n.value == float64(int64(n.value)/5*5)
+		return ok && n.Value == float64(int64(n.Value)/5*5)
 	})
 	return round == tried || s.distinct(c, 2) == 1 && (len(s.rows) > 1 || !strings.ContainsAny(s.cell(0, c), ".,"))
 }
@@ -163,7 +154,7 @@ func (s *sheet) isOutput(c *column) bool {
 }
 
 func (s *sheet) holdsBaseline(c *column) bool {
-	passed, _ := s.share(c, label.NamesBaseline)
+	passed, _ := s.share(c, lex.NamesBaseline)
 	return passed > 0
 }
 
@@ -181,13 +172,9 @@ func (s *sheet) noteRoles() {
 			parts = append(parts, part.says+": "+strings.Join(names, ", "))
 		}
 	}
-	note := measure.Note{
-		Code: "column-roles", Severity: measure.Info,
-		Message: "The table's columns were read as " + strings.Join(parts, "; ") + ".",
-		Advice:  "Rows that agree in all factors count as repeats. --value and --factors change the roles.",
-	}
+	replaced := ""
 	if s.header != nil && s.renamed != nil {
-		note.Message += " This line was taken for a header, which --columns replaced."
+		replaced = " This line was taken for a header, which --columns replaced."
 	}
-	s.doc.Note(s.first, note)
+	s.doc.Note(s.first, note.ColumnRoles.Say("The table's columns were read as %s.%s", strings.Join(parts, "; "), replaced))
 }

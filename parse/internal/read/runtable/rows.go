@@ -10,20 +10,19 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
-var summaryWord = wholeName(`(?:grand_)?totals?|sum|avg|average|mean|geomean|median|min|max|stddev|stdev`)
+var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords)
 
 // block makes the samples of all rows.
 func (s *sheet) block() (block.Block, error) {
-	var metrics []*metric
-	for _, c := range s.withRole(valueRole) {
-		metrics = append(metrics, s.metricOf(c))
-	}
+	metrics := s.valueColumns()
 	order, sets := s.runOrder(), s.newLabelSets()
 	block := block.Block{
 		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
@@ -59,7 +58,7 @@ func (s *sheet) dropSummaries() {
 	lastLine := s.rows[len(s.rows)-1].Line
 	var dropped tally
 	kept := slices.DeleteFunc(slices.Clone(s.rows), func(row table.Row) bool {
-		sums := run >= 0 && !isNumber(row.Cells[run]) && summaryWord.MatchString(normalize(row.Cells[run])) ||
+		sums := run >= 0 && !isNumber(row.Cells[run]) && summaryWord.MatchString(lex.Identifier(row.Cells[run])) ||
 			row.Line == lastLine && s.isTotal(row)
 		if sums {
 			dropped.add(row.Line)
@@ -70,15 +69,12 @@ func (s *sheet) dropSummaries() {
 		return
 	}
 	s.rows = kept
-	s.doc.Note(dropped.line, measure.Note{
-		Code: "summary-rows", Severity: measure.Info,
-		Message: fmt.Sprintf("Rows that sum up others are not runs; %s left out.", unit.Plural(dropped.count, "row")),
-	})
+	s.doc.Note(dropped.line, note.SummaryRows.Say("Rows that sum up others are not runs; %s left out.", unit.Plural(dropped.count, "row")))
 }
 
 // isTotal judges the last row. A case may be named "sum" too, but then its other cells are filled.
 func (s *sheet) isTotal(last table.Row) bool {
-	word := normalize(last.Cells[0])
+	word := lex.Identifier(last.Cells[0])
 	return summaryWord.MatchString(word) && (strings.Contains(word, "total") || slices.Contains(last.Cells, "")) &&
 		!slices.ContainsFunc(s.rows[:len(s.rows)-1], func(row table.Row) bool { return row.Cells[0] == last.Cells[0] })
 }
@@ -112,15 +108,9 @@ func (s *sheet) times() []int64 {
 	}
 	times := make([]int64, len(s.rows))
 	for row := range times {
-		cell := s.cell(row, s.columns[at])
-		if len(cell) == len("2006-01-02") && cell[4] == '-' {
-			cell += " 00:00:00"
-		}
-		when, ok := table.ParseTime(cell)
+		when, ok := lex.ParseDate(s.cell(row, s.columns[at]), lex.UnknownOrder)
 		if !ok {
-			if when, ok = table.ParseEpoch(cell); !ok {
-				return nil
-			}
+			return nil
 		}
 		times[row] = when.UnixMicro()
 	}
@@ -165,7 +155,7 @@ func (s *sheet) spellings(c *column) map[string]string {
 	s.noteTwins(c, spelled)
 	for cell, written := range spelled {
 		if n, _ := s.number(c, written); numeric {
-			spelled[cell] = n.digits
+			spelled[cell] = n.Plain
 		}
 	}
 	return spelled
@@ -177,11 +167,7 @@ func (s *sheet) noteTwins(c *column, spelled map[string]string) {
 	for _, cell := range slices.Sorted(maps.Values(spelled)) {
 		folded := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, ".")))
 		if twin := first[folded]; twin != "" {
-			s.doc.Note(s.first, measure.Note{
-				Code: "similar-labels", Severity: measure.Warning,
-				Message: fmt.Sprintf("The column %s has both %+.40q and %+.40q, and their rows were kept apart.", c.name, twin, cell),
-				Advice:  "If they mean the same, spell them in one way.",
-			})
+			s.doc.Note(s.first, note.SimilarLabels.Say("The column %s has both %+.40q and %+.40q, and their rows were kept apart.", c.name, twin, cell))
 			return
 		}
 		first[folded] = cell

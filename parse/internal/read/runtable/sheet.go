@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -20,7 +21,7 @@ type sheet struct {
 	*request
 	doc     *text.Doc
 	columns []*column
-	mark    byte
+	mark    rune
 }
 
 type column struct {
@@ -38,13 +39,13 @@ type column struct {
 func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 	s := &sheet{grid: g, request: r, doc: doc}
 	for i, spelling := range header {
-		c := &column{name: cmp.Or(normalize(spelling), fmt.Sprintf("c%d", i+1)), index: i, meaning: meaningOf(spelling)}
+		c := &column{name: cmp.Or(lex.Identifier(spelling), fmt.Sprintf("c%d", i+1)), index: i, meaning: meaningOf(spelling)}
 		switch {
 		case slices.Contains(r.values, c.name):
 			c.measured = true
-		case c.kind != repeat && s.mostly(c, isMoment) || c.vague && s.mostly(c, isEpoch):
+		case c.kind != repeat && s.mostly(c, isMoment) || c.vague && s.mostly(c, lex.IsEpoch):
 			c.kind = moment
-		case c.kind.measures():
+		case c.kind == measurement:
 			c.measured = s.holdsNumbers(c)
 		}
 		s.columns = append(s.columns, c)
@@ -128,7 +129,7 @@ func (s *sheet) isMissing(c *column, cell string) bool {
 		}
 		want, isNumber := readNumber(declared, '.')
 		got, ok := readNumber(cell, s.mark)
-		return isNumber && ok && got.value == want.value
+		return isNumber && ok && got.Value == want.Value
 	})
 }
 

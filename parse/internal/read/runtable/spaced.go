@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -51,7 +52,7 @@ func spacedGrids(doc *text.Doc, from, to int, isHeader headerTest) []*grid {
 	var grids []*grid
 	for i := from; i < to; i++ {
 		line := doc.Lines[i]
-		if line.Claimed || line.Text == "" || isDigit(line.Text[0]) || strings.ContainsAny(line.Text, ",;|=:") || !mayStartRows(doc, i+1) {
+		if line.Claimed || line.Text == "" || lex.StartsWithDigit(line.Text) || strings.ContainsAny(line.Text, ",;|=:") || !mayStartRows(doc, i+1) {
 			continue
 		}
 		var best *grid
@@ -121,10 +122,8 @@ func (g *grid) damaged(doc *text.Doc, i, cells, width int) {
 	switch {
 	case g.fault != nil:
 	case doc.CutShort && i == len(doc.Lines)-1 && cells < width:
-		g.cut = measure.Note{
-			Code: "truncated", Severity: measure.Warning, Advice: "Save the whole table again.",
-			Message: "The table is cut off here. An incomplete row was left out, and later rows may be missing.",
-		}
+		g.cut = new(note.Truncated.Say("The table is cut off here. An incomplete row was left out, and later rows may be missing.").
+			Advise("Save the whole table again."))
 	default:
 		g.fault = doc.At(i, fmt.Errorf("the row has %d cells where the table has %d columns; mend or remove it: %.60q", cells, width, doc.Lines[i].Text))
 	}

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -120,7 +121,25 @@ func unquote(value string) string {
 }
 
 func settingsBlock(doc *text.Doc, first, last int, values map[string]string) block.Block {
+	for name, value := range values {
+		values[name] = WithoutSecrets(name, value)
+	}
 	return block.Block{
-		FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(values), "setting"), Settings: values,
+		Kind: block.Settings, FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(values), "setting"), Settings: values,
+	}
+}
+
+// ApplyAlterSystem lets postgresql.auto.conf override the postgresql.conf beside it, as the server does.
+func ApplyAlterSystem(files []*block.File) {
+	overriding := map[string]map[string]string{}
+	for _, file := range files {
+		if folder, name := path.Split(file.Source); name == "postgresql.auto.conf" {
+			overriding[folder+"postgresql.conf"] = file.Blocks[0].Settings
+		}
+	}
+	for _, file := range files {
+		for name := range overriding[file.Source] {
+			delete(file.Blocks[0].Settings, name)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -48,28 +49,29 @@ func (c Course) Stalls() []Step {
 	return slices.DeleteFunc(stalls, func(s Step) bool { return byChance(s.Span) })
 }
 
-// StallNote words a run's stalls, of which there must be at least one.
-func StallNote(stalls []Step, source string, rateLimited bool) measure.Note {
+// StallNote words a run's stalls, of which there must be at least one. They
+// are unexplained if no transaction in the log took as long.
+func StallNote(stalls []Step, source string, rateLimited, unexplained bool) measure.Note {
 	longest := slices.MaxFunc(stalls, func(a, b Step) int { return cmp.Compare(a.Length(), b.Length()) })
 	when := fmt.Sprintf("%s, starting %s into the run", seconds(longest.Length()), seconds(longest.Start))
-	note := measure.Note{
-		Code: "stall", Severity: measure.Warning, Origin: measure.Origin{Source: source, Line: longest.Line},
-		Message: "Almost nothing completed for " + when + ".",
-		Advice:  "Look in the server's log for a checkpoint, a lock or slow storage at that time.",
-	}
+	message := "Almost nothing completed for " + when + "."
 	if len(stalls) > 1 {
 		total := 0.0
 		for _, stall := range stalls {
 			total += stall.Length()
 		}
-		note.Message = fmt.Sprintf("Almost nothing completed in %s stretches, %s in all, the first %s into the run. The longest lasted %s.",
+		message = fmt.Sprintf("Almost nothing completed in %s stretches, %s in all, the first %s into the run. The longest lasted %s.",
 			unit.Grouped(int64(len(stalls))), seconds(total), seconds(stalls[0].Start), when)
 	}
+	advice := "Look in the server's log for a checkpoint, a lock or slow storage at that time."
 	if !rateLimited {
-		note.Message += " The run is a closed loop: a waiting client sends nothing, so a stall costs one slow transaction a client, and the latencies understate it."
-		note.Advice += " Run with -R to see what users would have felt."
+		message += " The run is a closed loop: a waiting client sends nothing, so a stall costs one slow transaction a client, and the latencies understate it."
+		advice += " Run with -R to see what users would have felt."
 	}
-	return note
+	if !rateLimited && unexplained {
+		advice = "No transaction took that long, so look at the client first: it may have waited to connect, or its clock was set. The log's tps counts that time."
+	}
+	return note.Stall.Say("%s", message).Advise(advice).At(measure.Origin{Source: source, Line: longest.Line})
 }
 
 func seconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }

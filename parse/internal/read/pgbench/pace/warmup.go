@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -54,12 +55,13 @@ func LatencyWarmUp(latency measure.Timeline) (WarmUp, bool) {
 	return w, found && w.Length() >= 1000
 }
 
-// Note words a warm-up.
-func (w WarmUp) Note(source string) measure.Note {
-	return measure.Note{
-		Code: "warm-up", Severity: measure.Info, Origin: measure.Origin{Source: source, Line: w.Line},
-		Message: fmt.Sprintf("Until %s, this run went at %s of its later speed, as happens while caches fill. Its figures include that time.",
-			seconds(w.End), unit.Share(w.Speed)),
-		Advice: fmt.Sprintf("Leave it out with --skip %.0fs.", math.Ceil(w.End/1000-0.05)),
+// Note words a warm-up, which may be what is left after a skip.
+func (w WarmUp) Note(source string, skipped bool) measure.Note {
+	opening := ""
+	if skipped {
+		opening = "The skip is too short. "
 	}
+	return note.WarmUp.Say("%sUntil %s, this run went at %s of its later speed, as happens while caches fill. Its figures include that time.",
+		opening, seconds(w.End), unit.Share(w.Speed)).
+		Advise(fmt.Sprintf("Leave it out with --skip %.0fs.", math.Ceil(w.End/1000-0.05))).At(measure.Origin{Source: source, Line: w.Line})
 }

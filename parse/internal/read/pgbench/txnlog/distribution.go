@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -13,7 +14,7 @@ func (l *Log) Latency(percents []float64) measure.Distribution {
 	for _, s := range l.scripts {
 		all = all.plus(s.latency)
 	}
-	d := all.describe("latency", percents)
+	d := all.describe(metric.TransactionLatency.Name, percents)
 	d.Skipped, d.Failed = l.Kept.Skipped, l.Kept.Failed
 	return d
 }
@@ -42,14 +43,14 @@ func (l *Log) Scripts() []int {
 // Script describes one of the Scripts.
 func (l *Log) Script(number int, percents []float64) measure.Distribution {
 	s := l.scripts[number]
-	d := s.latency.describe("latency", percents)
+	d := s.latency.describe(metric.TransactionLatency.Name, percents)
 	d.Skipped, d.Failed = s.skipped, s.failed
 	return d
 }
 
 // Throttled splits the latency of a run under -R into service time and lag.
 func (l *Log) Throttled(percents []float64) (service, lag measure.Distribution) {
-	service, lag = l.service.describe("service_time", percents), l.seventh.describe("lag", percents)
+	service, lag = l.service.describe(metric.ServiceTime.Name, percents), l.seventh.describe(metric.Lag.Name, percents)
 	if l.Aggregate && lag.Count > 0 {
 		service.Count, service.Mean = lag.Count, new((l.scripts[0].latency.mean()-l.seventh.mean())/millisecond)
 	}
@@ -88,8 +89,8 @@ func (l *Log) HasLag() (lag bool, reason string) {
 	return true, "its values are too large, or too seldom 0, for retries"
 }
 
-func (t tally) describe(metric string, percents []float64) measure.Distribution {
-	d := measure.Distribution{Metric: metric, Unit: "ms", Labels: measure.Labels{}, Count: t.count, Percentiles: map[string]measure.Estimate{}}
+func (t tally) describe(name string, percents []float64) measure.Distribution {
+	d := measure.Distribution{Metric: name, Unit: "ms", Labels: measure.Labels{}, Count: t.count, Percentiles: map[string]measure.Estimate{}}
 	if t.count == 0 {
 		return d
 	}

@@ -1,0 +1,100 @@
+// Package lex reads the small things that all inputs spell in many ways:
+// numbers, dates, and the words for a side, a run and a statistic. Units are
+// in package unit, and what a name measures in package metric.
+package lex
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Number is a number as it was printed.
+type Number struct {
+	Value float64
+	// Plain is its spelling with a decimal point and no grouping.
+	Plain string
+}
+
+// spaceMarks group digits, and no locale puts them before decimals.
+const spaceMarks = " \u00a0\u202f\u2009'’"
+
+// ParseNumber reads text whose decimal mark, a point or a comma, is known.
+// Digits may be grouped in threes: "1,234.5", "1.234,5", "1 234", "1.2e3".
+func ParseNumber(text string, decimal rune) (Number, bool) {
+	text = strings.Replace(text, "−", "-", 1)
+	body, mark := strings.TrimLeft(text, "+-"), byte(decimal)
+	if !StartsWithDigit(body) && (body == "" || body[0] != mark) {
+		return Number{}, false
+	}
+	whole, rest := ungroup(body, mark)
+	if rest != "" && rest[0] != mark && rest[0] != 'e' && rest[0] != 'E' || strings.Contains(rest, "_") {
+		return Number{}, false
+	}
+	n := Number{Plain: text}
+	if mark != '.' || len(whole)+len(rest) != len(body) {
+		n.Plain = text[:len(text)-len(body)] + whole + strings.Replace(rest, ",", ".", 1)
+	}
+	var err error
+	n.Value, err = strconv.ParseFloat(n.Plain, 64)
+	return n, err == nil && math.Abs(n.Value) < 1e100
+}
+
+// ungroup cuts "12,345.6" into "12345" and ".6".
+func ungroup(body string, mark byte) (whole, rest string) {
+	n := leadingDigits(body)
+	whole, rest = body[:n], body[n:]
+	if n == 0 || n > 3 || body[0] == '0' || len(body) > 64 || rest == "" || rest[0] == mark {
+		return whole, rest
+	}
+	separator := string([]rune(rest)[0])
+	for strings.Contains(".,"+spaceMarks, separator) && strings.HasPrefix(rest, separator) && leadingDigits(rest[len(separator):]) == 3 {
+		whole, rest = whole+rest[len(separator):][:3], rest[len(separator)+3:]
+	}
+	return whole, rest
+}
+
+// IsNumber reports whether the text is a number under either decimal mark.
+func IsNumber(text string) bool {
+	if _, ok := ParseNumber(text, '.'); ok {
+		return true
+	}
+	_, ok := ParseNumber(text, ',')
+	return ok
+}
+
+// Step is that of the last digit of a plain spelling: 0.001 for "1.250", 1 for "980", 100 for "1.2e3".
+func Step(plain string) float64 {
+	scale := 1.0
+	if at := strings.IndexAny(plain, "eE"); at >= 0 {
+		exponent, _ := strconv.Atoi(plain[at+1:]) // it has been read as a number
+		plain, scale = plain[:at], math.Pow10(min(exponent, 100))
+	}
+	_, decimals, _ := strings.Cut(plain, ".")
+	return math.Pow10(-len(decimals)) * scale
+}
+
+// IsCount reports whether the number is exactly a whole one. "12.0" is; in
+// "12.000" the zeros are a group, and "1.2e7" has lost digits.
+func (n Number) IsCount() bool {
+	_, decimals, _ := strings.Cut(n.Plain, ".")
+	return !strings.ContainsAny(n.Plain, "eE") && len(decimals) != 3 && strings.Trim(decimals, "0") == "" && math.Abs(n.Value) < 1<<63
+}
+
+// ShowsNoGrouping reports whether a number proves that neither a point nor a
+// comma marks thousands where it was printed: "12345", "1 234,5".
+func ShowsNoGrouping(text string) bool {
+	text = strings.TrimLeft(text, "+-")
+	return leadingDigits(text) > 4 || strings.ContainsAny(text, spaceMarks) && IsNumber(text)
+}
+
+// StartsWithDigit reports whether the text begins with one of 0 to 9.
+func StartsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+func leadingDigits(text string) int {
+	n := 0
+	for StartsWithDigit(text[n:]) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,22 @@
+package lex
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Alternatives for a regular expression.
+const (
+	// RunWords stand before the number of a repeat.
+	RunWords = `run|rep|repeat|repetition|iter|iteration|try|trial|round|pass|attempt`
+	// StatisticWords name what an author works out from runs.
+	StatisticWords = `avg|average|mean|geomean|median|min|max|stddev|stdev|total`
+)
+
+// Words cuts a name into its words, in lower case: "Time (ms)" into "time" and "ms".
+func Words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Identifier turns a heading into the name of a column, a metric or a label: "time_ms".
+func Identifier(name string) string { return strings.Join(Words(name), "_") }

@@ -1,0 +1,54 @@
+package sets
+
+import (
+	"maps"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Counters returns the rows of all statistics views, those of pg_stat_io among them.
+func Counters(set *measure.Set) []measure.Counters {
+	return append(group.Map(set.IO, ioAsCounters), set.Counters...)
+}
+
+// AddCounters is the inverse of Counters: it shows the rows of pg_stat_io as IO.
+func AddCounters(set *measure.Set, rows ...measure.Counters) {
+	for _, row := range rows {
+		if row.View != metric.StatIO.Name {
+			set.Counters = append(set.Counters, row)
+			continue
+		}
+		io := measure.IO{Labels: row.Labels, Run: row.Run, Origin: row.Origin, Counters: row.Values,
+			SinceReset: row.SinceReset, WasReset: row.WasReset, Start: row.Start, Elapsed: row.Elapsed, Excluded: row.Excluded}
+		if size, known := row.Values[metric.OpBytes]; known {
+			io.OpBytes, io.Counters = &size, maps.Clone(row.Values)
+			delete(io.Counters, metric.OpBytes)
+		}
+		set.IO = append(set.IO, io)
+	}
+}
+
+func ioAsCounters(io measure.IO) measure.Counters {
+	row := measure.Counters{View: metric.StatIO.Name, Labels: io.Labels, Run: io.Run, Origin: io.Origin, Values: io.Counters,
+		SinceReset: io.SinceReset, WasReset: io.WasReset, Start: io.Start, Elapsed: io.Elapsed, Excluded: io.Excluded}
+	if io.OpBytes != nil {
+		row.Values = map[string]float64{metric.OpBytes: *io.OpBytes}
+		maps.Copy(row.Values, io.Counters)
+	}
+	return row
+}
+
+// Sum adds up the counters of some rows of one view. One that no row has is absent.
+func Sum(rows []measure.Counters) map[string]float64 {
+	sums := map[string]float64{}
+	for _, row := range rows {
+		for name, value := range row.Values {
+			if sums[name] += value; name == metric.OpBytes {
+				sums[name] = value
+			}
+		}
+	}
+	return sums
+}

@@ -1,0 +1,139 @@
+// Package sets works on a measure.Set as a whole. The table in this file names
+// each of its lists once; copying, joining, relabelling and checking go by it.
+package sets
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Item is an element of any list, by what all of them have.
+type Item struct {
+	// Kind is equal for measurements of one sort, such as the series of a metric.
+	// It is empty for what only accompanies them: runs, settings, events and notes.
+	Kind   string
+	Labels *measure.Labels
+	// Run and Excluded are nil where the item has no such field.
+	Origin        *measure.Origin
+	Run, Excluded *string
+	// Samples stand in for those three in a series, whose runs each have their own.
+	Samples []measure.Sample
+}
+
+var lists = []list{
+	listOf("variants", func(s *measure.Set) *[]measure.Variant { return &s.Variants }, nil, nil),
+	listOf("series", func(s *measure.Set) *[]measure.Series { return &s.Series }, seriesFault,
+		func(s *measure.Series) Item { return Item{Kind: s.Metric, Labels: &s.Labels, Samples: s.Runs} }),
+	listOf("distributions", func(s *measure.Set) *[]measure.Distribution { return &s.Distributions }, distributionFault,
+		func(d *measure.Distribution) Item {
+			return Item{d.Metric, &d.Labels, &d.Origin, &d.Run, &d.Excluded, nil}
+		}),
+	listOf("io", func(s *measure.Set) *[]measure.IO { return &s.IO }, func(r measure.IO) string { return countersFault(ioAsCounters(r)) },
+		func(r *measure.IO) Item { return Item{"io", &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
+	listOf("counters", func(s *measure.Set) *[]measure.Counters { return &s.Counters }, countersFault,
+		func(r *measure.Counters) Item { return Item{r.View, &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
+	listOf("events", func(s *measure.Set) *[]measure.Event { return &s.Events }, eventFault,
+		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil} }),
+	listOf("timelines", func(s *measure.Set) *[]measure.Timeline { return &s.Timelines }, timelineFault,
+		func(t *measure.Timeline) Item {
+			return Item{"timeline " + t.Metric, &t.Labels, &t.Origin, &t.Run, nil, nil}
+		}),
+	listOf("runs", func(s *measure.Set) *[]measure.Run { return &s.Runs }, runFault,
+		func(r *measure.Run) Item { return Item{"", &r.Labels, &r.Origin, &r.ID, &r.Excluded, nil} }),
+	listOf("settings", func(s *measure.Set) *[]measure.Settings { return &s.Settings }, nil,
+		func(s *measure.Settings) Item { return Item{"", &s.Labels, &s.Origin, nil, nil, nil} }),
+	// Files record how the input was read, which no analysis changes.
+	listOf("files", func(s *measure.Set) *[]measure.File { return &s.Files }, nil, nil),
+	listOf("notes", func(s *measure.Set) *[]measure.Note { return &s.Notes }, nil,
+		func(n *measure.Note) Item { return Item{"", &n.Labels, &n.Origin, nil, nil, nil} }),
+}
+
+type list struct {
+	add   func(to, from *measure.Set)
+	keep  func(*measure.Set, func(Item) bool)
+	check func(*measure.Set) error
+}
+
+// listOf takes nil for a list whose elements have no faults to find, or are not visited.
+func listOf[T any](name string, of func(*measure.Set) *[]T, fault func(T) string, item func(*T) Item) list {
+	return list{
+		add: func(to, from *measure.Set) { *of(to) = append(*of(to), *of(from)...) },
+		keep: func(set *measure.Set, keep func(Item) bool) {
+			all, kept := *of(set), 0
+			for i := range all {
+				if item == nil || keep(item(&all[i])) {
+					all[kept], kept = all[i], kept+1
+				}
+			}
+			*of(set) = all[:kept]
+		},
+		check: func(set *measure.Set) error {
+			for i := 0; fault != nil && i < len(*of(set)); i++ {
+				if cause := fault((*of(set))[i]); cause != "" {
+					return fmt.Errorf("%s[%d] %s", name, i, cause)
+				}
+			}
+			return nil
+		},
+	}
+}
+
+// Append adds all that one set holds to another.
+func Append(to *measure.Set, from measure.Set) {
+	for _, l := range lists {
+		l.add(to, &from)
+	}
+}
+
+// AsRead copies a set's lists, without what an analysis derived. The elements
+// still share their labels and runs, so replace those rather than change them.
+func AsRead(set *measure.Set) measure.Set {
+	var own measure.Set
+	Append(&own, *set)
+	own.Series = slices.DeleteFunc(own.Series, func(s measure.Series) bool { return s.Derived })
+	own.Notes = slices.DeleteFunc(own.Notes, func(n measure.Note) bool { return n.Derived })
+	return own
+}
+
+// Keep visits every item that has labels, and drops those for which it returns false.
+func Keep(set *measure.Set, keep func(Item) bool) {
+	for _, l := range lists {
+		l.keep(set, keep)
+	}
+}
+
+// Visit calls visit on every item that has labels.
+func Visit(set *measure.Set, visit func(Item)) {
+	Keep(set, func(item Item) bool {
+		visit(item)
+		return true
+	})
+}
+
+// VisitMeasured is Visit for the measurements alone.
+func VisitMeasured(set *measure.Set, visit func(Item)) {
+	Visit(set, func(item Item) {
+		if item.Kind != "" {
+			visit(item)
+		}
+	})
+}
+
+// Measures reports whether the set holds any measurement.
+func Measures(set *measure.Set) bool {
+	found := false
+	VisitMeasured(set, func(Item) { found = true })
+	return found
+}
+
+// Check holds a set to all that the readers of raw files guarantee.
+func Check(set *measure.Set) error {
+	for _, l := range lists {
+		if err := l.check(set); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package assemble
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+)
+
+// Records tells how each file was read. A stored result has none; the files that it was made from stand for it.
+func Records(files []*block.File) []measure.File {
+	var records []measure.File
+	for _, file := range files {
+		record := measure.File{Source: file.Source, Labels: label.Merge(file.Labels), Skipped: file.Skipped}
+		if file.Skipped == "" {
+			record.Name, record.Given, record.Point = file.CaseName, file.Path == "", file.Point
+			record.Blocks = group.Map(file.Blocks, func(b *block.Block) measure.Block {
+				return measure.Block{Number: b.Number, Format: b.Format, FirstLine: b.FirstLine, LastLine: b.LastLine,
+					Content: b.Content, Labels: file.LabelsAt(b.FirstLine, b.Labels), Run: file.RunOf(b).ID}
+			})
+		}
+		if file.Stored == nil || file.Skipped != "" {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// Notes returns the notes on the files as a whole, and then each file's own.
+func Notes(files []*block.File) []measure.Note {
+	results := group.Filter(files, func(f *block.File) bool { return f.Skipped == "" && f.Stored == nil && f.Kind() == block.Results })
+	notes := append(copiesAmong(results), missingBeside(results, files)...)
+	for _, file := range files {
+		if file.Skipped != "" {
+			kind := note.SkippedFile
+			if len(file.Notes) > 0 {
+				kind = note.UnreadFile
+			}
+			notes = append(notes, kind.Say("This file was not used: %s.", file.Skipped).In(file.Source))
+			continue
+		}
+		for _, n := range group.Filter(file.Notes, file.Uses) {
+			if n.Labels == nil {
+				n.Labels = label.Only(file.Labels, label.Variant, label.Case)
+			}
+			notes = append(notes, n)
+		}
+	}
+	return notes
+}
+
+// copiesAmong warns of a run that is there twice, which would pass for agreement between runs.
+func copiesAmong(results []*block.File) []measure.Note {
+	type identity struct {
+		labels string
+		digest [sha256.Size]byte
+	}
+	var notes []measure.Note
+	first := map[identity]*block.File{}
+	for _, file := range results {
+		id := identity{label.Key(file.Labels), file.Digest}
+		switch original := first[id]; {
+		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
+		case original == nil:
+			first[id] = file
+		case original.Blocks[0].Number == file.Blocks[0].Number:
+			notes = append(notes, note.DuplicateFile.Say("This file has the same content as %s. Both are counted, which makes the runs look steadier than they are.",
+				original.Source).In(file.Source))
+		}
+	}
+	return notes
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// missingBeside warns of what a crash leaves behind: an empty run3.txt beside run1.txt and run2.txt.
+func missingBeside(results, all []*block.File) []measure.Note {
+	shape := func(f *block.File) string { return fmt.Sprint(f.Input, digits.ReplaceAllString(f.Source, "0")) }
+	measured := map[string]bool{}
+	for _, file := range results {
+		measured[shape(file)] = true
+	}
+	var notes []measure.Note
+	for _, file := range all {
+		if file.Skipped != "" && !file.Unmatched && file.Path != "" && measured[shape(file)] {
+			notes = append(notes, note.MissingRun.Say("This file is named like the runs beside it, but has no result. The run may have crashed.").In(file.Source))
+		}
+	}
+	return notes
+}

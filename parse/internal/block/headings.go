@@ -1,0 +1,71 @@
+package block
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Headings holds the key=value lines of a file, and the commands that act
+// like them, as the values in force from some line on.
+type Headings struct {
+	States []State
+	// Dates has the dates that stand on lines of their own, in ISO 8601 form.
+	Dates []Assignment
+	// Labelling lists the keys that tell cases apart. The others are settings.
+	Labelling []string
+}
+
+// State is the values in force from a line on.
+type State struct {
+	Line   int
+	Values measure.Labels
+}
+
+// Assignment gives a key a value from a line on; an empty value takes it away.
+type Assignment struct {
+	Line       int
+	Key, Value string
+}
+
+// At returns the values in force at a line.
+func (h Headings) At(line int) measure.Labels {
+	next, _ := slices.BinarySearchFunc(h.States, line+1, func(s State, line int) int { return s.Line - line })
+	if next == 0 {
+		return nil
+	}
+	return h.States[next-1].Values
+}
+
+// DateAt returns the last date written above a line.
+func (h Headings) DateAt(line int) string {
+	next, _ := slices.BinarySearchFunc(h.Dates, line, func(a Assignment, line int) int { return a.Line - line })
+	if next == 0 {
+		return ""
+	}
+	return h.Dates[next-1].Value
+}
+
+// InForce returns the distinct states under which the file measured something.
+func (f *File) InForce() []measure.Labels {
+	var all []measure.Labels
+	add := func(line int) {
+		if values := f.Headings.At(line); len(all) == 0 || !maps.Equal(all[len(all)-1], values) {
+			all = append(all, values)
+		}
+	}
+	for _, b := range f.Blocks {
+		for _, sample := range b.Samples {
+			if sample.Counts() {
+				add(sample.Line)
+			}
+		}
+	}
+	if all == nil {
+		for _, b := range f.Blocks {
+			add(b.FirstLine)
+		}
+	}
+	return all
+}

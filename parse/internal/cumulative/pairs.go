@@ -1,0 +1,128 @@
+package cumulative
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+)
+
+// reading is one or more snapshots of the same rows, and the run they belong to.
+type reading struct {
+	file      *block.File
+	labels    measure.Labels
+	snapshots []block.Snapshot
+	excluded  string
+}
+
+var sideValue = regexp.MustCompile(`(?i)^(before|after|pre|post|start|end)$`)
+
+// subtraction gathers what the snapshots of some files counted.
+type subtraction struct {
+	measure.Set
+	percentiles []float64
+}
+
+// Subtract returns what the files' snapshots counted. The files must have their runs.
+func Subtract(files []*block.File, percentiles []float64) measure.Set {
+	s := subtraction{percentiles: percentiles}
+	var singles []reading
+	// paired says, for each view, whether any files are a named pair.
+	paired := map[*metric.View]bool{}
+	for _, r := range readingsIn(files) {
+		var totals []block.Snapshot
+		for _, snapshot := range r.snapshots {
+			if snapshot.Whole {
+				s.addReading(reading{file: r.file, labels: r.labels, snapshots: []block.Snapshot{snapshot}})
+			} else {
+				totals = append(totals, snapshot)
+			}
+		}
+		families := familiesOf(totals)
+		// A filter on the counts can leave a named pair without a row in common.
+		if len(totals) == 2 && totals[0].Source != totals[1].Source && totals[0].View == totals[1].View {
+			families = [][]block.Snapshot{totals}
+		}
+		for _, family := range families {
+			if r.snapshots = family; len(family) == 1 {
+				singles = append(singles, r)
+			} else {
+				paired[family[0].View] = paired[family[0].View] || r.file.Side != block.Unpaired
+				s.addReading(r)
+			}
+		}
+	}
+	singles = slices.DeleteFunc(singles, func(r reading) bool {
+		half := r.file.Side != block.Unpaired && paired[r.snapshots[0].View]
+		if half {
+			s.addHalfPair(r)
+		}
+		return half
+	})
+	for _, server := range byServer(singles) {
+		s.addRunningTotals(server)
+	}
+	return s.Set
+}
+
+// addHalfPair keeps a lifetime's totals out of the statistics over differences.
+func (s *subtraction) addHalfPair(r reading) {
+	r.excluded = sets.HalfPair
+	s.addReading(r)
+	s.Notes = append(s.Notes, note.HalfPair.Say("This snapshot is named as one of a pair, but the other is missing. It is left out, since it counts from the last reset and the other runs do not.").
+		About("", label.Only(r.labels, label.Variant, label.Case)).At(r.snapshots[0].Origin))
+}
+
+// readingsIn gathers the snapshots of each file, or pair of files, under each heading.
+func readingsIn(files []*block.File) []reading {
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(x, y *block.File) int { return cmp.Compare(x.Side, y.Side) })
+	index := map[string]int{}
+	var all []reading
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			if len(b.Snapshots) == 0 {
+				continue
+			}
+			labels := label.Merge(file.Run.Labels, file.LabelsAt(b.FirstLine, b.Labels))
+			if file.IsOneRun() {
+				labels = label.Merge(labels, file.Run.Labels)
+			}
+			maps.DeleteFunc(labels, func(name, value string) bool { return file.Labels[name] == "" && sideValue.MatchString(value) })
+			key := file.Group + label.Key(labels)
+			if file.Side == block.Unpaired {
+				key += file.Source
+			}
+			if _, seen := index[key]; !seen {
+				index[key] = len(all)
+				all = append(all, reading{file: file, labels: labels})
+			}
+			all[index[key]].snapshots = append(all[index[key]].snapshots, b.Snapshots...)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y reading) int { return label.Compare(x.file.Source, y.file.Source) })
+	return all
+}
+
+// addReading gives what a family of snapshots counted the labels and the fate of its run.
+func (s *subtraction) addReading(r reading) {
+	reduced, run := reduce(r.snapshots, s.percentiles), r.file.Run
+	sets.Visit(&reduced, func(item sets.Item) {
+		if item.Run == nil {
+			*item.Labels = label.Only(r.labels, label.Variant, label.Case)
+			return
+		}
+		*item.Labels, *item.Run = label.Merge(r.labels, *item.Labels), run.ID
+		if item.Excluded != nil {
+			*item.Excluded = cmp.Or(run.Excluded, r.excluded)
+		}
+	})
+	sets.Append(&s.Set, reduced)
+}

@@ -1,0 +1,196 @@
+// Package positions tells apart the timings of statements that psql did not echo.
+package positions
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// timing is one unechoed run, as a series by itself.
+type timing struct {
+	*measure.Series
+	// own are the labels that its file's path did not give. Their "benchmark" is its result's header, if it had one.
+	own, place measure.Labels
+}
+
+// script is the unechoed statements of one file, for one metric and case, in order.
+type script struct {
+	variant string
+	timings []timing
+}
+
+// Number names the unechoed timings of a set by their position, where their
+// results do not tell them apart, and then pools all series that are alike.
+//
+//	run1.txt  Time: 1.0 ms / Time: 50 ms
+//	run2.txt  Time: 1.1 ms / Time: 51 ms    "statement 1" and "statement 2", two runs each
+func Number(set *measure.Set) {
+	set.Series = separate(set.Series)
+	for _, scripts := range scriptsByCase(set) {
+		round := roundOf(scripts)
+		for _, s := range scripts {
+			if last := s.timings[len(s.timings)-1]; len(round) > 0 && len(s.timings)%len(round) != 0 {
+				set.Notes = append(set.Notes, note.Truncated.Say("This file has %s, fewer than the other runs. They are taken for the first statements of the script.",
+					unit.Plural(len(s.timings), "timing")).Advise("Run psql with -e so that each statement is echoed.").
+					About("", label.Only(last.place, label.Variant, label.Case)).At(last.Runs[0].Origin))
+			}
+			for i, t := range s.timings {
+				if len(round) > 0 {
+					t.own[label.Benchmark] = round[i%len(round)]
+				}
+				t.Labels = label.Nest([]measure.Labels{t.own}, t.place)
+			}
+		}
+	}
+	set.Series = sets.Pooled(set.Series)
+	for _, series := range set.Series {
+		set.Notes = append(set.Notes, mixedStatements(series)...)
+	}
+}
+
+// Raised returns a test for the notes that an earlier Number left in a set. Beside other files, they are raised anew or not at all.
+func Raised(set *measure.Set) func(measure.Note) bool {
+	timed := map[measure.Origin]bool{}
+	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed }) {
+		for _, run := range series.Runs {
+			timed[run.Origin] = true
+		}
+	}
+	return func(n measure.Note) bool {
+		return timed[n.Origin] && (note.Truncated.Is(n) || note.MixedStatements.Is(n))
+	}
+}
+
+// separate gives each unechoed run a series of its own.
+func separate(all []measure.Series) []measure.Series {
+	var separated []measure.Series
+	for _, series := range all {
+		if !series.Unechoed {
+			separated = append(separated, series)
+			continue
+		}
+		for run := range slices.Chunk(series.Runs, 1) {
+			single := series
+			single.Runs = run
+			separated = append(separated, single)
+		}
+	}
+	return separated
+}
+
+// numbered matches the name that a stored timing got from the files that it then stood among.
+var numbered = regexp.MustCompile(`^statement \d+(: |$)`)
+
+func scriptsByCase(set *measure.Set) [][]script {
+	places := map[string]measure.Labels{}
+	for _, file := range set.Files {
+		places[file.Source] = label.Without(file.Labels, label.Variant)
+	}
+	var all []timing
+	for i := range set.Series {
+		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup {
+			place := label.Merge(places[series.Runs[0].Source], label.Only(series.Labels, label.Variant))
+			t := timing{series, label.Unnest(series.Labels, place), place}
+			if t.own[label.Benchmark] = numbered.ReplaceAllString(t.own[label.Benchmark], ""); t.own[label.Benchmark] == "" {
+				delete(t.own, label.Benchmark)
+			}
+			all = append(all, t)
+		}
+	}
+	ofVariant := restatingVariant(set.Files)
+	return group.Map(group.By(all, func(t timing) [3]string {
+		return [3]string{t.Metric, label.Key(label.Without(t.own, label.Benchmark)), label.Key(label.Without(t.place, ofVariant...))}
+	}), func(ofCase []timing) []script {
+		return group.Map(group.By(ofCase, func(t timing) [3]string { return [3]string{t.place[label.Variant], t.Runs[0].Source, t.Runs[0].Run} }), func(timings []timing) script {
+			slices.SortStableFunc(timings, func(x, y timing) int { return x.Runs[0].Line - y.Runs[0].Line })
+			return script{timings[0].place[label.Variant], timings}
+		})
+	})
+}
+
+// restatingVariant returns the labels from paths that have one value in each variant.
+func restatingVariant(files []measure.File) []string {
+	used := group.Map(group.Filter(files, func(f measure.File) bool { return f.Skipped == "" }), func(f measure.File) measure.Labels { return f.Labels })
+	constant := label.Merge(used...)
+	for _, same := range group.By(used, func(l measure.Labels) string { return l[label.Variant] }) {
+		constant = label.Without(constant, label.Varying(same)...)
+	}
+	return append(slices.Collect(maps.Keys(constant)), label.Variant)
+}
+
+// roundOf names the statements of one round, or returns nil if positions tell nothing.
+func roundOf(scripts []script) []string {
+	longest := slices.MaxFunc(scripts, func(x, y script) int { return len(x.timings) - len(y.timings) })
+	if whole := group.Filter(scripts, func(s script) bool { return len(s.timings) == len(longest.timings) }); 2*len(whole) <= len(scripts) {
+		return nil
+	}
+	headers := make([]string, len(longest.timings))
+	variants := map[string]bool{}
+	for _, s := range scripts {
+		variants[s.variant] = true
+		for i, t := range s.timings {
+			header := t.own[label.Benchmark]
+			if header != "" && headers[i] != "" && header != headers[i] {
+				return nil
+			}
+			headers[i] = max(headers[i], header) // a failed statement has none
+		}
+	}
+	period := shortestPeriod(headers)
+	if period == 1 || period == len(headers) {
+		if len(variants) == len(scripts) {
+			return nil // one file a side: as likely repeats as different statements
+		}
+		period = len(headers)
+	}
+	uses := map[string]int{}
+	for _, header := range headers[:period] {
+		uses[header]++
+	}
+	if period == 1 {
+		return nil
+	}
+	round := slices.Clone(headers[:period])
+	for i, header := range round {
+		if header == "" || uses[header] > 1 {
+			round[i] = strings.TrimSuffix(fmt.Sprintf("statement %d: %s", i+1, header), ": ")
+		}
+	}
+	return round
+}
+
+func shortestPeriod(headers []string) int {
+	for period := 1; period < len(headers); period++ {
+		if len(headers)%period == 0 && slices.Equal(headers[period:], headers[:len(headers)-period]) {
+			return period
+		}
+	}
+	return len(headers)
+}
+
+// mixedStatements warns of a series of unechoed timings that spans more than 10x.
+func mixedStatements(series measure.Series) []measure.Note {
+	kept := group.Filter(sets.Counted(series), func(s measure.Sample) bool { return s.Value > 0 })
+	if !series.Unechoed || len(kept) < 2 || series.Role != measure.Primary {
+		return nil
+	}
+	slices.SortStableFunc(kept, func(x, y measure.Sample) int { return cmp.Compare(x.Value, y.Value) })
+	low, high := kept[0], kept[len(kept)-1]
+	if high.Value <= 10*low.Value {
+		return nil
+	}
+	return []measure.Note{note.MixedStatements.Say("%s that cannot be told apart range from %s to %s. If they are of different statements, "+
+		"figures that pool them mean nothing.", unit.Plural(len(kept), "timing"), unit.Duration(low.Value), unit.Duration(high.Value)).
+		About(series.Metric, series.Labels).At(high.Origin)}
+}

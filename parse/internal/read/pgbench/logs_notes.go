@@ -1,0 +1,127 @@
+package pgbench
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/txnlog"
+)
+
+func (f *logFile) noteDamage(damage txnlog.Damage) {
+	flag := func(flaw txnlog.Flaw, say func(more string) note.Draft) {
+		more := ""
+		if flaw.Count > 1 {
+			more = fmt.Sprintf(" It is the first of %s such lines.", unit.Grouped(int64(flaw.Count)))
+		}
+		if flaw.Count > 0 {
+			f.Notes = append(f.Notes, say(more).At(measure.Origin{Source: f.Source, Line: flaw.Line}))
+		}
+	}
+	flag(damage.Bad, func(more string) note.Draft {
+		return note.BadLines.Say("This line is not like the rest of the log, and was not used: %+q.%s", damage.Bad.Text, more).
+			Advise("Make sure that nothing else writes to the log's file.")
+	})
+	flag(damage.Cut, func(more string) note.Draft {
+		return note.Truncated.Say("The log ends in the middle of a line, which was not used: %+q. The end of the run may be missing.%s", damage.Cut.Text, more).
+			Advise("Let pgbench finish before you copy its log, and check that the disk did not fill up.")
+	})
+	flag(damage.Wild, func(more string) note.Draft {
+		return note.WildTimestamp.Say("This line's time is far from that of the lines around it. Its latency counts, but it is left off the timelines.%s", more)
+	})
+}
+
+// noteInstant tells of latencies of 0, once they are enough to move a percentile.
+func (r *loggedRun) noteInstant() {
+	if count := r.Instant(); count > 0 && count*100 >= r.Kept.Succeeded {
+		r.note(note.InstantTransactions.Say("%s of this log's latencies are exactly 0.", unit.Share(float64(count)/float64(r.Kept.Succeeded))))
+	}
+}
+
+// complete reports whether the log is known to hold every transaction of its run.
+func (r *loggedRun) complete() bool {
+	if r.summary != nil {
+		if _, known := r.summary.processed(); known {
+			return countsAgree(r, r.summary)
+		}
+	}
+	return !r.Aggregate && !r.Sampled() && !r.lacksClients() && r.shortThread == nil
+}
+
+// lacksClients tells that a thread's file is missing. Clients are numbered from 0.
+func (r *loggedRun) lacksClients() bool {
+	if r.Aggregate {
+		return r.summary != nil && len(r.files) < r.summary.count("threads")
+	}
+	n := len(r.Clients)
+	return n > 0 && (int(r.Clients[n-1]) >= n || r.summary != nil && n < r.summary.count(label.Clients))
+}
+
+// count is a number that the summary printed, or 0.
+func (in *invocation) count(name string) int {
+	number, _ := strconv.Atoi(in.block.Labels[name])
+	return number
+}
+
+// noteCoverage says where the log is not the whole of one run.
+func (r *loggedRun) noteCoverage() {
+	if r.unplaced {
+		r.note(note.UnmatchedLog.Say("It cannot be told which summary this log belongs to, so its latencies stand apart, and its throughput is not counted again."))
+	}
+	if r.Restarts > 0 {
+		r.note(note.MixedRuns.Say("Transaction numbers start again in this log, so it seems to hold several runs. They are counted as one, with the time between them.").
+			Advise("Keep each run's log in files of its own."))
+	}
+	held, compared := unit.Plural(int(r.Whole.Succeeded), "transaction"), false
+	if r.summary != nil {
+		var count int64
+		if count, compared = r.summary.processed(); compared {
+			held += fmt.Sprintf(", where %s has %s", r.summary.file.Source, unit.Grouped(count))
+		}
+	}
+	const holds = "This log holds %s. "
+	switch {
+	case r.complete():
+	case compared && !couldBePart(r, r.summary):
+		r.note(note.LogDiffers.Say(holds+"They may be of different runs.", held).Advise("Give each run a folder of its own."))
+	case r.Sampled():
+		r.note(note.SampledLog.Say(holds+"Its transaction numbers leap, as under --sampling-rate, so its percentiles are those of a sample, and it tells no throughput.", held))
+	case r.lacksClients():
+		r.note(note.LogDiffers.Say(holds+"Some of the run's clients are not in it, so a thread's file may be missing.", held).
+			Advise("pgbench writes a file for each thread; keep them together."))
+	case r.shortThread != nil:
+		r.note(note.LogDiffers.Say(holds+"%s ends long before the run's other files, so it may have been cut, or its clients aborted.", held, r.shortThread.Source).
+			Advise("Copy the logs again, and look for errors in pgbench's output."))
+	case r.Aggregate:
+		r.note(note.AggregateLog.Say(holds+"An aggregate log lacks its last interval, and gives no percentiles.", held))
+	default:
+		r.note(note.LogDiffers.Say(holds+"It may have been cut or sampled, so its percentiles may not be the run's.", held).
+			Advise("Let pgbench finish before you copy its log."))
+	}
+}
+
+// noteCopiedLogs warns of a log that is there twice, as when it lies beside its compressed copy.
+func noteCopiedLogs(runs []*loggedRun) {
+	type identity struct {
+		variant    string
+		start, end int64
+		txnlog.Outcomes
+		mean float64
+	}
+	first := map[identity]*loggedRun{}
+	for _, run := range runs {
+		mean := run.block().Distributions[0].Mean
+		if mean == nil {
+			continue
+		}
+		id := identity{run.files[0].Labels[label.Variant], run.Start, run.End, run.Whole, *mean}
+		if first[id] == nil {
+			first[id] = run
+			continue
+		}
+		run.note(note.DuplicateFile.Say("This log holds the same run as %s. Both are counted, which makes the runs look steadier than they are.", first[id].files[0].Source))
+	}
+}

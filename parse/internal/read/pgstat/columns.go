@@ -1,0 +1,103 @@
+package pgstat
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+)
+
+// reader reads one view.
+type reader struct {
+	*metric.View
+	quirks
+}
+
+// quirks are what a view needs beyond its descriptor. Most need none, and each may be left out.
+type quirks struct {
+	// sources are other names under which a query may ask for the view.
+	sources []string
+	// constant is a column that is kept, but is no counter.
+	constant string
+	// A table without a header has one of the marks in a row that passes isBareRow.
+	marks       []string
+	isBareRow   func(cells []string) bool
+	nameColumns func(*table.Table) error
+	// recognises takes the place of the test by stats_reset.
+	recognises func(*table.Table) bool
+	mayBeNull  func(counter string, labels measure.Labels) bool
+	finish     func(values map[string]float64)
+}
+
+var (
+	sqlName    = regexp.MustCompile(`\w+`)
+	prettySize = regexp.MustCompile(`^-?[\d.,]+ ?(bytes|[kKMGTP]i?B)$`)
+)
+
+// counterName is the counter that a column holds, also as total_reads or read_time_ms, or empty.
+func (r reader) counterName(column string) string {
+	for _, affix := range [...]string{"total", "sum"} {
+		if _, known := r.Counter(column); !known {
+			column = strings.TrimSuffix(strings.TrimPrefix(column, affix+"_"), "_"+affix)
+		}
+	}
+	if counter, known := r.Counter(strings.TrimSuffix(column, "_ms")); known && counter.Quantity == metric.Duration {
+		return counter.Name
+	}
+	if _, known := r.Counter(column); known || column == r.constant {
+		return column
+	}
+	return ""
+}
+
+func (r reader) hasCounter(columns []table.Column) bool {
+	if len(columns) > 0 && strings.HasPrefix(columns[0].Name, "select_") {
+		return false // the echoed query has commas and counters too
+	}
+	return slices.ContainsFunc(columns, func(c table.Column) bool { return r.counterName(c.Name) != "" })
+}
+
+// isOfView tells a dump from a table of results that has a column of the same name.
+//
+//	select wal_bytes from pg_stat_wal;    a dump, by its query
+//	wal_bytes | stats_reset               a dump
+//	wal_records | wal_bytes               a dump if that is all, in one row
+//	variant | run | wal_bytes             results
+func (r reader) isOfView(t *table.Table) bool {
+	switch {
+	case t.Columns == nil:
+		return len(t.Rows) > 0
+	case slices.ContainsFunc(sqlName.FindAllString(strings.ToLower(t.Query), -1), func(name string) bool { return name == r.Name || slices.Contains(r.sources, name) }):
+		return true
+	case r.recognises != nil:
+		return r.recognises(t)
+	}
+	return t.Index("stats_reset") >= 0 || len(t.Rows) == 1 && t.Width > 1 && len(r.counterColumns(t)) == t.Width
+}
+
+// counterColumns returns the first column of each counter, unless pg_size_pretty has rounded it.
+func (r reader) counterColumns(t *table.Table) []int {
+	var columns []int
+	seen := map[string]bool{}
+	for i, column := range t.Columns {
+		if name := r.counterName(column.Name); name != "" && !seen[name] && !isPretty(t, i) {
+			columns, seen[name] = append(columns, i), true
+		}
+	}
+	return columns
+}
+
+func isPretty(t *table.Table, column int) bool {
+	pretty := false
+	for _, row := range t.Rows {
+		if cell := row.Cells[column]; strings.ContainsAny(cell, "0123456789") {
+			if pretty = prettySize.MatchString(cell); !pretty {
+				break
+			}
+		}
+	}
+	return pretty
+}

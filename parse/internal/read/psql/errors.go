@@ -1,0 +1,92 @@
+package psql
+
+import (
+	"path"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/paths"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// PlaceErrors ties errors that were saved apart from the output, as with
+// 2>run1.err, to the timings that they spoil. It returns warnings about those
+// that it cannot, and leaves one on each file whose silence stays unexplained.
+func PlaceErrors(files []*block.File) []measure.Note {
+	timed := map[string][]*block.File{}
+	for _, file := range files {
+		if file.Skipped == "" && file.Stored == nil && file.Kind() == block.Results {
+			timed[path.Dir(file.Source)] = append(timed[path.Dir(file.Source)], file)
+		}
+	}
+	var notes []measure.Note
+	for _, file := range files {
+		if lines := file.ErrorLines; len(lines) > 0 && !excludeSilent(file, timed[path.Dir(file.Source)]) {
+			notes = append(notes, note.LooseErrors.Say("This file reports %s, but it is not clear which measurement that spoils. None was left out for it.",
+				unit.Plural(len(lines), "failed statement")).At(measure.Origin{Source: file.Source, Line: lines[0]}))
+		}
+	}
+	for _, file := range files {
+		if silent := samplesOf(file, func(s *block.Sample) bool { return s.Unexplained && s.Excluded == "" }); len(silent) > 0 {
+			file.Notes = append(file.Notes, note.SilentStatement.Say("No result precedes this timing (%d in the file are like it), though others have one. "+
+				"It is counted, but its statement may have failed unseen.", len(silent)).At(silent[0].Origin))
+		}
+	}
+	return notes
+}
+
+// excludeSilent succeeds if the errors' sibling has exactly as many timings without a result.
+//
+//	run1.out  (1 row) / Time: 4.1 ms / Time: 0.2 ms
+//	run1.err  ERROR:  division by zero               leaves out the 0.2 ms
+func excludeSilent(errors *block.File, beside []*block.File) bool {
+	if len(beside) > 1 {
+		beside = group.Filter(beside, func(f *block.File) bool { return paths.Stem(f.Source) == paths.Stem(errors.Source) })
+	}
+	if len(beside) != 1 {
+		return false
+	}
+	silent := samplesOf(beside[0], func(s *block.Sample) bool { return s.Silent && s.Counts() })
+	if len(silent) != len(errors.ErrorLines) {
+		return false
+	}
+	for i, sample := range silent {
+		sample.Excluded = sets.Failed
+		beside[0].Notes = append(beside[0].Notes, note.FailedStatement.Say("This statement has no result, and %s:%d has an error, so its time is left out.",
+			errors.Source, errors.ErrorLines[i]).At(sample.Origin))
+	}
+	errors.Skipped = "it holds only the errors of " + beside[0].Source
+	return true
+}
+
+func samplesOf(file *block.File, wanted func(*block.Sample) bool) []*block.Sample {
+	var samples []*block.Sample
+	for _, b := range file.Blocks {
+		for i := range b.Samples {
+			if wanted(&b.Samples[i]) {
+				samples = append(samples, &b.Samples[i])
+			}
+		}
+	}
+	return samples
+}
+
+// ErrorLines returns the numbers of the lines on which psql reports a failed statement.
+func ErrorLines(doc *text.Doc) []int {
+	var numbers []int
+	for _, line := range doc.Lines {
+		if !mayFail(line.Text) {
+			continue
+		}
+		// A server's log has the same words, after a prefix of its own.
+		if at := failure.FindString(line.Text); at != "" && (strings.HasPrefix(at, "psql:") || !strings.Contains(at, ": ")) {
+			numbers = append(numbers, line.Number)
+		}
+	}
+	return numbers
+}

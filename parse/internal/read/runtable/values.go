@@ -1,0 +1,160 @@
+package runtable
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+)
+
+// valueColumn turns the cells of one value column into samples.
+type valueColumn struct {
+	*column
+	template block.Sample
+	// timeUnit is that of the column's bare numbers, if it is known.
+	timeUnit string
+	// units is the column that gives the unit row by row, if there is one.
+	units *column
+
+	missing, empty, negative, unitless tally
+}
+
+// tally counts cells, and remembers the first line.
+type tally struct{ count, line int }
+
+func (t *tally) add(line int) {
+	if t.count++; t.count == 1 || line < t.line {
+		t.line = line
+	}
+}
+
+// valueColumns weighs the columns against each other, unless the user named them.
+func (s *sheet) valueColumns() []*valueColumn {
+	all := group.Map(s.withRole(valueRole), s.valueColumnOf)
+	measured := group.Map(all, func(v *valueColumn) metric.Metric { return v.Metric })
+	for _, v := range all {
+		if len(s.values) == 0 {
+			v.template.Role = v.RoleAmong(measured)
+		}
+		// A bare --better is for the values whose names say nothing, unless there is only one.
+		if v.template.Better == measure.Neither || len(all) == 1 {
+			v.template.Better = cmp.Or(s.better[""], v.template.Better)
+		}
+		v.template.Better = cmp.Or(s.better[v.name], v.template.Better)
+	}
+	return all
+}
+
+func (s *sheet) valueColumnOf(c *column) *valueColumn {
+	v, given := &valueColumn{column: c}, s.units[c.name]
+	known := c.In(given)
+	switch {
+	case unit.IsTime(cmp.Or(given, c.Spelled)):
+		v.timeUnit = cmp.Or(given, c.Spelled)
+	case given != "":
+		known.Unit = given
+	case known.Unit == unit.Milliseconds || s.mostly(c, hasTimeUnit):
+		known, v.units = known.In(unit.Milliseconds), s.unitColumn(c)
+	}
+	v.template = block.Sample{Metric: c.name, Unit: known.Unit, Better: known.Better(), Role: measure.Primary}
+	return v
+}
+
+// unitColumn finds the column that holds the units of a duration.
+func (s *sheet) unitColumn(of *column) *column {
+	for _, name := range []string{of.name + "_unit", "time_unit", "unit", "units"} {
+		if c := s.column(name); c != nil && s.mostly(c, unit.IsTime) {
+			return c
+		}
+	}
+	return nil
+}
+
+func hasTimeUnit(cell string) bool {
+	n, ok := readNumber(cell, '.')
+	return ok && n.unit != ""
+}
+
+// sample reads a row's cell; there is none for an empty one.
+func (m *valueColumn) sample(s *sheet, row int) (sample block.Sample, present bool, err error) {
+	cell, line := s.cell(row, m.column), s.rows[row].LineOf(m.index)
+	n, ok := s.number(m.column, cell)
+	sample = m.template
+	sample.Origin = s.doc.Origin(line)
+	isDuration := sample.Unit == unit.Milliseconds
+	switch {
+	case s.isMissing(m.column, cell):
+		m.missing.add(line)
+		if sample.Excluded = sets.Missing; ok {
+			sample.Value = n.Value
+		} else {
+			sample.Bounds = &measure.Bounds{} // a word has no value, not even 0
+		}
+		return sample, true, nil
+	case table.IsNull(cell):
+		m.empty.add(line)
+		return sample, false, nil
+	case !ok || n.unit != "" && !isDuration:
+		return sample, false, s.notNumber(row, m.column)
+	case n.Value < 0 && (isDuration || m.Quantity == metric.Rate):
+		m.negative.add(line)
+	}
+	if sample.Value = n.Value; m.computed == nil {
+		sample.Resolution = lex.Step(n.Plain)
+	}
+	if m.units != nil && n.unit == "" {
+		if n.unit = s.cell(row, m.units); !unit.IsTime(n.unit) {
+			return sample, false, s.doc.At(line, fmt.Errorf("%.40q in column %s is no unit of time; write one such as ms or s", n.unit, m.units.name))
+		}
+	}
+	if written := cmp.Or(n.unit, m.timeUnit); written != "" {
+		sample.Value, _ = unit.ToMilliseconds(sample.Value, written)
+		sample.Resolution, _ = unit.ToMilliseconds(sample.Resolution, written)
+	} else if isDuration {
+		m.unitless.add(line)
+	}
+	return sample, true, nil
+}
+
+func (s *sheet) noteMetrics(metrics []*valueColumn) {
+	var missing tally
+	var counts []string
+	for _, m := range metrics {
+		m.note(s)
+		if m.missing.count > 0 {
+			missing.add(m.missing.line)
+			counts = append(counts, fmt.Sprintf("%s of %s", unit.Plural(m.missing.count, "value"), m.name))
+		}
+	}
+	if counts != nil {
+		s.doc.Note(missing.line, note.MissingValues.Say("Marked as missing, and left out of the statistics: %s.", strings.Join(counts, ", ")).
+			Advise("If they are timeouts, the slowest runs are the ones left out, and their variant looks better than it is."))
+	}
+}
+
+func (m *valueColumn) note(s *sheet) {
+	raise := func(line int, draft note.Draft) { s.doc.Note(line, draft.About(m.name, nil)) }
+	if m.empty.count > 0 {
+		raise(m.empty.line, note.EmptyValues.Say("%s is empty in %s, which gave no value.", m.name, unit.Plural(m.empty.count, "row")))
+	}
+	if m.negative.count > 0 {
+		raise(m.negative.line, note.NegativeValues.Say("%s is negative in %s, which no run can have measured.", m.name, unit.Plural(m.negative.count, "row")))
+	}
+	if m.unitless.count > 0 {
+		raise(s.first, note.UnitAssumed.Say("Nothing gives the unit of %s, so it was read as milliseconds.", m.name).
+			Advise(fmt.Sprintf("For another, pass --value NAME:UNIT, as in --value %s:s.", m.name)))
+	}
+	if m.template.Better == measure.Neither && m.template.Role == measure.Primary {
+		raise(s.first, note.DirectionUnknown.Say("The name %s does not tell whether more is better, so a change is neither a gain nor a loss.", m.name).
+			Advise(fmt.Sprintf("Pass --better %s=higher or --better %[1]s=lower.", m.name)))
+	}
+}

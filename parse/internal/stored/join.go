@@ -1,0 +1,125 @@
+package stored
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/positions"
+)
+
+// Variants returns those of the stored results that are no side themselves. One that is must have a single variant.
+func Variants(files []*block.File) ([]measure.Variant, error) {
+	var variants []measure.Variant
+	for _, file := range files {
+		if file.Labels[label.Variant] == "" {
+			variants = append(variants, file.Stored.Variants...)
+		} else if names := variantNames(file.Stored); len(names) > 1 {
+			return nil, fmt.Errorf("%s: this stored result has the variants %s; pick one, as in %s",
+				file.Source, strings.Join(names, ", "), label.ShellWord(file.Source+"#"+names[0]))
+		}
+	}
+	return variants, nil
+}
+
+// LabelNames lists the series' labels that are not also settings. A heading of
+// such a name is a label on all sides: one with a single case had no reason to make it one.
+func LabelNames(files []*block.File) []string {
+	var all []string
+	for _, file := range files {
+		names := label.Merge(group.Map(file.Stored.Series, func(s measure.Series) measure.Labels { return s.Labels })...)
+		for _, settings := range file.Stored.Settings {
+			names = label.Without(names, slices.Collect(maps.Keys(settings.Values))...)
+		}
+		all = slices.AppendSeq(all, maps.Keys(names))
+	}
+	return all
+}
+
+// Join adds the stored results, once they have their places, to the set of the
+// raw files. labelling lists the headings that are labels. Series are not yet pooled.
+func Join(set *measure.Set, files []*block.File, labelling []string, options Options) {
+	if len(files) == 0 {
+		return
+	}
+	owners, seen := map[string]int{}, map[runIdentity]bool{}
+	for _, record := range group.Filter(set.Files, func(f measure.File) bool { return f.Skipped == "" }) {
+		owners[record.Source]++
+	}
+	for _, file := range files {
+		for _, source := range file.Stored.Sources {
+			owners[source.Source]++
+		}
+	}
+	countFresh(set, seen)
+	for _, file := range files {
+		s := file.Stored
+		s.Notes = slices.DeleteFunc(s.Notes, positions.Raised(&s.Set))
+		options.applyTo(file)
+		relabel(file, labelling)
+		if fresh, all := countFresh(&s.Set, seen); fresh == 0 && all > 1 {
+			set.Notes = append(set.Notes, note.DuplicateFile.
+				Say("The runs in this stored result are also in other files. Both are counted, which makes the runs look steadier than they are.").In(file.Source))
+		}
+		// Where two sides used the same paths, the stored one's get its name in front, as an archive's members do.
+		if len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(record measure.File) bool { return owners[record.Source] > 1 }) {
+			prefix := file.Source + "/"
+			if owners[prefix]++; owners[prefix] > 1 { // one file given twice
+				prefix = fmt.Sprintf("%s (%d)/", file.Source, owners[prefix])
+			}
+			addPrefix(&s.Set, prefix)
+		}
+		s.Variants = nil
+		sets.Append(set, s.Set)
+	}
+}
+
+// runIdentity is equal for one run that is read twice.
+type runIdentity struct {
+	series string
+	origin measure.Origin
+	value  float64
+}
+
+// countFresh counts the runs of a set, and those that have not been seen, and marks them.
+func countFresh(set *measure.Set, seen map[runIdentity]bool) (fresh, all int) {
+	for _, series := range set.Series {
+		key := series.Metric + label.Key(label.Without(series.Labels, label.Benchmark))
+		for _, run := range series.Runs {
+			if all++; !seen[runIdentity{key, run.Origin, run.Value}] {
+				seen[runIdentity{key, run.Origin, run.Value}], fresh = true, fresh+1
+			}
+		}
+	}
+	return fresh, all
+}
+
+func addPrefix(set *measure.Set, prefix string) {
+	add := func(name *string) {
+		if name != nil && *name != "" {
+			*name = prefix + *name
+		}
+	}
+	sets.Visit(set, func(item sets.Item) {
+		if add(item.Run); item.Origin != nil {
+			add(&item.Origin.Source)
+		}
+		for i := range item.Samples {
+			add(&item.Samples[i].Source)
+			add(&item.Samples[i].Run)
+		}
+	})
+	for i, record := range set.Files {
+		add(&set.Files[i].Source)
+		for j := range record.Blocks {
+			add(&record.Blocks[j].Run)
+		}
+	}
+}
