@@ -3,12 +3,8 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
-	"math"
-	"slices"
-
-	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -40,121 +36,57 @@ type Options struct {
 	Strict bool
 }
 
-// analysis builds a Result step by step.
-type analysis struct {
-	Result
-	options Options
-	// margin is a difference of logarithms.
-	margin float64
-	// boundsOnly holds the indexes of the series whose estimates must not be compared.
-	boundsOnly map[int]bool
-	ruleUsed   map[int]bool
+// Rule changes how some comparisons are judged. Where several rules set one
+// thing, the last wins.
+type Rule struct {
+	// Metric may hold the wildcard *; empty matches every metric. A rule that
+	// names a metric in full also makes it count towards the answer and the gate.
+	Metric string
+	// Labels must all match, the candidate's name being the label "variant". Values may hold *.
+	Labels measure.Labels
+	// MarginPct and NoisePct are as in Options; 0 leaves them as they are.
+	MarginPct, NoisePct float64
+	// Gate makes Check withhold its judgement if the rule matches nothing.
+	Gate bool
+	// Ignore keeps the comparisons out of the answer and the gate.
+	Ignore bool
+	// Accept is the reason why a regression does not fail the gate, as long
+	// as it is no larger than UpToPct, if that is not 0.
+	Accept  string
+	UpToPct float64
+	// Origin is where the rule was written, for messages.
+	Origin measure.Origin
 }
 
 // Describe sums up a set without comparing anything. The set is not changed.
 func Describe(set *measure.Set, options Options) (*Result, error) {
-	a, err := begin(set, options)
+	s, err := begin(set, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.describe(); err != nil {
+	overview, err := s.describe()
+	if err != nil {
 		return nil, err
 	}
-	a.Answer = a.describingAnswer()
-	return a.finish(), nil
+	return s.finish(publicResult(overview, findings{}), overview.Answer()), nil
 }
 
 // Compare describes a set, and judges each variant against the baseline. The
 // set is not changed.
 func Compare(set *measure.Set, options Options) (*Result, error) {
-	a, err := begin(set, options)
+	s, err := begin(set, options)
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := a.variantPairs()
+	pairs, err := s.pairs()
 	if err != nil {
 		return nil, err
 	}
-	if err := a.describe(); err != nil {
+	overview, err := s.describe()
+	if err != nil {
 		return nil, err
 	}
-	a.judgeAll(pairs, stat.BenjaminiHochberg, discoveryRate)
-	a.noteIdleRules()
-	return a.finish(), nil
-}
-
-// judgeAll counts as findings the changes whose p, once corrected, is at most level.
-func (a *analysis) judgeAll(pairs []variantPair, correct func([]float64) []float64, level float64) {
-	a.compareVariants(pairs)
-	a.adjust(correct, level)
-	a.summarize()
-	a.noteEvidence()
-	a.noteStoredBaselines(pairs)
-	a.noteBottlenecks(pairs)
-	a.Answer = a.comparingAnswer()
-}
-
-func begin(set *measure.Set, options Options) (*analysis, error) {
-	for _, percent := range []float64{options.MarginPct, options.NoisePct} {
-		if !(percent >= 0 && percent < 1e6) {
-			return nil, fmt.Errorf("%v%% cannot be a margin or a noise level", percent)
-		}
-	}
-	a := &analysis{options: options, boundsOnly: map[int]bool{}, ruleUsed: map[int]bool{}, Result: Result{Schema: schema, Generator: generator, Set: ownCopy(set)}}
-	a.MarginPct = cmp.Or(options.MarginPct, defaultMarginPct)
-	a.margin = math.Log1p(a.MarginPct / 100)
-	if options.NoisePct > 0 {
-		a.NoisePct = &options.NoisePct
-	}
-	if err := a.keepWhere(options.Where); err != nil {
-		return nil, err
-	}
-	if len(options.By) > 0 {
-		if err := a.regroup(options.By); err != nil {
-			return nil, err
-		}
-	}
-	return a, a.merge(options.Merge)
-}
-
-// ownCopy copies the set's lists, without what an earlier analysis added.
-func ownCopy(set *measure.Set) measure.Set {
-	return measure.Set{
-		Variants:      slices.Clone(set.Variants),
-		Series:        slices.DeleteFunc(slices.Clone(set.Series), func(s measure.Series) bool { return s.Derived }),
-		Distributions: slices.Clone(set.Distributions),
-		IO:            slices.Clone(set.IO),
-		Counters:      slices.Clone(set.Counters), Events: slices.Clone(set.Events),
-		Timelines: slices.Clone(set.Timelines),
-		Runs:      slices.Clone(set.Runs),
-		Settings:  slices.Clone(set.Settings),
-		Files:     slices.Clone(set.Files),
-		Notes:     slices.DeleteFunc(slices.Clone(set.Notes), func(n measure.Note) bool { return n.Derived }),
-	}
-}
-
-func (a *analysis) describe() error {
-	a.profileIO()
-	a.poolLatencies()
-	a.derivePercentiles()
-	a.deriveShares()
-	if err := a.findSweep(); err != nil {
-		return err
-	}
-	a.describeSeries()
-	a.diagnoseRuns()
-	return nil
-}
-
-func (a *analysis) finish() *Result {
-	slices.SortStableFunc(a.Notes, func(x, y measure.Note) int {
-		return cmp.Compare(y.Severity, x.Severity) // warnings first
-	})
-	fillEmpty(&a.Result)
-	return &a.Result
-}
-
-func (a *analysis) note(note measure.Note) {
-	note.Derived = true
-	a.Notes = append(a.Notes, note)
+	found, answer := s.judge(overview, pairs, judge.Discoveries())
+	s.raise(diagnose.IdleRules(s.rules.Idle()))
+	return s.finish(publicResult(overview, found), answer), nil
 }

@@ -1,6 +1,9 @@
 package compare
 
-import "github.com/pgverdict/pgverdict/measure"
+import (
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/measure"
+)
 
 const (
 	schema    = 1
@@ -49,10 +52,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	Regressed    Verdict = "regressed"
-	Improved     Verdict = "improved"
-	NoChange     Verdict = "no change"
-	Inconclusive Verdict = "inconclusive"
+	Regressed    = Verdict(judge.Regressed)
+	Improved     = Verdict(judge.Improved)
+	NoChange     = Verdict(judge.NoChange)
+	Inconclusive = Verdict(judge.Inconclusive)
 )
 
 // Method is the way in which a comparison got its interval, or why it has none.
@@ -60,14 +63,14 @@ type Method string
 
 // The methods, which docs/method.md describes.
 const (
-	Welch        Method = "welch"
-	Trimmed      Method = "trimmed"
-	Paired       Method = "paired"
-	AssumedNoise Method = "assumed-noise"
-	SingleRun    Method = "single-run"
-	BucketBounds Method = "bucket-bounds"
-	Shares       Method = "shares"
-	NoRatio      Method = "no-ratio"
+	Welch        = Method(judge.Welch)
+	Trimmed      = Method(judge.Trimmed)
+	Paired       = Method(judge.Paired)
+	AssumedNoise = Method(judge.AssumedNoise)
+	SingleRun    = Method(judge.SingleRun)
+	BucketBounds = Method(judge.BucketBounds)
+	Shares       = Method(judge.Shares)
+	NoRatio      = Method(judge.NoRatio)
 )
 
 // Change is a ratio with its uncertainty.
@@ -128,15 +131,8 @@ type Comparison struct {
 	BaseSeries      []int `json:"base_series"`
 	CandidateSeries []int `json:"candidate_series"`
 
-	// onCurve marks a repeated point of a curve that is also judged whole.
-	onCurve bool
-	// untrimmedWorstPct is the worse end of the plain interval, where trimming hides a difference.
-	untrimmedWorstPct float64
-	// provenRise is the log ratio that the bounds of buckets prove, where there is no estimate.
-	provenRise float64
-	// These come from rules.
-	noisePct, acceptedUpToPct float64
-	accepted                  string
+	// acceptance lets Checks pass what a rule accepts, where there was no gate.
+	acceptance judge.Acceptance
 }
 
 // Summary is the geometric mean of one metric's changes over several cases.
@@ -177,20 +173,22 @@ type SettingChange struct {
 	Load bool `json:"load"`
 }
 
-// Description sums up the runs of one series that were not excluded.
-type Description struct {
-	// Series indexes the result's Series.
-	Series int `json:"series"`
-	// Case holds the labels that tell the series from others of its variant.
-	Case measure.Labels `json:"case"`
-	N    int            `json:"n"`
-	Mean float64        `json:"mean"`
-	// Geomean is nil unless all values are positive.
-	Geomean *float64 `json:"geomean"`
-	// CVPct is the sample standard deviation as a percentage of the mean.
-	CVPct *float64 `json:"cv_pct"`
-	Min   float64  `json:"min"`
-	Max   float64  `json:"max"`
-	// Percentiles are over runs, as percentile_cont computes them.
-	Percentiles map[string]float64 `json:"percentiles"`
+// Stretch is three neighbouring points of a curve, and the one of them whose change is the median.
+type Stretch struct {
+	// From and To are values of the sweep's X.
+	From           string  `json:"from"`
+	To             string  `json:"to"`
+	ChangePct      float64 `json:"change_pct"`
+	BaseValue      float64 `json:"base_value"`
+	CandidateValue float64 `json:"candidate_value"`
+}
+
+// Sweep says how the cases of a parameter sweep are laid out.
+type Sweep struct {
+	// X is the label along which curves run.
+	X string `json:"x"`
+	// Factors are the labels that tell curves apart.
+	Factors []string `json:"factors"`
+	// Judged says that whole curves get verdicts, as they do when the user names X.
+	Judged bool `json:"judged"`
 }

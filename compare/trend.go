@@ -1,14 +1,8 @@
 package compare
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-
+	"github.com/pgverdict/pgverdict/compare/internal/trend"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -38,9 +32,6 @@ type HistoryPoint struct {
 	Runs  int     `json:"runs"`
 	// Origin is that of the first run.
 	measure.Origin
-
-	labels measure.Labels
-	rank   int
 }
 
 // Newest sets the last point of a history against the others of its stretch.
@@ -82,123 +73,24 @@ type ChangePoint struct {
 // where its level changed. Options.X names the label that orders the points;
 // without it, dates do. The set is not changed.
 func Trend(set *measure.Set, options Options) (*Result, error) {
-	a, err := begin(set, options)
+	s, err := begin(set, options)
 	if err != nil {
 		return nil, err
 	}
-	a.derivePercentiles()
-	if !slices.ContainsFunc(a.Series, func(s measure.Series) bool { return s.Role == measure.Primary }) {
-		return nil, errors.New("there is no throughput, time or latency to follow; name a table's column with --value")
-	}
-	x, observed, err := a.observe()
+	s.addPercentiles()
+	t, err := trend.Follow(&s.set, options.X, s.terms.Margin())
 	if err != nil {
 		return nil, err
 	}
-	settings := a.settingsByPoint()
-	for _, same := range a.splitHistories(observed) {
-		a.Histories = append(a.Histories, a.historyOf(x, same))
-	}
-	a.nameCases()
-	for i := range a.Histories {
-		a.Histories[i].Ended = a.Histories[i].endedBefore(observed[len(observed)-1])
-		a.findChanges(i, settings)
-	}
-	a.noteUnjudged(observed[len(observed)-1].at)
-	a.Answer = a.trendAnswer()
-	return a.finish(), nil
-}
-
-func (a *analysis) historyOf(x string, observed []observation) History {
-	first := observed[0].series
-	h := History{Metric: first.Metric, Unit: first.Unit, Better: first.Better, Labels: observed[0].labels, X: x}
-	for _, same := range group.By(observed, func(o observation) int { return o.rank }) {
-		kept := runs(group.Map(same, func(o observation) measure.Sample { return o.sample }))
-		h.Points = append(h.Points, HistoryPoint{At: same[0].at, Value: *kept.centre(), Runs: len(kept), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank})
-		for _, o := range same {
-			h.Labels = label.Shared(h.Labels, o.labels)
-		}
-	}
-	return h
-}
-
-// nameCases gives each history the labels in which it differs from others of its metric.
-func (a *analysis) nameCases() {
-	sets := map[string][]measure.Labels{}
-	for _, h := range a.Histories {
-		sets[h.Metric] = append(sets[h.Metric], h.Labels)
-	}
-	varying := map[string][]string{}
-	for metric, labels := range sets {
-		varying[metric] = append(label.Varying(labels), label.Case, label.Benchmark, label.BackendType, label.IOType)
-	}
-	for i, h := range a.Histories {
-		a.Histories[i].Case = label.Only(h.Labels, varying[h.Metric]...)
-	}
-}
-
-func (a *analysis) findChanges(index int, settings pointSettings) {
-	h := &a.Histories[index]
-	logs := stat.Logs(group.Map(h.Points, func(p HistoryPoint) float64 { return p.Value }))
-	cuts := stat.ChangePoints(logs, a.margin)
-	residuals, start, last := make([]float64, len(logs)), 0, 0
-	for _, cut := range append(slices.Clone(cuts), stat.Cut{At: len(logs)}) {
-		level := stat.Median(logs[start:cut.At])
-		for i := start; i < cut.At; i++ {
-			h.Points[i].Level, residuals[i] = math.Exp(level), logs[i]-level
-		}
-		last, start = start, cut.At
-	}
-	for _, cut := range cuts {
-		before, after := h.Points[cut.At-1], h.Points[cut.At]
-		step := math.Log(after.Level) - math.Log(before.Level)
-		a.ChangePoints = append(a.ChangePoints, ChangePoint{
-			Metric: h.Metric, Unit: h.Unit, Labels: h.Labels, Case: h.Case, At: after.At, Before: before.At,
-			ChangePct: toPercent(step), LevelBefore: before.Level, LevelAfter: after.Level,
-			Verdict: h.verdictOn(step, a.margin/2), P: cut.P, Also: settings.changes(h, before, after), History: index, Point: cut.At,
+	s.raise(t.Notes)
+	result := Result{Histories: group.Map(t.Histories, publicHistory)}
+	for _, change := range t.Changes {
+		h := result.Histories[change.History]
+		before, after := h.Points[change.Point-1], h.Points[change.Point]
+		result.ChangePoints = append(result.ChangePoints, ChangePoint{
+			Metric: h.Metric, Unit: h.Unit, Labels: h.Labels, Case: h.Case, At: after.At, Before: before.At, LevelBefore: before.Level, LevelAfter: after.Level,
+			ChangePct: change.ChangePct, Verdict: Verdict(change.Verdict), P: change.P, Also: change.Also, History: change.History, Point: change.Point,
 		})
 	}
-	if end := len(logs) - 1; !h.short() && !h.Ended {
-		gap, reach := logs[end]-stat.Median(logs[last:end]), stat.UsualReach(residuals[:end], a.margin)
-		h.Newest = &Newest{ChangePct: toPercent(gap), UsualPct: toPercent(reach), StandsOut: math.Abs(gap) >= reach, Verdict: h.verdictOn(gap, reach)}
-		for i := end; h.Newest.StandsOut && i >= last && math.Copysign(1, gap)*(logs[i]-logs[end]+gap) >= reach; i-- {
-			h.Newest.InARow++
-		}
-	}
-}
-
-func (h *History) short() bool { return len(h.Points) < stat.MinHistory }
-
-// endedBefore allows a history as long a pause as it has had before, and the rest of its last day.
-func (h *History) endedBefore(newest observation) bool {
-	last, pause := h.Points[len(h.Points)-1], 1
-	for i := 1; i < len(h.Points); i++ {
-		pause = max(pause, h.Points[i].rank-h.Points[i-1].rank)
-	}
-	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.At)
-}
-
-func (h *History) verdictOn(step, least float64) Verdict {
-	switch {
-	case math.Abs(step) < least:
-		return NoChange
-	case h.Better == measure.Neither:
-		return Inconclusive
-	case (step > 0) == (h.Better == measure.Higher):
-		return Improved
-	}
-	return Regressed
-}
-
-func (a *analysis) noteUnjudged(newest string) {
-	for _, h := range a.Histories {
-		if h.short() {
-			a.note(measure.Note{Code: "short-history", Severity: measure.Warning, Origin: h.Points[0].Origin, Metric: h.Metric, Labels: h.Labels,
-				Message: fmt.Sprintf("The history of %s is too short to find a change in: it has %d of the %d points needed.", h.name(), len(h.Points), stat.MinHistory),
-				Advice:  "Keep collecting, or set two builds against each other with pgverdict compare."})
-		} else if h.Ended {
-			a.note(measure.Note{Code: "history-ended", Severity: measure.Warning, Origin: h.Points[len(h.Points)-1].Origin, Metric: h.Metric, Labels: h.Labels,
-				Message: fmt.Sprintf("The history of %s ends at %s, while others go on to %s.", h.name(), h.Points[len(h.Points)-1].At, newest),
-				Advice:  "See whether the benchmark still runs, or has been renamed."})
-		}
-	}
+	return s.finish(result, t.Answer()), nil
 }

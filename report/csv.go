@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -144,11 +147,15 @@ func measurementRecords(result *compare.Result) []record {
 	for _, d := range result.Distributions {
 		records = append(records, distributionRecords(d)...)
 	}
-	for _, row := range result.IO {
-		for _, name := range measure.IOCounters() {
-			if value, known := row.Counters[name]; known {
-				r := recordOf("io", name, metric.Of(name).Unit, row.Labels, row.Origin)
-				r.Value, r.Excluded = &value, cell(row.Excluded)
+	for _, row := range sets.Counters(&result.Set) {
+		kind, view, names := "counter", row.View, slices.Sorted(maps.Keys(row.Values))
+		if row.View == metric.StatIO.Name {
+			kind, view, names = "io", "", measure.IOCounters()
+		}
+		for _, name := range names {
+			if value, known := row.Values[name]; known {
+				r := recordOf(kind, name, metric.Of(name).Unit, row.Labels, row.Origin)
+				r.Value, r.Code, r.Excluded = &value, cell(view), cell(row.Excluded)
 				records = append(records, r)
 			}
 		}

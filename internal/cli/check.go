@@ -3,12 +3,12 @@ package cli
 import (
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -57,19 +57,19 @@ func (c *call) check(set *measure.Set, options compare.Options) (*compare.Result
 	return result, err
 }
 
-var budgetedPercentile = regexp.MustCompile(`^\s*\w+_p(\d+(?:\.\d+)?)\s*[{<>]`)
+var budgetedMetric = regexp.MustCompile(`[\w.]+`)
 
 // addBudgetedPercentiles computes each percentile that a budget names.
 func (f *flags) addBudgetedPercentiles() {
 	for _, limit := range f.compare.Limits {
-		m := budgetedPercentile.FindStringSubmatch(limit)
-		if m == nil {
+		percent, named := metric.PercentOf(budgetedMetric.FindString(limit))
+		if !named {
 			continue
 		}
 		if len(f.parse.Percentiles) == 0 {
 			f.parse.Percentiles = hist.DefaultPercentiles()
 		}
-		if percent, err := strconv.ParseFloat(m[1], 64); err == nil && percent <= 100 && !slices.Contains(f.parse.Percentiles, percent) {
+		if !slices.Contains(f.parse.Percentiles, percent) {
 			f.parse.Percentiles = append(f.parse.Percentiles, percent)
 		}
 	}

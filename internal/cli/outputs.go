@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
 	"github.com/pgverdict/pgverdict/report"
@@ -102,11 +103,12 @@ func container(source string) string {
 // forgetOutputs drops the mention of reports that are about to be replaced, so
 // that running a command twice gives the same bytes twice.
 func forgetOutputs(set *measure.Set, outputs []output) {
-	isOutput := func(source string) bool {
-		return slices.ContainsFunc(outputs, func(o output) bool { return o.is(source) })
+	own := map[string]bool{}
+	for _, file := range set.Files {
+		own[file.Source] = file.Skipped != "" && slices.ContainsFunc(outputs, func(o output) bool { return o.is(file.Source) })
 	}
-	set.Files = slices.DeleteFunc(set.Files, func(f measure.File) bool { return f.Skipped != "" && isOutput(f.Source) })
-	set.Notes = slices.DeleteFunc(set.Notes, func(n measure.Note) bool { return n.Code == "skipped-file" && isOutput(n.Source) })
+	set.Files = slices.DeleteFunc(set.Files, func(f measure.File) bool { return own[f.Source] })
+	sets.Keep(set, func(item sets.Item) bool { return item.Origin == nil || !own[item.Origin.Source] })
 }
 
 // writeOutputs renders everything before it touches any file.

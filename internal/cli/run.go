@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/source"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
@@ -64,9 +65,9 @@ func (c *call) run(j job) error {
 
 // withUnreadLine adds the first line that could not be read, which may be why something is missing.
 func withUnreadLine(err error, set *measure.Set) error {
-	for _, note := range set.Notes {
-		if note.Code == "bad-lines" {
-			return fmt.Errorf("%w\n%s:%d: %s", err, note.Source, note.Line, note.Message)
+	for _, n := range set.Notes {
+		if note.BadLines.Is(n) {
+			return fmt.Errorf("%w\n%s:%d: %s", err, n.Source, n.Line, n.Message)
 		}
 	}
 	return err

@@ -4,6 +4,7 @@ package label
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -225,4 +226,24 @@ func Unnest(labels, outer measure.Labels) measure.Labels {
 		}
 	}
 	return own
+}
+
+// VaryingWithin returns the names that tell the cases of any one variant apart.
+func VaryingWithin(sets []measure.Labels) []string {
+	byVariant := map[string][]measure.Labels{}
+	for _, labels := range sets {
+		byVariant[labels[Variant]] = append(byVariant[labels[Variant]], labels)
+	}
+	var names []string
+	for _, same := range byVariant {
+		names = append(names, Varying(same)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// Fits matches a value against a pattern in which only * is special.
+func Fits(pattern, value string) bool {
+	escaped := strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00").Replace(pattern)
+	matched, err := path.Match(escaped, strings.ReplaceAll(value, "/", "\x00"))
+	return err == nil && matched
 }

@@ -1,9 +1,12 @@
 package metric
 
 import (
+	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 // known is filled while the package is initialised, and never changes afterwards.
@@ -16,6 +19,10 @@ func define(m Metric) Metric {
 
 func duration(name, title string, traits Trait) Metric {
 	return define(Metric{Name: name, Unit: unit.Milliseconds, Quantity: Duration, Title: title, Traits: traits})
+}
+
+func distribution(name, heading string, traits Trait) Metric {
+	return define(Metric{Name: name, Unit: unit.Milliseconds, Quantity: Duration, Heading: heading, Traits: traits})
 }
 
 // The metrics that pgverdict itself names. Those of statistics views are in views.go.
@@ -35,10 +42,10 @@ var (
 
 // The metrics of distributions.
 var (
-	TransactionLatency = duration("latency", "", Latency)
-	ServiceTime        = duration("service_time", "", Part)
-	Lag                = duration("lag", "", Part)
-	IOLatency          = duration("io_latency", "", Latency)
+	TransactionLatency = distribution("latency", "Transactions", Latency)
+	ServiceTime        = distribution("service_time", "Service time: latency less the lag", Part)
+	Lag                = distribution("lag", "Schedule lag", Part)
+	IOLatency          = distribution("io_latency", "", Latency)
 )
 
 const perTransaction = "_per_txn"
@@ -51,7 +58,8 @@ func Of(name string) Metric {
 	if total, each := strings.CutSuffix(name, perTransaction); each {
 		return Of(total).PerTransaction()
 	}
-	if whole, figure := SplitFigure(name); isRank(figure) && known[whole].Quantity == Duration {
+	whole, figure := SplitFigure(name)
+	if _, ranked := PercentOf(name); ranked && known[whole].Quantity == Duration {
 		m := known[whole].Figure(figure)
 		m.Traits |= Percentile
 		return m
@@ -85,6 +93,23 @@ func SplitFigure(name string) (distribution, figure string) {
 	return name[:max(0, at)], name[at+1:]
 }
 
-func isRank(figure string) bool {
-	return len(figure) > 1 && figure[0] == 'p' && strings.Trim(figure[1:], "0123456789.") == ""
+// PercentOf returns 99.9 for "latency_p99.9". It reports false for a name that is no percentile of another.
+func PercentOf(name string) (float64, bool) {
+	whole, figure := SplitFigure(name)
+	digits, isRank := strings.CutPrefix(figure, "p")
+	if !isRank || whole == "" || !lex.StartsWithDigit(digits) {
+		return 0, false
+	}
+	percent, err := strconv.ParseFloat(digits, 64)
+	return percent, err == nil && percent <= 100
 }
+
+// OfSeries is Of for a series, whose own unit holds.
+func OfSeries(s measure.Series) Metric {
+	m := Of(s.Metric)
+	m.Unit = s.Unit
+	return m
+}
+
+// IsShare is a quick test for the quantity Share.
+func IsShare(name string) bool { return known[name].Quantity == Share }

@@ -61,8 +61,8 @@ type Metric struct {
 	Traits   Trait
 	// Spelled is the unit within the name, such as the "s" of "elapsed_s".
 	Spelled string
-	// Title begins a sentence or a heading; it is empty where the name serves.
-	Title string
+	// Title begins a sentence, and Heading stands above a distribution. They are empty where the name serves.
+	Title, Heading string
 	// View is the statistics view that counts it, or nil.
 	View *View
 	// Total is the name of what a figure per transaction is taken from; otherwise it is empty.
@@ -127,7 +127,7 @@ func (m Metric) RoleAmong(all []Metric) measure.Role {
 	return measure.Primary
 }
 
-// Series returns a series of the metric that has no runs yet.
-func (m Metric) Series(role measure.Role, labels measure.Labels) measure.Series {
-	return measure.Series{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: labels}
+// Derived returns a series of the metric for the analysis to fill.
+func (m Metric) Derived(role measure.Role, labels measure.Labels) measure.Series {
+	return measure.Series{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: labels, Derived: true}
 }

@@ -151,7 +151,7 @@ func (m Metric) settled(words []string) Metric {
 			m.Traits &^= RunLength
 		}
 	case Amount:
-		if m.Unit = unit.Count; words[len(words)-1] == unit.Bytes {
+		if m.Unit = unit.Count; slices.Contains(words, unit.Bytes) {
 			m.Unit = unit.Bytes
 		}
 	default:

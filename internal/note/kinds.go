@@ -50,8 +50,7 @@ var (
 		"Move the file into a variant's folder, or say how files are named with --pattern.")
 	Unpaired = define("unpaired", info|ofPairing, "A block of [a post](posts.md) is compared with nothing", pickBlocks)
 	NoRatio  = define("no-ratio", warning, "Values of zero or less, or no usable run, leave nothing to judge", "")
-	NoDate   = define("no-date", warning, "A run has no place in a [history](history.md)",
-		"Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x.")
+	NoDate   = define("no-date", warning, "A run has no place in a [history](history.md)", "")
 )
 
 const pickBlocks = "To choose what is compared, give two blocks as FILE#N; pgverdict inspect shows the numbers."

@@ -101,3 +101,13 @@ func (r Runs) Hull() (low, high float64) {
 	}
 	return low, high
 }
+
+// InVariantOrder puts the items of each variant together, in the order of the variants.
+func InVariantOrder[T any](variants []measure.Variant, items []T, variantOf func(T) string) []T {
+	at := func(same []T) int {
+		return slices.IndexFunc(variants, func(v measure.Variant) bool { return v.Name == variantOf(same[0]) })
+	}
+	groups := group.By(items, variantOf)
+	slices.SortStableFunc(groups, func(x, y []T) int { return at(x) - at(y) })
+	return slices.Concat(groups...)
+}

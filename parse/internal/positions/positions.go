@@ -122,10 +122,7 @@ func scriptsByCase(set *measure.Set) [][]script {
 // restatingVariant returns the labels from paths that have one value in each variant.
 func restatingVariant(files []measure.File) []string {
 	used := group.Map(group.Filter(files, func(f measure.File) bool { return f.Skipped == "" }), func(f measure.File) measure.Labels { return f.Labels })
-	constant := label.Merge(used...)
-	for _, same := range group.By(used, func(l measure.Labels) string { return l[label.Variant] }) {
-		constant = label.Without(constant, label.Varying(same)...)
-	}
+	constant := label.Without(label.Merge(used...), label.VaryingWithin(used)...)
 	return append(slices.Collect(maps.Keys(constant)), label.Variant)
 }
 

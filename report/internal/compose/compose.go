@@ -57,7 +57,7 @@ func newComposer(result *compare.Result, options Options) *composer {
 func (c *composer) document(answer string, sections ...doc.Section) *doc.Document {
 	return &doc.Document{
 		Title: cmp.Or(c.options.Title, c.title()), Answer: answer,
-		Variants: group.Map(group.By(c.Variants, func(v measure.Variant) string { return v.Name }), func(same []measure.Variant) string { return same[0].Name }),
+		Variants: group.Unique(group.Map(c.Variants, func(v measure.Variant) string { return v.Name })),
 		Sections: slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Blocks) == 0 }),
 	}
 }

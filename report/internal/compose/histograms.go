@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -56,7 +57,7 @@ func partRank(d measure.Distribution) int {
 	if d.Labels[label.Script] != "" {
 		return 3
 	}
-	return map[string]int{"service_time": 1, "lag": 2}[d.Metric]
+	return map[string]int{metric.ServiceTime.Name: 1, metric.Lag.Name: 2}[d.Metric]
 }
 
 func isLog(l compare.Latency) bool { return l.Pooled.MeanBounds == nil }
@@ -71,7 +72,7 @@ func timeTaken(d measure.Distribution) float64 {
 // hasCompared reports whether the first table has these percentiles already, with their intervals.
 func (c *composer) hasCompared(same []compare.Latency) bool {
 	return len(c.primary) <= briefRows && slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
-		return x.CIPct != nil && x.Metric == same[0].Pooled.Metric+"_p99" && label.Key(x.Case) == label.Key(same[0].Case)
+		return x.CIPct != nil && x.Metric == metric.Of(same[0].Pooled.Metric).Figure("p99").Name && label.Key(x.Case) == label.Key(same[0].Case)
 	})
 }
 
@@ -112,7 +113,7 @@ func latencyTitle(l compare.Latency) string {
 	if !isLog(l) {
 		return cmp.Or(label.Title(l.Case), l.Pooled.Metric)
 	}
-	name := map[string]string{"latency": "Transactions", "service_time": "Service time: latency less the lag", "lag": "Schedule lag"}[l.Pooled.Metric]
+	name := metric.Of(l.Pooled.Metric).Heading
 	return joined(", ", cmp.Or(name, l.Pooled.Metric), label.Title(l.Case))
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -28,7 +29,7 @@ func Inspection(result *compare.Result, options Options) *doc.Document {
 			return joined("; ", fmt.Sprintf("#%d, %s, %s: %s", b.Number, lineRange(b), b.Format, b.Content), label.Pairs(b.Labels), joinedRun(file, b))
 		})})
 	}
-	c.notes = indexNotes(group.Filter(c.Notes, func(n measure.Note) bool { return !n.Derived && n.Code != "skipped-file" }))
+	c.notes = indexNotes(group.Filter(c.Notes, func(n measure.Note) bool { return !n.Derived && !note.SkippedFile.Is(n) }))
 	answer := fmt.Sprintf("Read %s in %s.", unit.Plural(blocks, "block"), unit.Plural(len(c.Files)-skipped, "file"))
 	if skipped > 0 {
 		answer += fmt.Sprintf(" Skipped %s.", unit.Plural(skipped, "file"))

@@ -3,12 +3,12 @@ package compose
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -18,8 +18,7 @@ const maxProfiles = 12
 
 // isIO reports a comparison of pg_stat_io's counters.
 func (c *composer) isIO(x compare.Comparison) bool {
-	counter := strings.TrimSuffix(x.Metric, "_per_txn")
-	return c.Series[x.BaseSeries[0]].Derived && (counter == "io_time" || slices.Contains(measure.IOCounters(), counter))
+	return c.Series[x.BaseSeries[0]].Derived && metric.Of(x.Metric).View == metric.StatIO
 }
 
 // io sets the variants side by side, then shows where each one's I/O went.
@@ -60,7 +59,7 @@ func (c *composer) io() doc.Section {
 func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
 	all := c.ioComparisonTable(totals, "In total")
 	telling := group.Filter(totals, func(x compare.Comparison) bool {
-		return x.Primary || x.CIPct == nil || strings.HasPrefix(x.Metric, "io_time") || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
+		return x.Primary || x.CIPct == nil || metric.Of(x.Metric).Counter() == metric.IOTime.Name || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
 	})
 	left := len(totals) - len(telling)
 	if left < 4 || len(telling) == 0 || len(c.results()) == 0 {
@@ -78,14 +77,14 @@ func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption s
 		if shown[i].ChangePct == nil {
 			shown[i].Verdict = "no ratio"
 		}
-		shown[i].Metric = strings.TrimSuffix(shown[i].Metric, "_per_txn")
+		shown[i].Metric = metric.Of(shown[i].Metric).Counter()
 		if waiting && shown[i].Metric == "read_time" {
 			shown[i].Metric = "read wait"
 		}
 	}
 	table := c.comparisonTable(shown)
 	table.Caption = caption
-	if strings.HasSuffix(comparisons[0].Metric, "_per_txn") {
+	if metric.Of(comparisons[0].Metric).Total != "" {
 		table.Caption += ", per transaction"
 	}
 	return dropEmptyColumns(table)
@@ -93,11 +92,8 @@ func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption s
 
 // leavesZero reports a counter that is zero in every run of one side, and in none of the other.
 func (c *composer) leavesZero(x compare.Comparison) bool {
-	zeros := func(series int) int {
-		return len(group.Filter(c.Series[series].Runs, func(s measure.Sample) bool { return s.Value == 0 && s.Excluded == "" }))
-	}
-	base, candidate := zeros(x.BaseSeries[0]), zeros(x.CandidateSeries[0])
-	return min(x.NBase, x.NCandidate) > 0 && (base == x.NBase && candidate == 0 || base == 0 && candidate == x.NCandidate)
+	base, candidate := sets.Counted(c.Series[x.BaseSeries[0]]), sets.Counted(c.Series[x.CandidateSeries[0]])
+	return base.RisesTo(candidate) || candidate.RisesTo(base)
 }
 
 func profileName(p compare.IOProfile) string { return joined(", ", p.Variant, label.Title(p.Case)) }
@@ -125,13 +121,13 @@ func (c *composer) runTimeTable() *doc.Table {
 // figure writes one of a row's values in the unit that its name implies.
 func figure(row compare.IOFigures, name string) doc.Cell {
 	value, known := row.Values[name]
-	counter := strings.TrimSuffix(strings.TrimSuffix(name, "_per_txn"), "_avg")
-	switch base := metric.Of(counter).Unit; {
+	m := metric.Of(name)
+	switch base := m.Unit; {
 	case !known || value == 0 && base == unit.Milliseconds:
 		return words(unknown)
 	case name == "hit_ratio" || name == "time_share":
 		return number(unit.Share(value), value)
-	case base == unit.Count && counter == name && value >= 1:
+	case base == unit.Count && m.Total == "" && value >= 1:
 		return count(int64(value + 0.5))
 	default:
 		return quantity(&value, base)

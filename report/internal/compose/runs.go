@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -124,7 +125,7 @@ func (c *composer) stripChart(same []compare.Description) doc.Chart {
 		series := c.Series[d.Series]
 		variant := series.Labels[label.Variant]
 		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor)}
-		for _, sample := range spread(group.Filter(series.Runs, func(s measure.Sample) bool { return s.Excluded != "missing" })) {
+		for _, sample := range spread(group.Filter(series.Runs, func(s measure.Sample) bool { return s.Excluded != sets.Missing })) {
 			strip.Runs = append(strip.Runs, doc.Mark{
 				Value: sample.Value / scale.Factor, Hollow: sample.Excluded != "",
 				Detail: joined(", ", unit.Format(sample.Value, series.Unit, 6), place(sample.Origin), sample.Excluded),
@@ -159,7 +160,7 @@ func (c *composer) excludedTable() *doc.Table {
 		for _, sample := range series.Runs {
 			if sample.Excluded != "" && series.Role == measure.Primary && !series.Derived {
 				value := number(unit.Format(sample.Value, series.Unit, 4), sample.Value)
-				if sample.Excluded == "missing" {
+				if sample.Excluded == sets.Missing {
 					value = words(unknown)
 				}
 				table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{words(place(sample.Origin)), value, words(sample.Excluded)}})

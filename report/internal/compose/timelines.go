@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -167,7 +167,7 @@ func timeCurve(t measure.Timeline, x, y unit.Scale, points int, spread bool) doc
 	variant := t.Labels[label.Variant]
 	curve := doc.Curve{Name: cmp.Or(variant, t.Metric), Variant: variant, Detail: t.Source}
 	if spread {
-		figure := strings.TrimPrefix(t.Metric, "latency_")
+		_, figure := metric.SplitFigure(t.Metric)
 		curve.Name, curve.Dash = joined(" ", variant, figure), map[string]int{"p99": 1, "max": 2}[figure]
 	}
 	for _, point := range keepExtremes(t.Points, points) {

@@ -1,0 +1,125 @@
+package compare
+
+import (
+	"errors"
+
+	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
+	"github.com/pgverdict/pgverdict/compare/internal/gate"
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Outcome is what a gate, or one of its checks, comes to.
+type Outcome string
+
+// The outcomes. Failed wins over Undecided.
+const (
+	Passed    = Outcome(gate.Passed)
+	Failed    = Outcome(gate.Failed)
+	Undecided = Outcome(gate.Undecided)
+)
+
+// Gate is the decision that Check adds to a result.
+type Gate struct {
+	Outcome Outcome `json:"outcome"`
+	// Reasons say in sentences why.
+	Reasons []string    `json:"reasons"`
+	Checks  []GateCheck `json:"checks"`
+	// UnseenPct is the largest regression that a gated interval leaves room for.
+	UnseenPct *float64 `json:"unseen_pct"`
+	// Suspects index the comparisons that regressed before the correction, but not after it.
+	Suspects []int `json:"suspects"`
+}
+
+// GateCheck is one thing that a gate looked at.
+type GateCheck struct {
+	// Kind is "comparison", "budget" or "input".
+	Kind string `json:"kind"`
+	// Name is the same from build to build.
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
+	Message string  `json:"message"`
+	// Origin is empty where the check is about no one file.
+	measure.Origin `json:"-"`
+}
+
+// Check is Compare with a gate. A set without variants is held to the budgets alone.
+func Check(set *measure.Set, options Options) (*Result, error) {
+	var budgets []gate.Budget
+	for _, limit := range options.Limits {
+		budget, err := gate.ParseBudget(limit)
+		if err != nil {
+			return nil, err
+		}
+		budgets = append(budgets, budget)
+	}
+	s, err := begin(set, options)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := s.pairs()
+	if alone := errors.Is(err, scope.ErrOneVariant); alone && len(budgets) == 0 {
+		return nil, errors.New("there is only one variant, and so nothing to check; give a baseline, as in pgverdict check master/ patched/, " +
+			"a budget, as in --limit 'tps>=5000', or the label that makes the variants with --by")
+	} else if err != nil && (!alone || options.Base != "") {
+		return nil, err
+	}
+	overview, err := s.describe()
+	if err != nil {
+		return nil, err
+	}
+	found, answer := findings{}, overview.Answer()
+	if len(pairs) > 0 {
+		found, answer = s.judge(overview, pairs, gate.Correction())
+	}
+	evidence := gate.Evidence{
+		Pairs: pairs, Comparisons: found.comparisons, Unmatched: found.unmatched, Series: s.set.Series, Changes: found.changes,
+		IdleRules: s.rules.Idle(), Notes: s.set.Notes, Terms: gate.Terms{Strict: options.Strict, NameCandidates: len(s.set.Variants) > 2},
+	}
+	var baselines []string
+	for _, variant := range s.set.Variants {
+		if variant.Baseline && len(found.comparisons)+len(found.unmatched) > 0 {
+			baselines = append(baselines, variant.Name)
+		}
+	}
+	for _, budget := range budgets {
+		check, err := budget.Check(&s.set, baselines)
+		if err != nil {
+			return nil, err
+		}
+		evidence.Budgets = append(evidence.Budgets, check)
+	}
+	d := gate.Decide(evidence)
+	s.raise(d.Notes, diagnose.IdleRules(evidence.IdleRules))
+	result := publicResult(overview, found)
+	result.Gate = &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects}
+	for i, c := range found.comparisons {
+		if gate.IsAccepted(c) {
+			result.Comparisons[i].Accepted = c.Accept
+		}
+	}
+	return s.finish(result, d.Lead(answer)), nil
+}
+
+// Checks returns the gate's checks. Without a gate, each primary comparison is
+// one that fails on a regression, and a result without any is one that passes.
+func (r *Result) Checks() []GateCheck {
+	if r.Gate != nil {
+		return r.Gate.Checks
+	}
+	var checks []GateCheck
+	for _, c := range r.Comparisons {
+		if c.Primary {
+			check := publicCheck(gate.Terms{NameCandidates: len(r.Variants) > 2}.Check(c.judged(r.Series)))
+			if check.Outcome == Undecided {
+				check.Outcome = Passed
+			}
+			checks = append(checks, check)
+		}
+	}
+	if checks == nil {
+		return []GateCheck{{Kind: gate.OfInput, Name: "answer", Outcome: Passed, Message: r.Answer.Text}}
+	}
+	return checks
+}

@@ -1,0 +1,92 @@
+// Package describe sums up runs without comparing them.
+package describe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Description sums up the runs of one series that count. compare.Description explains the fields.
+type Description struct {
+	Series      int
+	Case        measure.Labels
+	N           int
+	Mean        float64
+	Geomean     *float64
+	CVPct       *float64
+	Min, Max    float64
+	Percentiles map[string]float64
+}
+
+// Series sums up each series that has at least so many runs to sum up.
+func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, leastRuns int) []Description {
+	var descriptions []Description
+	for i, series := range all {
+		kept := sets.Counted(series)
+		if series.Role == measure.Setup || len(kept) < leastRuns || kept.Open() {
+			continue
+		}
+		values := slices.Sorted(slices.Values(kept.Values()))
+		d := Description{
+			Series: i, Case: caseOf(series), N: len(values),
+			Mean: stat.Mean(values), Min: values[0], Max: values[len(values)-1], Percentiles: map[string]float64{},
+		}
+		if kept.Positive() {
+			d.Geomean = judge.Centre(kept)
+		}
+		if d.N > 1 && d.Mean != 0 {
+			d.CVPct = new(100 * stat.Stddev(values) / math.Abs(d.Mean))
+		}
+		for _, percent := range hist.DefaultPercentiles() {
+			// A percentile says something only with a run beyond it.
+			if percent == 50 || float64(d.N)*(100-percent) >= 100-1e-9 {
+				d.Percentiles[hist.Name(percent)] = stat.Percentile(values, percent)
+			}
+		}
+		descriptions = append(descriptions, d)
+	}
+	return descriptions
+}
+
+// Shares makes series of the runs' shares of failed or of skipped transactions.
+func Shares(runs []measure.Run, share metric.Metric) []measure.Series {
+	counting := group.Filter(runs, func(run measure.Run) bool { return run.Transactions != nil })
+	return group.Map(group.By(counting, func(run measure.Run) string { return label.Key(run.Labels) }), func(same []measure.Run) measure.Series {
+		series := share.Derived(measure.Primary, same[0].Labels)
+		for _, run := range same {
+			// pgbench prints neither count where it can only be 0.
+			failed, skipped := *cmp.Or(run.Failed, new(int64)), *cmp.Or(run.Skipped, new(int64))
+			own := failed
+			if share.Name == metric.SkippedShare.Name {
+				own = skipped
+			}
+			value := 100 * float64(own) / float64(max(1, *run.Transactions+failed+skipped))
+			series.Runs = append(series.Runs, measure.Sample{Value: value, Origin: run.Origin, Run: run.ID, Excluded: run.Excluded})
+		}
+		return series
+	})
+}
+
+// Losses returns the shares that are not zero throughout.
+func Losses(runs []measure.Run) []measure.Series {
+	var all []measure.Series
+	for _, share := range []metric.Metric{metric.FailedShare, metric.SkippedShare} {
+		series := Shares(runs, share)
+		if slices.ContainsFunc(series, func(s measure.Series) bool {
+			return slices.ContainsFunc(sets.Counted(s), func(run measure.Sample) bool { return run.Value > 0 })
+		}) {
+			all = append(all, series...)
+		}
+	}
+	return all
+}

@@ -1,0 +1,128 @@
+// Package diagnose notes where the evidence is weaker than it looks. A note never changes a verdict.
+package diagnose
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// farApart is a ratio of two runs that noise alone hardly gives.
+const farApart = 4
+
+// Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
+func Runs(all []measure.Series, descriptions []describe.Description, margin float64) []measure.Note {
+	var notes []measure.Note
+	for _, d := range descriptions {
+		series := all[d.Series]
+		kept := sets.Counted(series)
+		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 {
+			continue
+		}
+		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))}
+		if mixed := c.mixed(); mixed != nil {
+			notes = append(notes, mixed...)
+		} else {
+			notes = append(append(append(notes, c.slowFirst()...), c.outliers()...), c.drift()...)
+		}
+	}
+	return notes
+}
+
+// check is one series under scrutiny.
+type check struct {
+	series measure.Series
+	kept   sets.Runs
+	logs   []float64
+	margin float64
+	name   string
+}
+
+func (c check) show(value float64) string { return unit.Format(value, c.series.Unit, 4) }
+
+func (c check) at(run int, draft note.Draft) []measure.Note {
+	return []measure.Note{draft.About(c.series.Metric, c.series.Labels).At(c.kept[run].Origin)}
+}
+
+func (c check) mixed() []measure.Note {
+	values := c.kept.Values()
+	if least, most := slices.Min(values), slices.Max(values); len(values) < 4 && most >= farApart*least && !c.series.Derived {
+		return c.at(0, note.MixedRuns.Say("The %d runs of %s range from %s to %s. They may be of different things, or one may be cold.",
+			len(values), c.name, c.show(least), c.show(most)))
+	}
+	edge, split := stat.Split(c.logs, c.margin)
+	if !split {
+		return nil
+	}
+	low, high := group.Filter(values, func(v float64) bool { return math.Log(v) < edge }), group.Filter(values, func(v float64) bool { return math.Log(v) > edge })
+	return c.at(0, note.MixedRuns.Say("The runs of %s fall into groups: %d near %s and %d near %s. They may be of different things, or the plan may flip.",
+		c.name, len(low), c.show(stat.Median(low)), len(high), c.show(stat.Median(high))))
+}
+
+func (c check) slowFirst() []measure.Note {
+	if (judge.Terms{Better: c.series.Better}).VerdictOn(stat.FirstRunGap(c.logs, c.margin)) != judge.Regressed {
+		return nil
+	}
+	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest. Caches were probably cold.",
+		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values()))))
+}
+
+func (c check) outliers() []measure.Note {
+	far := stat.Outliers(c.logs, c.margin)
+	if len(far) == 0 {
+		return nil
+	}
+	values := group.Map(far, func(i int) string { return c.show(c.kept[i].Value) })
+	return c.at(far[0], note.Outlier.Say("%s of %s %s far from the median of %s: %s.", unit.Plural(len(far), "run"), c.name,
+		phrase.Agree(len(far), "lies", "lie"), c.show(stat.Median(c.kept.Values())), phrase.Listed(values, 5)))
+}
+
+func (c check) drift() []measure.Note {
+	span, way := stat.Drift(c.logs, c.margin), "rises"
+	if span == 0 {
+		return nil
+	} else if span < 0 {
+		way = "falls"
+	}
+	return c.at(0, note.Drift.Say("%s %s by %s over its %d runs. If one variant ran after the other, such a drift passes for a difference.",
+		c.name, way, phrase.Percent(judge.ToPercent(span)), len(c.kept)))
+}
+
+// Settings reports the settings that change between runs that are pooled.
+func Settings(all []measure.Settings) (notes []measure.Note) {
+	first := map[string]map[string]string{}
+	noted := map[string]bool{}
+	for _, settings := range all {
+		key := label.Key(settings.Labels)
+		if first[key] == nil {
+			first[key] = map[string]string{}
+		}
+		var changes []string
+		for _, name := range slices.Sorted(maps.Keys(settings.Values)) {
+			value := settings.Values[name]
+			if earlier, seen := first[key][name]; !seen {
+				first[key][name] = value
+			} else if !unit.SameSetting(earlier, value) && !noted[key+name] {
+				noted[key+name] = true
+				changes = append(changes, pairing.SettingChange{Name: name, BaseValue: &earlier, CandidateValue: &value}.Words())
+			}
+		}
+		if len(changes) > 0 {
+			notes = append(notes, note.SettingsVary.Say("Runs that are taken for repeats differ in %s.", phrase.Listed(changes, 6)).About("", settings.Labels).At(settings.Origin))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,67 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Work is what the counters of a set say.
+type Work struct {
+	Profiles []Profile
+	// Series has the counters as details to compare: in total, and per transaction where that is known.
+	Series []measure.Series
+	Notes  []measure.Note
+}
+
+// Counted sums up the rows of all statistics views.
+func Counted(set *measure.Set) Work {
+	var w Work
+	for _, runs := range group.By(runsOf(set), func(r viewRun) *metric.View { return r.view }) {
+		separating := append(label.VaryingWithin(group.Map(runs, func(r viewRun) measure.Labels { return r.labels })), label.Case)
+		cases := group.By(runs, func(r viewRun) string { return label.Key(r.labels) })
+		if runs[0].view == metric.StatIO {
+			w.addIO(runs, cases, separating, set.Variants)
+			continue
+		}
+		for _, repeats := range cases {
+			labels := label.Only(repeats[0].labels, append(separating, label.Variant)...)
+			w.addAbout(labels, sinceReset(repeats, phrase.Title(labels)))
+		}
+		w.Series = append(w.Series, seriesOf(runs, rowSums(runs), runs[0].view.Counters)...)
+	}
+	return w
+}
+
+func (w *Work) addAbout(labels measure.Labels, notes ...[]measure.Note) {
+	for _, n := range slices.Concat(notes...) {
+		n.Labels = labels
+		w.Notes = append(w.Notes, n)
+	}
+}
+
+func (w *Work) addIO(runs []viewRun, cases [][]viewRun, separating []string, variants []measure.Variant) {
+	for _, repeats := range cases {
+		alike := alikeRuns(repeats)
+		p := profileOf(alike)
+		p.Case = label.Only(repeats[0].labels, separating...)
+		where := phrase.Title(p.Labels())
+		w.addAbout(p.Labels(), timingOff(repeats, where), sinceReset(alike, where), backendWrites(p, where), heavyEviction(p, where))
+		w.Profiles = append(w.Profiles, p)
+	}
+	w.Profiles = sets.InVariantOrder(variants, w.Profiles, func(p Profile) string { return p.Variant })
+	if len(variants) < 2 { // the profiles say it all
+		return
+	}
+	compared := []string{metric.IOTime.Name, "read_bytes", "read_time", "write_bytes", "write_time", "extend_bytes", "fsyncs", "fsync_time", "evictions"}
+	mixed := mixedVersions(runs, w.Profiles)
+	if w.Notes = append(w.Notes, mixed...); len(mixed) == 0 {
+		compared = append(compared, "reads", "writes")
+	}
+	w.Series = append(w.Series, seriesOf(runs, ioSums(runs), group.Map(compared, metric.Of))...)
+}

@@ -1,0 +1,82 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// say opens a finding with the case that it is about, if there is more than one.
+func say(kind *note.Kind, where, format string, args ...any) note.Draft {
+	finding := fmt.Sprintf(format, args...)
+	if where != "" {
+		return kind.Say("In %s, %s", where, finding)
+	}
+	return kind.Say("%s%s", strings.ToUpper(finding[:1]), finding[1:])
+}
+
+// count writes a mean count, which is per run if there are several.
+func (p Profile) count(value float64, noun string) string {
+	return unit.Plural(int(value+0.5), noun) + phrase.Agree(p.Runs, "", " a run")
+}
+
+// sinceReset warns of single snapshots that are set against a run.
+func sinceReset(runs []viewRun, where string) []measure.Note {
+	single := slices.ContainsFunc(runs, func(r viewRun) bool { return r.rows[0].SinceReset && !r.rows[0].WasReset })
+	timed := !slices.ContainsFunc(runs, func(r viewRun) bool { return r.time == nil })
+	if !single || !timed && runs[0].labels[label.Variant] == "" {
+		return nil
+	}
+	return []measure.Note{say(note.SinceReset, where, "there is one snapshot a run, which counts from the last reset. "+
+		"It describes the run only if the statistics were reset just before.").At(runs[0].rows[0].Origin)}
+}
+
+// backendWrites looks at the normal context only: in the others a backend
+// reuses a small ring of buffers, and writes them out by design.
+func backendWrites(p Profile, where string) []measure.Note {
+	normal := measure.Labels{label.Object: "relation", label.Context: "normal"}
+	own := label.Merge(normal, measure.Labels{label.BackendType: clientBackend})
+	var notes []measure.Note
+	if writes, all := p.sum("writes", own), p.sum("writes", normal); writes >= 100 && writes >= all/4 {
+		spent := ""
+		if time := p.sum("write_time", own); time > 0 {
+			spent = ", and spent " + unit.Duration(time) + " on them"
+		}
+		notes = append(notes, say(note.BackendWrites, where, "client backends made %s of all writes to relations themselves (%s)%s. "+
+			"A query that must write out a dirty buffer before it can read waits for both.", unit.Share(writes/all), p.count(writes, "write"), spent).At(p.originOf(own)))
+	}
+	if fsyncs := p.sum("fsyncs", own); fsyncs >= 0.5 {
+		notes = append(notes, say(note.BackendFsyncs, where, "client backends synced relations themselves (%s). They do so when the checkpointer's queue is full.",
+			p.count(fsyncs, "fsync")).At(p.originOf(own)))
+	}
+	return notes
+}
+
+func heavyEviction(p Profile, where string) []measure.Note {
+	normal := measure.Labels{label.Object: "relation", label.Context: "normal"}
+	evictions, hits := p.sum("evictions", normal), p.sum("hits", normal)
+	if evictions < 1000 || hits == 0 || evictions < (hits+evictions)/10 {
+		return nil
+	}
+	return []measure.Note{say(note.HeavyEviction, where, "%s were evicted beside %s hits: %s of buffer lookups pushed another page out.",
+		p.count(evictions, "buffer"), unit.Grouped(int64(hits+0.5)), unit.Share(evictions/(hits+evictions))).At(p.originOf(normal))}
+}
+
+// mixedVersions warns if both layouts of pg_stat_io are present.
+func mixedVersions(runs []viewRun, profiles []Profile) []measure.Note {
+	rows := slices.Concat(group.Map(runs, func(r viewRun) []measure.Counters { return r.rows })...)
+	requests := slices.IndexFunc(rows, countsRequests)
+	// Without op_bytes or any bytes, a variant that lacks WAL rows may well be older.
+	if requests < 0 || !slices.ContainsFunc(profiles, func(p Profile) bool { return !p.ReadsWait }) {
+		return nil
+	}
+	return []measure.Note{note.IOVersions.Say("These snapshots come from PostgreSQL 18 and from an earlier version. Up to 17, reads and writes count blocks; in 18 they " +
+		"count requests of any size, so only bytes are compared. WAL rows exist only in 18 and are kept apart.").At(rows[requests].Origin)}
+}

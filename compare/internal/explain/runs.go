@@ -1,0 +1,97 @@
+// Package explain says what work the runs did, from the counters of statistics
+// views. Its figures explain an answer; they move it only where a rule says so.
+package explain
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// viewRun is the rows of one view in one run.
+type viewRun struct {
+	view *metric.View
+	// labels are those that do not belong to single rows.
+	labels             measure.Labels
+	rows               []measure.Counters
+	transactions, time *float64
+}
+
+// rowLabels returns the labels that tell the row from the others of its run.
+func (r viewRun) rowLabels(row measure.Counters) measure.Labels {
+	own := measure.Labels{}
+	for name, value := range row.Labels {
+		if _, shared := r.labels[name]; !shared {
+			own[name] = value
+		}
+	}
+	return own
+}
+
+func runsOf(set *measure.Set) []viewRun {
+	facts := map[string]measure.Run{}
+	for _, run := range set.Runs {
+		facts[run.ID] = run
+	}
+	timed := map[string]float64{}
+	for _, series := range set.Series {
+		if series.Metric == metric.Time.Name && series.Role == measure.Primary {
+			for _, sample := range series.Runs {
+				timed[sample.Run] += sample.Value
+			}
+		}
+	}
+	used := group.Filter(sets.Counters(set), func(row measure.Counters) bool { return row.Excluded == "" && metric.ViewNamed(row.View) != nil })
+	var all []viewRun
+	for _, rows := range group.By(used, func(row measure.Counters) [3]string {
+		return [3]string{row.View, row.Run, label.Key(runLabels(row))}
+	}) {
+		run, fact := viewRun{view: metric.ViewNamed(rows[0].View), labels: runLabels(rows[0]), rows: rows}, facts[rows[0].Run]
+		run.time = cmp.Or(fact.Duration, rows[0].Elapsed)
+		if total := timed[fact.ID]; total > 0 && fact.Duration == nil {
+			run.time = &total
+		}
+		if fact.Transactions != nil && *fact.Transactions > 0 {
+			run.transactions = new(float64(*fact.Transactions))
+		}
+		if rows[0].WasReset || rows[0].SinceReset && run.exceedsItsTime() {
+			run.transactions, run.time = nil, nil
+		}
+		all = append(all, run)
+	}
+	return all
+}
+
+// exceedsItsTime reports more waiting than the run's clients had time for, which proves that the counters are older.
+func (r viewRun) exceedsItsTime() bool {
+	clients, err := strconv.ParseFloat(cmp.Or(r.labels[label.Clients], "1"), 64)
+	waited := sumOf(group.Filter(r.rows, func(row measure.Counters) bool { return row.Labels[label.BackendType] == clientBackend }))[metric.IOTime.Name]
+	return err == nil && r.time != nil && waited > 1.2*clients**r.time
+}
+
+func runLabels(row measure.Counters) measure.Labels {
+	return label.Without(row.Labels, append([]string{process}, metric.ViewNamed(row.View).Keys...)...)
+}
+
+// process labels the rows of a single backend.
+const process = "pid"
+
+// sumOf adds up the counters of one view's rows. Those of pg_stat_io get io_time too, the sum of all times.
+func sumOf(rows []measure.Counters) map[string]float64 {
+	sums := sets.Sum(rows)
+	delete(sums, metric.OpBytes)
+	operations := metric.Operations()
+	for _, row := range rows {
+		for _, operation := range operations {
+			if time, known := row.Values[operation.Time]; known && row.View == metric.StatIO.Name {
+				sums[metric.IOTime.Name] += time
+			}
+		}
+	}
+	return sums
+}

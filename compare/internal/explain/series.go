@@ -1,0 +1,101 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// partSum is some rows of one run, added up.
+type partSum struct {
+	run viewRun
+	// part names the rows: one row, or all of an object.
+	part   measure.Labels
+	first  measure.Counters
+	values map[string]float64
+}
+
+func rowSums(runs []viewRun) []partSum {
+	var sums []partSum
+	for _, run := range runs {
+		for _, row := range run.rows {
+			sums = append(sums, partSum{run, run.rowLabels(row), row, sumOf([]measure.Counters{row})})
+		}
+	}
+	return sums
+}
+
+// ioSums has the totals of each object first, so that WAL stands apart, and then the rows that say more.
+func ioSums(runs []viewRun) []partSum {
+	var objects []partSum
+	for _, run := range runs {
+		for _, same := range group.By(run.rows, func(row measure.Counters) string { return row.Labels[label.Object] }) {
+			objects = append(objects, partSum{run, label.Only(same[0].Labels, label.Object), same[0], sumOf(same)})
+		}
+	}
+	return append(objects, group.Filter(rowSums(runs), func(s partSum) bool { return len(label.Without(s.part, label.Object)) > 0 && s.part[process] == "" })...)
+}
+
+// seriesOf makes series of the counters that moved in any run.
+func seriesOf(runs []viewRun, sums []partSum, counters []metric.Metric) []measure.Series {
+	// Runs of a fixed length do more work when they get more done, so only work per transaction is better or worse.
+	perTransaction := !slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions == nil && !r.rows[0].WasReset }) &&
+		slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions != nil })
+	var all []measure.Series
+	for _, part := range group.By(sums, func(s partSum) string { return label.Key(s.part) }) {
+		for _, m := range counters {
+			if !slices.ContainsFunc(part, func(s partSum) bool { return s.values[m.Name] > 0 }) {
+				continue
+			}
+			known := group.Filter(part, func(s partSum) bool { _, has := s.values[m.Name]; return has })
+			for _, repeats := range group.By(known, func(s partSum) string { return label.Key(s.run.labels) }) {
+				all = append(all, counterSeries(m, repeats, perTransaction)...)
+			}
+		}
+	}
+	return all
+}
+
+func counterSeries(m metric.Metric, repeats []partSum, perTransaction bool) []measure.Series {
+	labels := label.Merge(repeats[0].run.labels, repeats[0].part)
+	total, each := m.Derived(measure.Detail, labels), m.PerTransaction().Derived(measure.Detail, labels)
+	for _, sum := range repeats {
+		sample := measure.Sample{Value: sum.values[m.Name], Origin: sum.first.Origin, Run: sum.first.Run}
+		if sum.first.WasReset {
+			sample.Excluded = sets.Reset
+		} else if m.Quantity == metric.Duration && !sum.run.isTimed(sum.part[label.Object] == walObject) {
+			sample.Excluded = sets.TimingOff
+		}
+		total.Runs = append(total.Runs, sample)
+		if perTransaction && sum.run.transactions != nil {
+			sample.Value /= *sum.run.transactions
+			each.Runs = append(each.Runs, sample)
+		}
+	}
+	if perTransaction {
+		total.Better = measure.Neither
+	}
+	return group.Filter([]measure.Series{each, total}, func(s measure.Series) bool { return len(s.Runs) > 0 })
+}
+
+// Totals sums a counter, for each run, over the rows that are selected. A run whose
+// counter is unknown, or whose time was not measured, has no total.
+func Totals(set *measure.Set, m metric.Metric, selects func(measure.Labels) bool) []measure.Series {
+	var all []measure.Series
+	for _, run := range runsOf(set) {
+		run.rows = group.Filter(run.rows, func(row measure.Counters) bool { return selects(row.Labels) })
+		total, known := sumOf(run.rows)[m.Counter()]
+		if !known || m.Total != "" && run.transactions == nil || m.Quantity == metric.Duration && (!run.isTimed(false) || !run.isTimed(true)) {
+			continue
+		}
+		if m.Total != "" {
+			total /= *run.transactions
+		}
+		all = append(all, measure.Series{Metric: m.Name, Unit: m.Unit, Labels: run.labels, Runs: []measure.Sample{{Value: total, Origin: run.rows[0].Origin}}})
+	}
+	return all
+}

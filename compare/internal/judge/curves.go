@@ -1,0 +1,105 @@
+package judge
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
+)
+
+// MinCurvePoints is the least that a curve must have to be judged whole.
+const MinCurvePoints = 5
+
+// Stretch is three neighbouring points of a curve, and the one of them whose change is the median.
+type Stretch struct {
+	From, To                             string
+	ChangePct, BaseValue, CandidateValue float64
+}
+
+// point is one x at which both sides have a positive value.
+type point struct {
+	pairing.Cell
+	x               string
+	base, candidate float64
+}
+
+func (p point) logRatio() float64 { return math.Log(p.candidate) - math.Log(p.base) }
+
+// curves judges each curve as a whole, and those of its points that were repeated.
+func (j Judge) curves(m metric.Metric, pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
+	// What only follows x does not tell curves apart.
+	ofCurve := group.Filter(cases.Separating, func(name string) bool {
+		return name != j.Sweep.X && (slices.Contains(j.Sweep.Factors, name) || slices.Contains(label.Identity(), name) && name != label.Case)
+	})
+	cells := group.Filter(cases.Cells, func(c pairing.Cell) bool { return !j.Rules.Ignore(j.Series[c.Candidate]) })
+	for _, curve := range group.By(cells, func(c pairing.Cell) string { return label.KeyOf(j.Series[c.Candidate].Labels, ofCurve) }) {
+		along := group.Map(curve, func(c pairing.Cell) point { return point{Cell: c, x: j.Series[c.Candidate].Labels[j.Sweep.X]} })
+		slices.SortStableFunc(along, func(p, q point) int { return label.Compare(p.x, q.x) })
+		usable := j.withValues(along)
+		whole := len(usable) >= MinCurvePoints
+		if whole {
+			c := j.curve(j.about(m, pair, usable[0].Cell, ofCurve), usable)
+			c.Gaps, all = len(along)-len(usable), append(all, c)
+		} else {
+			short++
+		}
+		for _, p := range along {
+			if !whole || len(j.Series[p.Base].Runs) > 1 && len(j.Series[p.Candidate].Runs) > 1 {
+				c := j.cell(m, pair, p.Cell, cases.Separating)
+				c.OnCurve, all = whole, append(all, c)
+			}
+		}
+	}
+	return all, short
+}
+
+func (j Judge) withValues(along []point) []point {
+	var points []point
+	for _, p := range along {
+		base, candidate := sets.Counted(j.Series[p.Base]), sets.Counted(j.Series[p.Candidate])
+		if before, after := Centre(base), Centre(candidate); before != nil && after != nil && base.Positive() && candidate.Positive() {
+			points = append(points, point{p.Cell, p.x, *before, *after})
+		}
+	}
+	return points
+}
+
+// curve turns the comparison of a curve's first point into that of the whole.
+func (j Judge) curve(c *Comparison, points []point) *Comparison {
+	c.NBase, c.NCandidate = len(points), len(points)
+	c.Labels = label.Merge(label.Shared(c.Labels, j.Series[points[len(points)-1].Candidate].Labels), c.Case)
+	j.Rules.apply(c)
+	c.BaseSeries = group.Map(points, func(p point) int { return p.Base })
+	c.CandidateSeries = group.Map(points, func(p point) int { return p.Candidate })
+	base := stat.Mean(group.Map(points, func(p point) float64 { return math.Log(p.base) }))
+	candidate := stat.Mean(group.Map(points, func(p point) float64 { return math.Log(p.candidate) }))
+	c.Judgement = c.conclude(Paired, math.Exp(base), math.Exp(candidate), stat.Paired(group.Map(points, point.logRatio)))
+	c.Worst, c.Best = c.extremes(points)
+	return c
+}
+
+func (t Terms) extremes(points []point) (worst, best *Stretch) {
+	type ranked struct {
+		Stretch
+		// total settles which of two stretches with one median is the worse.
+		total float64
+	}
+	var all []ranked
+	for i := range len(points) - 2 {
+		three := slices.SortedFunc(slices.Values(points[i:i+3]), func(p, q point) int { return cmp.Compare(p.logRatio(), q.logRatio()) })
+		all = append(all, ranked{
+			Stretch{points[i].x, points[i+2].x, ToPercent(three[1].logRatio()), three[1].base, three[1].candidate}, three[0].logRatio() + three[2].logRatio(),
+		})
+	}
+	byLoss := func(x, y ranked) int {
+		return cmp.Or(cmp.Compare(t.Worse(x.ChangePct), t.Worse(y.ChangePct)), cmp.Compare(t.Worse(x.total), t.Worse(y.total)))
+	}
+	return new(slices.MaxFunc(all, byLoss).Stretch), new(slices.MinFunc(all, byLoss).Stretch)
+}

@@ -1,0 +1,186 @@
+package judge
+
+import (
+	"math"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Judgement is what an estimator makes of two sides.
+type Judgement struct {
+	Change
+	Method Method
+	Reason Reason
+	// BaseValue and CandidateValue are the centres that were compared.
+	BaseValue, CandidateValue *float64
+	P, BreakEvenPct           *float64
+	RunsNeeded                *int
+	// TrimmedBase and TrimmedCandidate are the runs that were set aside.
+	TrimmedBase, TrimmedCandidate sets.Runs
+	// Untrimmed is the plain interval, where trimming hides a difference.
+	Untrimmed *stat.Interval
+	// Proven is the log ratio that the bounds of buckets prove.
+	Proven float64
+}
+
+// estimate picks the estimator that the runs allow.
+func (t Terms) estimate(m metric.Metric, base, candidate sets.Runs, boundsOnly bool) Judgement {
+	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: NoRatio, BaseValue: Centre(base), CandidateValue: Centre(candidate)}
+	switch {
+	case len(base) == 0:
+		j.Reason = NoBaseRun
+	case len(candidate) == 0:
+		j.Reason = NoCandidateRun
+	case m.Quantity == metric.Share:
+		return t.byShares(base, candidate)
+	case base.Open() || candidate.Open() || boundsOnly:
+		return t.byBounds(j, base, candidate)
+	case base.RisesTo(candidate):
+		j.Reason = FromZero
+	case candidate.RisesTo(base):
+		j.Reason = ToZero
+	case !base.Positive() || !candidate.Positive():
+		j.Reason = NotPositive
+	case len(base) == 1 || len(candidate) == 1:
+		return t.bySingleRun(j, base, candidate)
+	default:
+		return t.bySpread(base, candidate)
+	}
+	return j
+}
+
+// Centre is the geometric mean, or the mean of values that have none. It is nil if a run is unknown.
+func Centre(r sets.Runs) *float64 {
+	switch {
+	case len(r) == 0 || r.Open():
+		return nil
+	case len(r) == 1:
+		return new(r[0].Value)
+	case r.Positive():
+		return new(math.Exp(stat.Mean(stat.Logs(r.Values()))))
+	}
+	return new(stat.Mean(r.Values()))
+}
+
+// sideOf gives the runs their finest resolution: among 10.25 and 10.5, the
+// second has lost a zero, not a digit.
+func sideOf(r sets.Runs) stat.Side {
+	side := stat.Side{Values: r.Values(), Resolution: r[0].Resolution}
+	for _, sample := range r {
+		side.Resolution = min(side.Resolution, sample.Resolution)
+	}
+	return side
+}
+
+// conclude makes a judgement of an interval between two centres.
+func (t Terms) conclude(method Method, base, candidate float64, interval stat.Interval) Judgement {
+	j := Judgement{Change: t.changeOf(interval), Method: method, BaseValue: &base, CandidateValue: &candidate, P: &interval.P}
+	switch {
+	case j.Verdict == NoChange && (interval.Low > 0 || interval.High < 0):
+		j.Reason = WithinMargin
+	case j.Verdict == Inconclusive && t.Better == measure.Neither:
+		j.Reason = NoDirection
+	}
+	return j
+}
+
+func (t Terms) bySpread(base, candidate sets.Runs) Judgement {
+	before, after := sideOf(base), sideOf(candidate)
+	test := stat.Robust(before, after)
+	j := t.conclude(Welch, test.Base, test.Candidate, test.Interval)
+	if len(test.TrimmedBase)+len(test.TrimmedCandidate) > 0 {
+		j.Method = Trimmed
+		j.TrimmedBase = group.Map(test.TrimmedBase, func(i int) measure.Sample { return base[i] })
+		j.TrimmedCandidate = group.Map(test.TrimmedCandidate, func(i int) measure.Sample { return candidate[i] })
+		if plain := stat.Welch(before, after); j.Verdict == NoChange && math.Abs(plain.Difference) >= t.Margin() {
+			j.Verdict, j.Untrimmed, test = Inconclusive, &plain.Interval, plain
+		}
+	}
+	if step := max(before.Resolution, after.Resolution); j.Verdict != NoChange && test.Coarse && math.Abs(test.Candidate-test.Base) <= step*(1+1e-6) {
+		j.Verdict = Inconclusive // 0.020 against 0.021 may be 0.02049 against 0.02051
+	}
+	switch {
+	case j.Verdict != Inconclusive:
+	case t.Better == measure.Neither:
+		j.Reason = NoDirection
+	case test.Coarse:
+		j.Reason = TooFewDigits
+	default:
+		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin()))
+	}
+	return j
+}
+
+func (t Terms) bySingleRun(j Judgement, base, candidate sets.Runs) Judgement {
+	difference := math.Log(*j.CandidateValue) - math.Log(*j.BaseValue)
+	if t.NoisePct > 0 {
+		return t.conclude(AssumedNoise, *j.BaseValue, *j.CandidateValue, stat.Assumed(difference, t.NoisePct/100, sideOf(base), sideOf(candidate)))
+	}
+	j.Method, j.ChangePct = SingleRun, new(ToPercent(difference))
+	j.BreakEvenPct = new(100 * stat.BreakEven(difference, len(base), len(candidate)))
+	switch {
+	case base[0].Bounds != nil && candidate[0].Bounds != nil && apart(base, candidate) == 0:
+		j.Reason = SameBuckets
+	case math.Abs(difference) >= t.Margin():
+		j.Reason = UnlessNoisy
+	}
+	return j
+}
+
+// byBounds judges percentiles that have no estimates to test: some lie in
+// an open bucket, or the sides' buckets do not line up.
+func (t Terms) byBounds(j Judgement, base, candidate sets.Runs) Judgement {
+	j.Method, j.Reason, j.Proven = BucketBounds, BoundsOverlap, apart(base, candidate)
+	if j.Proven == 0 {
+		return j
+	}
+	if j.Reason = BoundsApart; min(len(base), len(candidate)) > 1 || t.NoisePct > 0 {
+		j.Verdict = t.VerdictOn(j.Proven)
+	}
+	return j
+}
+
+// apart is the log ratio by which all of the candidate's bounds lie above or
+// below all of the baseline's, or 0 if they overlap. Buckets are half-open, so
+// bounds that touch are apart, by a hair.
+func apart(base, candidate sets.Runs) float64 {
+	const hair = 1e-12
+	baseLow, baseHigh := base.Hull()
+	candidateLow, candidateHigh := candidate.Hull()
+	switch {
+	case candidateLow >= baseHigh && baseHigh > 0:
+		return max(hair, math.Log(candidateLow/baseHigh))
+	case candidateHigh <= baseLow && candidateHigh > 0:
+		return min(-hair, math.Log(candidateHigh/baseLow))
+	}
+	return 0
+}
+
+// shareFloor is the least rise, in points, that matters. Added to each share,
+// it gives zero a logarithm and keeps 2 in a million from being twice 1.
+const shareFloor = 0.1
+
+// byShares gives a verdict on shares, which are often zero and so have no ratio.
+func (t Terms) byShares(base, candidate sets.Runs) Judgement {
+	before, after := stat.Mean(base.Values()), stat.Mean(candidate.Values())
+	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: Shares, BaseValue: &before, CandidateValue: &after}
+	lifted := func(r sets.Runs) stat.Side {
+		return stat.Side{Values: group.Map(r.Values(), func(share float64) float64 { return share + shareFloor })}
+	}
+	test := func(interval stat.Interval) { j.P, j.Verdict = &interval.P, t.changeOf(interval).Verdict }
+	switch difference := math.Log((after + shareFloor) / (before + shareFloor)); {
+	case math.Abs(after-before) < shareFloor:
+		j.Verdict = NoChange
+	case math.Abs(after-before) >= 5 && math.Abs(difference) >= math.Log(10):
+		j.Verdict = t.VerdictOn(difference) // no run-to-run variation turns next to none into one in twenty
+	case min(len(base), len(candidate)) > 1:
+		test(stat.Welch(lifted(base), lifted(candidate)).Interval)
+	case t.NoisePct > 0:
+		test(stat.Assumed(difference, t.NoisePct/100, lifted(base), lifted(candidate)))
+	}
+	return j
+}

@@ -1,0 +1,90 @@
+package pairing
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Cell is the indexes of two series that are alike but for their variant.
+type Cell struct{ Base, Candidate int }
+
+// Cases are the cells of one metric, and the labels that tell them apart.
+type Cases struct {
+	Cells      []Cell
+	Separating []string
+}
+
+// Unmatched is a primary series that the other side has nothing like.
+type Unmatched struct {
+	Metric               string
+	Case                 measure.Labels
+	Variant, MissingFrom string
+	Series               int
+}
+
+// Match is how the series of two variants pair up.
+type Match struct {
+	Metrics   []Cases
+	Unmatched []Unmatched
+	// differing has the labels that are constant within each side, and not the same on both.
+	differing map[string]values
+}
+
+// Match pairs the series of two variants, metric by metric.
+func (s Sides) Match(pair scope.Pair) Match {
+	base, candidate := s.sides[keyOf(pair.Base)], s.sides[keyOf(pair.Candidate)]
+	m := Match{differing: map[string]values{}}
+	for _, key := range group.Unique(slices.Concat(base.metrics, candidate.metrics)) {
+		separating := s.separating(key, base, candidate)
+		cells, onlyBase, onlyCandidate := s.cells(base.byMetric[key], candidate.byMetric[key], separating)
+		m.Unmatched = slices.Concat(m.Unmatched, s.unmatched(onlyCandidate, pair.Base.Name, separating), s.unmatched(onlyBase, pair.Candidate.Name, separating))
+		if len(cells) > 0 { // the other labels are the same in all cells
+			m.Metrics = append(m.Metrics, Cases{cells, separating})
+			maps.Copy(m.differing, differingLabels(s.series[cells[0].Base].Labels, s.series[cells[0].Candidate].Labels, separating))
+		}
+	}
+	return m
+}
+
+// cells pairs the series that agree in every separating label. A label that is
+// empty throughout the baseline matches every value.
+//
+//	master,  ,120
+//	patched,8,100    both rows are set against master's
+//	patched,16,90
+func (s Sides) cells(base, candidate []int, separating []string) (cells []Cell, onlyBase, onlyCandidate []int) {
+	matching := group.Filter(separating, func(name string) bool {
+		return slices.ContainsFunc(base, func(i int) bool {
+			value, present := s.series[i].Labels[name]
+			return !present || value != ""
+		})
+	})
+	baseByKey, used := map[string]int{}, map[int]bool{}
+	for _, i := range base {
+		baseByKey[label.KeyOf(s.series[i].Labels, matching)] = i
+	}
+	for _, j := range candidate {
+		if i, found := baseByKey[label.KeyOf(s.series[j].Labels, matching)]; found {
+			used[i], cells = true, append(cells, Cell{i, j})
+		} else {
+			onlyCandidate = append(onlyCandidate, j)
+		}
+	}
+	return cells, group.Filter(base, func(i int) bool { return !used[i] }), onlyCandidate
+}
+
+func (s Sides) unmatched(indexes []int, missingFrom string, separating []string) []Unmatched {
+	var all []Unmatched
+	for _, i := range indexes {
+		if series := s.series[i]; series.Role == measure.Primary && !metric.IsShare(series.Metric) {
+			all = append(all, Unmatched{series.Metric, label.Only(series.Labels, separating...), series.Labels[label.Variant], missingFrom, i})
+		}
+	}
+	return all
+}

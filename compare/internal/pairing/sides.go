@@ -1,0 +1,95 @@
+// Package pairing goes by labels alone: which series are set against each other,
+// which have no partner, what differs between the sides, and how a sweep is laid out.
+package pairing
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// metricKey tells apart the series that can be compared at all.
+type metricKey struct{ name, unit string }
+
+// side is one variant's series, as indexes.
+type side struct {
+	metrics  []metricKey
+	byMetric map[metricKey][]int
+	// varying holds the labels that have several values anywhere in the variant.
+	varying []string
+}
+
+// sideKey is a variant's section and name.
+type sideKey [2]string
+
+func keyOf(v measure.Variant) sideKey { return sideKey{v.Section, v.Name} }
+
+// Sides has the series of each variant.
+type Sides struct {
+	series []measure.Series
+	sides  map[sideKey]*side
+}
+
+// SidesOf indexes the series that may be compared.
+func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
+	sides := map[sideKey]*side{}
+	for _, variant := range variants {
+		sides[keyOf(variant)] = &side{byMetric: map[metricKey][]int{}}
+	}
+	type variantLabel struct {
+		variant sideKey
+		name    string
+	}
+	first := map[variantLabel]string{}
+	for i, series := range all {
+		if series.Role == measure.Setup {
+			continue
+		}
+		variant := sideKey{series.Labels[label.Section], series.Labels[label.Variant]}
+		if sides[variant] == nil { // a section within a variant is only a case
+			variant[0] = ""
+		}
+		if sides[variant] == nil {
+			sides[variant] = &side{byMetric: map[metricKey][]int{}}
+		}
+		s, key := sides[variant], metricKey{series.Metric, series.Unit}
+		if s.byMetric[key] == nil {
+			s.metrics = append(s.metrics, key)
+		}
+		s.byMetric[key] = append(s.byMetric[key], i)
+		for name, value := range series.Labels {
+			if seen, known := first[variantLabel{variant, name}]; !known {
+				first[variantLabel{variant, name}] = value
+			} else if seen != value && !slices.Contains(s.varying, name) {
+				s.varying = append(s.varying, name)
+			}
+		}
+	}
+	return Sides{all, sides}
+}
+
+// separating returns the labels that tell a metric's cases apart: those that vary within any of the sides.
+func (s Sides) separating(metric metricKey, sides ...*side) []string {
+	names := label.Identity()
+	for _, own := range sides {
+		labels := group.Map(own.byMetric[metric], func(i int) measure.Labels { return s.series[i].Labels })
+		names = slices.Concat(names, own.varying, label.Varying(labels))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Cases returns a function that gives the labels which tell a series from the others of its variant.
+func (s Sides) Cases() func(measure.Series) measure.Labels {
+	all, known := slices.Collect(maps.Values(s.sides)), map[metricKey][]string{}
+	return func(series measure.Series) measure.Labels {
+		key := metricKey{series.Metric, series.Unit}
+		if known[key] == nil {
+			known[key] = s.separating(key, all...)
+		}
+		return label.Only(series.Labels, known[key]...)
+	}
+}

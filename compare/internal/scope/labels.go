@@ -1,0 +1,49 @@
+// Package scope narrows and regroups a set as the options ask, and settles which
+// variants are set against which. It replaces labels, and never changes them in place.
+package scope
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Labels maps each label of the measurements to its values, sorted.
+type Labels map[string][]string
+
+// LabelsOf lists the labels in use.
+func LabelsOf(set *measure.Set) Labels {
+	seen, values := map[[2]string]bool{}, Labels{}
+	sets.VisitMeasured(set, func(item sets.Item) {
+		for name, value := range *item.Labels {
+			if !seen[[2]string{name, value}] {
+				seen[[2]string{name, value}], values[name] = true, append(values[name], value)
+			}
+		}
+	})
+	for _, all := range values {
+		slices.SortFunc(all, label.Compare)
+	}
+	return values
+}
+
+// Find returns the label that the user means by name, in any letter case.
+func (values Labels) Find(flag, name string) (string, error) {
+	names := slices.Sorted(maps.Keys(values))
+	if slices.Contains(names, name) {
+		return name, nil
+	}
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, strings.ReplaceAll(name, " ", "_")) }); i >= 0 {
+		return names[i], nil
+	}
+	if len(names) == 0 {
+		return "", fmt.Errorf("%s: there is no label %q; these inputs have no labels at all", flag, name)
+	}
+	return "", fmt.Errorf("%s: there is no label %q; the labels are %s", flag, name, phrase.Listed(names, 40))
+}

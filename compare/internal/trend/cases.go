@@ -1,0 +1,73 @@
+package trend
+
+import (
+	"maps"
+	"regexp"
+
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+var namesBuild = regexp.MustCompile(`(?i)(^|[_ ])(commit|sha|hash|rev|revision|version|build)($|[_ ])`)
+
+// splitHistories groups runs, which are in the order of time, by metric and case.
+func splitHistories(all []observation) [][]observation {
+	identity := append(label.Identity(), label.Variant, label.Benchmark, label.Heading)
+	var histories [][]observation
+	for _, alike := range group.By(all, func(o observation) [3]string {
+		return [3]string{o.series.Metric, o.series.Unit, label.KeyOf(o.labels, identity)}
+	}) {
+		varying := label.Varying(group.Map(alike, func(o observation) measure.Labels { return o.labels }))
+		separating := group.Filter(varying, func(name string) bool { return separates(name, alike) })
+		histories = append(histories, group.By(alike, func(o observation) string { return label.KeyOf(o.labels, separating) })...)
+	}
+	return histories
+}
+
+// separates tells a label whose values run side by side from one whose values follow each other.
+func separates(name string, all []observation) bool {
+	const overlapOfBuilds = 2 // the days on which it came and went
+	ofBuild := namesBuild.MatchString(name)
+	lastSeen, inCompany := map[string]int{}, map[string]int{}
+	for i, point := range group.By(all, func(o observation) int { return o.rank }) {
+		values := group.By(point, func(o observation) string { return o.labels[name] })
+		for _, same := range values {
+			value := same[0].labels[name]
+			last, seen := lastSeen[value]
+			if lastSeen[value] = i; len(values) > 1 {
+				inCompany[value]++
+			}
+			if inCompany[value] > overlapOfBuilds || !ofBuild && (len(values) > 1 || seen && last < i-1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// pointSettings has the settings that were saved at each point.
+type pointSettings map[string][]measure.Settings
+
+func settingsByPoint(set *measure.Set) pointSettings {
+	points, settings := pointsOf(set.Files), pointSettings{}
+	for _, saved := range set.Settings {
+		settings[points[saved.Source]] = append(settings[points[saved.Source]], saved)
+	}
+	return settings
+}
+
+// changes words the labels and the settings in which two points differ.
+func (s pointSettings) changes(h *History, before, after Point) []string {
+	savedAt := func(p Point) measure.Labels {
+		values := measure.Labels{}
+		for _, saved := range s[p.At] {
+			if label.Contains(h.Labels, label.Only(saved.Labels, label.Variant, label.Case)) {
+				maps.Copy(values, saved.Values)
+			}
+		}
+		return values
+	}
+	return pairing.Between([2]measure.Labels{before.labels, after.labels}, [2]measure.Labels{savedAt(before), savedAt(after)})
+}

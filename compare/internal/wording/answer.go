@@ -1,0 +1,157 @@
+// Package wording puts judgements into sentences. It decides nothing by them.
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Answer is a conclusion in words.
+type Answer struct {
+	Text    string
+	Details []string
+	Verdict judge.Verdict
+	// named are those of the details that name their candidate, and so read right beside other candidates.
+	named []string
+	// unshown is set where Text says only that no difference is shown. It is equal for answers that differ in their candidate alone.
+	unshown string
+}
+
+func (a *Answer) addNamed(details []string) {
+	a.Details, a.named = append(a.Details, details...), append(a.named, details...)
+}
+
+// Findings are what the answer to a comparison is made of.
+type Findings struct {
+	Variants    []measure.Variant
+	Comparisons []*judge.Comparison
+	Summaries   []judge.Summary
+	Unmatched   int
+	Changes     []pairing.SettingChange
+	Sweep       *pairing.Sweep
+	MarginPct   float64
+	Notes       []measure.Note
+}
+
+// Answer gives a sentence for each candidate or section, the worst news first.
+func (f Findings) Answer() Answer {
+	var answer Answer
+	switch pairs := group.By(f.Comparisons, func(c *judge.Comparison) [2]string { return [2]string{c.Base, c.Candidate} }); {
+	case len(pairs) == 0:
+		names := group.Map(f.Variants, func(v measure.Variant) string { return v.Name })
+		return Answer{
+			Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], phrase.Listed(names[1:], 4)),
+			Verdict: judge.Inconclusive, Details: append(f.caveats(), "If the variants are a label within the inputs, name it with --by."),
+		}
+	case len(pairs) > 1 && slices.ContainsFunc(f.Variants, func(v measure.Variant) bool { return v.Section != "" || v.Control }):
+		answer = f.sectionsAnswer()
+	default:
+		answer = worstFirst(f.candidateAnswers(pairs))
+	}
+	answer.Details = append(answer.Details, f.caveats()...)
+	return answer
+}
+
+// candidateAnswers makes one answer of those that say, in the same words, that nothing is shown.
+func (f Findings) candidateAnswers(pairs [][]*judge.Comparison) []Answer {
+	var answers []Answer
+	sharing, at := map[string][]string{}, map[string]int{}
+	for _, pair := range pairs {
+		answer := f.pairAnswer(pair)
+		who := append(sharing[answer.unshown], pair[0].Candidate)
+		switch sharing[answer.unshown] = who; {
+		case answer.unshown == "" || len(who) == 1:
+			at[answer.unshown], answers = len(answers), append(answers, answer)
+		case len(who) == 2:
+			answers[at[answer.unshown]] = nothingShown(who[0]+" or "+who[1], answer.unshown)
+		default:
+			answers[at[answer.unshown]] = nothingShown(fmt.Sprintf("any of %d variants", len(who)), answer.unshown)
+		}
+	}
+	return answers
+}
+
+func worstFirst(answers []Answer) Answer {
+	const most = 8
+	alarm := func(a Answer) int {
+		return slices.Index([]judge.Verdict{judge.NoChange, judge.Inconclusive, judge.Improved, judge.Regressed}, a.Verdict)
+	}
+	slices.SortStableFunc(answers, func(x, y Answer) int { return alarm(y) - alarm(x) })
+	answer := answers[0]
+	if len(answers) > 1 {
+		answer.Details = slices.Concat(answer.named, group.Map(answers[1:min(len(answers), most)], func(other Answer) string { return other.Text }))
+	}
+	if len(answers) > most {
+		answer.Details = append(answer.Details, "The table has "+unit.Plural(len(answers)-most, "more variant")+".")
+	}
+	return answer
+}
+
+// pairAnswer leads with throughput and times, and adds what the percentiles say beyond them.
+func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
+	timed := map[string]bool{}
+	for _, c := range all {
+		timed[label.Key(c.Case)] = timed[label.Key(c.Case)] || c.Metric.Name == metric.ExecutionTime.Name
+	}
+	var lead, rest []*judge.Comparison
+	for _, c := range all {
+		switch {
+		case !c.Primary:
+		case c.Metric.Is(metric.Percentile) || c.Metric.Quantity == metric.Share || c.Metric.Name == metric.Time.Name && timed[label.Key(c.Case)]:
+			rest = append(rest, c)
+		default:
+			lead = append(lead, c)
+		}
+	}
+	if len(lead) == 0 {
+		lead, rest = rest, nil
+	}
+	if len(lead) == 0 {
+		lead = leadingDetails(all)
+	}
+	answer := f.casesAnswer(lead)
+	if proven := group.Filter(lead, func(c *judge.Comparison) bool { return c.Proven > 0 }); len(lead) > 1 && len(proven) > 0 {
+		most := slices.MaxFunc(proven, func(x, y *judge.Comparison) int { return cmp.Compare(x.Proven, y.Proven) })
+		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", Subject(most), most.Remark))
+	}
+	if worst := findings(rest, judge.Regressed); len(worst) > 0 {
+		if answer.Verdict == judge.Regressed {
+			answer.Details = append(answer.Details, fmt.Sprintf("Its %s is %s.", Subject(worst[0]), Outcome(worst[0])))
+			return answer
+		}
+		aside := fmt.Sprintf("As for %s: %s", lead[0].Metric.Name, answer.Text)
+		answer = answerOne(worst[0])
+		answer.Details = append(answer.Details, aside)
+	}
+	return answer
+}
+
+// leadingDetails picks what to speak of when nothing primary was compared: I/O time, if there is any.
+func leadingDetails(all []*judge.Comparison) []*judge.Comparison {
+	for _, counter := range []string{metric.IOTime.Name, "read_bytes"} {
+		totals := slices.DeleteFunc(slices.Clone(all), func(c *judge.Comparison) bool {
+			return c.Metric.Counter() != counter || c.Case[label.BackendType] != "" || c.ChangePct == nil && !c.LeavesZero()
+		})
+		if len(totals) > 0 {
+			return totals
+		}
+	}
+	return all
+}
+
+// findings returns the findings with a verdict, the largest first.
+func findings(comparisons []*judge.Comparison, verdict judge.Verdict) []*judge.Comparison {
+	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *judge.Comparison) bool { return c.Verdict != verdict || !c.Finding })
+	slices.SortStableFunc(found, func(x, y *judge.Comparison) int { return cmp.Compare(y.Magnitude(), x.Magnitude()) })
+	return found
+}

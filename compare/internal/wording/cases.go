@@ -1,0 +1,185 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// tally sorts one candidate's comparisons by what can be said of them.
+type tally struct {
+	all, regressed, improved, level, open []*judge.Comparison
+	// unconfirmed counts the regressions and improvements that do not survive the adjustment.
+	unconfirmed int
+	// noun is what one comparison is called; worse and better are its directions.
+	noun, worse, better string
+	oneMetric           bool
+}
+
+func tallyOf(all []*judge.Comparison) tally {
+	t := tally{all: all, regressed: findings(all, judge.Regressed), improved: findings(all, judge.Improved),
+		noun: "case", worse: "slower", better: "faster", oneMetric: true}
+	for _, c := range all {
+		switch {
+		case c.Verdict == judge.NoChange:
+			t.level = append(t.level, c)
+		case c.Verdict == judge.Inconclusive:
+			t.open = append(t.open, c)
+		case !c.Finding:
+			t.unconfirmed++
+		}
+		if !c.Metric.IsSpeed() {
+			t.worse, t.better = "worse", "better"
+		}
+		if c.Method == judge.Paired && t.noun == "case" {
+			t.noun = "curve"
+		}
+		if c.OnCurve {
+			t.noun = "comparison"
+		}
+		if c.Metric.Name != all[0].Metric.Name {
+			t.noun, t.oneMetric = "comparison", false
+		}
+	}
+	return t
+}
+
+// example names one comparison and its change.
+func (t tally) example(c *judge.Comparison) string {
+	name := Subject(c)
+	if t.oneMetric && c.Metric.IsSpeed() && len(c.Case) > 0 {
+		if name = phrase.Title(c.Case); strings.Trim(name, "0123456789") == "" {
+			name = "case " + name
+		}
+	}
+	return name + " is " + Outcome(c)
+}
+
+func (t tally) share(some []*judge.Comparison) string {
+	switch {
+	case len(some) < len(t.all):
+		return fmt.Sprintf("%d of %s", len(some), unit.Plural(len(t.all), t.noun))
+	case len(some) == 2:
+		return "both " + t.noun + "s"
+	}
+	return "all " + unit.Plural(len(t.all), t.noun)
+}
+
+// tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
+func tooLong(c *judge.Comparison) bool { return len(c.Case) > 2 }
+
+// casesAnswer words one candidate's comparisons.
+func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
+	if len(all) == 1 {
+		answer := answerOne(all[0])
+		answer.addNamed(f.sweepDetails(tallyOf(all)))
+		return answer
+	}
+	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
+	var answer Answer
+	lead := func(way string, some []*judge.Comparison, extreme string) string {
+		if tooLong(some[0]) {
+			other := ""
+			if way == t.worse && len(t.improved) > 0 {
+				other = fmt.Sprintf(", and %s in %d", t.better, len(t.improved))
+			}
+			return fmt.Sprintf("%s is %s than %s in %s, by %s%s%s.", candidate, way, base, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(*cmp.Or(some[0].ChangePct, new(0.0))), other)
+		}
+		return fmt.Sprintf("%s is %s than %s in %s%s %s.", candidate, way, base, t.share(some), phrase.Agree(len(some), ":", "; at "+extreme+","), t.example(some[0]))
+	}
+	switch {
+	case len(t.regressed) > 0:
+		answer = Answer{Verdict: judge.Regressed, Text: lead(t.worse, t.regressed, "worst")}
+		if len(t.improved) > 0 {
+			opening := fmt.Sprintf("It is %s in %d%s", t.better, len(t.improved), phrase.Agree(len(t.improved), ":", "; at best,"))
+			if tooLong(t.regressed[0]) { // the headline has the count
+				opening = "At best,"
+			}
+			answer.Details = []string{fmt.Sprintf("%s %s.", opening, t.example(t.improved[0]))}
+		}
+	case len(t.improved) > 0:
+		answer = Answer{Verdict: judge.Improved, Text: lead(t.better, t.improved, "best")}
+	case len(t.level) == len(all):
+		worst := slices.MaxFunc(all, func(x, y *judge.Comparison) int { return cmp.Compare(x.WorstCase(), y.WorstCase()) })
+		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change from %s to %s in %s.", base, candidate, t.share(all))}
+		if worst.WorstCase() > 0 {
+			answer.Text = fmt.Sprintf("%s: none is more than %s %s.", strings.TrimSuffix(answer.Text, "."), phrase.Percent(worst.WorstCase()), t.worse)
+		}
+	default:
+		answer = t.unclear()
+	}
+	if rest := t.remainder(); rest != "" && answer.Verdict != judge.NoChange {
+		answer.Details = append(answer.Details, rest)
+	}
+	for _, s := range f.Summaries {
+		if s.First.Base == base && s.First.Candidate == candidate && s.First.Metric.Name == all[0].Metric.Name && t.oneMetric && s.Cases == len(all) && s.Factor == "" {
+			standing := map[judge.Verdict]string{judge.Inconclusive: ", which is inconclusive", judge.NoChange: ", within the margin"}[s.Verdict]
+			overall := move(all[0], *s.ChangePct)
+			if phrase.Percent(*s.ChangePct) == phrase.Percent(0) {
+				overall = "level"
+			}
+			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, t.noun), overall, standing))
+		}
+	}
+	answer.addNamed(f.sweepDetails(t))
+	return answer
+}
+
+// unclear words comparisons of which none is a finding. Single runs still lead with their size.
+func (t tally) unclear() Answer {
+	first := t.all[0]
+	largest := slices.MaxFunc(t.all, func(x, y *judge.Comparison) int { return cmp.Compare(x.Magnitude(), y.Magnitude()) })
+	if at := slices.IndexFunc(t.all, (*judge.Comparison).LeavesZero); at >= 0 {
+		return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("From %s to %s, %s.", first.Base, first.Candidate, t.example(t.all[at]))}
+	}
+	if !slices.ContainsFunc(t.all, func(c *judge.Comparison) bool { return c.Method != judge.NoRatio }) {
+		return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("%s cannot be judged against %s: %s.", first.Candidate, first.Base, first.Remark)}
+	}
+	if largest.Method != judge.SingleRun || largest.Magnitude() == 0 {
+		return nothingShown(first.Candidate, fmt.Sprintf("%s is shown in %s", first.Base, unit.Plural(len(t.all), t.noun)))
+	}
+	said := claim(largest, Outcome(largest)+" than")
+	if largest.Metric.IsSpeed() {
+		said += " in " + cmp.Or(phrase.Title(largest.Case), largest.Metric.Name)
+	}
+	return Answer{
+		Verdict: judge.Inconclusive,
+		Text:    fmt.Sprintf("%s, from %s: %s.", said, RunsInWords(largest), cmp.Or(largest.Remark, "too little to tell from noise")),
+		Details: []string{fmt.Sprintf("That is the largest measured change of %d.", len(t.all))},
+	}
+}
+
+// remainder counts the comparisons that the answer does not speak of.
+func (t tally) remainder() string {
+	var parts []string
+	if count := len(t.level); count > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s no change", count, phrase.Agree(count, "shows", "show")))
+	}
+	if count := len(t.open); count > 0 {
+		part, needed := fmt.Sprintf("%d %s inconclusive", count, phrase.Agree(count, "is", "are")), 0
+		for _, c := range t.open {
+			needed = max(needed, *cmp.Or(c.RunsNeeded, new(0)))
+		}
+		if needed > 0 {
+			part += fmt.Sprintf(" (%s %s runs a side would settle %s)", phrase.Agree(count, "about", "up to"), unit.Grouped(int64(needed)), phrase.Agree(count, "it", "them"))
+		}
+		parts = append(parts, part)
+	}
+	if t.unconfirmed > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s changed, but among so many that could be chance", t.unconfirmed, phrase.Agree(t.unconfirmed, "looks", "look")))
+	}
+	if len(parts) == 0 || len(t.open) == len(t.all) && t.open[0].RunsNeeded == nil {
+		return ""
+	}
+	return fmt.Sprintf("Of the %d, %s.", len(t.all), strings.Join(parts, "; "))
+}
+
+// nothingShown is an answer that several candidates can share.
+func nothingShown(who, against string) Answer {
+	return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("No difference between %s and %s, but one is not ruled out.", who, against), unshown: against}
+}

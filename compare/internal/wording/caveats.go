@@ -1,0 +1,55 @@
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// caveats are what a reader of the answer alone must not miss.
+func (f Findings) caveats() []string {
+	var caveats, load []string
+	for _, change := range f.Changes {
+		if change.Load && !slices.Contains(load, change.Words()) {
+			load = append(load, change.Words())
+		}
+	}
+	if len(load) > 0 {
+		caveats = append(caveats, "The variants ran under different loads: "+phrase.Listed(load, 3)+".")
+	}
+	if count := f.Unmatched; count > 0 {
+		caveats = append(caveats, fmt.Sprintf("%s on one side only %s not compared.", unit.Plural(count, "result"), phrase.Agree(count, "was", "were")))
+	}
+	return append(caveats, readingCaveats(f.Notes)...)
+}
+
+// readingCaveats count what was left out while reading.
+func readingCaveats(notes []measure.Note) []string {
+	var parts, caveats []string
+	if count := note.Count(notes, note.AbortedRun); count > 0 {
+		parts = append(parts, unit.Plural(count, "aborted run"))
+	}
+	if count := note.Count(notes, note.FailedStatement); count > 0 {
+		parts = append(parts, unit.Plural(count, "failed statement"))
+	}
+	if len(parts) > 0 {
+		caveats = append(caveats, "Left out: "+strings.Join(parts, " and ")+".")
+	}
+	add := func(caveat string, kinds ...*note.Kind) {
+		if note.Count(notes, kinds...) > 0 {
+			caveats = append(caveats, caveat)
+		}
+	}
+	add("Part of the input is damaged or incomplete; see the notes.", note.Truncated, note.BadLines)
+	add("The author picked some runs, so those intervals are too narrow.", note.FilteredRuns)
+	add("The statistics were reset between snapshots, so some I/O figures lack a part; see the notes.", note.StatsReset)
+	add("Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.", note.CurveGaps, note.MissingValues, note.MissingRun)
+	add("Some of the runs that count may have failed; see the notes.", note.LooseErrors)
+	add("Unlike runs may have been pooled; see the notes.", note.MixedStatements, note.MixedRuns)
+	return caveats
+}

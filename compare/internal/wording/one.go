@@ -1,0 +1,63 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// answerOne words a single comparison.
+func answerOne(c *judge.Comparison) Answer {
+	answer := Answer{Verdict: c.Verdict}
+	switch {
+	case c.ChangePct == nil && c.Verdict == judge.Inconclusive && !c.LeavesZero():
+		answer.Text = fmt.Sprintf("%s cannot be judged against %s: %s.", c.Candidate, c.Base, c.Remark)
+		return answer
+	case c.ChangePct == nil:
+		answer.Text = fmt.Sprintf("%s of %s is %s.", Subject(c), c.Candidate, c.Remark)
+		return answer
+	case c.CIPct == nil:
+		return answerSingleRun(c)
+	}
+	sureness := fmt.Sprintf("With 95%% confidence it is %s, from %s", RangeInWords(c), RunsInWords(c))
+	if c.Method == judge.AssumedNoise {
+		sureness += ", assuming that runs vary by " + phrase.Percent(c.NoisePct)
+	}
+	answer.Details = []string{sureness + "."}
+	what, loss := "", "slowdown"
+	if !c.Metric.IsSpeed() {
+		what, loss = " in "+Subject(c), "change for the worse"
+	}
+	switch {
+	case c.Verdict == judge.Inconclusive:
+		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, "the points disagree"))
+	case c.Verdict != judge.NoChange:
+		answer.Text = claim(c, move(c, *c.ChangePct)+" than") + "."
+		if !c.Finding {
+			answer.Verdict = judge.Inconclusive
+			answer.Text = strings.TrimSuffix(answer.Text, ".") + ", but among so many comparisons that could be chance."
+		}
+	case c.CIPct[0] > 0 || c.CIPct[1] < 0:
+		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", claim(c, move(c, *c.ChangePct)+" than"), unit.Short(c.MarginPct, 3))
+	default:
+		answer.Text = fmt.Sprintf("No change%s from %s to %s: any %s is below %s.", what, c.Base, c.Candidate, loss, phrase.Percent(c.WorstCase()))
+	}
+	return answer
+}
+
+func answerSingleRun(c *judge.Comparison) Answer {
+	answer := Answer{Verdict: judge.Inconclusive}
+	switch {
+	case *c.ChangePct == 0:
+		answer.Text = fmt.Sprintf("%s in %s, which cannot rule out a change.", claim(c, "level with"), RunsInWords(c))
+	case c.Reason == judge.Plain:
+		answer.Text = fmt.Sprintf("%s in %s, which is too little to tell from noise.", claim(c, move(c, *c.ChangePct)+" than"), RunsInWords(c))
+	default:
+		answer.Text = fmt.Sprintf("%s in %s: %s.", claim(c, move(c, *c.ChangePct)+" than"), RunsInWords(c), c.Remark)
+	}
+	return answer
+}

@@ -1,0 +1,150 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
+	"github.com/pgverdict/pgverdict/compare/internal/latency"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Overview is what is said of a set where nothing is compared.
+type Overview struct {
+	Series       []measure.Series
+	Descriptions []describe.Description
+	Latencies    []latency.Latency
+	Profiles     []explain.Profile
+	Sweep        *pairing.Sweep
+	Notes        []measure.Note
+}
+
+// Answer says what the input shows: results, then latencies, then I/O and other counters.
+func (o Overview) Answer() Answer {
+	sentences := slices.Concat(o.logSentences(), o.resultSentences(), o.latencySentences(), o.ioSentences(), o.counterSentences())
+	if len(sentences) == 0 {
+		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}
+	}
+	return Answer{Text: sentences[0], Details: append(sentences[1:], readingCaveats(o.Notes)...)}
+}
+
+// NeverRivals answers for sides that have nothing in common since they were never meant to be compared.
+func (o Overview) NeverRivals() (Answer, bool) {
+	if note.Count(o.Notes, note.RunningTotals) > 0 && !slices.ContainsFunc(o.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived }) {
+		answer := o.Answer()
+		return Answer{Text: "These are snapshots of one server, not variants, so this is what it did between them.", Details: append([]string{answer.Text}, answer.Details...)}, true
+	}
+	if len(group.By(o.Latencies, func(l latency.Latency) bool { return l.Case[label.Tracer] != "" })) > 1 {
+		return Answer{Text: "The database's view and the device's count different events, so they stand side by side without a verdict.", Details: o.latencySentences()}, true
+	}
+	return Answer{}, false
+}
+
+func (o Overview) resultSentences() []string {
+	results := group.Filter(o.Descriptions, func(d describe.Description) bool {
+		return o.Series[d.Series].Role == measure.Primary && !o.Series[d.Series].Derived
+	})
+	var sentences []string
+	if o.Sweep.JudgesCurves() {
+		points := group.Filter(o.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
+		return []string{fmt.Sprintf("This sweep has %s along %s; its page draws them.", unit.Plural(len(points), "point"), o.Sweep.X)}
+	}
+	for _, same := range group.By(results, func(d describe.Description) string { return o.Series[d.Series].Metric }) {
+		series := o.Series[same[0].Series]
+		show := func(value float64) string { return unit.Format(value, series.Unit, 4) }
+		name := cmp.Or(metric.Of(series.Metric).Title, series.Metric)
+		byMean := func(x, y describe.Description) int { return cmp.Compare(x.Mean, y.Mean) }
+		low, high := slices.MinFunc(same, byMean), slices.MaxFunc(same, byMean)
+		switch d := same[0]; {
+		case len(same) > 1:
+			sentences = append(sentences, fmt.Sprintf("%s ranges from %s to %s over %s.", name, show(low.Mean), show(high.Mean), unit.Plural(len(same), "case")))
+		case d.CVPct == nil:
+			sentences = append(sentences, fmt.Sprintf("%s is %s in %s.", name, show(d.Mean), phrase.Agree(d.N, "one run", "every run")))
+		default:
+			sentences = append(sentences, fmt.Sprintf("%s averages %s over %d runs, which vary by %s.", name, show(d.Mean), d.N, phrase.Percent(*d.CVPct)))
+		}
+	}
+	return sentences[:min(len(sentences), 3)]
+}
+
+func (o Overview) ioSentences() []string {
+	var sentences []string
+	for _, p := range o.Profiles[:min(len(o.Profiles), 3)] {
+		if len(p.Rows) == 0 {
+			continue
+		}
+		name := "I/O"
+		if len(o.Profiles) > 1 {
+			name += " in " + phrase.Title(p.Labels())
+		}
+		if p.SinceReset {
+			name += " since the last reset"
+		}
+		sentences = append(sentences, name+whereTimeWent(p)+".")
+	}
+	return sentences
+}
+
+func whereTimeWent(p explain.Profile) string {
+	total, each := p.Total.Values, phrase.Agree(p.Runs, "", " a run")
+	time, operations := total[metric.IOTime.Name], metric.Operations()
+	if time == 0 {
+		var parts []string
+		for _, operation := range operations[:2] { // reads and writes
+			if bytes := total[operation.Bytes]; bytes > 0 {
+				parts = append(parts, unit.Size(bytes)+" of "+operation.Count)
+			} else if count := total[operation.Count]; count > 0 {
+				parts = append(parts, unit.Plural(int(count+0.5), operation.Noun))
+			}
+		}
+		return " came to " + cmp.Or(strings.Join(parts, " and "), "no reads or writes") + each + ", with no time recorded"
+	}
+	var top explain.Figures
+	var most metric.Operation
+	for _, row := range p.Rows {
+		for _, operation := range operations {
+			if row.Values[operation.Time] > top.Values[most.Time] {
+				top, most = row, operation
+			}
+		}
+	}
+	doing := most.Count
+	if most == operations[0] && p.ReadsWait {
+		doing = "waiting for reads"
+	}
+	if title := label.Title(top.Labels); title != "" {
+		doing += " (" + title + ")"
+	}
+	return fmt.Sprintf(" took %s%s; %s of that went to %s", unit.Duration(time), each, unit.Share(top.Values[most.Time]/time), doing)
+}
+
+// counterSentences gives the totals of the views that have no profile.
+func (o Overview) counterSentences() []string {
+	var sentences []string
+	totals := group.Filter(o.Descriptions, func(d describe.Description) bool {
+		if !o.Series[d.Series].Derived {
+			return false
+		}
+		m := metric.Of(o.Series[d.Series].Metric)
+		return m.View != nil && m.View != metric.StatIO && m.Total == ""
+	})
+	viewOf := func(d describe.Description) string { return metric.Of(o.Series[d.Series].Metric).View.Name }
+	for _, same := range group.By(totals, func(d describe.Description) string { return viewOf(d) + label.Key(o.Series[d.Series].Labels) }) {
+		figures := group.Map(same, func(d describe.Description) string {
+			return o.Series[d.Series].Metric + " " + unit.Format(d.Mean, o.Series[d.Series].Unit, 3)
+		})
+		name := phrase.Subject(viewOf(same[0]), label.Merge(same[0].Case, label.Only(o.Series[same[0].Series].Labels, label.Variant)))
+		sentences = append(sentences, fmt.Sprintf("%s counted%s: %s.", name, phrase.Agree(same[0].N, "", ", in the mean run"), phrase.Listed(figures, 4)))
+	}
+	return sentences[:min(len(sentences), 3)]
+}

@@ -1,0 +1,122 @@
+package wording
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// Remark puts the reason for a verdict in a few words, or is empty.
+func Remark(c *judge.Comparison) string {
+	switch {
+	case c.Gaps > 0:
+		return fmt.Sprintf("without %s where a side has no usable value", unit.Plural(c.Gaps, "point"))
+	case c.Method == judge.Shares:
+		return fmt.Sprintf("%s of all transactions, against %s", unit.Share(*c.CandidateValue/100), unit.Share(*c.BaseValue/100))
+	case c.Untrimmed != nil:
+		return unit.Change(judge.ToPercent(c.Untrimmed.Difference)) + " with the trimmed runs; " + reasonInWords(c)
+	}
+	return reasonInWords(c)
+}
+
+func reasonInWords(c *judge.Comparison) string {
+	switch c.Reason {
+	case judge.WithinMargin:
+		return move(c, *c.ChangePct) + ", within the margin"
+	case judge.NoDirection:
+		return "it is not known which direction is better"
+	case judge.TooFewRuns:
+		return fmt.Sprintf("about %s runs a side would settle it", unit.Grouped(int64(*c.RunsNeeded)))
+	case judge.TooFewDigits:
+		return "the figures have too few digits to tell, however many runs"
+	case judge.NoBaseRun:
+		return "no run of " + c.Base + " can be used"
+	case judge.NoCandidateRun:
+		return "no run of " + c.Candidate + " can be used"
+	case judge.NotPositive:
+		return "values of zero or less have no ratio"
+	case judge.FromZero, judge.ToZero:
+		return Centres(c) + " in every run, which has no ratio"
+	case judge.UnlessNoisy:
+		return "real unless runs vary by more than " + phrase.Percent(*c.BreakEvenPct)
+	case judge.SameBuckets:
+		return "estimates; the buckets do not show a move"
+	case judge.BoundsOverlap:
+		return "the bounds of the buckets do not settle it"
+	case judge.BoundsApart:
+		proven := way(c, c.Proven)
+		if math.Abs(c.Proven) > c.Margin() {
+			proven = "at least " + move(c, judge.ToPercent(c.Proven))
+		}
+		return proven + " in every run, by the bounds of the buckets"
+	default:
+		return ""
+	}
+}
+
+// Subject names a comparison: "time (q2)".
+func Subject(c *judge.Comparison) string { return phrase.Subject(c.Metric.Name, c.Case) }
+
+// Centres writes "12 ms against 10 ms".
+func Centres(c *judge.Comparison) string {
+	return unit.Format(*c.CandidateValue, c.Metric.Unit, 3) + " against " + unit.Format(*c.BaseValue, c.Metric.Unit, 3)
+}
+
+func way(c *judge.Comparison, changePct float64) string {
+	return phrase.Way(c.Metric, c.Better, changePct)
+}
+
+func move(c *judge.Comparison, changePct float64) string {
+	return phrase.Move(c.Metric, c.Better, changePct)
+}
+
+// Outcome writes the change, or what is known in its place.
+func Outcome(c *judge.Comparison) string {
+	if c.ChangePct == nil {
+		return c.Remark
+	}
+	return move(c, *c.ChangePct)
+}
+
+// claim writes "patch is 3.0% slower than master", or the same of a metric.
+func claim(c *judge.Comparison, relation string) string {
+	if c.Metric.IsSpeed() {
+		return fmt.Sprintf("%s is %s %s", c.Candidate, relation, c.Base)
+	}
+	return fmt.Sprintf("%s of %s is %s that of %s", Subject(c), c.Candidate, relation, c.Base)
+}
+
+// RunsInWords writes "5 runs a side".
+func RunsInWords(c *judge.Comparison) string {
+	if c.Method == judge.Paired {
+		return unit.Plural(c.NBase, "pair") + " of points"
+	}
+	if c.NBase == c.NCandidate {
+		return phrase.Agree(c.NBase, "one run", unit.Plural(c.NBase, "run")) + " a side"
+	}
+	return fmt.Sprintf("%s against %d", unit.Plural(c.NCandidate, "run"), c.NBase)
+}
+
+// RangeInWords writes the interval from its better end to its worse.
+func RangeInWords(c *judge.Comparison) string {
+	best, worst := c.CIPct[0], c.CIPct[1]
+	if c.Worse(best) > c.Worse(worst) {
+		best, worst = worst, best
+	}
+	switch {
+	case way(c, best) != way(c, worst):
+		return fmt.Sprintf("between %s and %s", move(c, best), move(c, worst))
+	case c.Worse(worst) < 0:
+		best, worst = worst, best
+	}
+	if !phrase.IsFactor(best) {
+		return fmt.Sprintf("between %s and %s %s", phrase.Percent(best), phrase.Percent(worst), way(c, worst))
+	}
+	if phrase.Size(best) == phrase.Size(worst) {
+		return "close to " + move(c, worst)
+	}
+	return fmt.Sprintf("between %s and %s", phrase.Size(best), move(c, worst))
+}

@@ -1,0 +1,79 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// sectionsAnswer words a post as a reviewer would reply: the worst news, then a sentence for each section.
+func (f Findings) sectionsAnswer() Answer {
+	const maxSections = 10
+	shown := group.Filter(f.Comparisons, func(c *judge.Comparison) bool { return c.Primary || c.Control })
+	primary := group.Filter(shown, func(c *judge.Comparison) bool { return c.Primary })
+	if len(primary) == 0 {
+		return f.pairAnswer(f.Comparisons)
+	}
+	t := tallyOf(primary)
+	t.noun = "comparison"
+	found := func(way string, some []*judge.Comparison) string {
+		return fmt.Sprintf("The change is %s in %s, by %s%s.", way, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(*cmp.Or(some[0].ChangePct, new(0.0))))
+	}
+	answer := Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("No difference is shown in %s, but one is not ruled out.", unit.Plural(len(primary), t.noun))}
+	switch {
+	case len(t.regressed) > 0:
+		answer = Answer{Verdict: judge.Regressed, Text: found(t.worse, t.regressed)}
+	case len(t.improved) > 0:
+		answer = Answer{Verdict: judge.Improved, Text: found(t.better, t.improved)}
+	case len(t.level) == len(primary):
+		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change in %s.", t.share(primary))}
+	case !slices.ContainsFunc(primary, func(c *judge.Comparison) bool { return c.Method != judge.SingleRun }):
+		return t.unclear()
+	}
+	sections := group.By(shown, func(c *judge.Comparison) string { return c.Case[label.Section] })
+	for _, section := range sections[:min(len(sections), maxSections)] {
+		answer.Details = append(answer.Details, strings.TrimPrefix(section[0].Case[label.Section]+": "+f.sectionSentence(section), ": "))
+	}
+	if len(sections) > maxSections {
+		answer.Details = append(answer.Details, "The table has "+unit.Plural(len(sections)-maxSections, "more section")+".")
+	}
+	return answer
+}
+
+func (f Findings) sectionSentence(section []*judge.Comparison) string {
+	candidates := group.By(section, func(c *judge.Comparison) string { return c.Candidate })
+	if len(candidates) < len(section) { // several cases each
+		return strings.Join(group.Map(candidates, func(all []*judge.Comparison) string { return f.casesAnswer(all).Text }), " ")
+	}
+	alike := group.By(section, func(c *judge.Comparison) string { return fmt.Sprint(c.Control, c.Verdict, c.CIPct == nil) })
+	return strings.Join(group.Map(alike, alikeInWords), "; ") + "."
+}
+
+// alikeInWords words the candidates of a section that have one verdict.
+func alikeInWords(alike []*judge.Comparison) string {
+	each := func(words func(*judge.Comparison) string) string {
+		return strings.Join(group.Map(alike, words), " and ")
+	}
+	switch first := alike[0]; {
+	case first.Control:
+		return first.Base + " against itself is " + each(Outcome)
+	case first.CIPct == nil:
+		return each(func(c *judge.Comparison) string { return c.Candidate + " is " + Outcome(c) }) + ", from " + RunsInWords(first)
+	case first.Verdict == judge.NoChange:
+		return "no change with " + each(func(c *judge.Comparison) string { return c.Candidate + " (" + Outcome(c) + ")" })
+	case first.Verdict == judge.Inconclusive:
+		needed := slices.Max(group.Map(alike, func(c *judge.Comparison) int { return *cmp.Or(c.RunsNeeded, new(0)) }))
+		if needed == 0 {
+			return "inconclusive"
+		}
+		return fmt.Sprintf("too noisy to tell; about %s runs a side would settle it", unit.Grouped(int64(needed)))
+	}
+	return each(func(c *judge.Comparison) string { return c.Candidate + " is " + Outcome(c) })
+}

@@ -1,0 +1,93 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
+	"github.com/pgverdict/pgverdict/compare/internal/gate"
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/latency"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/trend"
+	"github.com/pgverdict/pgverdict/compare/internal/wording"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// The functions here are the only way from the packages' own types to the public
+// ones, so that those may change while these are promised.
+
+func publicResult(overview wording.Overview, found findings) Result {
+	return Result{
+		Sweep:          (*Sweep)(overview.Sweep),
+		Descriptions:   group.Map(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
+		IOProfiles:     group.Map(overview.Profiles, publicProfile),
+		Latencies:      group.Map(overview.Latencies, publicLatency),
+		Comparisons:    group.Map(found.comparisons, publicComparison),
+		Summaries:      group.Map(found.summaries, publicSummary),
+		Unmatched:      group.Map(found.unmatched, func(u pairing.Unmatched) Unmatched { return Unmatched(u) }),
+		SettingChanges: group.Map(found.changes, func(c pairing.SettingChange) SettingChange { return SettingChange(c) }),
+	}
+}
+
+func publicChange(c judge.Change) Change { return Change{c.ChangePct, c.CIPct, Verdict(c.Verdict)} }
+
+func publicComparison(c *judge.Comparison) Comparison {
+	return Comparison{
+		Metric: c.Metric.Name, Unit: c.Metric.Unit, Better: c.Better, Labels: c.Labels, Case: c.Case, Base: c.Base, Candidate: c.Candidate,
+		Primary: c.Primary, Control: c.Control, Ignored: c.Ignored, MarginPct: c.MarginPct, NBase: c.NBase, NCandidate: c.NCandidate,
+		BaseValue: c.BaseValue, CandidateValue: c.CandidateValue, Change: publicChange(c.Change), P: c.P, PAdjusted: c.PAdjusted, Finding: c.Finding,
+		RunsNeeded: c.RunsNeeded, Method: Method(c.Method), BreakEvenPct: c.BreakEvenPct, Remark: c.Remark, Worst: (*Stretch)(c.Worst), Best: (*Stretch)(c.Best),
+		TrimmedRuns: group.Map(slices.Concat(c.TrimmedBase, c.TrimmedCandidate), func(run measure.Sample) measure.Origin { return run.Origin }),
+		BaseSeries:  c.BaseSeries, CandidateSeries: c.CandidateSeries, acceptance: c.Acceptance,
+	}
+}
+
+// judged goes the other way, as far as a check needs it. The comparison may have come from JSON.
+func (c Comparison) judged(all []measure.Series) *judge.Comparison {
+	series := all[c.CandidateSeries[0]]
+	return &judge.Comparison{
+		Metric: metric.OfSeries(series), Case: c.Case, Base: c.Base, Candidate: c.Candidate, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate,
+		Primary: c.Primary, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance, Finding: c.Finding, Remark: c.Remark,
+		Judgement: judge.Judgement{
+			Change: judge.Change{ChangePct: c.ChangePct, CIPct: c.CIPct, Verdict: judge.Verdict(c.Verdict)},
+			Method: judge.Method(c.Method), P: c.P, BaseValue: c.BaseValue, CandidateValue: c.CandidateValue,
+		},
+	}
+}
+
+func publicSummary(s judge.Summary) Summary {
+	c := s.First
+	return Summary{c.Metric.Name, c.Better, c.Base, c.Candidate, c.Case[label.Section], s.Factor, s.Value, s.Cases, publicChange(s.Change)}
+}
+
+func publicCheck(c gate.Check) GateCheck {
+	return GateCheck{Kind: c.Kind, Name: c.Name, Outcome: Outcome(c.Outcome), Message: c.Message, Origin: c.Origin}
+}
+
+func publicProfile(p explain.Profile) IOProfile {
+	figures := func(f explain.Figures) IOFigures { return IOFigures(f) }
+	return IOProfile{
+		Variant: p.Variant, Case: p.Case, Runs: p.Runs, Origin: p.Origin, SinceReset: p.SinceReset, ReadsWait: p.ReadsWait, RunTime: p.RunTime,
+		Transactions: p.Transactions, Rows: group.Map(p.Rows, figures), Objects: group.Map(p.Objects, figures), Total: figures(p.Total),
+	}
+}
+
+func publicLatency(l latency.Latency) Latency {
+	slower := group.Map(l.Slower, func(t latency.Tail) Tail { return Tail(t) })
+	return Latency{Variant: l.Variant, Case: l.Case, Runs: l.Runs, Pooled: l.Pooled, Slower: slower, Unsupported: l.Unsupported, Story: l.Story}
+}
+
+func publicHistory(h trend.History) History {
+	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended}
+	for _, p := range h.Points {
+		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Origin: p.Origin})
+	}
+	if n := h.Newest; n != nil {
+		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow}
+	}
+	return history
+}

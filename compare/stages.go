@@ -1,0 +1,171 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/latency"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/compare/internal/wording"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// stages passes a copy of the caller's set through the packages of the analysis.
+// They return what they conclude; only derived series and notes are added to the set.
+type stages struct {
+	set     measure.Set
+	options Options
+	terms   judge.Terms
+	rules   *judge.Rules
+	// boundsOnly holds the indexes of the series whose estimates must not be compared.
+	boundsOnly map[int]bool
+}
+
+// findings are the conclusions about all pairs of variants.
+type findings struct {
+	comparisons []*judge.Comparison
+	summaries   []judge.Summary
+	unmatched   []pairing.Unmatched
+	changes     []pairing.SettingChange
+}
+
+// begin narrows and regroups the set as the options ask.
+func begin(set *measure.Set, options Options) (*stages, error) {
+	for _, percent := range []float64{options.MarginPct, options.NoisePct} {
+		if !(percent >= 0 && percent < 1e6) {
+			return nil, fmt.Errorf("%v%% cannot be a margin or a noise level", percent)
+		}
+	}
+	s := &stages{
+		set: sets.AsRead(set), options: options, boundsOnly: map[int]bool{},
+		terms: judge.Terms{MarginPct: cmp.Or(options.MarginPct, defaultMarginPct), NoisePct: options.NoisePct},
+		rules: judge.NewRules(group.Map(options.Rules, func(r Rule) judge.Rule { return judge.Rule(r) })),
+	}
+	err := scope.Where(&s.set, options.Where)
+	if err != nil {
+		return nil, err
+	}
+	if s.options.By, err = scope.By(&s.set, options.By); err != nil {
+		return nil, err
+	}
+	notes, err := scope.Merge(&s.set, options.Merge)
+	s.raise(notes)
+	return s, err
+}
+
+func (s *stages) raise(notes ...[]measure.Note) {
+	for _, n := range slices.Concat(notes...) {
+		n.Derived = true
+		s.set.Notes = append(s.set.Notes, n)
+	}
+}
+
+func (s *stages) pairs() ([]scope.Pair, error) {
+	by, err := scope.FindVariants(&s.set, s.options.By, s.options.Base)
+	if err != nil {
+		return nil, err
+	}
+	s.options.By = by
+	s.raise(scope.Outsiders(s.set.Series))
+	return scope.Pairs(&s.set, s.options.Base)
+}
+
+func (s *stages) addPercentiles() {
+	percentiles, notes := latency.Percentiles(s.set.Distributions)
+	for _, p := range percentiles {
+		s.boundsOnly[len(s.set.Series)], s.set.Series = p.BoundsOnly, append(s.set.Series, p.Series)
+	}
+	s.raise(notes)
+}
+
+// describe derives the series that the files only imply, and sums up all.
+func (s *stages) describe() (wording.Overview, error) {
+	work := explain.Counted(&s.set)
+	latencies, notes := latency.Summarize(s.set.Distributions, s.set.Variants)
+	s.raise(work.Notes, notes)
+	s.set.Series = append(s.set.Series, work.Series...)
+	s.addPercentiles()
+	s.set.Series = append(s.set.Series, describe.Losses(s.set.Runs)...)
+	sweep, err := pairing.FindSweep(&s.set, s.options.X)
+	if err != nil {
+		return wording.Overview{}, err
+	}
+	leastRuns := 1
+	if sweep.JudgesCurves() { // the lone points of curves can be very many
+		leastRuns = 2
+	}
+	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(), leastRuns)
+	s.raise(diagnose.Runs(s.set.Series, descriptions, s.terms.Margin()), diagnose.Settings(s.set.Settings))
+	return wording.Overview{Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Notes: s.set.Notes}, nil
+}
+
+func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
+	found := s.compare(pairs, overview.Sweep)
+	correction.Apply(found.comparisons)
+	found.summaries = judge.Summarize(found.comparisons, s.terms.MarginPct, overview.Sweep != nil)
+	answer, neverRivals := wording.Answer{}, false
+	if len(found.comparisons) == 0 {
+		answer, neverRivals = overview.NeverRivals()
+	}
+	if neverRivals {
+		found.unmatched = nil
+	}
+	s.raise(diagnose.Comparisons(s.set.Series, found.comparisons), diagnose.Unmatched(s.set.Series, found.unmatched), diagnose.Stored(s.set.Files, pairs))
+	for _, pair := range pairs {
+		s.raise(explain.Bottlenecks(overview.Profiles, pair))
+	}
+	s.raise(explain.StatedBottlenecks(group.Filter(found.comparisons, func(c *judge.Comparison) bool { return !s.set.Series[c.BaseSeries[0]].Derived })))
+	if neverRivals {
+		return found, answer
+	}
+	return found, wording.Findings{
+		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
+		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Notes: s.set.Notes,
+	}.Answer()
+}
+
+// compare pairs the series of each two variants, and judges each pair by itself.
+func (s *stages) compare(pairs []scope.Pair, sweep *pairing.Sweep) findings {
+	var found findings
+	sides := pairing.SidesOf(s.set.Series, s.set.Variants)
+	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: sweep}
+	for _, pair := range pairs {
+		match, before := sides.Match(pair), len(found.comparisons)
+		for _, cases := range match.Metrics {
+			comparisons, short := judging.Compare(pair, cases)
+			for _, c := range comparisons {
+				c.Remark = wording.Remark(c)
+			}
+			s.raise(diagnose.Curves(s.set.Series, comparisons, short))
+			found.comparisons = append(found.comparisons, comparisons...)
+		}
+		found.unmatched = append(found.unmatched, group.Filter(match.Unmatched, func(u pairing.Unmatched) bool { return !s.rules.Ignore(s.set.Series[u.Series]) })...)
+		if len(found.comparisons) > before || len(s.set.Settings) > 0 {
+			changes, notes := match.SettingChanges(pair, s.set.Settings, s.options.By)
+			found.changes = append(found.changes, changes...)
+			s.raise(notes)
+		}
+	}
+	return found
+}
+
+func (s *stages) finish(result Result, answer wording.Answer) *Result {
+	result.Schema, result.Generator, result.Set, result.MarginPct = schema, generator, s.set, s.terms.MarginPct
+	result.Answer = Answer{answer.Text, answer.Details, Verdict(answer.Verdict)}
+	if s.terms.NoisePct > 0 {
+		result.NoisePct = new(s.terms.NoisePct)
+	}
+	slices.SortStableFunc(result.Notes, func(x, y measure.Note) int {
+		return cmp.Compare(y.Severity, x.Severity) // warnings first
+	})
+	fillEmpty(&result)
+	return &result
+}
