@@ -112,3 +112,12 @@ func NamedIn(sentence string) []string {
 	}
 	return units
 }
+
+// CutTime parts "12.5 ms" into "12.5" and "ms".
+func CutTime(cell string) (digits, timeUnit string) {
+	end := strings.LastIndexAny(cell, "0123456789") + 1
+	if word := strings.TrimSpace(cell[end:]); word != "" && IsTime(word) {
+		return cell[:end], word
+	}
+	return cell, ""
+}

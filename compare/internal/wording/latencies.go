@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
-	"github.com/pgverdict/pgverdict/compare/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 

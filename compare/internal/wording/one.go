@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
-	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/explain"
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
-	"github.com/pgverdict/pgverdict/compare/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
-	"github.com/pgverdict/pgverdict/compare/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
-	"github.com/pgverdict/pgverdict/compare/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 )
 

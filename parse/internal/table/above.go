@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // The bounds on an echoed query, in lines and in bytes a line.
@@ -59,7 +60,7 @@ func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int
 	length := 0
 	for i := last; i > last-maxQueryLines; i-- {
 		line, opens := s.queryLine(i)
-		if isBlank(line) || i < last && queryEnd.MatchString(line) {
+		if text.IsBlank(line) || i < last && queryEnd.MatchString(line) {
 			break
 		}
 		if lines = append(lines, line); queryStart.MatchString(line) {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // maxFields bounds a record, and with it the cost of text that only looks like one.
@@ -102,14 +103,14 @@ func (s *scanner) recordFollows(t *Table, l layout, i int) bool {
 		return number != "1"
 	}
 	line, ok := s.line(i)
-	if isRule(line) {
+	if text.IsRule(line) {
 		t.Last = i
 	}
 	if t.OneResult {
 		return false
 	}
 	padded := strings.Contains(s.doc.Lines[i-1].Text, " "+l.separator)
-	return isRule(line) || ok && isBlank(line) && !padded
+	return text.IsRule(line) || ok && text.IsBlank(line) && !padded
 }
 
 // readRecord reads at most limit fields from index i on, and returns the index after them.
@@ -117,7 +118,7 @@ func (s *scanner) readRecord(i int, l layout, limit int) (names []string, row Ro
 	row.Line = i
 	for len(names) < limit {
 		line, ok := s.line(i)
-		if _, isHeading := s.recordAt(i); !ok || isHeading || isBlank(line) || isRule(line) {
+		if _, isHeading := s.recordAt(i); !ok || isHeading || text.IsBlank(line) || text.IsRule(line) {
 			break
 		}
 		name, value, last := s.fieldAt(i, l, line)
@@ -169,7 +170,7 @@ func (s *scanner) borderlessFieldAt(i int, line string) (name, value string, las
 	for last = i; value != ""; last++ {
 		below, _ := s.line(last + 1)
 		piece, goesOn := strings.CutPrefix(below, margin)
-		if !goesOn || isBlank(piece) {
+		if !goesOn || text.IsBlank(piece) {
 			break
 		}
 		mark, size := utf8.DecodeRuneInString(piece)

@@ -1,9 +1,7 @@
 package table
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -54,7 +52,7 @@ type scanner struct {
 func (s *scanner) tableAt(i int) *Table {
 	s.commented, s.quote = isComment(s.doc.Lines[i].Text), s.doc.Lines[i].Quote
 	line, ok := s.line(i)
-	if !ok || isBlank(line) {
+	if !ok || text.IsBlank(line) {
 		return nil
 	}
 	if s.isForeignRow(line) {
@@ -93,7 +91,7 @@ func (s *scanner) line(i int) (string, bool) {
 // skipBlank returns the first index from i on, going by step, that is not a blank line.
 func (s *scanner) skipBlank(i, step int) int {
 	for {
-		if line, ok := s.line(i); !ok || !isBlank(line) {
+		if line, ok := s.line(i); !ok || !text.IsBlank(line) {
 			return i
 		}
 		i += step
@@ -109,43 +107,12 @@ func (s *scanner) isHeader(cells []string) bool {
 
 func (s *scanner) ruleAt(i int) bool {
 	line, ok := s.line(i)
-	return ok && isRule(line)
+	return ok && text.IsRule(line)
 }
-
-// footer matches "(3 rows)" in any language.
-var footer = regexp.MustCompile(`^\((?:[\pL ]+: ?(\d{1,9})|(\d{1,9}) ?[\pL\pM ]+)\)$`)
 
 func (s *scanner) footerAt(i int) (rows int, found bool) {
 	line, _ := s.line(i)
-	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "(") {
-		return 0, false
-	}
-	match := footer.FindStringSubmatch(line)
-	if match == nil {
-		return 0, false
-	}
-	rows, err := strconv.Atoi(match[1] + match[2])
-	return rows, err == nil
-}
-
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
-
-func isBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
-
-func isDash(r rune) bool { return strings.ContainsRune("-=─━═", r) }
-
-// isRule reports whether the line is a horizontal border.
-func isRule(line string) bool {
-	dashes := 0
-	for _, r := range line {
-		switch {
-		case isDash(r):
-			dashes++
-		case !isBoxDrawing(r) && !strings.ContainsRune("+|: ", r):
-			return false
-		}
-	}
-	return dashes >= 2
+	return text.RowCount(line)
 }
 
 func allEmpty(cells []string) bool {

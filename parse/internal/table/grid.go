@@ -7,17 +7,18 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // gridAt reads a table with a row to a line, if one begins at index i.
 func (s *scanner) gridAt(i int, line string) *Table {
-	if isRule(line) {
+	if text.IsRule(line) {
 		return nil
 	}
 	layouts := layoutsOf(line)
 	rule, _ := s.line(i + 1)
-	ruled := isRule(rule)
-	if ruled && strings.TrimFunc(rule, func(r rune) bool { return isDash(r) || r == ' ' }) == "" {
+	ruled := text.IsRule(rule)
+	if ruled && strings.TrimFunc(rule, func(r rune) bool { return text.IsDash(r) || r == ' ' }) == "" {
 		layouts = append(layouts, layout{})
 	}
 	for _, l := range layouts {
@@ -83,7 +84,7 @@ func (s *scanner) readRows(t *Table, l layout, i int) {
 			t.stated, t.Last, t.OneResult = rows, i, true
 			return
 		}
-		if isBlank(line) || isRule(line) {
+		if text.IsBlank(line) || text.IsRule(line) {
 			next, goesOn := s.passGap(t, l, i)
 			if !goesOn {
 				return
@@ -157,8 +158,7 @@ func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 		}
 		t.add(row)
 	case s.isDamaged(t, l, row, last):
-		t.fail(row.Line, "the row has %d cells where the table has %d columns; mend or remove it: %.60q",
-			len(cells), t.Width, s.doc.Lines[row.Line].Text)
+		t.failWidth(row)
 	default:
 		return false
 	}
@@ -192,7 +192,7 @@ func (s *scanner) resumes(t *Table, l layout, i int) bool {
 		if _, atFooter := s.footerAt(i); atFooter || s.fits(t, l, i) {
 			return true
 		}
-		if line, _ := s.line(i); l.widths == nil || isBlank(line) || isRule(line) || s.isHeader(l.cells(line)) {
+		if line, _ := s.line(i); l.widths == nil || text.IsBlank(line) || text.IsRule(line) || s.isHeader(l.cells(line)) {
 			break
 		}
 	}

@@ -5,17 +5,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // maxObject bounds one row of JSON, in bytes.
 const maxObject = 1 << 20
 
 // fieldName matches what expanded output puts in front of a JSON value.
-var fieldName = regexp.MustCompile(`^\w+ *[` + bars + `] *`)
+var fieldName = regexp.MustCompile(`^\w+ *[` + text.Bars + `] *`)
 
 // unframe takes off the borders and marks that psql draws around JSON.
 func unframe(line string) string {
-	line = strings.TrimRight(strings.TrimLeft(line, " \t"+bars), " \t+↵"+bars)
+	line = strings.TrimRight(strings.TrimLeft(line, " \t"+text.Bars), " \t+↵"+text.Bars)
 	if at := strings.IndexAny(line, "[{"); at > 0 && len(fieldName.FindString(line[:at])) == at {
 		return line[at:]
 	}

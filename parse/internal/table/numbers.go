@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
@@ -114,4 +115,10 @@ func (t *Table) nullWord(columns []NumberColumn) string {
 	}
 	t.doc.Note(word.line, note.NullWord.Say("%.40q stands only where NULL can, and was read as NULL.", word.cell))
 	return word.cell
+}
+
+// HoldsNumber reports whether the cell is a number under either decimal mark, perhaps with a unit of time.
+func HoldsNumber(cell string) bool {
+	digits, _ := unit.CutTime(cell)
+	return lex.IsNumber(digits)
 }

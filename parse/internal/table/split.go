@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
-)
 
-// bars are the separators that psql draws between aligned columns.
-const bars = "|│║┃"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
 
 // layout is how the lines of one table fall into cells.
 type layout struct {
@@ -36,13 +35,13 @@ func layoutsOf(line string) []layout {
 	return layouts
 }
 
-func (l layout) barred() bool { return l.separator != "" && strings.Contains(bars, l.separator) }
+func (l layout) barred() bool { return l.separator != "" && strings.Contains(text.Bars, l.separator) }
 
 func (l layout) delimited() bool { return l.separator != "" && !l.barred() }
 
 func ruleWidths(rule string) []int {
 	var widths []int
-	for _, dashes := range strings.FieldsFunc(rule, func(r rune) bool { return !isDash(r) }) {
+	for _, dashes := range strings.FieldsFunc(rule, func(r rune) bool { return !text.IsDash(r) }) {
 		widths = append(widths, uniseg.StringWidth(dashes))
 	}
 	return widths
@@ -97,7 +96,7 @@ func splitByWidths(line string, widths []int) []string {
 		end := min(width+1, len(rest))
 		cells[i], rest = " "+string(rest[:end]), rest[end:]
 	}
-	if !isBlank(string(rest)) {
+	if !text.IsBlank(string(rest)) {
 		return strings.Fields(line)
 	}
 	return cells

@@ -4,9 +4,11 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -14,9 +16,13 @@ import (
 )
 
 const (
-	maxRows = 5_000_000
+	// MaxRows is the most that a table may have.
+	MaxRows = 5_000_000
 	none    = -1
 )
+
+// ErrTooLong refuses a table of more than MaxRows.
+var ErrTooLong = errors.New("the table is over the limit of 5,000,000 rows; split it")
 
 // Column is one cell of a header.
 type Column struct {
@@ -101,8 +107,8 @@ func (t *Table) Accept() error {
 }
 
 func (t *Table) add(row Row) {
-	if len(t.Rows) == maxRows {
-		t.fail(row.Line, "the table is over the limit of 5,000,000 rows; split it")
+	if len(t.Rows) == MaxRows {
+		t.fail(row.Line, "%w", ErrTooLong)
 		return
 	}
 	t.Rows = append(t.Rows, row)
@@ -112,6 +118,15 @@ func (t *Table) fail(line int, format string, args ...any) {
 	if t.fault == nil {
 		t.fault = t.doc.At(line, fmt.Errorf(format, args...))
 	}
+}
+
+func (t *Table) failWidth(row Row) {
+	t.fail(row.Line, "the row has %d cells where the table has %d columns; mend or remove it: %.60q", len(row.Cells), t.Width, t.doc.Lines[row.Line].Text)
+}
+
+// Spellings returns the names of some columns as the input has them.
+func Spellings(columns []Column) []string {
+	return group.Map(columns, func(c Column) string { return c.Spelling })
 }
 
 func columnsOf(cells []string) []Column {

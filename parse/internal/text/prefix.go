@@ -158,7 +158,7 @@ func (d *Doc) witnesses() []int {
 func (d *Doc) leadsTable(p prefix) bool {
 	for i, line := range d.Lines[:min(len(d.Lines), 20)] {
 		_, rest, found := p.cut(line.Text)
-		if !found && !isBlank(rest) || i == 0 && (!tableStart.MatchString(rest) || !strings.ContainsAny(rest, ",;|\t ")) {
+		if !found && !IsBlank(rest) || i == 0 && (!tableStart.MatchString(rest) || !strings.ContainsAny(rest, ",;|\t ")) {
 			return false
 		}
 	}
@@ -172,7 +172,7 @@ func (d *Doc) linesWith(p prefix, proofs []int) []bool {
 	for i, line := range d.Lines {
 		if _, _, has[i] = p.cut(line.Text); has[i] {
 			balance++
-		} else if !isBlank(line.Text) {
+		} else if !IsBlank(line.Text) {
 			balance -= 4
 		}
 	}

@@ -29,5 +29,3 @@ func mayBePrinted(line string) bool {
 	}
 	return strings.Contains(line, "=") && lex.MayNameBaseline(line)
 }
-
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }

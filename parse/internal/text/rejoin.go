@@ -42,7 +42,7 @@ func (d *Doc) rejoinLines() {
 
 // mayContinue allows for the quote marks that a wrapped piece often lacks.
 func mayContinue(first, next Line) bool {
-	return next.Quote <= first.Quote && len(first.Text)+len(next.Text) < maxRejoined && !isBlank(next.Text)
+	return next.Quote <= first.Quote && len(first.Text)+len(next.Text) < maxRejoined && !IsBlank(next.Text)
 }
 
 func isWrapped(first, next string) bool {
@@ -107,7 +107,7 @@ func wrappedHeader(above []Line, borders int) int {
 	for i := len(above) - 1; i >= 0 && seen < borders && size < maxRejoined; i-- {
 		piece := above[i].Text
 		count := strings.Count(piece, "|")
-		if isBlank(piece) || afterRow.MatchString(piece) || count == 0 && i < len(above)-1 {
+		if IsBlank(piece) || afterRow.MatchString(piece) || count == 0 && i < len(above)-1 {
 			break
 		}
 		if seen, size = seen+count, size+len(piece); seen == borders && i < len(above)-1 {

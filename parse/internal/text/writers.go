@@ -39,7 +39,7 @@ func (d *Doc) keepApart(writer string, names []string) error {
 	kept, previous, heading, noted := make([]Line, 0, len(d.Lines)), -1, "", false
 	for i, line := range d.Lines {
 		switch name := names[i]; {
-		case name == "" || isBlank(line.Text) && measures[name]:
+		case name == "" || IsBlank(line.Text) && measures[name]:
 		case len(measures) > 0 && !measures[name]:
 			if !noted {
 				d.noteBystander(i, writer, name)

@@ -1,11 +1,11 @@
 package compose
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -19,13 +19,6 @@ const (
 )
 
 const unknown = "-"
-
-func place(origin measure.Origin) string {
-	if origin.Line == 0 {
-		return origin.Source
-	}
-	return fmt.Sprintf("%s:%d", origin.Source, origin.Line)
-}
 
 func words(text string) doc.Cell { return doc.Cell{Text: text} }
 
@@ -47,9 +40,9 @@ func quantity(value *float64, base string) doc.Cell {
 // sourceOf names the first run behind a figure, and counts the others.
 func sourceOf(series measure.Series) string {
 	if more := len(series.Runs) - 1; more > 0 {
-		return place(series.Runs[0].Origin) + " and " + unit.Plural(more, "more run")
+		return phrase.Place(series.Runs[0].Origin) + " and " + unit.Plural(more, "more run")
 	}
-	return place(series.Runs[0].Origin)
+	return phrase.Place(series.Runs[0].Origin)
 }
 
 func variantCell(name string) doc.Cell { return doc.Cell{Text: name, Variant: name} }

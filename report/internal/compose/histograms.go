@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -135,7 +136,7 @@ func latencyTable(same []compare.Latency) *doc.Table {
 	}
 	add("events", func(l compare.Latency) doc.Cell {
 		cell := count(l.Pooled.Count)
-		if cell.Source = place(l.Pooled.Origin); l.Runs > 1 {
+		if cell.Source = phrase.Place(l.Pooled.Origin); l.Runs > 1 {
 			cell.Text += fmt.Sprintf(" in %d runs", l.Runs)
 		}
 		return cell

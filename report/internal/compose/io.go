@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -108,7 +109,7 @@ func (c *composer) runTimeTable() *doc.Table {
 			objects = []compare.IOFigures{p.Total}
 		}
 		for _, object := range objects {
-			name := doc.Cell{Text: joined(": ", profileName(p), label.Title(object.Labels)), Variant: p.Variant, Source: place(p.Origin)}
+			name := doc.Cell{Text: joined(": ", profileName(p), label.Title(object.Labels)), Variant: p.Variant, Source: phrase.Place(p.Origin)}
 			table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 				name, count(int64(p.Runs)), quantity(p.RunTime, unit.Milliseconds),
 				figure(object, "io_time"), figure(object, "read_bytes"), figure(object, "write_bytes"), figure(object, "hit_ratio"),
@@ -144,7 +145,7 @@ func (c *composer) rateTable() *doc.Table {
 		}
 		byValue := func(x, y measure.Point) int { return cmp.Compare(*x.Value, *y.Value) }
 		low, high := slices.MinFunc(known, byValue), slices.MaxFunc(known, byValue)
-		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), t.Metric), Source: place(t.Origin)}
+		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), t.Metric), Source: phrase.Place(t.Origin)}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			name, count(int64(len(known))), quantity(low.Value, t.Unit), quantity(high.Value, t.Unit), quantity(&high.End, unit.Milliseconds),
 		}})

@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -73,7 +74,7 @@ func operationTable(p compare.IOProfile) *doc.Table {
 			doing = "read waits"
 		}
 		table.Rows = append(table.Rows, doc.Row{Total: total, Cells: []doc.Cell{
-			{Text: joined(": ", name, doing), Source: place(l.row.Origin)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),
+			{Text: joined(": ", name, doing), Source: phrase.Place(l.row.Origin)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),
 			figure(l.row, l.operation+"_bytes_avg"), figure(l.row, l.operation+"_time"), figure(l.row, l.operation+"_time_avg"), share,
 		}})
 	}
@@ -93,7 +94,7 @@ func figureTable(caption string, rows []compare.IOFigures, titles, names []strin
 	table := &doc.Table{Caption: caption, Columns: append([]doc.Column{{}}, numeric(titles...)...)}
 	for _, row := range rows {
 		if slices.ContainsFunc(names, func(name string) bool { return row.Values[name] > 0 }) {
-			cells := []doc.Cell{{Text: cmp.Or(label.Title(row.Labels), "all"), Source: place(row.Origin)}}
+			cells := []doc.Cell{{Text: cmp.Or(label.Title(row.Labels), "all"), Source: phrase.Place(row.Origin)}}
 			table.Rows = append(table.Rows, doc.Row{
 				Cells: append(cells, group.Map(names, func(name string) doc.Cell { return figure(row, name) })...), Total: len(row.Labels) == 0,
 			})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -24,7 +25,7 @@ func indexNotes(notes []measure.Note) noteIndex {
 		folded := doc.Note{Number: i + 1, Code: first.Code, Warning: first.Severity == measure.Warning, Advice: first.Advice}
 		link := doc.NoteLink{Number: folded.Number, Code: folded.Code}
 		for _, note := range alike {
-			folded.Cases = append(folded.Cases, doc.NoteCase{Message: note.Message, Source: place(note.Origin)})
+			folded.Cases = append(folded.Cases, doc.NoteCase{Message: note.Message, Source: phrase.Place(note.Origin)})
 			if note.Metric != "" {
 				key := [2]string{note.Metric, label.Key(note.Labels)}
 				index.bySeries[key] = append(index.bySeries[key], link)

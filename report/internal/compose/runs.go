@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -128,7 +129,7 @@ func (c *composer) stripChart(same []compare.Description) doc.Chart {
 		for _, sample := range spread(group.Filter(series.Runs, func(s measure.Sample) bool { return s.Excluded != sets.Missing })) {
 			strip.Runs = append(strip.Runs, doc.Mark{
 				Value: sample.Value / scale.Factor, Hollow: sample.Excluded != "",
-				Detail: joined(", ", unit.Format(sample.Value, series.Unit, 6), place(sample.Origin), sample.Excluded),
+				Detail: joined(", ", unit.Format(sample.Value, series.Unit, 6), phrase.Place(sample.Origin), sample.Excluded),
 			})
 		}
 		if len(strip.Runs) < len(series.Runs) { // thinned, or some gave no value
@@ -163,7 +164,7 @@ func (c *composer) excludedTable() *doc.Table {
 				if sample.Excluded == sets.Missing {
 					value = words(unknown)
 				}
-				table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{words(place(sample.Origin)), value, words(sample.Excluded)}})
+				table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{words(phrase.Place(sample.Origin)), value, words(sample.Excluded)}})
 			}
 		}
 	}

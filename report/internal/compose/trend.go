@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -36,15 +36,12 @@ func (c *composer) changePoints() doc.Section {
 	for _, change := range c.ChangePoints {
 		h := c.Histories[change.History]
 		row := doc.Row{Cells: []doc.Cell{
-			words(named(h.Case, h.Metric)), {Text: change.Before, Source: place(h.Points[change.Point-1].Origin)}, {Text: change.At, Source: place(h.Points[change.Point].Origin)},
+			words(named(h.Case, h.Metric)), {Text: change.Before, Source: phrase.Place(h.Points[change.Point-1].Origin)}, {Text: change.At, Source: phrase.Place(h.Points[change.Point].Origin)},
 			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), number(unit.Change(change.ChangePct), change.ChangePct),
 			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneOf(change.Verdict)},
 		}}
 		if len(change.Also) > 0 {
-			row.Remark = "also changed: " + strings.Join(change.Also[:min(len(change.Also), 6)], ", ")
-			if more := len(change.Also) - 6; more > 0 {
-				row.Remark += fmt.Sprintf(" and %d more", more)
-			}
+			row.Remark = "also changed: " + phrase.Listed(change.Also, 7)
 		}
 		table.Rows = append(table.Rows, row)
 	}
@@ -89,7 +86,7 @@ func historyRow(h compare.History) doc.Row {
 	if h.Ended {
 		standing = words("ended at " + last.At)
 	}
-	if newest.Source = place(last.Origin); h.Newest != nil {
+	if newest.Source = phrase.Place(last.Origin); h.Newest != nil {
 		change, standing = number(unit.Change(h.Newest.ChangePct), h.Newest.ChangePct), words("no")
 		if h.Newest.StandsOut {
 			standing = doc.Cell{Text: "yes", Tone: toneOf(h.Newest.Verdict)}

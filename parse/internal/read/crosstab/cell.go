@@ -5,8 +5,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // cell is a piece of a line, with the screen columns that it takes up.
@@ -30,13 +32,12 @@ const (
 
 // separators are the characters of which a header in this style has at least one.
 func (s style) separators() string {
-	return [styles]string{bars: "|│┃║", tabs: "\t", semicolons: ";", commas: ",", gaps: " \t", words: " "}[s]
+	return [styles]string{bars: text.Bars, tabs: "\t", semicolons: ";", commas: ",", gaps: " \t", words: " "}[s]
 }
 
 func (s style) delimited() bool { return s == tabs || s == semicolons || s == commas }
 
 var (
-	ruleLine   = regexp.MustCompile(`^[\s|+:=_\x{2500}-\x{257f}-]*[-=_─━═]{2}[\s|+:=_\x{2500}-\x{257f}-]*$|^[\s|:]*-[\s:]*\|[\s|:-]*$`)
 	gapCell    = regexp.MustCompile(`\S+( \S+)*( +(±|\+/-) *\S+)?`)
 	wordCell   = regexp.MustCompile(`\S+( ?[(\[][^()\[\]]*[)\]]| (?i:[mµun]?s|sec|tps|%)\b| +(±|\+/-) *\S+)*`)
 	figureCell = regexp.MustCompile(`^[~≈]? ?([+-]?\d+(?:[.,']\d+| \d{3}\b)*) *([\pL/%×]*) *` +
@@ -59,15 +60,12 @@ func (s style) split(line string) []cell {
 	}
 	fields := strings.Split(line, s.separators())
 	if strings.Contains(line, `"`) {
+		// Lazy quotes keep the commas of "key":"a, b" in one cell, so that JSON makes no table.
 		reader := csv.NewReader(strings.NewReader(line))
 		reader.Comma, reader.LazyQuotes = rune(s.separators()[0]), true
-		fields, _ = reader.Read() // lazy quotes accept any line
+		fields, _ = reader.Read() // they accept any line
 	}
-	cells := make([]cell, len(fields))
-	for i, field := range fields {
-		cells[i] = cell{text: tidy(field)}
-	}
-	return cells
+	return group.Map(fields, func(field string) cell { return cell{text: tidy(field)} })
 }
 
 func splitAtBars(line string) []cell {

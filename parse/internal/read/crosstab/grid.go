@@ -34,7 +34,6 @@ type row struct {
 }
 
 var (
-	footer = regexp.MustCompile(`^\s*\(\d+ rows?\)\s*$`)
 	// These are numbers after a heading, and no rows.
 	inlineList      = regexp.MustCompile(`^[^:,;]+: +\d`)
 	spacedThousands = regexp.MustCompile(`^[^:]+: +\d{1,2} \d{3}([.,]\d+)? ?\pL+\s*$`)
@@ -57,12 +56,12 @@ func (s scanner) text(i int) (string, bool) {
 
 func (s scanner) isRule(i int) bool {
 	line, ok := s.text(i)
-	return ok && ruleLine.MatchString(line)
+	return ok && text.IsRule(line)
 }
 
 func (s scanner) isBlank(i int) bool {
 	line, ok := s.text(i)
-	return ok && strings.TrimSpace(line) == ""
+	return ok && text.IsBlank(line)
 }
 
 func (s scanner) cells(i int) []cell {
@@ -217,8 +216,10 @@ func (s scanner) body(g *grid, ruler []cell, at int) {
 		g.rows, g.last = append(g.rows, row{at, group, placed}), at
 	}
 	g.last = s.next(g.last) - 1
-	if line, ok := s.text(g.last + 1); ok && footer.MatchString(line) {
-		g.last++
+	if line, ok := s.text(g.last + 1); ok {
+		if _, isFooter := text.RowCount(line); isFooter {
+			g.last++
+		}
 	}
 }
 

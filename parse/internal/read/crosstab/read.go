@@ -4,7 +4,6 @@ package crosstab
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +21,6 @@ import (
 
 // maxTries is how many lines of one stretch of rows are tried as its header.
 const maxTries = 3
-
-var timing = regexp.MustCompile(`^\s*Time: \d`)
 
 // Read returns a block for each table that compares variants, and claims its lines.
 func Read(doc *text.Doc) ([]block.Block, error) {
@@ -114,10 +111,8 @@ func (l *annotated) isComparison(doc *text.Doc, hasUnits bool) bool {
 	if slices.ContainsFunc(variants, lex.SpeaksOfPatching) {
 		return true
 	}
-	for i := l.last + 1; i < min(l.last+3, len(doc.Lines)); i++ {
-		if timing.MatchString(doc.Lines[i].Text) {
-			return false
-		}
+	if doc.TimedAfter(l.last, 2) {
+		return false
 	}
 	return hasUnits && l.style != words || slices.ContainsFunc(variants, lex.NamesChange) || slices.Contains(variants, "HEAD")
 }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // decimal is bounded in length, so whatever it matches is finite.
 const decimal = `(\d{1,18}(?:[.,]\d{1,18})?)`
 
 var (
-	timingWord = regexp.MustCompile(`(?:Time|Zeit|Temps|Durée|Duración|Tid|Время|時間|Tempo|Čas|Czas|Χρόνος|Час|작업시간|დრო|时间|Süre) ?[:：] ?`)
+	timingWord = regexp.MustCompile(text.TimeWords)
 	// timingValue is a number, its unit, the same on a clock (perhaps cut short), and a remark.
 	timingValue = regexp.MustCompile(`^` + decimal + ` ?(\pL+)(?: ?\((?:\d+ \pL+ )?[\d:.,]*(?:\)|$))?\.?( \D*)?$`)
 	// damagedValue tells a duration gone wrong from a time of day or a sentence.

@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -73,7 +74,7 @@ func (s *sheet) preview() string {
 func (s *sheet) likelyValue() *column {
 	var last *column
 	for _, c := range s.columns {
-		if !s.mostly(c, isNumber) {
+		if !s.mostly(c, table.HoldsNumber) {
 			continue
 		}
 		some := min(len(s.rows), fewValues)

@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -84,7 +85,7 @@ const (
 )
 
 func (r *request) isHeader(cells []string) bool {
-	if len(cells) < 2 || len(cells) > maxColumns || slices.ContainsFunc(cells, isNumber) {
+	if len(cells) < 2 || len(cells) > table.MaxColumns || slices.ContainsFunc(cells, table.HoldsNumber) {
 		return false
 	}
 	return slices.ContainsFunc(cells, func(cell string) bool {
@@ -117,7 +118,7 @@ func (s *sheet) isResults() bool {
 	if !has(isResult) || s.isTimedResult(s.doc) || has(func(c *column) bool { return foreignName.MatchString(c.name) }) {
 		return false
 	}
-	if s.parts == nil && !has(func(c *column) bool { return isResult(c) && s.mostly(c, isNumber) }) {
+	if s.spaced && !has(func(c *column) bool { return isResult(c) && s.mostly(c, table.HoldsNumber) }) {
 		return false
 	}
 	return s.insists() || has(func(c *column) bool {
@@ -132,13 +133,13 @@ func (s *sheet) isCertain() bool {
 		return true
 	case repeated(s.names(nil)) != "", // the lower line of a header in two
 		has(func(c *column) bool { return c.measured && slices.ContainsFunc(lex.Words(c.name), lex.NamesBaseline) }),
-		has(func(c *column) bool { return lex.NamesBaseline(c.name) && s.mostly(c, isNumber) }):
+		has(func(c *column) bool { return lex.NamesBaseline(c.name) && s.mostly(c, table.HoldsNumber) }):
 		return false
 	}
 	alone := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines && !has(func(c *column) bool { return c.Is(metric.Relative) && c.kind != parameter })
 	return has(func(c *column) bool {
 		// Side by side, every column of numbers holds results.
-		return c.kind == repeat || s.isWanted(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, isNumber))
+		return c.kind == repeat || s.isWanted(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, table.HoldsNumber))
 	})
 }
 

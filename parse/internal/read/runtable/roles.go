@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
 // role is the use that a column is put to.
@@ -99,7 +100,7 @@ func (s *sheet) namesCases(c *column) bool {
 	if !slices.Contains([]string{"id", "no", "nr", "idx"}, c.name) && c.name != fmt.Sprintf("c%d", c.index+1) {
 		return false
 	}
-	return !s.mostly(c, isNumber) && s.distinct(c, 2) > 1 || c.name == "id" && s.distinct(c, len(s.rows)) < len(s.rows)
+	return !s.mostly(c, table.HoldsNumber) && s.distinct(c, 2) > 1 || c.name == "id" && s.distinct(c, len(s.rows)) < len(s.rows)
 }
 
 // isRunLength reports whether a duration beside a throughput is how long the runs were told to last.
@@ -137,7 +138,7 @@ func (s *sheet) restates(c *column) bool {
 // isOutput reports whether a column is new in nearly every row, where a
 // factor's values would have to recur.
 func (s *sheet) isOutput(c *column) bool {
-	if c.kind == parameter || c.computed != nil || len(s.rows) < enoughRows || c.kind != identifier && !s.mostly(c, isNumber) {
+	if c.kind == parameter || c.computed != nil || len(s.rows) < enoughRows || c.kind != identifier && !s.mostly(c, table.HoldsNumber) {
 		return false
 	}
 	most := len(s.rows) * 4 / 5

@@ -58,7 +58,7 @@ func (s *sheet) dropSummaries() {
 	lastLine := s.rows[len(s.rows)-1].Line
 	var dropped tally
 	kept := slices.DeleteFunc(slices.Clone(s.rows), func(row table.Row) bool {
-		sums := run >= 0 && !isNumber(row.Cells[run]) && summaryWord.MatchString(lex.Identifier(row.Cells[run])) ||
+		sums := run >= 0 && !table.HoldsNumber(row.Cells[run]) && summaryWord.MatchString(lex.Identifier(row.Cells[run])) ||
 			row.Line == lastLine && s.isTotal(row)
 		if sums {
 			dropped.add(row.Line)

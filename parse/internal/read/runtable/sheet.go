@@ -98,7 +98,7 @@ func (s *sheet) mostly(c *column, test func(string) bool) bool {
 // holdsNumbers is true of a column with a single number, so that the words
 // among them are reported and do not turn it into a factor.
 func (s *sheet) holdsNumbers(c *column) bool {
-	passed, _ := s.share(c, func(cell string) bool { return isNumber(cell) || slices.Contains(s.missing, cell) })
+	passed, _ := s.share(c, func(cell string) bool { return table.HoldsNumber(cell) || slices.Contains(s.missing, cell) })
 	return passed > 0
 }
 
@@ -136,7 +136,7 @@ func (s *sheet) isMissing(c *column, cell string) bool {
 func (s *sheet) notNumber(row int, c *column) error {
 	cell := s.cell(row, c)
 	problem := fmt.Sprintf("is not a number; correct it, or pass --missing %.40s if it marks a run without a result", label.ShellWord(cell))
-	if isNumber(cell) {
+	if table.HoldsNumber(cell) {
 		problem = fmt.Sprintf("does not fit the table's decimal mark %q; write all numbers in one way", s.mark)
 	}
 	return s.doc.At(s.rows[row].LineOf(c.index), fmt.Errorf("%.40q in column %d (%s) %s", cell, c.index+1, c.name, problem))

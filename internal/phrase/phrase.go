@@ -1,4 +1,4 @@
-// Package phrase has the pieces that all of the analysis builds its sentences from.
+// Package phrase has the pieces that the analysis and the reports build their sentences from.
 package phrase
 
 import (
@@ -65,8 +65,13 @@ func Agree(count int, singular, plural string) string {
 	return plural
 }
 
-// Place writes a file and a line.
-func Place(origin measure.Origin) string { return fmt.Sprintf("%s:%d", origin.Source, origin.Line) }
+// Place writes a file, and its line if there is one.
+func Place(origin measure.Origin) string {
+	if origin.Line == 0 {
+		return origin.Source
+	}
+	return fmt.Sprintf("%s:%d", origin.Source, origin.Line)
+}
 
 // Way writes the direction of a change: "slower", or "higher" where the metric is no speed.
 func Way(m metric.Metric, better measure.Direction, changePct float64) string {

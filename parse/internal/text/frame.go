@@ -1,0 +1,62 @@
+package text
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// What psql and its imitators put around results, for all readers that must step over it.
+
+// Bars are the separators between aligned columns.
+const Bars = "|│║┃"
+
+// TimeWords is psql's "Time:" in its translations, for a regular expression.
+const TimeWords = `(?:Time|Zeit|Temps|Durée|Duración|Tid|Время|時間|Tempo|Čas|Czas|Χρόνος|Час|작업시간|დრო|时间|Süre) ?[:：] ?`
+
+var (
+	timing = regexp.MustCompile(`^\s*` + TimeWords + `\d`)
+	footer = regexp.MustCompile(`^\((?:[\pL ]+: ?(\d{1,9})|(\d{1,9}) ?[\pL\pM ]+)\)$`)
+)
+
+// IsBlank reports whether a line has nothing but white space.
+func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// IsDash reports whether a rule may be drawn with the character.
+func IsDash(r rune) bool { return strings.ContainsRune("-=─━═", r) }
+
+// IsBoxDrawing reports whether the character is one of Unicode's for frames.
+func IsBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
+
+// IsRule reports whether the line is a horizontal border: "---+---", "|:-|-:|", "├──┼──┤", "_____".
+func IsRule(line string) bool {
+	dashes := 0
+	for _, r := range line {
+		switch {
+		case IsDash(r) || r == '_':
+			dashes++
+		case !IsBoxDrawing(r) && !strings.ContainsRune("+|: \t", r):
+			return false
+		}
+	}
+	return dashes >= 2
+}
+
+// RowCount reads a footer such as "(3 rows)", in any language.
+func RowCount(line string) (rows int, found bool) {
+	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "(") {
+		return 0, false
+	}
+	match := footer.FindStringSubmatch(line)
+	if match == nil {
+		return 0, false
+	}
+	rows, err := strconv.Atoi(match[1] + match[2])
+	return rows, err == nil
+}
+
+// TimedAfter reports whether a line of \timing follows the one at index within so many lines, as it follows a query's result.
+func (d *Doc) TimedAfter(index, lines int) bool {
+	return slices.ContainsFunc(d.Lines[index+1:min(index+1+lines, len(d.Lines))], func(line Line) bool { return timing.MatchString(line.Text) })
+}
