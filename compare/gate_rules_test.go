@@ -178,6 +178,7 @@ func TestEachCauseGivesItsOutcome(t *testing.T) {
 		{"a column of errors rises", beside(same(), "errors", measure.Detail, level, slower), options{}, open},
 		{"a column of errors falls", beside(same(), "errors", measure.Detail, slower, level), options{}, pass},
 		{"a column of failures leaves zero", beside(same(), "failed", measure.Detail, zeros, level), options{}, open},
+		{"a column of failures leaves zero in most runs", beside(same(), "errors", measure.Detail, zeros, []float64{0, 500, 700, 0, 600}), options{}, open},
 		{"a column of failures falls to zero", beside(same(), "failed", measure.Detail, level, zeros), options{}, pass},
 		{"a column of failures is ignored", beside(same(), "skipped", measure.Detail, zeros, level), rule(compare.Rule{Metric: "skipped", Ignore: true}), pass},
 		{"failures rise in some runs", failing([]int64{0, 0, 0}, []int64{0, 0, 6000}), options{}, open},
