@@ -8,14 +8,15 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
 var (
 	token = regexp.MustCompile(`\pL+|\d+`)
 	// These words say what kind of file it is, not which run it belongs to.
-	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|io|iostat|pgstatio|hist|histogram|backend|dump|summary|progress|err|errors|logs|runs|r|` +
-		`settings|conf|config|postgresql|show|all|txn?|lat|latency|agg|aggregate|biolatency|bpftrace)$`)
+	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|hist|histogram|backend|dump|summary|progress|err|errors|logs|runs|r|` +
+		viewWords() + `|settings|conf|config|postgresql|show|all|txn?|lat|latency|agg|aggregate|biolatency|bpftrace)$`)
 )
 
 // join gives each companion file the file of results that it belongs to: the
@@ -85,4 +86,12 @@ func (n name) runName() string {
 		tokens[i] = cmp.Or(strings.TrimLeft(t, "0"), "0")
 	}
 	return strings.Join(tokens, " ") + label.Key(n.labels)
+}
+
+// viewWords are the ways to name a dump for its view: wal, walstat and pgstatwal for pg_stat_wal.
+func viewWords() string {
+	subjects := group.Map(metric.Views(), func(v *metric.View) string {
+		return strings.ReplaceAll(strings.TrimPrefix(v.Name, "pg_stat_"), "_", "|")
+	})
+	return `(pgstat|stat)?(` + strings.Join(subjects, "|") + `)(stats?)?`
 }

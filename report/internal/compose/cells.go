@@ -91,8 +91,8 @@ func dropEmptyColumns(table *doc.Table) *doc.Table {
 	return table
 }
 
-// fitted gives each medium as much of a table as it has room for, and says what it left out.
-func fitted(table *doc.Table, only doc.Medium) []doc.Block {
+// fitToMedium gives each medium as much of a table as it has room for, and says what it left out.
+func fitToMedium(table *doc.Table, only doc.Medium) []doc.Block {
 	if len(table.Rows) == 0 {
 		return nil
 	}

@@ -40,7 +40,7 @@ func (c *composer) comparisons() doc.Section {
 				table.Rows = append(table.Rows, summaryRow(summary, isMixed(pair)))
 			}
 		}
-		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(table), doc.Everywhere)...)
+		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(table), doc.Everywhere)...)
 		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
 	}
 	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
@@ -219,14 +219,14 @@ func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
 // details lists the comparisons that explain the answer without moving it.
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
-	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !x.Control && !c.isIO(x) })
+	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !x.Control && c.viewOf(x) == nil })
 	medium := doc.Page
 	// What an author chose to post beside a result belongs in the reply.
 	if len(c.primary) == 0 || c.primary[0].Case[label.Section] != "" {
 		medium = doc.Everywhere
 	}
 	for _, pair := range byPair(others) {
-		section.Blocks = append(section.Blocks, fitted(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
+		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
 	}
 	for _, block := range section.Blocks {
 		if table := block.Table; table != nil && len(table.Rows) > briefRows {

@@ -17,17 +17,12 @@ import (
 
 const maxProfiles = 12
 
-// isIO reports a comparison of pg_stat_io's counters.
-func (c *composer) isIO(x compare.Comparison) bool {
-	return c.Series[x.BaseSeries[0]].Derived && metric.Of(x.Metric).View == metric.StatIO
-}
-
 // io sets the variants side by side, then shows where each one's I/O went.
 func (c *composer) io() doc.Section {
 	section := doc.Section{ID: "io", Title: "I/O"}
-	compared := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return c.isIO(x) && x.Better != measure.Neither })
+	compared := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return c.viewOf(x) == metric.StatIO && x.Better != measure.Neither })
 	if len(c.IOProfiles) > 1 {
-		section.Blocks = fitted(c.runTimeTable(), doc.Everywhere)
+		section.Blocks = fitToMedium(c.runTimeTable(), doc.Everywhere)
 	}
 	isRow := func(x compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
 	for _, pair := range byPair(compared) {
@@ -37,9 +32,9 @@ func (c *composer) io() doc.Section {
 			section.Blocks = append(section.Blocks, c.ioTotals(totals)...)
 		}
 		if rows := group.Filter(pair, func(x compare.Comparison) bool { return !leads(x) }); len(rows) > 0 {
-			table := c.ioComparisonTable(rows, "Row by row, and counters that were 0 in some run")
+			table := c.counterTable(rows, "Row by row, and counters that were 0 in some run")
 			table.Folded = true
-			section.Blocks = append(section.Blocks, fitted(table, doc.Page)...)
+			section.Blocks = append(section.Blocks, fitToMedium(table, doc.Page)...)
 		}
 	}
 	for i, profile := range c.IOProfiles[:min(len(c.IOProfiles), maxProfiles)] {
@@ -49,7 +44,7 @@ func (c *composer) io() doc.Section {
 		}
 		section.Blocks = append(section.Blocks, profileBlocks(profile, medium)...)
 	}
-	section.Blocks = append(section.Blocks, fitted(c.rateTable(), doc.Everywhere)...)
+	section.Blocks = append(section.Blocks, fitToMedium(c.rateTable(), doc.Everywhere)...)
 	if left := len(c.IOProfiles) - maxProfiles; left > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "Not shown row by row: " + unit.Plural(left, "more case") + ". JSON has all."})
 	}
@@ -58,37 +53,16 @@ func (c *composer) io() doc.Section {
 
 // ioTotals keeps a brief to the I/O time and what changed, where the counters only explain the answer.
 func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
-	all := c.ioComparisonTable(totals, "In total")
+	all := c.counterTable(totals, "In total")
 	telling := group.Filter(totals, func(x compare.Comparison) bool {
 		return x.Primary || x.CIPct == nil || metric.Of(x.Metric).Counter() == metric.IOTime.Name || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
 	})
 	left := len(totals) - len(telling)
 	if left < 4 || len(telling) == 0 || len(c.results()) == 0 {
-		return fitted(all, doc.Everywhere)
+		return fitToMedium(all, doc.Everywhere)
 	}
-	return slices.Concat(fitted(all, doc.Page), fitted(c.ioComparisonTable(telling, "In total"), doc.Brief),
+	return slices.Concat(fitToMedium(all, doc.Page), fitToMedium(c.counterTable(telling, "In total"), doc.Brief),
 		[]doc.Block{{Only: doc.Brief, Paragraph: "Not shown: " + unit.Plural(left, "more counter") + " with no clear change."}})
-}
-
-func (c *composer) ioComparisonTable(comparisons []compare.Comparison, caption string) *doc.Table {
-	waiting := slices.ContainsFunc(c.IOProfiles, func(p compare.IOProfile) bool { return p.ReadsWait })
-	shown := slices.Clone(comparisons)
-	for i := range shown {
-		shown[i].Remark = "" // the same few, many times over
-		if shown[i].ChangePct == nil {
-			shown[i].Verdict = "no ratio"
-		}
-		shown[i].Metric = metric.Of(shown[i].Metric).Counter()
-		if waiting && shown[i].Metric == "read_time" {
-			shown[i].Metric = "read wait"
-		}
-	}
-	table := c.comparisonTable(shown)
-	table.Caption = caption
-	if metric.Of(comparisons[0].Metric).Total != "" {
-		table.Caption += ", per transaction"
-	}
-	return dropEmptyColumns(table)
 }
 
 // leavesZero reports a counter that is zero in every run of one side, and in none of the other.

@@ -19,9 +19,9 @@ func profileBlocks(p compare.IOProfile, medium doc.Medium) []doc.Block {
 		blocks = append(blocks, doc.Block{Only: medium, Subheading: name})
 	}
 	blocks = append(blocks, doc.Block{Only: medium, Paragraph: coverage(p)})
-	blocks = append(blocks, fitted(operationTable(p), medium)...)
-	blocks = append(blocks, fitted(bufferTable(p), medium)...)
-	return append(blocks, fitted(transactionTable(p), medium)...)
+	blocks = append(blocks, fitToMedium(operationTable(p), medium)...)
+	blocks = append(blocks, fitToMedium(bufferTable(p), medium)...)
+	return append(blocks, fitToMedium(transactionTable(p), medium)...)
 }
 
 func coverage(p compare.IOProfile) string {

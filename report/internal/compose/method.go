@@ -29,7 +29,7 @@ func (c *composer) settings() doc.Section {
 		if len(changes) > 8 {
 			medium = doc.Everywhere
 		}
-		section.Blocks = append(section.Blocks, fitted(table, medium)...)
+		section.Blocks = append(section.Blocks, fitToMedium(table, medium)...)
 	}
 	return section
 }
@@ -63,7 +63,7 @@ func (c *composer) method() doc.Section {
 	}
 	files := c.blockTable()
 	files.Folded = true
-	section.Blocks = append(section.Blocks, fitted(files, doc.Page)...)
+	section.Blocks = append(section.Blocks, fitToMedium(files, doc.Page)...)
 	return section
 }
 

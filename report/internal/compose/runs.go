@@ -29,7 +29,7 @@ func (c *composer) results() []compare.Description {
 func (c *composer) overview() doc.Section {
 	section := doc.Section{ID: "results", Title: "Results", Untitled: true}
 	if len(c.Comparisons) == 0 {
-		section.Blocks = fitted(c.descriptionTable(c.results()), doc.Everywhere)
+		section.Blocks = fitToMedium(c.descriptionTable(c.results()), doc.Everywhere)
 	}
 	return section
 }
@@ -68,7 +68,7 @@ func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool { return c.Series[d.Series].Role == measure.Primary })
 	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run
-		section.Blocks = fitted(c.excludedTable(), doc.Everywhere)
+		section.Blocks = fitToMedium(c.excludedTable(), doc.Everywhere)
 		return section
 	}
 	var charts, read []doc.Chart
@@ -88,7 +88,7 @@ func (c *composer) runs() doc.Section {
 			doc.Block{Only: doc.Brief, Charts: read[:min(len(read), 3)]})
 	}
 	if len(c.Comparisons) > 0 {
-		section.Blocks = append(section.Blocks, fitted(c.descriptionTable(c.results()), doc.Page)...)
+		section.Blocks = append(section.Blocks, fitToMedium(c.descriptionTable(c.results()), doc.Page)...)
 	} else {
 		details := c.descriptionTable(group.Filter(c.Descriptions, func(d compare.Description) bool {
 			return c.Series[d.Series].Role == measure.Detail && !c.Series[d.Series].Derived
@@ -96,9 +96,9 @@ func (c *composer) runs() doc.Section {
 		if details.Caption = "Other metrics"; len(charts) == 0 && len(details.Rows) > 0 {
 			section.Title, details.Caption = details.Caption, ""
 		}
-		section.Blocks = append(section.Blocks, fitted(details, doc.Everywhere)...)
+		section.Blocks = append(section.Blocks, fitToMedium(details, doc.Everywhere)...)
 	}
-	section.Blocks = append(section.Blocks, fitted(c.excludedTable(), doc.Everywhere)...)
+	section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
 	return section
 }
 

@@ -52,7 +52,7 @@ func (c *composer) tallies() doc.Section {
 			noun += ", and single points"
 		}
 	}
-	return doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true, Blocks: append(fitted(table, doc.Everywhere), doc.Block{
+	return doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true, Blocks: append(fitToMedium(table, doc.Everywhere), doc.Block{
 		Paragraph: "These count " + noun + ". A regression or an improvement counts only if its p, adjusted for their number, is small enough.",
 	})}
 }
@@ -85,7 +85,7 @@ func (c *composer) factors() doc.Section {
 			cells := group.Map(candidates, func(x compare.Comparison) doc.Cell { return c.meanCell(x, same[0].Factor, same[0].Value) })
 			table.Rows = append(table.Rows, doc.Row{Cells: append([]doc.Cell{words(same[0].Factor + "=" + same[0].Value)}, cells...)})
 		}
-		section.Blocks = append(section.Blocks, fitted(table, doc.Everywhere)...)
+		section.Blocks = append(section.Blocks, fitToMedium(table, doc.Everywhere)...)
 	}
 	return section
 }
@@ -146,8 +146,8 @@ func (c *composer) rankings() doc.Section {
 			return map[bool]string{true: s.Unit}[strings.HasSuffix(ranking.caption, "difference")]
 		}) {
 			slices.SortStableFunc(alike, func(x, y spot) int { return cmp.Compare(ranking.weight(y), ranking.weight(x)) })
-			section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, alike[:min(len(alike), 10)]), doc.Page)...)
-			section.Blocks = append(section.Blocks, fitted(spotTable(ranking.caption, alike[:min(len(alike), ranking.brief)]), doc.Brief)...)
+			section.Blocks = append(section.Blocks, fitToMedium(spotTable(ranking.caption, alike[:min(len(alike), 10)]), doc.Page)...)
+			section.Blocks = append(section.Blocks, fitToMedium(spotTable(ranking.caption, alike[:min(len(alike), ranking.brief)]), doc.Brief)...)
 		}
 	}
 	if c.isLong() {
@@ -181,7 +181,7 @@ func (c *composer) allComparisons() doc.Section {
 	for _, pair := range byPair(c.primary) {
 		table := dropEmptyColumns(c.comparisonTable(worstFirst(pair)))
 		table.Caption, table.Folded = fmt.Sprintf("%s against %s: %s", pair[0].Candidate, pair[0].Base, unit.Plural(len(pair), "comparison")), true
-		section.Blocks = append(section.Blocks, fitted(table, doc.Page)...)
+		section.Blocks = append(section.Blocks, fitToMedium(table, doc.Page)...)
 	}
 	return section
 }

@@ -45,7 +45,7 @@ func (c *composer) changePoints() doc.Section {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitted(table, doc.Everywhere)}
+	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitToMedium(table, doc.Everywhere)}
 }
 
 func smallP(p float64) string {
@@ -73,7 +73,7 @@ func (c *composer) histories() doc.Section {
 			}
 		}
 	}
-	blocks := append(fitted(table, doc.Everywhere), charted(charts)...)
+	blocks := append(fitToMedium(table, doc.Everywhere), charted(charts)...)
 	if len(charts) > 0 {
 		blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: charts[:min(len(charts), briefHistories)]})
 	}
@@ -137,7 +137,7 @@ func (c *composer) trendMethod() doc.Section {
 	}
 	files := c.blockTable()
 	files.Folded = true
-	return doc.Section{ID: "method", Title: "How this was computed", Blocks: append(blocks, fitted(files, doc.Page)...)}
+	return doc.Section{ID: "method", Title: "How this was computed", Blocks: append(blocks, fitToMedium(files, doc.Page)...)}
 }
 
 func (c *composer) fixedLabels() measure.Labels {
