@@ -29,6 +29,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"compare experiments/prepared-vs-simple --base simple", "check experiments/same-vs-same --base a",
 		"compare experiments/io-method-sweep --base sync",
 		"compare pg_stat_io/pg17-pair pg_stat_io/pg18-pair", "compare pg_stat_io/pg18-scan-sync pg_stat_io/pg18-scan-worker pg_stat_io/pg18-scan-io_uring",
+		"compare pg_stat_wal/pg17-compression --base off",
 		"compare histogram/clean.csv histogram/clean-slow.csv", "report pgbench-log/pg18-stall-rate --skip 1s",
 		"check verdicts/by-query", "check verdicts/other-load", "check verdicts/rounding", "check verdicts/io_method=sync verdicts/io_method=worker",
 		"check verdicts/prewarm_master.txt verdicts/prewarm_patch.txt verdicts/prewarm_clzl.txt",

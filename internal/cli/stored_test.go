@@ -15,6 +15,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/cli"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 const storedData = "../../testdata/"
@@ -307,4 +308,23 @@ func TestAStoredResultIsSkippedOnlyWhereItMayRestateRawFiles(t *testing.T) {
 	putFile(t, "tree/patch/run.txt", []byte(timed(12, 12.1, 12.2)))
 	putFile(t, "tree/reports/last.json", documentOf(t, "compare", "tree"))
 	expectRun(t, nil, "check tree", 1, "raw files lie beside it")
+}
+
+func TestEventsAndTheClockSurviveStoring(t *testing.T) {
+	result := decodedAs[compare.Result](t, documentOf(t, "report", storedData+"pg_stat_wal/pg17-compression/off/run1"))
+	start, err := result.Counters[0].Start.MarshalText()
+	if err != nil || string(start) != "2026-12-25T12:24:19.477Z" {
+		t.Fatalf("the counters start at %s: %v", start, err)
+	}
+	run := result.Runs[0]
+	result.Events = []measure.Event{{Kind: "checkpoint", Labels: run.Labels, Run: run.ID, Origin: run.Origin, Time: *result.Counters[0].Start, Duration: new(250.0)}}
+	stored, err := json.Marshal(result)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inScratch(t, map[string]string{"stored.json": string(stored)})
+	again := decodedAs[compare.Result](t, documentOf(t, "report", "stored.json"))
+	if !reflect.DeepEqual(again.Events, result.Events) || !reflect.DeepEqual(again.Counters, result.Counters) {
+		t.Errorf("they come back as %+v and %+v", again.Events, again.Counters)
+	}
 }

@@ -24,6 +24,9 @@ var (
 		count("writebacks"), wait("writeback_time"), count("extends"), size("extend_bytes"), wait("extend_time"),
 		Metric{Name: "hits", Unit: unit.Count, Quantity: Amount, Traits: Neutral},
 		count("evictions"), count("reuses"), count("fsyncs"), wait("fsync_time"))
+	// From 14 on. In 18, the last four have moved to pg_stat_io.
+	_ = defineView("pg_stat_wal", nil, count("wal_records"), count("wal_fpi"), size("wal_bytes"), count("wal_buffers_full"),
+		count("wal_write"), count("wal_sync"), wait("wal_write_time"), wait("wal_sync_time"))
 )
 
 // IOTime is the sum of all times of pg_stat_io.
