@@ -15,8 +15,7 @@ linters:
         - name: error-strings
         - name: indent-error-flow
         - name: var-naming
-    # Imports go one way; docs/architecture.md has the picture. The leaf
-    # packages internal/{group,hist,label,unit} are open to all but measure.
+    # Imports go one way; docs/architecture.md has the picture.
     depguard:
       rules:
         offline:
@@ -29,26 +28,42 @@ linters:
           files: ["**/measure/*.go", "!$test"]
           allow: [$gostd]
         standalone:
-          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/group/**", "!$test"]
+          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/group/**", "**/internal/lex/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: this package imports nothing of ours}
         leaves:
           list-mode: lax
-          files: ["**/internal/hist/**", "**/internal/label/**", "!$test"]
+          files: ["**/internal/hist/**", "**/internal/label/**", "**/internal/note/**", "!$test"]
           allow: [github.com/pgverdict/pgverdict/measure]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: a leaf imports only measure}
+        shared:
+          files: ["**/internal/metric/**", "**/internal/sets/**", "**/internal/phrase/**", "!$test"]
+          deny:
+            - {pkg: github.com/pgverdict/pgverdict/parse, desc: what all stages share imports none of them}
+            - {pkg: github.com/pgverdict/pgverdict/compare, desc: what all stages share imports none of them}
+            - {pkg: github.com/pgverdict/pgverdict/report, desc: what all stages share imports none of them}
         parse:
           files: ["**/parse/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict/compare, desc: parse comes before compare}
             - {pkg: github.com/pgverdict/pgverdict/report, desc: parse comes before report}
             - {pkg: github.com/pgverdict/pgverdict/internal/stat, desc: only compare judges}
+        joining:
+          files: ["**/parse/internal/assemble/**", "**/parse/internal/block/**", "**/parse/internal/cumulative/**", "**/parse/internal/figure/**", "**/parse/internal/leftover/**", "**/parse/internal/paths/**", "**/parse/internal/positions/**", "**/parse/internal/stored/**", "**/parse/internal/table/**", "**/parse/internal/text/**", "!$test"]
+          deny:
+            - {pkg: github.com/pgverdict/pgverdict/parse/internal/read/, desc: only parse and other readers call a reader}
         compare:
           files: ["**/compare/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict/parse, desc: only parse knows input formats}
             - {pkg: github.com/pgverdict/pgverdict/report, desc: compare comes before report}
+        judge:
+          files: ["**/compare/internal/judge/**", "!$test"]
+          deny:
+            - {pkg: github.com/pgverdict/pgverdict/compare/internal/wording, desc: judge returns reasons and writes no sentence}
+            - {pkg: github.com/pgverdict/pgverdict/internal/phrase, desc: judge returns reasons and writes no sentence}
+            - {pkg: github.com/pgverdict/pgverdict/internal/note, desc: judge returns reasons and writes no sentence}
         report:
           files: ["**/report/**", "!$test"]
           deny:

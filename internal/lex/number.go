@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Number is a number as it was printed.
@@ -47,8 +48,9 @@ func ungroup(body string, mark byte) (whole, rest string) {
 	if n == 0 || n > 3 || body[0] == '0' || len(body) > 64 || rest == "" || rest[0] == mark {
 		return whole, rest
 	}
-	separator := string([]rune(rest)[0])
-	for strings.Contains(".,"+spaceMarks, separator) && strings.HasPrefix(rest, separator) && leadingDigits(rest[len(separator):]) == 3 {
+	first, _ := utf8.DecodeRuneInString(rest)
+	separator := string(first)
+	for strings.ContainsRune(".,"+spaceMarks, first) && strings.HasPrefix(rest, separator) && leadingDigits(rest[len(separator):]) == 3 {
 		whole, rest = whole+rest[len(separator):][:3], rest[len(separator)+3:]
 	}
 	return whole, rest

@@ -68,8 +68,8 @@ func (f Findings) candidateAnswers(pairs [][]*judge.Comparison) []Answer {
 	sharing, at := map[string][]string{}, map[string]int{}
 	for _, pair := range pairs {
 		answer := f.pairAnswer(pair)
-		who := append(sharing[answer.unshown], pair[0].Candidate)
-		switch sharing[answer.unshown] = who; {
+		sharing[answer.unshown] = append(sharing[answer.unshown], pair[0].Candidate)
+		switch who := sharing[answer.unshown]; {
 		case answer.unshown == "" || len(who) == 1:
 			at[answer.unshown], answers = len(answers), append(answers, answer)
 		case len(who) == 2:
