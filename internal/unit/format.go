@@ -152,6 +152,15 @@ func Share(fraction float64) string {
 	return Short(percent, 2) + "%"
 }
 
+// ShareRange writes two fractions as "3-5%", or as one where they round alike.
+func ShareRange(low, high float64) string {
+	from, to := Share(low), Share(high)
+	if from == to {
+		return from
+	}
+	return strings.TrimSuffix(from, "%") + "-" + to
+}
+
 // Plural writes a count and its noun: "1 run", "1,200 runs".
 func Plural(count int, noun string) string {
 	if count != 1 {

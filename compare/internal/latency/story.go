@@ -73,14 +73,10 @@ func broadSpan(d measure.Distribution, mode measure.Mode) (string, bool) {
 }
 
 func timeShare(share measure.Bounds) string {
-	low, high := unit.Share(share.Low), unit.Share(*share.High)
-	switch {
-	case *share.High > 0.995:
-		return "at least " + low
-	case low == high:
-		return low
+	if *share.High > 0.995 {
+		return "at least " + unit.Share(share.Low)
 	}
-	return strings.TrimSuffix(low, "%") + "-" + high
+	return unit.ShareRange(share.Low, *share.High)
 }
 
 // likelyCause interprets a mode of the server's own I/O. A tracer sees only the device.

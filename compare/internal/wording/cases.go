@@ -106,10 +106,11 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 		answer = Answer{Verdict: judge.Improved, Text: lead(t.better, t.improved, "best")}
 	case len(t.level) == len(all):
 		worst := slices.MaxFunc(all, func(x, y *judge.Comparison) int { return cmp.Compare(x.WorstCase(), y.WorstCase()) })
-		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change from %s to %s in %s.", base, candidate, t.share(all))}
+		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change from %s to %s in %s", base, candidate, t.share(all))}
 		if worst.WorstCase() > 0 {
-			answer.Text = fmt.Sprintf("%s: none is more than %s %s.", strings.TrimSuffix(answer.Text, "."), phrase.Percent(worst.WorstCase()), t.worse)
+			answer.Text += fmt.Sprintf(": none is more than %s %s", phrase.Percent(worst.WorstCase()), t.worse)
 		}
+		answer.Text += "."
 	default:
 		answer = t.unclear()
 	}

@@ -3,7 +3,6 @@ package wording
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/phrase"
@@ -36,11 +35,12 @@ func answerOne(c *judge.Comparison) Answer {
 	case c.Verdict == judge.Inconclusive:
 		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, "the points disagree"))
 	case c.Verdict != judge.NoChange:
-		answer.Text = claim(c, move(c, *c.ChangePct)+" than") + "."
+		answer.Text = claim(c, move(c, *c.ChangePct)+" than")
 		if !c.Finding {
 			answer.Verdict = judge.Inconclusive
-			answer.Text = strings.TrimSuffix(answer.Text, ".") + ", but among so many comparisons that could be chance."
+			answer.Text += ", but among so many comparisons that could be chance"
 		}
+		answer.Text += "."
 	case c.CIPct[0] > 0 || c.CIPct[1] < 0:
 		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", claim(c, move(c, *c.ChangePct)+" than"), unit.Short(c.MarginPct, 3))
 	default:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -159,7 +158,7 @@ func latencyTable(same []compare.Latency) *doc.Table {
 			if i >= len(l.Slower) {
 				return words(unknown)
 			}
-			return number(shareRange(l.Slower[i]), l.Slower[i].High)
+			return number(unit.ShareRange(l.Slower[i].Low, l.Slower[i].High), l.Slower[i].High)
 		})
 	}
 	return table
@@ -192,14 +191,6 @@ func percentileCell(l compare.Latency, name string) doc.Cell {
 		cell.Text = "(few) " + cell.Text
 	}
 	return cell
-}
-
-func shareRange(tail compare.Tail) string {
-	low, high := unit.Share(tail.Low), unit.Share(tail.High)
-	if low == high {
-		return low
-	}
-	return strings.TrimSuffix(low, "%") + "-" + high
 }
 
 func bucketName(b measure.Bounds) string {

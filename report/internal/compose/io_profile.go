@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -36,8 +37,8 @@ func coverage(p compare.IOProfile) string {
 	if len(p.Rows) == 0 {
 		return text + " No counter moved."
 	}
-	if p.RunTime != nil && p.Total.Values["io_time"] > 0 {
-		text += fmt.Sprintf(" In %s, all processes together spent %s on I/O.", unit.Duration(*p.RunTime), unit.Duration(p.Total.Values["io_time"]))
+	if p.RunTime != nil && p.Total.Values[metric.IOTime.Name] > 0 {
+		text += fmt.Sprintf(" In %s, all processes together spent %s on I/O.", unit.Duration(*p.RunTime), unit.Duration(p.Total.Values[metric.IOTime.Name]))
 	}
 	if p.ReadsWait && p.Total.Values["read_time"] > 0 {
 		text += " From PostgreSQL 18 on, the time of reads is only the waiting for them."
@@ -66,7 +67,7 @@ func operationTable(p compare.IOProfile) *doc.Table {
 	add := func(name string, l line, total bool) {
 		share := words(unknown)
 		if time := l.row.Values[l.operation+"_time"]; time > 0 {
-			fraction := time / p.Total.Values["io_time"]
+			fraction := time / p.Total.Values[metric.IOTime.Name]
 			share = number(unit.Share(fraction), fraction)
 		}
 		doing := l.operation + "s"

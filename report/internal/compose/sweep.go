@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -133,18 +132,21 @@ func (c *composer) rankings() doc.Section {
 		caption string
 		spots   []spot
 		weight  func(spot) float64
+		// inUnits is set for differences, which cannot be ranked across units.
+		inUnits bool
 		brief   int
 	}{
-		{"The worst, by ratio", worst, spot.loss, 5},
-		{"The worst, by difference", worst, spot.lossInUnits, 3},
-		{"The best, by ratio", best, func(s spot) float64 { return -s.loss() }, 3},
-		{"The best, by difference", best, func(s spot) float64 { return -s.lossInUnits() }, 2},
+		{"The worst, by ratio", worst, spot.loss, false, 5},
+		{"The worst, by difference", worst, spot.lossInUnits, true, 3},
+		{"The best, by ratio", best, func(s spot) float64 { return -s.loss() }, false, 3},
+		{"The best, by difference", best, func(s spot) float64 { return -s.lossInUnits() }, true, 2},
 	} {
 		spots := group.Filter(ranking.spots, func(s spot) bool { return ranking.weight(s) > 0 })
-		// Differences in different units cannot be ranked together.
-		for _, alike := range group.By(spots, func(s spot) string {
-			return map[bool]string{true: s.Unit}[strings.HasSuffix(ranking.caption, "difference")]
-		}) {
+		lists := [][]spot{spots}
+		if ranking.inUnits {
+			lists = group.By(spots, func(s spot) string { return s.Unit })
+		}
+		for _, alike := range lists {
 			slices.SortStableFunc(alike, func(x, y spot) int { return cmp.Compare(ranking.weight(y), ranking.weight(x)) })
 			section.Blocks = append(section.Blocks, fitToMedium(spotTable(ranking.caption, alike[:min(len(alike), 10)]), doc.Page)...)
 			section.Blocks = append(section.Blocks, fitToMedium(spotTable(ranking.caption, alike[:min(len(alike), ranking.brief)]), doc.Brief)...)

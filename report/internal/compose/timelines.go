@@ -94,12 +94,12 @@ func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Tim
 	logged := func(t measure.Timeline) bool { return logs[t.Run] == t.Source }
 	restated := map[[2]string]bool{}
 	for _, t := range group.Filter(timelines, logged) {
-		restated[[2]string{t.Run, t.Metric}], restated[[2]string{t.Run, "latency_avg"}] = true, true
+		restated[[2]string{t.Run, t.Metric}], restated[[2]string{t.Run, metric.LatencyAvg.Name}] = true, true
 	}
 	timelines = group.Filter(timelines, func(t measure.Timeline) bool { return logged(t) || !restated[[2]string{t.Run, t.Metric}] })
 	return group.By(timelines, func(t measure.Timeline) [2]string {
 		if logged(t) && t.Unit == unit.Milliseconds && len(logs) <= 2 {
-			t.Metric = "latency"
+			t.Metric = metric.TransactionLatency.Name
 		}
 		return [2]string{t.Metric, label.Key(label.Only(t.Labels, separating...))}
 	})

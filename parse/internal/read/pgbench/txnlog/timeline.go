@@ -3,6 +3,7 @@ package txnlog
 import (
 	"math"
 
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
 )
@@ -76,9 +77,9 @@ func (l *Log) Timelines(points int) []measure.Timeline {
 		return t
 	}
 	throughput := l.throughput(c.width, spans, tallies)
-	peak := curve("latency_max", func(t tally) float64 { return float64(t.max) })
+	peak := curve(metric.TransactionLatency.Figure("max").Name, func(t tally) float64 { return float64(t.max) })
 	if l.Aggregate {
-		return []measure.Timeline{throughput, curve("latency_avg", tally.mean), peak}
+		return []measure.Timeline{throughput, curve(metric.LatencyAvg.Name, tally.mean), peak}
 	}
 	return []measure.Timeline{
 		throughput, curve("latency_p50", func(t tally) float64 { return t.roughPercentile(50) }),
@@ -124,7 +125,7 @@ func (l *Log) throughput(width int64, spans []pace.Span, tallies []tally) measur
 			steps = append(steps, pace.Step{Span: span, Count: float64(tallies[i].count)})
 		}
 	}
-	t := measure.Timeline{Metric: "tps", Unit: "tps", Labels: measure.Labels{}}
+	t := measure.Timeline{Metric: metric.TPS.Name, Unit: metric.TPS.Unit, Labels: measure.Labels{}}
 	if l.Sampled() {
 		t.Metric = "sampled_tps"
 	}
@@ -160,7 +161,7 @@ func heat(spans []pace.Span, tallies []tally) measure.Timeline {
 	for highest/keys-lowest/keys >= maxBands {
 		keys *= 2
 	}
-	t := measure.Timeline{Metric: "latency", Unit: "events", Labels: measure.Labels{}}
+	t := measure.Timeline{Metric: metric.TransactionLatency.Name, Unit: "events", Labels: measure.Labels{}}
 	for band := lowest / keys; band <= highest/keys; band++ {
 		t.Bands = append(t.Bands, bounds(coarseLow(band*keys), coarseLow((band+1)*keys)))
 	}
