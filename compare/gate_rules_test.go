@@ -108,6 +108,16 @@ func beside(set *measure.Set, metric string, role measure.Role, base, candidate 
 	return set
 }
 
+// withScript adds one script's share of the time to an unchanged build.
+func withScript(base, candidate []float64) *measure.Set {
+	set := twoSides(false, level, level)
+	for _, series := range twoSides(false, base, candidate).Series {
+		series.Role, series.Labels["script"] = measure.Detail, "a.sql"
+		set.Series = append(set.Series, series)
+	}
+	return set
+}
+
 // failing gives each run of an unchanged build so many failures in 100,000 transactions.
 func failing(base, candidate []int64) *measure.Set {
 	set := twoSides(true, level, level)
@@ -172,6 +182,13 @@ func TestEachCauseGivesItsOutcome(t *testing.T) {
 		{"a wildcard gates nothing", beside(same(), "reads", measure.Detail, level, slower), rule(compare.Rule{Metric: "read*", MarginPct: 1}), pass},
 		{"a gated metric is absent", same(), rule(compare.Rule{Metric: "reads", Gate: true}), open},
 		{"an ignored metric is absent", same(), rule(compare.Rule{Metric: "reads", Ignore: true}), pass},
+		{"accepting a detail does not gate it", beside(same(), "reads", measure.Detail, level, slower), rule(compare.Rule{Metric: "reads", Accept: "known", UpToPct: 5}), pass},
+		{"a rule gates nothing without a direction", changed(beside(same(), "hits", measure.Detail, level, slower), func(s *measure.Set) { s.Series[3].Better = measure.Neither }),
+			rule(compare.Rule{Metric: "hits", MarginPct: 1}), pass},
+		{"a rule on the whole does not gate a script", withScript(level, slower), rule(compare.Rule{Metric: "time", MarginPct: 3}), pass},
+		{"a rule on that script does", withScript(level, slower), rule(compare.Rule{Metric: "time", Labels: measure.Labels{"script": "a.sql"}, MarginPct: 3}), fail},
+		{"a rule gives the noise", twoSides(false, level[:1], slower[:1]), rule(compare.Rule{Metric: "time", NoisePct: 1}), fail},
+		{"primary in the baseline alone", changed(twoSides(false, level, slower), func(s *measure.Set) { s.Series[1].Role = measure.Detail }), options{}, fail},
 		{"accepted at any size", twoSides(false, level, slower), rule(compare.Rule{Accept: "known"}), pass},
 		{"a fall beyond the accepted", twoSides(true, level, faster), rule(compare.Rule{Accept: "known", UpToPct: 10}), fail},
 
@@ -179,6 +196,8 @@ func TestEachCauseGivesItsOutcome(t *testing.T) {
 		{"a column of errors falls", beside(same(), "errors", measure.Detail, slower, level), options{}, pass},
 		{"a column of failures leaves zero", beside(same(), "failed", measure.Detail, zeros, level), options{}, open},
 		{"a column of failures leaves zero in most runs", beside(same(), "errors", measure.Detail, zeros, []float64{0, 500, 700, 0, 600}), options{}, open},
+		{"one stray failure", beside(same(), "errors", measure.Detail, zeros, []float64{0, 1, 0, 0, 0}), options{}, pass},
+		{"failures come and go, and rise by half", beside(same(), "errors", measure.Detail, []float64{0, 20, 30}, []float64{0, 30, 45}), options{}, pass},
 		{"a column of failures falls to zero", beside(same(), "failed", measure.Detail, level, zeros), options{}, pass},
 		{"a column of failures is ignored", beside(same(), "skipped", measure.Detail, zeros, level), rule(compare.Rule{Metric: "skipped", Ignore: true}), pass},
 		{"failures rise in some runs", failing([]int64{0, 0, 0}, []int64{0, 0, 6000}), options{}, open},
@@ -211,6 +230,14 @@ func TestEachCauseGivesItsOutcome(t *testing.T) {
 		{"one run over the ceiling", same(), limit("time<=100.15ms"), fail},
 		{"one run under the floor", same(), limit("time>=99.85ms"), fail},
 		{"only the baseline breaks a budget", twoSides(false, slower, level), limit("time<=110ms"), pass},
+		{"a script's share breaks no budget", withScript(level, slower), limit("time<=110ms"), pass},
+		{"unless the budget names the script", withScript(level, slower), limit("time{script=a.sql}<=110ms"), fail},
+		{"setup breaks no budget", changed(withScript(level, slower), func(s *measure.Set) {
+			s.Series[3].Role, s.Series[3].Labels = measure.Setup, measure.Labels{"variant": "patch", "benchmark": "SET"}
+			s.Series = slices.Delete(s.Series, 2, 3)
+		}), limit("time<=110ms"), pass},
+		{"an excluded run breaks no budget", changed(twoSides(false, level, append([]float64{500}, level...)), func(s *measure.Set) { s.Series[1].Runs[0].Excluded = "warm-up" }),
+			limit("time<=110ms"), pass},
 		{"a budget matches nothing", same(), limit("tps>=1"), open},
 	} {
 		if gate := gated(t, c.set, c.options); gate.Outcome != c.want {

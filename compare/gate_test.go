@@ -67,9 +67,8 @@ func TestTheGateNeitherCriesWolfNorSleeps(t *testing.T) {
 
 func TestAPassSaysWhatItCouldHaveMissed(t *testing.T) {
 	gate := gated(t, suite(rand.New(rand.NewPCG(1, 2)), 1), compare.Options{})
-	said := strings.Join(gate.Reasons, " ")
-	if gate.Outcome != compare.Passed || *gate.UnseenPct < 2 || len(gate.Suspects) == 0 || !strings.Contains(said, "unseen") || !strings.Contains(said, "again") {
-		t.Errorf("%s, unseen %v, suspects %v: %s", gate.Outcome, *gate.UnseenPct, gate.Suspects, said)
+	if gate.Outcome != compare.Passed || *gate.UnseenPct < 2 || len(gate.Suspects) == 0 || !strings.Contains(said(gate), "unseen") || !strings.Contains(said(gate), "again") {
+		t.Errorf("%s, unseen %v, suspects %v: %s", gate.Outcome, *gate.UnseenPct, gate.Suspects, said(gate))
 	}
 }
 
