@@ -10,8 +10,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// subject is what may get a case: a file, or a raw file that a stored result remembers.
-type subject struct {
+// caseFile is what may get a case: a file, or a raw file that a stored result remembers.
+type caseFile struct {
 	kind block.Kind
 	// words has what is left of each component of its path.
 	words []string
@@ -20,8 +20,9 @@ type subject struct {
 	labels measure.Labels
 }
 
-func (s subject) name() string { return strings.Join(s.words, "/") }
+func (s caseFile) name() string { return strings.Join(s.words, "/") }
 
+// words returns what is left of the names, the empty ones aside.
 func (f *entry) words() []string {
 	return group.Filter(group.Map(f.names, func(n name) string { return n.words }), func(words string) bool { return words != "" })
 }
@@ -32,17 +33,17 @@ func (f *entry) words() []string {
 //	master/tpch/q1-run1.txt  case=q1
 //	master/tpch/q2-run1.txt  case=q2
 func findCases(files []*entry) {
-	subjects := storedSubjects(files)
+	all := storedCaseFiles(files)
 	for _, file := range files {
 		if file.Stored == nil && file.leader == nil {
-			subjects = append(subjects, subject{file.kind, file.words(), file.Path == "", file.Labels})
+			all = append(all, caseFile{file.kind, file.words(), file.Path == "", file.Labels})
 		}
 	}
-	subjects = group.Filter(subjects, func(s subject) bool { return s.kind != block.Settings })
-	for _, family := range group.By(subjects, func(s subject) block.Kind { return s.kind }) {
-		sides := group.By(family, func(s subject) string { return s.labels[label.Variant] })
-		if !slices.ContainsFunc(sides, func(side []subject) bool { return len(group.By(side, subject.name)) > 1 }) {
-			nameSides(sides)
+	all = group.Filter(all, func(s caseFile) bool { return s.kind != block.Settings })
+	for _, family := range group.By(all, func(s caseFile) block.Kind { return s.kind }) {
+		sides := group.By(family, func(s caseFile) string { return s.labels[label.Variant] })
+		if !slices.ContainsFunc(sides, func(side []caseFile) bool { return countDistinct(side, caseFile.name) > 1 }) {
+			labelFileNames(sides)
 			continue
 		}
 		everywhere := wordCounts(family)
@@ -64,10 +65,11 @@ func findCases(files []*entry) {
 	}
 }
 
-// nameSides labels the files of folders that each hold one case, if the cases'
-// names differ, so that master/q1.txt is not compared with patch/q2.txt without a word.
-func nameSides(sides [][]subject) {
-	names := group.Map(sides, func(side []subject) string {
+// labelFileNames keeps master/q1.txt from being compared with patch/q2.txt
+// unnoticed. Where each side has a single case and their names differ, it gives
+// them the label "file_name": here q1 and q2.
+func labelFileNames(sides [][]caseFile) {
+	names := group.Map(sides, func(side []caseFile) string {
 		if side[0].given || side[0].kind != block.Results {
 			return ""
 		}
@@ -84,9 +86,9 @@ func nameSides(sides [][]subject) {
 }
 
 // wordCounts tells in how many of the paths each name occurs.
-func wordCounts(subjects []subject) map[string]int {
+func wordCounts(all []caseFile) map[string]int {
 	counts := map[string]int{}
-	for _, s := range subjects {
+	for _, s := range all {
 		for _, word := range group.Unique(s.words) {
 			counts[word]++
 		}

@@ -6,11 +6,13 @@ import (
 	"path"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// inputNames names each input by the last component of its path that tells
-// it from the others. Inputs that the user gave one name are one variant.
+// inputNames names the variant of each input. A name that the user gave stands,
+// and inputs that share it are one variant. Of other equal names, the second
+// becomes "run (2)".
 func inputNames(inputs []Input) []string {
 	paths := make([][]string, len(inputs))
 	for i, input := range inputs {
@@ -24,7 +26,7 @@ func inputNames(inputs []Input) []string {
 			paths[i][last] = "stdin"
 		}
 	}
-	names := telling(paths)
+	names := distinctNames(paths)
 	taken := map[string]bool{}
 	for _, input := range inputs {
 		taken[input.Name] = true
@@ -42,7 +44,11 @@ func inputNames(inputs []Input) []string {
 	return names
 }
 
-func telling(paths [][]string) []string {
+// distinctNames returns the fewest components, as near the end as can be, that tell the paths apart.
+//
+//	x/old/run, x/new/run       old, new
+//	a/x/run, a/y/run, b/x/run  a/x, a/y, b/x
+func distinctNames(paths [][]string) []string {
 	longest := len(slices.MaxFunc(paths, func(a, b []string) int { return len(a) - len(b) }))
 	pick := func(back, count int) []string {
 		names := make([]string, len(paths))
@@ -54,7 +60,8 @@ func telling(paths [][]string) []string {
 	}
 	for count := 1; count <= longest; count++ {
 		for back := 0; back+count <= longest; back++ {
-			if names := pick(back, count); len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
+			names := pick(back, count)
+			if len(group.Unique(names)) == len(names) {
 				return names
 			}
 		}
@@ -65,6 +72,12 @@ func telling(paths [][]string) []string {
 // nameAfterPicks names the inputs that are one block of a file, as "patched #3"
 // for post.txt#3, or one variant of a stored result, as "master" for old.json#master.
 func nameAfterPicks(inputs []Input, files []*block.File) {
+	if len(inputs) < 2 {
+		return
+	}
+	isGiven := func(name string) bool {
+		return slices.ContainsFunc(inputs, func(in Input) bool { return in.Name == name })
+	}
 	pickedBy := map[string][]int{}
 	for _, file := range files {
 		if file.Stored != nil && !slices.Contains(pickedBy[file.Stored.Picked], file.Input) {
@@ -75,11 +88,9 @@ func nameAfterPicks(inputs []Input, files []*block.File) {
 		name := ""
 		if file.Picked && !file.Blocks[0].Compares {
 			name = fmt.Sprintf("%s #%d", cmp.Or(file.PickedVariant, Stem(file.Source)), file.Blocks[0].Number)
-		} else if s := file.Stored; s != nil && len(pickedBy[s.Picked]) == 1 && !slices.ContainsFunc(inputs, func(in Input) bool { return in.Name == s.Picked }) {
+		} else if s := file.Stored; s != nil && len(pickedBy[s.Picked]) == 1 && !isGiven(s.Picked) {
 			name = s.Picked
 		}
-		if len(inputs) > 1 {
-			inputs[file.Input].Name = cmp.Or(inputs[file.Input].Name, name)
-		}
+		inputs[file.Input].Name = cmp.Or(inputs[file.Input].Name, name)
 	}
 }

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -10,7 +11,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// name is one component of a path, taken apart.
+// name is one component of a path, taken apart. "q1-run02,clients=8.txt" has
+// the words "q1", the repeat "2 " and the label clients=8.
 type name struct {
 	// whole is the component without its extension.
 	whole string
@@ -18,9 +20,9 @@ type name struct {
 	words string
 	// repeat holds the numbers that tell repeats apart.
 	repeat string
-	// numbered says that a word such as "run" marks one of the numbers.
-	numbered bool
-	date     string
+	// hasRunWord says that a word such as "run" marks one of the numbers.
+	hasRunWord bool
+	date       string
 	// lastKey is the label that the name ends with, if it does.
 	lastKey string
 	labels  measure.Labels
@@ -37,13 +39,13 @@ var (
 		`eml|mbox|sql|conf|gz|tgz|zst|xz|bz2|tar|zip))+$`)
 	runPart = regexp.MustCompile(`(?i)(^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)($|[-_. ,+])`)
 	// In "pgbench_16_2" the run is the last number, not the first.
-	twoNumbers  = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
-	camelSide   = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
-	onlyNumber  = regexp.MustCompile(`^\d+$`)
-	sideWord    = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
-	letters     = regexp.MustCompile(`\pL+`)
-	ownerPrefix = regexp.MustCompile(`(?i)^(` + lex.SideWords + `)[-_.]`)
-	doubled     = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)
+	twoNumbers       = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
+	camelSide        = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
+	onlyNumber       = regexp.MustCompile(`^\d+$`)
+	sideWord         = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
+	letters          = regexp.MustCompile(`\pL+`)
+	variantPrefix    = regexp.MustCompile(`(?i)^(` + lex.SideWords + `)[-_.]`)
+	doubledSeparator = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)
 )
 
 // Stem is a file's name without its folder and its usual extensions.
@@ -76,12 +78,17 @@ func (n *name) addRepeat(number string) {
 	n.repeat += number + " "
 }
 
+// tidy removes the separators that are left over where something was taken out.
 func (n *name) tidy() {
-	n.words = strings.Trim(doubled.ReplaceAllString(n.words, "$1"), separators)
+	n.words = strings.Trim(doubledSeparator.ReplaceAllString(n.words, "$1"), separators)
 }
 
-// takeSide takes "before" or "after" if it is there, and else the last word of
-// their kind: "cold_start_after" is an after.
+// takeSide takes out the word that says which snapshot of a pair this is: the
+// last "before" or "after", or else the last word of their kind.
+//
+//	io.pre             before, leaving "io"
+//	ioEnd              after, leaving "io"
+//	after_cold_start   after, leaving "cold_start"
 func (n *name) takeSide() {
 	words := camelSide.ReplaceAllString(n.words, "$1-$2")
 	var chosen []int
@@ -101,15 +108,20 @@ func (n *name) takeSide() {
 	}
 }
 
+// takeRunNumbers takes out the numbers that a word marks as those of repeats.
+//
+//	q1-run2       repeat 2, leaving "q1"
+//	r3_select     repeat 3, leaving "select"
+//	pgbench_16_2  repeat 2, leaving "pgbench_16"
 func (n *name) takeRunNumbers() {
 	if m := twoNumbers.FindStringSubmatch(n.words); m != nil {
 		n.addRepeat(m[2][1:])
-		n.words, n.numbered = strings.TrimSuffix(n.words, m[2]), true
+		n.words, n.hasRunWord = strings.TrimSuffix(n.words, m[2]), true
 		return
 	}
 	for m := runPart.FindStringSubmatch(n.words); m != nil; m = runPart.FindStringSubmatch(n.words) {
 		n.addRepeat(m[3])
-		n.numbered = true
+		n.hasRunWord = true
 		kept := m[1] + m[4]
 		// "q1-run2" is the case q1, but "run2" must stay apart from "warmup".
 		if m[0] == n.words {
@@ -119,6 +131,10 @@ func (n *name) takeRunNumbers() {
 	}
 }
 
+// takeLabels takes out the key=value pairs.
+//
+//	select,clients=8   clients=8, leaving "select"
+//	master-jit=off     jit=off, leaving "master"
 func (n *name) takeLabels() {
 	if !strings.Contains(n.words, "=") {
 		return
@@ -126,8 +142,8 @@ func (n *name) takeLabels() {
 	var rest []string
 	for _, piece := range strings.FieldsFunc(n.words, func(r rune) bool { return strings.ContainsRune(" ,;+", r) }) {
 		piece = strings.Trim(piece, separators)
-		if owner := ownerPrefix.FindString(piece); owner != "" && strings.Contains(piece[len(owner):], "=") {
-			rest, piece = append(rest, owner), piece[len(owner):]
+		if prefix := variantPrefix.FindString(piece); prefix != "" && strings.Contains(piece[len(prefix):], "=") {
+			rest, piece = append(rest, prefix), piece[len(prefix):]
 		}
 		if !n.takePairs(strings.Split(piece, "=")) {
 			rest = append(rest, piece)
@@ -153,15 +169,14 @@ func (n *name) takePairs(segments []string) bool {
 		pairs[key], key = between[:cut], strings.Trim(between[cut:], separators)
 	}
 	pairs[key], n.lastKey = segments[len(segments)-1], key
-	for key, value := range pairs {
-		n.labels[key] = value
-	}
+	maps.Copy(n.labels, pairs)
 	return true
 }
 
-// takeOwner removes the variant's name, and the number that follows it.
-func (n *name) takeOwner(owner *regexp.Regexp) {
-	m := owner.FindStringSubmatch(n.words)
+// takeVariantName takes out a match of variantPattern. For the variant master,
+// "master2-q1" becomes "q1", with the repeat 2.
+func (n *name) takeVariantName(pattern *regexp.Regexp) {
+	m := pattern.FindStringSubmatch(n.words)
 	if m == nil {
 		return
 	}
@@ -172,6 +187,7 @@ func (n *name) takeOwner(owner *regexp.Regexp) {
 	n.tidy()
 }
 
-func ownerPattern(variant string) *regexp.Regexp {
+// variantPattern matches a variant's name as a word, and any number that follows it.
+func variantPattern(variant string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[-_. ])` + regexp.QuoteMeta(strings.ToValidUTF8(variant, "?")) + `(?:[-_. ]?(\d+))?($|[-_. ])`)
 }

@@ -9,8 +9,13 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// findSideFolders takes run1/before/io.csv for run1/before.io.csv, unless the
-// folder holds results, or is at the top where variants are looked for.
+// findSideFolders pairs snapshots whose folders say which is which.
+//
+//	run1/before/io.csv
+//	run1/after/io.csv   the two snapshots of run 1
+//
+// It leaves alone a folder that holds results, and one at the top if variants
+// are looked for there: in those, "before" and "after" name variants.
 func findSideFolders(files []*entry, variantsOnTop bool) {
 	for _, folder := range group.By(files, func(f *entry) string { return f.folder }) {
 		if slices.ContainsFunc(folder, func(f *entry) bool { return f.kind == block.Results || f.own().side != block.Unpaired }) {
@@ -28,10 +33,16 @@ func findSideFolders(files []*entry, variantsOnTop bool) {
 	}
 }
 
-// pairByDate pairs each before-DATE with the after-DATE that follows it.
+// pairByDate pairs snapshots whose names differ in their time as well as their
+// side. Each after goes with the last before that precedes it.
+//
+//	before-20260302-1000.csv  no partner
+//	before-20260302-1010.csv
+//	after-20260302-1015.csv   paired with the one of 10:10
 func pairByDate(files []*entry) {
 	dated := group.Filter(files, func(f *entry) bool { return f.Side != block.Unpaired && f.own().date != "" })
-	for _, same := range group.By(dated, func(f *entry) [3]string { return [3]string{f.folder, f.own().title(), f.own().repeat} }) {
+	withoutDate := func(f *entry) [3]string { return [3]string{f.folder, f.own().title(), f.own().repeat} }
+	for _, same := range group.By(dated, withoutDate) {
 		// An after and the next before can fall in one second, as can a before and its after.
 		slices.SortStableFunc(same, func(x, y *entry) int { return cmp.Compare(x.own().date, y.own().date) })
 		befores := group.Filter(same, func(f *entry) bool { return f.Side == block.Before })

@@ -1,5 +1,12 @@
 // Package paths reads meaning from the names of files and folders: which
 // variant and case a file belongs to, and which files make up one run.
+//
+//	master/q1-run2.txt         variant master, case q1, second run
+//	master/q1-run2.before.csv  a companion of that file, which is its leader
+//	patched/q7-run1.txt        variant patched, case q7, first run
+//
+// Each component of a path becomes a name. One step after another takes what it
+// understands out of the name's words, and what is left names the case.
 package paths
 
 import (
@@ -26,8 +33,10 @@ type entry struct {
 	*block.File
 	kind block.Kind
 	// names are the components that are not part of the variant's name.
-	names  []name
+	names []name
+	// folder is equal for the files of one variant that lie side by side.
 	folder string
+	// leader is the file of results that this one accompanies, or nil.
 	leader *entry
 }
 
@@ -43,7 +52,8 @@ type Options struct {
 	// Compare makes each of several inputs a variant, or finds the variants inside one.
 	Compare bool
 	// Base is the baseline's name, if the user gave it.
-	Base    string
+	Base string
+	// Pattern is the value of --pattern, which replaces the guesses at variants, cases and runs.
 	Pattern string
 	// History takes dates and numbers in the paths for points in time.
 	History bool
@@ -55,10 +65,7 @@ func Arrange(inputs []Input, used []*block.File, options Options) ([]measure.Var
 	files := group.Map(used, func(f *block.File) *entry { return &entry{File: f, kind: f.Kind()} })
 	nameAfterPicks(inputs, used)
 	var variants []string
-	switch {
-	case options.Compare && len(inputs) > 1:
-		variants = inputNames(inputs)
-	case slices.ContainsFunc(inputs, func(in Input) bool { return in.Name != "" }) && (len(inputs) > 1 || !options.Compare):
+	if inputsAreVariants(inputs, options.Compare) {
 		variants = inputNames(inputs)
 	}
 	splitPaths(inputs, files, variants)
@@ -78,7 +85,7 @@ func Arrange(inputs []Input, used []*block.File, options Options) ([]measure.Var
 		findNumberedRepeats(files)
 	}
 	for _, file := range files {
-		file.collect()
+		file.fillPlace()
 	}
 	pairByDate(files)
 	join(files)
@@ -89,21 +96,31 @@ func Arrange(inputs []Input, used []*block.File, options Options) ([]measure.Var
 		return measure.Variant{Name: name, Baseline: options.Compare && name == variants[0]}
 	})
 	for _, file := range files {
-		if file.settle(options); file.Skipped == "" {
+		file.finishPlace(options)
+		if file.Skipped == "" {
 			all = append(all, measure.Variant{Name: file.Labels[label.Variant]})
 		}
 	}
 	return all, nil
 }
 
-// settle gives a companion its leader's place.
-func (f *entry) settle(options Options) {
+// inputsAreVariants reports whether each input is one variant. A comparison
+// of a single input has to find its variants inside it.
+func inputsAreVariants(inputs []Input, compare bool) bool {
+	if compare {
+		return len(inputs) > 1
+	}
+	return slices.ContainsFunc(inputs, func(in Input) bool { return in.Name != "" })
+}
+
+// finishPlace gives a companion its leader's place, and skips a file that the pattern does not fit.
+func (f *entry) finishPlace(options Options) {
 	leader := cmp.Or(f.leader, f)
 	if options.History {
 		f.Point = cmp.Or(leader.Point, f.Date)
 	}
 	if options.Pattern == "" {
-		f.CaseName = strings.Join(leader.words(), "/")
+		f.CaseName = leader.caseName()
 	}
 	if f.leader != nil {
 		f.Leader, f.Labels, f.Order, f.Unmatched = leader.File, leader.Labels, leader.Order, leader.Unmatched
@@ -114,8 +131,14 @@ func (f *entry) settle(options Options) {
 	}
 }
 
+// splitPaths gives each file its names. The folders that all inputs share are
+// left out, and so is the input itself if it is a variant or the only one.
+//
+//	inputs             file               names
+//	out/               out/master/q1.txt  master, q1
+//	out/a/ and out/b/  out/a/q1.txt       a, q1; only q1 if a is a variant
 func splitPaths(inputs []Input, files []*entry, variants []string) {
-	shared := sharedFolder(inputs)
+	shared := sharedDepth(inputs)
 	for _, file := range files {
 		input := inputs[file.Input]
 		whole := path.Join(input.Path, file.Path)
@@ -135,33 +158,34 @@ func splitPaths(inputs []Input, files []*entry, variants []string) {
 			below[len(below)-1] = file.LogPrefix
 		}
 		for i, component := range below {
-			file.names = append(file.names, parseName(component, file.kind == block.Snapshots && file.isCumulative() && i == len(below)-1))
+			mayHaveSide := i == len(below)-1 && file.kind == block.Snapshots && file.isCumulative()
+			file.names = append(file.names, parseName(component, mayHaveSide))
 		}
 		if variants != nil {
 			file.Labels[label.Variant] = variants[file.Input]
 			file.folder = variants[file.Input] + "\x00" + file.folder
 		}
 	}
-	dropOwners(files)
+	dropVariantNames(files)
 }
 
-// dropOwners takes each file's variant out of its names, so that
+// dropVariantNames takes each file's variant out of its names, so that
 // master/master-q1.txt pairs with patch/patch-q1.txt.
-func dropOwners(files []*entry) {
-	for _, owned := range group.By(files, func(f *entry) string { return f.Labels[label.Variant] }) {
-		if variant := owned[0].Labels[label.Variant]; variant != "" {
-			owner := ownerPattern(variant)
-			for _, file := range owned {
+func dropVariantNames(files []*entry) {
+	for _, side := range group.By(files, (*entry).variant) {
+		if variant := side[0].variant(); variant != "" {
+			pattern := variantPattern(variant)
+			for _, file := range side {
 				for i := range file.names {
-					file.names[i].takeOwner(owner)
+					file.names[i].takeVariantName(pattern)
 				}
 			}
 		}
 	}
 }
 
-// collect gathers what the components say into the file's Place.
-func (f *entry) collect() {
+// fillPlace gathers what the names say into the file's Place. An inner name overrides an outer one.
+func (f *entry) fillPlace() {
 	var words, repeats []string
 	for _, n := range f.names {
 		f.Labels = label.Merge(f.Labels, n.labels)
@@ -175,14 +199,29 @@ func (f *entry) collect() {
 	f.Group = strings.Join([]string{f.folder, label.Key(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
 }
 
+// own is the file's own name, as opposed to those of its folders.
 func (f *entry) own() *name { return &f.names[len(f.names)-1] }
+
+func (f *entry) variant() string { return f.Labels[label.Variant] }
+
+func (f *entry) isResults() bool { return f.kind == block.Results }
+
+// reachingLevel returns the files that have a name at that level of the tree, the top being 0.
+func reachingLevel(files []*entry, level int) []*entry {
+	return group.Filter(files, func(f *entry) bool { return len(f.names) > level })
+}
+
+// countDistinct counts the different keys of the items.
+func countDistinct[T any, K comparable](items []T, key func(T) K) int {
+	return len(group.By(items, key))
+}
 
 func components(file string) []string {
 	return strings.FieldsFunc(path.Clean(file), func(r rune) bool { return r == '/' })
 }
 
-// sharedFolder counts the leading components that all inputs have in common.
-func sharedFolder(inputs []Input) int {
+// sharedDepth counts the leading components that all inputs have in common.
+func sharedDepth(inputs []Input) int {
 	first := components(inputs[0].Path)
 	shared := len(first)
 	for _, input := range inputs {

@@ -9,8 +9,11 @@ import (
 
 var placeholder = regexp.MustCompile(`\{(\w+)\}|\*`)
 
-// applyPattern takes labels from the end of each path, in place of all that
-// the names would otherwise say.
+// applyPattern takes labels from the end of each path. {run} and {date} order
+// the runs, and are no labels.
+//
+//	{variant}/{benchmark}-{run}.txt
+//	out/master/q1-3.txt              variant=master, benchmark=q1, run 3
 func applyPattern(pattern string, inputs []Input, files []*entry) error {
 	matcher, err := compilePattern(pattern)
 	if err != nil {
@@ -22,7 +25,8 @@ func applyPattern(pattern string, inputs []Input, files []*entry) error {
 			file.names[i].labels = nil
 		}
 		values := matcher.FindStringSubmatch(path.Join(inputs[file.Input].Path, file.Path))
-		if file.Unmatched = values == nil; file.Unmatched {
+		file.Unmatched = values == nil
+		if file.Unmatched {
 			continue
 		}
 		matched = true

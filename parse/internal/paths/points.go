@@ -17,8 +17,13 @@ var (
 )
 
 // findPoints gives each file its Point in a history: the outermost date in the
-// paths that differs, or else the outermost number. A Point that is set already
-// stays if the path has neither.
+// paths that differs, or else the outermost number. What only names the point
+// is then taken out, so that all points have the same cases.
+//
+//	2026-03-02-5f3a9c1/q1.txt  point 2026-03-02, leaving q1
+//	build-1041/q1.txt          point 1041, leaving q1, if no path has a date
+//
+// A Point that is set already stays if the path has neither.
 func findPoints(files []*entry) {
 	results := group.Filter(files, func(f *entry) bool { return f.kind != block.Settings })
 	respellDates(files)
@@ -28,14 +33,15 @@ func findPoints(files []*entry) {
 	}
 	dropPointNames(group.Filter(left, func(f *entry) bool { return f.Point != "" }), (*entry).own)
 	dropHashes(results)
-	dropShelves(results)
+	dropArchiveFolders(results)
 	dropStoredName(results)
 }
 
-// takePoints works down the tree, and returns the files that got no point.
+// takePoints offers the files to take, level by level from the top, until it
+// returns them as having a point. It returns the files that got none.
 func takePoints(files []*entry, take func([]*entry, int) []*entry) []*entry {
 	for level := 0; ; level++ {
-		at := group.Filter(files, func(f *entry) bool { return len(f.names) > level })
+		at := reachingLevel(files, level)
 		if len(at) == 0 {
 			return files
 		}
@@ -49,9 +55,12 @@ func takePoints(files []*entry, take func([]*entry, int) []*entry) []*entry {
 	}
 }
 
+// takeDates makes points of the dates at one level, unless all files have the
+// same one, as in export-2026-03-09/, which holds a whole history.
 func takeDates(files []*entry, level int) []*entry {
 	dated := group.Filter(files, func(f *entry) bool { return f.names[level].date != "" })
-	if len(group.By(dated, func(f *entry) string { return f.names[level].date })) < 2 && len(dated) == len(files) && len(files) > 1 {
+	dates := countDistinct(dated, func(f *entry) string { return f.names[level].date })
+	if dates < 2 && len(dated) == len(files) && len(files) > 1 {
 		return nil
 	}
 	for _, file := range dated {
@@ -61,13 +70,20 @@ func takeDates(files []*entry, level int) []*entry {
 	return dated
 }
 
+// hasHash reports whether the text has a commit's hash that is no plain number.
 func hasHash(text string) bool {
 	m := commitHash.FindStringSubmatch(text)
 	return m != nil && strings.ContainsAny(m[2], "abcdef")
 }
 
 // buildNumbers returns where a name has numbers that may count builds.
-// It passes over a commit, which the names beside it may give away though it has only digits.
+//
+//	pg18-nightly-1041  1041; a number after "pg" or "clients" is a parameter
+//	r7-build-52        52; the word "build" outweighs all else
+//	1041-5f3a9c1       1041
+//
+// amongHashes says that most names beside it have a commit, so that the 5731902
+// of "1042-5731902" is one too.
 func buildNumbers(whole string, amongHashes bool) [][]int {
 	if at := commitHash.FindStringSubmatchIndex(whole); at != nil && (hasHash(whole) || amongHashes && at[5]-at[4] < len(whole)) {
 		whole = whole[:at[4]] + strings.Repeat("x", at[5]-at[4]) + whole[at[5]:]
@@ -96,13 +112,13 @@ func takeBuilds(files []*entry, level int) []*entry {
 			return nil
 		}
 		number := func(f *entry) string { return f.names[level].whole[places[f][i][0]:places[f][i][1]] }
-		if len(group.By(numbered, number)) < 2 {
+		if countDistinct(numbered, number) < 2 {
 			continue
 		}
 		for _, file := range numbered {
 			at, n := places[file][i], &file.names[level]
 			file.Point = number(file)
-			n.rename(n.whole[:at[0]] + n.whole[at[1]:])
+			n.reparse(n.whole[:at[0]] + n.whole[at[1]:])
 			n.addRepeat(file.Point)
 		}
 		return numbered
@@ -111,8 +127,15 @@ func takeBuilds(files []*entry, level int) []*entry {
 
 func pointOf(f *entry) string { return f.Point }
 
-// dropPointNames removes what only names a point, as a commit does in
-// 2026-03-02-5f3a9c1. Left in, it would make each point a case of its own.
+func isStored(f *entry) bool { return f.Stored != nil }
+
+// dropPointNames removes what stands beside a point and only names it: a commit,
+// a number, or words that are new at nearly every point. Left in, they would
+// make each point a case of its own.
+//
+//	2026-03-02-fix-locks/
+//	2026-03-03-new-planner/
+//	2026-03-04-revert/       three points of one case
 func dropPointNames(files []*entry, nameOf func(*entry) *name) {
 	dropHashesIn(files, nameOf)
 	for _, file := range files {
@@ -123,8 +146,8 @@ func dropPointNames(files []*entry, nameOf func(*entry) *name) {
 	}
 	wordsOf := func(f *entry) string { return nameOf(f).words }
 	points := group.By(files, pointOf)
-	if len(points) < 3 || slices.ContainsFunc(points, func(same []*entry) bool { return len(group.By(same, wordsOf)) > 1 }) ||
-		4*len(group.By(files, wordsOf)) <= 3*len(points) {
+	severalAtOnePoint := slices.ContainsFunc(points, func(same []*entry) bool { return countDistinct(same, wordsOf) > 1 })
+	if len(points) < 3 || severalAtOnePoint || 4*countDistinct(files, wordsOf) <= 3*len(points) {
 		return
 	}
 	for _, file := range files {
@@ -140,13 +163,19 @@ func dropHashes(files []*entry) {
 	}
 }
 
-// dropHashesIn keeps hashes that run side by side night after night: they name queries or builds to compare.
+// dropHashesIn removes the commit from one name of each file. A hash stays if it
+// stands beside another at three points or more, since it then names a query or
+// a build to compare.
+//
+//	2026-03-02/5f3a9c1.txt, 2026-03-03/b20e7d4.txt  one case
+//	5f3a9c1.txt and b20e7d4.txt in every night      two cases
 func dropHashesIn(files []*entry, nameOf func(*entry) *name) {
 	const overlapOfBuilds = 2
 	hashOf := func(f *entry) string { return commitHash.FindStringSubmatch(nameOf(f).words)[2] }
 	hashed := group.Filter(files, func(f *entry) bool { return commitHash.MatchString(nameOf(f).words) })
 	// One commit in thirty has only digits.
-	if lettered := group.Filter(hashed, func(f *entry) bool { return hasHash(nameOf(f).words) }); 2*len(lettered) <= len(hashed) {
+	lettered := group.Filter(hashed, func(f *entry) bool { return hasHash(nameOf(f).words) })
+	if 2*len(lettered) <= len(hashed) {
 		hashed = lettered
 	}
 	inCompany := map[string]int{}
@@ -165,17 +194,20 @@ func dropHashesIn(files []*entry, nameOf func(*entry) *name) {
 	}
 }
 
-// dropShelves removes the folders above the points where they only say when or how
-// results were kept: 2025/ and 2026/, or stored nights here and raw ones there.
-func dropShelves(files []*entry) {
-	stored := func(f *entry) bool { return f.Stored != nil }
-	mixed := len(group.By(files, stored)) == 2
+// dropArchiveFolders removes the folders above the points that only say when or
+// how results were kept. In neither of these rows do the folders become cases:
+//
+//	2025/2025-12-31.txt   2026/2026-01-01.txt
+//	kept/2026-03-01.json  raw/2026-03-02.txt
+func dropArchiveFolders(files []*entry) {
+	mixed := countDistinct(files, isStored) == 2
 	for level := 0; len(files) > 0; level++ {
 		files = group.Filter(files, func(f *entry) bool {
 			return f.Point != "" && len(f.names) > level+1 && f.names[level].repeat+f.names[level].date == ""
 		})
-		shelves := group.By(files, func(f *entry) string { return f.names[level].words })
-		continued := mixed && (len(shelves) == 1 || len(shelves) == 2 && stored(shelves[0][0]) != stored(shelves[1][0]) && !overlap(shelves[0], shelves[1]))
+		folders := group.By(files, func(f *entry) string { return f.names[level].words })
+		storedAndRaw := len(folders) == 2 && isStored(folders[0][0]) != isStored(folders[1][0])
+		continued := mixed && (len(folders) == 1 || storedAndRaw && !pointsOverlap(folders[0], folders[1]))
 		for _, file := range files {
 			if n := &file.names[level]; continued || yearFolder.MatchString(n.whole) && strings.HasPrefix(file.Point, n.whole[:4]) {
 				n.words = ""
@@ -184,20 +216,31 @@ func dropShelves(files []*entry) {
 	}
 }
 
-// overlap allows one point in common: the night that is both stored and still raw.
-func overlap(x, y []*entry) bool {
+// pointsOverlap reports whether two stretches of a history overlap by more than
+// one point, which may be the night that is both stored and still raw.
+func pointsOverlap(x, y []*entry) bool {
 	byPoint := func(f, g *entry) int {
 		return slices.CompareFunc(strings.Split(f.Point, "."), strings.Split(g.Point, "."), label.Compare)
 	}
-	return byPoint(slices.MinFunc(x, byPoint), slices.MaxFunc(y, byPoint)) < 0 && byPoint(slices.MinFunc(y, byPoint), slices.MaxFunc(x, byPoint)) < 0
+	startsBeforeEnd := func(a, b []*entry) bool {
+		return byPoint(slices.MinFunc(a, byPoint), slices.MaxFunc(b, byPoint)) < 0
+	}
+	return startsBeforeEnd(x, y) && startsBeforeEnd(y, x)
 }
 
-// dropStoredName removes a name that all stored results and no raw file has, so that the raw files continue them.
+// dropStoredName removes a name that all stored results have and no raw file
+// has, so that the raw files continue their history.
+//
+//	2026-03-01/report.json
+//	2026-03-02/report.json  "report" names no case
+//	2026-03-03/q1.txt
 func dropStoredName(files []*entry) {
-	stored := group.Filter(files, func(f *entry) bool { return f.Stored != nil })
-	if len(group.By(stored, func(f *entry) string { return f.own().words })) != 1 || slices.ContainsFunc(files, func(f *entry) bool {
-		return f.Stored == nil && slices.Contains(f.words(), stored[0].own().words)
-	}) {
+	stored := group.Filter(files, isStored)
+	if countDistinct(stored, func(f *entry) string { return f.own().words }) != 1 {
+		return
+	}
+	words := stored[0].own().words
+	if slices.ContainsFunc(files, func(f *entry) bool { return !isStored(f) && slices.Contains(f.words(), words) }) {
 		return
 	}
 	for _, file := range stored {

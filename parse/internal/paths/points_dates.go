@@ -27,7 +27,8 @@ func DateIn(file string) string {
 	return ""
 }
 
-func (n *name) rename(whole string) { *n = parseName(whole, n.side != block.Unpaired) }
+// reparse starts over with another spelling of the component.
+func (n *name) reparse(whole string) { *n = parseName(whole, n.side != block.Unpaired) }
 
 // joinDateFolders makes one name of 2026/03/02 or 2026-03/02.
 func (f *entry) joinDateFolders() {
@@ -44,8 +45,9 @@ func (f *entry) joinDateFolders() {
 	if day == len(f.names) || !dayFolder.MatchString(f.names[day].whole) {
 		return
 	}
-	if joined += "-" + f.names[day].whole; lex.LooksLikeDate(lex.FindDay(joined)) {
-		f.names[day].rename(joined)
+	joined += "-" + f.names[day].whole
+	if lex.LooksLikeDate(lex.FindDay(joined)) {
+		f.names[day].reparse(joined)
 		f.names = slices.Delete(f.names, at, day)
 	}
 }
@@ -70,7 +72,7 @@ func respellDates(files []*entry) {
 	for _, n := range undated {
 		day := dayIn(n)
 		if at, known := lex.ParseDate(day, cmp.Or(order, lex.DayFirst)); known {
-			n.rename(strings.Replace(n.whole, lex.FindDay(n.whole), at.Format(time.DateOnly), 1))
+			n.reparse(strings.Replace(n.whole, lex.FindDay(n.whole), at.Format(time.DateOnly), 1))
 			if order == lex.UnknownOrder && lex.NeedsDayOrder(day) {
 				n.date = day
 			}
@@ -78,7 +80,7 @@ func respellDates(files []*entry) {
 	}
 }
 
-// dropWeekday takes out the name of the day that the date falls on.
+// dropWeekday takes out the name of the day that the date falls on: the "Mon" of "Mon-2026-03-02".
 func (n *name) dropWeekday(date string) {
 	at, err := time.Parse(time.DateOnly, date[:min(len(date), len(time.DateOnly))])
 	if err != nil {

@@ -28,11 +28,15 @@ type numbering struct {
 }
 
 func (f *entry) hasRunNumber() bool {
-	return slices.ContainsFunc(f.names, func(n name) bool { return n.numbered })
+	return slices.ContainsFunc(f.names, func(n name) bool { return n.hasRunWord })
 }
 
 // findLoneNumbers takes a name that is only a number for a repeat. Beside a
-// run number, as in 1000/run2.txt, it must also count up.
+// marked run number, it must also count up.
+//
+//	q1/7.txt, q1/12.txt          two runs
+//	1/run1.txt, 2/run1.txt       two runs
+//	100/run1.txt, 1000/run1.txt  two cases
 func findLoneNumbers(files []*entry) {
 	var doubtful []numbering
 	for _, file := range files {
@@ -47,11 +51,15 @@ func findLoneNumbers(files []*entry) {
 			}
 		}
 	}
-	takeCounting(doubtful)
+	takeIfCountingUp(doubtful)
 }
 
-// findNumberedRepeats takes the number in "select-1", "1-select" or
-// "clients=8-1" for the run number, if there is no other and it counts up.
+// findNumberedRepeats takes a number at either end of a name for the run's, if
+// the path has no other and it counts up.
+//
+//	select-1, select-2    two runs; likewise 1-select and clients=8-1
+//	select-8, select-16   two cases
+//	query-1, query-2      two cases, since "query" takes a parameter
 func findNumberedRepeats(files []*entry) {
 	var all []numbering
 	for _, file := range files {
@@ -59,16 +67,16 @@ func findNumberedRepeats(files []*entry) {
 			continue
 		}
 		for i := len(file.names) - 1; i >= 0; i-- {
-			if number, found := file.names[i].numbering(); found {
+			if number, found := file.names[i].findNumbering(); found {
 				all = append(all, number)
 				break
 			}
 		}
 	}
-	takeCounting(all)
+	takeIfCountingUp(all)
 }
 
-func (n *name) numbering() (numbering, bool) {
+func (n *name) findNumbering() (numbering, bool) {
 	if m := lastNumber.FindStringSubmatch(n.labels[n.lastKey]); m != nil && m[1] != "" {
 		return numbering{n.lastKey + "=" + m[1], m[2], func() { n.labels[n.lastKey] = m[1] }, n}, true
 	}
@@ -86,7 +94,8 @@ func (number numbering) take() {
 	number.name.addRepeat(number.digits)
 }
 
-func takeCounting(all []numbering) {
+// takeIfCountingUp makes repeats of the numbers of each family that counts up.
+func takeIfCountingUp(all []numbering) {
 	for _, family := range group.By(all, func(n numbering) string { return n.family }) {
 		seen := map[int]bool{}
 		for _, number := range family {
@@ -101,7 +110,8 @@ func takeCounting(all []numbering) {
 	}
 }
 
-// countsUp allows for one deleted run, but not in 1, 2, 4.
+// countsUp reports whether ascending numbers start at 0 or 1 and go up by one.
+// One run may have been deleted, as in 1, 2, 4, 5; but 1, 2, 4 is a doubling.
 func countsUp(numbers []int) bool {
 	missing := numbers[len(numbers)-1] - numbers[0] + 1 - len(numbers)
 	return numbers[0] <= 1 && len(numbers) > 1 && (missing == 0 || missing == 1 && numbers[len(numbers)-1] > 4)

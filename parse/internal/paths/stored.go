@@ -10,16 +10,18 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// storedSubjects gives the sources of stored results their names and labels among these files.
-func storedSubjects(files []*entry) []subject {
-	dropStoredOwners(files)
-	var all []subject
-	for _, side := range group.By(files, func(f *entry) string { return f.Labels[label.Variant] }) {
+// storedCaseFiles returns the raw files that the stored results remember, so that
+// they get their cases as if they lay here: old.json, made from q1.txt and
+// q2.txt, then pairs with new/q1.txt and new/q2.txt.
+func storedCaseFiles(files []*entry) []caseFile {
+	dropStoredVariantNames(files)
+	var all []caseFile
+	for _, side := range group.By(files, (*entry).variant) {
 		// A stored file's own name counts only where it tells the file from others, as in kept/q1.json and kept/q2.json.
-		named := len(group.By(group.Filter(side, func(f *entry) bool { return f.kind == block.Results }), (*entry).caseName)) > 1
-		for _, file := range group.Filter(side, func(f *entry) bool { return f.Stored != nil }) {
+		named := countDistinct(group.Filter(side, (*entry).isResults), (*entry).caseName) > 1
+		for _, file := range group.Filter(side, isStored) {
 			sources := file.Stored.Sources
-			several := len(group.By(sources, func(s block.Source) string { return s.Name })) > 1
+			several := countDistinct(sources, func(s block.Source) string { return s.Name }) > 1
 			for i := range sources {
 				source := &sources[i]
 				if named && (several || file.caseName() == "") {
@@ -28,7 +30,8 @@ func storedSubjects(files []*entry) []subject {
 					source.Name = file.caseName()
 				}
 				source.Labels = label.Merge(file.Labels)
-				all = append(all, subject{source.Kind, strings.FieldsFunc(source.Name, func(r rune) bool { return r == '/' }), source.Given, source.Labels})
+				words := strings.FieldsFunc(source.Name, func(r rune) bool { return r == '/' })
+				all = append(all, caseFile{source.Kind, words, source.Given, source.Labels})
 			}
 		}
 	}
@@ -37,9 +40,11 @@ func storedSubjects(files []*entry) []subject {
 
 func (f *entry) caseName() string { return strings.Join(f.words(), "/") }
 
-// dropStoredOwners takes their folders' names out of the sources' names, as in
-// master/master-q1.txt, unless the names pair with another side's as they are.
-func dropStoredOwners(files []*entry) {
+// dropStoredVariantNames does for stored results what dropVariantNames does for
+// files. One that was made from master/master-q1.txt had no variant then, and
+// remembers the name "master-q1"; that becomes "q1". The names stay if another
+// side has one of them as it is.
+func dropStoredVariantNames(files []*entry) {
 	sidesWith := map[string][]string{}
 	for _, file := range files {
 		names := []string{file.caseName()}
@@ -64,11 +69,11 @@ func dropStoredOwners(files []*entry) {
 			if slices.ContainsFunc(sources, func(s block.Source) bool { return !slices.Contains(components(s.Source), folder) }) {
 				break
 			}
-			owner := ownerPattern(Stem(folder))
+			pattern := variantPattern(Stem(folder))
 			for i, source := range sources {
 				above, last := path.Split(source.Name)
 				own := name{words: last}
-				own.takeOwner(owner)
+				own.takeVariantName(pattern)
 				sources[i].Name = strings.TrimSuffix(above+own.words, "/")
 			}
 		}

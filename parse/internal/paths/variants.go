@@ -17,11 +17,14 @@ var endNumber = regexp.MustCompile(`^(.*?[^\d~^])[-_. ]?(\d+)$`)
 
 // findVariants looks for the level of the tree at which a name says that it
 // is the baseline. Failing that, a comparison takes the first level that differs.
+//
+//	q1/master.txt, q1/patched.txt, q2/...  variants master and patched
+//	ext4/q1.txt, xfs/q1.txt, xfs/q2.txt    variants ext4 and xfs, in a comparison
 func findVariants(files []*entry, options Options) {
 	isBase := func(text string) bool { return lex.IsBaseline(text, options.Base) }
 	var fallback func()
 	for level := 0; ; level++ {
-		at := slices.DeleteFunc(slices.Clone(files), func(f *entry) bool { return len(f.names) <= level })
+		at := reachingLevel(files, level)
 		if len(at) == 0 {
 			break
 		}
@@ -52,11 +55,12 @@ func findVariants(files []*entry, options Options) {
 
 // eachCompares reports whether all files of results hold a comparison of their own.
 func eachCompares(files []*entry) bool {
-	results := group.Filter(files, func(f *entry) bool { return f.kind == block.Results })
-	return len(results) > 0 && !slices.ContainsFunc(results, func(f *entry) bool { return !f.Has(func(b *block.Block) bool { return len(b.Part.Variants) > 0 }) })
+	results := group.Filter(files, (*entry).isResults)
+	hasVariants := func(b *block.Block) bool { return len(b.Part.Variants) > 0 }
+	return len(results) > 0 && !slices.ContainsFunc(results, func(f *entry) bool { return !f.Has(hasVariants) })
 }
 
-// title is a name without its repeat marks.
+// title is a name without its run number, date and side: "q1,clients=8".
 func (n name) title() string {
 	parts := []string{n.words}
 	for _, key := range slices.Sorted(maps.Keys(n.labels)) {
@@ -65,28 +69,32 @@ func (n name) title() string {
 	return strings.TrimPrefix(strings.Join(parts, ","), ",")
 }
 
-// variantsAt maps the names at one level to variants. It returns nil if they
-// all stand for the same one.
+// variantsAt maps the titles at one level to variants. It returns nil if they
+// all stand for the same one, or are mere numbers.
+//
+//	ro_master, rw_master, ro_v2, rw_v2  master, master, v2, v2
+//	master1, master2, patched1          master, master, patched
 func variantsAt(files []*entry, level int, isBase func(string) bool) map[string]string {
-	leading := slices.ContainsFunc(files, func(f *entry) bool { return f.kind == block.Results })
+	hasResults := slices.ContainsFunc(files, (*entry).isResults)
 	names := map[string]name{}
 	for _, file := range files {
 		// A snapshot or settings file beside results is no variant of its own.
-		if file.kind == block.Results || level < len(file.names)-1 || !leading && file.kind != block.Settings {
+		if file.kind == block.Results || level < len(file.names)-1 || !hasResults && file.kind != block.Settings {
 			names[file.names[level].title()] = file.names[level]
 		}
 	}
-	if numbers := group.Filter(slices.Collect(maps.Keys(names)), onlyNumber.MatchString); len(numbers) == len(names) && !slices.ContainsFunc(numbers, isBase) {
+	numbers := group.Filter(slices.Collect(maps.Keys(names)), onlyNumber.MatchString)
+	if len(numbers) == len(names) && !slices.ContainsFunc(numbers, isBase) {
 		return nil
 	}
-	frames, numbered, key := besideBaseline(names, isBase)
+	frames, numbered, key := learnNaming(names, isBase)
 	variants := map[string]string{}
 	for title, n := range names {
 		variant := title
 		if value, has := n.labels[key]; has {
 			variant = key + "=" + value
 		} else if len(frames) > 0 && n.words != "" {
-			variant = inside(n.words, frames)
+			variant = cutFrame(n.words, frames)
 			if m := endNumber.FindStringSubmatch(variant); m != nil && numbered {
 				variant = strings.Trim(m[1], separators)
 			}
@@ -102,10 +110,12 @@ func variantsAt(files []*entry, level int, isBase func(string) bool) map[string]
 // frame is what stands before and after the variant in a name.
 type frame struct{ before, after string }
 
-// besideBaseline learns from the baseline's files how names are built. From
-// ro_master_c8 it learns the frame ro_..._c8; from master1 and master2, that
-// variants are numbered; from branch=master, the key.
-func besideBaseline(names map[string]name, isBase func(string) bool) (frames []frame, numbered bool, key string) {
+// learnNaming learns from the baseline's names how all names are built.
+//
+//	ro_master_c8      the frame ro_..._c8
+//	master1, master2  that variants are numbered
+//	branch=master     that the variant is in the key "branch"
+func learnNaming(names map[string]name, isBase func(string) bool) (frames []frame, numbered bool, key string) {
 	bases := 0
 	for _, title := range slices.Sorted(maps.Keys(names)) {
 		n := names[title]
@@ -121,7 +131,7 @@ func besideBaseline(names map[string]name, isBase func(string) bool) (frames []f
 	if bases == 1 {
 		// "master-20a4f" beside "patch-v3" is all name, and a lone "pg17" is not run 17.
 		for _, n := range names {
-			if inside(n.words, frames) == n.words {
+			if cutFrame(n.words, frames) == n.words {
 				frames[0] = frame{}
 			}
 		}
@@ -131,11 +141,13 @@ func besideBaseline(names map[string]name, isBase func(string) bool) (frames []f
 	return slices.Compact(frames), numbered, ""
 }
 
-var piece = regexp.MustCompile(`[^-_. ]+`)
+var wordInName = regexp.MustCompile(`[^-_. ]+`)
 
-// cutBaseline finds the shortest run of words that names the baseline.
+// cutBaseline finds the shortest run of words that names the baseline, and returns
+// what is around it: "ro_" and "_c8" for "ro_master_c8". numbered says that a
+// number follows it, as in "master-2".
 func cutBaseline(words string, isBase func(string) bool) (around frame, numbered, found bool) {
-	pieces := piece.FindAllStringIndex(words, 16)
+	pieces := wordInName.FindAllStringIndex(words, 16)
 	for count := 1; count <= len(pieces); count++ {
 		for first := 0; first+count <= len(pieces); first++ {
 			start, end := pieces[first][0], pieces[first+count-1][1]
@@ -154,8 +166,8 @@ func cutBaseline(words string, isBase func(string) bool) (around frame, numbered
 	return frame{}, false, false
 }
 
-// inside returns what the first frame that fits leaves of words.
-func inside(words string, frames []frame) string {
+// cutFrame returns words without the first frame that fits: "v2" for "ro_v2_c8" and ro_..._c8.
+func cutFrame(words string, frames []frame) string {
 	for _, f := range frames {
 		if len(words) > len(f.before)+len(f.after) && strings.HasPrefix(words, f.before) && strings.HasSuffix(words, f.after) {
 			return words[len(f.before) : len(words)-len(f.after)]
@@ -164,18 +176,21 @@ func inside(words string, frames []frame) string {
 	return words
 }
 
+// takeVariants labels each file with the variant of its name at that level. A
+// companion that variantsAt passed over, such as master-io.csv, gets the longest
+// variant that its name holds.
 func takeVariants(files []*entry, level int, variants map[string]string) {
 	known := slices.Compact(slices.Sorted(maps.Values(variants)))
 	slices.SortStableFunc(known, func(a, b string) int { return len(b) - len(a) })
-	var owners []*regexp.Regexp
+	var patterns []*regexp.Regexp
 	for _, file := range files {
 		n := &file.names[level]
 		variant, found := variants[n.title()]
-		if !found { // a companion such as master-io.csv
-			for _, candidate := range known[len(owners):] {
-				owners = append(owners, ownerPattern(candidate))
+		if !found {
+			for _, candidate := range known[len(patterns):] {
+				patterns = append(patterns, variantPattern(candidate))
 			}
-			if i := slices.IndexFunc(owners, func(o *regexp.Regexp) bool { return o.MatchString(n.title()) }); i >= 0 {
+			if i := slices.IndexFunc(patterns, func(o *regexp.Regexp) bool { return o.MatchString(n.title()) }); i >= 0 {
 				variant = known[i]
 			}
 		}
@@ -187,5 +202,5 @@ func takeVariants(files []*entry, level int, variants map[string]string) {
 			n.words = ""
 		}
 	}
-	dropOwners(files)
+	dropVariantNames(files)
 }
