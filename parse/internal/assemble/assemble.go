@@ -13,7 +13,7 @@ import (
 
 // Join gives the files their runs, and gathers all that their blocks measured
 // but snapshots. The files must have their places and the labels of their headings.
-// An unechoed timing stays a series by itself, since only its position can tell its kin.
+// Each unechoed timing stays a series by itself, for package positions to name and pool.
 func Join(files []*block.File) measure.Set {
 	set := measure.Set{Runs: identifyRuns(files)}
 	var pool sets.Pool
@@ -42,10 +42,12 @@ func Join(files []*block.File) measure.Set {
 func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
 	run := file.RunOf(b)
 	for _, s := range b.Samples {
-		if s.Run = run.ID; b.Run != nil {
+		s.Run = run.ID
+		if b.Run != nil {
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
-		series := measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: file.LabelsAt(s.Line, b.Labels, s.Labels)}
+		labels := file.LabelsAt(s.Line, b.Labels, s.Labels)
+		series := measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
 		if s.Unechoed {
 			series.Unechoed, series.Runs = true, []measure.Sample{s.Sample}
 			pool.Series = append(pool.Series, series)
@@ -57,6 +59,7 @@ func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
 
 func addSettings(set *measure.Set, file *block.File, line int, values map[string]string) {
 	if len(values) > 0 {
-		set.Settings = append(set.Settings, measure.Settings{Labels: label.Merge(file.Labels), Origin: measure.Origin{Source: file.Source, Line: line}, Values: values})
+		origin := measure.Origin{Source: file.Source, Line: line}
+		set.Settings = append(set.Settings, measure.Settings{Labels: label.Merge(file.Labels), Origin: origin, Values: values})
 	}
 }

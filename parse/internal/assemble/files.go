@@ -34,7 +34,7 @@ func Records(files []*block.File) []measure.File {
 // Notes returns the notes on the files as a whole, and then each file's own.
 func Notes(files []*block.File) []measure.Note {
 	results := group.Filter(files, func(f *block.File) bool { return f.Skipped == "" && f.Stored == nil && f.Kind() == block.Results })
-	notes := append(copiesAmong(results), missingBeside(results, files)...)
+	notes := append(noteCopies(results), noteMissingRuns(results, files)...)
 	for _, file := range files {
 		if file.Skipped != "" {
 			kind := note.SkippedFile
@@ -54,8 +54,9 @@ func Notes(files []*block.File) []measure.Note {
 	return notes
 }
 
-// copiesAmong warns of a run that is there twice, which would pass for agreement between runs.
-func copiesAmong(results []*block.File) []measure.Note {
+// noteCopies warns of a file with the same text and labels as another, which
+// would pass for agreement between runs.
+func noteCopies(results []*block.File) []measure.Note {
 	type identity struct {
 		labels string
 		digest [sha256.Size]byte
@@ -78,8 +79,8 @@ func copiesAmong(results []*block.File) []measure.Note {
 
 var digits = regexp.MustCompile(`\d+`)
 
-// missingBeside warns of what a crash leaves behind: an empty run3.txt beside run1.txt and run2.txt.
-func missingBeside(results, all []*block.File) []measure.Note {
+// noteMissingRuns warns of what a crash leaves behind: an empty run3.txt beside run1.txt and run2.txt.
+func noteMissingRuns(results, all []*block.File) []measure.Note {
 	shape := func(f *block.File) string { return fmt.Sprint(f.Input, digits.ReplaceAllString(f.Source, "0")) }
 	measured := map[string]bool{}
 	for _, file := range results {

@@ -11,13 +11,17 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// identifyRuns gives every invocation, and every file or pair of files that
-// holds none, an ID, labels and a date. Companions take their leader's.
+// identifyRuns gives every run an ID, labels and a date. Companions take their leader's run.
+//
+//	two.txt, with two pgbench summaries  two.txt:1 and two.txt:14, and two.txt for the rest
+//	q1.txt, with psql's timings          q1.txt
+//	io.after.csv and io.before.csv       one run, named after the first
 func identifyRuns(files []*block.File) []measure.Run {
 	taken := map[string]int{}
 	var runs []measure.Run
 	identify := func(file *block.File, run *measure.Run, id string) {
-		if taken[id]++; taken[id] > 1 { // one file given twice
+		taken[id]++
+		if taken[id] > 1 { // one file given twice
 			id = fmt.Sprintf("%s (%d)", id, taken[id])
 		}
 		run.ID, run.Excluded = id, cmp.Or(file.Excluded, run.Excluded)

@@ -1,5 +1,8 @@
 // Package block holds what the readers hand over: the blocks of each file, and
 // what is known of the file, before files are joined into a measure.Set.
+//
+// A file of results may have companions, such as a log or a pair of snapshots
+// of the same run. It is then their leader.
 package block
 
 import (
@@ -8,7 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// Kind says what part a block plays in a run. A file is of the first kind that any of its blocks has.
+// Kind says what part a block plays in a run.
 type Kind int
 
 // The kinds. All but Results accompany results, if there are any.
@@ -62,7 +65,8 @@ type Block struct {
 	Settings  map[string]string
 }
 
-// Part is one block's place in a file. The zero value has none.
+// Part is a block's place in a post or a mail: the side and the case that the
+// text around it gives it. The zero value has none.
 type Part struct {
 	// Variants has one entry, or several if the block is a comparison in itself.
 	Variants []measure.Variant
@@ -87,7 +91,8 @@ type Sample struct {
 	// label "benchmark" is then only the result's header or the command tag,
 	// or is absent.
 	Unechoed bool
-	// Silent marks a timing that no result precedes, and Unexplained one that should have had one.
+	// Silent marks a timing that psql printed with no result before it.
+	// Unexplained says that others in its file have one, so it may have failed.
 	Silent, Unexplained bool
 	measure.Sample
 }

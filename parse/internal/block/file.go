@@ -39,9 +39,10 @@ type File struct {
 	LogPrefix, LogProcess string
 
 	Place
-	// Excluded is a companion's reason why the file's run does not count, if there is one.
+	// Excluded is set where a companion shows that the file's run does not count,
+	// as run1.err does with an abort.
 	Excluded string
-	// Run is what the file's loose measurements and its companions belong to.
+	// Run is what the file's companions, and its blocks without a run of their own, belong to.
 	Run *measure.Run
 }
 
@@ -94,7 +95,8 @@ type Source struct {
 	Kind Kind
 }
 
-// Kind is the first of its blocks' kinds. A file of mere preparation, or a stored one, counts as results.
+// Kind is the lowest of its blocks' kinds: a file with results and settings holds
+// Results. So does a file of mere preparation, and a stored one.
 func (f *File) Kind() Kind {
 	kind := Preparation
 	for _, b := range f.Blocks {
@@ -125,7 +127,7 @@ func (f *File) LabelsAt(line int, content ...measure.Labels) measure.Labels {
 	return label.Nest(content, label.Only(f.Headings.At(line), f.Headings.Labelling...), f.Labels)
 }
 
-// Pick drops all blocks but the one of that number.
+// Pick drops all blocks but the one of that number, as "post.txt#3" asks.
 func (f *File) Pick(number int) error {
 	if number < 1 || number > len(f.Blocks) {
 		return fmt.Errorf("%s#%d: the file has %s; pgverdict inspect lists them", f.Source, number, unit.Plural(len(f.Blocks), "block"))
@@ -141,7 +143,8 @@ func (f *File) Pick(number int) error {
 	return nil
 }
 
-// Uses reports whether a note of the file is about a part that counts.
+// Uses reports whether a note of the file is about a part that counts: not about
+// a block that Pick dropped, or one that only quotes another.
 func (f *File) Uses(n measure.Note) bool {
 	if f.Picked {
 		return note.HoldsFor(n, f.Blocks[0].FirstLine, f.Blocks[0].LastLine)

@@ -9,6 +9,10 @@ import (
 
 // Headings holds the key=value lines of a file, and the commands that act
 // like them, as the values in force from some line on.
+//
+//	1  clients=8
+//	2  tps = 5120.4
+//	3  clients=16    a State from line 1, and another from line 3
 type Headings struct {
 	States []State
 	// Dates has the dates that stand on lines of their own, in ISO 8601 form.
@@ -47,7 +51,8 @@ func (h Headings) DateAt(line int) string {
 	return h.Dates[next-1].Value
 }
 
-// InForce returns the distinct states under which the file measured something.
+// InForce returns the values of the headings under which the file measured
+// something, in the order of the lines, and once for each change.
 func (f *File) InForce() []measure.Labels {
 	var all []measure.Labels
 	add := func(line int) {

@@ -1,4 +1,6 @@
 // Package positions tells apart the timings of statements that psql did not echo.
+// Without -e, all that identifies a statement is the header of its result and its
+// position among the file's "Time:" lines.
 package positions
 
 import (
@@ -20,7 +22,8 @@ import (
 // timing is one unechoed run, as a series by itself.
 type timing struct {
 	*measure.Series
-	// own are the labels that its file's path did not give. Their "benchmark" is its result's header, if it had one.
+	// place has the labels that its file's path gave, and own the others.
+	// In own, "benchmark" is the header of its result, if it had one.
 	own, place measure.Labels
 }
 
@@ -36,14 +39,12 @@ type script struct {
 //	run1.txt  Time: 1.0 ms / Time: 50 ms
 //	run2.txt  Time: 1.1 ms / Time: 51 ms    "statement 1" and "statement 2", two runs each
 func Number(set *measure.Set) {
-	set.Series = separate(set.Series)
+	set.Series = splitUnechoed(set.Series)
 	for _, scripts := range scriptsByCase(set) {
-		round := roundOf(scripts)
+		round := statementNames(scripts)
 		for _, s := range scripts {
-			if last := s.timings[len(s.timings)-1]; len(round) > 0 && len(s.timings)%len(round) != 0 {
-				set.Notes = append(set.Notes, note.Truncated.Say("This file has %s, fewer than the other runs. They are taken for the first statements of the script.",
-					unit.Plural(len(s.timings), "timing")).Advise("Run psql with -e so that each statement is echoed.").
-					About("", label.Only(last.place, label.Variant, label.Case)).At(last.Runs[0].Origin))
+			if len(round) > 0 && len(s.timings)%len(round) != 0 {
+				set.Notes = append(set.Notes, s.cutShortNote())
 			}
 			for i, t := range s.timings {
 				if len(round) > 0 {
@@ -55,11 +56,21 @@ func Number(set *measure.Set) {
 	}
 	set.Series = sets.Pooled(set.Series)
 	for _, series := range set.Series {
-		set.Notes = append(set.Notes, mixedStatements(series)...)
+		set.Notes = append(set.Notes, noteMixedStatements(series)...)
 	}
 }
 
-// Raised returns a test for the notes that an earlier Number left in a set. Beside other files, they are raised anew or not at all.
+func (s script) cutShortNote() measure.Note {
+	last := s.timings[len(s.timings)-1]
+	return note.Truncated.
+		Say("This file has %s, fewer than the other runs. They are taken for the first statements of the script.",
+			unit.Plural(len(s.timings), "timing")).
+		Advise("Run psql with -e so that each statement is echoed.").
+		About("", label.Only(last.place, label.Variant, label.Case)).At(last.Runs[0].Origin)
+}
+
+// Raised returns a test for the notes that Number left in a set before it was
+// stored. They depend on the files around it, so the next Number decides them anew.
 func Raised(set *measure.Set) func(measure.Note) bool {
 	timed := map[measure.Origin]bool{}
 	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed }) {
@@ -72,8 +83,8 @@ func Raised(set *measure.Set) func(measure.Note) bool {
 	}
 }
 
-// separate gives each unechoed run a series of its own.
-func separate(all []measure.Series) []measure.Series {
+// splitUnechoed gives each unechoed run a series of its own.
+func splitUnechoed(all []measure.Series) []measure.Series {
 	var separated []measure.Series
 	for _, series := range all {
 		if !series.Unechoed {
@@ -89,9 +100,11 @@ func separate(all []measure.Series) []measure.Series {
 	return separated
 }
 
-// numbered matches the name that a stored timing got from the files that it then stood among.
-var numbered = regexp.MustCompile(`^statement \d+(: |$)`)
+// positionPrefix matches the "statement 2: " that a stored timing got from an earlier Number.
+var positionPrefix = regexp.MustCompile(`^statement \d+(: |$)`)
 
+// scriptsByCase groups the scripts that should hold the same statements: those of
+// one metric and case, from all runs of all variants.
 func scriptsByCase(set *measure.Set) [][]script {
 	places := map[string]measure.Labels{}
 	for _, file := range set.Files {
@@ -102,34 +115,51 @@ func scriptsByCase(set *measure.Set) [][]script {
 		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup {
 			place := label.Merge(places[series.Runs[0].Source], label.Only(series.Labels, label.Variant))
 			t := timing{series, label.Unnest(series.Labels, place), place}
-			if t.own[label.Benchmark] = numbered.ReplaceAllString(t.own[label.Benchmark], ""); t.own[label.Benchmark] == "" {
+			t.own[label.Benchmark] = positionPrefix.ReplaceAllString(t.own[label.Benchmark], "")
+			if t.own[label.Benchmark] == "" {
 				delete(t.own, label.Benchmark)
 			}
 			all = append(all, t)
 		}
 	}
-	ofVariant := restatingVariant(set.Files)
-	return group.Map(group.By(all, func(t timing) [3]string {
-		return [3]string{t.Metric, label.Key(label.Without(t.own, label.Benchmark)), label.Key(label.Without(t.place, ofVariant...))}
-	}), func(ofCase []timing) []script {
-		return group.Map(group.By(ofCase, func(t timing) [3]string { return [3]string{t.place[label.Variant], t.Runs[0].Source, t.Runs[0].Run} }), func(timings []timing) script {
-			slices.SortStableFunc(timings, func(x, y timing) int { return x.Runs[0].Line - y.Runs[0].Line })
-			return script{timings[0].place[label.Variant], timings}
-		})
+	ofVariant := variantLabels(set.Files)
+	caseOf := func(t timing) [3]string {
+		own, place := label.Without(t.own, label.Benchmark), label.Without(t.place, ofVariant...)
+		return [3]string{t.Metric, label.Key(own), label.Key(place)}
+	}
+	return group.Map(group.By(all, caseOf), scriptsOf)
+}
+
+// scriptsOf sorts the timings of one case into a script for each run.
+func scriptsOf(ofCase []timing) []script {
+	runOf := func(t timing) [3]string { return [3]string{t.place[label.Variant], t.Runs[0].Source, t.Runs[0].Run} }
+	return group.Map(group.By(ofCase, runOf), func(timings []timing) script {
+		slices.SortStableFunc(timings, func(x, y timing) int { return x.Runs[0].Line - y.Runs[0].Line })
+		return script{timings[0].place[label.Variant], timings}
 	})
 }
 
-// restatingVariant returns the labels from paths that have one value in each variant.
-func restatingVariant(files []measure.File) []string {
-	used := group.Map(group.Filter(files, func(f measure.File) bool { return f.Skipped == "" }), func(f measure.File) measure.Labels { return f.Labels })
+// variantLabels lists the labels from paths that have one value in each variant,
+// as jit has in jit=on/ and jit=off/. They tell no cases apart.
+func variantLabels(files []measure.File) []string {
+	files = group.Filter(files, func(f measure.File) bool { return f.Skipped == "" })
+	used := group.Map(files, func(f measure.File) measure.Labels { return f.Labels })
 	constant := label.Without(label.Merge(used...), label.VaryingWithin(used)...)
 	return append(slices.Collect(maps.Keys(constant)), label.Variant)
 }
 
-// roundOf names the statements of one round, or returns nil if positions tell nothing.
-func roundOf(scripts []script) []string {
+// statementNames names the statements of one round of a script by their headers.
+//
+//	count, sum, count, sum  "count", "sum", and two rounds in each file
+//	count, count, sum       "statement 1: count", "statement 2: count", "sum"
+//	two without a header    "statement 1", "statement 2"
+//
+// It returns nil if positions tell nothing: where the files disagree in a header,
+// or most are shorter than the longest.
+func statementNames(scripts []script) []string {
 	longest := slices.MaxFunc(scripts, func(x, y script) int { return len(x.timings) - len(y.timings) })
-	if whole := group.Filter(scripts, func(s script) bool { return len(s.timings) == len(longest.timings) }); 2*len(whole) <= len(scripts) {
+	whole := group.Filter(scripts, func(s script) bool { return len(s.timings) == len(longest.timings) })
+	if 2*len(whole) <= len(scripts) {
 		return nil
 	}
 	headers := make([]string, len(longest.timings))
@@ -151,12 +181,12 @@ func roundOf(scripts []script) []string {
 		}
 		period = len(headers)
 	}
+	if period == 1 {
+		return nil
+	}
 	uses := map[string]int{}
 	for _, header := range headers[:period] {
 		uses[header]++
-	}
-	if period == 1 {
-		return nil
 	}
 	round := slices.Clone(headers[:period])
 	for i, header := range round {
@@ -167,6 +197,7 @@ func roundOf(scripts []script) []string {
 	return round
 }
 
+// shortestPeriod is 2 for a, b, a, b, and the whole length where nothing repeats.
 func shortestPeriod(headers []string) int {
 	for period := 1; period < len(headers); period++ {
 		if len(headers)%period == 0 && slices.Equal(headers[period:], headers[:len(headers)-period]) {
@@ -176,8 +207,8 @@ func shortestPeriod(headers []string) int {
 	return len(headers)
 }
 
-// mixedStatements warns of a series of unechoed timings that spans more than 10x.
-func mixedStatements(series measure.Series) []measure.Note {
+// noteMixedStatements warns of a series of unechoed timings that spans more than 10x.
+func noteMixedStatements(series measure.Series) []measure.Note {
 	kept := group.Filter(sets.Counted(series), func(s measure.Sample) bool { return s.Value > 0 })
 	if !series.Unechoed || len(kept) < 2 || series.Role != measure.Primary {
 		return nil
