@@ -13,6 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
+// fallenCounter describes the first counter that is lower in the later snapshot, or returns "".
 func fallenCounter(earlier, later block.Snapshot) string {
 	before := rowsByKey(&earlier)
 	for _, row := range later.Rows {
@@ -20,7 +21,8 @@ func fallenCounter(earlier, later block.Snapshot) string {
 		for _, counter := range later.View.Counters {
 			// Times are doubles, and two ways of printing one can differ in the last digit.
 			if value, known := row.Values[counter.Name]; known && value < old[counter.Name]*(1-1e-12) {
-				return fmt.Sprintf("%s of %s fell from %s to %s", counter.Name, cmp.Or(label.Title(row.Labels), later.View.Name), unit.Short(old[counter.Name], 6), unit.Short(value, 6))
+				return fmt.Sprintf("%s of %s fell from %s to %s", counter.Name, cmp.Or(label.Title(row.Labels), later.View.Name),
+					unit.Short(old[counter.Name], 6), unit.Short(value, 6))
 			}
 		}
 	}
@@ -49,14 +51,14 @@ func differences(first *block.Snapshot, last block.Snapshot) []measure.Counters 
 	})
 }
 
-// rates charts each counter that moved, per second, with WAL apart from relations.
-func rates(family []block.Snapshot, points []measure.Point) []measure.Timeline {
+// rateTimelines charts each counter that moved, per second, with WAL apart from relations.
+func rateTimelines(family []block.Snapshot, points []measure.Point) []measure.Timeline {
 	type key struct{ object, counter string }
 	sums := map[key][]float64{}
 	var objects []string
-	wasReset := make([]bool, len(points))
+	wasReset := resetSteps(family)
 	for step := range points {
-		if wasReset[step] = resetBetween(family[step], family[step+1]) != ""; wasReset[step] {
+		if wasReset[step] {
 			continue
 		}
 		for _, row := range differences(&family[step], family[step+1]) {

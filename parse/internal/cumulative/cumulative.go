@@ -1,5 +1,10 @@
 // Package cumulative turns snapshots of counters that only grow into what
-// happened between them.
+// happened between them. It serves statistics views and latency histograms alike.
+//
+//	run1.before.csv  reads 1200
+//	run1.after.csv   reads 1950  the run made 750 reads
+//
+// A family is the snapshots of the same rows, in the order in which they were taken.
 package cumulative
 
 import (
@@ -17,12 +22,13 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// familiesOf splits snapshots into those that are readings of the same rows.
+// familiesOf groups the snapshots that have a row in common. A file that queries
+// the checkpointer's rows and the backends' rows in turn has two families.
 func familiesOf(snapshots []block.Snapshot) [][]block.Snapshot {
 	var families [][]block.Snapshot
 	familyOf := map[string]int{}
 	for _, snapshot := range snapshots {
-		keys := slices.Sorted(maps.Keys(resets(snapshot)))
+		keys := slices.Sorted(maps.Keys(resetTimes(snapshot)))
 		family := len(families)
 		for _, key := range keys {
 			if known, seen := familyOf[key]; seen {
@@ -40,11 +46,11 @@ func familiesOf(snapshots []block.Snapshot) [][]block.Snapshot {
 	return families
 }
 
-// resets maps the key of each row to its stats_reset.
-func resets(snapshot block.Snapshot) map[string]string {
+// resetTimes maps the key of each row to its stats_reset.
+func resetTimes(snapshot block.Snapshot) map[string]string {
 	byKey := map[string]string{}
 	for _, row := range snapshot.Rows {
-		byKey[viewOf(snapshot)+" "+label.Key(row.Labels)] = row.StatsReset
+		byKey[viewName(snapshot)+" "+label.Key(row.Labels)] = row.StatsReset
 	}
 	return byKey
 }
@@ -52,19 +58,20 @@ func resets(snapshot block.Snapshot) map[string]string {
 // epochOf is equal for snapshots of the same view and the same stats_reset. It
 // is empty if the snapshot does not say when it was reset.
 func epochOf(snapshot block.Snapshot) string {
-	byKey := resets(snapshot)
+	byKey := resetTimes(snapshot)
 	if len(byKey) == 0 {
 		return ""
 	}
-	if reset := slices.Max(slices.Collect(maps.Values(byKey))); reset != "" {
-		return viewOf(snapshot) + " " + reset
+	reset := slices.Max(slices.Collect(maps.Values(byKey)))
+	if reset != "" {
+		return viewName(snapshot) + " " + reset
 	}
 	return ""
 }
 
-// eventsIn sums a snapshot's counts. It never falls while a server runs, so it
+// totalCount sums a snapshot's counts. It never falls while a server runs, so it
 // orders snapshots that carry no time.
-func eventsIn(snapshot block.Snapshot) float64 {
+func totalCount(snapshot block.Snapshot) float64 {
 	total := 0.0
 	for _, row := range snapshot.Rows {
 		total += float64(hist.Total(row.Buckets))
@@ -77,18 +84,21 @@ func eventsIn(snapshot block.Snapshot) float64 {
 
 // continues reports whether later can be a later reading of the same counters.
 func continues(earlier, later block.Snapshot) bool {
-	return len(familiesOf([]block.Snapshot{earlier, later})) == 1 && resetBetween(earlier, later) == ""
+	return shareRows(earlier, later) && resetBetween(earlier, later) == ""
 }
 
-// resetBetween returns the evidence of a reset, or "" if there is none.
+func shareRows(x, y block.Snapshot) bool { return len(familiesOf([]block.Snapshot{x, y})) == 1 }
+
+// resetBetween returns the evidence of a reset, or "" if there is none:
+// stats_reset changed, or a count fell.
 func resetBetween(earlier, later block.Snapshot) string {
-	before, after := resets(earlier), resets(later)
+	before, after := resetTimes(earlier), resetTimes(later)
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		if before[key] != "" && after[key] != "" && before[key] != after[key] {
 			return fmt.Sprintf("stats_reset changed from %s to %s", before[key], after[key])
 		}
 	}
-	if from, to := epochOf(earlier), epochOf(later); from != "" && to != "" && from != to && len(familiesOf([]block.Snapshot{earlier, later})) > 1 {
+	if from, to := epochOf(earlier), epochOf(later); from != "" && to != "" && from != to && !shareRows(earlier, later) {
 		return "stats_reset changed"
 	}
 	if later.View == nil {
@@ -97,9 +107,19 @@ func resetBetween(earlier, later block.Snapshot) string {
 	return fallenCounter(earlier, later)
 }
 
-// reduce returns what one family of snapshots counted: the last minus the
-// first, or the last alone if it is the only one or there was a reset.
-func reduce(family []block.Snapshot, percents []float64) measure.Set {
+// resetSteps tells, for each step from one snapshot to the next, whether there was a reset in it.
+func resetSteps(family []block.Snapshot) []bool {
+	wasReset := make([]bool, len(family)-1)
+	for step := range wasReset {
+		wasReset[step] = resetBetween(family[step], family[step+1]) != ""
+	}
+	return wasReset
+}
+
+// subtractFamily returns what one family of snapshots counted: the last minus the
+// first, or the last alone if it is the only one or there was a reset. Three or
+// more snapshots with times also give timelines.
+func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
 	var set measure.Set
 	last := family[len(family)-1]
 	var first *block.Snapshot
@@ -123,19 +143,19 @@ func reduce(family []block.Snapshot, percents []float64) measure.Set {
 		sets.AddCounters(&set, rows...)
 	}
 	if first != nil {
-		set.Notes = append(set.Notes, unevenRows(*first, last)...)
+		set.Notes = append(set.Notes, noteUnevenRows(*first, last)...)
 	}
 	if points := intervals(family); len(points) > 1 && last.View == nil {
 		set.Timelines = histogramTimelines(family, points)
 	} else if len(points) > 1 {
-		set.Timelines = rates(family, points)
+		set.Timelines = rateTimelines(family, points)
 	}
 	return set
 }
 
-// unevenRows notes the rows that only one of two snapshots has.
-func unevenRows(first, last block.Snapshot) []measure.Note {
-	before, after := resets(first), resets(last)
+// noteUnevenRows notes the rows that only one of two snapshots has.
+func noteUnevenRows(first, last block.Snapshot) []measure.Note {
+	before, after := resetTimes(first), resetTimes(last)
 	var notes []measure.Note
 	noteOnly := func(these, others map[string]string, origin measure.Origin, consequence string) {
 		only := 0
@@ -177,7 +197,7 @@ func intervals(family []block.Snapshot) []measure.Point {
 	return points
 }
 
-// startOf is nil unless the snapshot's time is on the one clock.
+// startOf is when the snapshot was taken, or nil unless its time came with an offset from UTC.
 func startOf(snapshot block.Snapshot) *measure.Instant {
 	if !snapshot.At.Absolute {
 		return nil
@@ -185,7 +205,7 @@ func startOf(snapshot block.Snapshot) *measure.Instant {
 	return new(measure.Instant(snapshot.At.UnixMicro()))
 }
 
-func viewOf(snapshot block.Snapshot) string {
+func viewName(snapshot block.Snapshot) string {
 	if snapshot.View == nil {
 		return metric.IOLatency.Name
 	}
@@ -194,8 +214,10 @@ func viewOf(snapshot block.Snapshot) string {
 
 func rowsByKey(snapshot *block.Snapshot) map[string]block.Row {
 	byKey := map[string]block.Row{}
-	for i := 0; snapshot != nil && i < len(snapshot.Rows); i++ {
-		byKey[label.Key(snapshot.Rows[i].Labels)] = snapshot.Rows[i]
+	if snapshot != nil {
+		for _, row := range snapshot.Rows {
+			byKey[label.Key(row.Labels)] = row
+		}
 	}
 	return byKey
 }

@@ -3,6 +3,7 @@ package cumulative
 import (
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -11,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
+// fallenBucket is fallenCounter for histograms.
 func fallenBucket(earlier, later block.Snapshot) string {
 	before := rowsByKey(&earlier)
 	for _, histogram := range later.Rows {
@@ -44,18 +46,14 @@ func distributions(first *block.Snapshot, last block.Snapshot, percents []float6
 
 // histogramTimelines counts each histogram's new events between snapshots.
 func histogramTimelines(family []block.Snapshot, points []measure.Point) []measure.Timeline {
-	readings := make([]map[string]block.Row, len(family))
-	wasReset := make([]bool, len(family))
-	for i, snapshot := range family {
-		readings[i] = rowsByKey(&snapshot)
-		wasReset[i] = i > 0 && resetBetween(family[i-1], snapshot) != ""
-	}
+	readings := group.Map(family, func(s block.Snapshot) map[string]block.Row { return rowsByKey(&s) })
+	wasReset := resetSteps(family)
 	var timelines []measure.Timeline
 	for _, histogram := range family[len(family)-1].Rows {
 		key := label.Key(histogram.Labels)
 		steps := make([][]measure.Bucket, len(points))
 		for i := range steps {
-			if !wasReset[i+1] {
+			if !wasReset[i] {
 				steps[i], _ = hist.Subtract(readings[i+1][key].Buckets, readings[i][key].Buckets)
 			}
 		}
@@ -64,13 +62,14 @@ func histogramTimelines(family []block.Snapshot, points []measure.Point) []measu
 			continue
 		}
 		timeline := measure.Timeline{
-			Metric: metric.IOLatency.Name, Unit: unit.Count, Labels: histogram.Labels, Origin: family[0].Origin, Start: startOf(family[0]), Points: slices.Clone(points),
+			Metric: metric.IOLatency.Name, Unit: unit.Count, Labels: histogram.Labels,
+			Origin: family[0].Origin, Start: startOf(family[0]), Points: slices.Clone(points),
 		}
 		for _, band := range bands {
 			timeline.Bands = append(timeline.Bands, band.Bounds)
 		}
 		for i, step := range steps {
-			if !wasReset[i+1] {
+			if !wasReset[i] {
 				timeline.Points[i].Value = new(float64(hist.Total(step)))
 				timeline.Points[i].Counts = hist.CountsIn(timeline.Bands, step)
 			}

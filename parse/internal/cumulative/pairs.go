@@ -22,6 +22,7 @@ type reading struct {
 	excluded  string
 }
 
+// sideValue matches the value of a heading such as "phase=before", which must not part a pair.
 var sideValue = regexp.MustCompile(`(?i)^(before|after|pre|post|start|end)$`)
 
 // subtraction gathers what the snapshots of some files counted.
@@ -31,6 +32,11 @@ type subtraction struct {
 }
 
 // Subtract returns what the files' snapshots counted. The files must have their runs.
+//
+//	several snapshots in one file    the last minus the first
+//	run1.before.csv, run1.after.csv  the second minus the first
+//	run1.csv, run2.csv, run3.csv     each minus the one before, if they are one
+//	                                 server's totals; otherwise each as it is
 func Subtract(files []*block.File, percentiles []float64) measure.Set {
 	s := subtraction{percentiles: percentiles}
 	var singles []reading
@@ -51,7 +57,8 @@ func Subtract(files []*block.File, percentiles []float64) measure.Set {
 			families = [][]block.Snapshot{totals}
 		}
 		for _, family := range families {
-			if r.snapshots = family; len(family) == 1 {
+			r.snapshots = family
+			if len(family) == 1 {
 				singles = append(singles, r)
 			} else {
 				paired[family[0].View] = paired[family[0].View] || r.file.Side != block.Unpaired
@@ -59,24 +66,27 @@ func Subtract(files []*block.File, percentiles []float64) measure.Set {
 			}
 		}
 	}
-	singles = slices.DeleteFunc(singles, func(r reading) bool {
-		half := r.file.Side != block.Unpaired && paired[r.snapshots[0].View]
-		if half {
+	var unpaired []reading
+	for _, r := range singles {
+		if r.file.Side != block.Unpaired && paired[r.snapshots[0].View] {
 			s.addHalfPair(r)
+		} else {
+			unpaired = append(unpaired, r)
 		}
-		return half
-	})
-	for _, server := range byServer(singles) {
+	}
+	for _, server := range byServer(unpaired) {
 		s.addRunningTotals(server)
 	}
 	return s.Set
 }
 
-// addHalfPair keeps a lifetime's totals out of the statistics over differences.
+// addHalfPair excludes a run3.after.csv whose run3.before.csv is missing. It counts
+// from the last reset, and would dwarf the differences of the other runs.
 func (s *subtraction) addHalfPair(r reading) {
 	r.excluded = sets.HalfPair
 	s.addReading(r)
-	s.Notes = append(s.Notes, note.HalfPair.Say("This snapshot is named as one of a pair, but the other is missing. It is left out, since it counts from the last reset and the other runs do not.").
+	s.Notes = append(s.Notes, note.HalfPair.Say("This snapshot is named as one of a pair, but the other is missing. "+
+		"It is left out, since it counts from the last reset and the other runs do not.").
 		About("", label.Only(r.labels, label.Variant, label.Case)).At(r.snapshots[0].Origin))
 }
 
@@ -111,10 +121,11 @@ func readingsIn(files []*block.File) []reading {
 	return all
 }
 
-// addReading gives what a family of snapshots counted the labels and the fate of its run.
+// addReading subtracts a family of snapshots, and gives the result the labels and
+// the ID of its run. It is excluded if the run is.
 func (s *subtraction) addReading(r reading) {
-	reduced, run := reduce(r.snapshots, s.percentiles), r.file.Run
-	sets.Visit(&reduced, func(item sets.Item) {
+	counted, run := subtractFamily(r.snapshots, s.percentiles), r.file.Run
+	sets.Visit(&counted, func(item sets.Item) {
 		if item.Run == nil {
 			*item.Labels = label.Only(r.labels, label.Variant, label.Case)
 			return
@@ -124,5 +135,5 @@ func (s *subtraction) addReading(r reading) {
 			*item.Excluded = cmp.Or(run.Excluded, r.excluded)
 		}
 	})
-	sets.Append(&s.Set, reduced)
+	sets.Append(&s.Set, counted)
 }

@@ -14,10 +14,15 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// byServer sorts single snapshots into the running totals of one server each, in order.
+// byServer finds the single snapshots that are one server's running totals: they
+// have one stats_reset, and can be ordered so that no count falls.
+//
+//	run1.csv  reads 500, stats_reset 09:00
+//	run2.csv  reads 900, stats_reset 09:00  one server with run1.csv
+//	run3.csv  reads 450, stats_reset 09:20  a server by itself
 func byServer(singles []reading) [][]reading {
 	var servers [][]reading
-	for _, epoch := range group.By(singles, serverOf) {
+	for _, epoch := range group.By(singles, serverKey) {
 		if sortAsTotals(epoch) {
 			servers = append(servers, epoch)
 			continue
@@ -34,23 +39,24 @@ func byServer(singles []reading) [][]reading {
 	return servers
 }
 
-// serverOf is equal for snapshots that may be of one server.
-func serverOf(r reading) string {
+// serverKey is equal for snapshots that may be of one server.
+func serverKey(r reading) string {
 	snapshot := r.snapshots[0]
 	switch epoch := epochOf(snapshot); {
 	case epoch != "":
 		return epoch
 	case r.file.Side != block.Unpaired:
-		return fmt.Sprint("pair ", viewOf(snapshot), r.file.Order)
+		return fmt.Sprint("pair ", viewName(snapshot), r.file.Order)
 	}
 	return fmt.Sprint(r.file.Input, snapshot.Origin)
 }
 
-// sortAsTotals orders snapshots, and reports whether each continues the one before.
+// sortAsTotals puts snapshots in order if each then continues the one before,
+// and reports whether it did. Without a stats_reset, only a before and an after can.
 func sortAsTotals(singles []reading) bool {
 	events := map[measure.Origin]float64{}
 	for _, r := range singles {
-		events[r.snapshots[0].Origin] = eventsIn(r.snapshots[0])
+		events[r.snapshots[0].Origin] = totalCount(r.snapshots[0])
 	}
 	sorted := slices.SortedStableFunc(slices.Values(singles), func(x, y reading) int {
 		first, second := x.snapshots[0], y.snapshots[0]
@@ -70,8 +76,9 @@ func sortAsTotals(singles []reading) bool {
 	return true
 }
 
-// addRunningTotals gives each snapshot what was counted since the one before.
-// Snapshots that differ in nothing but their time become one series.
+// addRunningTotals gives each snapshot of a server what was counted since the one
+// before. Files that differ in nothing but their time, as those of a polling loop
+// do, become one family instead.
 func (s *subtraction) addRunningTotals(server []reading) {
 	first, last := server[0], server[len(server)-1]
 	if len(server) == 1 {
@@ -84,13 +91,14 @@ func (s *subtraction) addRunningTotals(server []reading) {
 		snapshots = append(snapshots, r.snapshots[0])
 		alike = alike && r.file.Leader == nil && r.file.Kind() == block.Snapshots && maps.Equal(r.labels, first.labels)
 	}
-	for i, r := range server[1:] {
-		if r.snapshots = snapshots[i : i+2]; !alike {
+	if alike {
+		last.snapshots = snapshots
+		s.addReading(last)
+	} else {
+		for i, r := range server[1:] {
+			r.snapshots = snapshots[i : i+2]
 			s.addReading(r)
 		}
-	}
-	if last.snapshots = snapshots; alike {
-		s.addReading(last)
 	}
 	s.Notes = append(s.Notes, note.RunningTotals.Say("%s, from this one to %s, are one server's running totals, not independent runs. They were put in order "+
 		"and subtracted, so the figures are differences, and this one serves only as the starting point.",
