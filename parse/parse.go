@@ -125,7 +125,7 @@ func (r *reading) settleStored(input *Input, files []*block.File) error {
 	} else if input.Block != 0 {
 		input.Variant, input.Block = strconv.Itoa(input.Block), 0
 	}
-	kept, err := stored.Settle(files, r.History)
+	kept, err := stored.SkipRestating(files, r.History)
 	for i := 0; i < len(kept) && err == nil && input.Variant != ""; i++ {
 		err = stored.Pick(kept[i], input.Variant)
 	}

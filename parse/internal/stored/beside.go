@@ -1,7 +1,6 @@
 package stored
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -12,14 +11,20 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
 )
 
-// Settle skips the stored results that may only restate other files of their input.
+// SkipRestating skips the stored results that may only restate other files of
+// their input, and would count their runs twice.
+//
+//	out/run1.txt
+//	out/run2.txt
+//	out/report.json  skipped
+//
 // It returns those that are left, or the error of one that is damaged.
-func Settle(files []*block.File, history bool) ([]*block.File, error) {
+func SkipRestating(files []*block.File, history bool) ([]*block.File, error) {
 	all := group.Filter(files, func(f *block.File) bool { return f.Stored != nil })
 	if len(all) == 0 {
 		return nil, nil
 	}
-	restates := restating(group.Filter(files, func(f *block.File) bool { return f.Stored == nil && f.Measures() }), history)
+	restates := restatingTest(group.Filter(files, func(f *block.File) bool { return f.Stored == nil && f.Measures() }), history)
 	hasPoints := slices.ContainsFunc(all, func(f *block.File) bool { return !f.Stored.History })
 	for _, file := range all {
 		switch {
@@ -44,43 +49,55 @@ func indexRaw(files []*block.File) rawFiles {
 	raw := rawFiles{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, file := range files {
 		raw.paths[file.Path], raw.folders["."] = true, true
-		for tail := range tailsOf(file.Path) {
+		for _, tail := range tailsOf(file.Path) {
 			raw.tails[tail], raw.folders[path.Clean(strings.TrimSuffix(file.Path, tail))] = true, true
 		}
 	}
 	return raw
 }
 
-func tailsOf(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for more := true; more && yield(file); {
-			_, file, more = strings.Cut(file, "/")
-		}
+// tailsOf returns "a/b/c", "b/c" and "c" for "a/b/c".
+func tailsOf(file string) []string {
+	var tails []string
+	for more := true; more; {
+		tails = append(tails, file)
+		_, file, more = strings.Cut(file, "/")
 	}
+	return tails
 }
 
 func (r rawFiles) lieBeside(stored *block.File) bool { return r.folders[path.Dir(stored.Path)] }
 
-// wentInto compares the ends of paths, since the result was stored from another working folder.
+// wentInto reports whether a stored result was made from any of the files. It
+// compares the ends of paths, since the result may have been stored from another
+// working folder: its /tmp/out/raw/run1.txt is raw/run1.txt here.
 func (r rawFiles) wentInto(stored *block.File) bool {
+	isHere := func(tail string) bool { return r.paths[tail] }
 	return slices.ContainsFunc(stored.Stored.Files, func(was measure.File) bool {
-		return was.Skipped == "" && (r.tails[was.Source] || slices.ContainsFunc(slices.Collect(tailsOf(was.Source)), func(tail string) bool { return r.paths[tail] }))
+		return was.Skipped == "" && (r.tails[was.Source] || slices.ContainsFunc(tailsOf(was.Source), isHere))
 	})
 }
 
-// restating returns a test for the stored results that lie beside raw files or
-// were made from them. In a history, a dated result yields only to its own day.
-func restating(raw []*block.File, history bool) func(*block.File) bool {
-	dayOf := func(f *block.File) string { day, _, _ := strings.Cut(paths.DateIn(f.Path), "T"); return day }
-	byDay, onDay := map[string][]*block.File{}, map[string]rawFiles{}
+func dayOf(f *block.File) string {
+	day, _, _ := strings.Cut(paths.DateIn(f.Path), "T")
+	return day
+}
+
+// restatingTest returns a test for the stored results that lie beside raw files or
+// were made from them. In a history, only raw files of its own day count as beside
+// a dated result.
+//
+//	2026-03-01.json      used
+//	2026-03-02.json      restates
+//	2026-03-02/run1.txt
+func restatingTest(raw []*block.File, history bool) func(*block.File) bool {
 	var dated []*block.File
-	for i := 0; history && i < len(raw); i++ {
-		if day := dayOf(raw[i]); day != "" {
-			byDay[day], dated = append(byDay[day], raw[i]), append(dated, raw[i])
-		}
+	if history {
+		dated = group.Filter(raw, func(f *block.File) bool { return dayOf(f) != "" })
 	}
-	for day, files := range byDay {
-		onDay[day] = indexRaw(files)
+	onDay := map[string]rawFiles{}
+	for _, files := range group.By(dated, dayOf) {
+		onDay[dayOf(files[0])] = indexRaw(files)
 	}
 	all, allDated := indexRaw(raw), indexRaw(dated)
 	return func(stored *block.File) bool {

@@ -38,7 +38,7 @@ func Decode(source string, data []byte) *block.Stored {
 	}
 	stored := &block.Stored{}
 	if err := decode(data, stored); err != nil {
-		stored.Err = explain(source, data, err)
+		stored.Err = decodeError(source, data, err)
 	}
 	return stored
 }
@@ -74,7 +74,8 @@ func (e newerSchemaError) Error() string {
 	return fmt.Sprintf("it has schema %d, and this pgverdict reads up to schema %d; upgrade pgverdict", int(e), newestSchema)
 }
 
-func explain(source string, data []byte, err error) error {
+// decodeError adds the file, the line if it is known, and what to do.
+func decodeError(source string, data []byte, err error) error {
 	if _, newer := errors.AsType[newerSchemaError](err); newer {
 		return fmt.Errorf("%s: %w", source, err)
 	}

@@ -15,7 +15,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/positions"
 )
 
-// Variants returns those of the stored results that are no side themselves. One that is must have a single variant.
+// Variants returns the variants inside the stored results. A result that is itself
+// a side, as old.json is in "old.json new.json", adds none and must not have several.
 func Variants(files []*block.File) ([]measure.Variant, error) {
 	var variants []measure.Variant
 	for _, file := range files {
@@ -29,8 +30,9 @@ func Variants(files []*block.File) ([]measure.Variant, error) {
 	return variants, nil
 }
 
-// LabelNames lists the series' labels that are not also settings. A heading of
-// such a name is a label on all sides: one with a single case had no reason to make it one.
+// LabelNames lists the labels of the stored series that are not also settings. A
+// raw file's heading of such a name must become a label too: if old.json has
+// clients=8 and clients=16, the "clients=8" in new.txt pairs with the first.
 func LabelNames(files []*block.File) []string {
 	var all []string
 	for _, file := range files {
@@ -58,20 +60,22 @@ func Join(set *measure.Set, files []*block.File, labelling []string, options Opt
 			owners[source.Source]++
 		}
 	}
-	countFresh(set, seen)
+	markSeen(set, seen)
 	for _, file := range files {
 		s := file.Stored
 		s.Notes = slices.DeleteFunc(s.Notes, positions.Raised(&s.Set))
 		options.applyTo(file)
 		relabel(file, labelling)
-		if fresh, all := countFresh(&s.Set, seen); fresh == 0 && all > 1 {
+		fresh, all := markSeen(&s.Set, seen)
+		if fresh == 0 && all > 1 {
 			set.Notes = append(set.Notes, note.DuplicateFile.
 				Say("The runs in this stored result are also in other files. Both are counted, which makes the runs look steadier than they are.").In(file.Source))
 		}
-		// Where two sides used the same paths, the stored one's get its name in front, as an archive's members do.
+		// Where two sides both have a run1.txt, the stored one becomes old.json/run1.txt.
 		if len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(record measure.File) bool { return owners[record.Source] > 1 }) {
 			prefix := file.Source + "/"
-			if owners[prefix]++; owners[prefix] > 1 { // one file given twice
+			owners[prefix]++
+			if owners[prefix] > 1 { // one file given twice
 				prefix = fmt.Sprintf("%s (%d)/", file.Source, owners[prefix])
 			}
 			addPrefix(&s.Set, prefix)
@@ -88,19 +92,23 @@ type runIdentity struct {
 	value  float64
 }
 
-// countFresh counts the runs of a set, and those that have not been seen, and marks them.
-func countFresh(set *measure.Set, seen map[runIdentity]bool) (fresh, all int) {
+// markSeen adds the runs of a set to seen. It counts those that were new, and all.
+func markSeen(set *measure.Set, seen map[runIdentity]bool) (fresh, all int) {
 	for _, series := range set.Series {
 		key := series.Metric + label.Key(label.Without(series.Labels, label.Benchmark))
 		for _, run := range series.Runs {
-			if all++; !seen[runIdentity{key, run.Origin, run.Value}] {
-				seen[runIdentity{key, run.Origin, run.Value}], fresh = true, fresh+1
+			all++
+			id := runIdentity{key, run.Origin, run.Value}
+			if !seen[id] {
+				seen[id] = true
+				fresh++
 			}
 		}
 	}
 	return fresh, all
 }
 
+// addPrefix puts the prefix before every file's name and run's ID in the set.
 func addPrefix(set *measure.Set, prefix string) {
 	add := func(name *string) {
 		if name != nil && *name != "" {
@@ -108,7 +116,8 @@ func addPrefix(set *measure.Set, prefix string) {
 		}
 	}
 	sets.Visit(set, func(item sets.Item) {
-		if add(item.Run); item.Origin != nil {
+		add(item.Run)
+		if item.Origin != nil {
 			add(&item.Origin.Source)
 		}
 		for i := range item.Samples {

@@ -11,7 +11,8 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// checkNumbers finds what decoding hides: a number that is null or missing.
+// checkNumbers refuses a number that is null or missing, as in {"value": null},
+// which encoding/json would silently make a 0.
 func checkNumbers(fields map[string]json.RawMessage) error {
 	for list := range reflect.TypeFor[measure.Set]().Fields() {
 		name := list.Tag.Get("json")
@@ -28,7 +29,8 @@ func checkNumbers(fields map[string]json.RawMessage) error {
 	return nil
 }
 
-// missingNumber returns the path of a number that decoding would have made a zero, or "".
+// missingNumber walks decoded JSON along its Go type. It returns the path of the
+// first missing number, such as "[0].runs[2].value.", or "".
 func missingNumber(value any, t reflect.Type) string {
 	object, _ := value.(map[string]any)
 	switch t.Kind() {
@@ -65,7 +67,8 @@ func missingField(object map[string]any, t reflect.Type) string {
 	for _, field := range reflect.VisibleFields(t) {
 		name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
 		value, present := object[name]
-		if field.Anonymous || optional && !present || name == "value" && bounded && bounds["high"] == nil {
+		onlyLowerLimit := name == "value" && bounded && bounds["high"] == nil
+		if field.Anonymous || optional && !present || onlyLowerLimit {
 			continue
 		}
 		if path := missingNumber(value, field.Type); path != "" {

@@ -20,13 +20,15 @@ func variantNames(s *block.Stored) []string {
 	return group.Unique(group.Map(s.Variants, func(v measure.Variant) string { return v.Name }))
 }
 
-// Pick drops all of a stored result but one variant, and what all variants share.
+// Pick keeps one variant of a stored result, as "old.json#master" asks, and what
+// all variants share.
 func Pick(file *block.File, name string) error {
 	s := file.Stored
 	kept := group.Filter(s.Variants, func(v measure.Variant) bool { return v.Name == name })
 	if len(s.Variants) == 0 {
 		return fmt.Errorf("%s#%s: this stored result has no variants; give the file alone", file.Source, name)
-	} else if len(kept) == 0 {
+	}
+	if len(kept) == 0 {
 		return fmt.Errorf("%s#%s: there is no such variant; the variants are %s", file.Source, name, strings.Join(variantNames(s), ", "))
 	}
 	isOurs := func(labels measure.Labels) bool { return cmp.Or(labels[label.Variant], name) == name }
@@ -81,19 +83,29 @@ func Prepare(file *block.File) {
 	}
 }
 
+// kindOf is block.File.Kind for a stored record, which has only its blocks' formats to go by.
 func kindOf(record measure.File) block.Kind {
 	kind := block.Settings
 	for _, b := range record.Blocks {
-		known := map[string]block.Kind{"pgbench-log": block.Log, "histogram": block.Snapshots, "trace": block.Snapshots, "settings": block.Settings}[b.Format]
-		if metric.ViewNamed(b.Format) != nil {
-			known = block.Snapshots
-		}
-		kind = min(kind, known)
+		kind = min(kind, kindOfFormat(b.Format))
 	}
 	return kind
 }
 
-// dateOf is that of the first run, unless the runs are a history by themselves.
+func kindOfFormat(format string) block.Kind {
+	switch {
+	case format == "pgbench-log":
+		return block.Log
+	case format == "histogram" || format == "trace" || metric.ViewNamed(format) != nil:
+		return block.Snapshots
+	case format == "settings":
+		return block.Settings
+	}
+	return block.Results
+}
+
+// dateOf is the date of the first run. It is "" if the runs span more than two
+// days in a row, since they are then a history by themselves.
 func dateOf(s *block.Stored) string {
 	var dates []string
 	for _, run := range s.Runs {

@@ -17,7 +17,7 @@ type move struct{ was, now measure.Labels }
 //	stored alone      q1.txt  {}
 //	as the side old   q1.txt  {variant: old, case: q1}, since the other side has q1.txt and q2.txt
 func relabel(file *block.File, labelling []string) {
-	s, moves := file.Stored, movesOf(file)
+	s, moves := file.Stored, planMoves(file)
 	promoteHeadings(s, moves, labelling)
 	moved := func(labels measure.Labels, source string) measure.Labels {
 		m, known := moves[source]
@@ -29,7 +29,7 @@ func relabel(file *block.File, labelling []string) {
 		}
 		return label.Nest([]measure.Labels{label.Unnest(labels, m.was)}, m.now)
 	}
-	s.Series = bySource(s.Series)
+	s.Series = splitBySource(s.Series)
 	sets.Visit(&s.Set, func(item sets.Item) {
 		if item.Origin == nil {
 			item.Origin = &item.Samples[0].Origin
@@ -45,8 +45,9 @@ func relabel(file *block.File, labelling []string) {
 	}
 }
 
-// movesOf also gives the records the names that they have among their new neighbours.
-func movesOf(file *block.File) map[string]move {
+// planMoves returns the move of each raw file, by its Source. It also gives the
+// records the names that they have among their new neighbours.
+func planMoves(file *block.File) map[string]move {
 	placed := map[string]block.Source{}
 	for _, source := range file.Stored.Sources {
 		placed[source.Source] = source
@@ -62,7 +63,9 @@ func movesOf(file *block.File) map[string]move {
 	return moves
 }
 
-// promoteHeadings makes labels of the headings that were stored as settings, and are labels on another side.
+// promoteHeadings makes labels of the headings that are labels on another side.
+// A lone "clients=8" told no cases apart, and so was stored as a setting; beside
+// a side with clients=8 and clients=16, it must be a label to find its partner.
 func promoteHeadings(s *block.Stored, moves map[string]move, labelling []string) {
 	isResult := map[string]bool{}
 	for _, record := range s.Files {
@@ -78,8 +81,8 @@ func promoteHeadings(s *block.Stored, moves map[string]move, labelling []string)
 	}
 }
 
-// bySource cuts each series where its runs pass to another file, which may get other labels.
-func bySource(all []measure.Series) []measure.Series {
+// splitBySource cuts each series where its runs pass to another file, which may get other labels.
+func splitBySource(all []measure.Series) []measure.Series {
 	var cut []measure.Series
 	for _, series := range all {
 		for i, run := range series.Runs {
