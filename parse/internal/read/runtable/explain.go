@@ -15,11 +15,14 @@ import (
 // shownColumns is the most that a message lists.
 const shownColumns = 60
 
-// Explain says which flags would make a table of a file that no reader took.
-// That becomes the file's first note. The only block it returns is that of a
-// single column under a measurement's name, which other readers may know better.
+// Explain is for a file that no reader took. If it looks like a table, the file's
+// first note says which flags would read it: --columns for one without a header,
+// --value for "build,score".
+//
+// It returns a block only for a single column under a measurement's name, such as
+// "tps". That waits until here because other readers may know it better.
 func (o Options) Explain(doc *text.Doc) ([]block.Block, error) {
-	r, err := o.understand()
+	r, err := o.parse()
 	if err != nil || slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
 		return nil, err
 	}
@@ -32,7 +35,7 @@ func (o Options) Explain(doc *text.Doc) ([]block.Block, error) {
 		header = make([]string, g.width())
 	}
 	s := newSheet(doc, g, header, r)
-	if g.width() == 1 && s.isResults() {
+	if g.width() == 1 && s.holdsRuns() {
 		b, err := s.read()
 		return []block.Block{b}, err
 	}
@@ -41,17 +44,17 @@ func (o Options) Explain(doc *text.Doc) ([]block.Block, error) {
 	}
 	var why string
 	switch {
-	case r.renamed != nil && len(r.renamed) != g.width():
-		why = fmt.Sprintf("--columns gives %d names, but the table has %d columns: %s.", len(r.renamed), g.width(), s.preview())
+	case r.givenHeader != nil && len(r.givenHeader) != g.width():
+		why = fmt.Sprintf("--columns gives %d names, but the table has %d columns: %s.", len(r.givenHeader), g.width(), s.preview())
 	case g.header == nil:
 		why = fmt.Sprintf("The table has no header. Its columns begin %s. Name them, and the one that was measured, as in: --columns %s --value %s:ms",
-			s.preview(), strings.Join(s.names(nil), ","), s.likelyValue().name)
-	case len(doc.Notes) > 0 || slices.ContainsFunc(s.columns, func(c *column) bool { return foreignName.MatchString(c.name) }):
+			s.preview(), strings.Join(s.names(), ","), s.likelyValue().name)
+	case len(doc.Notes) > 0 || s.has((*column).isForeign):
 		return nil, nil
 	case len(r.values) > 0 && s.column(r.values[0]) == nil:
-		why = unknownColumn("--value", r.values[0], s.names(nil))
+		why = unknownColumnMessage("--value", r.values[0], s.names())
 	default:
-		why = s.askForValue()
+		why = s.noValueMessage()
 	}
 	doc.Notes = slices.Insert(doc.Notes, 0, note.TableUnread.Say("%s", why).At(doc.Origin(g.first)))
 	return nil, nil
@@ -70,7 +73,8 @@ func (s *sheet) preview() string {
 	return strings.Join(parts, ", ")
 }
 
-// likelyValue is the first column of fractions that vary most, else the last one of numbers, or nil.
+// likelyValue picks the column to suggest for --value: the first of fractions that
+// hardly repeat, else the last one of numbers, or nil.
 func (s *sheet) likelyValue() *column {
 	var last *column
 	for _, c := range s.columns {
@@ -78,18 +82,19 @@ func (s *sheet) likelyValue() *column {
 			continue
 		}
 		some := min(len(s.rows), fewValues)
-		if last = c; s.mostly(c, func(cell string) bool { return strings.ContainsAny(cell, ".,") }) && s.distinct(c, some) > some*4/5 {
+		last = c
+		if s.mostly(c, func(cell string) bool { return strings.ContainsAny(cell, ".,") }) && s.countDistinct(c, some) > some*4/5 {
 			break
 		}
 	}
 	return last
 }
 
-func (s *sheet) askForValue() string {
+func (s *sheet) noValueMessage() string {
 	example := "NAME"
 	if c := s.likelyValue(); c != nil {
 		example = c.name
 	}
 	return fmt.Sprintf("the table's columns are %s, and none is plainly a measurement; if one is, name it, as in --value %s:ms",
-		strings.Join(s.names(nil), ", "), example)
+		strings.Join(s.names(), ", "), example)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
-// formula computes a column from others.
+// formula computes a column from others, as --derive 'pct=100*rows/total' asks.
 type formula struct {
 	name    string
 	inputs  []string
@@ -44,7 +44,8 @@ func parseFormula(written string) (formula, error) {
 	if err != nil || f.name == "" || strings.Contains(arithmetic, "//") || strings.Contains(arithmetic, "/*") {
 		return f, errArithmetic
 	}
-	if f.compute = f.compile(tree); f.compute == nil {
+	f.compute = f.compile(tree)
+	if f.compute == nil {
 		return f, errArithmetic
 	}
 	return f, nil
@@ -80,9 +81,9 @@ func combine(operator token.Token, a, b term) term {
 	switch {
 	case a == nil || b == nil:
 	case operator == token.ADD:
-		return func(in []float64) float64 { return withoutNoise(a(in), b(in)) }
+		return func(in []float64) float64 { return addRounded(a(in), b(in)) }
 	case operator == token.SUB:
-		return func(in []float64) float64 { return withoutNoise(a(in), -b(in)) }
+		return func(in []float64) float64 { return addRounded(a(in), -b(in)) }
 	case operator == token.MUL:
 		return func(in []float64) float64 { return a(in) * b(in) }
 	case operator == token.QUO:
@@ -91,9 +92,9 @@ func combine(operator token.Token, a, b term) term {
 	return nil
 }
 
-// withoutNoise adds, and drops the digits that neither term had. A small
-// difference of large numbers would otherwise show them.
-func withoutNoise(a, b float64) float64 {
+// addRounded adds, and drops the digits that neither term had: 1000000.3 - 1000000.1
+// is 0.2, not 0.2000000000698492.
+func addRounded(a, b float64) float64 {
 	sum := a + b
 	if sum == math.Trunc(sum) || math.IsNaN(sum) {
 		return sum
@@ -103,8 +104,8 @@ func withoutNoise(a, b float64) float64 {
 	return rounded
 }
 
-// spell writes a computed number as a person would: 0.3, not 0.30000000000000004.
-func spell(value float64) string {
+// formatComputed writes a computed number as a person would: 0.3, not 0.30000000000000004.
+func formatComputed(value float64) string {
 	if value == 0 {
 		return "0"
 	}
@@ -123,7 +124,7 @@ func (s *sheet) derive(f formula) error {
 	for _, name := range f.inputs {
 		input := s.column(name)
 		if input == nil {
-			return s.unknown("--derive", name)
+			return s.unknownColumnError("--derive", name)
 		}
 		c.inputs, c.measured = append(c.inputs, input), c.measured || input.measured
 	}
@@ -131,7 +132,8 @@ func (s *sheet) derive(f formula) error {
 	inputs := make([]float64, len(c.inputs))
 	for row := range s.rows {
 		var err error
-		if c.computed[row], err = s.computeCell(f, c, row, inputs); err != nil {
+		c.computed[row], err = s.computeCell(f, c, row, inputs)
+		if err != nil {
 			return err
 		}
 	}
@@ -150,7 +152,7 @@ func (s *sheet) computeCell(f formula, c *column, row int, inputs []float64) (st
 		case table.IsNull(cell):
 			return "", nil
 		case !ok:
-			return "", s.notNumber(row, input)
+			return "", s.notNumberError(row, input)
 		}
 		inputs[i] = n.Value
 	}
@@ -158,5 +160,5 @@ func (s *sheet) computeCell(f formula, c *column, row int, inputs []float64) (st
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return "", s.doc.At(s.rows[row].Line, fmt.Errorf("--derive %s divides by zero or overflows in this row; change the arithmetic, or remove the row", f.name))
 	}
-	return spell(value), nil
+	return formatComputed(value), nil
 }

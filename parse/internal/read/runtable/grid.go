@@ -56,12 +56,16 @@ func (g *grid) accept(doc *text.Doc) error {
 	return nil
 }
 
-// headedGrids finds the tables whose header passes the test, in the order of their lines.
+// headedGrids finds the tables whose header passes the test, in the order of their
+// lines. A header that comes again, as when a script appends to its file, goes on
+// with the same grid. Tables that only spaces separate are sought between the others.
 func headedGrids(doc *text.Doc, isHeader func(cells []string) bool) []*grid {
 	var grids []*grid
 	for _, t := range table.Find(doc, table.Wanted{Header: func(columns []table.Column) bool { return isHeader(table.Spellings(columns)) }}) {
 		next := gridOf(t)
-		if n := len(grids); n > 0 && onlyFiller(doc, grids[n-1].last+1, t.First) && (slices.Equal(grids[n-1].header, next.header) || grids[n-1].takeUnits(next.header)) {
+		n := len(grids)
+		adjacent := n > 0 && onlyFiller(doc, grids[n-1].last+1, t.First)
+		if adjacent && (slices.Equal(grids[n-1].header, next.header) || grids[n-1].takeUnits(next.header)) {
 			g := grids[n-1]
 			g.rows, g.last, g.parts = append(g.rows, t.Rows...), t.Last, append(g.parts, t)
 		} else {
@@ -90,9 +94,12 @@ func onlyFiller(doc *text.Doc, from, to int) bool {
 // isTimedResult reports whether psql printed the grid as the result of a timed query.
 func (g *grid) isTimedResult(doc *text.Doc) bool { return doc.TimedAfter(g.last, 3) }
 
-// takeUnits joins a row of units to the header above it, if the cells are one.
+// takeUnits joins a row of units to the header above it, and reports whether the cells are one.
+//
+//	build | latency
+//	      | us       the column "latency (us)"
 func (g *grid) takeUnits(cells []string) bool {
-	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(cells, func(cell string) bool { return unit.IsTime(lex.Identifier(cell)) }) {
+	if len(g.rows) > 0 || len(cells) != len(g.header) || !slices.ContainsFunc(identifiers(cells), unit.IsTime) {
 		return false
 	}
 	for i, cell := range cells {

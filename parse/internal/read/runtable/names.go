@@ -12,8 +12,9 @@ type kind int
 
 const (
 	_ kind = iota // the name tells nothing
-	// parameter is something that people choose for a run.
+	// parameter is something that people choose for a run, such as "clients".
 	parameter
+	// repeat is the number of a run, and moment its date or time.
 	repeat
 	moment
 	// incidental is an output of the run, or its serial number, that nobody compares.
@@ -28,7 +29,7 @@ const (
 type meaning struct {
 	kind kind
 	metric.Metric
-	// vague marks a name that tables of every trade have.
+	// vague marks a name that tables of every trade have, such as "time" or "duration".
 	vague bool
 }
 
@@ -53,6 +54,12 @@ var (
 	foreignName = wholeName(`queryid|calls|datid|datname|relid|stats_reset|backend_type|device|kb_read_s|rkb_s|bread_s|wait_event|cmd|lon|lng|longitude`)
 )
 
+// meaningOf judges a column by its heading. A word for a setting outweighs one for a measurement.
+//
+//	latency (ms)      measurement
+//	latency_limit_ms  parameter
+//	query_time        measurement, though "query" alone is a parameter
+//	commit            identifier
 func meaningOf(spelling string) meaning {
 	name := lex.Identifier(spelling)
 	m := meaning{Metric: metric.OfHeading(spelling), vague: vagueName.MatchString(name)}

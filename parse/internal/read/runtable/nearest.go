@@ -6,7 +6,7 @@ import "strings"
 func nearest(typed string, names []string) string {
 	best, least := "", len(typed)/2+1
 	for _, name := range names {
-		edits := distance(typed, name)
+		edits := editDistance(typed, name)
 		if name != "" && (strings.Contains(name, typed) || strings.Contains(typed, name)) {
 			edits = min(edits, 2)
 		}
@@ -17,8 +17,8 @@ func nearest(typed string, names []string) string {
 	return best
 }
 
-// distance is Levenshtein's.
-func distance(a, b string) int {
+// editDistance is Levenshtein's, in bytes.
+func editDistance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

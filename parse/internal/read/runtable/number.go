@@ -19,8 +19,8 @@ func readNumber(cell string, mark rune) (number, bool) {
 	return number{n, timeUnit}, ok
 }
 
-// settleMark decides the decimal mark once, from the columns that are read as numbers.
-func (s *sheet) settleMark() (err error) {
+// settleDecimalMark decides the decimal mark once, from the columns that are read as numbers.
+func (s *sheet) settleDecimalMark() (err error) {
 	var e figure.Evidence
 	for _, c := range s.columns {
 		if !c.measured && !s.asksFor(c.name) {
@@ -31,6 +31,6 @@ func (s *sheet) settleMark() (err error) {
 			e.Weigh(figure.Written{Number: digits, Line: s.rows[row].Line}, false)
 		}
 	}
-	s.mark, err = e.SettleResults(s.doc)
+	s.decimalMark, err = e.SettleResults(s.doc)
 	return err
 }

@@ -17,36 +17,37 @@ type Options struct {
 	History bool
 }
 
-// request is Options, understood. Its names are normalized.
+// request is Options, parsed. Its names are as lex.Identifier spells them, except those of --columns.
 type request struct {
-	renamed, factors, keep, missing []string
-	values                          []string
-	units                           map[string]string
+	givenHeader, factors, keep, missing []string
+	values                              []string
+	units                               map[string]string
 	// better has the direction for all values under the empty name.
 	better   map[string]measure.Direction
 	formulas []formula
 	history  bool
-	// heads remembers which cells name a value, since a transcript repeats its lines.
-	heads map[string]bool
+	// headerCells remembers the answers of namesValue, since a transcript repeats its lines.
+	headerCells map[string]bool
 }
 
 // Check finds the mistakes that show without a table.
 func (o Options) Check() error {
-	_, err := o.understand()
+	_, err := o.parse()
 	return err
 }
 
-func (o Options) understand() (*request, error) {
+func (o Options) parse() (*request, error) {
 	r := &request{
-		renamed: o.Columns, factors: identifiers(o.Factors), keep: identifiers(o.Keep), missing: o.Missing, history: o.History,
-		units: map[string]string{}, better: map[string]measure.Direction{}, heads: map[string]bool{},
+		givenHeader: o.Columns, factors: identifiers(o.Factors), keep: identifiers(o.Keep), missing: o.Missing, history: o.History,
+		units: map[string]string{}, better: map[string]measure.Direction{}, headerCells: map[string]bool{},
 	}
-	if name := repeated(identifiers(o.Columns)); name != "" {
+	if name := firstDuplicate(identifiers(o.Columns)); name != "" {
 		return nil, fmt.Errorf("--columns has %q twice; give each column a name of its own", name)
 	}
 	for _, value := range o.Values {
 		name, written, _ := strings.Cut(value, ":")
-		if name = lex.Identifier(name); name == "" {
+		name = lex.Identifier(name)
+		if name == "" {
 			return nil, fmt.Errorf("--value %q names no column; write NAME or NAME:UNIT", value)
 		}
 		if slices.Contains(r.factors, name) {
@@ -72,9 +73,9 @@ func (o Options) understand() (*request, error) {
 	return r, nil
 }
 
-// insists reports whether a flag says that the input is a result table.
-func (r *request) insists() bool {
-	return len(r.renamed)+len(r.values)+len(r.factors)+len(r.formulas) > 0
+// hasTableFlags reports whether a flag says that the input is a table of runs.
+func (r *request) hasTableFlags() bool {
+	return len(r.givenHeader)+len(r.values)+len(r.factors)+len(r.formulas) > 0
 }
 
 // asksFor reports whether a flag takes values from the column.
@@ -83,8 +84,8 @@ func (r *request) asksFor(name string) bool {
 		slices.ContainsFunc(r.formulas, func(f formula) bool { return slices.Contains(f.inputs, name) })
 }
 
-// repeated returns the first name that is there twice, or "".
-func repeated(names []string) string {
+// firstDuplicate returns the first name that is there twice, or "".
+func firstDuplicate(names []string) string {
 	seen := map[string]bool{}
 	for _, name := range names {
 		if name != "" && seen[name] {

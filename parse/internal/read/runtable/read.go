@@ -1,8 +1,17 @@
-// Package runtable reads long result tables, which have a row for each run: it
-// finds them, tells the measurements from the factors, and makes the samples.
+// Package runtable reads tables that have a row for each run: it finds them,
+// tells the measurements from the factors, and makes the samples.
+//
+//	build,clients,run,tps
+//	master,8,1,5120.4
+//	patched,8,1,5377.9
+//
+// Here tps is a value, build and clients are factors, which become labels, and
+// run gives the order. A grid is a table as it was found; a sheet is a grid whose
+// columns have names, kinds and roles.
 package runtable
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,19 +23,19 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// Read returns a block for each result table, and claims its lines.
+// Read returns a block for each table of runs, and claims its lines.
 func (o Options) Read(doc *text.Doc) ([]block.Block, error) {
 	return o.readIf(doc, func(*sheet) bool { return true })
 }
 
 // ReadCertain is Read for the tables that can be nothing else. It goes before
-// the reader of variants side by side, which would take their factors for figures.
+// package crosstab, which would take their factors for figures.
 func (o Options) ReadCertain(doc *text.Doc) ([]block.Block, error) {
 	return o.readIf(doc, (*sheet).isCertain)
 }
 
 func (o Options) readIf(doc *text.Doc, wanted func(*sheet) bool) ([]block.Block, error) {
-	r, err := o.understand()
+	r, err := o.parse()
 	if err != nil {
 		return nil, err
 	}
@@ -39,19 +48,21 @@ func (o Options) readIf(doc *text.Doc, wanted func(*sheet) bool) ([]block.Block,
 		if !wanted(s) {
 			continue
 		}
-		block, err := s.read()
+		b, err := s.read()
 		if err != nil {
 			return nil, err
 		}
-		blocks = append(blocks, block)
+		blocks = append(blocks, b)
 	}
 	return blocks, nil
 }
 
+// findSheets returns the tables of runs. With --columns, a file that is one table
+// of that width needs no header.
 func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
-	if r.renamed != nil {
-		if g := wholeGrid(doc); g != nil && g.width() == len(r.renamed) && !g.isTimedResult(doc) {
-			return []*sheet{newSheet(doc, g, r.renamed, r)}, nil
+	if r.givenHeader != nil {
+		if g := wholeGrid(doc); g != nil && g.width() == len(r.givenHeader) && !g.isTimedResult(doc) {
+			return []*sheet{newSheet(doc, g, r.givenHeader, r)}, nil
 		}
 	}
 	var sheets []*sheet
@@ -61,15 +72,15 @@ func (r *request) findSheets(doc *text.Doc) ([]*sheet, error) {
 			continue
 		}
 		s := newSheet(doc, g, g.header, r)
-		if !s.isResults() {
+		if !s.holdsRuns() {
 			continue
 		}
-		if r.renamed != nil {
-			if g.width() != len(r.renamed) {
+		if r.givenHeader != nil {
+			if g.width() != len(r.givenHeader) {
 				return nil, doc.At(g.first, fmt.Errorf("--columns gives %d names, but the table has %d columns: %s",
-					len(r.renamed), g.width(), strings.Join(s.names(nil), ", ")))
+					len(r.givenHeader), g.width(), strings.Join(s.names(), ", ")))
 			}
-			s = newSheet(doc, g, r.renamed, r)
+			s = newSheet(doc, g, r.givenHeader, r)
 		}
 		sheets = append(sheets, s)
 	}
@@ -81,65 +92,82 @@ const (
 	maxNameWords = 6
 	// maxTitleLines is how many other lines a file of one table may have.
 	maxTitleLines = 4
+	// maxRemembered bounds request.headerCells.
 	maxRemembered = 10_000
 )
 
+// isHeader reports whether the cells may head a table of runs: none is a number,
+// and one names a value. "build, clients, tps" may; "name, city, phone" may not.
 func (r *request) isHeader(cells []string) bool {
 	if len(cells) < 2 || len(cells) > table.MaxColumns || slices.ContainsFunc(cells, table.HoldsNumber) {
 		return false
 	}
-	return slices.ContainsFunc(cells, func(cell string) bool {
-		if len(cell) > 80 {
-			return false
-		}
-		heads, known := r.heads[cell]
-		if !known {
-			words := lex.Words(cell)
-			heads = len(words) <= maxNameWords && (r.asksFor(strings.Join(words, "_")) || metric.OfHeading(cell).Measures() && meaningOf(cell).kind == measurement)
-			if len(r.heads) < maxRemembered {
-				r.heads[cell] = heads
-			}
-		}
-		return heads
-	})
+	return slices.ContainsFunc(cells, r.namesValue)
 }
 
-// isResults tells a table of runs from a query's result, and from other people's data.
-func (s *sheet) isResults() bool {
-	has := func(test func(*column) bool) bool { return slices.ContainsFunc(s.columns, test) }
-	if has(func(c *column) bool { return s.asksFor(c.name) && s.holdsNumbers(c) }) {
+// namesValue reports whether a cell names a measurement, or a column that a flag asks for.
+func (r *request) namesValue(cell string) bool {
+	if len(cell) > 80 {
+		return false
+	}
+	names, known := r.headerCells[cell]
+	if known {
+		return names
+	}
+	if len(lex.Words(cell)) <= maxNameWords {
+		names = r.asksFor(lex.Identifier(cell)) || metric.OfHeading(cell).Measures() && meaningOf(cell).kind == measurement
+	}
+	if len(r.headerCells) < maxRemembered {
+		r.headerCells[cell] = names
+	}
+	return names
+}
+
+// holdsRuns tells a table of runs from a query's result, and from other people's data.
+//
+//	query, latency_ms        yes
+//	run, duration            yes: "duration" is vague, but stands beside a run number
+//	song, duration           no
+//	queryid, calls, time_ms  no: those are the columns of a statistics view
+func (s *sheet) holdsRuns() bool {
+	if s.has(func(c *column) bool { return s.asksFor(c.name) && s.hasAnyNumber(c) }) {
 		return !s.isTimedResult(s.doc) || !slices.Contains(s.values, "time")
 	}
 	// Tables of every trade count things, so a count makes results only beside variants or repeats.
-	ofRuns := has(func(c *column) bool { return c.kind == repeat || s.holdsBaseline(c) })
+	ofRuns := s.has(func(c *column) bool { return c.kind == repeat || s.holdsBaseline(c) })
 	isResult := func(c *column) bool {
-		return c.measured && (c.Quantity != metric.Amount || ofRuns) && s.holdsNumbers(c)
+		return c.measured && (c.Quantity != metric.Amount || ofRuns) && s.hasAnyNumber(c)
 	}
-	if !has(isResult) || s.isTimedResult(s.doc) || has(func(c *column) bool { return foreignName.MatchString(c.name) }) {
+	if !s.has(isResult) || s.isTimedResult(s.doc) || s.has((*column).isForeign) {
 		return false
 	}
-	if s.spaced && !has(func(c *column) bool { return isResult(c) && s.mostly(c, table.HoldsNumber) }) {
+	if s.spaced && !s.has(func(c *column) bool { return isResult(c) && s.mostly(c, table.HoldsNumber) }) {
 		return false
 	}
-	return s.insists() || has(func(c *column) bool {
-		return isResult(c) && !c.vague || c.kind == repeat || c.kind == parameter || s.isWanted(c) || s.holdsBaseline(c)
+	return s.hasTableFlags() || s.has(func(c *column) bool {
+		return isResult(c) && !c.vague || c.kind == repeat || c.kind == parameter || s.isWantedLabel(c) || s.holdsBaseline(c)
 	})
 }
 
+// isCertain reports whether the table cannot be one of variants side by side.
+//
+//	build, run, tps            certain, by its run number
+//	query, clients, time_ms    certain, by its parameters
+//	query, master_ms, v2_ms    not: a column of results names the baseline
 func (s *sheet) isCertain() bool {
-	has := func(test func(*column) bool) bool { return slices.ContainsFunc(s.columns, test) }
 	switch {
-	case s.renamed != nil:
+	case s.givenHeader != nil:
 		return true
-	case repeated(s.names(nil)) != "", // the lower line of a header in two
-		has(func(c *column) bool { return c.measured && slices.ContainsFunc(lex.Words(c.name), lex.NamesBaseline) }),
-		has(func(c *column) bool { return lex.NamesBaseline(c.name) && s.mostly(c, table.HoldsNumber) }):
+	case firstDuplicate(s.names()) != "", // the lower line of a header in two
+		s.has(func(c *column) bool { return c.measured && slices.ContainsFunc(lex.Words(c.name), lex.NamesBaseline) }),
+		s.has(func(c *column) bool { return lex.NamesBaseline(c.name) && s.mostly(c, table.HoldsNumber) }):
 		return false
 	}
-	alone := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines && !has(func(c *column) bool { return c.Is(metric.Relative) && c.kind != parameter })
-	return has(func(c *column) bool {
+	fillsFile := s.last-s.first+1 > len(s.doc.Lines)-maxTitleLines
+	alone := fillsFile && !s.has(func(c *column) bool { return c.Is(metric.Relative) && c.kind != parameter })
+	return s.has(func(c *column) bool {
 		// Side by side, every column of numbers holds results.
-		return c.kind == repeat || s.isWanted(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, table.HoldsNumber))
+		return c.kind == repeat || s.isWantedLabel(c) || s.asksFor(c.name) || c.kind == parameter && (alone || s.mostly(c, table.HoldsNumber))
 	})
 }
 
@@ -148,7 +176,7 @@ func (s *sheet) read() (block.Block, error) {
 		return block.Block{}, err
 	}
 	s.dropSummaries()
-	if err := s.settleMark(); err != nil {
+	if err := s.settleDecimalMark(); err != nil {
 		return block.Block{}, err
 	}
 	for _, f := range s.formulas {
@@ -161,8 +189,8 @@ func (s *sheet) read() (block.Block, error) {
 	}
 	s.assignRoles()
 	if len(s.withRole(valueRole)) == 0 {
-		return block.Block{}, s.doc.At(s.first, fmt.Errorf("%s", s.askForValue()))
+		return block.Block{}, s.doc.At(s.first, errors.New(s.noValueMessage()))
 	}
 	s.noteRoles()
-	return s.block()
+	return s.makeBlock()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -44,7 +45,7 @@ func isMoment(cell string) bool {
 
 // checkNames fails if a flag names a column that is not there.
 func (s *sheet) checkNames() error {
-	if name := repeated(s.names(nil)); name != "" {
+	if name := firstDuplicate(s.names()); name != "" {
 		return s.doc.At(s.first, fmt.Errorf("two columns are named %s; rename one, or name them all with --columns", name))
 	}
 	for _, flag := range []struct {
@@ -53,20 +54,27 @@ func (s *sheet) checkNames() error {
 	}{{"--value", s.values}, {"--factors", s.factors}, {"--better", slices.Sorted(maps.Keys(s.better))}} {
 		for _, name := range flag.names {
 			if s.column(name) == nil && (name != "" || flag.name != "--better") {
-				return s.unknown(flag.name, name)
+				return s.unknownColumnError(flag.name, name)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *sheet) isWanted(c *column) bool {
+// isWantedLabel reports whether the call needs the column as a label: a flag names
+// it, or it holds the dates of a history.
+func (s *sheet) isWantedLabel(c *column) bool {
 	return slices.Contains(s.factors, c.name) || slices.Contains(s.keep, c.name) ||
-		s.history && c.kind == moment && c == s.columns[slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })]
+		s.history && c.kind == moment && c == s.firstOfKind(moment)
 }
 
+// assignRoles decides what each column is used for. Flags come first; what is
+// neither a value nor known to be useless is a factor.
+//
+//	build   run    tps    started  pid
+//	factor  order  value  unused   unused
 func (s *sheet) assignRoles() {
-	// Where a wanted label is no column, the message about it should be able to list them.
+	// A flag names a label that is no column. Keep the likely factors, so that the error can list them.
 	inDoubt := slices.ContainsFunc(s.keep, func(name string) bool {
 		return s.column(name) == nil && name != label.Variant && name != label.Case
 	})
@@ -74,7 +82,7 @@ func (s *sheet) assignRoles() {
 		switch {
 		case slices.Contains(s.values, c.name):
 			c.role = valueRole
-		case s.isWanted(c):
+		case s.isWantedLabel(c):
 			c.role = factorRole
 		case c.measured && !s.isRunLength(c):
 			if len(s.values) == 0 {
@@ -84,43 +92,50 @@ func (s *sheet) assignRoles() {
 			c.role = orderRole
 		case unitName.MatchString(c.name) && s.mostly(c, unit.IsTime):
 		case c.kind == moment || c.kind == incidental && !s.namesCases(c):
-		case len(s.factors) == 0 || c.name == label.Variant || inDoubt && s.distinct(c, fewValues+1) <= fewValues:
+		case len(s.factors) == 0 || c.name == label.Variant || inDoubt && s.countDistinct(c, fewValues+1) <= fewValues:
 			c.role = factorRole
 		}
 	}
 	for _, c := range s.columns {
-		if c.role == factorRole && !s.isWanted(c) && (s.restates(c) || s.isOutput(c)) {
+		if c.role == factorRole && !s.isWantedLabel(c) && (s.restates(c) || s.isOutput(c)) {
 			c.role = unusedRole
 		}
 	}
 }
 
-// namesCases reports whether a column such as "id" holds names, or numbers that recur.
+// namesCases reports whether a column such as "id", or one without a name, is more
+// than a serial number: "q1, q2, q3" name cases, and so does an id of "1, 2, 1, 2".
 func (s *sheet) namesCases(c *column) bool {
 	if !slices.Contains([]string{"id", "no", "nr", "idx"}, c.name) && c.name != fmt.Sprintf("c%d", c.index+1) {
 		return false
 	}
-	return !s.mostly(c, table.HoldsNumber) && s.distinct(c, 2) > 1 || c.name == "id" && s.distinct(c, len(s.rows)) < len(s.rows)
+	return !s.mostly(c, table.HoldsNumber) && s.countDistinct(c, 2) > 1 || c.name == "id" && s.countDistinct(c, len(s.rows)) < len(s.rows)
 }
 
-// isRunLength reports whether a duration beside a throughput is how long the runs were told to last.
+// isRunLength reports whether a duration beside a throughput is how long the runs
+// were told to last. It is if all are multiples of 5, or all the same.
+//
+//	tps     duration
+//	5120.4  60
+//	5098.1  300       a factor, not a result
 func (s *sheet) isRunLength(c *column) bool {
 	if c.Quantity != metric.Duration || !runLength.MatchString(c.name) ||
-		!slices.ContainsFunc(s.columns, func(c *column) bool { return c.measured && c.Quantity == metric.Rate }) {
+		!s.has(func(c *column) bool { return c.measured && c.Quantity == metric.Rate }) {
 		return false
 	}
-	round, tried := s.share(c, func(cell string) bool {
+	round, tried := s.probe(c, func(cell string) bool {
 		n, ok := s.number(c, cell)
 		return ok && n.Value == float64(int64(n.Value)/5*5)
 	})
-	return round == tried || s.distinct(c, 2) == 1 && (len(s.rows) > 1 || !strings.ContainsAny(s.cell(0, c), ".,"))
+	return round == tried || s.countDistinct(c, 2) == 1 && (len(s.rows) > 1 || !strings.ContainsAny(s.cell(0, c), ".,"))
 }
 
-// restates reports whether a wanted label says all that the column does. Kept
-// beside it, the column would cut a curve into its points.
+// restates reports whether a wanted label says all that the column does: it was
+// derived from this column alone, as by "mb=bytes/1048576", or is a copy under a
+// like name. Kept beside it, the column would cut a curve into its points.
 func (s *sheet) restates(c *column) bool {
-	return slices.ContainsFunc(s.columns, func(other *column) bool {
-		if other.role != factorRole || !s.isWanted(other) {
+	return s.has(func(other *column) bool {
+		if other.role != factorRole || !s.isWantedLabel(other) {
 			return false
 		}
 		if len(other.inputs) == 1 && other.inputs[0] == c {
@@ -135,32 +150,36 @@ func (s *sheet) restates(c *column) bool {
 	})
 }
 
-// isOutput reports whether a column is new in nearly every row, where a
-// factor's values would have to recur.
+// isOutput reports whether a column of an unknown name is something that the runs
+// produced. It is new in nearly every row, though another column shows repeats.
+//
+//	run  wal_segs  tps
+//	1    412       5120.4
+//	2    398       5098.1  as a factor, wal_segs would make each run a case
 func (s *sheet) isOutput(c *column) bool {
 	if c.kind == parameter || c.computed != nil || len(s.rows) < enoughRows || c.kind != identifier && !s.mostly(c, table.HoldsNumber) {
 		return false
 	}
 	most := len(s.rows) * 4 / 5
-	if s.distinct(c, most+1) <= most {
+	if s.countDistinct(c, most+1) <= most {
 		return false
 	}
-	return slices.ContainsFunc(s.columns, func(other *column) bool {
-		if other == c || s.distinct(other, 2) < 2 {
+	return s.has(func(other *column) bool {
+		if other == c || s.countDistinct(other, 2) < 2 {
 			return false
 		}
 		return other.role == orderRole || c.kind == identifier && other.kind == moment ||
-			other.role == factorRole && (s.isWanted(other) || s.holdsBaseline(other))
+			other.role == factorRole && (s.isWantedLabel(other) || s.holdsBaseline(other))
 	})
 }
 
 func (s *sheet) holdsBaseline(c *column) bool {
-	passed, _ := s.share(c, lex.NamesBaseline)
+	passed, _ := s.probe(c, lex.NamesBaseline)
 	return passed > 0
 }
 
 func (s *sheet) withRole(r role) []*column {
-	return slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.role != r })
+	return group.Filter(s.columns, func(c *column) bool { return c.role == r })
 }
 
 func (s *sheet) noteRoles() {
@@ -169,12 +188,12 @@ func (s *sheet) noteRoles() {
 		role role
 		says string
 	}{{valueRole, "values"}, {factorRole, "factors"}, {orderRole, "order of the runs"}, {unusedRole, "not used"}} {
-		if names := s.names(func(c *column) bool { return c.role == part.role }); names != nil {
+		if names := namesOf(s.withRole(part.role)); len(names) > 0 {
 			parts = append(parts, part.says+": "+strings.Join(names, ", "))
 		}
 	}
 	replaced := ""
-	if s.header != nil && s.renamed != nil {
+	if s.header != nil && s.givenHeader != nil {
 		replaced = " This line was taken for a header, which --columns replaced."
 	}
 	s.doc.Note(s.first, note.ColumnRoles.Say("The table's columns were read as %s.%s", strings.Join(parts, "; "), replaced))

@@ -20,39 +20,46 @@ import (
 
 var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords)
 
-// block makes the samples of all rows.
-func (s *sheet) block() (block.Block, error) {
-	metrics := s.valueColumns()
+// makeBlock makes the samples of all rows.
+func (s *sheet) makeBlock() (block.Block, error) {
+	values := s.valueColumns()
 	order, sets := s.runOrder(), s.newLabelSets()
-	block := block.Block{
+	b := block.Block{
 		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
-		Samples: make([]block.Sample, 0, len(order)*len(metrics)),
+		Samples: make([]block.Sample, 0, len(order)*len(values)),
 	}
-	clock := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })
+	clock := s.firstOfKind(moment)
 	for _, row := range order {
 		labels := sets.of(row)
-		for _, m := range metrics {
-			sample, present, err := m.sample(s, row)
+		for _, v := range values {
+			sample, present, err := v.sample(s, row)
 			if err != nil {
-				return block, err
+				return b, err
 			}
-			if clock >= 0 {
-				sample.When = s.cell(row, s.columns[clock])
+			if !present {
+				continue
 			}
-			if sample.Labels = labels; present {
-				block.Samples = append(block.Samples, sample)
+			if clock != nil {
+				sample.When = s.cell(row, clock)
 			}
+			sample.Labels = labels
+			b.Samples = append(b.Samples, sample)
 		}
 	}
-	if len(block.Samples) == 0 {
-		return block, s.doc.At(s.first, fmt.Errorf("no row has a value in %s; name another column with --value", metrics[0].name))
+	if len(b.Samples) == 0 {
+		return b, s.doc.At(s.first, fmt.Errorf("no row has a value in %s; name another column with --value", values[0].name))
 	}
-	s.noteMetrics(metrics)
-	block.Content = fmt.Sprintf("%s of %s", unit.Plural(len(order), "row"), strings.Join(s.names(func(c *column) bool { return c.role == valueRole }), ", "))
-	return block, nil
+	s.noteValues(values)
+	b.Content = fmt.Sprintf("%s of %s", unit.Plural(len(order), "row"), strings.Join(namesOf(s.withRole(valueRole)), ", "))
+	return b, nil
 }
 
 // dropSummaries takes out the rows that sum up others, since they are no runs.
+//
+//	run  tps
+//	1    5120.4
+//	2    5098.2
+//	avg  5109.3  left out, with a note
 func (s *sheet) dropSummaries() {
 	run := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == repeat })
 	lastLine := s.rows[len(s.rows)-1].Line
@@ -72,7 +79,8 @@ func (s *sheet) dropSummaries() {
 	s.doc.Note(dropped.line, note.SummaryRows.Say("Rows that sum up others are not runs; %s left out.", unit.Plural(dropped.count, "row")))
 }
 
-// isTotal judges the last row. A case may be named "sum" too, but then its other cells are filled.
+// isTotal reports whether the last row sums up the table: it begins with "total", or
+// with a word such as "sum" and has an empty cell. A case named "sum" fills all its cells.
 func (s *sheet) isTotal(last table.Row) bool {
 	word := lex.Identifier(last.Cells[0])
 	return summaryWord.MatchString(word) && (strings.Contains(word, "total") || slices.Contains(last.Cells, "")) &&
@@ -102,13 +110,13 @@ func (s *sheet) runOrder() []int {
 
 // times has each row's moment, or is nil if a row lacks one that is beyond doubt.
 func (s *sheet) times() []int64 {
-	at := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == moment })
-	if at < 0 {
+	clock := s.firstOfKind(moment)
+	if clock == nil {
 		return nil
 	}
 	times := make([]int64, len(s.rows))
 	for row := range times {
-		when, ok := lex.ParseDate(s.cell(row, s.columns[at]), lex.UnknownOrder)
+		when, ok := lex.ParseDate(s.cell(row, clock), lex.UnknownOrder)
 		if !ok {
 			return nil
 		}
@@ -117,7 +125,8 @@ func (s *sheet) times() []int64 {
 	return times
 }
 
-// labelSets gives equal rows one map, and equal cells one string.
+// labelSets makes the labels of rows. To save memory in long tables, equal rows
+// share one map, and equal cells one string.
 type labelSets struct {
 	sheet   *sheet
 	factors []*column
@@ -130,14 +139,14 @@ type labelSets struct {
 func (s *sheet) newLabelSets() *labelSets {
 	l := &labelSets{sheet: s, factors: s.withRole(factorRole), sets: map[string]measure.Labels{}}
 	for _, c := range l.factors {
-		l.spelled = append(l.spelled, s.spellings(c))
+		l.spelled = append(l.spelled, s.labelValues(c))
 	}
 	return l
 }
 
-// spellings keeps each cell as it is written, except that a column of numbers
-// loses the table's grouping and decimal commas.
-func (s *sheet) spellings(c *column) map[string]string {
+// labelValues maps each cell of a factor to its label. That is the cell as it is
+// written, except that in a column of numbers "10,000" becomes "10000".
+func (s *sheet) labelValues(c *column) map[string]string {
 	spelled, numeric := map[string]string{}, true
 	for row := range s.rows {
 		cell := s.cell(row, c)
@@ -152,7 +161,7 @@ func (s *sheet) spellings(c *column) map[string]string {
 		// Copies let go of the file's text.
 		spelled[cell], numeric = strings.Clone(cell), numeric && ok && n.unit == ""
 	}
-	s.noteTwins(c, spelled)
+	s.noteSimilarLabels(c, spelled)
 	for cell, written := range spelled {
 		if n, _ := s.number(c, written); numeric {
 			spelled[cell] = n.Plain
@@ -161,8 +170,8 @@ func (s *sheet) spellings(c *column) map[string]string {
 	return spelled
 }
 
-// noteTwins warns of a factor's values that may be one, typed in two ways.
-func (s *sheet) noteTwins(c *column, spelled map[string]string) {
+// noteSimilarLabels warns of a factor's values that may be one, such as "Master" and "master".
+func (s *sheet) noteSimilarLabels(c *column, spelled map[string]string) {
 	first := map[string]string{}
 	for _, cell := range slices.Sorted(maps.Values(spelled)) {
 		folded := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, ".")))

@@ -2,10 +2,12 @@ package runtable
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -19,9 +21,9 @@ const missingMark = "\x00"
 type sheet struct {
 	*grid
 	*request
-	doc     *text.Doc
-	columns []*column
-	mark    rune
+	doc         *text.Doc
+	columns     []*column
+	decimalMark rune
 }
 
 type column struct {
@@ -36,6 +38,8 @@ type column struct {
 	inputs   []*column
 }
 
+// newSheet gives the columns their names, and their kinds by name and content:
+// a column "time" that holds 10:05:00 is a moment, not a measurement.
 func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 	s := &sheet{grid: g, request: r, doc: doc}
 	for i, spelling := range header {
@@ -46,7 +50,7 @@ func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 		case c.kind != repeat && s.mostly(c, isMoment) || c.vague && s.mostly(c, lex.IsEpoch):
 			c.kind = moment
 		case c.kind == measurement:
-			c.measured = s.holdsNumbers(c)
+			c.measured = s.hasAnyNumber(c)
 		}
 		s.columns = append(s.columns, c)
 	}
@@ -60,28 +64,38 @@ func (s *sheet) cell(row int, c *column) string {
 	return s.rows[row].Cells[c.index]
 }
 
-func (s *sheet) column(name string) *column {
-	if i := slices.IndexFunc(s.columns, func(c *column) bool { return c.name == name }); i >= 0 {
+func (c *column) isForeign() bool { return foreignName.MatchString(c.name) }
+
+func (s *sheet) has(test func(*column) bool) bool { return slices.ContainsFunc(s.columns, test) }
+
+// find returns the first column that passes the test, or nil.
+func (s *sheet) find(test func(*column) bool) *column {
+	if i := slices.IndexFunc(s.columns, test); i >= 0 {
 		return s.columns[i]
 	}
 	return nil
 }
 
-func (s *sheet) names(keep func(*column) bool) []string {
-	var names []string
-	for _, c := range s.columns {
-		if keep == nil || keep(c) {
-			names = append(names, c.name)
-		}
-	}
-	return names
+func (s *sheet) column(name string) *column {
+	return s.find(func(c *column) bool { return c.name == name })
 }
 
-// share tests some hundred of a column's filled cells, from all over the table.
-func (s *sheet) share(c *column, test func(string) bool) (passed, tried int) {
+func (s *sheet) firstOfKind(k kind) *column {
+	return s.find(func(c *column) bool { return c.kind == k })
+}
+
+func (s *sheet) names() []string { return namesOf(s.columns) }
+
+func namesOf(columns []*column) []string {
+	return group.Map(columns, func(c *column) string { return c.name })
+}
+
+// probe tests about a hundred of a column's filled cells, from all over the table.
+func (s *sheet) probe(c *column, test func(string) bool) (passed, tried int) {
 	for row := 0; row < len(s.rows); row++ {
 		if cell := s.cell(row, c); !table.IsNull(cell) {
-			if tried++; test(cell) {
+			tried++
+			if test(cell) {
 				passed++
 			}
 			row += len(s.rows) / 101
@@ -91,19 +105,19 @@ func (s *sheet) share(c *column, test func(string) bool) (passed, tried int) {
 }
 
 func (s *sheet) mostly(c *column, test func(string) bool) bool {
-	passed, tried := s.share(c, test)
+	passed, tried := s.probe(c, test)
 	return 2*passed > tried
 }
 
-// holdsNumbers is true of a column with a single number, so that the words
-// among them are reported and do not turn it into a factor.
-func (s *sheet) holdsNumbers(c *column) bool {
-	passed, _ := s.share(c, func(cell string) bool { return table.HoldsNumber(cell) || slices.Contains(s.missing, cell) })
+// hasAnyNumber reports whether a probed cell is a number or declared missing. One is
+// enough, so that a "timeout" among times is reported and does not make the column a factor.
+func (s *sheet) hasAnyNumber(c *column) bool {
+	passed, _ := s.probe(c, func(cell string) bool { return table.HoldsNumber(cell) || slices.Contains(s.missing, cell) })
 	return passed > 0
 }
 
-// distinct counts a column's values, up to a limit.
-func (s *sheet) distinct(c *column, limit int) int {
+// countDistinct counts a column's values, up to a limit.
+func (s *sheet) countDistinct(c *column, limit int) int {
 	seen := map[string]bool{}
 	for row := 0; row < len(s.rows) && len(seen) < limit; row++ {
 		seen[s.cell(row, c)] = true
@@ -115,10 +129,10 @@ func (s *sheet) number(c *column, cell string) (number, bool) {
 	if c.computed != nil {
 		return readNumber(strings.TrimPrefix(cell, missingMark), '.')
 	}
-	return readNumber(cell, s.mark)
+	return readNumber(cell, s.decimalMark)
 }
 
-// isMissing compares numbers by value, so that -1 finds -1.000.
+// isMissing reports whether --missing names the cell. It compares numbers by value, so that -1 finds -1.000.
 func (s *sheet) isMissing(c *column, cell string) bool {
 	if c.computed != nil {
 		return strings.HasPrefix(cell, missingMark)
@@ -128,25 +142,25 @@ func (s *sheet) isMissing(c *column, cell string) bool {
 			return true
 		}
 		want, isNumber := readNumber(declared, '.')
-		got, ok := readNumber(cell, s.mark)
+		got, ok := readNumber(cell, s.decimalMark)
 		return isNumber && ok && got.Value == want.Value
 	})
 }
 
-func (s *sheet) notNumber(row int, c *column) error {
+func (s *sheet) notNumberError(row int, c *column) error {
 	cell := s.cell(row, c)
 	problem := fmt.Sprintf("is not a number; correct it, or pass --missing %.40s if it marks a run without a result", label.ShellWord(cell))
 	if table.HoldsNumber(cell) {
-		problem = fmt.Sprintf("does not fit the table's decimal mark %q; write all numbers in one way", s.mark)
+		problem = fmt.Sprintf("does not fit the table's decimal mark %q; write all numbers in one way", s.decimalMark)
 	}
 	return s.doc.At(s.rows[row].LineOf(c.index), fmt.Errorf("%.40q in column %d (%s) %s", cell, c.index+1, c.name, problem))
 }
 
-func (s *sheet) unknown(flag, name string) error {
-	return s.doc.At(s.first, fmt.Errorf("%s", unknownColumn(flag, name, s.names(nil))))
+func (s *sheet) unknownColumnError(flag, name string) error {
+	return s.doc.At(s.first, errors.New(unknownColumnMessage(flag, name, s.names())))
 }
 
-func unknownColumn(flag, name string, names []string) string {
+func unknownColumnMessage(flag, name string, names []string) string {
 	message := fmt.Sprintf("%s names %q, but the columns are %s", flag, name, strings.Join(names, ", "))
 	if near := nearest(name, names); near != "" {
 		message += fmt.Sprintf("; the nearest is %s", near)

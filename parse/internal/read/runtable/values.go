@@ -32,12 +32,14 @@ type valueColumn struct {
 type tally struct{ count, line int }
 
 func (t *tally) add(line int) {
-	if t.count++; t.count == 1 || line < t.line {
+	t.count++
+	if t.count == 1 || line < t.line {
 		t.line = line
 	}
 }
 
-// valueColumns weighs the columns against each other, unless the user named them.
+// valueColumns gives each value its direction and its role. Unless --value named
+// them, they are weighed against each other: beside tps, a mean latency is a detail.
 func (s *sheet) valueColumns() []*valueColumn {
 	all := group.Map(s.withRole(valueRole), s.valueColumnOf)
 	measured := group.Map(all, func(v *valueColumn) metric.Metric { return v.Metric })
@@ -54,6 +56,8 @@ func (s *sheet) valueColumns() []*valueColumn {
 	return all
 }
 
+// valueColumnOf finds a column's unit: in --value time:s, in its name as in
+// "time_us", in its cells as in "12.5 ms", or in a column of units.
 func (s *sheet) valueColumnOf(c *column) *valueColumn {
 	v, given := &valueColumn{column: c}, s.units[c.name]
 	known := c.In(given)
@@ -85,54 +89,57 @@ func hasTimeUnit(cell string) bool {
 }
 
 // sample reads a row's cell; there is none for an empty one.
-func (m *valueColumn) sample(s *sheet, row int) (sample block.Sample, present bool, err error) {
-	cell, line := s.cell(row, m.column), s.rows[row].LineOf(m.index)
-	n, ok := s.number(m.column, cell)
-	sample = m.template
+func (v *valueColumn) sample(s *sheet, row int) (sample block.Sample, present bool, err error) {
+	cell, line := s.cell(row, v.column), s.rows[row].LineOf(v.index)
+	n, ok := s.number(v.column, cell)
+	sample = v.template
 	sample.Origin = s.doc.Origin(line)
 	isDuration := sample.Unit == unit.Milliseconds
 	switch {
-	case s.isMissing(m.column, cell):
-		m.missing.add(line)
-		if sample.Excluded = sets.Missing; ok {
+	case s.isMissing(v.column, cell):
+		v.missing.add(line)
+		sample.Excluded = sets.Missing
+		if ok {
 			sample.Value = n.Value
 		} else {
 			sample.Bounds = &measure.Bounds{} // a word has no value, not even 0
 		}
 		return sample, true, nil
 	case table.IsNull(cell):
-		m.empty.add(line)
+		v.empty.add(line)
 		return sample, false, nil
 	case !ok || n.unit != "" && !isDuration:
-		return sample, false, s.notNumber(row, m.column)
-	case n.Value < 0 && (isDuration || m.Quantity == metric.Rate):
-		m.negative.add(line)
+		return sample, false, s.notNumberError(row, v.column)
+	case n.Value < 0 && (isDuration || v.Quantity == metric.Rate):
+		v.negative.add(line)
 	}
-	if sample.Value = n.Value; m.computed == nil {
+	sample.Value = n.Value
+	if v.computed == nil {
 		sample.Resolution = lex.Step(n.Plain)
 	}
-	if m.units != nil && n.unit == "" {
-		if n.unit = s.cell(row, m.units); !unit.IsTime(n.unit) {
-			return sample, false, s.doc.At(line, fmt.Errorf("%.40q in column %s is no unit of time; write one such as ms or s", n.unit, m.units.name))
+	if v.units != nil && n.unit == "" {
+		n.unit = s.cell(row, v.units)
+		if !unit.IsTime(n.unit) {
+			return sample, false, s.doc.At(line, fmt.Errorf("%.40q in column %s is no unit of time; write one such as ms or s", n.unit, v.units.name))
 		}
 	}
-	if written := cmp.Or(n.unit, m.timeUnit); written != "" {
+	if written := cmp.Or(n.unit, v.timeUnit); written != "" {
 		sample.Value, _ = unit.ToMilliseconds(sample.Value, written)
 		sample.Resolution, _ = unit.ToMilliseconds(sample.Resolution, written)
 	} else if isDuration {
-		m.unitless.add(line)
+		v.unitless.add(line)
 	}
 	return sample, true, nil
 }
 
-func (s *sheet) noteMetrics(metrics []*valueColumn) {
+func (s *sheet) noteValues(values []*valueColumn) {
 	var missing tally
 	var counts []string
-	for _, m := range metrics {
-		m.note(s)
-		if m.missing.count > 0 {
-			missing.add(m.missing.line)
-			counts = append(counts, fmt.Sprintf("%s of %s", unit.Plural(m.missing.count, "value"), m.name))
+	for _, v := range values {
+		v.noteDoubts(s)
+		if v.missing.count > 0 {
+			missing.add(v.missing.line)
+			counts = append(counts, fmt.Sprintf("%s of %s", unit.Plural(v.missing.count, "value"), v.name))
 		}
 	}
 	if counts != nil {
@@ -141,20 +148,20 @@ func (s *sheet) noteMetrics(metrics []*valueColumn) {
 	}
 }
 
-func (m *valueColumn) note(s *sheet) {
-	raise := func(line int, draft note.Draft) { s.doc.Note(line, draft.About(m.name, nil)) }
-	if m.empty.count > 0 {
-		raise(m.empty.line, note.EmptyValues.Say("%s is empty in %s, which gave no value.", m.name, unit.Plural(m.empty.count, "row")))
+func (v *valueColumn) noteDoubts(s *sheet) {
+	raise := func(line int, draft note.Draft) { s.doc.Note(line, draft.About(v.name, nil)) }
+	if v.empty.count > 0 {
+		raise(v.empty.line, note.EmptyValues.Say("%s is empty in %s, which gave no value.", v.name, unit.Plural(v.empty.count, "row")))
 	}
-	if m.negative.count > 0 {
-		raise(m.negative.line, note.NegativeValues.Say("%s is negative in %s, which no run can have measured.", m.name, unit.Plural(m.negative.count, "row")))
+	if v.negative.count > 0 {
+		raise(v.negative.line, note.NegativeValues.Say("%s is negative in %s, which no run can have measured.", v.name, unit.Plural(v.negative.count, "row")))
 	}
-	if m.unitless.count > 0 {
-		raise(s.first, note.UnitAssumed.Say("Nothing gives the unit of %s, so it was read as milliseconds.", m.name).
-			Advise(fmt.Sprintf("For another, pass --value NAME:UNIT, as in --value %s:s.", m.name)))
+	if v.unitless.count > 0 {
+		raise(s.first, note.UnitAssumed.Say("Nothing gives the unit of %s, so it was read as milliseconds.", v.name).
+			Advise(fmt.Sprintf("For another, pass --value NAME:UNIT, as in --value %s:s.", v.name)))
 	}
-	if m.template.Better == measure.Neither && m.template.Role == measure.Primary {
-		raise(s.first, note.DirectionUnknown.Say("The name %s does not tell whether more is better, so a change is neither a gain nor a loss.", m.name).
-			Advise(fmt.Sprintf("Pass --better %s=higher or --better %[1]s=lower.", m.name)))
+	if v.template.Better == measure.Neither && v.template.Role == measure.Primary {
+		raise(s.first, note.DirectionUnknown.Say("The name %s does not tell whether more is better, so a change is neither a gain nor a loss.", v.name).
+			Advise(fmt.Sprintf("Pass --better %s=higher or --better %[1]s=lower.", v.name)))
 	}
 }
