@@ -16,30 +16,32 @@ import (
 // reconnectGap is how far the two old tps figures must differ to suggest -C.
 const reconnectGap = 1.25
 
+// blocks makes a block of each run. Bare tps lines in a row, as grep leaves them,
+// share one block.
 func (r *reader) blocks() []block.Block {
 	var blocks []block.Block
 	afterBare := false
 	for _, run := range r.runs {
-		run.checkTarget()
-		block, usable := r.block(run)
+		run.abortIfShortOfTarget()
+		b, usable := r.makeBlock(run)
 		switch {
 		case !usable:
-			afterBare = afterBare && run.follows && run.bare()
+			afterBare = afterBare && run.follows && run.isBareTPS()
 			continue
-		case afterBare && run.bare() && run.follows && maps.Equal(block.Labels, blocks[len(blocks)-1].Labels):
+		case afterBare && run.isBareTPS() && run.follows && maps.Equal(b.Labels, blocks[len(blocks)-1].Labels):
 			last := &blocks[len(blocks)-1]
-			last.Samples, last.LastLine = append(last.Samples, block.Samples...), block.LastLine
+			last.Samples, last.LastLine = append(last.Samples, b.Samples...), b.LastLine
 			last.Content = fmt.Sprintf("%d tps figures", len(last.Samples))
 		default:
-			blocks = append(blocks, block)
+			blocks = append(blocks, b)
 		}
-		afterBare = run.bare()
+		afterBare = run.isBareTPS()
 	}
 	return blocks
 }
 
-// block reports false if the run holds nothing to show.
-func (r *reader) block(run *run) (block.Block, bool) {
+// makeBlock reports false if the run holds nothing to show.
+func (r *reader) makeBlock(run *run) (block.Block, bool) {
 	if run.rateLimited {
 		run.labels[label.RateLimited] = "yes"
 	}
@@ -48,12 +50,13 @@ func (r *reader) block(run *run) (block.Block, bool) {
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
 		Content: "1 run", Labels: run.labels, Samples: r.samples(run), Timelines: r.timelines(run),
 	}
-	if run.bare() {
+	if run.isBareTPS() {
 		b.Content, b.OtherRuns = "1 tps figure", true
 		return b, len(b.Samples) > 0
 	}
 	b.Run = &measure.Run{
-		Origin: r.doc.Origin(run.first), Start: run.start(), Date: dateOf(run.start()), Duration: run.duration(), RateLimited: run.rateLimited,
+		Origin: r.doc.Origin(run.first), Start: run.start(), Date: dateOf(run.start()),
+		Duration: run.duration(), RateLimited: run.rateLimited,
 		Transactions: run.succeeded(), Failed: run.count(fieldFailed), Skipped: run.count(fieldSkipped),
 		Retried: run.count(fieldRetried), Late: run.count(fieldLate),
 	}
@@ -71,17 +74,18 @@ func (r *reader) block(run *run) (block.Block, bool) {
 	case len(run.progress) > 0:
 		b.Content, b.Run.Excluded = "1 interrupted run", sets.Interrupted
 	default:
-		r.withoutResult(run)
+		r.dropEmptyRun(run)
 		return b, false
 	}
 	return b, true
 }
 
-// withoutResult deals with a run that has no figure. A few settings on their
-// own are given back, since they may be the heading of what follows.
-func (r *reader) withoutResult(run *run) {
+// dropEmptyRun deals with a run that has no figure. One that was cut short gets a
+// note. A few settings on their own, such as "number of clients: 8", are unclaimed
+// again, since they may be the heading of what follows.
+func (r *reader) dropEmptyRun(run *run) {
 	switch {
-	case run.measured():
+	case run.hasResults():
 	case run.labels["pgbench_version"] != "" || run.has(fieldProcessed) || (run.has(fieldWorkload) && run.last == len(r.doc.Lines)-1):
 		r.doc.Note(run.last, note.Truncated.Say("The output of this run ends before its tps and latency, so it is not counted.").
 			Advise("Let pgbench finish, and save all of its standard output."))
@@ -114,7 +118,8 @@ func (r *reader) sample(m metric.Metric, role measure.Role, labels measure.Label
 	return sample
 }
 
-// rolesOf lets the mean latency count where the throughput is pinned or unknown. Otherwise it only restates that.
+// rolesOf makes the tps the result, and the mean latency, which only restates it, a
+// detail. Where -R pins the throughput or it is unknown, they change places.
 func rolesOf(freeThroughput bool) (tps, latency measure.Role) {
 	if freeThroughput {
 		return measure.Primary, measure.Detail
@@ -152,6 +157,7 @@ func (r *reader) samples(run *run) []block.Sample {
 	return samples
 }
 
+// statementSamples labels each latency as in "2: SELECT 1;". A command such as \set is setup.
 func (r *reader) statementSamples(s *script, labels measure.Labels) []block.Sample {
 	var samples []block.Sample
 	for n, st := range s.statements {

@@ -28,7 +28,8 @@ func timelineOf(b *block.Block, m metric.Metric) measure.Timeline {
 	return measure.Timeline{}
 }
 
-// notePace raises at most one stall and one warm-up for a run: from its log if that shows one, else from its progress lines.
+// notePace raises at most one stall and one warm-up for a run: from its log if
+// that shows one, else from its progress lines.
 func (in *invocation) notePace(skipped bool) {
 	type witness struct {
 		course  pace.Course
@@ -37,7 +38,8 @@ func (in *invocation) notePace(skipped bool) {
 	}
 	var witnesses []witness
 	if in.log != nil {
-		witnesses = append(witnesses, witness{in.log.Course(), timelineOf(in.log.block(), metric.TransactionLatency.Figure("p50")), in.log.origin().Source})
+		medians := timelineOf(in.log.block(), metric.TransactionLatency.Figure("p50"))
+		witnesses = append(witnesses, witness{in.log.Course(), medians, in.log.origin().Source})
 	}
 	if tps := timelineOf(in.progress, metric.TPS); len(tps.Points) > 0 {
 		witnesses = append(witnesses, witness{pace.FromTimeline(tps), timelineOf(in.progress, metric.LatencyAvg), tps.Source})
@@ -45,7 +47,7 @@ func (in *invocation) notePace(skipped bool) {
 	throttled := in.block.Run != nil && in.block.Run.RateLimited
 	for _, w := range witnesses {
 		if stalls := w.course.Stalls(); len(stalls) > 0 {
-			unexplained := in.log != nil && w.source == in.log.origin().Source && in.log.hasUnexplained(w.course.Pauses)
+			unexplained := in.log != nil && w.source == in.log.origin().Source && in.log.hasUnexplainedPause(w.course.Pauses)
 			in.file.Notes = append(in.file.Notes, pace.StallNote(stalls, w.source, throttled, unexplained))
 			break
 		}
@@ -62,8 +64,9 @@ func (in *invocation) notePace(skipped bool) {
 	}
 }
 
-// hasUnexplained reports whether a pause is far longer than any transaction, in a log that would show one.
-func (r *loggedRun) hasUnexplained(pauses []pace.Span) bool {
+// hasUnexplainedPause reports whether a pause is over twice as long as the slowest
+// transaction, in a log that holds them all. The server cannot have caused that.
+func (r *loggedRun) hasUnexplainedPause(pauses []pace.Span) bool {
 	longest := r.block().Distributions[0].Max
 	return longest != nil && !r.Sampled() && r.Whole.Failed == 0 && r.Restarts == 0 &&
 		slices.ContainsFunc(pauses, func(pause pace.Span) bool { return pause.Length() > 2**longest })

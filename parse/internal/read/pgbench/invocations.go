@@ -22,7 +22,8 @@ type invocation struct {
 	log      *loggedRun
 }
 
-// invocationsIn lists the runs that pgbench printed, and its lone tps figures.
+// invocationsIn lists the runs that pgbench printed, and its bare tps figures. The
+// progress lines in a companion, as in run1.err beside run1.out, go to its leader's runs.
 func invocationsIn(files []*block.File) []*invocation {
 	var all []*invocation
 	byFile := map[*block.File][]*invocation{}
@@ -53,9 +54,12 @@ func invocationsIn(files []*block.File) []*invocation {
 	return all
 }
 
-// joinStandardError settles what output without a summary means. Beside its
-// summary, as run1.err beside run1.out, it is a part of that run, and an abort in it
-// counts. Alone, it is a run that was interrupted, or the abort of one that cannot be told.
+// joinStandardError settles what output without a summary means. It returns the
+// notes that belong to no run.
+//
+//	run1.err with an abort, beside run1.out   that run is excluded
+//	errors.txt with an abort, among results   a note, since it is unclear whose it is
+//	progress lines that no summary goes with  a note that the run was interrupted
 func joinStandardError(files []*block.File) (loose []measure.Note) {
 	hasResults := slices.ContainsFunc(files, func(f *block.File) bool { return f.Kind() == block.Results })
 	for _, file := range files {
@@ -64,21 +68,24 @@ func joinStandardError(files []*block.File) (loose []measure.Note) {
 		case aborted && file.Leader != nil:
 			file.Leader.Excluded = sets.Aborted
 		case aborted && hasResults && file.Kind() == block.Progress:
-			loose = append(loose, note.LooseErrors.Say("This file reports an aborted run, but it is not clear which measurement that spoils. None was left out for it.").
+			loose = append(loose, note.LooseErrors.Say("This file reports an aborted run, "+
+				"but it is not clear which measurement that spoils. None was left out for it.").
 				At(measure.Origin{Source: file.Source, Line: file.Blocks[0].FirstLine}))
 		}
 		for _, b := range file.Blocks {
 			if file.Leader == nil && b.Run != nil && b.Run.Excluded == sets.Interrupted {
 				file.Notes = append(file.Notes, note.Truncated.Say("Progress lines end without a result, so this run is shown but not counted.").
-					Advise("Let pgbench finish, and save its standard output as well as its standard error.").At(measure.Origin{Source: file.Source, Line: b.LastLine}))
+					Advise("Let pgbench finish, and save its standard output as well as its standard error.").
+					At(measure.Origin{Source: file.Source, Line: b.LastLine}))
 			}
 		}
 	}
 	return loose
 }
 
-// shortenScriptPaths names pgbench's scripts without their folders, where that
-// confuses none within a variant: each variant may have its own copy.
+// shortenScriptPaths makes "read.sql" of both /old/read.sql and /new/read.sql, so
+// that variants with their own copies pair up. It does nothing if that would
+// confuse two scripts of files with the same labels.
 func shortenScriptPaths(files []*block.File) {
 	var named []measure.Labels
 	paths := map[[2]string]string{}

@@ -25,7 +25,7 @@ type Logs struct {
 	files       map[*block.File]*logFile
 }
 
-// NewLogs takes the options of those names.
+// NewLogs takes the values of --skip, --log-column and --percentiles.
 func NewLogs(skip time.Duration, column string, percentiles []float64) *Logs {
 	return &Logs{skip, column, percentiles, txnlog.NewReader(skip), map[*block.File]*logFile{}}
 }
@@ -44,8 +44,8 @@ type loggedRun struct {
 	files []*logFile
 	// summary is nil if the run has none.
 	summary *invocation
-	// unplaced says that its summary is probably there, but cannot be told from others.
-	unplaced bool
+	// summaryInDoubt says that its summary is probably there, but cannot be told from others.
+	summaryInDoubt bool
 	// shortThread is a file that ends long before the others, or nil.
 	shortThread *logFile
 }
@@ -82,25 +82,27 @@ func (f *logFile) await() {
 	f.noteDamage(f.log.Damage)
 }
 
-func (l *Logs) among(files []*block.File) []*logFile {
-	return group.Filter(group.Map(files, func(f *block.File) *logFile { return l.files[f] }), func(f *logFile) bool { return f != nil })
+func (l *Logs) logsAmong(files []*block.File) []*logFile {
+	logs := group.Map(files, func(f *block.File) *logFile { return l.files[f] })
+	return group.Filter(logs, func(f *logFile) bool { return f != nil })
 }
 
 // Join finishes all pgbench runs once the files have their places: it turns the
-// logs into measurements, and looks at each run's course. It returns the notes that belong to no run.
+// logs into measurements, and looks at each run's course. It returns the notes
+// that belong to no run.
 func (l *Logs) Join(files []*block.File) ([]measure.Note, error) {
-	logs := l.among(files)
+	logs := l.logsAmong(files)
 	if err := checkPooledThreads(logs); err != nil {
 		return nil, err
 	}
-	runs, invocations := loggedRuns(logs), invocationsIn(files)
+	runs, invocations := mergeThreads(logs), invocationsIn(files)
 	notes := joinStandardError(files)
 	matchLogs(runs, invocations)
 	for _, run := range runs {
 		if run.Kept.Total() == 0 && l.skip > 0 {
-			return nil, l.skipTooLong(run.files[0].Source, float64(run.End-run.Start)/1000)
+			return nil, l.skipTooLongError(run.files[0].Source, float64(run.End-run.Start)/1000)
 		}
-		run.join()
+		run.setLeader()
 		l.measureLog(run, timelinePoints(len(runs)))
 		if run.summary == nil {
 			invocations = append(invocations, &invocation{file: run.files[0].File, block: run.block(), log: run})
@@ -123,14 +125,15 @@ func (l *Logs) Join(files []*block.File) ([]measure.Note, error) {
 // timelinePoints shares out the room in a result, so that it stays small with many runs.
 func timelinePoints(runs int) int { return min(256, max(16, 8192/runs)) }
 
-func loggedRuns(logs []*logFile) []*loggedRun {
+// mergeThreads makes one run of the files of each process.
+func mergeThreads(logs []*logFile) []*loggedRun {
 	type process struct {
 		first *logFile
 		group string
 	}
 	return group.Map(group.By(logs, func(f *logFile) process { return process{f.first, f.Group} }), func(files []*logFile) *loggedRun {
 		run := &loggedRun{files: files, Log: txnlog.Merge(group.Map(files, func(f *logFile) *txnlog.Log { return f.log }))}
-		run.shortThread = shortThread(files)
+		run.shortThread = findShortThread(files)
 		for _, file := range files {
 			file.pending, file.log = nil, nil // frees the threads' counts
 		}
@@ -138,8 +141,8 @@ func loggedRuns(logs []*logFile) []*loggedRun {
 	})
 }
 
-// join makes the run's files companions of its summary, or else of its first file.
-func (r *loggedRun) join() {
+// setLeader makes the run's files companions of its summary, or else of its first file.
+func (r *loggedRun) setLeader() {
 	leader := r.files[0].File
 	if r.summary != nil {
 		leader = r.summary.file

@@ -2,6 +2,7 @@ package pgbench
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -12,7 +13,13 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// matchLogs gives each run its summary, the surest evidence first.
+// matchLogs gives each log its summary, from the same folder or else the one above.
+// It tries the surest evidence first: the name and the count of transactions
+// together, the count, the order in time, the name, and last the throughput.
+//
+//	a.txt             number of transactions actually processed: 48210
+//	b.txt             number of transactions actually processed: 51377
+//	pgbench_log.7001  51377 lines, so it belongs to b.txt
 func matchLogs(runs []*loggedRun, invocations []*invocation) {
 	summaries := map[string][]*invocation{}
 	for _, in := range invocations {
@@ -27,23 +34,24 @@ func matchLogs(runs []*loggedRun, invocations []*invocation) {
 			matchWhere(logs, summaries[path.Dir(folder)], countsAgree)
 			continue
 		}
-		matchWhere(logs, near, named, countsAgree)
+		matchWhere(logs, near, namesAgree, countsAgree)
 		matchWhere(logs, near, countsAgree)
-		matchWhere(logs, near, countsAgree, pacesAgree(0.002))
+		matchWhere(logs, near, countsAgree, throughputsAgree(0.002))
 		matchInOrder(logs, near)
-		matchWhere(logs, near, named)
-		matchWhere(logs, near, couldBePart, pacesAgree(0.05))
+		matchWhere(logs, near, namesAgree)
+		matchWhere(logs, near, couldBePart, throughputsAgree(0.05))
 		// The one log and the one summary that are left, if no name sets them apart.
 		matchWhere(logs, near, couldBePart, func(r *loggedRun, _ *invocation) bool { return r.files[0].LogPrefix == "pgbench_log" })
 		for _, run := range logs {
-			run.unplaced = run.summary == nil && slices.ContainsFunc(near, func(in *invocation) bool { return isOpen(run, in) && couldBePart(run, in) })
+			run.summaryInDoubt = run.summary == nil && slices.ContainsFunc(near, func(in *invocation) bool { return mayPair(run, in) && couldBePart(run, in) })
 		}
 	}
 }
 
 type evidence func(*loggedRun, *invocation) bool
 
-func isOpen(run *loggedRun, in *invocation) bool {
+// mayPair reports whether both are still unmatched, and not of different variants.
+func mayPair(run *loggedRun, in *invocation) bool {
 	if run.summary != nil || in.log != nil {
 		return false
 	}
@@ -59,7 +67,7 @@ func matchWhere(logs []*loggedRun, summaries []*invocation, all ...evidence) {
 			continue
 		}
 		matches := group.Filter(summaries, func(in *invocation) bool {
-			return !slices.ContainsFunc(all, func(holds evidence) bool { return !holds(run, in) }) && isOpen(run, in)
+			return !slices.ContainsFunc(all, func(holds evidence) bool { return !holds(run, in) }) && mayPair(run, in)
 		})
 		for _, in := range matches {
 			suitors[in]++
@@ -75,7 +83,9 @@ func matchWhere(logs []*loggedRun, summaries []*invocation, all ...evidence) {
 	}
 }
 
-// matchInOrder pairs by time the logs of a series of like runs, whose counts cannot tell them apart.
+// matchInOrder pairs the logs of a series of like runs, whose counts cannot tell
+// them apart, as under -t: the log that began first goes with the first summary.
+// It pairs all that are left or none.
 func matchInOrder(logs []*loggedRun, summaries []*invocation) {
 	logs = group.Filter(logs, func(r *loggedRun) bool { return r.summary == nil })
 	summaries = group.Filter(summaries, func(in *invocation) bool { return in.log == nil })
@@ -85,9 +95,10 @@ func matchInOrder(logs []*loggedRun, summaries []*invocation) {
 	slices.SortStableFunc(logs, func(a, b *loggedRun) int { return cmp.Compare(a.Start, b.Start) })
 	for i, in := range summaries {
 		first := summaries[0]
-		alike := in.file == first.file || label.Key(in.file.Labels) == label.Key(first.file.Labels) && label.Key(in.block.Labels) == label.Key(first.block.Labels)
+		alike := in.file == first.file ||
+			maps.Equal(in.file.Labels, first.file.Labels) && maps.Equal(in.block.Labels, first.block.Labels)
 		partial := (logs[i].Aggregate || logs[i].Sampled()) && couldBePart(logs[i], in)
-		if !alike || !isOpen(logs[i], in) || !countsAgree(logs[i], in) && !partial {
+		if !alike || !mayPair(logs[i], in) || !countsAgree(logs[i], in) && !partial {
 			return
 		}
 	}
@@ -96,7 +107,8 @@ func matchInOrder(logs []*loggedRun, summaries []*invocation) {
 	}
 }
 
-func named(run *loggedRun, in *invocation) bool { return run.files[0].Leader == in.file }
+// namesAgree holds if package paths took the log for a companion of the summary's file.
+func namesAgree(run *loggedRun, in *invocation) bool { return run.files[0].Leader == in.file }
 
 // processed is the summary's count of transactions, if it has one.
 func (in *invocation) processed() (int64, bool) {
@@ -117,8 +129,8 @@ func couldBePart(run *loggedRun, in *invocation) bool {
 	return known && run.Whole.Succeeded <= count
 }
 
-// pacesAgree holds if the log's throughput is within a share of the summary's.
-func pacesAgree(share float64) evidence {
+// throughputsAgree holds if the log's throughput is within a share of the summary's.
+func throughputsAgree(share float64) evidence {
 	return func(run *loggedRun, in *invocation) bool {
 		tps, known := run.Throughput()
 		printed := in.sample(metric.TPS)

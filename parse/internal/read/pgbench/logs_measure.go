@@ -13,38 +13,41 @@ import (
 
 // measureLog puts a run's distributions and timelines on its first file's block.
 func (l *Logs) measureLog(run *loggedRun, points int) {
-	block, percents, throttled := run.block(), l.percentiles, l.hasLag(run)
-	block.Distributions = []measure.Distribution{run.Latency(percents)}
+	b, percents, throttled := run.block(), l.percentiles, l.hasLag(run)
+	b.Distributions = []measure.Distribution{run.Latency(percents)}
 	if scripts := run.Scripts(); len(scripts) > 1 {
 		for i, name := range run.scriptNames(scripts) {
 			d := run.Script(scripts[i], percents)
 			d.Labels[label.Script] = name
-			block.Distributions = append(block.Distributions, d)
+			b.Distributions = append(b.Distributions, d)
 		}
 	}
 	if throttled && run.Columns > 6 {
 		service, lag := run.Throttled(percents)
-		block.Distributions = append(block.Distributions, service, lag)
+		b.Distributions = append(b.Distributions, service, lag)
 	}
-	block.Timelines = run.Timelines(points)
-	for i := range block.Distributions {
-		block.Distributions[i].Origin = run.origin()
+	b.Timelines = run.Timelines(points)
+	for i := range b.Distributions {
+		b.Distributions[i].Origin = run.origin()
 	}
-	for i := range block.Timelines {
-		block.Timelines[i].Origin, block.Timelines[i].Start = run.origin(), instant(run.Start)
+	for i := range b.Timelines {
+		b.Timelines[i].Origin, b.Timelines[i].Start = run.origin(), instantAt(run.Start)
 	}
 	run.noteCoverage()
-	run.noteInstant()
+	run.noteZeroLatencies()
 	if run.summary == nil {
-		run.standAlone(throttled)
+		run.deriveSummary(throttled)
 	} else if summary := run.summary.block.Run; summary != nil {
-		if summary.Start = instant(run.Start); summary.Date == nil && run.summary.file.Date == "" {
+		summary.Start = instantAt(run.Start)
+		if summary.Date == nil && run.summary.file.Date == "" {
 			summary.Date = dateOf(summary.Start)
 		}
 	}
 }
 
-// hasLag tells whether the run was under -R: by its summary, else by the user's word, else by a guess.
+// hasLag reports whether the run was under -R. A log's seventh column is the
+// schedule lag under -R, but the retries under --max-tries. The summary decides,
+// else --log-column, else a guess, which leaves a note.
 func (l *Logs) hasLag(run *loggedRun) bool {
 	lag, reason := run.HasLag()
 	if !run.Ambiguous() {
@@ -56,8 +59,8 @@ func (l *Logs) hasLag(run *loggedRun) bool {
 			return summary.Run.RateLimited || tries == "1"
 		}
 	}
-	if column := l.column; column != "" {
-		return column == "lag"
+	if l.column != "" {
+		return l.column == "lag"
 	}
 	taken, advice := "retries", "If the run was under -R, pass --log-column lag."
 	if lag {
@@ -67,7 +70,8 @@ func (l *Logs) hasLag(run *loggedRun) bool {
 	return lag
 }
 
-// scriptNames takes the summary's names, if they can be lined up with the log's numbers.
+// scriptNames names the scripts that a log numbers from 0. It takes the summary's
+// names if they can be lined up with the numbers, and else "1", "2" and so on.
 func (r *loggedRun) scriptNames(scripts []int) []string {
 	var printed []string
 	if r.summary != nil {
@@ -82,18 +86,22 @@ func (r *loggedRun) scriptNames(scripts []int) []string {
 	}
 	names := make([]string, len(scripts))
 	for i, number := range scripts {
-		if names[i] = strconv.Itoa(number + 1); len(printed) > scripts[len(scripts)-1] {
+		names[i] = strconv.Itoa(number + 1)
+		if len(printed) > scripts[len(scripts)-1] {
 			names[i] = printed[number]
 		}
 	}
 	return names
 }
 
-// standAlone gives a log what its summary would have said.
-func (r *loggedRun) standAlone(throttled bool) {
+// deriveSummary gives a log without a summary the run, the labels and the figures that one would have.
+func (r *loggedRun) deriveSummary(throttled bool) {
 	b := r.block()
 	b.Labels = measure.Labels{}
-	b.Run = &measure.Run{Origin: r.origin(), Start: instant(r.Start), Date: dateOf(instant(r.Start)), Duration: new(float64(r.End-r.Start) / 1000), RateLimited: throttled}
+	b.Run = &measure.Run{
+		Origin: r.origin(), Start: instantAt(r.Start), Date: dateOf(instantAt(r.Start)),
+		Duration: new(float64(r.End-r.Start) / 1000), RateLimited: throttled,
+	}
 	if throttled {
 		b.Labels[label.RateLimited] = "yes"
 	}
@@ -107,7 +115,7 @@ func (r *loggedRun) standAlone(throttled bool) {
 			b.Labels[label.Clients] = strconv.Itoa(len(r.Clients))
 		}
 	}
-	if r.unplaced {
+	if r.summaryInDoubt {
 		return // its summary's figures are counted already
 	}
 	tps, known := r.Throughput()

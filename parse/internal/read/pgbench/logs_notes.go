@@ -34,15 +34,15 @@ func (f *logFile) noteDamage(damage txnlog.Damage) {
 	})
 }
 
-// noteInstant tells of latencies of 0, once they are enough to move a percentile.
-func (r *loggedRun) noteInstant() {
+// noteZeroLatencies tells of latencies of 0, once they are enough to move a percentile.
+func (r *loggedRun) noteZeroLatencies() {
 	if count := r.Instant(); count > 0 && count*100 >= r.Kept.Succeeded {
 		r.note(note.InstantTransactions.Say("%s of this log's latencies are exactly 0.", unit.Share(float64(count)/float64(r.Kept.Succeeded))))
 	}
 }
 
-// complete reports whether the log is known to hold every transaction of its run.
-func (r *loggedRun) complete() bool {
+// isComplete reports whether the log is known to hold every transaction of its run.
+func (r *loggedRun) isComplete() bool {
 	if r.summary != nil {
 		if _, known := r.summary.processed(); known {
 			return countsAgree(r, r.summary)
@@ -51,24 +51,25 @@ func (r *loggedRun) complete() bool {
 	return !r.Aggregate && !r.Sampled() && !r.lacksClients() && r.shortThread == nil
 }
 
-// lacksClients tells that a thread's file is missing. Clients are numbered from 0.
+// lacksClients reports whether a thread's file is missing: the log has the clients
+// 0, 1, 4 and 5, or fewer clients or threads than its summary.
 func (r *loggedRun) lacksClients() bool {
 	if r.Aggregate {
-		return r.summary != nil && len(r.files) < r.summary.count("threads")
+		return r.summary != nil && len(r.files) < r.summary.numberLabel("threads")
 	}
 	n := len(r.Clients)
-	return n > 0 && (int(r.Clients[n-1]) >= n || r.summary != nil && n < r.summary.count(label.Clients))
+	return n > 0 && (int(r.Clients[n-1]) >= n || r.summary != nil && n < r.summary.numberLabel(label.Clients))
 }
 
-// count is a number that the summary printed, or 0.
-func (in *invocation) count(name string) int {
+// numberLabel is a setting that the summary printed, such as "threads", or 0.
+func (in *invocation) numberLabel(name string) int {
 	number, _ := strconv.Atoi(in.block.Labels[name])
 	return number
 }
 
 // noteCoverage says where the log is not the whole of one run.
 func (r *loggedRun) noteCoverage() {
-	if r.unplaced {
+	if r.summaryInDoubt {
 		r.note(note.UnmatchedLog.Say("It cannot be told which summary this log belongs to, so its latencies stand apart, and its throughput is not counted again."))
 	}
 	if r.Restarts > 0 {
@@ -78,13 +79,14 @@ func (r *loggedRun) noteCoverage() {
 	held, compared := unit.Plural(int(r.Whole.Succeeded), "transaction"), false
 	if r.summary != nil {
 		var count int64
-		if count, compared = r.summary.processed(); compared {
+		count, compared = r.summary.processed()
+		if compared {
 			held += fmt.Sprintf(", where %s has %s", r.summary.file.Source, unit.Grouped(count))
 		}
 	}
 	const holds = "This log holds %s. "
 	switch {
-	case r.complete():
+	case r.isComplete():
 	case compared && !couldBePart(r, r.summary):
 		r.note(note.LogDiffers.Say(holds+"They may be of different runs.", held).Advise("Give each run a folder of its own."))
 	case r.Sampled():

@@ -18,9 +18,14 @@ var (
 	logNumber    = regexp.MustCompile(`^(.+)\.(\d{1,10})$`)
 )
 
-// NameThreads finds the files that are the threads of one process, and gives them one prefix and process.
+// NameThreads waits for the logs to be read, and finds the files that are the
+// threads of one process. It sets their LogPrefix and LogProcess.
+//
+//	pgbench_log.7001    process 7001
+//	pgbench_log.7001.1  process 7001
+//	pgbench_log.7044    process 7044
 func (l *Logs) NameThreads(files []*block.File) {
-	logs := l.among(files)
+	logs := l.logsAmong(files)
 	for _, file := range logs {
 		file.await()
 	}
@@ -32,9 +37,9 @@ func (l *Logs) NameThreads(files []*block.File) {
 		name := func(f *logFile) string { return processName(logStem(f), f.log, stems) }
 		var processes [][]*logFile
 		for _, family := range group.By(folder, name) {
-			processes = append(processes, splitFamily(family)...)
+			processes = append(processes, splitIntoProcesses(family)...)
 		}
-		for _, threads := range adoptRenamed(processes) {
+		for _, threads := range joinRenamedThreads(processes) {
 			nameProcess(threads, name(threads[0]))
 		}
 	}
@@ -46,8 +51,9 @@ func logStem(f *logFile) string { return stemOf(f.Source) }
 
 func stemOf(source string) string { return logExtension.ReplaceAllString(path.Base(source), "") }
 
-// processName takes the thread off PREFIX.PID.THREAD. A prefix may end in a
-// number too, so the clients decide: thread k has none below k.
+// processName takes the thread off PREFIX.PID.THREAD. A prefix may end in a number
+// too, so the clients decide: thread k has none below k. "run.2" is a thread of
+// "run" if its clients start at 4, but a process if they start at 0.
 func processName(stem string, log *txnlog.Log, stems map[string]bool) string {
 	const mostThreads = 256
 	m := logNumber.FindStringSubmatch(stem)
@@ -65,11 +71,11 @@ func processName(stem string, log *txnlog.Log, stems map[string]bool) string {
 	return stem
 }
 
-// splitFamily parts files that are named like threads, but cannot be.
-func splitFamily(family []*logFile) [][]*logFile {
+// splitIntoProcesses parts files that are named like threads of one process, but cannot be.
+func splitIntoProcesses(family []*logFile) [][]*logFile {
 	var processes [][]*logFile
 	for _, part := range group.By(family, keeperOf) {
-		if i := slices.IndexFunc(processes, func(threads []*logFile) bool { return fits(threads, part) }); i >= 0 {
+		if i := slices.IndexFunc(processes, func(threads []*logFile) bool { return canBeOneProcess(threads, part) }); i >= 0 {
 			processes[i] = append(processes[i], part...)
 		} else {
 			processes = append(processes, part)
@@ -78,9 +84,10 @@ func splitFamily(family []*logFile) [][]*logFile {
 	return processes
 }
 
+// keeperOf is equal for the files whose counts were added up while they were read.
 func keeperOf(f *logFile) *txnlog.Log { return f.log.Keeper() }
 
-func fits(threads, part []*logFile) bool {
+func canBeOneProcess(threads, part []*logFile) bool {
 	for _, file := range part {
 		if slices.ContainsFunc(threads, func(other *logFile) bool {
 			return !other.log.Alongside(file.log) || file.log.Aggregate && logStem(other) == logStem(file)
@@ -104,8 +111,8 @@ func checkPooledThreads(logs []*logFile) error {
 	return nil
 }
 
-// shortThread finds a file that ends long before the last of its run.
-func shortThread(threads []*logFile) *logFile {
+// findShortThread finds a file that ends long before the last of its run.
+func findShortThread(threads []*logFile) *logFile {
 	last := slices.MaxFunc(threads, func(a, b *logFile) int { return cmp.Compare(a.log.End, b.log.End) })
 	if i := slices.IndexFunc(threads, func(f *logFile) bool { return f.log.EndsBefore(last.log) }); i >= 0 {
 		return threads[i]
@@ -113,9 +120,12 @@ func shortThread(threads []*logFile) *logFile {
 	return nil
 }
 
-// adoptRenamed joins files without client 0, which cannot be a whole run, to
-// the only run in their folder that they fit.
-func adoptRenamed(processes [][]*logFile) [][]*logFile {
+// joinRenamedThreads joins threads whose names do not show it. A file without
+// client 0 cannot be a whole run, so it goes to the only run in its folder that it fits.
+//
+//	first.log   clients 0 to 3
+//	second.log  clients 4 to 7, at the same time: one run with first.log
+func joinRenamedThreads(processes [][]*logFile) [][]*logFile {
 	var whole, parts [][]*logFile
 	for _, threads := range processes {
 		if slices.ContainsFunc(threads, func(f *logFile) bool { return len(f.log.Clients) == 0 || f.log.Clients[0] == 0 }) {
@@ -128,7 +138,7 @@ func adoptRenamed(processes [][]*logFile) [][]*logFile {
 	for _, part := range parts {
 		var homes []int
 		for i, threads := range whole {
-			if fits(threads, part) {
+			if canBeOneProcess(threads, part) {
 				homes = append(homes, i)
 			}
 		}

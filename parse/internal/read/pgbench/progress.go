@@ -28,7 +28,9 @@ type interval struct {
 	latency *float64
 }
 
-func (r *reader) progressLine(i int, line string) bool {
+// readProgressLine reads "progress: 5.0 s, 912.4 tps, lat 8.761 ms stddev 1.204".
+// A time that goes back starts the next run.
+func (r *reader) readProgressLine(i int, line string) bool {
 	if !progressLike.MatchString(line) {
 		return false
 	}
@@ -37,17 +39,17 @@ func (r *reader) progressLine(i int, line string) bool {
 		if !strings.Contains(line, " tps") && (r.open == nil || !r.adjacent) {
 			return false
 		}
-		r.unreadable(i)
+		r.noteUnreadable(i)
 		return true
 	}
 	next := interval{index: i, end: math.Round(newFigure(i, m[1]).value * 1000), tps: newFigure(i, m[2]).value}
 	if latency := newFigure(i, m[3]).value; m[3] != "" && (latency > 0 || next.tps > 0) {
 		next.latency = &latency
 	}
-	run := r.beforeSummary(i)
+	run := r.runInProgress(i)
 	if n := len(run.progress); n > 0 && next.end < run.progress[n-1].end {
 		run.last = run.progress[n-1].index
-		run = r.start(i)
+		run = r.startRun(i)
 	}
 	run.progress = append(run.progress, next)
 	run.rateLimited = run.rateLimited || strings.Contains(line, ", lag ")
@@ -55,7 +57,8 @@ func (r *reader) progressLine(i int, line string) bool {
 }
 
 // progressStart is when the first interval began, on the clock of the progress
-// lines. The second line gives its length, which the first does not print.
+// lines. A line prints only its end, so the second one gives the length: lines at
+// 35 s and 40 s began at 30 s.
 func (r *run) progressStart() float64 {
 	first := r.progress[0].end
 	switch {
@@ -77,11 +80,11 @@ func (r *run) start() *measure.Instant {
 	if len(r.progress) == 0 || r.progress[0].end < earliestTimestamp || r.progressStart() > math.MaxInt64/2000 {
 		return nil
 	}
-	return instant(int64(r.progressStart()) * 1000)
+	return instantAt(int64(r.progressStart()) * 1000)
 }
 
-// instant takes microseconds since 1970. It is nil for a year that no date can hold.
-func instant(microseconds int64) *measure.Instant {
+// instantAt takes microseconds since 1970. It is nil for a year that no date can hold.
+func instantAt(microseconds int64) *measure.Instant {
 	if time.UnixMicro(microseconds).UTC().Year() > 9999 {
 		return nil
 	}
@@ -100,8 +103,10 @@ func (r *reader) timelines(run *run) []measure.Timeline {
 		return nil
 	}
 	origin := r.doc.Origin(run.progress[0].index)
-	tps := measure.Timeline{Metric: metric.TPS.Name, Unit: metric.TPS.Unit, Start: run.start(), Labels: measure.Labels{}, Origin: origin}
-	latency := measure.Timeline{Metric: metric.LatencyAvg.Name, Unit: metric.LatencyAvg.Unit, Start: run.start(), Labels: measure.Labels{}, Origin: origin}
+	empty := func(m metric.Metric) measure.Timeline {
+		return measure.Timeline{Metric: m.Name, Unit: m.Unit, Start: run.start(), Labels: measure.Labels{}, Origin: origin}
+	}
+	tps, latency := empty(metric.TPS), empty(metric.LatencyAvg)
 	start, zero := run.progressStart(), 0.0
 	if run.progress[0].end >= earliestTimestamp {
 		zero = start

@@ -1,5 +1,8 @@
-// Package pgbench reads what pgbench prints to the terminal and writes to its
-// logs, from 9.x to 18, and joins these into runs.
+// Package pgbench reads what pgbench prints to the terminal, from 9.x to 18, and
+// joins it with the transaction logs that package txnlog reads.
+//
+// Read works on one file, and makes a block of each run. Logs works on all files
+// of a call: it finds each log's summary, applies --skip, and notes stalls and warm-up.
 package pgbench
 
 import (
@@ -56,28 +59,28 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		if folded == "" {
 			continue
 		}
-		if !line.Claimed && r.line(i, folded) {
+		if !line.Claimed && r.readLine(i, folded) {
 			doc.Claim(i, i)
 			r.adjacent = true
 			continue
 		}
-		r.foreignLine(i)
+		r.passForeignLine(i)
 	}
 	r.attributeLateErrors()
 	return r.blocks(), nil
 }
 
-// line reads the line at index i, and reports whether it is pgbench's.
-func (r *reader) line(i int, line string) bool {
+// readLine reads the line at index i, and reports whether it is pgbench's.
+func (r *reader) readLine(i int, line string) bool {
 	if m := banner.FindStringSubmatch(line); m != nil {
-		r.start(i).setVersions(m[1], m[2])
+		r.startRun(i).setVersions(m[1], m[2])
 		return true
 	}
 	switch {
 	case clientAbort.MatchString(line):
-		r.beforeSummary(i).abort(i, "a client was aborted")
+		r.runInProgress(i).abort(i, "a client was aborted")
 	case runAbort.MatchString(line):
-		r.closingAbort(i)
+		r.abortLastRun(i)
 	case preparation.MatchString(line), line == "done." && r.adjacent:
 		if r.open != nil && (r.open.hasSummary() || len(r.open.progress) > 0) {
 			r.open = nil
@@ -85,42 +88,43 @@ func (r *reader) line(i int, line string) bool {
 	case aside.MatchString(line):
 		return r.adjacent && (r.open != nil && !r.open.has(fieldTPS) || strings.HasPrefix(line, "pgbench: "))
 	default:
-		return r.progressLine(i, line) || r.scriptLine(i, line) || r.summaryLine(i, line)
+		return r.readProgressLine(i, line) || r.readScriptLine(i, line) || r.readSummaryLine(i, line)
 	}
 	return true
 }
 
-// foreignLine ends a summary. What comes before a summary stays open, since
-// other programs may write to the terminal while pgbench runs.
-func (r *reader) foreignLine(i int) {
+// passForeignLine ends a summary at a line that is not pgbench's. A run that has
+// only progress lines stays open, since other programs may write to the terminal meanwhile.
+func (r *reader) passForeignLine(i int) {
 	if r.open != nil && r.open.hasSummary() {
-		if r.cutAt(i) && r.open.has(fieldWorkload) && r.open.measured() && !r.open.has(fieldTPS) {
-			r.unreadable(i)
+		if r.isCutAt(i) && r.open.has(fieldWorkload) && r.open.hasResults() && !r.open.has(fieldTPS) {
+			r.noteUnreadable(i)
 		}
 		r.open = nil
 	}
 	r.adjacent = false
 }
 
-func (r *reader) start(i int) *run {
+func (r *reader) startRun(i int) *run {
 	r.open = newRun(i)
 	r.open.follows = r.adjacent
 	r.runs = append(r.runs, r.open)
 	return r.open
 }
 
-// beforeSummary returns the run for a line that is printed while a run lasts.
-func (r *reader) beforeSummary(i int) *run {
+// runInProgress returns the run for a line that is printed while a run lasts.
+func (r *reader) runInProgress(i int) *run {
 	if r.open == nil || r.open.hasSummary() {
-		return r.start(i)
+		return r.startRun(i)
 	}
 	r.open.last = i
 	return r.open
 }
 
-func (r *reader) closingAbort(i int) {
+// abortLastRun handles "Run was aborted", which pgbench prints after the summary.
+func (r *reader) abortLastRun(i int) {
 	if len(r.runs) == 0 {
-		r.start(i)
+		r.startRun(i)
 	}
 	last := r.runs[len(r.runs)-1]
 	last.abort(i, "pgbench says that its results are incomplete")
@@ -132,6 +136,9 @@ func (r *reader) closingAbort(i int) {
 
 // attributeLateErrors handles standard error that was saved after standard
 // output: errors that no summary follows belong to the summary before them.
+//
+//	tps = 5120.403312 (without initial connection time)
+//	pgbench: error: client 3 aborted in command 4 ...    aborts the run above
 func (r *reader) attributeLateErrors() {
 	for i := 1; i < len(r.runs); i++ {
 		late, before := r.runs[i], r.runs[i-1]
@@ -145,14 +152,15 @@ func (r *reader) attributeLateErrors() {
 	}
 }
 
-func (r *reader) cutAt(i int) bool {
+// isCutAt reports whether line i is the file's last, and has no line end.
+func (r *reader) isCutAt(i int) bool {
 	return r.doc.CutShort && i == len(r.doc.Lines)-1
 }
 
-// unreadable notes a line that starts like a measurement and is not used.
-func (r *reader) unreadable(i int) {
+// noteUnreadable notes a line that starts like a measurement and is not used.
+func (r *reader) noteUnreadable(i int) {
 	line := strings.TrimSpace(r.doc.Lines[i].Text)
-	if r.cutAt(i) {
+	if r.isCutAt(i) {
 		r.doc.Note(i, note.Truncated.Say("The file ends in the middle of %.80q, so that line was not used.", line).
 			Advise("Copy the file again once pgbench has finished."))
 		return

@@ -2,6 +2,7 @@ package pgbench
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -67,10 +68,10 @@ func (r *run) has(f field) bool {
 
 func (r *run) hasSummary() bool { return len(r.lines) > 0 || len(r.scripts) > 0 }
 
-func (r *run) measured() bool { return r.has(fieldTPS) || r.has(fieldLatency) || len(r.scripts) > 0 }
+func (r *run) hasResults() bool { return r.has(fieldTPS) || r.has(fieldLatency) || len(r.scripts) > 0 }
 
-// bare reports whether the run is no more than a tps line, or a pair of them.
-func (r *run) bare() bool {
+// isBareTPS reports whether the run is no more than a tps line, or a pair of them.
+func (r *run) isBareTPS() bool {
 	return len(r.lines) == 1 && r.has(fieldTPS) && len(r.progress) == 0 && len(r.scripts) == 0 &&
 		r.labels["pgbench_version"] == "" && r.aborted == ""
 }
@@ -82,17 +83,18 @@ func (r *run) count(f field) *int64 {
 	return nil
 }
 
-// checkTarget finds an abort under -t whose messages were not captured.
-func (r *run) checkTarget() {
+// abortIfShortOfTarget finds an abort under -t whose messages were not captured:
+// "actually processed: 7400/8000", with none failed or skipped.
+func (r *run) abortIfShortOfTarget() {
 	target, printed := r.figures[fieldTarget]
 	done := r.figures[fieldProcessed].value + r.figures[fieldFailed].value + r.figures[fieldSkipped].value
 	if printed && done < target.value {
-		r.abort(target.index, "it made "+strconv.FormatFloat(done, 'f', 0, 64)+" of its "+
-			strconv.FormatFloat(target.value, 'f', 0, 64)+" transactions")
+		r.abort(target.index, fmt.Sprintf("it made %.0f of its %.0f transactions", done, target.value))
 	}
 }
 
-// succeeded undoes the habit of 9.6 and 10 of counting skipped transactions on top of the target.
+// succeeded counts the transactions that completed. 9.6 and 10 count the skipped
+// ones on top of the target, so "1040/1000" with 40 skipped is 1000.
 func (r *run) succeeded() *int64 {
 	processed, target, skipped := r.count(fieldProcessed), r.count(fieldTarget), r.count(fieldSkipped)
 	if processed != nil && target != nil && skipped != nil && *processed > max(*target, *skipped) {

@@ -27,8 +27,13 @@ type statement struct {
 	latency figure
 }
 
-// scriptLine reads a line of the per-script and per-statement blocks.
-func (r *reader) scriptLine(i int, line string) bool {
+// readScriptLine reads a line of the reports on each script and each statement.
+//
+//	SQL script 1: read.sql
+//	 - latency average = 0.412 ms
+//	 - statement latencies in milliseconds and failures:
+//	         0.398           0  SELECT 1;
+func (r *reader) readScriptLine(i int, line string) bool {
 	if m := scriptHeading.FindStringSubmatch(line); m != nil {
 		r.addScript(i, workloadName(m[2]), m[1])
 		return true
@@ -48,9 +53,9 @@ func (r *reader) scriptLine(i int, line string) bool {
 		return false
 	case scriptLine.MatchString(line):
 		if !current.readFigure(i, line) {
-			r.unreadable(i)
+			r.noteUnreadable(i)
 		}
-	case !current.readStatement(i, line) && !r.endsStatement(current, i, line):
+	case !current.readStatement(i, line) && !r.joinWrappedStatement(current, i, line):
 		return false
 	}
 	r.open.last = i
@@ -66,7 +71,7 @@ func (r *reader) currentScript() *script {
 
 func (r *reader) addScript(i int, name, number string) *script {
 	if r.open == nil || (len(r.open.scripts) > 0 && (name == "" || number == "1")) {
-		r.start(i)
+		r.startRun(i)
 	}
 	added := &script{name: name, number: number, figures: map[field]figure{}}
 	r.open.scripts, r.open.last = append(r.open.scripts, added), i
@@ -94,6 +99,7 @@ func (s *script) readFigure(i int, line string) bool {
 	return m != nil || strings.Contains(value, "nan")
 }
 
+// readStatement reads "0.398 0 SELECT 1;": a latency, the counts that the heading named, and the text.
 func (s *script) readStatement(i int, line string) bool {
 	m := statementRow.FindStringSubmatch(line)
 	if s.columns == 0 || m == nil || !strings.Contains(m[1], ".") {
@@ -112,9 +118,13 @@ func (s *script) readStatement(i int, line string) bool {
 	return true
 }
 
-// endsStatement takes a line for the rest of the statement above it, if that
-// was too long for a mail and more of the report follows, or a semicolon.
-func (r *reader) endsStatement(s *script, i int, line string) bool {
+// joinWrappedStatement takes a line for the rest of a statement that a mailer wrapped.
+//
+//	0.398  0  UPDATE pgbench_tellers SET tbalance = tbalance + :delta WHERE
+//	tid = :tid;
+//
+// The line above must be full, and a semicolon or more of the report must follow.
+func (r *reader) joinWrappedStatement(s *script, i int, line string) bool {
 	const mailWidth = 70
 	if len(s.statements) == 0 || r.open.last != i-1 {
 		return false

@@ -12,15 +12,16 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
 )
 
-// skipStart replaces a summary's figures by those of the time after the skip.
-// A log has left that time out already.
+// skipStart replaces a summary's tps and mean latency by those of the time after
+// --skip. It takes them from a whole log, else from the progress lines, else from
+// an aggregate log. A log has left the skipped time out already.
 func (l *Logs) skipStart(in *invocation) error {
 	skip := l.skip.Seconds() * 1000
 	if skip == 0 || in.block.Kind == block.Log {
 		return nil
 	}
 	if run := in.block.Run; run != nil && run.Excluded == "" && run.Duration != nil && *run.Duration <= skip {
-		return l.skipTooLong(in.file.Source, *run.Duration)
+		return l.skipTooLongError(in.file.Source, *run.Duration)
 	}
 	in.trimProgress(skip)
 	if len(in.block.Samples) == 0 {
@@ -29,7 +30,7 @@ func (l *Logs) skipStart(in *invocation) error {
 	origin := measure.Origin{Source: in.file.Source, Line: in.block.FirstLine}
 	var from string
 	switch {
-	case in.log != nil && in.log.complete() && in.takeFromLog():
+	case in.log != nil && in.log.isComplete() && in.takeFromLog():
 		from = "its log"
 	case in.takeFromProgress():
 		from = "its progress lines"
@@ -58,7 +59,7 @@ func (in *invocation) trimProgress(skip float64) {
 	}
 }
 
-func (in *invocation) replace(m metric.Metric, value *float64, origin measure.Origin) {
+func (in *invocation) replaceFigure(m metric.Metric, value *float64, origin measure.Origin) {
 	if sample := in.sample(m); sample != nil && value != nil {
 		sample.Value, sample.Resolution, sample.Origin = *value, 0, origin
 	}
@@ -67,8 +68,8 @@ func (in *invocation) replace(m metric.Metric, value *float64, origin measure.Or
 func (in *invocation) takeFromLog() bool {
 	tps, known := in.log.Throughput()
 	if known {
-		in.replace(metric.TPS, &tps, in.log.origin())
-		in.replace(metric.LatencyAvg, in.log.block().Distributions[0].Mean, in.log.origin())
+		in.replaceFigure(metric.TPS, &tps, in.log.origin())
+		in.replaceFigure(metric.LatencyAvg, in.log.block().Distributions[0].Mean, in.log.origin())
 	}
 	return known
 }
@@ -80,7 +81,7 @@ func (in *invocation) takeFromProgress() bool {
 		return false
 	}
 	origin := measure.Origin{Source: tps.Source, Line: steps[0].Line}
-	in.replace(metric.TPS, new(pace.Sum(steps).Rate()), origin)
+	in.replaceFigure(metric.TPS, new(pace.Sum(steps).Rate()), origin)
 	var count, time float64
 	for i, point := range latency.Points {
 		if point.Value != nil {
@@ -89,11 +90,11 @@ func (in *invocation) takeFromProgress() bool {
 		}
 	}
 	if count > 0 {
-		in.replace(metric.LatencyAvg, new(time/count), origin)
+		in.replaceFigure(metric.LatencyAvg, new(time/count), origin)
 	}
 	return true
 }
 
-func (l *Logs) skipTooLong(source string, length float64) error {
+func (l *Logs) skipTooLongError(source string, length float64) error {
 	return fmt.Errorf("%s: --skip %s leaves nothing of this run, which covers %s; skip less", source, l.skip, unit.Duration(length))
 }

@@ -93,9 +93,10 @@ func findWording(line string) (wording, string, bool) {
 	return wording{}, "", false
 }
 
-func (r *reader) summaryLine(i int, line string) bool {
+// readSummaryLine reads a line such as "number of clients: 8" or "latency average = 1.562 ms".
+func (r *reader) readSummaryLine(i int, line string) bool {
 	if m := lateLine.FindStringSubmatch(line); m != nil {
-		run := r.summaryFor(i, fieldLate)
+		run := r.runForSummary(i, fieldLate)
 		run.labels["latency_limit"] = m[1] + "ms"
 		run.figures[fieldLate] = newFigure(i, m[2])
 		return true
@@ -111,30 +112,30 @@ func (r *reader) summaryLine(i int, line string) bool {
 	m := w.value.FindStringSubmatch(value)
 	switch {
 	case w.field == fieldTPS:
-		r.tpsLine(i, value, m)
+		r.readTPS(i, value, m)
 	case m != nil:
-		r.summaryFor(i, w.field).set(i, w, m)
+		r.runForSummary(i, w.field).setField(i, w, m)
 	case w.label != "":
 		return false
 	default:
-		r.summaryFor(i, w.field)
-		r.unreadable(i)
+		r.runForSummary(i, w.field)
+		r.noteUnreadable(i)
 	}
 	return true
 }
 
-// summaryFor returns the run that a summary line belongs to. A line that the
+// runForSummary returns the run that a summary line belongs to. A line that the
 // open run already has, or a setting after its results, starts the next.
-func (r *reader) summaryFor(i int, f field) *run {
+func (r *reader) runForSummary(i int, f field) *run {
 	run := r.open
-	if run == nil || run.has(f) || len(run.scripts) > 0 || (f <= fieldProcessed && run.measured()) {
-		run = r.start(i)
+	if run == nil || run.has(f) || len(run.scripts) > 0 || (f <= fieldProcessed && run.hasResults()) {
+		run = r.startRun(i)
 	}
 	run.lines[f], run.last = i, i
 	return run
 }
 
-func (r *run) set(i int, w wording, m []string) {
+func (r *run) setField(i int, w wording, m []string) {
 	switch w.field {
 	case fieldWorkload:
 		r.labels[w.label] = workloadName(m[1])
@@ -162,18 +163,22 @@ func (r *run) set(i int, w wording, m []string) {
 	}
 }
 
-// tpsLine reads the value of a tps line, of which m is the match or nil.
-func (r *reader) tpsLine(i int, value string, m []string) {
+// readTPS reads the value of a tps line, of which m is the match or nil. Up to
+// version 13 a run has two, and the second replaces the first.
+//
+//	tps = 5101.220871 (including connections establishing)
+//	tps = 5120.403312 (excluding connections establishing)
+func (r *reader) readTPS(i int, value string, m []string) {
 	run := r.open
-	second := run != nil && run.awaitsExcluding && (strings.Contains(value, "(e") || m == nil && r.cutAt(i))
+	second := run != nil && run.awaitsExcluding && (strings.Contains(value, "(e") || m == nil && r.isCutAt(i))
 	if second {
 		run.last, run.awaitsExcluding = i, false
 	} else {
-		run = r.summaryFor(i, fieldTPS)
+		run = r.runForSummary(i, fieldTPS)
 	}
-	if m == nil || r.cutMidNumber(i, run, m) {
+	if m == nil || r.isCutMidNumber(i, run, m) {
 		delete(run.figures, fieldTPS)
-		r.unreadable(i)
+		r.noteUnreadable(i)
 		return
 	}
 	tps := newFigure(i, m[1])
@@ -190,11 +195,11 @@ func (r *reader) tpsLine(i int, value string, m []string) {
 // tpsResolution is a little over the step of pgbench's six decimals.
 const tpsResolution = 1.5e-6
 
-// cutMidNumber tells a file that was cut from one that was typed without a
-// final line end: only the former has pgbench's own lines before the short one.
-func (r *reader) cutMidNumber(i int, run *run, m []string) bool {
+// isCutMidNumber reports whether a last line such as "tps = 51", without a line end,
+// lost digits. It did if pgbench's own lines precede it; otherwise someone typed it so.
+func (r *reader) isCutMidNumber(i int, run *run, m []string) bool {
 	verbatim := r.fullTPS || run.has(fieldWorkload) || run.has(fieldProcessed) || run.has(fieldInitialConnection)
-	return r.cutAt(i) && verbatim && m[2] == "" && lex.Step(m[1]) > tpsResolution
+	return r.isCutAt(i) && verbatim && m[2] == "" && lex.Step(m[1]) > tpsResolution
 }
 
 // workloadName gives each built-in script one name in all versions.

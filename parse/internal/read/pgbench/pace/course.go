@@ -56,13 +56,14 @@ func Sum(steps []Step) Step {
 
 func byRate(a, b Step) int { return cmp.Compare(a.Rate(), b.Rate()) }
 
-// rateAt is the rate that the run stayed at or below for a share of the time.
-func rateAt(steps []Step, share float64) float64 {
+// rateQuantile is the rate that the run stayed at or below for a share of the time.
+func rateQuantile(steps []Step, share float64) float64 {
 	left := share * Sum(steps).Length()
 	sorted := slices.Clone(steps)
 	slices.SortFunc(sorted, byRate)
 	for _, step := range sorted {
-		if left -= step.Length(); left < 0 {
+		left -= step.Length()
+		if left < 0 {
 			return step.Rate()
 		}
 	}
@@ -75,7 +76,7 @@ func rateAt(steps []Step, share float64) float64 {
 func (c Course) Thin(stretches int) []Step {
 	const standsOut = 0.25
 	var thinned []Step
-	steps := c.withoutSlivers()
+	steps := c.joinShortEnds()
 	for stretch := range slices.Chunk(steps, max(1, (len(steps)+stretches-1)/stretches)) {
 		mean, low, high := Sum(stretch).Rate(), slices.MinFunc(stretch, byRate), slices.MaxFunc(stretch, byRate)
 		from := 0
@@ -94,8 +95,8 @@ func (c Course) Thin(stretches int) []Step {
 	return thinned
 }
 
-// withoutSlivers joins a short first or last step, whose rate is mostly chance, to its neighbour.
-func (c Course) withoutSlivers() []Step {
+// joinShortEnds joins a short first or last step, whose rate is mostly chance, to its neighbour.
+func (c Course) joinShortEnds() []Step {
 	const sliver = 500 // ms
 	steps := slices.Clone(c.Steps)
 	if len(steps) > 1 && steps[0].Length() < sliver {

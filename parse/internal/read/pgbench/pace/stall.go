@@ -14,14 +14,17 @@ import (
 // stallShare is the share of the upper-quartile throughput below which an interval is stalled.
 const stallShare = 0.1
 
-// Stalls returns the stretches in which almost nothing completed. The first
-// and last steps are never judged, since they may be only partly filled.
+// Stalls returns the stretches in which almost nothing completed.
+//
+//	tps by second: 900 910 905 12 0 880 915  one stall, from 3 s to 5 s
+//
+// The first and last steps are never judged, since they may be only partly filled.
 func (c Course) Stalls() []Step {
 	if len(c.Steps) < 2 {
 		return nil
 	}
 	mean := Sum(c.Steps).Rate()
-	usual := cmp.Or(rateAt(c.Steps, 0.75), mean)
+	usual := cmp.Or(rateQuantile(c.Steps, 0.75), mean)
 	// At a low rate, some intervals are empty by chance: where n arrivals are
 	// due, with probability exp(-n). This keeps false alarms near 1% of runs.
 	due := math.Log(float64(len(c.Steps))) + 5
@@ -53,7 +56,7 @@ func (c Course) Stalls() []Step {
 // are unexplained if no transaction in the log took as long.
 func StallNote(stalls []Step, source string, rateLimited, unexplained bool) measure.Note {
 	longest := slices.MaxFunc(stalls, func(a, b Step) int { return cmp.Compare(a.Length(), b.Length()) })
-	when := fmt.Sprintf("%s, starting %s into the run", seconds(longest.Length()), seconds(longest.Start))
+	when := fmt.Sprintf("%s, starting %s into the run", formatSeconds(longest.Length()), formatSeconds(longest.Start))
 	message := "Almost nothing completed for " + when + "."
 	if len(stalls) > 1 {
 		total := 0.0
@@ -61,7 +64,7 @@ func StallNote(stalls []Step, source string, rateLimited, unexplained bool) meas
 			total += stall.Length()
 		}
 		message = fmt.Sprintf("Almost nothing completed in %s stretches, %s in all, the first %s into the run. The longest lasted %s.",
-			unit.Grouped(int64(len(stalls))), seconds(total), seconds(stalls[0].Start), when)
+			unit.Grouped(int64(len(stalls))), formatSeconds(total), formatSeconds(stalls[0].Start), when)
 	}
 	advice := "Look in the server's log for a checkpoint, a lock or slow storage at that time."
 	if !rateLimited {
@@ -74,4 +77,4 @@ func StallNote(stalls []Step, source string, rateLimited, unexplained bool) meas
 	return note.Stall.Say("%s", message).Advise(advice).At(measure.Origin{Source: source, Line: longest.Line})
 }
 
-func seconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }
+func formatSeconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }

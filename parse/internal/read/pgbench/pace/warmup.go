@@ -17,21 +17,25 @@ type WarmUp struct {
 	Speed float64
 }
 
-// WarmUp finds the first steps, two at least, that are all slower than the
-// second half of the run by both 10% and three of its deviations. They must
-// end in the first half, and cost the run 1% or more.
+// WarmUp finds a slow start.
+//
+//	tps by second: 300 600 900 905 895 900 910 900  2 s at half the later speed
+//
+// It is the first steps, two at least, that are all slower than the second half of
+// the run by both 10% and three of its deviations. They must end in the first half,
+// and cost the run 1% or more.
 func (c Course) WarmUp() (WarmUp, bool) {
 	const enoughSteps, madToStddev = 8, 1.4826
-	steps := c.withoutSlivers()
+	steps := c.joinShortEnds()
 	if len(steps) < enoughSteps {
 		return WarmUp{}, false
 	}
 	late := slices.Clone(steps[len(steps)/2:])
-	steady := rateAt(late, 0.5)
+	steady := rateQuantile(late, 0.5)
 	for i, step := range late {
 		late[i].Count = math.Abs(step.Rate()-steady) * step.Length() / 1000
 	}
-	limit := steady - max(0.1*steady, 3*madToStddev*rateAt(late, 0.5))
+	limit := steady - max(0.1*steady, 3*madToStddev*rateQuantile(late, 0.5))
 	slow := slices.IndexFunc(steps, func(s Step) bool { return s.Rate() >= limit })
 	if slow < 2 || slow > len(steps)/2 {
 		return WarmUp{}, false
@@ -62,6 +66,6 @@ func (w WarmUp) Note(source string, skipped bool) measure.Note {
 		opening = "The skip is too short. "
 	}
 	return note.WarmUp.Say("%sUntil %s, this run went at %s of its later speed, as happens while caches fill. Its figures include that time.",
-		opening, seconds(w.End), unit.Share(w.Speed)).
+		opening, formatSeconds(w.End), unit.Share(w.Speed)).
 		Advise(fmt.Sprintf("Leave it out with --skip %.0fs.", math.Ceil(w.End/1000-0.05))).At(measure.Origin{Source: source, Line: w.Line})
 }
