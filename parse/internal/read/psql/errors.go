@@ -15,8 +15,9 @@ import (
 )
 
 // PlaceErrors ties errors that were saved apart from the output, as with
-// 2>run1.err, to the timings that they spoil. It returns warnings about those
-// that it cannot, and leaves one on each file whose silence stays unexplained.
+// 2>run1.err, to the timings that they spoil. It returns a note for each file of
+// errors that it cannot place. A file that is left with an unexplained timing, one
+// without a result where others have one, gets a note too.
 func PlaceErrors(files []*block.File) []measure.Note {
 	timed := map[string][]*block.File{}
 	for _, file := range files {
@@ -40,7 +41,8 @@ func PlaceErrors(files []*block.File) []measure.Note {
 	return notes
 }
 
-// excludeSilent succeeds if the errors' sibling has exactly as many timings without a result.
+// excludeSilent excludes the timings without a result in the file beside the errors,
+// if they are exactly as many as the errors. It reports whether it did.
 //
 //	run1.out  (1 row) / Time: 4.1 ms / Time: 0.2 ms
 //	run1.err  ERROR:  division by zero               leaves out the 0.2 ms
@@ -80,7 +82,7 @@ func samplesOf(file *block.File, wanted func(*block.Sample) bool) []*block.Sampl
 func ErrorLines(doc *text.Doc) []int {
 	var numbers []int
 	for _, line := range doc.Lines {
-		if !mayFail(line.Text) {
+		if !mayBeFailure(line.Text) {
 			continue
 		}
 		// A server's log has the same words, after a prefix of its own.

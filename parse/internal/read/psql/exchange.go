@@ -31,13 +31,14 @@ type result struct {
 	time, planning, execution *figure
 }
 
-func (res *result) begun() bool {
+// hasPrinted reports whether the request printed anything but its timing.
+func (res *result) hasPrinted() bool {
 	return res.output || res.failure != "" || res.planning != nil || res.execution != nil
 }
 
-// printed records output of the current request. An error before it belonged
-// to something that was not timed.
-func (r *reader) printed(header string) *result {
+// addOutput records output of the current request, and returns its result. An
+// error before it belonged to something that was not timed.
+func (r *reader) addOutput(header string) *result {
 	res := &r.current
 	if header != "" {
 		res.header, res.setupTag, res.statistics = header, false, false
@@ -49,6 +50,13 @@ func (r *reader) printed(header string) *result {
 func (r *reader) endResult() {
 	r.results = append(r.results, r.current)
 	r.current = result{}
+}
+
+// endFinishedPlan ends a result that has its "Execution Time". Without \timing, nothing else does.
+func (r *reader) endFinishedPlan() {
+	if r.current.execution != nil {
+		r.endResult()
+	}
 }
 
 // endExchange pairs the latest input with its results, and makes their samples.
@@ -63,31 +71,35 @@ func (r *reader) endExchange() {
 		switch last := len(statements) - 1; {
 		case !repeated:
 			sent = statements[n]
-		case last >= 0 && repeats(statements[last], r.results[last], res):
+		case last >= 0 && isRepeat(statements[last], r.results[last], res):
 			sent = statements[last]
 		}
-		r.record(sent, res)
-		if res.time != nil && !res.begun() && !sent.setup && (!repeated || sent.text == "") {
+		r.addSamples(sent, res)
+		if res.time != nil && !res.hasPrinted() && !sent.setup && (!repeated || sent.text == "") {
 			r.silent = append(r.silent, res.time.index)
 		}
 	}
 	r.statements, r.results, r.current = nil, nil, result{}
 }
 
-// repeats reports whether a further result comes from the same statement, as
+// isRepeat reports whether a further result comes from the same statement, as
 // under \watch or where only the first echo was kept.
-func repeats(sent statement, first, next result) bool {
+func isRepeat(sent statement, first, next result) bool {
 	if next.header != "" {
 		return next.header == first.header
 	}
 	return !sent.setup || next.failure != ""
 }
 
-// requests returns the statements as the server got them. Where they do not
-// match the results one by one, those of the last line count as one request.
+// requests returns the statements as the server got them. Where they do not match
+// the results one by one, only the last input counts, and if need be as one request,
+// which is how psql -c sends it.
+//
+//	SET jit = off; SELECT f(); SELECT g();
+//	Time: 12.480 ms                         one request, "SELECT f(); SELECT g()"
 func (r *reader) requests() []statement {
 	all := r.statements
-	if len(all) <= 1 || len(all) == len(r.results) || len(all) < len(r.results) && r.results[0].begun() {
+	if len(all) <= 1 || len(all) == len(r.results) || len(all) < len(r.results) && r.results[0].hasPrinted() {
 		return all
 	}
 	first := len(all) - 1
@@ -109,14 +121,16 @@ func (r *reader) requests() []statement {
 	return []statement{{text: strings.Join(texts, "; ")}}
 }
 
-func (r *reader) record(sent statement, res result) {
+// addSamples makes a sample of each time in a result. Its name is the statement,
+// else the remark beside the timing, else the result's header.
+func (r *reader) addSamples(sent statement, res result) {
 	setup := sent.setup || sent.text == "" && (res.setupTag || res.statistics || housekeeping.MatchString(res.header))
 	add := func(m metric.Metric, role measure.Role, f *figure) {
 		if f == nil {
 			return
 		}
 		sample := block.NewSample(m, role, measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)})
-		sample.Unechoed, sample.Silent = sent.text == "", !res.begun()
+		sample.Unechoed, sample.Silent = sent.text == "", !res.hasPrinted()
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
 			sample.Labels[label.Benchmark] = name
 		}

@@ -25,8 +25,12 @@ var (
 	sqlSign = regexp.MustCompile(`^[A-Z]{4,} .*[^A-Z ]|(?i)^(select|insert|update|delete|explain|with)\b.*(\w\(|[*=]|\bfrom \S+$)`)
 )
 
-// prompted reads what was typed at a prompt.
-func (r *reader) prompted(i int) (int, bool) {
+// readPrompted reads what was typed at a prompt. Prose has arrows too, so after "=>"
+// a statement or a command must follow.
+//
+//	bench=# SELECT count(*)
+//	bench-# FROM t;          one statement
+func (r *reader) readPrompted(i int) (int, bool) {
 	if !strings.Contains(r.lines[i], "=") {
 		return i, false
 	}
@@ -41,21 +45,23 @@ func (r *reader) prompted(i int) (int, bool) {
 	}
 	r.verbatim = true
 	last := i
-	if !r.meta(i, typed) && typed != "" {
+	if !r.readMetaCommand(i, typed) && typed != "" {
 		var split splitter
-		last = r.gather(&split, i, typed, true)
+		last = r.gatherStatement(&split, i, typed, true)
 		r.endExchange()
-		r.input(i, last, split.finish())
+		r.addStatements(i, last, split.finish())
 	}
 	r.doc.Claim(i, last)
 	r.take(i, last)
 	return last, true
 }
 
-// echoed reads a statement or a backslash command that -e or -a printed.
-func (r *reader) echoed(i int) (int, bool) {
+// readEchoed reads a statement or a backslash command that -e or -a printed. With no
+// prompt to mark it, a statement must end in a semicolon, or else look like SQL and
+// have more lines right below: "select count(*) from t" does, "select one of them" does not.
+func (r *reader) readEchoed(i int) (int, bool) {
 	line := r.lines[i]
-	if r.meta(i, line) {
+	if r.readMetaCommand(i, line) {
 		r.take(i, i)
 		return i, true
 	}
@@ -63,8 +69,8 @@ func (r *reader) echoed(i int) (int, bool) {
 		return i, false
 	}
 	var split splitter
-	last := r.gather(&split, i, line, false)
-	if split.unfinished() && (!sqlSign.MatchString(line) || !r.free(last+1) || r.lines[last+1] == "") {
+	last := r.gatherStatement(&split, i, line, false)
+	if split.unfinished() && (!sqlSign.MatchString(line) || !r.isFree(last+1) || r.lines[last+1] == "") {
 		r.noStatementBefore = last
 		return i, false
 	}
@@ -74,38 +80,39 @@ func (r *reader) echoed(i int) (int, bool) {
 		split.feed(line)
 		r.noStatementBefore, last = last, i
 	}
-	if len(r.results) > 0 || r.current.begun() || r.inputEnd != i-1 {
+	if len(r.results) > 0 || r.current.hasPrinted() || r.inputEnd != i-1 {
 		r.endExchange()
 	}
-	r.input(i, last, split.finish())
+	r.addStatements(i, last, split.finish())
 	r.take(i, last)
 	return last, true
 }
 
+// startsStatement is true of "explain select 1", and false of "explain the difference".
 func startsStatement(line string) bool {
 	return statementStart.MatchString(line) && !prose.MatchString(line)
 }
 
-// meta reads a backslash command. All but \copy leave the last statement in
+// readMetaCommand reads a backslash command. All but \copy leave the last statement in
 // force, which is what \g and \watch repeat.
-func (r *reader) meta(i int, line string) bool {
+func (r *reader) readMetaCommand(i int, line string) bool {
 	switch {
 	case !metaCommand.MatchString(line):
 		return false
 	case strings.HasPrefix(line, `\copy `):
 		r.endExchange()
-		r.input(i, i, []string{strings.TrimSuffix(line, ";")})
+		r.addStatements(i, i, []string{strings.TrimSuffix(line, ";")})
 	case runsUnseen.MatchString(line):
 		r.endExchange()
 	}
 	return true
 }
 
-// gather feeds split the statement that starts on line first, and returns its last line.
-func (r *reader) gather(split *splitter, first int, start string, prompted bool) int {
+// gatherStatement feeds split the statement that starts on line first, and returns its last line.
+func (r *reader) gatherStatement(split *splitter, first int, start string, prompted bool) int {
 	split.feed(start)
 	last := first
-	for split.unfinished() && r.free(last+1) {
+	for split.unfinished() && r.isFree(last+1) {
 		line := r.lines[last+1]
 		if at := continuation.FindStringIndex(line); prompted && at != nil {
 			line = line[at[1]:]
@@ -124,12 +131,12 @@ func (r *reader) endsInput(i int, nested bool) bool {
 	if r.isTiming(i) || prompt.MatchString(line) || failure.MatchString(line) || textPlanTime.MatchString(line) {
 		return true
 	}
-	isHeader := r.free(i+1) && rule.MatchString(r.lines[i+1])
-	isTag := tag.MatchString(line) && r.free(i+1) && r.isTiming(i+1)
+	isHeader := r.isFree(i+1) && rule.MatchString(r.lines[i+1])
+	isTag := tag.MatchString(line) && r.isFree(i+1) && r.isTiming(i+1)
 	return !nested && (line == "" || isHeader || isTag || isChatter(line) || planStart.MatchString(line) || notice.MatchString(line))
 }
 
-func (r *reader) input(first, last int, texts []string) {
+func (r *reader) addStatements(first, last int, texts []string) {
 	for _, sql := range texts {
 		r.statements = append(r.statements, statement{text: sql, index: first, setup: isSetup(sql)})
 	}

@@ -26,9 +26,9 @@ var (
 // maxMessageLines bounds the search for the timing that ends an error's details.
 const maxMessageLines = 50
 
-// table reads an aligned result whose header is line i.
-func (r *reader) table(i int) (int, bool) {
-	if !r.free(i+1) || !rule.MatchString(r.lines[i+1]) {
+// readTable reads an aligned result whose header is line i.
+func (r *reader) readTable(i int) (int, bool) {
+	if !r.isFree(i+1) || !rule.MatchString(r.lines[i+1]) {
 		return i, false
 	}
 	header := r.lines[i]
@@ -39,26 +39,25 @@ func (r *reader) table(i int) (int, bool) {
 		return i, false
 	}
 	isPlan := strings.Contains(strings.ToLower(header), "plan") || strings.Contains(header, "explain")
-	if r.current.execution != nil {
-		r.endResult()
-	}
-	r.printed(columnGap.ReplaceAllString(header, ", "))
+	r.endFinishedPlan()
+	r.addOutput(columnGap.ReplaceAllString(header, ", "))
 	for row := i + 2; isPlan && row <= last; row++ {
-		r.planTimes(row)
+		r.readPlanTimes(row)
 	}
 	r.take(i, last)
 	return last, true
 }
 
-// tableEnd finds the footer that follows the rule at line top, or else the last row.
+// tableEnd finds the footer, such as "(3 rows)", that follows the rule at line top,
+// or else the last row that is padded as psql pads them.
 func (r *reader) tableEnd(top int) (last int, hasFooter bool) {
 	last = top
-	for i := top + 1; r.free(i); i++ {
+	for i := top + 1; r.isFree(i); i++ {
 		line, padded := r.lines[i], r.indent(i) > r.indent(top)
 		switch {
 		case footer.MatchString(line):
 			return i, true
-		case line == "" && !padded && (!r.free(i+1) || !footer.MatchString(r.lines[i+1])),
+		case line == "" && !padded && (!r.isFree(i+1) || !footer.MatchString(r.lines[i+1])),
 			rule.MatchString(line), !padded && (prompt.MatchString(line) || r.isTiming(i)):
 			return last, false
 		case padded && last == i-1 && !r.isTiming(i):
@@ -68,8 +67,13 @@ func (r *reader) tableEnd(top int) (last int, hasFooter bool) {
 	return last, false
 }
 
-// shortOutput reads a command tag, or the footer of a result that is not aligned.
-func (r *reader) shortOutput(i int) (int, bool) {
+// readTagOrFooter reads a command tag such as "INSERT 0 5", or the footer of a result
+// that is not aligned. The footer's count leads back to the header.
+//
+//	id|total
+//	7|1250
+//	(1 row)   the header "id, total"
+func (r *reader) readTagOrFooter(i int) (int, bool) {
 	if line := r.lines[i]; line[0] != '(' && line != strings.ToUpper(line) {
 		return i, false // tags are in capitals; this spares prose the expressions
 	}
@@ -77,7 +81,7 @@ func (r *reader) shortOutput(i int) (int, bool) {
 		name := m[1] + m[2] + m[3]
 		// The COMMIT that ends a request of several statements does not make it setup.
 		if setup := isSetup(name); !setup || r.current.header == "" || r.current.setupTag {
-			r.printed(name).setupTag = setup
+			r.addOutput(name).setupTag = setup
 		}
 		r.take(i, i)
 		return i, true
@@ -87,24 +91,24 @@ func (r *reader) shortOutput(i int) (int, bool) {
 		return i, false
 	}
 	header := ""
-	if rows, err := strconv.Atoi(m[1]); err == nil && rows < len(r.loose) {
-		top := len(r.loose) - rows - 1
-		header = r.lines[r.loose[top]]
-		r.take(r.loose[top], i)
-		r.loose = r.loose[:top]
+	if rows, err := strconv.Atoi(m[1]); err == nil && rows < len(r.unknown) {
+		top := len(r.unknown) - rows - 1
+		header = r.lines[r.unknown[top]]
+		r.take(r.unknown[top], i)
+		r.unknown = r.unknown[:top]
 		if strings.Trim(header, "-+─┼┌┬┐├┤└┴┘") == "" || strings.IndexAny(header, "|│") == 0 {
 			header = r.boxedHeader()
 		}
 	}
 	r.takeRows()
-	r.printed(columnGap.ReplaceAllString(header, ", "))
+	r.addOutput(columnGap.ReplaceAllString(header, ", "))
 	r.take(i, i)
 	return i, true
 }
 
-// boxedHeader finds the header of a table with a frame: its first line of cells.
+// boxedHeader finds the header of a table with a frame: its first line of cells, as in "│ count │".
 func (r *reader) boxedHeader() string {
-	for _, i := range r.loose {
+	for _, i := range r.unknown {
 		if strings.IndexAny(r.lines[i], "|│") == 0 {
 			return strings.Trim(r.lines[i], "|│ ")
 		}
@@ -112,11 +116,11 @@ func (r *reader) boxedHeader() string {
 	return ""
 }
 
-// message reads an error or a notice.
-func (r *reader) message(i int) (int, bool) {
+// readMessage reads an error or a notice.
+func (r *reader) readMessage(i int) (int, bool) {
 	line := r.lines[i]
 	var at []int
-	if mayFail(line) {
+	if mayBeFailure(line) {
 		at = failure.FindStringIndex(line)
 	}
 	if at == nil || isNoticeText(line[:at[1]]) {
@@ -126,9 +130,7 @@ func (r *reader) message(i int) (int, bool) {
 		r.take(i, i)
 		return i, true
 	}
-	if r.current.execution != nil {
-		r.endResult()
-	}
+	r.endFinishedPlan()
 	if r.current.failure == "" {
 		r.current.failure = line
 	}
@@ -137,16 +139,23 @@ func (r *reader) message(i int) (int, bool) {
 	return last, true
 }
 
-func mayFail(line string) bool { return hasColon(line) || strings.Contains(line, "connection") }
+// mayBeFailure is quick, and true of every line that the expression failure matches.
+func mayBeFailure(line string) bool { return hasColon(line) || strings.Contains(line, "connection") }
 
-// isNoticeText reports whether the word for an error is only quoted by a notice.
+// isNoticeText reports whether the word for an error is only quoted, as in "NOTICE: ERROR: retrying".
 func isNoticeText(start string) bool {
 	return strings.Contains(start, "NOTICE: ") || strings.Contains(start, "WARNING: ") || strings.Contains(start, "INFO: ")
 }
 
-// messageEnd finds the end of an error's details, which may be any text, by the timing that follows.
+// messageEnd finds the last line of an error. Its details may be any text, so they
+// count only if a timing follows them.
+//
+//	ERROR:  syntax error at or near "FORM"
+//	LINE 1: SELECT * FORM t;
+//	                 ^                      the last line
+//	Time: 0.210 ms
 func (r *reader) messageEnd(first int) int {
-	for i := first + 1; r.free(i) && i <= first+maxMessageLines; i++ {
+	for i := first + 1; r.isFree(i) && i <= first+maxMessageLines; i++ {
 		line := r.lines[i]
 		if r.isTiming(i) {
 			return i - 1

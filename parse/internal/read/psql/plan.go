@@ -15,25 +15,23 @@ var (
 	jsonPlanTime = regexp.MustCompile(`"(Planning Time|Execution Time|Total Runtime)" ?: ?([^,} +]*)`)
 )
 
-// plan reads a plan that is not in an aligned table, or one of its times alone.
-func (r *reader) plan(i int) (int, bool) {
+// readPlan reads a plan that is not in an aligned table, or one of its times alone.
+func (r *reader) readPlan(i int) (int, bool) {
 	first := i
-	for r.free(first+1) && first < i+2 && jsonOpening.MatchString(r.lines[first]) {
+	for r.isFree(first+1) && first < i+2 && jsonOpening.MatchString(r.lines[first]) {
 		first++
 	}
 	if line := r.lines[first]; !strings.ContainsAny(line, "=:Q") || !planStart.MatchString(line) {
-		return i, r.planTimes(i)
+		return i, r.readPlanTimes(i)
 	}
-	if r.current.execution != nil {
-		r.endResult()
-	}
-	r.printed("QUERY PLAN")
+	r.endFinishedPlan()
+	r.addOutput("QUERY PLAN")
 	last := first
-	for r.free(last+1) && r.continuesPlan(last+1, i) {
+	for r.isFree(last+1) && r.continuesPlan(last+1, i) {
 		last++
 	}
 	for row := first; row <= last; row++ {
-		r.planTimes(row)
+		r.readPlanTimes(row)
 	}
 	r.take(i, last)
 	return last, true
@@ -47,8 +45,12 @@ func (r *reader) continuesPlan(i, first int) bool {
 	return r.indent(i) > r.indent(first) || planPart.MatchString(line) || textPlanTime.MatchString(line)
 }
 
-// planTimes records the times of EXPLAIN ANALYZE on line i, and reports whether it has any.
-func (r *reader) planTimes(i int) bool {
+// readPlanTimes records the times of EXPLAIN ANALYZE on line i, and reports whether
+// it has any. A time that the result already has starts the next one.
+//
+//	Execution Time: 12.480 ms
+//	"Execution Time": 12.480
+func (r *reader) readPlanTimes(i int) bool {
 	if !strings.Contains(r.lines[i], "ime") {
 		return false
 	}
@@ -57,9 +59,9 @@ func (r *reader) planTimes(i int) bool {
 		matches = append(matches, m)
 	}
 	for _, m := range matches {
-		time, readable := r.planFigure(i, m[2])
+		time, readable := r.parsePlanTime(i, m[2])
 		if !readable {
-			r.unreadable(i)
+			r.noteUnreadable(i)
 			continue
 		}
 		isPlanning := strings.HasPrefix(m[1], "Planning")
@@ -78,14 +80,15 @@ func (r *reader) planTimes(i int) bool {
 	return len(matches) > 0
 }
 
-func (r *reader) planFigure(i int, value string) (*figure, bool) {
+// parsePlanTime reads "12.480 ms" or "12.480". It refuses a number that the end of the file may have cut.
+func (r *reader) parsePlanTime(i int, value string) (*figure, bool) {
 	m := textValue.FindStringSubmatch(value)
 	switch {
 	case m == nil:
 		return nil, false
 	case m[2] != "":
 		return newFigure(i, m[1], m[2])
-	case r.doc.CutShort && i == len(r.lines)-1 && strings.HasSuffix(r.lines[i], value) && !exactNumber.MatchString(value):
+	case r.isCutAt(i) && strings.HasSuffix(r.lines[i], value) && !exactNumber.MatchString(value):
 		return nil, false
 	}
 	// JSON and YAML have no unit.

@@ -1,5 +1,17 @@
 // Package psql reads the output of psql's \timing and of EXPLAIN ANALYZE, from
 // scripts, from transcripts and from lines that were picked by hand.
+//
+//	SELECT count(*) FROM t;
+//	 count
+//	-------
+//	  1000
+//	(1 row)
+//
+//	Time: 12.480 ms
+//
+// This is one exchange: some input, and the results that follow it. It gives a time
+// with the statement as its label "benchmark". Where psql did not echo the
+// statement, the label is the result's header, "count".
 package psql
 
 import (
@@ -35,40 +47,43 @@ type reader struct {
 	doc *text.Doc
 	// lines are the doc's, with white space folded.
 	lines []string
-	// mine marks the lines that this reader understands.
-	mine []bool
+	// taken marks the lines that this reader understands.
+	taken []bool
 	// statements are the latest input, and results what it has yielded so far.
 	statements []statement
 	results    []result
 	current    result
-	// loose are the unrecognized lines just before this one, which may yet turn out to be rows.
-	loose []int
+	// unknown are the unrecognized lines just before this one, which may yet turn out to be rows.
+	unknown []int
 	// inputEnd is the last line of the latest input.
 	inputEnd int
 	// noStatementBefore keeps a search for the end of a statement from being repeated.
 	noStatementBefore int
 	// verbatim says that the text was written by psql rather than picked from its output.
-	verbatim     bool
-	afterPgbench bool
-	sawOutput    bool
-	silent       []int
-	samples      map[int][]block.Sample
+	verbatim bool
+	// besidePgbench says that the file also holds pgbench's output.
+	besidePgbench bool
+	// sawOutput says that some request printed a result, and silent has the timings of those that did not.
+	sawOutput bool
+	silent    []int
+	// samples are keyed by the line of their figure.
+	samples map[int][]block.Sample
 }
 
 // Read returns the timings in the lines that are still unclaimed, a block for
 // each stretch that no foreign line interrupts. Damage is reported in doc's notes.
 func Read(doc *text.Doc) ([]block.Block, error) {
-	r := &reader{doc: doc, mine: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, inputEnd: -1}
+	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, inputEnd: -1}
 	for _, line := range doc.Lines {
 		folded := strings.Join(strings.Fields(line.Text), " ")
 		r.lines = append(r.lines, folded)
-		r.afterPgbench = r.afterPgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
+		r.besidePgbench = r.besidePgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
 	}
 	for i := 0; i < len(r.lines); i++ {
 		if doc.ChangesVoice(i) {
 			r.endExchange()
 		}
-		i = r.step(i)
+		i = r.readAt(i)
 	}
 	r.endExchange()
 	if len(r.samples) == 0 {
@@ -78,30 +93,34 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 	return r.blocks(), nil
 }
 
-// step reads what starts at line i, and returns its last line.
-func (r *reader) step(i int) int {
+// readAt reads what starts at line i, and returns its last line.
+func (r *reader) readAt(i int) int {
 	line := r.lines[i]
 	switch {
 	case line == "":
 	case r.doc.Lines[i].Claimed:
 		if r.doc.Lines[i].Statistics {
-			r.printed("").statistics = true
+			r.addOutput("").statistics = true
 		}
 	case len(line) < longestChatter && isChatter(line):
 		r.verbatim = true
 		r.doc.Claim(i, i)
 		r.take(i, i)
 	default:
-		for _, read := range [...]func(int) (int, bool){r.prompted, r.table, r.plan, r.message, r.timing, r.shortOutput, r.echoed} {
+		// Each returns the last line of what starts at i, and whether it understood that.
+		readers := [...]func(int) (int, bool){
+			r.readPrompted, r.readTable, r.readPlan, r.readMessage, r.readTiming, r.readTagOrFooter, r.readEchoed,
+		}
+		for _, read := range readers {
 			if last, understood := read(i); understood {
-				r.loose = r.loose[:0]
+				r.unknown = r.unknown[:0]
 				return last
 			}
 		}
-		r.loose = append(r.loose, i)
+		r.unknown = append(r.unknown, i)
 		return i
 	}
-	r.loose = r.loose[:0]
+	r.unknown = r.unknown[:0]
 	return i
 }
 
@@ -109,18 +128,22 @@ func (r *reader) step(i int) int {
 // measurement, since SQL and tables occur in other texts too.
 func (r *reader) take(first, last int) {
 	for i := first; i <= last; i++ {
-		r.mine[i] = true
+		r.taken[i] = true
 	}
 }
 
-// free reports whether there is a line i that no other reader has claimed.
-func (r *reader) free(i int) bool { return i < len(r.lines) && !r.doc.Lines[i].Claimed }
+// isFree reports whether there is a line i that no other reader has claimed.
+func (r *reader) isFree(i int) bool { return i < len(r.lines) && !r.doc.Lines[i].Claimed }
+
+// isCutAt reports whether line i is the file's last, and has no line end.
+func (r *reader) isCutAt(i int) bool { return r.doc.CutShort && i == len(r.lines)-1 }
 
 func (r *reader) indent(i int) int {
 	line := r.doc.Lines[i].Text
 	return len(line) - len(strings.TrimLeft(line, " \t\u00a0"))
 }
 
+// blocks claims the lines that were taken, and cuts them into blocks at each foreign line.
 func (r *reader) blocks() []block.Block {
 	var blocks []block.Block
 	var b block.Block
@@ -142,7 +165,7 @@ func (r *reader) blocks() []block.Block {
 			end()
 		}
 		switch {
-		case r.mine[i]:
+		case r.taken[i]:
 			r.doc.Claim(i, i)
 			if b.FirstLine == 0 {
 				b.FirstLine = line.Number
@@ -156,11 +179,11 @@ func (r *reader) blocks() []block.Block {
 	return blocks
 }
 
-// unreadable notes a line that starts like a measurement and is not used.
-func (r *reader) unreadable(i int) {
+// noteUnreadable notes a line that starts like a measurement and is not used.
+func (r *reader) noteUnreadable(i int) {
 	r.doc.Claim(i, i)
 	r.take(i, i)
-	if r.doc.CutShort && i == len(r.lines)-1 {
+	if r.isCutAt(i) {
 		r.doc.Note(i, note.Truncated.Say("The file ends in the middle of %.80q, so that line was not used.", r.lines[i]).
 			Advise("Copy the file again once psql has finished."))
 		return

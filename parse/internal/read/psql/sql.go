@@ -20,6 +20,10 @@ var (
 
 // isSetup reports whether a request, or a command tag, only prepares or
 // observes the benchmark.
+//
+//	SET work_mem = '64MB'        setup
+//	SELECT * FROM pg_stat_io     setup
+//	SET jit = off; SELECT f(1)   not setup
 func isSetup(request string) bool {
 	var split splitter
 	split.feed(request)
@@ -64,19 +68,19 @@ func (s *splitter) feed(line string) {
 	for at := 0; at < len(line); {
 		switch {
 		case s.quote != "":
-			at += s.quoted(line[at:])
+			at += s.feedQuoted(line[at:])
 		case s.comments > 0:
-			at += s.commented(line[at:])
+			at += s.feedComment(line[at:])
 		default:
 			s.escapes = at > 0 && (line[at-1] == 'E' || line[at-1] == 'e') && line[at] == '\''
-			at += s.plain(line[at:])
+			at += s.feedPlain(line[at:])
 		}
 	}
 	s.write(" ")
 }
 
-// quoted, commented and plain each consume the start of rest, and return its length.
-func (s *splitter) quoted(rest string) int {
+// feedQuoted, feedComment and feedPlain each consume the start of rest, and return its length.
+func (s *splitter) feedQuoted(rest string) int {
 	n := 1
 	if strings.HasPrefix(rest, s.quote) {
 		n, s.quote = len(s.quote), ""
@@ -87,7 +91,7 @@ func (s *splitter) quoted(rest string) int {
 	return n
 }
 
-func (s *splitter) commented(rest string) int {
+func (s *splitter) feedComment(rest string) int {
 	switch {
 	case strings.HasPrefix(rest, "*/"):
 		s.comments--
@@ -99,7 +103,7 @@ func (s *splitter) commented(rest string) int {
 	return 2
 }
 
-func (s *splitter) plain(rest string) int {
+func (s *splitter) feedPlain(rest string) int {
 	n := 1
 	switch c := rest[0]; {
 	case strings.HasPrefix(rest, "--"):

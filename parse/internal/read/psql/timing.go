@@ -48,6 +48,12 @@ type timingLine struct {
 	remark string
 }
 
+// parseTiming reports whether line i is psql's timing, readable or not.
+//
+//	Time: 1250.480 ms (00:01.250)  1250.48 ms
+//	cold Time: 12.480 ms           12.48 ms, with the remark "cold"
+//	Time: 1,250.480 ms             a timing that cannot be read
+//	Time: 10:05:00                 no timing
 func (r *reader) parseTiming(i int) (timingLine, bool) {
 	line := r.lines[i]
 	if !hasColon(line) {
@@ -60,7 +66,7 @@ func (r *reader) parseTiming(i int) (timingLine, bool) {
 	prefix, value := strings.Trim(line[:at[0]], " :=-#*"), line[at[1]:]
 	m := timingValue.FindStringSubmatch(value)
 	if m == nil {
-		cut := value == "" && r.doc.CutShort && i == len(r.lines)-1
+		cut := value == "" && r.isCutAt(i)
 		return timingLine{}, prefix == "" && (cut || damagedValue.MatchString(value))
 	}
 	time, known := newFigure(i, m[1], m[2])
@@ -69,7 +75,7 @@ func (r *reader) parseTiming(i int) (timingLine, bool) {
 		return timingLine{}, false // "Elapsed Time: 3 s" is another program's
 	case !known:
 		return timingLine{}, damagedValue.MatchString(value)
-	case r.afterPgbench && time.resolution >= 1000:
+	case r.besidePgbench && time.resolution >= 1000:
 		return timingLine{}, false // "Time: 60 s" is the heading of a run
 	}
 	remark := strings.Trim(prefix+m[3], " ()<>:=-#*")
@@ -87,19 +93,19 @@ func (r *reader) isTiming(i int) bool {
 	return is && line.time != nil
 }
 
-// timing reads a line of \timing, which ends the result of one request.
-func (r *reader) timing(i int) (int, bool) {
+// readTiming reads a line of \timing, which ends the result of one request.
+func (r *reader) readTiming(i int) (int, bool) {
 	line, is := r.parseTiming(i)
 	if !is {
 		return i, false
 	}
 	r.take(i, i)
-	if r.isCell(i) {
-		r.printed("")
+	if r.isResultRow(i) {
+		r.addOutput("")
 		return i, true
 	}
 	if line.time == nil {
-		r.unreadable(i)
+		r.noteUnreadable(i)
 	}
 	r.takeRows()
 	r.current.time, r.current.remark = line.time, line.remark
@@ -107,9 +113,11 @@ func (r *reader) timing(i int) (int, bool) {
 	return i, true
 }
 
-// isCell reports whether a line that looks like a timing is a row of unaligned output.
-func (r *reader) isCell(i int) bool {
-	if !r.free(i + 1) {
+// isResultRow reports whether a line that looks like a timing is a row of unaligned
+// output: a footer follows it, or the statement above it has the same text, as
+// SELECT 'Time: 5 ms' does.
+func (r *reader) isResultRow(i int) bool {
+	if !r.isFree(i + 1) {
 		return false
 	}
 	if footer.MatchString(r.lines[i+1]) {
@@ -118,16 +126,20 @@ func (r *reader) isCell(i int) bool {
 	return r.inputEnd == i-1 && len(r.statements) > 0 && strings.Contains(r.statements[len(r.statements)-1].text, r.lines[i])
 }
 
-// takeRows takes the unrecognized lines before a timing for the rows of -At,
-// back to the first that may as well be a heading.
+// takeRows takes the unknown lines above a timing or a footer for the rows of
+// psql -At, back to the first that may as well be a heading.
+//
+//	patched:         left for the reader of headings
+//	7|1250           a row
+//	Time: 12.480 ms
 func (r *reader) takeRows() {
-	afterEcho := len(r.loose) > 0 && r.verbatim && len(r.statements) > 0 && r.loose[0] == r.inputEnd+1
-	for n := len(r.loose) - 1; n >= 0; n-- {
-		line := r.lines[r.loose[n]]
+	afterEcho := len(r.unknown) > 0 && r.verbatim && len(r.statements) > 0 && r.unknown[0] == r.inputEnd+1
+	for n := len(r.unknown) - 1; n >= 0; n-- {
+		line := r.lines[r.unknown[n]]
 		if strings.Trim(line, "-") == "" || !rowLike.MatchString(line) && (!afterEcho || headingLike.MatchString(line)) {
 			return
 		}
-		r.take(r.loose[n], r.loose[n])
+		r.take(r.unknown[n], r.unknown[n])
 		r.current.output = true
 	}
 }
