@@ -1,6 +1,7 @@
 package histogram
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// settleEdges turns the labels of a whole table into half-open buckets.
+// settleEdges turns the labels of a whole table into half-open buckets. A single
+// number is a bucket's upper end, unless its column's name or a label 0 says otherwise.
 func (s shape) settleEdges(doc *text.Doc, t *table.Table, entries []entry) {
 	switch {
 	case s.ranges >= 0 || s.lower >= 0 && s.upper >= 0:
@@ -36,13 +38,13 @@ func isPowerOfTwo(value float64) bool {
 	return fraction == 0.5
 }
 
-// isLadder reports whether ascending labels are some rungs of a ladder that doubles.
+// isLadder reports whether ascending labels are some rungs of a ladder that doubles, as 8, 16, 128 are.
 func isLadder(labels []float64) bool {
 	return !slices.ContainsFunc(labels, func(label float64) bool { return !isPowerOfTwo(label / labels[0]) })
 }
 
-// distinct returns the finite values of one edge, ascending.
-func distinct(entries []entry, pick func(entry) float64) []float64 {
+// distinctEdges returns the finite values of one edge, ascending.
+func distinctEdges(entries []entry, pick func(entry) float64) []float64 {
 	values := make([]float64, 0, len(entries))
 	for _, e := range entries {
 		if value := pick(e); !math.IsInf(value, 0) {
@@ -56,23 +58,23 @@ func distinct(entries []entry, pick func(entry) float64) []float64 {
 func lowOf(e entry) float64  { return e.low }
 func highOf(e entry) float64 { return e.high }
 
-func has(sorted []float64, value float64) bool {
+func containsSorted(sorted []float64, value float64) bool {
 	_, found := slices.BinarySearch(sorted, value)
 	return found
 }
 
 // closeGaps reads [0,7] [8,15] as [0,8) [8,16). It leaves [0,8] [8,16] alone.
 func closeGaps(entries []entry) {
-	lows := distinct(entries, lowOf)
+	lows := distinctEdges(entries, lowOf)
 	gap := false
 	for _, e := range entries {
-		if !e.inclusive || e.open() {
+		if !e.inclusive || e.isOpen() {
 			continue
 		}
-		if e.high != math.Trunc(e.high) || e.high > e.low && has(lows, e.high) {
+		if e.high != math.Trunc(e.high) || e.high > e.low && containsSorted(lows, e.high) {
 			return
 		}
-		gap = gap || has(lows, e.high+1) || e.high > 1 && isPowerOfTwo(e.high+1)
+		gap = gap || containsSorted(lows, e.high+1) || e.high > 1 && isPowerOfTwo(e.high+1)
 	}
 	for i, e := range entries {
 		if gap && e.inclusive {
@@ -87,7 +89,7 @@ func repairOverlap(doc *text.Doc, entries []entry) {
 	if !overlapsByOne(entries) {
 		return
 	}
-	first := entries[slices.IndexFunc(entries, func(e entry) bool { return !e.open() })]
+	first := entries[slices.IndexFunc(entries, func(e entry) bool { return !e.isOpen() })]
 	doc.Note(first.line, note.BucketOverlap.Say("The buckets' upper labels are one too high, so [%.0f,%.0f) was read as [%.0f,%.0f), and the others alike. No count changed.",
 		first.low, first.high, first.low, first.high-1))
 	for i := range entries {
@@ -95,21 +97,23 @@ func repairOverlap(doc *text.Doc, entries []entry) {
 	}
 }
 
+// overlapsByOne reports whether all upper labels are one too high. Either neighbours
+// overlap by exactly one, or, where they are missing, each label is like [8,17).
 func overlapsByOne(entries []entry) bool {
 	overlaps, labelsShowIt, closed := false, true, false
-	for _, group := range byHistogram(entries) {
-		for i, e := range group {
+	for _, buckets := range byHistogram(entries) {
+		for i, e := range buckets {
 			if e.low != math.Trunc(e.low) || e.high != math.Trunc(e.high) || e.high-e.low < 2 {
 				return false
 			}
-			if !e.open() {
+			if !e.isOpen() {
 				closed = true
 				labelsShowIt = labelsShowIt && e.high > 4 && (e.high-1 == 2*e.low || e.low == 0 && isPowerOfTwo(e.high-1))
 			}
-			if i == 0 || e.span == group[i-1].span || e.low > group[i-1].high {
+			if i == 0 || e.span == buckets[i-1].span || e.low > buckets[i-1].high {
 				continue
 			}
-			if group[i-1].high-e.low != 1 {
+			if buckets[i-1].high-e.low != 1 {
 				return false
 			}
 			overlaps = true
@@ -118,13 +122,18 @@ func overlapsByOne(entries []entry) bool {
 	return closed && (overlaps || labelsShowIt)
 }
 
+// fromUpperBounds gives each bucket its lower edge. On a ladder that doubles, a
+// label that is missing was an empty bucket.
+//
+//	8, 16, 128  [0,8) [8,16) [64,128)
+//	10, 20, 50  [0,10) [10,20) [20,50)
 func fromUpperBounds(entries []entry) {
-	labels := distinct(entries, highOf)
+	labels := distinctEdges(entries, highOf)
 	ladder := isLadder(labels)
 	for i, e := range entries {
 		switch at, _ := slices.BinarySearch(labels, e.high); {
 		case at == 0:
-		case ladder && !e.open():
+		case ladder && !e.isOpen():
 			entries[i].low = e.high / 2
 		default:
 			entries[i].low = labels[at-1]
@@ -132,9 +141,12 @@ func fromUpperBounds(entries []entry) {
 	}
 }
 
-// fromLowerBounds leaves the highest bucket open, since nothing says where it ends.
+// fromLowerBounds gives each bucket its upper edge. The highest stays open, since
+// nothing says where it ends.
+//
+//	0, 8, 64  [0,8) [8,16) [64,∞)
 func fromLowerBounds(entries []entry) {
-	labels := distinct(entries, lowOf)
+	labels := distinctEdges(entries, lowOf)
 	ladder := isLadder(slices.DeleteFunc(slices.Clone(labels), func(label float64) bool { return label == 0 }))
 	for i, e := range entries {
 		switch at, _ := slices.BinarySearch(labels, e.low); {
@@ -151,18 +163,14 @@ func fromLowerBounds(entries []entry) {
 // lastScalarLabel is the top of the view's ladder of single-number labels, in milliseconds.
 const lastScalarLabel = 262.144
 
-// openLast opens the highest bucket if it is the ladder's last, which takes
-// all slower events too. Empty buckets show that none were left out.
+// openLast opens the highest bucket if it is the view's last, which takes all slower
+// events too: 262144 us becomes "131 ms and over". A lower label is the last if the
+// table has empty buckets and no LIMIT, since then none were left out.
 func openLast(doc *text.Doc, t *table.Table, entries []entry, unitName string) {
-	last := entries[0]
-	for _, e := range entries {
-		if e.high > last.high {
-			last = e
-		}
-	}
+	last := slices.MaxFunc(entries, func(a, b entry) int { return cmp.Compare(a.high, b.high) })
 	whole := slices.ContainsFunc(entries, func(e entry) bool { return e.count == 0 }) && !strings.Contains(strings.ToLower(t.Query), "limit")
 	edges := last.inMilliseconds(unitName)
-	if last.open() || !whole && edges.high != lastScalarLabel {
+	if last.isOpen() || !whole && edges.high != lastScalarLabel {
 		return
 	}
 	for i, e := range entries {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -20,7 +21,7 @@ type span struct {
 	inclusive bool
 }
 
-func (s span) open() bool { return math.IsInf(s.high, 1) }
+func (s span) isOpen() bool { return math.IsInf(s.high, 1) }
 
 func (s span) inMilliseconds(name string) span {
 	s.low, _ = unit.ToMilliseconds(s.low, name)
@@ -29,7 +30,7 @@ func (s span) inMilliseconds(name string) span {
 }
 
 func (s span) String() string {
-	if s.open() {
+	if s.isOpen() {
 		return unit.Format(s.low, unit.Milliseconds, 6) + " and over"
 	}
 	return unit.Format(s.low, unit.Milliseconds, 6) + " to " + unit.Format(s.high, unit.Milliseconds, 6)
@@ -48,41 +49,36 @@ type entry struct {
 
 // byHistogram groups entries by their labels, in order of appearance, and sorts each group.
 func byHistogram(entries []entry) [][]entry {
-	var groups [][]entry
-	places := map[string]int{}
-	for _, e := range entries {
-		if _, seen := places[e.key]; !seen {
-			places[e.key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[e.key]] = append(groups[places[e.key]], e)
-	}
-	for _, group := range groups {
-		slices.SortStableFunc(group, func(a, b entry) int {
+	groups := group.By(entries, func(e entry) string { return e.key })
+	for _, buckets := range groups {
+		slices.SortStableFunc(buckets, func(a, b entry) int {
 			return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.high, b.high))
 		})
 	}
 	return groups
 }
 
-// assemble sums repeated buckets and refuses those that overlap.
-func assemble(doc *text.Doc, entries []entry) ([]block.Row, error) {
+// buildHistograms makes a row for each set of labels. It sums repeated buckets and refuses those that overlap.
+func buildHistograms(doc *text.Doc, entries []entry) ([]block.Row, error) {
 	var histograms []block.Row
-	for _, group := range byHistogram(entries) {
-		h := block.Row{Labels: group[0].labels, Line: doc.Lines[group[0].line].Number, StatsReset: group[0].reset}
+	for _, buckets := range byHistogram(entries) {
+		h := block.Row{Labels: buckets[0].labels, Line: doc.Lines[buckets[0].line].Number, StatsReset: buckets[0].reset}
 		var total int64
-		for i, e := range group {
+		for i, e := range buckets {
 			h.Line = min(h.Line, doc.Lines[e.line].Number)
-			if total += e.count; total < 0 {
+			total += e.count
+			if total < 0 {
 				return nil, doc.At(e.line, errors.New("the counts add up to more than 64 bits hold; check them"))
 			}
 			switch {
 			case e.high <= e.low || math.IsInf(e.low, 0):
 				return nil, doc.At(e.line, fmt.Errorf("the bucket from %s is empty or backwards; correct its edges", e.span))
-			case i > 0 && e.low == group[i-1].low && e.high == group[i-1].high:
+			case i > 0 && e.low == buckets[i-1].low && e.high == buckets[i-1].high:
 				h.Buckets[len(h.Buckets)-1].Count += e.count
-			case i > 0 && e.low < group[i-1].high:
-				return nil, doc.At(e.line, fmt.Errorf("the bucket from %s overlaps the one from %s on line %d; correct the edges, or select the columns that tell the histograms apart",
-					e.span, group[i-1].span, doc.Lines[group[i-1].line].Number))
+			case i > 0 && e.low < buckets[i-1].high:
+				return nil, doc.At(e.line, fmt.Errorf("the bucket from %s overlaps the one from %s on line %d; "+
+					"correct the edges, or select the columns that tell the histograms apart",
+					e.span, buckets[i-1].span, doc.Lines[buckets[i-1].line].Number))
 			default:
 				h.Buckets = append(h.Buckets, e.bucket())
 			}
@@ -94,7 +90,7 @@ func assemble(doc *text.Doc, entries []entry) ([]block.Row, error) {
 
 func (e entry) bucket() measure.Bucket {
 	bucket := measure.Bucket{Bounds: measure.Bounds{Low: e.low}, Count: e.count}
-	if !e.open() {
+	if !e.isOpen() {
 		bucket.High = &e.high
 	}
 	return bucket

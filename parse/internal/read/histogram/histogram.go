@@ -5,8 +5,8 @@ package histogram
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -16,9 +16,13 @@ import (
 )
 
 // Read claims the histogram tables in doc and returns their snapshots.
+//
+//	io_type | bucket_latency_us | bucket_count
+//	read    | [8,16)            |          412
+//	read    | [16,32)           |           97
 func Read(doc *text.Doc) ([]block.Block, error) {
-	tables := table.Find(doc, table.Wanted{Header: hasBucketsAndCounts, FirstRow: isBareRow, Marks: []string{"relation", "wal", "["}})
-	tables = slices.DeleteFunc(tables, func(t *table.Table) bool { return !isHistogram(t) })
+	wanted := table.Wanted{Header: hasBucketsAndCounts, FirstRow: isBareRow, Marks: []string{"relation", "wal", "["}}
+	tables := group.Filter(table.Find(doc, wanted), isHistogram)
 	return pgstat.Blocks(doc, tables, "latency histograms", func(t *table.Table) ([]block.Snapshot, error) {
 		return readTable(doc, t)
 	})
@@ -40,14 +44,12 @@ func readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
 	}
 	snapshots := make([]block.Snapshot, len(readings))
 	for i, reading := range readings {
-		picked := make([]entry, len(reading.Rows))
-		for j, row := range reading.Rows {
-			picked[j] = entries[row]
-		}
-		snapshots[i] = block.Snapshot{Origin: doc.Origin(picked[0].line), At: reading.At}
-		if snapshots[i].Rows, err = assemble(doc, picked); err != nil {
+		picked := group.Map(reading.Rows, func(row int) entry { return entries[row] })
+		rows, err := buildHistograms(doc, picked)
+		if err != nil {
 			return nil, err
 		}
+		snapshots[i] = block.Snapshot{Origin: doc.Origin(picked[0].line), At: reading.At, Rows: rows}
 	}
 	return snapshots, nil
 }
@@ -76,7 +78,8 @@ func readEntries(doc *text.Doc, v *pgstat.Dump, s shape) ([]entry, error) {
 			return nil, v.CellError(row, s.count, "is not a count of zero or more")
 		}
 		e := entry{labels: v.Labels(row), line: row.Line, count: int64(value), reset: v.StatsReset(row)}
-		if e.span, err = s.spanOf(v.Table, numbers, row); err != nil {
+		e.span, err = s.spanOf(v.Table, numbers, row)
+		if err != nil {
 			return nil, err
 		}
 		e.key = label.Key(e.labels)
@@ -98,6 +101,8 @@ func unitAssumed(what, advice string) note.Draft {
 		Advise(advice)
 }
 
+// sequenceOf tells package pgstat how to cut the rows into snapshots, where several
+// were appended under one header.
 func sequenceOf(entries []entry) pgstat.Sequence {
 	sequence := pgstat.Sequence{
 		Grew: func(earlier, later int) bool { return entries[later].count >= entries[earlier].count },

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -27,22 +28,26 @@ var (
 	wordStart  = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
-// printoutAt reads the histogram whose header is at index i, if there is one.
+// printoutAt reads the histogram whose header is at index i, or returns nil. It knows
+// biolatency's form and bpftrace's.
+//
+//	usecs     : count  distribution      @read_us:
+//	  8 -> 15 : 412    |********|        [8, 16)   412 |@@@@@@@@|
 func printoutAt(doc *text.Doc, i int) (*printout, error) {
 	line, _ := traceLine(doc, i)
 	p, rows := &printout{first: i, last: i}, bccRow
 	switch {
 	case strings.HasSuffix(line, "distribution") && bccHeader.MatchString(line):
 		p.name = bccHeader.FindStringSubmatch(line)[1]
-		p.unit, p.labels = unitIn(strings.ToLower(p.name)), measure.Labels{tracerLabel: biolatency}
+		p.unit, p.labels = unitIn(strings.ToLower(p.name)), measure.Labels{label.Tracer: biolatency}
 		above, _ := traceLine(doc, i-1)
-		if m := bccSection.FindStringSubmatch(above); m != nil && m[1] != "avg" && m[1] != tracerLabel {
+		if m := bccSection.FindStringSubmatch(above); m != nil && m[1] != "avg" && m[1] != label.Tracer {
 			p.labels[m[1]], p.first = m[2]+m[3], i-1
 		}
 	case strings.HasPrefix(line, "@") && mapHeader.MatchString(line):
 		m := mapHeader.FindStringSubmatch(line)
 		p.name, p.unit, rows = "@"+m[1], mapUnit(m[1]), mapRow
-		p.labels = measure.Labels{tracerLabel: bpftrace, "map": cmp.Or(m[1], "@")}
+		p.labels = measure.Labels{label.Tracer: bpftrace, "map": cmp.Or(m[1], "@")}
 		if m[2] != "" {
 			p.labels["key"] = m[2]
 		}
@@ -55,6 +60,11 @@ func printoutAt(doc *text.Doc, i int) (*printout, error) {
 	return p, nil
 }
 
+// mapUnit tells a bpftrace map's unit by its name.
+//
+//	@read_us, @readUs  "us"
+//	@bytes, @depth     "", since they are no latencies
+//	@lat, @reads       unnamedUnit
 func mapUnit(name string) string {
 	name = strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
 	switch {
@@ -72,7 +82,9 @@ func (p *printout) readRows(doc *text.Doc, rows *regexp.Regexp) error {
 	for i := p.last + 1; ; i++ {
 		line, _ := traceLine(doc, i)
 		m := rows.FindStringSubmatch(line)
-		if doc.CutShort && i == len(doc.Lines)-1 && (m != nil && m[4] == "" || m == nil && strings.IndexAny(line, "[(0123456789") == 0) {
+		// Without its bar, a row may have lost digits of its count.
+		partial := m != nil && m[4] == "" || m == nil && strings.IndexAny(line, "[(0123456789") == 0
+		if partial && doc.CutShort && i == len(doc.Lines)-1 {
 			p.last = i
 			doc.Note(i, note.Truncated.Say("The histogram is cut off here. An incomplete bucket was left out, and slower ones may be missing."))
 			return nil
@@ -98,7 +110,7 @@ func (p *printout) addRow(doc *text.Doc, i int, low, high, cell string) error {
 	edges := span{low: scaledEdge(low, 0), high: scaledEdge(high, math.Inf(1))}
 	if high == "" {
 		edges.high = edges.low + 1
-	} else if p.labels[tracerLabel] == biolatency {
+	} else if p.labels[label.Tracer] == biolatency {
 		edges.high++ // 128 -> 255 takes in 255
 	}
 	if edges.low >= 0 && edges.high > 0 {

@@ -23,6 +23,7 @@ func isRange(cell string) bool {
 	return ok
 }
 
+// parseRange reads a bucket's label: "[8,16)", "8-15", ">= 1024", "1024+" or "< 8".
 func parseRange(cell string) (span, bool) {
 	var low, high string
 	var s span

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgstat"
@@ -20,6 +21,7 @@ type shape struct {
 	unit string
 }
 
+// hasWord reports whether a name such as "bucket_count" has one of the words.
 func hasWord(name string, words ...string) bool {
 	for word := range strings.SplitSeq(name, "_") {
 		if slices.Contains(words, word) {
@@ -39,6 +41,7 @@ func unitIn(name string) string {
 	return ""
 }
 
+// namesCount is true of "bucket_count" and "n", and false of "cum_count" and "total_ms".
 func namesCount(name string) bool {
 	return hasWord(name, "count", "counts", "cnt", "n", "sum", "total", "events", "ios", "ops", "calls", "freq", "frequency") &&
 		unitIn(name) == "" && !hasWord(name, "cum", "cumulative", "running", "pct", "percent", "time")
@@ -50,6 +53,7 @@ func namesUpper(name string) bool {
 	return hasWord(name, "upper", "high", "hi", "to", "max", "le", "lt")
 }
 
+// namesBucket is true of "latency_us", "upper" and "ms", and false of "avg_latency".
 func namesBucket(name string) bool {
 	return !namesCount(name) && !hasWord(name, "avg", "mean", "total", "sum", "time") &&
 		(hasWord(name, "bucket", "latency", "lat", "range") || namesLower(name) || namesUpper(name) || unitIn(name) == name && name != "")
@@ -65,12 +69,15 @@ func hasBucketsAndCounts(columns []table.Column) bool {
 	return has(namesCount) && has(namesBucket)
 }
 
+// isBareRow recognises a row of the view that has no header above it:
+// "client backend|relation|normal|read|[8,16)|412".
 func isBareRow(cells []string) bool {
 	at := pgstat.KeysAt(cells)
 	return at >= 0 && len(cells) == at+6 && slices.Contains([]string{"read", "write", "fsync", "extend", "writeback"}, cells[at+3])
 }
 
-// shapeOf prefers ranges to bounds, and of two columns for one bound the finer unit.
+// shapeOf finds the columns of the buckets and the counts. It prefers ranges to
+// bounds, and of two columns for one bound the finer unit: upper_us to upper_ms.
 func shapeOf(t *table.Table) shape {
 	s := shape{ranges: -1, lower: -1, upper: -1, count: t.Index("bucket_count")}
 	finer := func(current, other int) int {
@@ -117,7 +124,7 @@ func unitLength(name string) float64 {
 }
 
 func (s shape) columns() []int {
-	return slices.DeleteFunc([]int{s.ranges, s.lower, s.upper, s.count}, func(i int) bool { return i < 0 })
+	return group.Filter([]int{s.ranges, s.lower, s.upper, s.count}, func(i int) bool { return i >= 0 })
 }
 
 func (s shape) edgeColumns() []table.NumberColumn {
@@ -133,6 +140,10 @@ func (s shape) edgeColumns() []table.NumberColumn {
 var histogramSource = regexp.MustCompile(`(?i)\bpg_stat_(get_)?io_histogram\b`)
 
 // isHistogram tells a histogram from a table of results with a latency and a count.
+//
+//	bucket_us, count           yes
+//	latency_us, count          only if the latencies double: 8, 16, 32
+//	query, min_ms, max_ms, n   no
 func isHistogram(t *table.Table) bool {
 	if t.Columns == nil {
 		return len(t.Rows) > 0
@@ -156,11 +167,11 @@ func isHistogram(t *table.Table) bool {
 	case named("min") || named("max"):
 		return t.Width == 3 && s.lower >= 0 && s.upper >= 0
 	}
-	return s.lower >= 0 && s.upper >= 0 || doubles(t, max(s.lower, s.upper))
+	return s.lower >= 0 && s.upper >= 0 || columnIsLadder(t, max(s.lower, s.upper))
 }
 
-// doubles reports whether a column holds several rungs of a power-of-two ladder and nothing else.
-func doubles(t *table.Table, column int) bool {
+// columnIsLadder reports whether a column holds several rungs of a power-of-two ladder and nothing else.
+func columnIsLadder(t *table.Table, column int) bool {
 	var labels []float64
 	for _, row := range t.Rows {
 		if value, err := strconv.ParseFloat(row.Cells[column], 64); err == nil {

@@ -12,11 +12,10 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// The label that names the program behind a trace, and its values.
+// The programs behind a trace, as values of label.Tracer.
 const (
-	tracerLabel = "tracer"
-	biolatency  = "biolatency"
-	bpftrace    = "bpftrace"
+	biolatency = "biolatency"
+	bpftrace   = "bpftrace"
 )
 
 var (
@@ -37,7 +36,7 @@ type printout struct {
 // ReadTrace claims the histograms of biolatency and bpftrace in doc. A block
 // is one invocation, with one snapshot: its intervals are summed.
 func ReadTrace(doc *text.Doc) ([]block.Block, error) {
-	var groups [][]printout
+	var invocations [][]printout
 	end := 0
 	for i := 0; i < len(doc.Lines); i++ {
 		p, err := printoutAt(doc, i)
@@ -47,24 +46,24 @@ func ReadTrace(doc *text.Doc) ([]block.Block, error) {
 		if p == nil {
 			continue
 		}
-		if joined := p.takeLinesAbove(doc, end); !joined || len(groups) == 0 {
-			groups = append(groups, nil)
+		if joined := p.takeLinesAbove(doc, end); !joined || len(invocations) == 0 {
+			invocations = append(invocations, nil)
 		}
 		doc.Claim(p.first, p.last)
-		groups[len(groups)-1] = append(groups[len(groups)-1], *p)
+		invocations[len(invocations)-1] = append(invocations[len(invocations)-1], *p)
 		i, end = p.last, p.last+1
 	}
 	var blocks []block.Block
-	for _, group := range groups {
-		histograms, err := assemble(doc, latenciesOf(doc, group))
+	for _, printouts := range invocations {
+		histograms, err := buildHistograms(doc, latenciesOf(doc, printouts))
 		if err != nil {
 			return nil, err
 		}
 		if len(histograms) > 0 {
-			origin := doc.Origin(group[0].first)
+			origin := doc.Origin(printouts[0].first)
 			blocks = append(blocks, block.Block{
-				FirstLine: origin.Line, LastLine: doc.Lines[group[len(group)-1].last].Number,
-				Content: unit.Plural(len(histograms), "latency histogram") + " from " + group[0].labels[tracerLabel],
+				FirstLine: origin.Line, LastLine: doc.Lines[printouts[len(printouts)-1].last].Number,
+				Content: unit.Plural(len(histograms), "latency histogram") + " from " + printouts[0].labels[label.Tracer],
 				Kind:    block.Snapshots, Snapshots: []block.Snapshot{{Origin: origin, Whole: true, Rows: histograms}},
 			})
 		}
@@ -80,8 +79,10 @@ func traceLine(doc *text.Doc, i int) (line string, ok bool) {
 	return strings.TrimSpace(strings.TrimPrefix(doc.Lines[i].Text, "^C")), true
 }
 
-// takeLinesAbove extends p over the tracer's own lines, and reports whether
-// nothing else lies between it and the printout that ended before floor.
+// takeLinesAbove extends p upwards over the tracer's own lines, but not above floor,
+// where the printout before it ended. It reports whether both are of one invocation:
+// they are if only blank lines and a time such as "10:05:01" part them, and are not
+// after a banner such as "Attaching 2 probes...".
 func (p *printout) takeLinesAbove(doc *text.Doc, floor int) bool {
 	for i := p.first - 1; i >= floor; i-- {
 		line, ok := traceLine(doc, i)
@@ -102,8 +103,9 @@ func (p *printout) takeLinesAbove(doc *text.Doc, floor int) bool {
 	return true
 }
 
-// latenciesOf returns the entries of one invocation, in milliseconds.
-func latenciesOf(doc *text.Doc, group []printout) []entry {
+// latenciesOf returns the entries of one invocation, in milliseconds. It leaves out
+// the maps that hold no latencies, with a note.
+func latenciesOf(doc *text.Doc, printouts []printout) []entry {
 	var entries []entry
 	seen, noted := map[string]bool{}, map[[2]string]bool{}
 	noteOnce := func(p printout, subject string, draft note.Draft) {
@@ -112,7 +114,7 @@ func latenciesOf(doc *text.Doc, group []printout) []entry {
 			doc.Note(p.first, draft)
 		}
 	}
-	for _, p := range group {
+	for _, p := range printouts {
 		if p.unit == "" {
 			noteOnce(p, "kind", note.NotLatency.Say("The histogram of %s was left out, since it is not of latencies.", p.name))
 			continue
@@ -123,7 +125,7 @@ func latenciesOf(doc *text.Doc, group []printout) []entry {
 		}
 		key := label.Key(p.labels)
 		if seen[key] {
-			noteOnce(printout{first: p.first}, "sum", intervalsSummed(p.labels[tracerLabel]))
+			noteOnce(printout{first: p.first}, "sum", intervalsSummed(p.labels[label.Tracer]))
 		}
 		seen[key] = true
 		for _, e := range p.entries {

@@ -7,7 +7,8 @@ var (
 	secretValue = regexp.MustCompile(`(?i)(password\s*=\s*)('[^']*'|\S+)|(://[^/:@\s]*:)[^@\s]+(@)`)
 )
 
-// WithoutSecrets hides passwords, since reports are mailed and stored.
+// WithoutSecrets hides passwords, since reports are mailed and stored:
+// "host=db password=abc" becomes "host=db password=(hidden)".
 func WithoutSecrets(name, value string) string {
 	if secretName.MatchString(name) && value != "" {
 		return "(hidden)"

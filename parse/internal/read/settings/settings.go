@@ -15,6 +15,9 @@ import (
 )
 
 // ReadTable claims the dumps of pg_settings and SHOW ALL.
+//
+//	name           | setting | unit
+//	shared_buffers | 16384   | 8kB   shared_buffers = 128MB
 func ReadTable(doc *text.Doc) ([]block.Block, error) {
 	var blocks []block.Block
 	for _, t := range table.Find(doc, table.Wanted{Header: namesSettings}) {
@@ -39,7 +42,7 @@ func ReadTable(doc *text.Doc) ([]block.Block, error) {
 	return blocks, nil
 }
 
-// ReadAlone claims the settings in a file that holds nothing else.
+// ReadAlone claims the settings in a file that no other reader has taken.
 func ReadAlone(doc *text.Doc) ([]block.Block, error) {
 	if blocks := readShown(doc); blocks != nil {
 		return blocks, nil
@@ -49,7 +52,13 @@ func ReadAlone(doc *text.Doc) ([]block.Block, error) {
 
 var settingName = regexp.MustCompile(`^[a-z]+([_.][a-z]+)+$`)
 
-// readShown claims the results of SHOW for single settings, in a file that holds nothing else.
+// readShown claims the results of SHOW for single settings, in a file of which no
+// other reader has claimed a line.
+//
+//	 work_mem
+//	----------
+//	 64MB
+//	(1 row)
 func readShown(doc *text.Doc) []block.Block {
 	if slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Claimed }) {
 		return nil
@@ -85,6 +94,10 @@ const longestSetting = 64 << 10
 
 // readAssigned claims a file that holds nothing but settings and comments. As in
 // postgresql.conf, the last value of a setting is the one that counts.
+//
+//	work_mem = '64MB'  # for sorts
+//	export PGPORT=5433
+//	shared_buffers|16384|8kB
 func readAssigned(doc *text.Doc) []block.Block {
 	values := map[string]string{}
 	assigned := false
@@ -125,7 +138,8 @@ func settingsBlock(doc *text.Doc, first, last int, values map[string]string) blo
 		values[name] = WithoutSecrets(name, value)
 	}
 	return block.Block{
-		Kind: block.Settings, FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(values), "setting"), Settings: values,
+		Kind: block.Settings, FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number,
+		Content: unit.Plural(len(values), "setting"), Settings: values,
 	}
 }
 
