@@ -9,6 +9,9 @@ import (
 const (
 	// RunWords stand before the number of a repeat.
 	RunWords = `run|rep|repeat|repetition|iter|iteration|try|trial|round|pass|attempt`
+	// BeforeWords and AfterWords tell the two snapshots of a pair apart.
+	BeforeWords = `before|pre|start|begin|initial`
+	AfterWords  = `after|post|end|stop|final`
 	// StatisticWords name what an author works out from runs.
 	StatisticWords = `avg|average|mean|geomean|median|min|max|stddev|stdev|total`
 )

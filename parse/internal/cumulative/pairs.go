@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -23,7 +24,7 @@ type reading struct {
 }
 
 // sideValue matches the value of a heading such as "phase=before", which must not part a pair.
-var sideValue = regexp.MustCompile(`(?i)^(before|after|pre|post|start|end)$`)
+var sideValue = regexp.MustCompile(`(?i)^(` + lex.BeforeWords + `|` + lex.AfterWords + `)$`)
 
 // subtraction gathers what the snapshots of some files counted.
 type subtraction struct {

@@ -42,7 +42,7 @@ var (
 	twoNumbers       = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+([-_]\d+)$`)
 	camelSide        = regexp.MustCompile(`(\p{Ll}|\d)(Before|After|Pre|Post|Start|End)`)
 	onlyNumber       = regexp.MustCompile(`^\d+$`)
-	sideWord         = regexp.MustCompile(`(?i)^(?:(before|pre|start|begin|initial)|after|post|end|stop|final)$`)
+	sideWord         = regexp.MustCompile(`(?i)^(?:(` + lex.BeforeWords + `)|` + lex.AfterWords + `)$`)
 	letters          = regexp.MustCompile(`\pL+`)
 	variantPrefix    = regexp.MustCompile(`(?i)^(` + lex.SideWords + `)[-_.]`)
 	doubledSeparator = regexp.MustCompile(`([-_. ,+])[-_. ,+]+`)

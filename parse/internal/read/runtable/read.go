@@ -115,7 +115,8 @@ func (r *request) namesValue(cell string) bool {
 		return names
 	}
 	if len(lex.Words(cell)) <= maxNameWords {
-		names = r.asksFor(lex.Identifier(cell)) || metric.OfHeading(cell).Measures() && meaningOf(cell).kind == measurement
+		m := metric.OfHeading(cell)
+		names = r.asksFor(lex.Identifier(cell)) || m.Is(metric.Choosable) || m.Measures() && meaningOf(cell).kind == measurement
 	}
 	if len(r.headerCells) < maxRemembered {
 		r.headerCells[cell] = names

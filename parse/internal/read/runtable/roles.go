@@ -157,11 +157,7 @@ func (s *sheet) restates(c *column) bool {
 //	1    412       5120.4
 //	2    398       5098.1  as a factor, wal_segs would make each run a case
 func (s *sheet) isOutput(c *column) bool {
-	if c.kind == parameter || c.computed != nil || len(s.rows) < enoughRows || c.kind != identifier && !s.mostly(c, table.HoldsNumber) {
-		return false
-	}
-	most := len(s.rows) * 4 / 5
-	if s.countDistinct(c, most+1) <= most {
+	if c.kind == parameter || c.computed != nil || c.kind != identifier && !s.mostly(c, table.HoldsNumber) || !s.isNewInMostRows(c) {
 		return false
 	}
 	return s.has(func(other *column) bool {

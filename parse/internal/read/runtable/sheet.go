@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -54,7 +55,28 @@ func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 		}
 		s.columns = append(s.columns, c)
 	}
+	for _, c := range s.columns {
+		if c.Is(metric.Choosable) && !c.Is(metric.Relative) && s.turnsOutMeasured(c) {
+			c.kind, c.measured = measurement, true
+		}
+	}
 	return s
+}
+
+// turnsOutMeasured decides on a name that may be a setting or a result. The
+// variants of an experiment would have a setting's values in common.
+//
+//	build    size  memory
+//	master   10    4120
+//	patched  10    4385     size is chosen, memory is measured
+func (s *sheet) turnsOutMeasured(c *column) bool {
+	return s.mostly(c, table.HoldsNumber) && s.isNewInMostRows(c) &&
+		s.has(func(other *column) bool { return s.holdsBaseline(other) && s.countDistinct(other, 2) > 1 })
+}
+
+func (s *sheet) isNewInMostRows(c *column) bool {
+	most := len(s.rows) * 4 / 5
+	return len(s.rows) >= enoughRows && s.countDistinct(c, most+1) > most
 }
 
 func (s *sheet) cell(row int, c *column) string {
