@@ -21,9 +21,12 @@ var (
 	entity     = regexp.MustCompile(`&(gt|lt|amp|quot|apos|nbsp|thinsp|minus|rarr|times|micro|plusmn|#\d{2,5}|#[xX][[:xdigit:]]{2,4});`)
 )
 
-// clean undoes what encodings, terminals and web pages do to single characters.
-func clean(line string) string {
-	if isPlain(line) {
+// cleanCharacters undoes what encodings, terminals and web pages do to a line.
+//
+//	^[[32mtps = 812^[[0m    tps = 812
+//	9 ms -&gt; 7 ms         9 ms -> 7 ms
+func cleanCharacters(line string) string {
+	if isPlainASCII(line) {
 		return line
 	}
 	if !utf8.ValidString(line) {
@@ -38,10 +41,10 @@ func clean(line string) string {
 	if strings.Contains(line, "&") {
 		line = entity.ReplaceAllStringFunc(line, unescape)
 	}
-	return plainCharacters(line)
+	return normalizeCharacters(line)
 }
 
-func isPlain(line string) bool {
+func isPlainASCII(line string) bool {
 	for i := range len(line) {
 		if c := line[i]; c >= 0x7f || c < ' ' && c != '\t' || c == '[' || c == '&' {
 			return false
@@ -57,6 +60,8 @@ func unescape(name string) string {
 	return " "
 }
 
+// withoutBareColours makes "tps = 812" of "[1;32mtps = 812[0m". It leaves
+// "[4ms, 8ms)" and "[master]", which only begin like a colour.
 func withoutBareColours(line string) string {
 	var kept strings.Builder
 	from := 0
@@ -69,8 +74,9 @@ func withoutBareColours(line string) string {
 	return kept.String() + line[from:]
 }
 
-// plainCharacters applies backspaces, and replaces what looks like ASCII or like nothing.
-func plainCharacters(line string) string {
+// normalizeCharacters applies backspaces, drops invisible characters, and makes
+// ASCII of Unicode's minus signs and spaces. A space between thousands stays.
+func normalizeCharacters(line string) string {
 	kept := make([]byte, 0, len(line))
 	for at, r := range line {
 		switch {
@@ -89,7 +95,8 @@ func plainCharacters(line string) string {
 	return string(kept)
 }
 
-// groupsDigits reports whether a space between the two texts may separate thousands.
+// groupsDigits reports whether a space between the two texts may separate
+// thousands: it may between "tps 12" and "345", but not before "3456".
 func groupsDigits(before, after string) bool {
 	const digits = "0123456789"
 	before, after = before[max(0, len(before)-4):], after[:min(len(after), 4)]

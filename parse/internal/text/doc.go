@@ -1,5 +1,9 @@
-// Package text turns a file into clean, numbered lines, once, in front of
-// all the readers, and keeps track of which lines they have used.
+// Package text turns a file into clean, numbered lines, once, for all readers,
+// and keeps track of which lines they have used. Cleaning removes what was
+// added after a program printed a line: colours, a mail's quote marks and
+// wrapping, a log collector's prefixes, and Markdown.
+//
+//	> [10:05:01] **tps = 812.4**    gives "tps = 812.4", with Quote 1
 package text
 
 import (
@@ -44,6 +48,10 @@ func (d *Doc) Origin(index int) measure.Origin {
 
 // ChangesVoice reports whether the line at index starts another message, or
 // another depth of quotation. No measurement goes on across it.
+//
+//	> Time: 41.0 ms
+//	> Time: 42.0 ms    false
+//	Time: 35.0 ms      true
 func (d *Doc) ChangesVoice(index int) bool {
 	return d.Lines[index].Text == Boundary || index > 0 && d.Lines[index].Quote != d.Lines[index-1].Quote
 }

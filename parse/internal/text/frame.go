@@ -23,11 +23,16 @@ var (
 // IsBlank reports whether a line has nothing but white space.
 func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
+// ContainsAny reports whether the line has any of the substrings. It is the
+// cheap test that spares most lines a regular expression.
+func ContainsAny(line string, substrings ...string) bool {
+	return slices.ContainsFunc(substrings, func(s string) bool { return strings.Contains(line, s) })
+}
+
 // IsDash reports whether a rule may be drawn with the character.
 func IsDash(r rune) bool { return strings.ContainsRune("-=─━═", r) }
 
-// IsBoxDrawing reports whether the character is one of Unicode's for frames.
-func IsBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
+func isBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
 
 // IsRule reports whether the line is a horizontal border: "---+---", "|:-|-:|", "├──┼──┤", "_____".
 func IsRule(line string) bool {
@@ -36,7 +41,7 @@ func IsRule(line string) bool {
 		switch {
 		case IsDash(r) || r == '_':
 			dashes++
-		case !IsBoxDrawing(r) && !strings.ContainsRune("+|: \t", r):
+		case !isBoxDrawing(r) && !strings.ContainsRune("+|: \t", r):
 			return false
 		}
 	}
@@ -45,7 +50,8 @@ func IsRule(line string) bool {
 
 // RowCount reads a footer such as "(3 rows)", in any language.
 func RowCount(line string) (rows int, found bool) {
-	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "(") {
+	line = strings.TrimSpace(line)
+	if !strings.HasPrefix(line, "(") {
 		return 0, false
 	}
 	match := footer.FindStringSubmatch(line)
@@ -56,7 +62,9 @@ func RowCount(line string) (rows int, found bool) {
 	return rows, err == nil
 }
 
-// TimedAfter reports whether a line of \timing follows the one at index within so many lines, as it follows a query's result.
+// TimedAfter reports whether psql's "Time: 1.5 ms" is among so many lines
+// after the one at index. A table that ends there is then a query's result.
 func (d *Doc) TimedAfter(index, lines int) bool {
-	return slices.ContainsFunc(d.Lines[index+1:min(index+1+lines, len(d.Lines))], func(line Line) bool { return timing.MatchString(line.Text) })
+	below := d.Lines[index+1 : min(index+1+lines, len(d.Lines))]
+	return slices.ContainsFunc(below, func(line Line) bool { return timing.MatchString(line.Text) })
 }

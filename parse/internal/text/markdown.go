@@ -13,14 +13,19 @@ var (
 	inlineCode = regexp.MustCompile("`+([^`]+)`+")
 	escaped    = regexp.MustCompile(`\\([_*\[\]()<>#+=~-])|(\d)\\(\.)`)
 	bullet     = regexp.MustCompile(`^\s*([-*•]|\d{1,3}[.)]) +`)
-	figure     = regexp.MustCompile(`^\d[\d.,]* ?(?i:[mµu]?s|tps)?\s*$`)
+	bareFigure = regexp.MustCompile(`^\d[\d.,]* ?(?i:[mµu]?s|tps)?\s*$`)
 )
 
-// takeMarkdown removes decoration. Headings and the borders of tables stay.
-func (d *Doc) takeMarkdown() {
+// stripMarkdown removes fences, emphasis, escapes and the bullets before
+// results. Headings and the borders of tables stay.
+//
+//	**master:**          master:
+//	* `Time: 41.0 ms`    Time: 41.0 ms
+//	io\_method=sync      io_method=sync
+func (d *Doc) stripMarkdown() {
 	inScript := false
 	for i := range d.Lines {
-		line := undecorated(d.Lines[i].Text)
+		line := withoutMarkdown(d.Lines[i].Text)
 		// pgbench itself lists the figures of each script behind dashes.
 		start := strings.TrimLeft(line, " \t")
 		inScript = strings.HasPrefix(start, "SQL script ") || inScript && start != "" && !strings.HasPrefix(start, "tps")
@@ -31,7 +36,7 @@ func (d *Doc) takeMarkdown() {
 	}
 }
 
-func undecorated(line string) string {
+func withoutMarkdown(line string) string {
 	if !strings.ContainsAny(line, "`*\\<~") && !strings.HasPrefix(line, "_") {
 		return line
 	}
@@ -62,11 +67,12 @@ func mayBeBullet(start string) bool {
 	return found && (mark == "-" || mark == "*" || mark == "•" || strings.HasSuffix(mark, ".") || strings.HasSuffix(mark, ")"))
 }
 
-// withoutBullet leaves the lists of prose, and those of YAML plans, as they are.
+// withoutBullet makes "41.0 ms" of "- 41.0 ms" and "tps = 812" of "2. tps = 812".
+// Other items, such as those of prose and of YAML plans, keep their bullets.
 func withoutBullet(line string) string {
 	rest := line[len(bullet.FindString(line)):]
 	rest = emphasised.ReplaceAllString(rest, "$2$3$4")
-	if printed.MatchString(rest) || figure.MatchString(rest) {
+	if programLine.MatchString(rest) || bareFigure.MatchString(rest) {
 		return rest
 	}
 	return line

@@ -13,31 +13,34 @@ const (
 	maxPrefixes = 3
 	// maxPrefixBytes bounds the search, which is repeated for every kind.
 	maxPrefixBytes = 400
+	// fileWriter is the writer in grep's output. Unlike processes, files never interleave.
+	fileWriter = "file"
 )
 
 // prefix is something that a tool puts in front of every line.
 type prefix struct {
-	// pattern may capture the name of the line's writer, and then text that it only looks ahead at.
+	// pattern matches the prefix. Its first group, if any, is the name of the
+	// line's writer, and a second is text that must follow but stays in the line.
 	pattern *regexp.Regexp
-	// writer is what that name is the name of.
+	// writer is the kind of thing so named, such as "container"; or empty.
 	writer string
-	// distinct says that no table's header starts like this.
-	distinct bool
+	// unlikeHeader says that no table's header starts like this.
+	unlikeHeader bool
 }
 
 var prefixes = [...]prefix{
-	{regexp.MustCompile(`^` + isoPattern + ` [[:xdigit:]]{2}[OE](?:[ +]|$)`), "", true},                       // GitLab
-	{regexp.MustCompile(`^([^\t]+)\t[^\t]+\t` + isoPattern + `(?: |$)`), "job", true},                         // gh run view
-	{regexp.MustCompile(`^` + datePattern + ` [\w.-]+ ([\w.@/-]+)\[\d+\]:(?: |$)`), "unit", true},             // journalctl
-	{regexp.MustCompile(`^(?:` + datePattern + `|` + clockPattern + `|1\d{9}\.\d+)(?: |$)`), "", true},        // GitHub, Azure, ts
-	{regexp.MustCompile(`^\[(?:` + datePattern + `|` + clockPattern + `| *\d+\.\d+)\]:?(?: |$)`), "", true},   // Jenkins
-	{regexp.MustCompile(`^#\d+ \d+\.\d+(?: |$)`), "", true},                                                   // docker build
-	{regexp.MustCompile(`^\[pod/([^\s\]]+)\](?: |$)`), "container", true},                                     // kubectl
-	{regexp.MustCompile(`^(\w[\w.-]*[-_]\d+) +\|(?: |$)`), "container", true},                                 // docker compose
-	{regexp.MustCompile(`^(\pL[\w.-]*) +\|(?: |$)`), "container", false},                                      // with container_name
-	{regexp.MustCompile(`^([^\s:]*(?:/[^\s:]+|\.[A-Za-z]\w*(?:\.\d+)?)):(?:\d+:)?`), "file", true},            // grep -H
-	{regexp.MustCompile(`^(\d*[\pL_.=+-][\w.=+-]*):(?:\d+:)?(tps ?=|Time: |latency average)`), "file", false}, // without an extension
-	{regexp.MustCompile(`^(?:\d+:| +\d+\t)`), "", false},                                                      // grep -n, cat -n
+	{regexp.MustCompile(`^` + isoPattern + ` [[:xdigit:]]{2}[OE](?:[ +]|$)`), "", true},                           // GitLab
+	{regexp.MustCompile(`^([^\t]+)\t[^\t]+\t` + isoPattern + `(?: |$)`), "job", true},                             // gh run view
+	{regexp.MustCompile(`^` + datePattern + ` [\w.-]+ ([\w.@/-]+)\[\d+\]:(?: |$)`), "unit", true},                 // journalctl
+	{regexp.MustCompile(`^(?:` + datePattern + `|` + clockPattern + `|1\d{9}\.\d+)(?: |$)`), "", true},            // GitHub, Azure, ts
+	{regexp.MustCompile(`^\[(?:` + datePattern + `|` + clockPattern + `| *\d+\.\d+)\]:?(?: |$)`), "", true},       // Jenkins
+	{regexp.MustCompile(`^#\d+ \d+\.\d+(?: |$)`), "", true},                                                       // docker build
+	{regexp.MustCompile(`^\[pod/([^\s\]]+)\](?: |$)`), "container", true},                                         // kubectl
+	{regexp.MustCompile(`^(\w[\w.-]*[-_]\d+) +\|(?: |$)`), "container", true},                                     // docker compose
+	{regexp.MustCompile(`^(\pL[\w.-]*) +\|(?: |$)`), "container", false},                                          // with container_name
+	{regexp.MustCompile(`^([^\s:]*(?:/[^\s:]+|\.[A-Za-z]\w*(?:\.\d+)?)):(?:\d+:)?`), fileWriter, true},            // grep -H
+	{regexp.MustCompile(`^(\d*[\pL_.=+-][\w.=+-]*):(?:\d+:)?(tps ?=|Time: |latency average)`), fileWriter, false}, // without an extension
+	{regexp.MustCompile(`^(?:\d+:| +\d+\t)`), "", false},                                                          // grep -n, cat -n
 }
 
 var (
@@ -46,6 +49,7 @@ var (
 	ioHeader   = regexp.MustCompile(`^\W{0,4}backend_type"?[,:\t]`)
 )
 
+// cut parts "bench-1  | tps = 812" into "bench-1" and "tps = 812".
 func (p prefix) cut(line string) (name, rest string, found bool) {
 	at := p.pattern.FindStringSubmatchIndex(line[:min(len(line), maxPrefixBytes)])
 	switch len(at) {
@@ -59,24 +63,29 @@ func (p prefix) cut(line string) (name, rest string, found bool) {
 	return line[at[2]:at[3]], line[at[4]:], true
 }
 
-// shownBy reports whether the line proves that this is a prefix and not a
-// table's first column: a program's own line follows it.
-func (p prefix) shownBy(line string, stacked int) bool {
+// isProvedBy reports whether the line shows p to be a prefix and not a table's
+// first column: what follows, behind up to stacked prefixes, is a programLine.
+//
+//	10:05:01 tps = 812             true
+//	bench-1  | 10:05:01 tps = 812  true of "bench-1  |"
+//	10:05:01 812                   false
+func (p prefix) isProvedBy(line string, stacked int) bool {
 	_, rest, found := p.cut(line)
 	if !found {
 		return false
 	}
-	if printed.MatchString(rest) || p.distinct && ioHeader.MatchString(rest) {
+	if programLine.MatchString(rest) || p.unlikeHeader && ioHeader.MatchString(rest) {
 		return true
 	}
 	for _, inner := range prefixes {
-		if stacked > 1 && inner.shownBy(rest, stacked-1) {
+		if stacked > 1 && inner.isProvedBy(rest, stacked-1) {
 			return true
 		}
 	}
 	return false
 }
 
+// isOnlyPrefix reports whether the text is a prefix or quote marks and nothing more, such as "10:05:01 ".
 func isOnlyPrefix(text string) bool {
 	if !strings.HasSuffix(text, " ") {
 		return false
@@ -92,8 +101,11 @@ func isOnlyPrefix(text string) bool {
 	return false
 }
 
-// takePrefixes removes prefixes from the outside in.
-func (d *Doc) takePrefixes() error {
+// stripPrefixes removes what log collectors put in front of lines, from the outside in.
+//
+//	bench-1  | 10:05:01 scaling factor: 50    scaling factor: 50
+//	bench-1  | 10:06:01 tps = 812             tps = 812
+func (d *Doc) stripPrefixes() error {
 	for range maxPrefixes {
 		p, marked := d.findPrefix()
 		if marked == nil {
@@ -108,54 +120,61 @@ func (d *Doc) takePrefixes() error {
 		if p.writer == "" {
 			continue
 		}
-		if err := d.keepApart(p.writer, names); err != nil {
+		if err := d.separateWriters(p.writer, names); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// findPrefix returns the outermost prefix and marks the lines that have it, if any do.
+// findPrefix returns the outermost prefix, and for each line whether to cut it
+// there. The list is nil if no line proves any prefix.
 func (d *Doc) findPrefix() (prefix, []bool) {
-	witnesses := d.witnesses()
+	candidates := d.candidateProofs()
 	for _, p := range prefixes {
 		var proofs []int
-		for _, i := range witnesses {
-			if p.shownBy(d.Lines[i].Text, maxPrefixes) {
+		for _, i := range candidates {
+			if p.isProvedBy(d.Lines[i].Text, maxPrefixes) {
 				proofs = append(proofs, i)
 			}
 		}
 		if proofs != nil {
-			return p, d.linesWith(p, proofs)
+			return p, d.markPrefixed(p, proofs)
 		}
 	}
 	for _, p := range prefixes {
-		if p.distinct && d.leadsTable(p) {
-			return p, d.linesWith(p, []int{0})
+		if p.unlikeHeader && d.prefixesTable(p) {
+			return p, d.markPrefixed(p, []int{0})
 		}
 	}
 	return prefix{}, nil
 }
 
-// witnesses lists the lines that may have something in front of a program's own
-// line. In a long file a sample will do, since a prefix is then on nearly all.
-func (d *Doc) witnesses() []int {
+// candidateProofs lists the lines that may hold a programLine, but do not begin
+// with one. In a long file a sample will do, since a prefix is then on nearly all.
+func (d *Doc) candidateProofs() []int {
 	const dense, step, longest = 2000, 101, 10_000
 	var all []int
 	seen := 0
 	for i, line := range d.Lines {
-		if !mayBePrinted(line.Text) && !strings.Contains(line.Text, "backend_type") {
+		if !mayBeProgramLine(line.Text) && !strings.Contains(line.Text, "backend_type") {
 			continue
 		}
-		if seen++; (seen < dense || seen%step == 0) && len(line.Text) < longest && !printed.MatchString(line.Text) {
+		seen++
+		if (seen < dense || seen%step == 0) && len(line.Text) < longest && !programLine.MatchString(line.Text) {
 			all = append(all, i)
 		}
 	}
 	return all
 }
 
-// leadsTable reports whether the prefix stands before a table's header and its rows alike.
-func (d *Doc) leadsTable(p prefix) bool {
+// prefixesTable reports whether the file is a table whose header has the prefix
+// too. A column of times would have a name in the header instead.
+//
+//	10:05:01 build,tps
+//	10:06:01 master,812    true
+//	10:07:01 patched,840
+func (d *Doc) prefixesTable(p prefix) bool {
 	for i, line := range d.Lines[:min(len(d.Lines), 20)] {
 		_, rest, found := p.cut(line.Text)
 		if !found && !IsBlank(rest) || i == 0 && (!tableStart.MatchString(rest) || !strings.ContainsAny(rest, ",;|\t ")) {
@@ -165,12 +184,18 @@ func (d *Doc) leadsTable(p prefix) bool {
 	return len(d.Lines) > 1
 }
 
-// linesWith marks all the lines with the prefix if most have it. Otherwise a
-// piece of a log was pasted into other text, and only that piece is marked.
-func (d *Doc) linesWith(p prefix, proofs []int) []bool {
+// markPrefixed marks every line with the prefix, if over four in five have it.
+// Otherwise a piece of a log was pasted into other text, and only the unbroken
+// stretches around the proofs are marked.
+//
+//	10:06:01 tps = 812           a proof, marked
+//	Then the disk filled up:
+//	10:09:30 is when it began    not marked
+func (d *Doc) markPrefixed(p prefix, proofs []int) []bool {
 	has, balance := make([]bool, len(d.Lines)), 0
 	for i, line := range d.Lines {
-		if _, _, has[i] = p.cut(line.Text); has[i] {
+		_, _, has[i] = p.cut(line.Text)
+		if has[i] {
 			balance++
 		} else if !IsBlank(line.Text) {
 			balance -= 4

@@ -7,25 +7,22 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
-// printed matches the start of lines that only the programs we read print.
-// Whatever stands in front of one was put there later.
-var printed = regexp.MustCompile(`^\s*(tps ?= ?\d|latency (average|stddev) ?[=:]|progress: [\d.]+ s,|transaction type: |scaling factor: |` +
+// programLine matches the start of lines that only the programs we read print,
+// such as "tps = 812", "Time: 41.0 ms" or "---+---". Whatever stands in front
+// of one was put there later.
+var programLine = regexp.MustCompile(`^\s*(tps ?= ?\d|latency (average|stddev) ?[=:]|progress: [\d.]+ s,|transaction type: |scaling factor: |` +
 	`query mode: |number of (clients|threads|(failed )?transactions)[a-z ]*: |maximum number of tries: |duration: \d+ s|pgbench \(\d|` +
 	`initial connection time ?=|((Planning|Execution) )?([Tt]ime|Zeit|Temps |Tempo|Duración): ?\d[\d.,]* ?ms|-{2,}\+-{2,}|\+-{2,}\+|[├┌╠╔]?[─═]{2,}[┼┬╬╦]|-\[ RECORD \d|` +
 	`@\w*(\[.*\])?: *$|[num]secs +: count|##\[\w+\]|\S+ +(` + lex.BaselineWords + `)= *\d.* (` + lex.ChangeWords + `)= *\d)`)
 
-// mayBePrinted spares most lines the expression.
-func mayBePrinted(line string) bool {
-	if !strings.ContainsAny(line, ":=+(#") && !strings.Contains(line, "──") && !strings.Contains(line, "══") {
+// mayBeProgramLine is a cheap test that spares most lines programLine.
+func mayBeProgramLine(line string) bool {
+	if !strings.ContainsAny(line, ":=+(#") && !ContainsAny(line, "──", "══") {
 		return false
 	}
-	for _, sign := range [...]string{
-		"tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ", "pgbench (",
-		"time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[",
-	} {
-		if strings.Contains(line, sign) {
-			return true
-		}
+	if ContainsAny(line, "tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ",
+		"pgbench (", "time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[") {
+		return true
 	}
 	return strings.Contains(line, "=") && lex.MayNameBaseline(line)
 }

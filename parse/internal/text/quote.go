@@ -6,12 +6,12 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
-// takeQuotes moves the quote marks of mail from Text to Quote.
-func (d *Doc) takeQuotes() {
+// stripQuotes moves a mail's quote marks from Text to Quote: "> > tps = 812" becomes "tps = 812" at depth 2.
+func (d *Doc) stripQuotes() {
 	for i := range d.Lines {
 		line := &d.Lines[i]
 		depth, rest := cutQuote(line.Text, len(line.Text))
-		if depth > 0 && d.isBound(i, depth, rest) {
+		if depth > 0 && d.isGreaterThan(i, depth, rest) {
 			depth, rest = cutQuote(line.Text, depth-1)
 		}
 		line.Quote, line.Text = depth, rest
@@ -30,9 +30,12 @@ func cutQuote(line string, limit int) (depth int, rest string) {
 	return depth, rest
 }
 
-// isBound reports whether the last mark on the line at index i means "more
-// than", as in the row "> 1000 | 3" that ends a histogram.
-func (d *Doc) isBound(i, depth int, rest string) bool {
+// isGreaterThan reports whether the last ">" on the line at index i is no quote
+// mark: it stands before a number, below a row of figures, and not on the next line.
+//
+//	100-1000 | 17
+//	> 1000   |  3    true
+func (d *Doc) isGreaterThan(i, depth int, rest string) bool {
 	if i == 0 || !lex.StartsWithDigit(rest) {
 		return false
 	}

@@ -40,31 +40,35 @@ func ReadNumbered(source string, r io.Reader, numbers []int) (*Doc, error) {
 			if len(numbers) > 0 {
 				number = numbers[min(count, len(numbers)-1)]
 			}
-			doc.add(number, raw)
+			doc.addLine(number, raw)
 			count++
 		}
 	}
-	doc.takeQuotes()
-	if err := doc.takePrefixes(); err != nil {
+	doc.stripQuotes()
+	if err := doc.stripPrefixes(); err != nil {
 		return nil, err
 	}
-	doc.takeMarkdown()
+	doc.stripMarkdown()
 	doc.rejoinLines()
 	doc.rejoinTables()
 	return doc, nil
 }
 
-// add appends the line as a terminal would have shown it, except that a
-// carriage return costs it neither a measurement nor a prefix that was added later.
-func (d *Doc) add(number int, raw string) {
-	line := strings.TrimRight(clean(strings.TrimRight(raw, "\r")), "\r")
+// addLine cleans and appends a line. As on a terminal, a carriage return erases
+// what came before it, unless that is a measurement or a collector's prefix.
+//
+//	loading 40%\rloading 100%    loading 100%
+//	tps = 812\rdone              two lines: tps = 812, done
+//	10:05:01 \rtps = 812         10:05:01 tps = 812
+func (d *Doc) addLine(number int, raw string) {
+	line := strings.TrimRight(cleanCharacters(strings.TrimRight(raw, "\r")), "\r")
 	kept := ""
 	for {
 		before, after, overwritten := strings.Cut(line, "\r")
 		if !overwritten {
 			break
 		}
-		if len(d.Lines) < maxLines && mayBePrinted(before) && printed.MatchString(before) {
+		if len(d.Lines) < maxLines && mayBeProgramLine(before) && programLine.MatchString(before) {
 			d.Lines = append(d.Lines, Line{Number: number, Text: before})
 		}
 		if kept == "" && isOnlyPrefix(before) {
@@ -93,7 +97,8 @@ func (s *savedText) readFrom(r io.Reader) error {
 		if err != nil && !ended {
 			return fmt.Errorf("%s: %w", s.source, err)
 		}
-		if s.size += int(n); s.size > maxFile {
+		s.size += int(n)
+		if s.size > maxFile {
 			return fmt.Errorf("%s: the text is over the limit of 1 GiB a file; split it", s.source)
 		}
 		if err := s.takeLines(&pending, ended); err != nil || ended {
@@ -122,7 +127,8 @@ func (s *savedText) takeLines(pending *bytes.Buffer, ended bool) error {
 	if end < 0 {
 		return nil
 	}
-	if s.lines += bytes.Count(data[:end], []byte{s.lineEnd}) + 1; s.lines > maxLines {
+	s.lines += bytes.Count(data[:end], []byte{s.lineEnd}) + 1
+	if s.lines > maxLines {
 		return fmt.Errorf("%s: the text has over 10,000,000 lines, and the limit is 5,000,000 rows in a table; split it", s.source)
 	}
 	chunk := string(data[:end])
@@ -134,7 +140,7 @@ func (s *savedText) takeLines(pending *bytes.Buffer, ended bool) error {
 	return nil
 }
 
-// lineEndOf finds the carriage returns with which spreadsheets on a Mac end lines.
+// lineEndOf returns '\r' for text whose lines end in nothing else, as spreadsheets on a Mac save it, and otherwise '\n'.
 func lineEndOf(start []byte) byte {
 	start = bytes.TrimSuffix(start, []byte("\n"))
 	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start, '\r') >= 0 {

@@ -10,8 +10,9 @@ import (
 // maxRejoined is longer than any line that is rejoined, and keeps the work linear.
 const maxRejoined = 1000
 
-// wrapped pairs the end of a measurement's first piece with the start of the next.
-var wrapped = [...]struct{ first, next *regexp.Regexp }{
+// wrapPoints lists where a mail client may break a measurement: each has a
+// pattern for the piece before the break and one for the piece after it.
+var wrapPoints = [...]struct{ first, next *regexp.Regexp }{
 	{regexp.MustCompile(`^tps ?= ?[\d.]+$`), regexp.MustCompile(`^\((without|including|excluding)($| initial| (re)?connection)`)},
 	{regexp.MustCompile(`^(tps|latency average) ?=.*\([a-z ]*$`), regexp.MustCompile(`^((initial|(re)?connections?|times?|establishing|failures) ?)+\)?$`)},
 	{regexp.MustCompile(`(^|\s)tps ?=$`), regexp.MustCompile(`^\d+\.\d+ ?(\((without|including|excluding)|\))`)},
@@ -27,12 +28,16 @@ var wrapped = [...]struct{ first, next *regexp.Regexp }{
 	{regexp.MustCompile(`= *\d.*= *\d.*\([^)]*$`), regexp.MustCompile(`^([-+]?[\d.]+ ?%\)|\w+= *[\d.]+ ?\pL* ?(->|→))`)},
 }
 
-// rejoinLines undoes a mail client's wrapping where the pieces make a measurement.
+// rejoinLines undoes a mail client's wrapping where the pieces make a
+// measurement. These become one line, with the number of the first:
+//
+//	tps = 812.4 (without initial
+//	connection time)
 func (d *Doc) rejoinLines() {
 	kept := d.Lines[:0]
 	for _, line := range d.Lines {
 		if n := len(kept) - 1; n >= 0 && mayContinue(kept[n], line) && isWrapped(kept[n].Text, line.Text) {
-			kept[n].Text = joined(kept[n].Text, line.Text)
+			kept[n].Text = joinWithSpace(kept[n].Text, line.Text)
 			continue
 		}
 		kept = append(kept, line)
@@ -40,17 +45,18 @@ func (d *Doc) rejoinLines() {
 	d.Lines = kept
 }
 
-// mayContinue allows for the quote marks that a wrapped piece often lacks.
+// mayContinue reports whether next could be the rest of first. It may be quoted
+// less, since a wrapped piece often lacks its quote marks.
 func mayContinue(first, next Line) bool {
 	return next.Quote <= first.Quote && len(first.Text)+len(next.Text) < maxRejoined && !IsBlank(next.Text)
 }
 
 func isWrapped(first, next string) bool {
 	first, next = strings.TrimSpace(first), strings.TrimSpace(next)
-	if !strings.Contains(first, "=") && !mayBePrinted(first) || strings.HasPrefix(next, "tps") || strings.HasPrefix(next, "Time") {
+	if !strings.Contains(first, "=") && !mayBeProgramLine(first) || strings.HasPrefix(next, "tps") || strings.HasPrefix(next, "Time") {
 		return false
 	}
-	for _, w := range wrapped {
+	for _, w := range wrapPoints {
 		if w.next.MatchString(next) && w.first.MatchString(first) {
 			return true
 		}
@@ -58,7 +64,7 @@ func isWrapped(first, next string) bool {
 	return false
 }
 
-func joined(first, next string) string {
+func joinWithSpace(first, next string) string {
 	return strings.TrimRight(first, " ") + " " + strings.TrimLeft(next, " ")
 }
 
@@ -70,8 +76,15 @@ var (
 	afterRow = regexp.MustCompile(`^\s*(\(\d+ \pL+\)|Time: |[-+|=:]{4,}\s*$)`)
 )
 
-// rejoinTables mends the rows of tables too wide for a mail. A rule has no
-// space to be wrapped at, so it tells how many borders a whole row has.
+// rejoinTables mends a table that was too wide for a mail. The rule has no space
+// to be wrapped at, so it tells how many borders a whole row has. Were this one
+// narrowestMail wide, the five lines would become three:
+//
+//	 object   | reads |
+//	writes
+//	----------+-------+--------
+//	 relation |   310 |
+//	42
 func (d *Doc) rejoinTables() {
 	kept := d.Lines[:0]
 	for i := 0; i < len(d.Lines); i++ {
@@ -81,17 +94,17 @@ func (d *Doc) rejoinTables() {
 			continue
 		}
 		borders := strings.Count(rule.Text, "+") + strings.Count(rule.Text, "|")
-		start := wrappedHeader(kept, borders)
+		start := findWrappedHeader(kept, borders)
 		if start < 0 {
 			kept = append(kept, rule)
 			continue
 		}
 		for _, piece := range kept[start+1:] {
-			kept[start].Text = joined(kept[start].Text, piece.Text)
+			kept[start].Text = joinWithSpace(kept[start].Text, piece.Text)
 		}
 		kept = append(kept[:start+1], rule)
 		for {
-			row, pieces := wrappedRow(d.Lines[i+1:], borders)
+			row, pieces := joinWrappedRow(d.Lines[i+1:], borders)
 			if pieces == 0 {
 				break
 			}
@@ -101,8 +114,9 @@ func (d *Doc) rejoinTables() {
 	d.Lines = kept
 }
 
-// wrappedHeader returns where the header that ends above a rule starts, or -1 unless it is in pieces.
-func wrappedHeader(above []Line, borders int) int {
+// findWrappedHeader returns the index of the first piece of the header that ends
+// the lines above a rule. It returns -1 if the header is whole, or there is none.
+func findWrappedHeader(above []Line, borders int) int {
 	seen, size := 0, 0
 	for i := len(above) - 1; i >= 0 && seen < borders && size < maxRejoined; i-- {
 		piece := above[i].Text
@@ -110,15 +124,18 @@ func wrappedHeader(above []Line, borders int) int {
 		if IsBlank(piece) || afterRow.MatchString(piece) || count == 0 && i < len(above)-1 {
 			break
 		}
-		if seen, size = seen+count, size+len(piece); seen == borders && i < len(above)-1 {
+		seen += count
+		size += len(piece)
+		if seen == borders && i < len(above)-1 {
 			return i
 		}
 	}
 	return -1
 }
 
-// wrappedRow joins the first lines into a row. It uses no pieces if they make none.
-func wrappedRow(lines []Line, borders int) (row Line, pieces int) {
+// joinWrappedRow joins the first lines into a row with so many borders, and
+// tells how many lines that took: 0 if they make no such row.
+func joinWrappedRow(lines []Line, borders int) (row Line, pieces int) {
 	if len(lines) == 0 || !strings.Contains(lines[0].Text, "|") {
 		return row, 0
 	}
@@ -130,7 +147,7 @@ func wrappedRow(lines []Line, borders int) (row Line, pieces int) {
 		if seen == borders && !endsLastCell(lines[pieces-1].Text, next) || seen+count > borders {
 			break
 		}
-		row.Text, seen = joined(row.Text, next), seen+count
+		row.Text, seen = joinWithSpace(row.Text, next), seen+count
 	}
 	if seen != borders {
 		return row, 0
@@ -138,7 +155,8 @@ func wrappedRow(lines []Line, borders int) (row Line, pieces int) {
 	return row, pieces
 }
 
-// endsLastCell tells the rest of a row from a sentence below the table.
+// endsLastCell reports whether next is the last cell of a row that has all its
+// borders: "42" after a long piece is, and "So writes went down." is not.
 func endsLastCell(piece, next string) bool {
 	word, _, _ := strings.Cut(strings.TrimSpace(next), " ")
 	return lex.StartsWithDigit(word) && !strings.Contains(next, "|") && len(piece)+len(next) >= narrowestMail-20

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -11,32 +12,39 @@ import (
 )
 
 var (
-	// pause matches a line after which another writer cannot split a measurement.
-	pause = regexp.MustCompile(`^\s*(tps ?=|(Execution )?Time: |\(\d+ rows?\)|pgbench \(|starting vacuum|Timing is)`)
+	// endOfMeasurement matches a line after which another writer can take over without splitting a measurement.
+	endOfMeasurement = regexp.MustCompile(`^\s*(tps ?=|(Execution )?Time: |\(\d+ rows?\)|pgbench \(|starting vacuum|Timing is)`)
 	// repeatNumber matches the part of a file's name that only counts runs.
 	repeatNumber = regexp.MustCompile(`(?i)(^|[-_./])(?:(?:` + lex.RunWords + `|result)[-_.]?\d+|` +
 		`(` + lex.SideWords + `)[-_.]\d+)$|(^|/)\d+$`)
 	extension = regexp.MustCompile(`^\.[A-Za-z]+$`)
 )
 
-// keepApart puts a heading such as container=bench-1 wherever the writer of the
-// lines changes, so that the figures of several are not pooled. The lines of
-// a bystander, such as the server's log beside pgbench's, are left out.
-func (d *Doc) keepApart(writer string, names []string) error {
+// separateWriters inserts a heading wherever the writer of the lines changes, so
+// that the figures of several are not pooled. A writer that printed no result is
+// left out. names has each line's writer, from the prefix that was cut off.
+//
+//	old-1  | tps = 812         container=old-1, then tps = 812
+//	db-1   | LOG: checkpoint   left out, with a note
+//	new-1  | tps = 840         container=new-1, then tps = 840
+//
+// It fails if one writer interrupts another in the middle of a measurement.
+func (d *Doc) separateWriters(writer string, names []string) error {
 	measures, last := map[string]bool{}, map[string]int{}
 	for i, name := range names {
 		if name == "" {
 			continue
 		}
 		last[name] = i
-		if !measures[name] && (writer == "file" || holdsResult(d.Lines[i].Text)) {
+		if !measures[name] && (writer == fileWriter || holdsResult(d.Lines[i].Text)) {
 			measures[name] = true
 		}
 	}
 	if len(last) < 2 {
 		return nil
 	}
-	kept, previous, heading, noted := make([]Line, 0, len(d.Lines)), -1, "", false
+	kept := make([]Line, 0, len(d.Lines))
+	previous, heading, noted := -1, "", false
 	for i, line := range d.Lines {
 		switch name := names[i]; {
 		case name == "" || IsBlank(line.Text) && measures[name]:
@@ -46,12 +54,15 @@ func (d *Doc) keepApart(writer string, names []string) error {
 			}
 			noted = true
 			continue
-		case writer != "file" && previous >= 0 && names[previous] != name && last[names[previous]] > i && !pause.MatchString(d.Lines[previous].Text):
-			return d.At(i, fmt.Errorf("the output of the %ss %q and %q is interleaved; save the log of each in a file of its own", writer, names[previous], name))
+		case writer != fileWriter && previous >= 0 && names[previous] != name &&
+			last[names[previous]] > i && !endOfMeasurement.MatchString(d.Lines[previous].Text):
+			return d.At(i, fmt.Errorf("the output of the %ss %q and %q is interleaved; save the log of each in a file of its own",
+				writer, names[previous], name))
 		default:
 			if next := headingFor(writer, name); next != heading && len(measures) != 1 {
 				// It takes the number of the line above, for a heading must come before its figures.
-				kept, heading = append(kept, Line{Number: line.Number - 1, Text: next, Quote: line.Quote}), next
+				kept = append(kept, Line{Number: line.Number - 1, Text: next, Quote: line.Quote})
+				heading = next
 			}
 			previous = i
 		}
@@ -61,35 +72,38 @@ func (d *Doc) keepApart(writer string, names []string) error {
 	return nil
 }
 
+// holdsResult reports whether the line is a program's own, perhaps behind further prefixes.
 func holdsResult(line string) bool {
 	if strings.Contains(line, "backend_type") {
 		return true
 	}
-	if !mayBePrinted(line) {
+	if !mayBeProgramLine(line) {
 		return false
 	}
 	for _, inner := range prefixes {
-		if inner.shownBy(line, maxPrefixes-1) {
+		if inner.isProvedBy(line, maxPrefixes-1) {
 			return true
 		}
 	}
-	return printed.MatchString(line)
+	return programLine.MatchString(line)
 }
 
 func (d *Doc) noteBystander(i int, writer, name string) {
 	d.Note(i, note.OtherWriter.Say("The lines of the %s %.80q, and of any other that printed no known result, were left out.", writer, name))
 }
 
-// headingFor gives the files that repeat one run the same heading.
+// headingFor writes a writer's name as a key=value line. Files that repeat one run get the same.
+//
+//	./master-1.txt      file=master
+//	./master-2.txt      file=master
+//	patched/run3.log    file=patched
 func headingFor(writer, name string) string {
-	if writer == "file" {
+	if writer == fileWriter {
 		if ext := path.Ext(name); extension.MatchString(ext) {
 			name = strings.TrimSuffix(name, ext)
 		}
 		name = repeatNumber.ReplaceAllString(strings.TrimPrefix(name, "./"), "$1$2")
-		if name = strings.TrimRight(name, "-_./"); name == "" {
-			name = "run"
-		}
+		name = cmp.Or(strings.TrimRight(name, "-_./"), "run")
 	}
 	if strings.ContainsAny(name, " ,;)]=") {
 		name = `"` + name + `"`
