@@ -1,10 +1,14 @@
 // Package figure reads numbers as authors write them in tables and summary
-// lines, settles their decimal mark, and tells from their units and names
-// what they measure.
+// lines. It settles their decimal mark, tells from units and names what they
+// measure, and checks the ratios and percentages that authors draw from them.
+//
+// A figure starts as Written ("1,25" and "s"), becomes Printed once the decimal
+// mark is known (1.25), and is converted by its Kind (a time of 1250 ms).
 package figure
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -18,8 +22,8 @@ type Written struct {
 	Line int
 }
 
-// Decimal settles the decimal mark of numbers that were written together.
-func Decimal(doc *text.Doc, numbers []Written) (rune, error) {
+// DecimalMark settles the decimal mark of numbers that were written together. See [Evidence.Settle].
+func DecimalMark(doc *text.Doc, numbers []Written) (rune, error) {
 	var e Evidence
 	for _, n := range numbers {
 		e.Weigh(n, false)
@@ -27,13 +31,16 @@ func Decimal(doc *text.Doc, numbers []Written) (rune, error) {
 	return e.Settle(doc)
 }
 
-// Witness returns a number that shows the decimal mark, or none if no number does or they disagree.
-func Witness(numbers []Written) []Written {
+// MarkWitness returns one number that proves the decimal mark, so that it can be
+// weighed with others that do not: "7,5" of "1,250", "980" and "7,5". It returns
+// none if no number proves a mark, or if they prove both.
+func MarkWitness(numbers []Written) []Written {
 	var e Evidence
 	var witness []Written
 	for _, n := range numbers {
 		before := e.points + e.commas
-		if e.Weigh(n, false); e.points+e.commas > before {
+		e.Weigh(n, false)
+		if e.points+e.commas > before {
 			witness = []Written{n}
 		}
 	}
@@ -53,7 +60,7 @@ func (w Written) Read(doc *text.Doc, decimal rune) (Printed, error) {
 	return f, nil
 }
 
-// Parse reads a number under one decimal mark. It may end in k or M.
+// Parse reads a number under one decimal mark. It may end in k or M: "7.1k" is 7100, with a step of 100.
 func Parse(number string, decimal rune) (Printed, bool) {
 	digits, scale := cutScale(number)
 	n, ok := lex.ParseNumber(digits, decimal)
@@ -61,4 +68,16 @@ func Parse(number string, decimal rune) (Printed, bool) {
 		n.Value = unit.Round(n.Value*scale, 15)
 	}
 	return Printed{Value: n.Value, Step: lex.Step(n.Plain) * scale}, ok
+}
+
+// cutScale takes the k or M off a number such as 7.1k.
+func cutScale(number string) (digits string, scale float64) {
+	digits = strings.TrimRight(number, "kKM")
+	switch number[len(digits):] {
+	case "k", "K":
+		return digits, 1e3
+	case "M":
+		return digits, 1e6
+	}
+	return number, 1
 }

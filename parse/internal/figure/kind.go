@@ -24,9 +24,17 @@ type Kind struct {
 // KindOf tells the kind by the unit as written and by what the catalogue knows
 // of the name. Either may be empty. Plain times and throughputs are called
 // "time" and "tps", whatever their heading.
+//
+//	word  name     Metric  Unit
+//	s     elapsed  time    ms
+//	MB    wal      wal     bytes
+//	-     -        value   -
 func KindOf(word string, named metric.Metric) Kind {
 	meaning, written, name := named.In(word), unit.Parse(word), lex.Identifier(named.Name)
-	k := Kind{cmp.Or(name, lex.Identifier(word), "value"), written.Base, meaning.Better(), meaning, written}
+	k := Kind{
+		Metric: cmp.Or(name, lex.Identifier(word), "value"), Unit: written.Base,
+		Better: meaning.Better(), Meaning: meaning, written: written,
+	}
 	switch {
 	case meaning.Is(metric.Difference | metric.Spread):
 	case written.Dimension == unit.Time:
@@ -39,14 +47,16 @@ func KindOf(word string, named metric.Metric) Kind {
 	return k
 }
 
-// InUnit is the kind of a figure that has no name.
-func InUnit(word string) Kind { return KindOf(word, metric.Metric{}) }
+// KindOfUnit is the kind of a figure that has no name.
+func KindOfUnit(word string) Kind { return KindOf(word, metric.Metric{}) }
 
-// Named is the kind that the user gave as NAME or NAME:UNIT.
-func Named(value string) Kind {
+// ParseKind reads the NAME or NAME:UNIT of the flag --value. The name may end in
+// the unit: "load:s" and "load_s" are both in seconds, but "rows_per_s" is not.
+func ParseKind(value string) Kind {
 	name, word, hasUnit := strings.Cut(value, ":")
 	named := metric.OfHeading(name)
-	if last := name[strings.LastIndexByte(name, '_')+1:]; !hasUnit && unit.IsKnown(last) && (named.Quantity != metric.Rate || !unit.IsTime(last)) {
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	if !hasUnit && unit.IsKnown(last) && (named.Quantity != metric.Rate || !unit.IsTime(last)) {
 		word = last
 	}
 	k := KindOf(word, named)
@@ -71,7 +81,7 @@ func (k Kind) Sample(f Printed, labels measure.Labels, origin measure.Origin) bl
 	}
 }
 
-// UnknownUnit is the note for figures of which nothing says what they measure.
-func UnknownUnit() note.Draft {
+// UnknownUnitNote is the note for figures of which nothing says what they measure.
+func UnknownUnitNote() note.Draft {
 	return note.UnknownUnit.Say("Nothing here says in what unit these figures are, so a change may not be told as better or worse.")
 }

@@ -21,7 +21,8 @@ type Evidence struct {
 	point, comma Written
 }
 
-// Weigh takes in a number. Of a count it is known that it has no fraction, so 1.234 is grouped.
+// Weigh adds a number to the evidence. "7,5" proves a comma and "1,250.5" a point.
+// "1.250" proves nothing, unless it is a count: then the point must group thousands.
 func (e *Evidence) Weigh(w Written, count bool) {
 	e.ungrouped = e.ungrouped || lex.ShowsNoGrouping(w.Number)
 	if !strings.ContainsAny(w.Number, ".,") {
@@ -44,8 +45,9 @@ func (e *Evidence) Weigh(w Written, count bool) {
 	}
 }
 
-// SettleResults is Settle for numbers that a harness wrote. The user's word holds even
-// if none has a mark, and a point is in doubt only where semicolons suggest a locale that groups with it.
+// SettleResults is Settle for the numbers of a results file. It differs in two
+// ways: --decimal holds even if no number has a mark, and "1.250" gets its note
+// only on a line with semicolons, which suggest a locale that groups with points.
 func (e *Evidence) SettleResults(doc *text.Doc) (rune, error) {
 	if e.points+e.commas == 0 && doc.Decimal != 0 {
 		return doc.Decimal, nil
@@ -56,7 +58,13 @@ func (e *Evidence) SettleResults(doc *text.Doc) (rune, error) {
 	return e.Settle(doc)
 }
 
-// Settle returns the decimal mark. A doubtful comma is an error, and a doubtful point a note.
+// Settle returns the decimal mark that most numbers prove. If none does, --decimal
+// decides; without it a doubtful comma is an error, and a doubtful point a note.
+//
+//	1,250  7,5      a comma
+//	1,250  13400    a comma, since thousands are not grouped
+//	1,250  1,300    an error
+//	1.250  1.300    a point, with a note
 func (e *Evidence) Settle(doc *text.Doc) (rune, error) {
 	point, comma := e.point, e.comma
 	hasPoint, hasComma := point.Number != "", comma.Number != ""

@@ -97,7 +97,7 @@ func matches(pattern *regexp.Regexp, line string) []cell {
 // figureIn reads a cell such as "980 TPS", "12.3 ± 0.4 ms" or "95 (-21%)".
 // The remark is what stands in brackets.
 func figureIn(content string) (written figure.Written, remark string, ok bool) {
-	m := figureCell.FindStringSubmatch(figure.InOneUnit(content))
+	m := figureCell.FindStringSubmatch(figure.FlattenDurations(content))
 	if m == nil {
 		return written, "", false
 	}

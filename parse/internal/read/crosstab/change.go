@@ -113,7 +113,7 @@ func checkChange(doc *text.Doc, e entry, operands []operand) {
 	case "x":
 		doc.Note(e.written.Line, figure.RatioNote(e.printed, from, to))
 	default:
-		doc.Note(e.written.Line, figure.Disagrees("a change", e.text, fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)))
+		doc.Note(e.written.Line, figure.MismatchNote("a change", e.text, fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)))
 	}
 }
 

@@ -125,8 +125,8 @@ func (l *annotated) settleKinds(doc *text.Doc, entries []entry) (known bool) {
 		case written != "":
 		case !open:
 			e.kind.Unit = named.Unit
-		case doc.Value != "" && (quantity == "" || isTime == (figure.Named(doc.Value).Unit == unit.Milliseconds)):
-			e.kind = figure.Named(doc.Value)
+		case doc.Value != "" && (quantity == "" || isTime == (figure.ParseKind(doc.Value).Unit == unit.Milliseconds)):
+			e.kind = figure.ParseKind(doc.Value)
 		case e.statistic != change:
 			known = false
 		}
@@ -157,7 +157,7 @@ func readValues(doc *text.Doc, entries []entry) error {
 	for i, e := range entries {
 		numbers[i] = e.written
 	}
-	decimal, err := figure.Decimal(doc, numbers)
+	decimal, err := figure.DecimalMark(doc, numbers)
 	if err != nil {
 		return err
 	}

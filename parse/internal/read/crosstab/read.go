@@ -91,7 +91,7 @@ func interpret(doc *text.Doc, g *grid) (*block.Block, error) {
 	doc.Claim(g.first, g.last)
 	doc.Notes = append(doc.Notes, notes...)
 	if !hasUnits {
-		doc.Note(g.first, figure.UnknownUnit())
+		doc.Note(g.first, figure.UnknownUnitNote())
 	}
 	l.noteShape(doc)
 	l.heedDirection(doc, entries)

@@ -43,7 +43,7 @@ func checkSigns(doc *text.Doc, changes []signedChange) {
 			continue
 		}
 		for _, c := range slices.MinFunc(ways, func(x, y []signedChange) int { return len(x) - len(y) }) {
-			doc.Note(c.written.Line, figure.Disagrees("a percentage", c.text, unit.Change(c.computed)+", and other rows use the sign the other way"))
+			doc.Note(c.written.Line, figure.MismatchNote("a percentage", c.text, unit.Change(c.computed)+", and other rows use the sign the other way"))
 		}
 	}
 }

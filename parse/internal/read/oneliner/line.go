@@ -54,7 +54,7 @@ func parseLine(text string, index int) (line, bool) {
 	if !strings.ContainsAny(text, "=:>→⟶⇒") {
 		return line{}, false
 	}
-	text = strings.NewReplacer("**", "", "`", "", "−", "-").Replace(figure.InOneUnit(text))
+	text = strings.NewReplacer("**", "", "`", "", "−", "-").Replace(figure.FlattenDurations(text))
 	l, rest := parseSides(text, index)
 	if l.sides == nil {
 		l, rest = parseArrow(text, index)
@@ -116,7 +116,7 @@ func (l *line) admits(s side, after string) bool {
 	if lex.NamesSide(s.variant) {
 		return true
 	}
-	return s.Unit != "" && (len(l.sides) == 0 || figure.InUnit(s.Unit).Unit == figure.InUnit(l.sides[0].Unit).Unit)
+	return s.Unit != "" && (len(l.sides) == 0 || figure.KindOfUnit(s.Unit).Unit == figure.KindOfUnit(l.sides[0].Unit).Unit)
 }
 
 func (l *line) comparesVariants() bool {
@@ -145,7 +145,7 @@ func parseArrow(text string, index int) (line, string) {
 		rest = m[5] + rest
 	}
 	// Sizes with an arrow are mostly settings that were changed.
-	kind := figure.InUnit(cmp.Or(to.Unit, from.Unit, unitInName(m[1])))
+	kind := figure.KindOfUnit(cmp.Or(to.Unit, from.Unit, unitInName(m[1])))
 	if kind.Unit == "" || kind.Unit == "bytes" || setting.MatchString(m[1]) || strings.Contains(rest, "->") && !extraField.MatchString(rest) {
 		return line{}, ""
 	}

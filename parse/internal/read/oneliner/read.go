@@ -59,7 +59,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 			Compares: true, Labels: label.Merge(labels),
 		})
 	}
-	witness := figure.Witness(numbers)
+	witness := figure.MarkWitness(numbers)
 	for i, l := range lines {
 		var err error
 		if blocks[i].Samples, err = l.samples(doc, witness); err != nil {

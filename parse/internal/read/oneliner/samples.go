@@ -45,17 +45,17 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 	if doc.Decimal == 0 {
 		numbers = append(numbers, witness...)
 	}
-	decimal, err := figure.Decimal(doc, numbers)
+	decimal, err := figure.DecimalMark(doc, numbers)
 	if err != nil {
 		return nil, err
 	}
 	r, at := reading{line: l, doc: doc, decimal: decimal}, l.sides[0].Line
 	if shared == "" && doc.Value == "" {
-		doc.Note(at, figure.UnknownUnit())
+		doc.Note(at, figure.UnknownUnitNote())
 	}
 	var values []figure.Printed
 	for _, s := range l.sides {
-		kind := figure.Named(doc.Value)
+		kind := figure.ParseKind(doc.Value)
 		if shared != "" {
 			kind = figure.KindOf(cmp.Or(s.Unit, shared), metric.OfCase(l.name))
 		}
@@ -64,11 +64,11 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 	base := slices.IndexFunc(l.sides, func(s side) bool { return lex.NamesBaseline(s.variant) })
 	pairs := append(pairsWith(base, values), r.addExtras(base)...)
 	for _, claim := range l.claims {
-		if draft, wrong := figure.Check(r.read(claim), claim.Unit, pairs); wrong {
+		if draft, wrong := figure.CheckChange(r.read(claim), claim.Unit, pairs); wrong {
 			doc.Note(claim.Line, draft)
 		}
 	}
-	if note, wrong := figure.WrongWay(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
+	if note, wrong := figure.CheckDirection(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
 		doc.Note(at, note)
 	}
 	if strings.ContainsAny(l.unread, "0123456789") {

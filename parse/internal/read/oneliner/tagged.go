@@ -37,9 +37,9 @@ func taggedSample(doc *text.Doc, index int) (block.Sample, bool) {
 	if m == nil || m[1] != "" && m[4]+m[5] != "" {
 		return block.Sample{}, false
 	}
-	name, kind := m[1]+m[4]+m[5], figure.InUnit(unit.TPS)
+	name, kind := m[1]+m[4]+m[5], figure.KindOfUnit(unit.TPS)
 	if m[2] != "" {
-		kind = figure.InUnit(unit.Milliseconds)
+		kind = figure.KindOfUnit(unit.Milliseconds)
 	}
 	value, err := figure.Written{Number: cmp.Or(m[2], m[3]), Line: index}.Read(doc, '.')
 	isVariant := lex.NamesSide(name) && !countsRuns.MatchString(name)

@@ -83,7 +83,7 @@ func checkAverages(doc *text.Doc, e *entry) {
 			}
 		}
 		if !right {
-			doc.Note(i, figure.Disagrees(what, strings.TrimSpace(m[3]+" "+m[4]), unit.Format(computed, runs[0].Unit, 6)))
+			doc.Note(i, figure.MismatchNote(what, strings.TrimSpace(m[3]+" "+m[4]), unit.Format(computed, runs[0].Unit, 6)))
 		}
 	}
 }
@@ -137,7 +137,7 @@ func checkPercentages(doc *text.Doc, s *section) {
 			if len(figures) == 1 && figures[0][1] == "" && !spread && (concludes || averageLine.MatchString(line)) &&
 				afterChange.MatchString(line[ratioFigure.FindStringIndex(line)[1]:]) {
 				checkRatio(doc, i, figures[0], centres(s.groups[0], base), centres(g, runs))
-				if note, wrong := figure.WrongWay(line, mean(base), mean(runs), runs[0].Better); wrong && last == g.entries[len(g.entries)-1] {
+				if note, wrong := figure.CheckDirection(line, mean(base), mean(runs), runs[0].Better); wrong && last == g.entries[len(g.entries)-1] {
 					doc.Note(i, note)
 				}
 			}
@@ -161,7 +161,7 @@ func checkRatio(doc *text.Doc, line int, m []string, base, candidate []float64) 
 	for i := range pairs {
 		pairs[i] = [2]figure.Printed{{Value: base[i]}, {Value: candidate[i]}}
 	}
-	if draft, wrong := figure.Check(stated, m[3], pairs); wrong {
+	if draft, wrong := figure.CheckChange(stated, m[3], pairs); wrong {
 		doc.Note(line, draft)
 	}
 }

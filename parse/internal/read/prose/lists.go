@@ -77,7 +77,7 @@ func numbersIn(line text.Line) []string {
 
 // plainLine has single spaces, durations in one unit, and no stated change at its end.
 func plainLine(line string) string {
-	content := figure.InOneUnit(strings.Join(strings.Fields(line), " "))
+	content := figure.FlattenDurations(strings.Join(strings.Fields(line), " "))
 	if strings.ContainsAny(content, "±+~") {
 		content = uncertainty.ReplaceAllString(content, "$1$2")
 	}

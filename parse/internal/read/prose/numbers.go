@@ -92,13 +92,13 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 // kindOfList joins the unit that the text gives with what the user called the numbers.
 func kindOfList(word, value string) figure.Kind {
 	if word == "" {
-		return figure.Named(value)
+		return figure.ParseKind(value)
 	}
 	if !unit.IsTime(word) {
 		word = unit.TPS // bare numbers are times or throughputs, and a query is then the transaction
 	}
 	name, _, _ := strings.Cut(value, ":")
-	return figure.Named(name + ":" + word)
+	return figure.ParseKind(name + ":" + word)
 }
 
 // unitsNamedIn lists the units of time and of throughput that a line speaks of.

@@ -30,7 +30,7 @@ func ReadShellTimes(doc *text.Doc) ([]block.Block, error) {
 			continue
 		}
 		if m[1] == "real" {
-			number := strings.TrimSuffix(figure.InOneUnit(m[2]), " s") + m[3]
+			number := strings.TrimSuffix(figure.FlattenDurations(m[2]), " s") + m[3]
 			seconds, valid := figure.Parse(strings.Replace(number, ",", ".", 1), '.')
 			if !valid {
 				continue
@@ -38,7 +38,7 @@ func ReadShellTimes(doc *text.Doc) ([]block.Block, error) {
 			if !adjacent {
 				blocks, adjacent = append(blocks, block.Block{FirstLine: line.Number, Labels: measure.Labels{}}), true
 			}
-			kind, block := figure.Named("elapsed:s"), &blocks[len(blocks)-1]
+			kind, block := figure.ParseKind("elapsed:s"), &blocks[len(blocks)-1]
 			block.Samples = append(block.Samples, kind.Sample(kind.Convert(seconds), measure.Labels{}, doc.Origin(i)))
 			block.Content = unit.Plural(len(block.Samples), "elapsed time")
 		}
