@@ -28,7 +28,12 @@ func (s *scanner) recordAt(i int) (number string, found bool) {
 	return match[1] + match[2], true
 }
 
-// expandedAt reads a table with a field to a line, if one begins at index i.
+// expandedAt reads psql's expanded output (\x), if it begins at index i. Each
+// record becomes a row. Under \t the records have no headings.
+//
+//	-[ RECORD 1 ]----
+//	object | relation    the columns object and reads,
+//	reads  | 310         and the row relation, 310
 func (s *scanner) expandedAt(i int, line string) *Table {
 	start := i
 	_, numbered := s.recordAt(i)
@@ -40,7 +45,7 @@ func (s *scanner) expandedAt(i int, line string) *Table {
 		return nil
 	}
 	var l layout
-	if layouts := layoutsOf(line); len(layouts) > 0 && (layouts[0].barred() || !numbered) {
+	if layouts := layoutsOf(line); len(layouts) > 0 && (layouts[0].hasBars() || !numbered) {
 		l = layouts[0]
 	}
 	if above, _ := s.line(i - 1); !numbered && strings.Contains(above, l.separator) {
@@ -59,26 +64,28 @@ func (s *scanner) expandedAt(i int, line string) *Table {
 	return t
 }
 
+// readRecords adds the records from index i on. One that lacks fields is a
+// fault, unless the file ends in it: then it was cut off.
 func (s *scanner) readRecords(t *Table, l layout, header []string, i int) {
 	for {
 		names, row, next := s.readRecord(i, l, len(header))
 		atEnd := s.skipBlank(next, 1) >= len(s.doc.Lines)-1
 		switch {
-		case slices.Equal(names, header) && (!s.endsCut(next-1) || !cutsTime(t, row)):
+		case slices.Equal(names, header) && (!s.lacksLineEnd(next-1) || !t.endsInCutTimestamp(row)):
 			t.add(row)
-			if s.endsCut(next-1) && lex.IsNumber(row.Cells[t.Width-1]) {
-				t.unended = next - 1
+			if s.lacksLineEnd(next-1) && lex.IsNumber(row.Cells[t.Width-1]) {
+				t.unendedLine = next - 1
 			}
 		case !t.OneResult && (len(names) == 0 || names[0] != header[0]):
 			return
 		case atEnd:
-			t.cut = min(i, len(s.doc.Lines)-1)
+			t.cutLine = min(i, len(s.doc.Lines)-1)
 		default:
 			t.fail(i-1, "the record below lacks some of the first record's %d fields; mend or remove it", len(header))
 		}
 		t.Last = max(t.Last, next-1)
 		switch {
-		case l.delimited() && next > i:
+		case l.isDelimited() && next > i:
 			i = next // CSV has nothing between records
 		case s.recordFollows(t, l, next):
 			i = next + 1
@@ -88,16 +95,9 @@ func (s *scanner) readRecords(t *Table, l layout, header []string, i int) {
 	}
 }
 
-func cutsTime(t *Table, row Row) bool {
-	if len(t.Rows) == 0 {
-		return false
-	}
-	cell, above := row.Cells[t.Width-1], t.Rows[len(t.Rows)-1].Cells[t.Width-1]
-	_, isTime := lex.ParseTimestamp(above)
-	return isTime && cell != above && strings.HasPrefix(above, cell)
-}
-
-// recordFollows reads the line after a record, and reports whether it leads to another.
+// recordFollows reports whether the line at index i, right after a record, leads
+// to another of t. "-[ RECORD 2 ]" does, and "-[ RECORD 1 ]" begins a new result.
+// Without headings, a rule parts records, or in unaligned output a blank line.
 func (s *scanner) recordFollows(t *Table, l layout, i int) bool {
 	if number, found := s.recordAt(i); found {
 		return number != "1"
@@ -131,6 +131,8 @@ func (s *scanner) readRecord(i int, l layout, limit int) (names []string, row Ro
 	return names, row, i
 }
 
+// fieldAt reads a line such as "reads | 310", and returns the last line of a
+// value that is wrapped. The name is empty if the line is no field.
 func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, last int) {
 	if l.separator == "" {
 		return s.borderlessFieldAt(i, line)
@@ -141,7 +143,7 @@ func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, las
 	}
 	// The old-ascii style has no marks, and a semicolon for a bar where a value goes on.
 	pieces := []string{raw[1]}
-	for last = i; l.barred(); last++ {
+	for last = i; l.hasBars(); last++ {
 		below, _ := s.line(last + 1)
 		piece, goesOn := strings.CutPrefix(strings.TrimLeft(below, " |"), "; ")
 		if !goesOn {
@@ -163,6 +165,9 @@ func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, las
 }
 
 // borderlessFieldAt reads a field at border 0, where a wrapped value goes on in indented lines.
+//
+//	backend_type client bac.
+//	            .kend           backend_type, "client backend"
 func (s *scanner) borderlessFieldAt(i int, line string) (name, value string, last int) {
 	name, value, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
 	margin := strings.Repeat(" ", max(1, len(line)-len(strings.TrimLeft(value, " "))-1))

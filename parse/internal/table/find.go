@@ -16,8 +16,8 @@ type Wanted struct {
 	// FirstRow reports whether these cells begin a table that has no header.
 	// If it is nil, no such table is found.
 	FirstRow func(cells []string) bool
-	// Marks, if there are any, are in lower case, and such a first row holds
-	// one. They spare the rows of someone else's long table a closer look.
+	// Marks are optional words in lower case, of which any such first row holds
+	// one. They spare the rows of an unwanted long table a closer look.
 	Marks []string
 }
 
@@ -31,13 +31,14 @@ func Find(doc *text.Doc, wanted Wanted) []*Table {
 		if t == nil {
 			continue
 		}
-		s.readAbove(t, previous)
+		s.readQueryAbove(t, previous)
 		tables = append(tables, t)
 		previous, i, s.floor = t, t.Last, t.Last+1
 	}
 	return tables
 }
 
+// scanner tries each line of a document as the start of a table.
 type scanner struct {
 	doc    *text.Doc
 	wanted Wanted
@@ -50,12 +51,9 @@ type scanner struct {
 }
 
 func (s *scanner) tableAt(i int) *Table {
-	s.commented, s.quote = isComment(s.doc.Lines[i].Text), s.doc.Lines[i].Quote
+	s.commented, s.quote = isSQLComment(s.doc.Lines[i].Text), s.doc.Lines[i].Quote
 	line, ok := s.line(i)
-	if !ok || text.IsBlank(line) {
-		return nil
-	}
-	if s.isForeignRow(line) {
+	if !ok || text.IsBlank(line) || s.cannotStartTable(line) {
 		return nil
 	}
 	if opensJSON(line) {
@@ -67,7 +65,8 @@ func (s *scanner) tableAt(i int) *Table {
 	return s.expandedAt(i, line)
 }
 
-func isComment(line string) bool {
+// isSQLComment tells "-- reads | writes" from the rule "------+------".
+func isSQLComment(line string) bool {
 	rest, found := strings.CutPrefix(strings.TrimLeft(line, " \t"), "--")
 	return found && (rest == "" || rest[0] != '-')
 }
@@ -98,8 +97,8 @@ func (s *scanner) skipBlank(i, step int) int {
 	}
 }
 
-// endsCut reports whether the file stops in the middle of the line at index i.
-func (s *scanner) endsCut(i int) bool { return s.doc.CutShort && i == len(s.doc.Lines)-1 }
+// lacksLineEnd reports whether the line at index i is the file's last and has no line end, so may have been cut.
+func (s *scanner) lacksLineEnd(i int) bool { return s.doc.CutShort && i == len(s.doc.Lines)-1 }
 
 func (s *scanner) isHeader(cells []string) bool {
 	return len(cells) > 0 && !lex.IsNumber(cells[len(cells)-1]) && s.wanted.Header(columnsOf(cells))
@@ -119,13 +118,14 @@ func allEmpty(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
-// isForeignRow reports a line of several cells that ends in a fraction, so is no header, and cannot be a first row either.
-func (s *scanner) isForeignRow(line string) bool {
+// cannotStartTable quickly rules out a line such as "master,8,60,812.4". It ends
+// in a fraction, so is no header; and the caller wants no headerless table, or
+// none without its Marks.
+func (s *scanner) cannotStartTable(line string) bool {
 	whole := strings.TrimRight(line, "0123456789")
-	if len(whole) == len(line) || !strings.HasSuffix(whole, ".") || strings.Count(line, ",")+strings.Count(line, " ") < 3 || strings.ContainsAny(line, "|{") {
+	endsInFraction := len(whole) < len(line) && strings.HasSuffix(whole, ".")
+	if !endsInFraction || strings.Count(line, ",")+strings.Count(line, " ") < 3 || strings.ContainsAny(line, "|{") {
 		return false
 	}
-	lower := strings.ToLower(line)
-	return s.wanted.FirstRow == nil ||
-		len(s.wanted.Marks) > 0 && !slices.ContainsFunc(s.wanted.Marks, func(mark string) bool { return strings.Contains(lower, mark) })
+	return s.wanted.FirstRow == nil || len(s.wanted.Marks) > 0 && !text.ContainsAny(strings.ToLower(line), s.wanted.Marks...)
 }

@@ -10,7 +10,12 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// gridAt reads a table with a row to a line, if one begins at index i.
+// gridAt reads a table with a row to a line, if one begins at index i. It tries
+// each separator that the line has, and then the widths of the rule below.
+//
+//	 object   | reads      object,reads      object   reads
+//	----------+-------     relation,310      -------- -----
+//	 relation |   310                        relation   310
 func (s *scanner) gridAt(i int, line string) *Table {
 	if text.IsRule(line) {
 		return nil
@@ -22,27 +27,29 @@ func (s *scanner) gridAt(i int, line string) *Table {
 		layouts = append(layouts, layout{})
 	}
 	for _, l := range layouts {
-		if ruled && !l.delimited() {
+		if ruled && !l.isDelimited() {
 			l.widths, l.markdown = ruleWidths(rule), l.separator == "|" && strings.Contains(rule, "|")
 		}
-		if t := s.gridIn(i, line, l, ruled); t != nil {
+		if t := s.gridWithLayout(i, line, l, ruled); t != nil {
 			return t
 		}
 	}
 	return nil
 }
 
-func (s *scanner) gridIn(i int, line string, l layout, ruled bool) *Table {
+// gridWithLayout reads the table at index i, if the line is a wanted header or first row when split by l.
+func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Table {
 	var t *Table
 	cells, start := l.cells(line), i
 	switch {
 	case s.isHeader(cells):
 		t = newTable(s.doc, i, columnsOf(cells))
-		if t.OneResult = ruled; ruled {
+		t.OneResult = ruled
+		if ruled {
 			t.Last++
 		}
 		start = t.Last + 1
-	case s.wanted.FirstRow != nil && s.opensRows(i, l):
+	case s.wanted.FirstRow != nil && s.startsHeaderless(i, l):
 		t = newTable(s.doc, i, nil)
 		t.Width = len(cells)
 	default:
@@ -56,14 +63,15 @@ func (s *scanner) gridIn(i int, line string, l layout, ruled bool) *Table {
 	return t
 }
 
-// opensRows looks at one line where it can, so that a long wrapped row is not
-// joined again from each of its lines.
-func (s *scanner) opensRows(i int, l layout) bool {
+// startsHeaderless reports whether the line at index i is the first row of a
+// wanted table without a header. The second line of a wrapped row never is, so
+// that a long row is not joined again from each of its lines.
+func (s *scanner) startsHeaderless(i int, l layout) bool {
 	line, _ := s.line(i)
-	if above, ok := s.line(i - 1); ok && l.barred() && s.continuation(i, l, l.split(above)) != nil {
+	if above, ok := s.line(i - 1); ok && l.hasBars() && s.continuationAt(i, l, l.split(above)) != nil {
 		return false
 	}
-	if !l.barred() {
+	if !l.hasBars() {
 		return s.wanted.FirstRow(l.cells(line))
 	}
 	cells, _ := s.rowAt(i, l)
@@ -74,6 +82,7 @@ func hasCommaNumber(row Row) bool {
 	return slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.Contains(cell, ",") && lex.IsNumber(cell) })
 }
 
+// readRows adds the rows from index i on, up to the footer or the first line that is not t's.
 func (s *scanner) readRows(t *Table, l layout, i int) {
 	for ; ; i++ {
 		line, ok := s.line(i)
@@ -81,11 +90,11 @@ func (s *scanner) readRows(t *Table, l layout, i int) {
 			return
 		}
 		if rows, found := s.footerAt(i); found {
-			t.stated, t.Last, t.OneResult = rows, i, true
+			t.footerRows, t.Last, t.OneResult = rows, i, true
 			return
 		}
 		if text.IsBlank(line) || text.IsRule(line) {
-			next, goesOn := s.passGap(t, l, i)
+			next, goesOn := s.skipGap(t, l, i)
 			if !goesOn {
 				return
 			}
@@ -100,43 +109,49 @@ func (s *scanner) readRows(t *Table, l layout, i int) {
 	}
 }
 
-// passGap steps over blank lines or a rule, and reports whether the table goes on.
-func (s *scanner) passGap(t *Table, l layout, i int) (next int, goesOn bool) {
+// skipGap steps over the rule or the blank lines at index i. It returns the next
+// index, and whether a row or the footer of t stands there.
+func (s *scanner) skipGap(t *Table, l layout, i int) (next int, goesOn bool) {
 	if s.ruleAt(i) {
-		if !l.boxed && !s.fits(t, l, i+1) {
+		if !l.boxed && !s.isRowOf(t, l, i+1) {
 			return i, false
 		}
 		t.Last = i
 		_, atFooter := s.footerAt(i + 1)
-		return i + 1, atFooter || s.fits(t, l, i+1)
+		return i + 1, atFooter || s.isRowOf(t, l, i+1)
 	}
 	next = s.skipBlank(i, 1)
 	if _, atFooter := s.footerAt(next); atFooter {
 		return next, true
 	}
-	// psql ends an aligned result with a blank line, so what follows is another.
-	closed := t.Columns == nil && !l.delimited() || l.separator == "" || t.OneResult && len(t.Rows) > 0
-	return next, s.fits(t, l, next) && (!closed || s.footerFollows(t, l, next))
+	// psql ends an aligned result with a blank line, so what follows is usually another.
+	closed := t.Columns == nil && !l.isDelimited() || l.separator == "" || t.OneResult && len(t.Rows) > 0
+	return next, s.isRowOf(t, l, next) && (!closed || s.continuesAfterBlank(t, l, next))
 }
 
-// footerFollows reports whether the rows from index i on end in a footer, or
-// are spaced out as those before them, as happens in mail.
-func (s *scanner) footerFollows(t *Table, l layout, i int) bool {
+// continuesAfterBlank reports whether the rows from index i on belong to t despite
+// a blank line: they end in a footer, or a mail has spaced out the earlier rows too.
+//
+//	 relation | 310
+//
+//	 wal      |  42    true
+//	(2 rows)
+func (s *scanner) continuesAfterBlank(t *Table, l layout, i int) bool {
 	if t.Columns == nil {
 		return false
 	}
 	if count := len(t.Rows); count == 0 || t.Rows[count-1].Line-t.First > 2*count {
 		return true
 	}
-	for s.fits(t, l, i) {
+	for s.isRowOf(t, l, i) {
 		i++
 	}
 	_, found := s.footerAt(i)
 	return found
 }
 
-// fits reports whether the line at index i is plainly a row of t.
-func (s *scanner) fits(t *Table, l layout, i int) bool {
+// isRowOf reports whether the line at index i is plainly a row of t: it has as many cells, and one begins with a digit.
+func (s *scanner) isRowOf(t *Table, l layout, i int) bool {
 	line, ok := s.line(i)
 	cells := l.cells(line)
 	return ok && len(cells) == t.Width && slices.ContainsFunc(cells, lex.StartsWithDigit) && !s.isHeader(cells)
@@ -147,14 +162,14 @@ func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 	cells := row.Cells
 	hasNumber := slices.ContainsFunc(cells, lex.IsNumber)
 	switch {
-	case allEmpty(cells) && l.delimited():
+	case allEmpty(cells) && l.isDelimited():
 	case !hasNumber && (s.isHeader(cells) || !l.boxed && s.ruleAt(last+1)):
 		return false
-	case s.endsCut(last) && s.isCut(t, l, row):
-		t.cut = row.Line
+	case s.lacksLineEnd(last) && s.isCutRow(t, l, row):
+		t.cutLine = row.Line
 	case len(cells) == t.Width:
-		if s.endsCut(last) && !l.boxed && l.widths == nil && lex.IsNumber(cells[len(cells)-1]) {
-			t.unended = last
+		if s.lacksLineEnd(last) && !l.boxed && l.widths == nil && lex.IsNumber(cells[len(cells)-1]) {
+			t.unendedLine = last
 		}
 		t.add(row)
 	case s.isDamaged(t, l, row, last):
@@ -166,11 +181,15 @@ func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 }
 
 // isDamaged tells a row with the wrong number of cells from the text after the table.
+//
+//	object,reads,writes
+//	relation,310,42
+//	wal,7                 damaged; "That is all, thanks." would end the table
 func (s *scanner) isDamaged(t *Table, l layout, row Row, last int) bool {
 	if len(row.Cells) == 1 && t.Columns == nil {
 		return false
 	}
-	if s.resumes(t, l, last+1) {
+	if s.resumesAt(t, l, last+1) {
 		return true
 	}
 	if len(row.Cells) == 1 || l.separator == "" {
@@ -185,35 +204,51 @@ func (s *scanner) isDamaged(t *Table, l layout, row Row, last int) bool {
 // maxStrayLines is how far past a stray line an aligned table's next row is looked for.
 const maxStrayLines = 30
 
-// resumes reports whether t's rows or footer go on at index i or, since psql
-// prints nothing else inside an aligned table, a little further down.
-func (s *scanner) resumes(t *Table, l layout, i int) bool {
+// resumesAt reports whether t's rows or footer go on at index i. In an aligned
+// table they may be a little further down, since psql prints nothing else inside one.
+func (s *scanner) resumesAt(t *Table, l layout, i int) bool {
 	for end := i + maxStrayLines; i < end; i++ {
-		if _, atFooter := s.footerAt(i); atFooter || s.fits(t, l, i) {
+		if _, atFooter := s.footerAt(i); atFooter || s.isRowOf(t, l, i) {
 			return true
 		}
-		if line, _ := s.line(i); l.widths == nil || text.IsBlank(line) || text.IsRule(line) || s.isHeader(l.cells(line)) {
+		line, _ := s.line(i)
+		if l.widths == nil || text.IsBlank(line) || text.IsRule(line) || s.isHeader(l.cells(line)) {
 			break
 		}
 	}
 	return false
 }
 
-// isCut judges a last line that has no line end.
-func (s *scanner) isCut(t *Table, l layout, row Row) bool {
+// isCutRow reports whether a last line without a line end is incomplete: it
+// lacks cells, or its last cell stops short of the one above.
+//
+//	relation |  31070
+//	wal      |   42      cut, since aligned numbers end in one column
+func (s *scanner) isCutRow(t *Table, l layout, row Row) bool {
 	if len(row.Cells) != t.Width || len(t.Rows) == 0 {
 		return len(row.Cells) < t.Width
 	}
 	above := t.Rows[len(t.Rows)-1]
 	cell, cellAbove := row.Cells[t.Width-1], above.Cells[t.Width-1]
-	if _, isTime := lex.ParseTimestamp(cellAbove); isTime {
-		return cell != cellAbove && strings.HasPrefix(cellAbove, cell)
+	if t.endsInCutTimestamp(row) {
+		return true
 	}
 	if !lex.IsNumber(cellAbove) {
 		return false
 	}
 	// Aligned numbers end in one place, unless the padding was squeezed out.
 	line, lineAbove := s.doc.Lines[row.Line].Text, strings.TrimRight(s.doc.Lines[above.Line].Text, " ")
-	padded := !l.delimited() && !l.markdown && strings.Contains(lineAbove, "  ")
+	padded := !l.isDelimited() && !l.markdown && strings.Contains(lineAbove, "  ")
 	return cell == "" || padded && uniseg.StringWidth(line) < uniseg.StringWidth(lineAbove)
+}
+
+// endsInCutTimestamp reports whether the row's last cell is only the start of the
+// timestamp above it, as "2026-03-02 10:" is of "2026-03-02 10:05:00+00".
+func (t *Table) endsInCutTimestamp(row Row) bool {
+	if len(t.Rows) == 0 {
+		return false
+	}
+	cell, above := row.Cells[t.Width-1], t.Rows[len(t.Rows)-1].Cells[t.Width-1]
+	_, isTime := lex.ParseTimestamp(above)
+	return isTime && cell != above && strings.HasPrefix(above, cell)
 }

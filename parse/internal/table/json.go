@@ -16,6 +16,9 @@ const maxObject = 1 << 20
 var fieldName = regexp.MustCompile(`^\w+ *[` + text.Bars + `] *`)
 
 // unframe takes off the borders and marks that psql draws around JSON.
+//
+//	| {"reads": 310, +|    {"reads": 310,
+//	json_agg | [{"a":1}    [{"a":1}
 func unframe(line string) string {
 	line = strings.TrimRight(strings.TrimLeft(line, " \t"+text.Bars), " \t+↵"+text.Bars)
 	if at := strings.IndexAny(line, "[{"); at > 0 && len(fieldName.FindString(line[:at])) == at {
@@ -64,9 +67,9 @@ func (c *jsonCursor) peek() byte {
 	}
 }
 
-// object returns the text from an opening brace to the closing one. It gives
+// readObject returns the text from an opening brace to the closing one. It gives
 // up at anything nested, which is no row of a table.
-func (c *jsonCursor) object() (object string, ok bool) {
+func (c *jsonCursor) readObject() (object string, ok bool) {
 	var out strings.Builder
 	for from := 1; out.Len() < maxObject; from = 0 {
 		inString := false
@@ -92,8 +95,9 @@ func (c *jsonCursor) object() (object string, ok bool) {
 	return "", false
 }
 
-func (c *jsonCursor) fields() (names, values []string, ok bool) {
-	object, ok := c.object()
+// readFields reads one flat object. Strings lose their quotes, and null is empty.
+func (c *jsonCursor) readFields() (names, values []string, ok bool) {
+	object, ok := c.readObject()
 	if !ok || !json.Valid([]byte(object)) {
 		return nil, nil, false
 	}
@@ -117,30 +121,34 @@ func (c *jsonCursor) fields() (names, values []string, ok bool) {
 }
 
 // jsonAt reads an array of flat objects, or a run of them, if one begins at index i.
+//
+//	[{"object": "relation", "reads": 310},    the columns object and reads,
+//	 {"object": "wal", "reads": 7}]           and two rows
 func (s *scanner) jsonAt(i int) *Table {
 	c := &jsonCursor{s: s, line: i - 1}
 	t := newTable(s.doc, i, nil)
 	t.pointOnly = true
-	if t.OneResult = c.peek() == '['; t.OneResult {
+	t.OneResult = c.peek() == '['
+	if t.OneResult {
 		c.rest = c.rest[1:]
 	}
 	for c.peek() == '{' {
 		row := Row{Line: c.line}
-		names, values, ok := c.fields()
+		names, values, ok := c.readFields()
 		if len(t.Rows) == 0 && (!ok || !s.wanted.Header(columnsOf(names))) {
 			return nil
 		}
 		switch {
 		case ok && !t.OneResult && !s.wanted.Header(columnsOf(names)):
-			return t.padded()
+			return t.padRows()
 		case ok:
 			t.addFields(row, names, values)
 		case c.line == len(s.doc.Lines)-1 && !strings.Contains(s.doc.Lines[c.line].Text, "}"):
-			t.cut, c.rest = row.Line, ""
+			t.cutLine, c.rest = row.Line, ""
 		default:
 			t.fail(row.Line, "this row is not a valid, flat JSON object; mend or remove it")
 			t.Last = c.line
-			return t.padded()
+			return t.padRows()
 		}
 		t.Last = c.line
 	}
@@ -152,11 +160,11 @@ func (s *scanner) jsonAt(i int) *Table {
 		if above, _ := s.line(i - 1); !t.OneResult && strings.Contains(above, "}") {
 			t.fail(i-1, "the JSON array does not begin at the start of a line, so some rows cannot be read; save it with psql -At")
 		}
-	} else if t.OneResult && t.cut == none {
-		t.cut = t.Last
+	} else if t.OneResult && t.cutLine == none {
+		t.cutLine = t.Last
 	}
-	s.takeFrame(t)
-	return t.padded()
+	s.includeFrame(t)
+	return t.padRows()
 }
 
 // addFields matches values to columns by name, since json_strip_nulls leaves some out.
@@ -179,7 +187,8 @@ func (t *Table) addFields(row Row, names, values []string) {
 	t.add(row)
 }
 
-func (t *Table) padded() *Table {
+// padRows gives every row a cell for the columns that only later objects had, and returns t.
+func (t *Table) padRows() *Table {
 	t.Width = len(t.Columns)
 	for i, row := range t.Rows {
 		t.Rows[i].Cells = slices.Concat(row.Cells, make([]string, t.Width-len(row.Cells)))
@@ -187,8 +196,13 @@ func (t *Table) padded() *Table {
 	return t
 }
 
-// takeFrame extends t over the one-column table in which psql printed the JSON.
-func (s *scanner) takeFrame(t *Table) {
+// includeFrame extends t over the one-column table in which psql printed the JSON.
+//
+//	    json_agg
+//	----------------
+//	 [{"reads":310}]    t is this line before, and all four after
+//	(1 row)
+func (s *scanner) includeFrame(t *Table) {
 	if s.ruleAt(t.Last + 1) {
 		t.Last++
 	}
@@ -199,7 +213,8 @@ func (s *scanner) takeFrame(t *Table) {
 	if _, expanded := s.recordAt(t.First - 1); expanded {
 		t.First--
 	} else if _, ok := s.line(t.First - 2); ok && s.ruleAt(t.First-1) {
-		if t.First -= 2; s.ruleAt(t.First - 1) {
+		t.First -= 2
+		if s.ruleAt(t.First - 1) {
 			t.First--
 		}
 	} else if above, ok := s.line(t.First - 1); ok && hasFooter && len(strings.Fields(above)) == 1 {

@@ -34,7 +34,7 @@ func (t *Table) Numbers(columns []NumberColumn) (Numbers, error) {
 	if err != nil {
 		return Numbers{}, err
 	}
-	return Numbers{table: t, decimal: decimal, nullWord: t.nullWord(columns)}, nil
+	return Numbers{table: t, decimal: decimal, nullWord: t.findNullWord(columns)}, nil
 }
 
 // IsNull reports whether a cell of this table is NULL.
@@ -87,34 +87,33 @@ func (t *Table) decimalMark(columns []NumberColumn) (rune, error) {
 	return e.Settle(t.doc)
 }
 
-type place struct {
-	line int
-	cell string
-}
-
-// nullWord finds a \pset null spelling: the table's only stand-in for a
-// number, with no digit in it, and only where NULL is possible.
-func (t *Table) nullWord(columns []NumberColumn) string {
-	var word place
+// findNullWord finds and notes a spelling that was set with \pset null: the only
+// stand-in for a number in the table, without a digit, and only where NULL is possible.
+//
+//	reads | fsyncs
+//	  310 | nil       gives "nil"
+//	    7 | 2
+func (t *Table) findNullWord(columns []NumberColumn) string {
+	word, line := "", 0
 	for _, row := range t.Rows {
 		for _, column := range columns {
 			cell := row.Cells[column.Index]
 			if strings.ContainsAny(cell, "0123456789") {
 				continue
 			}
-			if word.cell == "" {
-				word = place{row.LineOf(column.Index), cell}
+			if word == "" {
+				word, line = cell, row.LineOf(column.Index)
 			}
-			if IsNull(cell) || cell != word.cell || column.MayBeNull == nil || !column.MayBeNull(row) {
+			if IsNull(cell) || cell != word || column.MayBeNull == nil || !column.MayBeNull(row) {
 				return ""
 			}
 		}
 	}
-	if word.cell == "" || word.cell[0] == '#' || slices.Contains([]string{"nan", "inf", "infinity"}, lex.Identifier(word.cell)) {
+	if word == "" || word[0] == '#' || slices.Contains([]string{"nan", "inf", "infinity"}, lex.Identifier(word)) {
 		return ""
 	}
-	t.doc.Note(word.line, note.NullWord.Say("%.40q stands only where NULL can, and was read as NULL.", word.cell))
-	return word.cell
+	t.doc.Note(line, note.NullWord.Say("%.40q stands only where NULL can, and was read as NULL.", word))
+	return word
 }
 
 // HoldsNumber reports whether the cell is a number under either decimal mark, perhaps with a unit of time.

@@ -10,7 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// MaxColumns spares the work on lines that are no header.
+// MaxColumns is the most that a table may have, as in PostgreSQL. A line of more words is no header.
 const MaxColumns = 1600
 
 type splitter func(line string) []string
@@ -35,7 +35,7 @@ func splitWords(line string) []string {
 // splitAligned leaves single spaces inside the cells.
 func splitAligned(line string) []string { return wideGap.Split(strings.TrimSpace(line), -1) }
 
-// headerCells splits a header, which may be a comment, and keeps "time (ms)" in one piece.
+// headerCells splits a header, which may be a comment: "# build time (ms)" gives "build" and "time (ms)".
 func headerCells(line string, split splitter) []string {
 	var cells []string
 	for _, cell := range split(strings.TrimLeft(line, "# ")) {
@@ -88,7 +88,7 @@ func mayStartRows(doc *text.Doc, i int) bool {
 // IsFiller reports whether a line is blank or a rule.
 func IsFiller(line string) bool { return strings.Trim(line, " \t-=+|:─") == "" }
 
-func isRemark(line string) bool {
+func isCommentLine(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "--")
 }
@@ -98,6 +98,12 @@ func mostlyNumbers(cells []string) bool {
 	return numbers > 0 && 2*numbers >= len(cells)
 }
 
+// readSpaced adds the rows between two line indexes, skipping rules, comments and
+// repeats of the header. A line of another width is a fault if it stands among
+// the rows or looks like one, and otherwise ends the table.
+//
+//	master  8  12.5
+//	master  8           a fault; "That was all for today." would be the end
 func (t *Table) readSpaced(from, to int, split splitter) {
 	lines := t.doc.Lines
 	fits := func(cells []string) bool { return len(cells) == t.Width && slices.ContainsFunc(cells, HoldsNumber) }
@@ -107,7 +113,7 @@ func (t *Table) readSpaced(from, to int, split splitter) {
 		if IsFiller(line) || t.Columns != nil && len(t.Rows) > 0 && line == lines[t.First].Text {
 			continue
 		}
-		if isRemark(line) {
+		if isCommentLine(line) {
 			// Under a header, a comment may be the heading of the next table.
 			if t.Columns != nil && (len(t.Rows) == 0 || i+1 < to && !resumes()) {
 				return
@@ -123,7 +129,7 @@ func (t *Table) readSpaced(from, to int, split splitter) {
 		case !resumes() && (!adjoins || !mostlyNumbers(row.Cells) && row.Cells[0] != t.Rows[len(t.Rows)-1].Cells[0]):
 			return
 		case t.doc.CutShort && i == len(lines)-1 && len(row.Cells) < t.Width:
-			t.cut = i
+			t.cutLine = i
 		default:
 			t.failWidth(row)
 		}

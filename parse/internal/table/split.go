@@ -13,13 +13,14 @@ import (
 type layout struct {
 	// separator is empty at border 0, where only widths tell the columns apart.
 	separator string
-	boxed     bool
-	markdown  bool
+	// boxed says that rows begin and end with the separator, as at border 2.
+	boxed    bool
+	markdown bool
 	// widths are those of the stretches of the rule under the header.
 	widths []int
 }
 
-// layoutsOf lists the ways in which line could be a row of several cells.
+// layoutsOf lists the ways in which line could be a row of several cells: one for each separator in it.
 func layoutsOf(line string) []layout {
 	var layouts []layout
 	for _, separator := range [...]string{"|", "│", "║", "┃", "\t", ";", ","} {
@@ -27,7 +28,7 @@ func layoutsOf(line string) []layout {
 			continue
 		}
 		l := layout{separator: separator}
-		if trimmed := strings.TrimSpace(line); l.barred() {
+		if trimmed := strings.TrimSpace(line); l.hasBars() {
 			l.boxed = strings.HasPrefix(trimmed, separator) && strings.HasSuffix(trimmed, separator)
 		}
 		layouts = append(layouts, l)
@@ -35,10 +36,11 @@ func layoutsOf(line string) []layout {
 	return layouts
 }
 
-func (l layout) barred() bool { return l.separator != "" && strings.Contains(text.Bars, l.separator) }
+func (l layout) hasBars() bool { return l.separator != "" && strings.Contains(text.Bars, l.separator) }
 
-func (l layout) delimited() bool { return l.separator != "" && !l.barred() }
+func (l layout) isDelimited() bool { return l.separator != "" && !l.hasBars() }
 
+// ruleWidths gives 3 and 5 for "---+-----".
 func ruleWidths(rule string) []int {
 	var widths []int
 	for _, dashes := range strings.FieldsFunc(rule, func(r rune) bool { return !text.IsDash(r) }) {
@@ -52,7 +54,7 @@ func (l layout) split(line string) []string {
 	switch {
 	case l.separator == "":
 		return splitByWidths(line, l.widths)
-	case l.delimited():
+	case l.isDelimited():
 		return splitDelimited(line, l.separator)
 	case l.boxed:
 		line = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), l.separator), l.separator)
@@ -75,7 +77,8 @@ func (l layout) clean(cells []string) []string {
 		if l.markdown {
 			cell = markdownMarks.Replace(cell)
 		}
-		if cells[i] = strings.TrimSpace(cell); cells[i] == `\N` {
+		cells[i] = strings.TrimSpace(cell)
+		if cells[i] == `\N` {
 			cells[i] = ""
 		}
 	}
@@ -84,8 +87,12 @@ func (l layout) clean(cells []string) []string {
 
 func (l layout) cells(line string) []string { return l.clean(l.split(line)) }
 
-// splitByWidths gives each cell the margins that it would have at border 1.
-// A line that does not keep to the columns has lost its padding, or is no row.
+// splitByWidths cuts a line at border 0, and gives each cell the margins that it
+// would have at border 1. A line that does not keep to the columns has lost its
+// padding, or is no row; it is cut at its spaces.
+//
+//	-------------- -----
+//	client backend   310    two cells, despite the space in the first
 func splitByWidths(line string, widths []int) []string {
 	rest := []rune(line)
 	cells := make([]string, len(widths))
@@ -105,7 +112,7 @@ func splitByWidths(line string, widths []int) []string {
 // bareRange matches a range such as [0,8), which psql -A -F, does not quote.
 var bareRange = regexp.MustCompile(`^[\[(][\d.]*, ?[\d.]*[\])]`)
 
-// splitDelimited reads one line of CSV. A quote that never closes is plain text.
+// splitDelimited reads one line of CSV: `"a, b",[0,8),3` has three cells. A quote that never closes is plain text.
 func splitDelimited(line, separator string) []string {
 	if !strings.ContainsAny(line, `"[(`) {
 		return strings.Split(line, separator)
@@ -121,9 +128,10 @@ func splitDelimited(line, separator string) []string {
 		}
 		tail, rest, more := strings.Cut(line, separator)
 		cells = append(cells, head+tail)
-		if line = rest; !more {
+		if !more {
 			return cells
 		}
+		line = rest
 	}
 }
 

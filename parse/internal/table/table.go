@@ -1,6 +1,10 @@
-// Package table finds the tables in a text, in any form that psql prints or
-// that people paste, and reads their numbers. It knows no particular view:
-// the caller says which headers it is looking for.
+// Package table finds the tables in a text, in any form that psql prints or a
+// script writes, and reads their numbers. It knows no particular view: the
+// caller says which headers it is looking for.
+//
+// [Find] reads aligned, expanded, CSV and JSON output, [FindSpaced] columns that
+// only spaces separate, and [Whole] a file that is one table. Tables that people
+// type by hand, with ragged rows and two-line headers, are for package freeform.
 package table
 
 import (
@@ -69,9 +73,11 @@ type Table struct {
 	doc *text.Doc
 	// pointOnly marks the forms that psql never localizes.
 	pointOnly bool
-	// stated is the footer's row count; cut is the line of an incomplete last
-	// row, and unended that of a last row which may be whole. All may be none.
-	stated, cut, unended int
+	// footerRows is the count in a footer such as "(3 rows)", or none.
+	footerRows int
+	// cutLine is the index of an incomplete last row, and unendedLine that of
+	// a last row which lacks its line end but may be whole. Either may be none.
+	cutLine, unendedLine int
 	// fault is the first reason why the rows cannot be trusted.
 	fault error
 }
@@ -79,7 +85,7 @@ type Table struct {
 func newTable(doc *text.Doc, first int, columns []Column) *Table {
 	return &Table{
 		doc: doc, Columns: columns, Width: len(columns), First: first, Last: first,
-		stated: none, cut: none, unended: none,
+		footerRows: none, cutLine: none, unendedLine: none,
 	}
 }
 
@@ -96,12 +102,12 @@ func (t *Table) Accept() error {
 	}
 	t.doc.Claim(t.First, t.Last)
 	switch {
-	case t.cut != none:
-		t.doc.Note(t.cut, note.Truncated.Say("The table is cut off here. An incomplete row was left out, and later rows may be missing."))
-	case t.stated != none && t.stated != len(t.Rows):
-		t.doc.Note(t.Last, note.Truncated.Say("The footer counts %s, but the table has %d.", unit.Plural(t.stated, "row"), len(t.Rows)))
-	case t.unended != none:
-		t.doc.Note(t.unended, note.NoLineEnd.Say("The last row has no line end. It was read as complete."))
+	case t.cutLine != none:
+		t.doc.Note(t.cutLine, note.Truncated.Say("The table is cut off here. An incomplete row was left out, and later rows may be missing."))
+	case t.footerRows != none && t.footerRows != len(t.Rows):
+		t.doc.Note(t.Last, note.Truncated.Say("The footer counts %s, but the table has %d.", unit.Plural(t.footerRows, "row"), len(t.Rows)))
+	case t.unendedLine != none:
+		t.doc.Note(t.unendedLine, note.NoLineEnd.Say("The last row has no line end. It was read as complete."))
 	}
 	return nil
 }
@@ -121,7 +127,8 @@ func (t *Table) fail(line int, format string, args ...any) {
 }
 
 func (t *Table) failWidth(row Row) {
-	t.fail(row.Line, "the row has %d cells where the table has %d columns; mend or remove it: %.60q", len(row.Cells), t.Width, t.doc.Lines[row.Line].Text)
+	t.fail(row.Line, "the row has %d cells where the table has %d columns; mend or remove it: %.60q",
+		len(row.Cells), t.Width, t.doc.Lines[row.Line].Text)
 }
 
 // Spellings returns the names of some columns as the input has them.

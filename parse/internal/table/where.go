@@ -15,6 +15,10 @@ var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|::\s*\w+|'(?:[^'
 
 // Equalities returns the column = constant conditions that every row of the
 // table meets, by the WHERE clause of its query.
+//
+//	where object = 'wal' and context in ('init')    object=wal, context=init
+//	where object = 'wal' and reads > 0              object=wal
+//	where object = 'wal' or context = 'init'        none
 func (t *Table) Equalities() map[string]string {
 	equalities := map[string]string{}
 	collectEqualities(whereClause(tokenize(t.Query)), equalities, 0)
@@ -36,7 +40,7 @@ func tokenize(query string) []string {
 	return tokens
 }
 
-// splitOuter cuts tokens at those of the words that are outside all brackets.
+// splitOuter cuts tokens at the words, outside all brackets: "a and (b and c)" at "and" has two parts.
 func splitOuter(tokens []string, words ...string) [][]string {
 	var parts [][]string
 	depth, start := 0, 0
@@ -53,6 +57,8 @@ func splitOuter(tokens []string, words ...string) [][]string {
 	return append(parts, tokens[start:])
 }
 
+// whereClause returns the condition of the outermost query, even within COPY (...).
+// A UNION or its like has none that holds for every row.
 func whereClause(tokens []string) []string {
 	if len(tokens) > 0 && tokens[0] == `\` {
 		tokens = tokens[1:]

@@ -7,50 +7,49 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// Whole returns the table that makes up most of a file, whatever its
-// names are and whether it has any; or nil.
+// Whole returns the table that makes up most of a file, whatever its columns are
+// called and whether they have names; or nil. Blank lines, rules and comments do not count.
 func Whole(doc *text.Doc) *Table {
 	var lines []int
 	for i, line := range doc.Lines {
-		if !IsFiller(line.Text) && !isRemark(line.Text) {
+		if !IsFiller(line.Text) && !isCommentLine(line.Text) {
 			lines = append(lines, i)
 		}
 	}
-	fills := func(t *Table) bool { return t != nil && len(t.Rows) > 0 && 2*(len(t.Rows)+1) > len(lines) }
 	if len(lines) == 0 {
 		return nil
 	}
+	fills := func(t *Table) bool { return t != nil && len(t.Rows) > 0 && 2*(len(t.Rows)+1) > len(lines) }
 	if middle := doc.Lines[lines[len(lines)/2]].Text; strings.ContainsAny(middle, ",;\t|│") {
-		if t := delimitedWhole(doc); fills(t) && !splitsDecimals(middle, t) {
+		if t := longestDelimited(doc); fills(t) && !splitsDecimals(middle, t) {
 			return t
 		}
 	}
-	if t := spacedWhole(doc, lines); fills(t) {
+	if t := dominantSpaced(doc, lines); fills(t) {
 		return t
 	}
 	return nil
 }
 
-// splitsDecimals reports whether the commas that made the cells are those of
-// numbers in a table that spaces separate.
+// splitsDecimals reports whether t was cut at decimal commas: "master 12,5 3,1" is no CSV of three cells.
 func splitsDecimals(line string, t *Table) bool {
 	withComma := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return !strings.Contains(word, ",") })
 	return len(strings.Fields(line)) > 1 && len(withComma) == t.Width-1 &&
 		!slices.ContainsFunc(withComma, func(word string) bool { return !HoldsNumber(word) })
 }
 
-func delimitedWhole(doc *text.Doc) *Table {
+func longestDelimited(doc *text.Doc) *Table {
 	tables := Find(doc, Wanted{Header: func([]Column) bool { return false }, FirstRow: func(cells []string) bool { return len(cells) > 1 }})
 	if len(tables) == 0 {
 		return nil
 	}
 	longest := slices.MaxFunc(tables, func(x, y *Table) int { return len(x.Rows) - len(y.Rows) })
-	longest.takeHeader()
+	longest.promoteHeader()
 	return longest
 }
 
-// takeHeader makes a first row without numbers the header, and drops its repetitions.
-func (t *Table) takeHeader() {
+// promoteHeader makes a first row without numbers the header, and drops its repetitions.
+func (t *Table) promoteHeader() {
 	if len(t.Rows) == 0 || slices.ContainsFunc(t.Rows[0].Cells, HoldsNumber) {
 		return
 	}
@@ -59,12 +58,14 @@ func (t *Table) takeHeader() {
 	t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool { return slices.Equal(row.Cells, header) })
 }
 
-// spacedWhole reads the table that most of the lines belong to.
-func spacedWhole(doc *text.Doc, lines []int) *Table {
+// dominantSpaced reads a table that spaces separate, as wide as most of the
+// lines. The line above its first row is the header, if that is as wide.
+func dominantSpaced(doc *text.Doc, lines []int) *Table {
 	widths, width := map[int]int{}, 0
 	for at := 0; at < len(lines); at += len(lines)/50 + 1 {
 		n := len(splitWords(doc.Lines[lines[at]].Text))
-		if widths[n]++; widths[n] >= widths[width] {
+		widths[n]++
+		if widths[n] >= widths[width] {
 			width = n
 		}
 	}

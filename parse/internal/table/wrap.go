@@ -16,18 +16,22 @@ const (
 )
 
 // rowAt reads the row that begins at index i, and returns its last line too.
+// It joins the cells that psql wrapped:
+//
+//	 client bac.| 310    "client backend", "310"
+//	.kend       |
 func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 	line, _ := s.line(i)
-	if l.delimited() {
-		line, i = s.withQuotedBreaks(i, line, l)
+	if l.isDelimited() {
+		line, i = s.joinQuotedBreaks(i, line, l)
 	}
 	raw := l.split(line)
-	if l.delimited() || l.markdown {
+	if l.isDelimited() || l.markdown {
 		return l.clean(raw), i
 	}
 	var pieces [][]string
 	for ; ; i++ {
-		next := s.continuation(i+1, l, raw)
+		next := s.continuationAt(i+1, l, raw)
 		if next == nil && pieces == nil {
 			return l.clean(raw), i
 		}
@@ -35,7 +39,7 @@ func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 			pieces = make([][]string, len(raw))
 		}
 		for c, cell := range raw {
-			pieces[c] = append(pieces[c], l.piece(c, cell, next))
+			pieces[c] = append(pieces[c], l.trimMargins(c, cell, next))
 		}
 		if next == nil {
 			break
@@ -48,8 +52,12 @@ func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 	return l.clean(raw), i
 }
 
-// withQuotedBreaks adds the lines that a quoted cell of CSV goes on in, and returns the last.
-func (s *scanner) withQuotedBreaks(i int, line string, l layout) (string, int) {
+// joinQuotedBreaks joins the lines of a CSV row whose quoted cell has line
+// breaks, and returns the index of the last.
+//
+//	"select 1
+//	from t",12.5    "select 1 from t",12.5
+func (s *scanner) joinQuotedBreaks(i int, line string, l layout) (string, int) {
 	if strings.Count(line, `"`)%2 == 0 || line[0] != '"' && !strings.Contains(line, l.separator+`"`) {
 		return line, i
 	}
@@ -59,7 +67,8 @@ func (s *scanner) withQuotedBreaks(i int, line string, l layout) (string, int) {
 		if !ok {
 			break
 		}
-		if whole += " " + next; strings.Count(next, `"`)%2 == 1 {
+		whole += " " + next
+		if strings.Count(next, `"`)%2 == 1 {
 			if !strings.HasSuffix(next, `"`) && !strings.Contains(next, `"`+l.separator) {
 				break
 			}
@@ -69,8 +78,8 @@ func (s *scanner) withQuotedBreaks(i int, line string, l layout) (string, int) {
 	return line, i
 }
 
-// continuation returns the cells at index i if they carry on those above, or nil.
-func (s *scanner) continuation(i int, l layout, above []string) []string {
+// continuationAt returns the cells at index i if they carry on those above, or nil.
+func (s *scanner) continuationAt(i int, l layout, above []string) []string {
 	var next []string
 	for c, cell := range above {
 		if _, size := lastMark(cell); size == 0 {
@@ -78,11 +87,12 @@ func (s *scanner) continuation(i int, l layout, above []string) []string {
 		}
 		if next == nil {
 			line, ok := s.line(i)
-			if next = l.split(line); !ok || len(next) != len(above) {
+			next = l.split(line)
+			if !ok || len(next) != len(above) {
 				return nil
 			}
 		}
-		if l.goesOn(c, cell, next[c]) {
+		if l.isContinued(c, cell, next[c]) {
 			return next
 		}
 	}
@@ -97,9 +107,9 @@ func lastMark(cell string) (mark rune, size int) {
 	return mark, size
 }
 
-// goesOn tells a mark from a value's own last character: it stands in the
-// margin, or the cell below answers it.
-func (l layout) goesOn(column int, cell, below string) bool {
+// isContinued tells psql's mark from a value that ends in "." or "+". A wrap mark
+// is repeated at the start of the cell below; any other mark stands in the margin.
+func (l layout) isContinued(column int, cell, below string) bool {
 	mark, size := lastMark(cell)
 	if size == 0 {
 		return false
@@ -117,10 +127,10 @@ func (l layout) goesOn(column int, cell, below string) bool {
 	return uniseg.StringWidth(cell) == width
 }
 
-// piece is one line of a cell without its margins.
-func (l layout) piece(column int, cell string, below []string) string {
+// trimMargins returns one line of a cell without its marks. A mark for a line break becomes "\n".
+func (l layout) trimMargins(column int, cell string, below []string) string {
 	mark, size := lastMark(cell)
-	goesOn := below != nil && l.goesOn(column, cell, below[column])
+	goesOn := below != nil && l.isContinued(column, cell, below[column])
 	if goesOn {
 		cell = cell[:len(cell)-size]
 	}
@@ -133,7 +143,8 @@ func (l layout) piece(column int, cell string, below []string) string {
 	return cell
 }
 
-// joinPieces drops the padding inside a number, whose last piece is set flush right.
+// joinPieces joins the lines of a cell. The last piece of a number is set flush
+// right, so "12345" and "   67" give "1234567".
 func joinPieces(pieces []string) string {
 	joined := strings.Join(pieces, "")
 	if packed := strings.ReplaceAll(joined, " ", ""); lex.IsNumber(packed) {

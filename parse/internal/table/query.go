@@ -23,15 +23,21 @@ var (
 	runAgain     = regexp.MustCompile(`^\s*\\(g|gx|watch)\b`)
 )
 
-// readAbove takes in the \watch heading and the echoed query above t.
-func (s *scanner) readAbove(t, previous *Table) {
+// readQueryAbove extends t over the \watch heading and the echoed query above
+// it. A repeat without its query gets that of the previous, like table.
+//
+//	=# select * from pg_stat_io \watch 5       t.Query
+//	Mon 02 Mar 2026 10:05:00 UTC (every 5s)    t.At
+func (s *scanner) readQueryAbove(t, previous *Table) {
 	i, repeated := s.skipBlank(t.First-1, -1), false
 	line, _ := s.line(i)
 	if match := watchHeading.FindStringSubmatch(line); match != nil {
-		t.At, t.First, t.OneResult, repeated = watchTime(match[1]), i, true, true
+		t.At, t.First, t.OneResult = watchTime(match[1]), i, true
+		repeated = true
 		i = s.skipBlank(i-1, -1)
 	}
-	if line, _ = s.queryLine(i); runAgain.MatchString(line) {
+	line, _ = s.queryLine(i)
+	if runAgain.MatchString(line) {
 		t.First, repeated = i, true
 		i--
 	}
@@ -42,7 +48,8 @@ func (s *scanner) readAbove(t, previous *Table) {
 	}
 }
 
-// queryLine returns the line without its prompt, and whether that prompt opens a statement.
+// queryLine returns the line without its prompt, and whether that prompt opens a
+// statement, as "db=#" does and "db-#" does not.
 func (s *scanner) queryLine(i int) (line string, opens bool) {
 	line, _ = s.line(i)
 	if len(line) > maxQueryLine {
@@ -54,7 +61,12 @@ func (s *scanner) queryLine(i int) (line string, opens bool) {
 	return line, false
 }
 
-// queryEndingAt wants a terminator, unless the query touches its table as under psql -e -c.
+// queryEndingAt returns the query that ends on the line at last, and its first
+// line. The query must end in ";" or a command such as \g, unless it touches its
+// table and names a source, as under psql -e -c.
+//
+//	db=# select reads
+//	db-# from pg_stat_io;    gives both lines, without their prompts
 func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int) {
 	var lines []string
 	length := 0
@@ -63,7 +75,8 @@ func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int
 		if text.IsBlank(line) || i < last && queryEnd.MatchString(line) {
 			break
 		}
-		if lines = append(lines, line); queryStart.MatchString(line) {
+		lines = append(lines, line)
+		if queryStart.MatchString(line) {
 			length = len(lines)
 		}
 		if opens {
