@@ -6,11 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/table/freeform"
 )
 
 const (
@@ -20,45 +23,42 @@ const (
 	quantityLabel = "quantity"
 )
 
-// annotated says what each column and each row of a grid stands for.
-type annotated struct {
-	*grid
+// annotatedTable says what each column and each row of a grid stands for.
+type annotatedTable struct {
+	*freeform.Grid
 	columns, rowHeads []heading
 	variantsAreRows   bool
-	// corner is what the headings of the label columns say about all results.
+	// corner is what the headings of the label columns say about all results, as "query (ms)" does.
 	corner heading
 }
 
-func annotate(g *grid) *annotated {
-	l := &annotated{grid: g}
-	for i, name := range g.header {
-		h, cells := parseHeading(name), g.column(i)
+// annotate parses the header, and marks the columns that hold no results.
+func annotate(g *freeform.Grid) *annotatedTable {
+	t := &annotatedTable{Grid: g}
+	for i, name := range g.Header {
+		h, cells := parseHeading(name), g.Column(i)
 		cells = cells[:min(len(cells), maxVariantRows)]
-		h.skip = !holdsResults(cells) && (!lex.NamesSide(h.name) && h.unit == "" || !slices.ContainsFunc(cells, isResult))
-		h.skip = h.skip || i == 0 && !slices.ContainsFunc(cells, isResult) // a row may be called "failed"
-		l.columns = append(l.columns, h)
+		h.noResults = !holdsResults(cells) && (!lex.NamesSide(h.name) && h.unit == "" || !slices.ContainsFunc(cells, figure.IsResult))
+		h.noResults = h.noResults || i == 0 && !slices.ContainsFunc(cells, figure.IsResult) // a row may be called "failed"
+		t.columns = append(t.columns, h)
 	}
-	return l
+	return t
 }
 
+// holdsResults reports whether at least half of the cells are figures, or stand-ins such as "n/a".
 func holdsResults(cells []string) bool {
-	results := 0
-	for _, c := range cells {
-		if isFigure(c) || missingCell.MatchString(c) {
-			results++
-		}
-	}
+	results := len(group.Filter(cells, func(c string) bool { return figure.IsFigure(c) || figure.IsMissing(c) }))
 	return results > 0 && 2*results >= len(cells)
 }
 
-func (l *annotated) variants() []string {
-	heads := l.columns
-	if l.variantsAreRows {
-		heads = l.rowHeads
+func (t *annotatedTable) variants() []string {
+	heads := t.columns
+	if t.variantsAreRows {
+		heads = t.rowHeads
 	}
 	var names []string
 	for _, h := range heads {
-		if h.variant != "" && !h.skip {
+		if h.variant != "" && !h.noResults {
 			names = append(names, h.variant)
 		}
 	}
@@ -66,81 +66,111 @@ func (l *annotated) variants() []string {
 	return slices.Compact(names)
 }
 
-// isWholeStatistic tells a row of averages from a case called "avg over a join".
-func (h heading) isWholeStatistic() bool {
+// isOnlyStatistic tells the rows "avg", "mean of runs" and "v2 vs master" from a case called "avg over a join".
+func (h heading) isOnlyStatistic() bool {
 	if h.statistic == change && lex.NamesSide(h.name) {
 		return true
 	}
 	return h.statistic != "" && slices.Contains([]string{"", "of runs", "geometric", "standard", "percent"}, strings.ToLower(h.name))
 }
 
-// nameRows reads the label columns. The column variant, unless it is -1, names each row's variant.
-func (l *annotated) nameRows(labelColumns []int, variant int) {
-	names := l.labelNames(labelColumns)
-	carried := make([]string, len(l.header))
-	for _, r := range l.rows {
+// annotateRows gives each row its heading, from the label columns and, unless it
+// is -1, the column that names the variant. Leading blanks repeat the cells above.
+//
+//	mode  clients  master  patched
+//	ro    8        812     840        mode=ro, clients=8
+//	      32       2950    3010       mode=ro, clients=32
+func (t *annotatedTable) annotateRows(labelColumns []int, variant int) {
+	names := t.labelNames(labelColumns)
+	carried := make([]string, len(t.Header))
+	for _, r := range t.Rows {
 		h := heading{labels: measure.Labels{}}
-		if r.group != "" {
-			h.labels[groupLabel] = r.group
+		if r.Group != "" {
+			h.labels[groupLabel] = r.Group
 		}
 		leading := true
 		for _, c := range labelColumns {
-			if leading = leading && r.cells[c] == ""; !leading {
-				carried[c] = r.cells[c]
+			leading = leading && r.Cells[c] == ""
+			if !leading {
+				carried[c] = r.Cells[c]
 			}
-			h.absorb(carried[c], names[c], l.variantsAreRows)
+			h.addName(carried[c], names[c], t.variantsAreRows)
 		}
 		if variant >= 0 {
-			carried[variant] = cmp.Or(r.cells[variant], carried[variant])
+			carried[variant] = cmp.Or(r.Cells[variant], carried[variant])
 			own := parseHeading(carried[variant])
 			h.unit, h.quantity = cmp.Or(own.unit, h.unit), cmp.Or(own.quantity, h.quantity)
 			h.statistic = cmp.Or(own.statistic, h.statistic)
 			if own.statistic != change {
-				h.variant = withoutRun(own.name)
+				h.variant = withoutRunNumber(own.name)
 			}
 		}
-		l.rowHeads = append(l.rowHeads, h)
+		t.rowHeads = append(t.rowHeads, h)
 	}
-	for _, c := range slices.Backward(append([]int{variant}, labelColumns...)) {
-		if c >= 0 && (!factorName.MatchString(l.header[c]) || metric.OfCase(l.header[c]).Quantity == metric.Rate) && (l.columns[c].quantity != "" || blandName.MatchString(l.columns[c].name) || !holdsResults(l.column(c))) {
-			l.corner.unit = cmp.Or(l.columns[c].unit, l.corner.unit)
-			l.corner.quantity = cmp.Or(l.columns[c].quantity, l.corner.quantity)
-			if whole := metric.OfCase(l.header[c]); whole.Measures() && whole.Is(metric.Spread) {
-				l.corner.quantity = whole.Name
-			}
-		}
+	for _, c := range slices.Backward(labelColumns) {
+		t.addToCorner(c)
+	}
+	if variant >= 0 {
+		t.addToCorner(variant)
 	}
 }
 
-// absorb adds what one name says; key is the label that it goes under, or empty for a run's number.
-func (h *heading) absorb(raw, key string, namesVariant bool) {
+// addToCorner takes a unit and a quantity for all results from the heading of a
+// label column. "query (ms)" and "TPS" speak of the results, but "size (MB)" of its own cells.
+func (t *annotatedTable) addToCorner(column int) {
+	h, whole := t.columns[column], metric.OfCase(t.Header[column])
+	if factorName.MatchString(t.Header[column]) && whole.Quantity != metric.Rate {
+		return
+	}
+	if h.quantity == "" && !genericName.MatchString(h.name) && holdsResults(t.Column(column)) {
+		return
+	}
+	t.corner.unit = cmp.Or(h.unit, t.corner.unit)
+	t.corner.quantity = cmp.Or(h.quantity, t.corner.quantity)
+	if whole.Measures() && whole.Is(metric.Spread) {
+		t.corner.quantity = whole.Name
+	}
+}
+
+// addName adds what the name of a row or a column says. key is the label that a
+// case goes under, or empty where the names only number runs.
+//
+//	scan (ms)    the label key=scan, and the unit ms
+//	median       the statistic
+//	run 2        nothing
+func (h *heading) addName(raw, key string, namesVariant bool) {
 	own := parseHeading(raw)
-	if isFigure(raw) {
+	if figure.IsFigure(raw) {
 		own = heading{name: raw, title: raw}
 	}
-	h.unit, h.onlyMetric = cmp.Or(own.unit, h.unit), h.onlyMetric || own.unit != "" && own.name == ""
+	h.unit = cmp.Or(own.unit, h.unit)
+	h.onlyMetric = h.onlyMetric || own.unit != "" && own.name == ""
 	if own.name == "" || unit.IsTime(own.unit) || isDuration(own.quantity) {
 		h.quantity = cmp.Or(own.quantity, h.quantity)
 	}
 	switch {
-	case own.isWholeStatistic() && (!namesVariant || own.statistic != change || own.name == "" || lex.NamesSide(own.name)):
+	case own.isOnlyStatistic() && (!namesVariant || own.statistic != change || own.name == "" || lex.NamesSide(own.name)):
 		h.statistic = own.statistic
 	case key != "" && own.name != "" && !runName.MatchString(own.name):
 		h.labels[key] = own.title
 	}
 }
 
-// labelNames gives the label that each column's cells go under.
-func (l *annotated) labelNames(columns []int) map[int]string {
+// labelNames gives the label that each column's cells go under. The first column
+// of plain names is the case, a factor keeps its name, and run numbers get none.
+//
+//	query  clients  run    case, clients, none
+//	scan   8        1
+func (t *annotatedTable) labelNames(columns []int) map[int]string {
 	names, taken := map[int]string{}, map[string]bool{groupLabel: true, label.Variant: true, "": true}
 	for _, c := range columns {
-		head, cells := l.columns[c], l.column(c)
-		bland := blandName.MatchString(head.name)
-		if runName.MatchString(head.name) || bland && countsUp(cells) {
+		head, cells := t.columns[c], t.Column(c)
+		generic := genericName.MatchString(head.name)
+		if runName.MatchString(head.name) || generic && countsUp(cells) {
 			continue
 		}
-		name := lex.Identifier(l.header[c])
-		if !taken[label.Case] && (bland || !factorName.MatchString(l.header[c]) && (!holdsResults(cells) || name == "test")) {
+		name := lex.Identifier(t.Header[c])
+		if !taken[label.Case] && (generic || !factorName.MatchString(t.Header[c]) && (!holdsResults(cells) || name == "test")) {
 			name = label.Case
 		}
 		if taken[name] {
@@ -157,7 +187,7 @@ func countsUp(cells []string) bool {
 	for _, c := range cells {
 		n, err := strconv.Atoi(strings.TrimRight(c, ".:)"))
 		switch {
-		case err != nil && parseHeading(c).isWholeStatistic():
+		case err != nil && parseHeading(c).isOnlyStatistic():
 		case err != nil || n != last+1 && n != 1:
 			return false
 		default:
@@ -167,8 +197,8 @@ func countsUp(cells []string) bool {
 	return last > 1
 }
 
-// withoutRun makes "master" of "master run 2" and "master #2".
-func withoutRun(name string) string {
+// withoutRunNumber makes "master" of "master run 2" and "master #2".
+func withoutRunNumber(name string) string {
 	for i, r := range name {
 		if rest := strings.Trim(name[i:], " _-()"); i > 0 && strings.ContainsRune(" _-", r) && runName.MatchString(rest) {
 			return name[:i]

@@ -24,30 +24,36 @@ type operand struct {
 	value  figure.Printed
 }
 
-// changeScopes names the figures that a change in a column, and one in a row, is about.
-func (l *annotated) changeScopes(e entry) (ofColumn, ofRow string) {
-	if l.variantsAreRows {
-		key := label.Key(l.rowHeads[e.row].labels)
+// changeScopes returns the keys of the figures that a change may be about: ofColumn
+// if it stands in a column of changes, ofRow if in a row of them. With variants as
+// columns, these are its own row and all rows of its group.
+func (t *annotatedTable) changeScopes(e entry) (ofColumn, ofRow string) {
+	if t.variantsAreRows {
+		key := label.Key(t.rowHeads[e.row].labels)
 		return "case " + key, fmt.Sprint("column ", e.column, key)
 	}
 	return fmt.Sprint("row ", e.row), "group " + e.labels[groupLabel]
 }
 
 // checkChanges notes the ratios, percentages and differences that no two figures bear out.
-func (l *annotated) checkChanges(doc *text.Doc, entries []entry) {
+//
+//	query  master  patched  change
+//	scan   40.0    30.0     -25%      fits
+//	sort   20.0    18.0     -15%      "... but its own numbers give a change of -10%"
+func (t *annotatedTable) checkChanges(doc *text.Doc, entries []entry) {
 	scoped, operands := map[string][]entry{}, map[string][]operand{}
 	for _, e := range entries {
 		if e.statistic != change && e.statistic != spread && e.statistic != deviation {
-			ofColumn, ofRow := l.changeScopes(e)
+			ofColumn, ofRow := t.changeScopes(e)
 			scoped[ofColumn], scoped[ofRow] = append(scoped[ofColumn], e), append(scoped[ofRow], e)
 		}
 	}
 	var signed []signedChange
 	for _, e := range entries {
-		scope, ofRow := l.changeScopes(e)
-		inRow, inColumn := l.rowHeads[e.row].statistic, l.columns[e.column].statistic
+		scope, ofRow := t.changeScopes(e)
+		inRow, inColumn := t.rowHeads[e.row].statistic, t.columns[e.column].statistic
 		// The average of a column of changes is not the change of the averages.
-		if e.statistic != change || lex.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !l.variantsAreRows {
+		if e.statistic != change || lex.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !t.variantsAreRows {
 			continue
 		}
 		if inRow == change {
@@ -59,22 +65,27 @@ func (l *annotated) checkChanges(doc *text.Doc, entries []entry) {
 		if len(operands[scope]) <= maxOperands {
 			checkChange(doc, e, operands[scope])
 			if inRow != change {
-				signed = append(signed, signOf(e, operands[scope])...)
+				signed = append(signed, signedChangeOf(e, operands[scope])...)
 			}
 		}
 	}
 	checkSigns(doc, signed)
 }
 
-// operandsOf lists the figures, and then the average of each set of repeats.
+// operandsOf lists the figures, and then the median and the mean of each set of repeats.
 func operandsOf(entries []entry) []operand {
 	var operands, firsts []operand
 	repeats := map[[2]string][]figure.Printed{}
 	for _, e := range entries {
-		o := operand{e.variant, lex.NamesBaseline(e.variant), e.kind.Metric + label.Key(e.labels) + string(e.statistic), e.kind.Metric, e.column, e.value}
+		o := operand{
+			variant: e.variant, isBase: lex.NamesBaseline(e.variant),
+			series: e.kind.Metric + label.Key(e.labels) + string(e.statistic),
+			metric: e.kind.Metric, column: e.column, value: e.value,
+		}
 		operands = append(operands, o)
 		key := [2]string{o.variant, o.series}
-		if repeats[key] = append(repeats[key], o.value); len(repeats[key]) == 2 {
+		repeats[key] = append(repeats[key], o.value)
+		if len(repeats[key]) == 2 {
 			firsts = append(firsts, o)
 		}
 	}
@@ -88,6 +99,8 @@ func operandsOf(entries []entry) []operand {
 	return operands
 }
 
+// checkChange notes a change that no pair of operands fits. The note works it out
+// from the baseline and the variant nearest to its left.
 func checkChange(doc *text.Doc, e entry, operands []operand) {
 	var base, candidate *operand
 	for i, a := range operands {
@@ -113,10 +126,13 @@ func checkChange(doc *text.Doc, e entry, operands []operand) {
 	case "x":
 		doc.Note(e.written.Line, figure.RatioNote(e.printed, from, to))
 	default:
-		doc.Note(e.written.Line, figure.MismatchNote("a change", e.text, fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)))
+		computed := fmt.Sprintf("a difference of %s, or a ratio of %.3f", e.format(to-from), to/from)
+		doc.Note(e.written.Line, figure.MismatchNote("a change", e.text, computed))
 	}
 }
 
+// fits reports whether the stated change can be that between two figures. Without
+// "%" or "x" it may be anything: 10, 1.33 and 25 all fit 40 and 30.
 func (e entry) fits(a, b figure.Printed) bool {
 	switch e.written.Unit {
 	case "%":

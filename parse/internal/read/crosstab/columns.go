@@ -5,31 +5,42 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/table/freeform"
 )
 
-// byColumns lays out a table that has a column for each variant, or returns nil.
-func byColumns(g *grid) *annotated {
-	l := annotate(g)
-	base := slices.IndexFunc(l.columns, func(h heading) bool {
-		return !h.skip && h.statistic != change && lex.NamesBaseline(h.name)
+// withVariantColumns annotates a table that has a column for each variant. It
+// returns nil if no column of results is named like a baseline.
+//
+//	query  master  stddev  patched  gain
+//	scan   40.0    0.3     30.0     25%
+//
+// Here query is a label, master and patched are variants, stddev is the spread of
+// the variant to its left, and gain is a change.
+func withVariantColumns(g *freeform.Grid) *annotatedTable {
+	t := annotate(g)
+	base := slices.IndexFunc(t.columns, func(h heading) bool {
+		return !h.noResults && h.statistic != change && lex.NamesBaseline(h.name)
 	})
 	if base < 0 {
 		return nil
 	}
 	var labelColumns []int
 	previous := heading{}
-	for c := range l.columns {
-		h := &l.columns[c]
+	for c := range t.columns {
+		h := &t.columns[c]
 		switch {
-		case l.isLabel(c, base, previous.variant == ""):
-			labelColumns, h.skip = append(labelColumns, c), true
-		case h.skip && lex.NamesSide(h.name) && h.statistic == "" && len(l.column(c)) > 0:
-			h.skip, h.variant = false, withoutRun(h.name) // its cells are reported
-		case h.skip:
-		case h.statistic == change || isRelative(l.unitOf(c)) && !isRelative(l.unitOf(base)) && (h.statistic == "" || h.statistic == mean):
+		case t.isLabelColumn(c, base, previous.variant == ""):
+			labelColumns, h.noResults = append(labelColumns, c), true
+		case h.noResults && lex.NamesSide(h.name) && h.statistic == "" && len(t.Column(c)) > 0:
+			h.noResults, h.variant = false, withoutRunNumber(h.name) // its cells are reported
+		case h.noResults:
+		case h.statistic == change,
+			figure.IsRelative(t.unitOf(c)) && !figure.IsRelative(t.unitOf(base)) && (h.statistic == "" || h.statistic == mean):
 			h.statistic = change
 		case h.name == "" && h.statistic != "":
 			h.variant, h.unit, h.quantity = previous.variant, previous.unit, previous.quantity
@@ -37,31 +48,45 @@ func byColumns(g *grid) *annotated {
 				h.statistic = spread
 			}
 		default:
-			h.variant = withoutRun(h.name)
+			h.variant = withoutRunNumber(h.name)
 			h.onlyMetric = h.unit != "" && h.variant == h.name
 			previous = *h
 		}
-		if !h.skip && h.variant == "" && h.statistic != change {
+		if !h.noResults && h.variant == "" && h.statistic != change {
 			return nil
 		}
 	}
-	l.splitQualifiers()
-	l.numberTwins()
-	l.nameRows(labelColumns, -1)
-	// Under a rule of its own, a last row without a name sums up the runs.
-	if n := len(l.rows); n > 2 && l.rows[n-1].line > l.rows[n-2].line+1 && l.rows[n-2].line == l.rows[n-3].line+1 &&
-		l.rows[n-1].group == l.rows[n-2].group && (len(labelColumns) == 0 || l.rows[n-1].cells[labelColumns[0]] == "") {
-		l.rowHeads[n-1].statistic = mean
+	t.splitQualifiers()
+	t.numberRepeatedPairs()
+	t.annotateRows(labelColumns, -1)
+	if t.endsInUnnamedSummary(labelColumns) {
+		t.rowHeads[len(t.Rows)-1].statistic = mean
 	}
-	return l
+	return t
 }
 
-// numberTwins keeps apart the pairs of "master | patched | master | patched",
-// since nothing says that they are repeats.
-func (l *annotated) numberTwins() {
+// endsInUnnamedSummary reports whether the last row has no name, and is set off from the runs above it.
+//
+//	41.0  35.0
+//	43.0  37.0
+//	----  ----
+//	42.0  36.0    the averages
+func (t *annotatedTable) endsInUnnamedSummary(labelColumns []int) bool {
+	n := len(t.Rows)
+	if n < 3 {
+		return false
+	}
+	last, above := t.Rows[n-1], t.Rows[n-2]
+	setOff := last.Line > above.Line+1 && above.Line == t.Rows[n-3].Line+1 && last.Group == above.Group
+	return setOff && (len(labelColumns) == 0 || last.Cells[labelColumns[0]] == "")
+}
+
+// numberRepeatedPairs labels the columns of "master | patched | master | patched"
+// with pair=1 and pair=2, since nothing says that they are repeats.
+func (t *annotatedTable) numberRepeatedPairs() {
 	var bases []int
-	for c, h := range l.columns {
-		if !h.skip && h.statistic == "" && lex.NamesBaseline(h.variant) && (bases == nil || l.header[c] == l.header[bases[0]]) {
+	for c, h := range t.columns {
+		if !h.noResults && h.statistic == "" && lex.NamesBaseline(h.variant) && (bases == nil || t.Header[c] == t.Header[bases[0]]) {
 			bases = append(bases, c)
 		}
 	}
@@ -69,50 +94,58 @@ func (l *annotated) numberTwins() {
 		return
 	}
 	seen := map[string]int{}
-	for c, name := range l.header {
+	for c, name := range t.Header {
 		seen[name]++
-		l.columns[c].labels = label.Merge(l.columns[c].labels, measure.Labels{"pair": strconv.Itoa(seen[name])})
+		t.columns[c].labels = label.Merge(t.columns[c].labels, measure.Labels{"pair": strconv.Itoa(seen[name])})
 	}
 }
 
 // unitOf is the unit of a column's first figure, or else of its heading.
-func (l *annotated) unitOf(column int) string {
-	for _, r := range l.rows {
-		if written, _, ok := figureIn(r.cells[column]); ok {
+func (t *annotatedTable) unitOf(column int) string {
+	for _, r := range t.Rows {
+		if written, _, ok := figure.ParseCell(r.Cells[column]); ok {
 			if written.Unit != "" {
 				return written.Unit
 			}
 			break
 		}
 	}
-	return l.columns[column].unit
+	return t.columns[column].unit
 }
 
-// isLabel reports whether a column tells rows apart, and holds no results.
-func (l *annotated) isLabel(c, base int, leading bool) bool {
-	h := l.columns[c]
+// isLabelColumn reports whether column c tells rows apart, even if it holds
+// numbers. base is the baseline's column, and leading says that no variant stands
+// to the left. A column of an unknown name is a variant if its figures are like the baseline's.
+//
+//	fanout  io_uring  master  patched
+//	4       39.5      41.0    35.2       fanout is a label, io_uring a variant
+func (t *annotatedTable) isLabelColumn(c, base int, leading bool) bool {
+	h := t.columns[c]
 	switch {
-	case c == base || !h.skip && lex.NamesSide(h.name):
+	case c == base || !h.noResults && lex.NamesSide(h.name):
 		return false
-	case h.skip:
+	case h.noResults:
 		return leading
-	case runName.MatchString(h.name) || h.statistic == "" && factorName.MatchString(h.name) && (leading && h.unit == "" || !l.resembles(c, base)):
+	case runName.MatchString(h.name):
+		return true
+	case h.statistic == "" && factorName.MatchString(h.name) && (leading && h.unit == "" || !t.haveLikeFigures(c, base)):
 		return true
 	case !leading:
 		return false
-	case blandName.MatchString(h.name):
+	case genericName.MatchString(h.name):
 		return true
 	}
-	others := slices.ContainsFunc(l.columns[base+1:], func(h heading) bool { return !h.skip && h.statistic == "" })
-	sameUnit := l.unitOf(c) != "" && l.unitOf(c) == l.unitOf(base)
-	return others && !sameUnit && !l.resembles(c, base)
+	others := slices.ContainsFunc(t.columns[base+1:], func(h heading) bool { return !h.noResults && h.statistic == "" })
+	sameUnit := t.unitOf(c) != "" && t.unitOf(c) == t.unitOf(base)
+	return others && !sameUnit && !t.haveLikeFigures(c, base)
 }
 
-// resembles reports whether two columns have figures of much the same size in every row.
-func (l *annotated) resembles(a, b int) bool {
-	for _, r := range l.rows {
-		x, _, isX := figureIn(r.cells[a])
-		y, _, isY := figureIn(r.cells[b])
+// haveLikeFigures reports whether in every row the figures of two columns are
+// within a factor of three, and a's has decimals if b's has.
+func (t *annotatedTable) haveLikeFigures(a, b int) bool {
+	for _, r := range t.Rows {
+		x, _, isX := figure.ParseCell(r.Cells[a])
+		y, _, isY := figure.ParseCell(r.Cells[b])
 		p, _ := strconv.ParseFloat(strings.ReplaceAll(x.Number, ",", ""), 64)
 		q, _ := strconv.ParseFloat(strings.ReplaceAll(y.Number, ",", ""), 64)
 		if isX && isY && (p > 3*q || q > 3*p || strings.Contains(y.Number, ".") && !strings.Contains(x.Number, ".")) {
@@ -122,35 +155,40 @@ func (l *annotated) resembles(a, b int) bool {
 	return true
 }
 
-// splitQualifiers reads "master cold | master warm | patched cold | patched warm"
-// as two variants in two cases. Qualifiers that are 1, 2, 3 number runs.
-func (l *annotated) splitQualifiers() {
+// splitQualifiers takes the words that the variants share out of their names.
+// Words that count 1, 2, 3 number runs, and give no label.
+//
+//	master cold | master warm | v2 cold | v2 warm    master and v2, each with column=cold and column=warm
+//	master 1 | master 2 | v2 1 | v2 2                master and v2, each with two runs
+func (t *annotatedTable) splitQualifiers() {
 	var qualifiers []string
-	for _, h := range l.columns {
-		if !h.skip && lex.NamesBaseline(h.variant) {
+	for _, h := range t.columns {
+		if !h.noResults && lex.NamesBaseline(h.variant) {
 			rest := slices.DeleteFunc(token.FindAllString(h.variant, -1), lex.NamesBaseline)
-			if q := strings.Join(rest, " "); !slices.Contains(qualifiers, q) {
-				qualifiers = append(qualifiers, q)
-			}
+			qualifiers = append(qualifiers, strings.Join(rest, " "))
 		}
+	}
+	qualifiers = group.Unique(qualifiers)
+	if len(qualifiers) < 2 {
+		return
 	}
 	for _, q := range qualifiers {
 		rests := map[int]string{}
 		shared := false
-		for c, h := range l.columns {
+		for c, h := range t.columns {
 			name := " " + strings.Join(token.FindAllString(h.variant, -1), " ") + " "
-			if before, after, has := strings.Cut(name, " "+q+" "); has && !h.skip && before+after != "" {
+			if before, after, has := strings.Cut(name, " "+q+" "); has && !h.noResults && before+after != "" {
 				rests[c] = strings.ReplaceAll(strings.TrimSpace(before+" "+after), " ", separatorIn(h.variant))
 				shared = shared || !lex.NamesBaseline(rests[c])
 			}
 		}
-		if !shared || len(qualifiers) < 2 {
+		if !shared {
 			continue
 		}
 		for c, rest := range rests {
-			l.columns[c].variant, l.columns[c].onlyMetric = rest, false
+			t.columns[c].variant, t.columns[c].onlyMetric = rest, false
 			if !countsUp(qualifiers) {
-				l.columns[c].labels = measure.Labels{"column": q}
+				t.columns[c].labels = measure.Labels{"column": q}
 			}
 		}
 	}

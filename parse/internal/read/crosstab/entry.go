@@ -29,34 +29,36 @@ type entry struct {
 	printed, value figure.Printed
 }
 
-// entries lists the figures of the table, and the notes on cells that hold none.
-func (l *annotated) entries(doc *text.Doc) (entries []entry, notes []measure.Note) {
-	for r, rowHead := range l.rowHeads {
-		for c, head := range l.columns {
-			if head.skip {
+// readEntries lists the figures of the table, and notes on the cells that lack a
+// result. A cell such as "30.0 (-25%)" gives two entries: a result and a change.
+func (t *annotatedTable) readEntries(doc *text.Doc) (entries []entry, notes []measure.Note) {
+	for r, rowHead := range t.rowHeads {
+		for c, head := range t.columns {
+			if head.noResults {
 				continue
 			}
 			e := entry{
-				row: r, column: c, text: l.rows[r].cells[c],
+				row: r, column: c, text: t.Rows[r].Cells[c],
 				variant: cmp.Or(head.variant, rowHead.variant), quantity: cmp.Or(head.quantity, rowHead.quantity),
 				labels: label.Merge(rowHead.labels, head.labels), statistic: cmp.Or(head.statistic, rowHead.statistic),
 			}
 			if rowHead.statistic == change || e.variant == "" && e.statistic == "" {
 				e.statistic = change
 			}
-			written, remark, ok := resultIn(e.text)
+			written, remark, ok := figure.ParseResultCell(e.text)
 			if !ok || e.statistic == "" && strings.HasPrefix(written.Number, "-") {
 				if e.statistic == "" {
-					notes = append(notes, missingNote(e, doc.Origin(l.rows[r].line)))
+					notes = append(notes, missingNote(e, doc.Origin(t.Rows[r].Line)))
 				}
 				continue
 			}
-			if isRelative(head.unit) && e.statistic == "" && rowHead.unit != "" {
+			if figure.IsRelative(head.unit) && e.statistic == "" && rowHead.unit != "" {
 				head.unit = ""
 			}
-			e.written = figure.Written{Number: written.Number, Unit: cmp.Or(written.Unit, head.unit, rowHead.unit), Line: l.rows[r].line}
+			e.written = figure.Written{Number: written.Number, Unit: cmp.Or(written.Unit, head.unit, rowHead.unit), Line: t.Rows[r].Line}
 			entries = append(entries, e)
-			if aside, _, ok := figureIn(remark); ok && isRelative(aside.Unit) && (aside.Unit == "x" || strings.ContainsAny(aside.Number, "+-")) {
+			aside, _, ok := figure.ParseCell(remark)
+			if ok && (aside.Unit == "x" || aside.Unit == "%" && strings.ContainsAny(aside.Number, "+-")) {
 				aside.Line = e.written.Line
 				e.written, e.text, e.statistic = aside, remark, change
 				entries = append(entries, e)
@@ -71,8 +73,12 @@ func missingNote(e entry, origin measure.Origin) measure.Note {
 		Advise("If the run failed or timed out, the remaining figures flatter this variant.").At(origin)
 }
 
-// defaultUnit is the unit of figures whose cell, column and row name none.
-func (l *annotated) defaultUnit(doc *text.Doc, entries []entry) string {
+// defaultUnit is the unit of figures whose cell, column and row name none: the
+// corner's, else the only one among the other cells, else the only one in the text above.
+//
+//	query  master   patched
+//	scan   41.0 ms  35.2       ms
+func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	var units []string
 	bare := group.Filter(entries, func(e entry) bool { return e.statistic != change && e.written.Unit == "" })
 	hasBare := map[string]bool{}
@@ -81,16 +87,17 @@ func (l *annotated) defaultUnit(doc *text.Doc, entries []entry) string {
 	}
 	for _, e := range entries {
 		// Beside "master tps", a "master foo" is something else.
-		lends := !hasBare[e.variant] || !l.columns[e.column].onlyMetric && !l.rowHeads[e.row].onlyMetric
-		if lends && e.statistic != change && e.written.Unit != "" && !isRelative(e.written.Unit) && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
+		lends := !hasBare[e.variant] || !t.columns[e.column].onlyMetric && !t.rowHeads[e.row].onlyMetric
+		hasUnit := e.statistic != change && e.written.Unit != "" && !figure.IsRelative(e.written.Unit)
+		if lends && hasUnit && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
 			units = append(units, e.written.Unit)
 		}
 	}
-	if l.corner.unit != "" {
-		return l.corner.unit
+	if t.corner.unit != "" {
+		return t.corner.unit
 	}
 	// Under "in seconds", a few cells that say "950 ms" are the exceptions.
-	above := l.unitsAbove(doc)
+	above := t.unitsAbove(doc)
 	if len(units) == 0 || len(above) == 1 && unit.IsTime(above[0]) && unit.IsTime(units[0]) && (2*len(bare) >= len(entries) || len(units) > 1) {
 		units = above
 	}
@@ -100,13 +107,20 @@ func (l *annotated) defaultUnit(doc *text.Doc, entries []entry) string {
 	return units[0]
 }
 
-// settleKinds tells what each entry measures. It reports false if a result has no unit.
-func (l *annotated) settleKinds(doc *text.Doc, entries []entry) (known bool) {
-	fallback := l.defaultUnit(doc, entries)
+// assignKinds tells what each entry measures. A figure without a unit takes that of
+// its group's title or the table's default, if it suits the quantity, or else the
+// flag --value. It reports false if a result is left with no unit.
+//
+//	Times in ms:
+//	test     master  patched
+//	latency  2.5     2.2        ms
+//	reads    310     290        a count, whatever the text says
+func (t *annotatedTable) assignKinds(doc *text.Doc, entries []entry) (known bool) {
+	fallback := t.defaultUnit(doc, entries)
 	known = true
 	for i := range entries {
 		e := &entries[i]
-		written, quantity := e.written.Unit, cmp.Or(e.quantity, l.corner.quantity)
+		written, quantity := e.written.Unit, cmp.Or(e.quantity, t.corner.quantity)
 		named := metric.OfHeading(quantity)
 		// A name such as "latency" or "throughput" leaves the unit open; "reads" and "rows per s" do not.
 		isTime := named.Quantity == metric.Duration
@@ -135,7 +149,8 @@ func (l *annotated) settleKinds(doc *text.Doc, entries []entry) (known bool) {
 	return known
 }
 
-// keepQuantitiesApart stops a latency and a run time, both in ms, from being pooled.
+// keepQuantitiesApart labels rows such as "latency (ms)" and "elapsed (ms)" with
+// their quantity. Both are the metric "time", and would otherwise be pooled.
 func keepQuantitiesApart(entries []entry) {
 	first, mixed := map[string]string{}, map[string]bool{}
 	key := func(e entry) string { return e.kind.Metric + "\x00" + label.Key(e.labels) }
@@ -152,18 +167,16 @@ func keepQuantitiesApart(entries []entry) {
 	}
 }
 
+// readValues settles the table's decimal mark, and fills in printed and value.
 func readValues(doc *text.Doc, entries []entry) error {
-	numbers := make([]figure.Written, len(entries))
-	for i, e := range entries {
-		numbers[i] = e.written
-	}
-	decimal, err := figure.DecimalMark(doc, numbers)
+	decimal, err := figure.DecimalMark(doc, group.Map(entries, func(e entry) figure.Written { return e.written }))
 	if err != nil {
 		return err
 	}
 	for i := range entries {
 		e := &entries[i]
-		if e.printed, err = e.written.Read(doc, decimal); err != nil {
+		e.printed, err = e.written.Read(doc, decimal)
+		if err != nil {
 			return err
 		}
 		e.value = e.kind.Convert(e.printed)

@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
 // statistic names what the author worked out; it is empty for a measurement.
@@ -61,9 +62,9 @@ type heading struct {
 	statistic      statistic
 	variant        string
 	labels         measure.Labels
-	// skip marks a column that holds no results.
-	skip bool
-	// onlyMetric says that the name, but for its variant, is nothing but a quantity or a unit.
+	// noResults marks a column of labels or remarks.
+	noResults bool
+	// onlyMetric says that the name, but for its variant, is nothing but a quantity or a unit, as in "master tps".
 	onlyMetric bool
 }
 
@@ -71,19 +72,27 @@ var (
 	token        = regexp.MustCompile(`[^\s_,:()\[\]]+`)
 	emptyBracket = regexp.MustCompile(`[(\[][\s,]*[)\]]`)
 	quotient     = regexp.MustCompile(`^(.{2,}?)(?: ?/ ?| - )(.{2,})$`)
-	runName      = regexp.MustCompile(`(?i)^(` + lex.RunWords + `|sample|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
-	blandName    = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
-	factorName   = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
+	// runName matches "run", "try #2" and "3rd".
+	runName = regexp.MustCompile(`(?i)^(` + lex.RunWords + `|sample|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
+	// genericName matches headings that say nothing of their cells, the empty one too.
+	genericName = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
+	// factorName matches the headings of things that people set, not measure.
+	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
 )
 
-// parseHeading takes apart a name such as "master lat (ms)" or "tps_patched".
+// parseHeading takes apart the name of a column or a row.
+//
+//	                  name            quantity  unit  statistic
+//	master lat (ms)   master          lat       ms
+//	avg_tps_patched   patched                   tps   average
+//	patched/master    patched/master                  change
 func parseHeading(raw string) heading {
 	var h heading
 	var name, title strings.Builder
 	end, previous := 0, ""
 	places := token.FindAllStringIndex(raw, -1)
 	words := group.Map(places, func(at []int) string { return strings.TrimSuffix(strings.ToLower(raw[at[0]:at[1]]), ".") })
-	measuring := quantityWords(raw, words)
+	measuring := quantityTermLengths(raw, words)
 	for i, at := range places {
 		gap, spelled, word := raw[end:at[0]], raw[at[0]:at[1]], words[i]
 		kept, inTitle := "", spelled
@@ -113,20 +122,28 @@ func parseHeading(raw string) heading {
 	if m := metric.OfHeading(h.quantity); m.Is(metric.Difference) && m.Quantity == metric.Unknown {
 		h.quantity = h.unit + " " + h.quantity
 	}
-	if m := quotient.FindStringSubmatch(h.name); m != nil && lex.NamesSide(m[1]) && lex.NamesSide(m[2]) &&
-		lex.NamesBaseline(m[1]) != lex.NamesBaseline(m[2]) || h.title == "" && isRelative(h.unit) {
+	if isQuotientOfSides(h.name) || h.title == "" && figure.IsRelative(h.unit) {
 		h.statistic = change
 	}
 	return h
 }
 
-// quantityWords gives each word that says what was measured the length of its term, and the others 0.
+// hasName reports whether a heading says more than a unit, a quantity or a statistic.
+func hasName(raw string) bool { return parseHeading(raw).name != "" }
+
+// isQuotientOfSides is true of "patched/master" and "old - new", and false of "v1/v2".
+func isQuotientOfSides(name string) bool {
+	m := quotient.FindStringSubmatch(name)
+	return m != nil && lex.NamesSide(m[1]) && lex.NamesSide(m[2]) && lex.NamesBaseline(m[1]) != lex.NamesBaseline(m[2])
+}
+
+// quantityTermLengths gives each word that says what was measured the length of its term, and the others 0.
 //
 //	master rows per s    0 3 3 3
 //	patched tps drop     0 1 1
 //	drop table (ms)      0 0 0
 //	size                 0, as a factor may be called so; in "master size" it is 1
-func quantityWords(raw string, words []string) []int {
+func quantityTermLengths(raw string, words []string) []int {
 	lengths := make([]int, len(words))
 	for i := 0; i < len(words); i++ {
 		term, length := metric.Term(words[i:])

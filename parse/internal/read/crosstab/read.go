@@ -1,5 +1,13 @@
-// Package crosstab reads the tables in which authors set variants side by
-// side, as columns or as rows, and checks the arithmetic in them.
+// Package crosstab reads the tables in which authors set variants side by side,
+// as columns or as rows, and checks the arithmetic in them.
+//
+//	query  master (ms)  patched (ms)  change
+//	scan   40.0         30.0          -25%
+//
+// This gives two samples of the case "scan", and a note if -25% is wrong. Package
+// freeform finds the grid. Here its columns and rows are annotated with what they
+// stand for, each cell becomes an entry, and the entries that are measurements,
+// not statistics or changes, become samples.
 package crosstab
 
 import (
@@ -16,37 +24,40 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/table/freeform"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// maxTries is how many lines of one stretch of rows are tried as its header.
+// maxTries is how many lines of one stretch of rows are tried as its header, in
+// each style. A long table that compares nothing is then not read from every row.
 const maxTries = 3
 
 // Read returns a block for each table that compares variants, and claims its lines.
 func Read(doc *text.Doc) ([]block.Block, error) {
 	var blocks []block.Block
-	var tried [styles]struct{ count, until int }
+	var tried [freeform.Styles]struct{ count, until int }
 	near := baselineFinder{doc: doc, at: -1}
 	for i := range doc.Lines {
-		for s := range styles {
-			if doc.Lines[i].Claimed || !near.within(i) || tried[s].count >= maxTries && i <= tried[s].until {
+		for s := range freeform.Styles {
+			if doc.Lines[i].Claimed || !near.isNear(i) || tried[s].count >= maxTries && i <= tried[s].until {
 				continue
 			}
-			g := gather(doc, i, s)
-			if g == nil || len(g.rows) == 0 {
+			g := freeform.At(doc, i, s, hasName)
+			if g == nil || len(g.Rows) == 0 {
 				continue
 			}
-			block, err := interpret(doc, g)
+			b, err := readComparison(doc, g)
 			if err != nil {
 				return nil, err
 			}
-			if block != nil {
-				blocks = append(blocks, *block)
+			if b != nil {
+				blocks = append(blocks, *b)
 			}
 			if i > tried[s].until {
 				tried[s].count = 0
 			}
-			tried[s].count, tried[s].until = tried[s].count+1, max(tried[s].until, g.last)
+			tried[s].count++
+			tried[s].until = max(tried[s].until, g.Last)
 		}
 	}
 	return blocks, nil
@@ -59,8 +70,8 @@ type baselineFinder struct {
 	at int
 }
 
-// within reports whether a table that begins at the line could name a baseline in its first rows.
-func (f *baselineFinder) within(line int) bool {
+// isNear reports whether a table that begins at the line could name a baseline in its first rows.
+func (f *baselineFinder) isNear(line int) bool {
 	for f.at < line || f.at < len(f.doc.Lines) && !mayNameBaseline(f.doc.Lines[f.at]) {
 		f.at++
 	}
@@ -68,68 +79,77 @@ func (f *baselineFinder) within(line int) bool {
 }
 
 func mayNameBaseline(line text.Line) bool {
-	return !line.Claimed && len(line.Text) <= maxLine && lex.MayNameBaseline(line.Text)
+	return !line.Claimed && len(line.Text) <= freeform.MaxLine && lex.MayNameBaseline(line.Text)
 }
 
-// interpret returns nil, and leaves no trace, if the grid is not a comparison.
-func interpret(doc *text.Doc, g *grid) (*block.Block, error) {
-	l := byColumns(g)
-	if l == nil {
-		l = byRows(g)
+// readComparison makes a block of the grid and claims its lines. It returns nil,
+// and leaves no trace, if the grid is not a comparison.
+func readComparison(doc *text.Doc, g *freeform.Grid) (*block.Block, error) {
+	t := withVariantColumns(g)
+	if t == nil {
+		t = withVariantRows(g)
 	}
-	if l == nil {
+	if t == nil {
 		return nil, nil
 	}
-	entries, notes := l.entries(doc)
-	hasUnits := l.settleKinds(doc, entries)
-	if !l.isComparison(doc, hasUnits) || !slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != change }) {
+	entries, notes := t.readEntries(doc)
+	hasUnits := t.assignKinds(doc, entries)
+	if !t.isComparison(doc, hasUnits) || !slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != change }) {
 		return nil, nil
 	}
 	if err := readValues(doc, entries); err != nil {
 		return nil, err
 	}
-	doc.Claim(g.first, g.last)
+	doc.Claim(g.First, g.Last)
 	doc.Notes = append(doc.Notes, notes...)
 	if !hasUnits {
-		doc.Note(g.first, figure.UnknownUnitNote())
+		doc.Note(g.First, figure.UnknownUnitNote())
 	}
-	l.noteShape(doc)
-	l.heedDirection(doc, entries)
-	l.promoteCentres(entries)
-	l.checkSummaries(doc, entries)
-	l.checkChanges(doc, entries)
-	return l.block(doc, entries), nil
+	t.noteShape(doc)
+	t.applyDirectionHint(doc, entries)
+	t.promoteSummaries(entries)
+	t.checkSummaries(doc, entries)
+	t.checkChanges(doc, entries)
+	return t.toBlock(doc, entries), nil
 }
 
-// isComparison tells results from other tables in which a word such as "old" or "main" occurs.
-func (l *annotated) isComparison(doc *text.Doc, hasUnits bool) bool {
-	variants := l.variants()
-	if len(variants) < 2 || len(variants) > maxVariants || !slices.ContainsFunc(variants, lex.NamesBaseline) ||
-		slices.ContainsFunc(variants, func(name string) bool { return strings.HasSuffix(name, "=") || strings.ContainsAny(name, `"{}`) }) {
+// isComparison tells results from other tables in which a word such as "old" or
+// "main" occurs. Such everyday words need units or a counterpart that names a
+// change, and no \timing line below, which would make the table a query's result.
+//
+//	master | patched           true
+//	old (ms) | new (ms)        true
+//	main | fsm | vm            false
+func (t *annotatedTable) isComparison(doc *text.Doc, hasUnits bool) bool {
+	variants := t.variants()
+	isCode := func(name string) bool { return strings.HasSuffix(name, "=") || strings.ContainsAny(name, `"{}`) }
+	if len(variants) < 2 || len(variants) > maxVariants ||
+		!slices.ContainsFunc(variants, lex.NamesBaseline) || slices.ContainsFunc(variants, isCode) {
 		return false
 	}
 	if slices.ContainsFunc(variants, lex.SpeaksOfPatching) {
 		return true
 	}
-	if doc.TimedAfter(l.last, 2) {
+	if doc.TimedAfter(t.Last, 2) {
 		return false
 	}
-	return hasUnits && l.style != words || slices.ContainsFunc(variants, lex.NamesChange) || slices.Contains(variants, "HEAD")
+	return hasUnits && t.Style != freeform.Words || slices.ContainsFunc(variants, lex.NamesChange) || slices.Contains(variants, "HEAD")
 }
 
-func (l *annotated) noteShape(doc *text.Doc) {
-	if l.misfit > 0 {
-		doc.Note(l.misfit, note.BadLines.Say("%.80q does not fit the columns above it, so the table was read only up to here.", doc.Lines[l.misfit].Text).
+func (t *annotatedTable) noteShape(doc *text.Doc) {
+	if t.Misfit > 0 {
+		doc.Note(t.Misfit, note.BadLines.Say("%.80q does not fit the columns above it, so the table was read only up to here.", doc.Lines[t.Misfit].Text).
 			Advise("If it is a row of the table, give it one cell for each column."))
 	}
-	if l.headerless {
-		doc.Note(l.first, note.RunsAssumed.Say("The table has no header, so the figures in a row were read as repeated runs.").
+	if t.Headerless {
+		doc.Note(t.First, note.RunsAssumed.Say("The table has no header, so the figures in a row were read as repeated runs.").
 			Advise("If they are different cases, add a header that names them."))
 	}
 }
 
-func (l *annotated) block(doc *text.Doc, entries []entry) *block.Block {
-	block := &block.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Compares: true}
+// toBlock makes samples of the measurements. Their roles depend on what else was measured for the same case.
+func (t *annotatedTable) toBlock(doc *text.Doc, entries []entry) *block.Block {
+	b := &block.Block{FirstLine: doc.Lines[t.First].Number, LastLine: doc.Lines[t.Last].Number, Compares: true}
 	results := group.Filter(entries, func(e entry) bool { return e.statistic == "" })
 	caseOf := func(e entry) string { return label.Key(label.Without(e.labels, quantityLabel)) }
 	measured := map[string][]metric.Metric{}
@@ -141,8 +161,8 @@ func (l *annotated) block(doc *text.Doc, entries []entry) *block.Block {
 	for _, e := range results {
 		sample := e.kind.Sample(e.value, label.Merge(e.labels, measure.Labels{label.Variant: e.variant}), doc.Origin(e.written.Line))
 		sample.Role = e.kind.Meaning.RoleAmong(measured[caseOf(e)])
-		block.Samples = append(block.Samples, sample)
+		b.Samples = append(b.Samples, sample)
 	}
-	block.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(l.variants()), "variant"), unit.Plural(len(block.Samples), "figure"))
-	return block
+	b.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(t.variants()), "variant"), unit.Plural(len(b.Samples), "figure"))
+	return b
 }

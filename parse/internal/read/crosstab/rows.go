@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/table/freeform"
 )
 
 // maxVariants keeps out lists, such as a history, in which one entry is called HEAD.
@@ -18,49 +21,56 @@ const maxVariantRows = 2000
 
 var clientCount = regexp.MustCompile(`^(\d+) (client|thread|worker|connection)s?$`)
 
-// byRows lays out a table that has a row for each variant, or returns nil.
-func byRows(g *grid) *annotated {
-	if len(g.rows) > maxVariantRows {
+// withVariantRows annotates a table that has a row for each variant. It returns nil
+// if no column names a baseline, or if this is a table for package runtable.
+//
+//	build    run 1  run 2  avg
+//	master   41.0   43.0   42.0    two runs and their average
+//	patched  35.0   37.0   36.0
+func withVariantRows(g *freeform.Grid) *annotatedTable {
+	if len(g.Rows) > maxVariantRows {
 		return nil
 	}
-	l := annotate(g)
-	l.variantsAreRows = true
-	variant := l.variantColumn()
-	if variant < 0 || g.headerless && len(g.header) < 3 {
+	t := annotate(g)
+	t.variantsAreRows = true
+	variant := t.variantColumn()
+	if variant < 0 || g.Headerless && len(g.Header) < 3 {
 		return nil
 	}
 	var labelColumns, results []int
-	for c, h := range l.columns {
+	for c, h := range t.columns {
 		switch {
 		case c == variant:
-			l.columns[c].skip = true
-		case h.skip && len(results) > 0:
-		case h.skip || c < variant && h.unit+h.quantity == "" || isFactor(h):
-			labelColumns, l.columns[c].skip = append(labelColumns, c), true
+			t.columns[c].noResults = true
+		case h.noResults && len(results) > 0:
+		case h.noResults || c < variant && h.unit+h.quantity == "" || isFactor(h):
+			labelColumns, t.columns[c].noResults = append(labelColumns, c), true
 		default:
 			results = append(results, c)
 		}
 	}
-	l.nameRows(labelColumns, variant)
-	if len(results) == 0 || l.isLong(results) {
+	t.annotateRows(labelColumns, variant)
+	if len(results) == 0 || t.isTableOfRuns(results) {
 		return nil
 	}
-	l.nameColumns(results, variant)
-	return l
+	t.annotateResultColumns(results, variant)
+	return t
 }
 
+// isFactor tells a column of settings, such as "clients" or "run", from one of results, such as "8 clients" or "run 1".
 func isFactor(h heading) bool {
 	return h.unit == "" && !strings.ContainsAny(h.name, "0123456789") && (factorName.MatchString(h.name) || runName.MatchString(h.name))
 }
 
-// variantColumn is the column of names that has a baseline's, or -1.
-func (l *annotated) variantColumn() int {
+// variantColumn returns the column of names in which a baseline occurs, or -1.
+// Of several it prefers one that also names a change, such as "patched".
+func (t *annotatedTable) variantColumn() int {
 	best := -1
-	for c, h := range l.columns {
-		if !h.skip {
+	for c, h := range t.columns {
+		if !h.noResults {
 			continue
 		}
-		names := slices.Compact(slices.Sorted(slices.Values(l.column(c))))
+		names := slices.Compact(slices.Sorted(slices.Values(t.Column(c))))
 		if len(names) < 2 || len(names) > 4*maxVariants || !slices.ContainsFunc(names, lex.NamesBaseline) {
 			continue
 		}
@@ -74,48 +84,55 @@ func (l *annotated) variantColumn() int {
 	return best
 }
 
-// isLong reports whether this is a table with one observation in each row.
-func (l *annotated) isLong(results []int) bool {
+// isTableOfRuns reports whether each row is one run, as in a script's output, so that the variants recur.
+//
+//	build,tps
+//	master,812    true
+//	master,815
+func (t *annotatedTable) isTableOfRuns(results []int) bool {
 	counts, most := map[[2]string]int{}, 0
-	for i, h := range l.rowHeads {
-		if key := [2]string{l.rows[i].group, h.variant}; h.statistic == "" {
+	for i, h := range t.rowHeads {
+		if key := [2]string{t.Rows[i].Group, h.variant}; h.statistic == "" {
 			counts[key]++
 			most = max(most, counts[key])
 		}
 	}
-	if most > 1 && l.style.delimited() || l.headerless {
-		return most > 1 && !runName.MatchString(l.columns[results[0]].name)
+	if most > 1 && t.Style.IsDelimited() || t.Headerless {
+		return most > 1 && !runName.MatchString(t.columns[results[0]].name)
 	}
 	return most > 2 && slices.ContainsFunc(results, func(c int) bool {
-		h := l.columns[c]
+		h := t.columns[c]
 		return h.name == "" && h.unit+h.quantity != ""
 	})
 }
 
-func (l *annotated) nameColumns(results []int, variant int) {
-	var names []string
-	for _, c := range results {
-		names = append(names, l.header[c])
-	}
-	corner := l.columns[variant].name
+// annotateResultColumns tells what each column of results is, from its name and the corner.
+//
+//	build    scan  sort               two cases
+//	build    1 client  8 clients      clients=1 and clients=8
+//	workers  2  4                     workers=2 and workers=4
+//	build    1  2  3                  three runs
+func (t *annotatedTable) annotateResultColumns(results []int, variant int) {
+	names := group.Map(results, func(c int) string { return t.Header[c] })
+	corner := t.columns[variant].name
 	corner = strings.TrimSpace(corner[strings.LastIndexAny(corner, `\/`)+1:])
-	numbered := runName.MatchString(corner) || blandName.MatchString(corner) && countsUp(names)
+	numbered := runName.MatchString(corner) || genericName.MatchString(corner) && countsUp(names)
 	for _, c := range results {
-		h, key, name := heading{labels: measure.Labels{}}, label.Case, l.header[c]
+		h, key, name := heading{labels: measure.Labels{}}, label.Case, t.Header[c]
 		if m := clientCount.FindStringSubmatch(name); m != nil {
 			key, name = m[2]+"s", m[1]
-		} else if isFigure(name) && factorName.MatchString(corner) {
+		} else if figure.IsFigure(name) && factorName.MatchString(corner) {
 			key = lex.Identifier(corner)
 		}
 		if numbered {
 			key = ""
-		} else if slices.ContainsFunc(l.rowHeads, func(r heading) bool { return r.labels[key] != "" }) {
+		} else if slices.ContainsFunc(t.rowHeads, func(r heading) bool { return r.labels[key] != "" }) {
 			key = "column"
 		}
-		h.absorb(name, key, true)
-		if h.statistic == "" && isRelative(l.unitOf(c)) && c != results[0] && h.quantity == "" {
+		h.addName(name, key, true)
+		if h.statistic == "" && figure.IsRelative(t.unitOf(c)) && c != results[0] && h.quantity == "" {
 			h.statistic, h.labels = change, nil
 		}
-		l.columns[c] = h
+		t.columns[c] = h
 	}
 }

@@ -17,8 +17,8 @@ type signedChange struct {
 	computed float64
 }
 
-// signOf finds the two figures of a percentage, if only one pair fits it.
-func signOf(e entry, operands []operand) []signedChange {
+// signedChangeOf returns a stated percentage with its true value, if exactly one pair of figures fits it; or nothing.
+func signedChangeOf(e entry, operands []operand) []signedChange {
 	var pairs []signedChange
 	for _, a := range operands {
 		for _, b := range operands {
@@ -36,6 +36,10 @@ func signOf(e entry, operands []operand) []signedChange {
 
 // checkSigns notes the percentages whose sign goes against the rest of their
 // column. A plus may mean more or better, but not both.
+//
+//	scan  40.0  30.0  -25%
+//	sort  20.0  18.0  -10%
+//	join  50.0  55.0  -10%    noted
 func checkSigns(doc *text.Doc, changes []signedChange) {
 	for _, column := range group.By(changes, func(c signedChange) string { return fmt.Sprint(c.column, " ", c.metric) }) {
 		ways := group.By(column, func(c signedChange) bool { return (c.printed.Value > 0) == (c.computed > 0) })

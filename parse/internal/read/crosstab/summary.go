@@ -5,14 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// scopes names the sets of results that a summary may be of, the narrowest first.
-func (l *annotated) scopes(e entry, acrossColumns bool) []string {
+// summaryScopes returns the keys of the sets of results that a summary may be of,
+// the narrowest first. One in a column ("avg") goes across the columns of its
+// row; one in a row covers its column within its case, its group, or the whole table.
+func (t *annotatedTable) summaryScopes(e entry, acrossColumns bool) []string {
 	own := e.variant + "\x00" + e.kind.Metric + "\x00"
 	if acrossColumns {
 		return []string{fmt.Sprint(own, "row ", e.row, label.Key(e.labels)), fmt.Sprint(own, "whole row ", e.row)}
@@ -21,12 +24,12 @@ func (l *annotated) scopes(e entry, acrossColumns bool) []string {
 	return []string{own + "case " + label.Key(e.labels), own + "group " + e.labels[groupLabel], own}
 }
 
-// results sorts the measured figures into all their scopes.
-func (l *annotated) results(entries []entry) map[string][]figure.Printed {
+// resultsByScope files each measurement under all its summaryScopes.
+func (t *annotatedTable) resultsByScope(entries []entry) map[string][]figure.Printed {
 	results := map[string][]figure.Printed{}
 	for _, e := range entries {
 		if e.statistic == "" {
-			for _, scope := range append(l.scopes(e, true), l.scopes(e, false)...) {
+			for _, scope := range append(t.summaryScopes(e, true), t.summaryScopes(e, false)...) {
 				results[scope] = append(results[scope], e.value)
 			}
 		}
@@ -34,16 +37,21 @@ func (l *annotated) results(entries []entry) map[string][]figure.Printed {
 	return results
 }
 
-// promoteCentres makes results of the averages whose runs the table does not show.
-func (l *annotated) promoteCentres(entries []entry) {
+// promoteSummaries makes results of the summaries whose runs the table does not
+// show. It takes one kind only, the mean if there is one.
+//
+//	ms      master  patched
+//	median  41.5    35.5
+//	mean    42.0    36.0       the results
+func (t *annotatedTable) promoteSummaries(entries []entry) {
 	key := func(e entry) string {
-		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels[quantityLabel] + "\x00" + label.Key(l.columnCase(e))
+		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels[quantityLabel] + "\x00" + label.Key(t.columnCase(e))
 	}
 	shown := map[string]bool{}
 	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total} {
 		var promoted []string
 		for i, e := range entries {
-			bothWays := l.columns[e.column].statistic != "" && l.rowHeads[e.row].statistic != ""
+			bothWays := t.columns[e.column].statistic != "" && t.rowHeads[e.row].statistic != ""
 			if e.statistic == wanted && e.variant != "" && !shown[key(e)] && !bothWays && e.value.Value >= 0 {
 				entries[i].statistic, promoted = "", append(promoted, key(e))
 			}
@@ -54,26 +62,31 @@ func (l *annotated) promoteCentres(entries []entry) {
 	}
 }
 
-func (l *annotated) columnCase(e entry) map[string]string {
-	if l.variantsAreRows {
-		return l.rowHeads[e.row].labels
+// columnCase returns the labels that stand beside the variant's name, in its column's or its row's heading.
+func (t *annotatedTable) columnCase(e entry) map[string]string {
+	if t.variantsAreRows {
+		return t.rowHeads[e.row].labels
 	}
-	return l.columns[e.column].labels
+	return t.columns[e.column].labels
 }
 
 // checkSummaries notes the averages and their like that the results do not bear out.
-func (l *annotated) checkSummaries(doc *text.Doc, entries []entry) {
+//
+//	1    41.0  35.0
+//	2    43.0  37.0
+//	avg  42.0  33.0    33.0 is noted
+func (t *annotatedTable) checkSummaries(doc *text.Doc, entries []entry) {
 	type question struct {
 		scope string
 		statistic
 	}
-	results, answers := l.results(entries), map[question][]figure.Printed{}
+	results, answers := t.resultsByScope(entries), map[question][]figure.Printed{}
 	for _, e := range entries {
-		if e.statistic == "" || e.statistic == change || e.statistic == spread || isRelative(e.written.Unit) {
+		if e.statistic == "" || e.statistic == change || e.statistic == spread || figure.IsRelative(e.written.Unit) {
 			continue
 		}
 		var computed []figure.Printed
-		for _, scope := range l.scopes(e, l.columns[e.column].statistic != "") {
+		for _, scope := range t.summaryScopes(e, t.columns[e.column].statistic != "") {
 			q := question{scope, e.statistic}
 			if _, done := answers[q]; !done && len(results[scope]) > 1 {
 				answers[q] = summarise(e.statistic, results[scope])
@@ -93,13 +106,16 @@ func (e entry) format(value float64) string {
 	return unit.Fixed(value*e.printed.Step/e.value.Step, decimals+1)
 }
 
-// summarise works out a statistic in each usual way. The step is what the
-// rounding of the figures may have changed.
+// summarise works out a statistic in each usual way, such as a deviation over n-1
+// and over n. The step is what the rounding of the figures may have changed.
 func summarise(s statistic, figures []figure.Printed) []figure.Printed {
 	var values []float64
 	var sum, logs, squares, step float64
 	for _, f := range figures {
-		values, sum, logs, step = append(values, f.Value), sum+f.Value, logs+math.Log(f.Value), max(step, f.Step)
+		values = append(values, f.Value)
+		sum += f.Value
+		logs += math.Log(f.Value)
+		step = max(step, f.Step)
 	}
 	slices.Sort(values)
 	count, n := len(values), float64(len(values))
@@ -115,9 +131,5 @@ func summarise(s statistic, figures []figure.Printed) []figure.Printed {
 	if s == total {
 		step *= n
 	}
-	var summaries []figure.Printed
-	for _, value := range ways {
-		summaries = append(summaries, figure.Printed{Value: value, Step: step})
-	}
-	return summaries
+	return group.Map(ways, func(value float64) figure.Printed { return figure.Printed{Value: value, Step: step} })
 }

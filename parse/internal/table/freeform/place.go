@@ -1,9 +1,13 @@
-package crosstab
+package freeform
 
 import "slices"
 
-// place puts cells under the ruler's columns, or returns nil if they do not
-// fit. With spread, a cell that spans columns is repeated in each.
+// place puts cells under the ruler's columns, or returns nil if they do not fit.
+// The top line of a header is placed with spread: a cell that spans columns is
+// repeated in each, and one cell too few means that the corner is blank.
+//
+//	      master  patched    "", master, patched
+//	scan  41.0    35.2       the ruler
 func (s scanner) place(cells, ruler []cell, spread bool) []string {
 	if len(cells) > len(ruler) {
 		return nil
@@ -11,11 +15,11 @@ func (s scanner) place(cells, ruler []cell, spread bool) []string {
 	placed, offset := make([]string, len(ruler)), 0
 	if len(cells) < len(ruler) {
 		switch {
-		case s.style == gaps && spread && len(cells) == len(ruler)-1 && cells[0].from == 0:
+		case s.style == Gaps && spread && len(cells) == len(ruler)-1 && cells[0].from == 0:
 			return nil
-		case spread && len(cells) == len(ruler)-1 && (s.style != bars || cells[0].from == 0):
+		case spread && len(cells) == len(ruler)-1 && (s.style != Bars || cells[0].from == 0):
 			offset = 1 // the corner is blank
-		case s.style == gaps || s.style == bars && cells[len(cells)-1].to >= ruler[len(ruler)-1].from:
+		case s.style == Gaps || s.style == Bars && cells[len(cells)-1].to >= ruler[len(ruler)-1].from:
 			return placeByPosition(cells, ruler, spread)
 		case spread:
 			return nil
@@ -27,6 +31,10 @@ func (s scanner) place(cells, ruler []cell, spread bool) []string {
 	return placed
 }
 
+// placeByPosition puts each cell in the column that it overlaps on the screen.
+//
+//	scan  41.0  35.2    the ruler
+//	sort        18.9    sort, "", 18.9
 func placeByPosition(cells, ruler []cell, spread bool) []string {
 	placed, free := make([]string, len(ruler)), 0
 	for _, c := range cells {

@@ -1,0 +1,124 @@
+package freeform
+
+import (
+	"encoding/csv"
+	"regexp"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/figure"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// cell is a piece of a line, with the screen columns that it takes up.
+type cell struct {
+	text     string
+	from, to int
+}
+
+// Style is the way in which a table parts its cells.
+type Style int
+
+// The styles, in the order in which to try them.
+const (
+	Bars Style = iota
+	Tabs
+	Semicolons
+	Commas
+	Gaps  // two spaces or more
+	Words // single spaces
+	// Styles is their number, to range over.
+	Styles
+)
+
+// separators are the characters of which a header in this style has at least one.
+func (s Style) separators() string {
+	return [Styles]string{Bars: text.Bars, Tabs: "\t", Semicolons: ";", Commas: ",", Gaps: " \t", Words: " "}[s]
+}
+
+// IsDelimited reports whether the style is CSV or its like, which scripts write more often than people.
+func (s Style) IsDelimited() bool { return s == Tabs || s == Semicolons || s == Commas }
+
+var (
+	gapCell    = regexp.MustCompile(`\S+( \S+)*( +(±|\+/-) *\S+)?`)
+	wordCell   = regexp.MustCompile(`\S+( ?[(\[][^()\[\]]*[)\]]| (?i:[mµun]?s|sec|tps|%)\b| +(±|\+/-) *\S+)*`)
+	decoration = strings.NewReplacer("**", "", "`", "", `\_`, "_", "−", "-", "\u00a0", " ", "\u202f", " ")
+)
+
+func tidy(s string) string { return strings.TrimSpace(decoration.Replace(s)) }
+
+// split cuts a line into cells. Even between single spaces, a figure keeps its
+// unit and its remark: "master 12.3 ms (-4%)" has two cells.
+func (s Style) split(line string) []cell {
+	switch s {
+	case Bars:
+		return splitAtBars(line)
+	case Gaps:
+		return cellsMatching(gapCell, line)
+	case Words:
+		return cellsMatching(wordCell, line)
+	}
+	fields := strings.Split(line, s.separators())
+	if strings.Contains(line, `"`) {
+		// Lazy quotes keep the commas of "key":"a, b" in one cell, so that JSON makes no table.
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes = rune(s.separators()[0]), true
+		fields, _ = reader.Read() // they accept any line
+	}
+	return group.Map(fields, func(field string) cell { return cell{text: tidy(field)} })
+}
+
+func splitAtBars(line string) []cell {
+	var cells []cell
+	runes, from := []rune(strings.TrimRight(line, " \t")), 0
+	for i, r := range runes {
+		if !strings.ContainsRune(Bars.separators(), r) {
+			continue
+		}
+		if content := tidy(string(runes[from:i])); from > 0 || content != "" {
+			cells = append(cells, cell{content, from, i})
+		}
+		from = i + 1
+	}
+	if from > 0 && from < len(runes) {
+		cells = append(cells, cell{tidy(string(runes[from:])), from, len(runes)})
+	}
+	return cells
+}
+
+func cellsMatching(pattern *regexp.Regexp, line string) []cell {
+	var cells []cell
+	for _, at := range pattern.FindAllStringIndex(line, -1) {
+		cells = append(cells, cell{tidy(line[at[0]:at[1]]), at[0], at[1]})
+	}
+	return cells
+}
+
+// hasResults reports whether a cell after the first holds a figure, or a stand-in such as "n/a".
+func hasResults(cells []cell) bool {
+	for i, c := range cells {
+		if i > 0 && (figure.IsFigure(c.text) || figure.IsMissing(c.text)) {
+			return true
+		}
+	}
+	return false
+}
+
+// resemblesResults reports whether a row of the right width ends in two cells that
+// begin with a digit. A row such as "q1 | 3..4 | 2..3" must not end its table unnoticed.
+func resemblesResults(cells []cell, width int) bool {
+	return len(cells) == width && width > 2 && lex.StartsWithDigit(cells[width-1].text) && lex.StartsWithDigit(cells[width-2].text)
+}
+
+// soleText returns "cold" for "| cold |  |  |", and nothing for a row with several cells filled.
+func soleText(cells []cell) string {
+	only := ""
+	for _, c := range cells {
+		if c.text != "" && only != "" {
+			return ""
+		}
+		only += c.text
+	}
+	return only
+}
