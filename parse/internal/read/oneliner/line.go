@@ -18,12 +18,12 @@ const (
 )
 
 var (
-	sideField  = regexp.MustCompile(`^[\s,;|]*(?:vs\.? +)?([\pL][\w.+/-]*(?: patch)?) ?[=:]\s*` + amount + `(?: ?(?:±|\+/-) ?[\d.,]*\d(?: ?m?s\b|%)?)?`)
-	sideStart  = regexp.MustCompile(`(?:(?i:with|` + lex.Without + `) patch|[\pL][\w.+/-]*) ?[=:]\s*\d`)
-	arrowLine  = regexp.MustCompile(`^(.*?\S)(?::\s+|\s*=\s*|\s{2,})` + amount + arrow + amount)
-	extraField = regexp.MustCompile(`([\pL][\w.-]*) ?[=:]\s*` + amount + arrow + amount)
-	relative   = regexp.MustCompile(`([+-]?)` + number + ` ?(%|[x×])`)
-	filler     = regexp.MustCompile(`(?i)\b(faster|slower|speedup|slowdown|ratio|change|diff|delta|gain|improvement|regression|better|worse)\b|[\s,;:=()\[\]|.~>→-]`)
+	sideField    = regexp.MustCompile(`^[\s,;|]*(?:vs\.? +)?([\pL][\w.+/-]*(?: patch)?) ?[=:]\s*` + amount + `(?: ?(?:±|\+/-) ?[\d.,]*\d(?: ?m?s\b|%)?)?`)
+	sideStart    = regexp.MustCompile(`(?:(?i:with|` + lex.Without + `) patch|[\pL][\w.+/-]*) ?[=:]\s*\d`)
+	arrowLine    = regexp.MustCompile(`^(.*?\S)(?::\s+|\s*=\s*|\s{2,})` + amount + arrow + amount)
+	extraField   = regexp.MustCompile(`([\pL][\w.-]*) ?[=:]\s*` + amount + arrow + amount)
+	statedChange = regexp.MustCompile(`([+-]?)` + number + ` ?(%|[x×])`)
+	filler       = regexp.MustCompile(`(?i)\b(faster|slower|speedup|slowdown|ratio|change|diff|delta|gain|improvement|regression|better|worse)\b|[\s,;:=()\[\]|.~>→-]`)
 )
 
 // side is one variant's figure.
@@ -39,6 +39,9 @@ type extra struct {
 }
 
 // line is a one-liner, taken apart.
+//
+//	scan  base=120ms patch=95ms  1.26x   (reads=310->42)
+//	name  sides                  claims  extras
 type line struct {
 	name   string
 	sides  []side
@@ -49,7 +52,8 @@ type line struct {
 	unread string
 }
 
-// parseLine reports false for a line that compares nothing.
+// parseLine reports false for a line that compares nothing, and for a sentence
+// such as "We saw base=9ms patch=7ms but only on one machine".
 func parseLine(text string, index int) (line, bool) {
 	if !strings.ContainsAny(text, "=:>→⟶⇒") {
 		return line{}, false
@@ -64,11 +68,13 @@ func parseLine(text string, index int) (line, bool) {
 		return l, false
 	}
 	l.readTail(rest, index)
-	// A sentence has words around its figures.
 	return l, len(strings.Fields(l.name)) <= 6 && len(strings.Fields(l.unread)) <= 3
 }
 
-// parseSides reads "name base=1ms patch=2ms". Settings before the first side belong to the name.
+// parseSides reads the variants of a line, and returns the rest of it. Settings
+// before the first side belong to the name.
+//
+//	scan clients=8 base=9ms patch=7ms 1.3x    the name "scan clients=8", two sides, and " 1.3x"
 func parseSides(text string, index int) (line, string) {
 	for _, at := range sideStart.FindAllStringIndex(text, 8) {
 		l, rest := line{name: text[:at[0]]}, text[at[0]:]
@@ -79,17 +85,18 @@ func parseSides(text string, index int) (line, string) {
 			}
 			s, end := side{rest[m[2]:m[3]], figure.Written{Number: rest[m[4]:m[5]], Line: index}}, m[1]
 			if m[6] >= 0 {
-				if s.Unit = strings.TrimSpace(rest[m[6]:m[7]]); !unit.IsKnown(s.Unit) {
+				s.Unit = strings.TrimSpace(rest[m[6]:m[7]])
+				if !unit.IsKnown(s.Unit) {
 					s.Unit, end = "", m[5]
 				}
 			}
 			// "master=100 101" is two runs, or one figure; the line does not tell.
-			if s.Unit == "" && strings.Contains(s.Number, " ") || !l.admits(s, rest[end:]) {
+			if s.Unit == "" && strings.Contains(s.Number, " ") || !l.acceptsSide(s, rest[end:]) {
 				break
 			}
 			l.sides, rest = append(l.sides, s), rest[end:]
 			// A change may stand after each side.
-			if aside := bracketed.FindString(rest); aside != "" && sideField.MatchString(rest[len(aside):]) {
+			if aside := bracketedChange.FindString(rest); aside != "" && sideField.MatchString(rest[len(aside):]) {
 				l.readTail(aside, index)
 				rest = rest[len(aside):]
 			}
@@ -101,15 +108,20 @@ func parseSides(text string, index int) (line, string) {
 	return line{}, ""
 }
 
-var bracketed = regexp.MustCompile(`^\s*\(\s*[+-]?[\d.,]+ ?[%x]\)`)
+var bracketedChange = regexp.MustCompile(`^\s*\(\s*[+-]?[\d.,]+ ?[%x]\)`)
 
 func startsExtra(text string) bool {
 	at := extraField.FindStringIndex(text)
 	return at != nil && strings.Trim(text[:at[0]], " \t,;|") == ""
 }
 
-// admits tells a further variant from a field such as clients=8 or speedup=1.2x.
-func (l *line) admits(s side, after string) bool {
+// acceptsSide tells a further variant from another field. It needs a side's name,
+// or a unit like the first side's. After "master=9ms":
+//
+//	patched=7      true
+//	io_uring=8ms   true
+//	clients=8      false, as is speedup=1.2x
+func (l *line) acceptsSide(s side, after string) bool {
 	if after != "" && !strings.ContainsAny(after[:1], " \t,;|().") || filler.FindString(s.variant) == s.variant {
 		return false
 	}
@@ -119,24 +131,27 @@ func (l *line) admits(s side, after string) bool {
 	return s.Unit != "" && (len(l.sides) == 0 || figure.KindOfUnit(s.Unit).Unit == figure.KindOfUnit(l.sides[0].Unit).Unit)
 }
 
+// comparesVariants reports whether the sides are a baseline and something else.
+// Without a unit "master=1 patched=2" is, but "old=1 new=2" is more often a line of a log.
 func (l *line) comparesVariants() bool {
 	names, hasBase := map[string]bool{}, false
 	for _, s := range l.sides {
 		names[s.variant], hasBase = true, hasBase || lex.NamesBaseline(s.variant)
 	}
 	hasUnit := slices.ContainsFunc(l.sides, func(s side) bool { return s.Unit != "" })
-	// Without a unit, "old=1 new=2" is more often a log line than a result.
 	plain := slices.ContainsFunc(l.sides, func(s side) bool { return lex.SpeaksOfPatching(s.variant) })
 	return len(names) >= 2 && hasBase && (hasUnit || plain || unitInName(l.name) != "")
 }
 
-// parseArrow reads "name: 120 ms -> 95 ms".
+// parseArrow reads "sort: 120 ms -> 95 ms" as the sides "before" and "after", and
+// returns the rest of the line. "work_mem: 4 MB -> 64 MB" and
+// "lock_timeout: 1 s -> 5 s" are changes of settings, and give no sides.
 func parseArrow(text string, index int) (line, string) {
 	m := arrowLine.FindStringSubmatch(text)
 	if m == nil {
 		return line{}, ""
 	}
-	from, to, rest := written(m[2], m[3], index), written(m[4], m[5], index), text[len(m[0]):]
+	from, to, rest := writtenFigure(m[2], m[3], index), writtenFigure(m[4], m[5], index), text[len(m[0]):]
 	// In "90 s -> 2m", the 2 is not of seconds.
 	if from.Unit == "" && m[3] != "" || to.Unit == "" && (m[5] != "" && m[5][0] != ' ' || m[5] == " m" || clockRest.MatchString(rest)) {
 		return line{}, ""
@@ -146,18 +161,21 @@ func parseArrow(text string, index int) (line, string) {
 	}
 	// Sizes with an arrow are mostly settings that were changed.
 	kind := figure.KindOfUnit(cmp.Or(to.Unit, from.Unit, unitInName(m[1])))
-	if kind.Unit == "" || kind.Unit == "bytes" || setting.MatchString(m[1]) || strings.Contains(rest, "->") && !extraField.MatchString(rest) {
+	isSetting := kind.Unit == unit.Bytes || settingName.MatchString(m[1])
+	if kind.Unit == "" || isSetting || strings.Contains(rest, "->") && !extraField.MatchString(rest) {
 		return line{}, ""
 	}
 	return line{name: m[1], sides: []side{{"before", from}, {"after", to}}}, rest
 }
 
+// clockRest matches what is left of a time such as 1:05 after its first number.
 var clockRest = regexp.MustCompile(`^:\d`)
 
-var setting = regexp.MustCompile(`(_timeout|_delay|_naptime|_interval|^\s*Time|^\s*Duration)$`)
+var settingName = regexp.MustCompile(`(_timeout|_delay|_naptime|_interval|^\s*Time|^\s*Duration)$`)
 
-func written(number, word string, index int) figure.Written {
-	if word = strings.TrimSpace(word); !unit.IsKnown(word) {
+func writtenFigure(number, word string, index int) figure.Written {
+	word = strings.TrimSpace(word)
+	if !unit.IsKnown(word) {
 		word = ""
 	}
 	return figure.Written{Number: number, Unit: word, Line: index}
@@ -166,33 +184,42 @@ func written(number, word string, index int) figure.Written {
 // unitInName finds the unit in "io_ms", "tps" or "scan (ms)".
 func unitInName(name string) string {
 	name = strings.TrimRight(name, ": \t)]")
-	if last := name[strings.LastIndexAny(name, " _([")+1:]; len(last) > 1 && last != "min" && unit.IsKnown(last) || last == "s" && name != "s" {
+	last := name[strings.LastIndexAny(name, " _([")+1:]
+	if len(last) > 1 && last != "min" && unit.IsKnown(last) || last == "s" && name != "s" {
 		return last
 	}
 	return ""
 }
 
-// readTail reads the extra fields and the stated changes that follow the sides.
+// readTail reads what follows the sides: "1.26x faster (reads=310->42) cold" has
+// a claim, an extra field, and words that stay unread.
 func (l *line) readTail(text string, index int) {
 	for _, m := range extraField.FindAllStringSubmatch(text, -1) {
-		l.extras = append(l.extras, extra{m[1], written(m[2], m[3], index), written(m[4], m[5], index)})
+		l.extras = append(l.extras, extra{m[1], writtenFigure(m[2], m[3], index), writtenFigure(m[4], m[5], index)})
 	}
 	text = extraField.ReplaceAllString(text, " ")
-	for _, m := range relative.FindAllStringSubmatch(text, -1) {
+	for _, m := range statedChange.FindAllStringSubmatch(text, -1) {
 		l.claims = append(l.claims, figure.Written{Number: m[1] + m[2], Unit: m[3], Line: index})
 	}
-	if text = relative.ReplaceAllString(text, " "); filler.ReplaceAllString(text, "") != "" {
+	text = statedChange.ReplaceAllString(text, " ")
+	if filler.ReplaceAllString(text, "") != "" {
 		l.unread = strings.TrimSpace(l.unread + " " + strings.Trim(text, " \t(),"))
 	}
 }
 
-// continueWith takes in a line that holds only the wrapped end of this one.
-func (l *line) continueWith(text string, index int) bool {
+// takeWrappedTail adds the next line to this one if it holds only claims and
+// extra fields, and reports whether it did.
+//
+//	scan base=120ms patch=95ms
+//	1.26x (reads=310->42)         true
+func (l *line) takeWrappedTail(text string, index int) bool {
 	text = strings.TrimSpace(text)
 	var tail line
 	tail.readTail(text, index)
-	opens := strings.HasPrefix(text, "(") || strings.HasSuffix(text, ")") && !strings.Contains(text, "(") || relative.FindString(text) != "" && strings.HasPrefix(text, relative.FindString(text))
-	if !opens || tail.unread != "" || len(tail.extras)+len(tail.claims) == 0 {
+	change := statedChange.FindString(text)
+	closesBracket := strings.HasSuffix(text, ")") && !strings.Contains(text, "(")
+	continues := strings.HasPrefix(text, "(") || closesBracket || change != "" && strings.HasPrefix(text, change)
+	if !continues || tail.unread != "" || len(tail.extras)+len(tail.claims) == 0 {
 		return false
 	}
 	l.extras, l.claims = append(l.extras, tail.extras...), append(l.claims, tail.claims...)

@@ -1,5 +1,10 @@
-// Package oneliner reads comparisons that fit on a line, such as
-// "scan base=120ms patch=95ms 1.26x", and checks the arithmetic in them.
+// Package oneliner reads comparisons that fit on a line, and checks the arithmetic in them.
+//
+//	scan base=120ms patch=95ms 1.26x
+//	sort: 120 ms -> 95 ms (-21%)
+//
+// It also reads lines of psql and pgbench that were each tagged with a variant,
+// such as "master: tps = 812".
 package oneliner
 
 import (
@@ -21,7 +26,12 @@ var (
 	pairsLine = regexp.MustCompile(`^[\s#\[]*([\pL][\w.-]*=[^\s,;=]+[\s,;]*)+$`)
 )
 
-// Read returns a block for each one-liner, and claims its lines.
+// Read returns a block for each one-liner, and claims its lines. A line of
+// key=value pairs labels the one-liners right below it.
+//
+//	clients=8 io_method=worker
+//	scan base=120ms patch=95ms    both have clients=8 and io_method=worker
+//	sort base=40ms patch=38ms
 func Read(doc *text.Doc) ([]block.Block, error) {
 	var blocks []block.Block
 	var lines []line
@@ -34,10 +44,10 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		if strings.Trim(current.Text, " \t-=`") == "" {
 			continue
 		}
-		if !isOpen(current) || current.Quote != doc.Lines[heading].Quote {
+		if !isReadable(current) || current.Quote != doc.Lines[heading].Quote {
 			labels = nil
 		}
-		if !isOpen(current) {
+		if !isReadable(current) {
 			continue
 		}
 		l, ok := parseLine(current.Text, i)
@@ -46,7 +56,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 			continue
 		}
 		first := i
-		for i+1 < min(first+4, len(doc.Lines)) && isOpen(doc.Lines[i+1]) && l.continueWith(doc.Lines[i+1].Text, i+1) {
+		for i+1 < min(first+4, len(doc.Lines)) && isReadable(doc.Lines[i+1]) && l.takeWrappedTail(doc.Lines[i+1].Text, i+1) {
 			i++
 		}
 		lines, numbers = append(lines, l), append(numbers, l.numbers()...)
@@ -61,10 +71,11 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 	}
 	witness := figure.MarkWitness(numbers)
 	for i, l := range lines {
-		var err error
-		if blocks[i].Samples, err = l.samples(doc, witness); err != nil {
+		samples, err := l.samples(doc, witness)
+		if err != nil {
 			return nil, err
 		}
+		blocks[i].Samples = samples
 	}
 	for _, span := range used {
 		doc.Claim(span[0], span[1])
@@ -72,7 +83,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 	return append(blocks, readTagged(doc)...), nil
 }
 
-func isOpen(line text.Line) bool { return !line.Claimed && len(line.Text) <= maxLine }
+func isReadable(line text.Line) bool { return !line.Claimed && len(line.Text) <= maxLine }
 
 // labelsIn reads a line that has only key=value pairs; it returns nil for any other.
 func labelsIn(line string) measure.Labels {

@@ -16,8 +16,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// reading turns the figures of one line into samples. It keeps the first error.
-type reading struct {
+// sampler turns the figures of one line into samples. It keeps the first error.
+type sampler struct {
 	*line
 	doc     *text.Doc
 	decimal rune
@@ -36,7 +36,8 @@ func (l *line) numbers() []figure.Written {
 	return numbers
 }
 
-// samples reads the line. The witness, from the other lines, settles a decimal mark that it leaves open.
+// samples converts the line's figures and checks its claims. The witness is a
+// number from another line, which settles a decimal mark that this one leaves open.
 func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample, error) {
 	numbers, shared := l.numbers(), unitInName(l.name)
 	for _, s := range l.sides {
@@ -49,7 +50,7 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 	if err != nil {
 		return nil, err
 	}
-	r, at := reading{line: l, doc: doc, decimal: decimal}, l.sides[0].Line
+	r, at := sampler{line: l, doc: doc, decimal: decimal}, l.sides[0].Line
 	if shared == "" && doc.Value == "" {
 		doc.Note(at, figure.UnknownUnitNote())
 	}
@@ -62,14 +63,15 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 		values = append(values, r.add(s.variant, s.Written, kind, measure.Primary))
 	}
 	base := slices.IndexFunc(l.sides, func(s side) bool { return lex.NamesBaseline(s.variant) })
-	pairs := append(pairsWith(base, values), r.addExtras(base)...)
+	pairs := append(pairsToCheck(base, values), r.addExtras(base)...)
 	for _, claim := range l.claims {
-		if draft, wrong := figure.CheckChange(r.read(claim), claim.Unit, pairs); wrong {
+		if draft, wrong := figure.CheckChange(r.parse(claim), claim.Unit, pairs); wrong {
 			doc.Note(claim.Line, draft)
 		}
 	}
-	if note, wrong := figure.CheckDirection(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better); wrong && len(pairs) == 1 {
-		doc.Note(at, note)
+	draft, wrong := figure.CheckDirection(doc.Lines[at].Text, pairs[0][0].Value, pairs[0][1].Value, r.samples[0].Better)
+	if wrong && len(pairs) == 1 {
+		doc.Note(at, draft)
 	}
 	if strings.ContainsAny(l.unread, "0123456789") {
 		r.noteUnused(at, l.unread)
@@ -77,8 +79,9 @@ func (l *line) samples(doc *text.Doc, witness []figure.Written) ([]block.Sample,
 	return r.samples, r.err
 }
 
-// pairsWith sets each figure against the baseline's, and then against the others.
-func pairsWith(base int, values []figure.Printed) [][2]figure.Printed {
+// pairsToCheck lists the pairs that a claim may be about. For master, v1 and v2
+// they are master and v1, master and v2, and v1 and v2.
+func pairsToCheck(base int, values []figure.Printed) [][2]figure.Printed {
 	var pairs [][2]figure.Printed
 	others := slices.Delete(slices.Clone(values), base, base+1)
 	for _, other := range others {
@@ -90,7 +93,7 @@ func pairsWith(base int, values []figure.Printed) [][2]figure.Printed {
 	return pairs
 }
 
-func (r *reading) read(w figure.Written) figure.Printed {
+func (r *sampler) parse(w figure.Written) figure.Printed {
 	f, err := w.Read(r.doc, r.decimal)
 	if r.err == nil {
 		r.err = err
@@ -98,20 +101,21 @@ func (r *reading) read(w figure.Written) figure.Printed {
 	return f
 }
 
-func (r *reading) add(variant string, w figure.Written, kind figure.Kind, role measure.Role) figure.Printed {
+func (r *sampler) add(variant string, w figure.Written, kind figure.Kind, role measure.Role) figure.Printed {
 	labels := measure.Labels{label.Variant: variant}
 	if r.name != "" {
 		labels[label.Benchmark] = r.name
 	}
-	value := kind.Convert(r.read(w))
+	value := kind.Convert(r.parse(w))
 	sample := kind.Sample(value, labels, r.doc.Origin(w.Line))
 	sample.Role = role
 	r.samples = append(r.samples, sample)
 	return value
 }
 
-// addExtras adds the fields with an arrow, which leads from the baseline to the other variant.
-func (r *reading) addExtras(base int) [][2]figure.Printed {
+// addExtras adds fields such as reads=310->42 as details, and returns their pairs.
+// The arrow leads from the baseline to the other variant, so there must be just one.
+func (r *sampler) addExtras(base int) [][2]figure.Printed {
 	var pairs [][2]figure.Printed
 	for _, e := range r.extras {
 		if len(r.sides) != 2 {
@@ -126,7 +130,7 @@ func (r *reading) addExtras(base int) [][2]figure.Printed {
 	return pairs
 }
 
-func (r *reading) kindOfExtra(name, written string) figure.Kind {
+func (r *sampler) kindOfExtra(name, written string) figure.Kind {
 	kind := figure.KindOf(cmp.Or(written, unitInName(name)), metric.OfHeading(name))
 	kind.Metric, kind.Unit = name, cmp.Or(kind.Unit, kind.Meaning.Unit, unit.Count)
 	if name == r.samples[0].Metric {
@@ -135,7 +139,7 @@ func (r *reading) kindOfExtra(name, written string) figure.Kind {
 	return kind
 }
 
-func (r *reading) noteUnused(index int, part string) {
+func (r *sampler) noteUnused(index int, part string) {
 	r.doc.Note(index, note.UnusedFigures.Say("%.60q was not used, since the line does not say which variant it is of.", part).
 		Advise("To compare it, give it a line of its own, as in \"name base=1ms patch=2ms\"."))
 }

@@ -16,24 +16,30 @@ import (
 )
 
 const (
-	tag     = `([\pL\d][\w.+/ -]{0,30}?)`
-	printed = `(?:Time: (\d+\.\d+) ms(?: \([\d:. d]+\))?|tps = (\d+(?:\.\d+)?)(?: \((?:without|including|excluding) [a-z ]+\))?)`
+	tag           = `([\pL\d][\w.+/ -]{0,30}?)`
+	programFigure = `(?:Time: (\d+\.\d+) ms(?: \([\d:. d]+\))?|tps = (\d+(?:\.\d+)?)(?: \((?:without|including|excluding) [a-z ]+\))?)`
 )
 
-// tagged is a line of psql or pgbench with a variant's name before or after it.
-var tagged = regexp.MustCompile(`^\s*(?:` + tag + `:\s+)?` + printed + `(?:\s+(?:\(` + tag + `\)|(?:<-+|--|#) ?` + tag + `))?\s*$`)
+// taggedLine is a line of psql or pgbench with a variant's name before or after it.
+//
+//	master: tps = 812.4
+//	Time: 35.2 ms (patched)
+//	Time: 34.9 ms <- v2
+var taggedLine = regexp.MustCompile(`^\s*(?:` + tag + `:\s+)?` + programFigure + `(?:\s+(?:\(` + tag + `\)|(?:<-+|--|#) ?` + tag + `))?\s*$`)
 
+// taggedSample reads a taggedLine whose tag is the name of a variant.
 func taggedSample(doc *text.Doc, index int) (block.Sample, bool) {
 	line := doc.Lines[index]
 	// The two tps lines of an old pgbench are one run.
-	if !isOpen(line) || !strings.Contains(line.Text, "Time: ") && !strings.Contains(line.Text, "tps = ") || strings.Contains(line.Text, "(including connections") {
+	if !isReadable(line) || !text.ContainsAny(line.Text, "Time: ", "tps = ") || strings.Contains(line.Text, "(including connections") {
 		return block.Sample{}, false
 	}
 	// Most such lines are bare, and are spared the pattern.
-	if start := strings.TrimSpace(line.Text); (strings.HasPrefix(start, "Time: ") || strings.HasPrefix(start, "tps = ")) && !strings.ContainsAny(start, "(<#-") {
+	start := strings.TrimSpace(line.Text)
+	if (strings.HasPrefix(start, "Time: ") || strings.HasPrefix(start, "tps = ")) && !strings.ContainsAny(start, "(<#-") {
 		return block.Sample{}, false
 	}
-	m := tagged.FindStringSubmatch(line.Text)
+	m := taggedLine.FindStringSubmatch(line.Text)
 	if m == nil || m[1] != "" && m[4]+m[5] != "" {
 		return block.Sample{}, false
 	}
@@ -42,12 +48,12 @@ func taggedSample(doc *text.Doc, index int) (block.Sample, bool) {
 		kind = figure.KindOfUnit(unit.Milliseconds)
 	}
 	value, err := figure.Written{Number: cmp.Or(m[2], m[3]), Line: index}.Read(doc, '.')
-	isVariant := lex.NamesSide(name) && !countsRuns.MatchString(name)
+	isVariant := lex.NamesSide(name) && !fileOrRun.MatchString(name)
 	return kind.Sample(value, measure.Labels{label.Variant: name}, doc.Origin(index)), err == nil && isVariant
 }
 
-// countsRuns matches what grep puts in front of a line from one of several files.
-var countsRuns = regexp.MustCompile(`[^w]/|\.\pL+$|(?i)run ?\d`)
+// fileOrRun matches a tag that names a file or one run: "master/1", "master.log", "master run 2".
+var fileOrRun = regexp.MustCompile(`[^w]/|\.\pL+$|(?i)run ?\d`)
 
 // readTagged returns a block for each stretch of tagged lines that names a baseline and another variant.
 func readTagged(doc *text.Doc) []block.Block {
@@ -58,7 +64,8 @@ func readTagged(doc *text.Doc) []block.Block {
 		if slices.ContainsFunc(samples, isBase) && slices.ContainsFunc(samples, func(s block.Sample) bool { return !isBase(s) }) {
 			doc.Claim(i, last)
 			blocks = append(blocks, block.Block{
-				FirstLine: doc.Lines[i].Number, LastLine: doc.Lines[last].Number, Content: unit.Plural(len(samples), "figure") + " named by variant",
+				FirstLine: doc.Lines[i].Number, LastLine: doc.Lines[last].Number,
+				Content:  unit.Plural(len(samples), "figure") + " named by variant",
 				Compares: true, Labels: measure.Labels{}, Samples: samples,
 			})
 		}
@@ -67,12 +74,17 @@ func readTagged(doc *text.Doc) []block.Block {
 	return blocks
 }
 
-// taggedStretch goes on past a blank line only for a variant that it has not seen.
+// taggedStretch reads the tagged lines from index first on, and returns the index of
+// the last. It goes on past a blank line only for a variant that it has not seen.
+//
+//	master: Time: 41.0 ms
+//
+//	patched: Time: 35.2 ms    the same stretch; another "master:" would begin a new one
 func taggedStretch(doc *text.Doc, first int) (samples []block.Sample, last int) {
 	var seen []string
 	last = first
 	for i := first; i < len(doc.Lines) && i <= last+2 && (i == first || !doc.ChangesVoice(i)); i++ {
-		if i > first && strings.TrimSpace(doc.Lines[i].Text) == "" {
+		if i > first && text.IsBlank(doc.Lines[i].Text) {
 			continue
 		}
 		sample, ok := taggedSample(doc, i)
