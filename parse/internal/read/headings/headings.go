@@ -21,6 +21,9 @@ import (
 // maxHeadingKeys keeps a pasted configuration from being copied for every run.
 const maxHeadingKeys = 500
 
+// maxLine is longer than any heading, in bytes.
+const maxLine = 400
+
 var (
 	colonHeading = regexp.MustCompile(`^([\pL_][\pL\d_.-]*(?: [\pL\d_.()-]+){0,2})\s*(?::\s| = )\s*(\S.{0,99})$`)
 	equalsPair   = regexp.MustCompile(`(?:^|[\s,;(\[])-{0,2}([\pL_][\pL\d_.-]*)=('[^']*'|"[^"]*"|[^\s,;)\]=]+)`)
@@ -31,12 +34,19 @@ var (
 		`mean|median|stddev|info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
 )
 
-// Find reads the lines that no reader claimed. In a text that a person wrote, only those count that are nothing else.
+// Find returns the values in force at each result, from the lines that no reader claimed.
+//
+//	== work_mem=4MB clients=8 ==
+//	tps = 812                       work_mem=4MB, clients=8
+//	work_mem: 64MB
+//	tps = 840                       work_mem=64MB, clients=8
+//
+// In a text that a person wrote, only lines of nothing but key=value pairs count.
 func Find(doc *text.Doc, blocks []*block.Block, byPerson bool) block.Headings {
 	var h block.Headings
 	var all []block.Assignment
 	for _, line := range doc.Lines {
-		if line.Claimed || len(line.Text) > 400 {
+		if line.Claimed || len(line.Text) > maxLine {
 			continue
 		}
 		if date := lex.FindISODate(line.Text); date != "" {
@@ -56,19 +66,26 @@ func Find(doc *text.Doc, blocks []*block.Block, byPerson bool) block.Headings {
 			if sample.Counts() {
 				measured = append(measured, sample.Line)
 			} else if sample.Excluded == "" {
-				all = append(all, settingOf(sample.Labels[label.Benchmark], sample.Line)...)
+				all = append(all, parseSetOrReset(sample.Labels[label.Benchmark], sample.Line)...)
 			}
 		}
 	}
 	slices.Sort(measured)
-	byLine, results := func(a, b block.Assignment) int { return cmp.Compare(a.Line, b.Line) }, resultsOf(blocks)
+	byLine := func(a, b block.Assignment) int { return cmp.Compare(a.Line, b.Line) }
+	results := resultsOf(blocks)
 	slices.SortStableFunc(all, byLine)
-	all = slices.Concat(all, freshStarts(results, all), loopValues(doc, results))
+	all = slices.Concat(all, impliedResets(results, all), loopValues(doc, results))
 	slices.SortStableFunc(all, byLine)
 	h.States = statesAt(measured, all)
 	return h
 }
 
+// assignmentsIn reads a line's key=value pairs, or else its one "Key: value".
+// Run numbers and moments are left out.
+//
+//	# scale=50 run=3        scale=50
+//	Shared buffers: 8GB     shared_buffers=8GB
+//	built: 2026-03-02       nothing
 func assignmentsIn(line text.Line) []block.Assignment {
 	heading := strings.Trim(line.Text, " \t#=*->/[]:")
 	pairs := equalsPair.FindAllStringSubmatch(heading, -1)
@@ -85,8 +102,13 @@ func assignmentsIn(line text.Line) []block.Assignment {
 	return all
 }
 
-// withoutTrailers drops the keys that follow runs instead of leading them:
-// those that come after the last block, but never before the first.
+// withoutTrailers drops the keys that report on a run instead of announcing it:
+// those that occur after the last block, but never before the end of the first.
+//
+//	tps = 812
+//	wal_size=310MB    dropped, or it would label the next run
+//	tps = 840
+//	wal_size=322MB
 func withoutTrailers(all []block.Assignment, blocks []*block.Block) []block.Assignment {
 	leads, trails := map[string]bool{}, map[string]bool{}
 	for _, a := range all {
@@ -96,6 +118,8 @@ func withoutTrailers(all []block.Assignment, blocks []*block.Block) []block.Assi
 	return slices.DeleteFunc(all, func(a block.Assignment) bool { return trails[a.Key] && !leads[a.Key] })
 }
 
+// statesAt applies the assignments in order, and returns the values at each of the
+// lines before which any was made. The key "all" without a value is RESET ALL.
 func statesAt(lines []int, assignments []block.Assignment) []block.State {
 	var states []block.State
 	values, set := measure.Labels{}, 0

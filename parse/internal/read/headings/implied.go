@@ -37,10 +37,13 @@ func resultsOf(blocks []*block.Block) []result {
 	return slices.Compact(results)
 }
 
-// freshStarts undoes what one variant set between its runs, where the next sets
-// it between its runs too: that one began as the first did, in a new session.
-// The assignments are in the order of their lines.
-func freshStarts(results []result, all []block.Assignment) []block.Assignment {
+// impliedResets undoes a setting that one variant changed between its runs, where
+// the next variant changes it between its runs too. That one began as the first
+// did, in a new session. The assignments must be in the order of their lines.
+//
+//	master:   Time: 41 ms, SET jit = off, Time: 30 ms
+//	patched:  Time: 35 ms, SET jit = off, Time: 24 ms    the 35 ms are without jit=off
+func impliedResets(results []result, all []block.Assignment) []block.Assignment {
 	var undone []block.Assignment
 	// earlier and later map the keys that a variant changed midway to the values that it began with.
 	values, earlier, later := measure.Labels{}, measure.Labels{}, measure.Labels{}
@@ -55,7 +58,8 @@ func freshStarts(results []result, all []block.Assignment) []block.Assignment {
 			if _, changed := later[a.Key]; !opens && !changed {
 				later[a.Key] = values[a.Key]
 				if first, repeats := earlier[a.Key]; repeats {
-					undone, later[a.Key] = append(undone, block.Assignment{Line: start - 1, Key: a.Key, Value: first}), first
+					undone = append(undone, block.Assignment{Line: start - 1, Key: a.Key, Value: first})
+					later[a.Key] = first
 				}
 			}
 			delete(earlier, a.Key)
@@ -67,12 +71,16 @@ func freshStarts(results []result, all []block.Assignment) []block.Assignment {
 
 var shellLoop = regexp.MustCompile(`\bfor +(\w+) +in +([\w. ]+?) *; *do\b(.*)`)
 
-// loopValues gives each result below a line such as "for c in 1 8 32; do
-// pgbench -c $c ..." its value, if there are as many results as values.
+// loopValues gives each result below a shell loop its value of the loop's
+// variable, if there are as many results as values.
+//
+//	for c in 4 16; do pgbench -c $c; done
+//	tps = 812     clients=4
+//	tps = 2950    clients=16
 func loopValues(doc *text.Doc, results []result) []block.Assignment {
 	var loops []text.Line
 	for _, line := range doc.Lines {
-		if len(line.Text) <= 400 && strings.Contains(line.Text, "for ") && shellLoop.MatchString(line.Text) {
+		if len(line.Text) <= maxLine && strings.Contains(line.Text, "for ") && shellLoop.MatchString(line.Text) {
 			loops = append(loops, line)
 		}
 	}
@@ -87,17 +95,24 @@ func loopValues(doc *text.Doc, results []result) []block.Assignment {
 		if count < 0 {
 			count = len(results)
 		}
-		if key, values := loopOver(loop.Text); len(values) == count {
+		if key, values := parseLoop(loop.Text); len(values) == count {
 			for n, value := range values {
-				all = append(all, block.Assignment{Line: results[n].line - 1, Key: key, Value: value}, block.Assignment{Line: results[n].line, Key: key, Value: ""})
+				set := block.Assignment{Line: results[n].line - 1, Key: key, Value: value}
+				unset := block.Assignment{Line: results[n].line, Key: key}
+				all = append(all, set, unset)
 			}
 		}
 	}
 	return all
 }
 
-// loopOver returns no values for a loop that only repeats its command, or that prints its variable.
-func loopOver(line string) (key string, values []string) {
+// parseLoop returns the label that a loop sets, and its values. It returns none if
+// the loop only repeats its command, goes over variants, or prints headings of its own.
+//
+//	for mem in 4MB 64MB; do ./run $mem     mem: 4MB, 64MB
+//	for i in 1 2 3; do ./run $i            none
+//	for mem in 4MB 64MB; do echo $mem      none
+func parseLoop(line string) (key string, values []string) {
 	m := shellLoop.FindStringSubmatch(line)
 	key, values = strings.ToLower(m[1]), strings.Fields(m[2])
 	body := strings.NewReplacer("{", "", "}", "", `"`, "", " ", "").Replace(m[3])
@@ -106,7 +121,7 @@ func loopOver(line string) (key string, values []string) {
 		counts = counts && value == strconv.Itoa(i+1)
 	}
 	switch {
-	case !strings.Contains(body, "$"+m[1]) || strings.Contains(body, "echo") || strings.Contains(body, "printf"):
+	case !strings.Contains(body, "$"+m[1]) || text.ContainsAny(body, "echo", "printf"):
 		return "", nil
 	case strings.Contains(body, "pgbench") && strings.Contains(body, "-c$"+m[1]):
 		return label.Clients, values
