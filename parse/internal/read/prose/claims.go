@@ -16,22 +16,29 @@ import (
 )
 
 var (
+	// averageLine matches "avg: 41.6 ms". Its groups are the statistic, a hedge such as "~", the number and the next word.
 	averageLine = regexp.MustCompile(`(?i)^[\s(=>-]*(avg|average|mean|median)\b\.?(?: of \d+(?: runs)?)?(?: \(?(?:tps|time|ms)\)?)?\s*(?:[:=]|is|was)?\s*(~|about )?\s*(` + numberPattern + `) ?(\pL*)`)
+	// ratioFigure matches "15%" and "about 2x". Its groups are the hedge, the number and the suffix.
 	ratioFigure = regexp.MustCompile(`(?i)(~ ?|about |around |roughly |almost |nearly |over |under |than |below |< ?|> ?)?(\d+(?:\.\d+)?) ?(%|x\b)`)
-	conclusion  = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
+	// conclusion matches the words with which authors draw a result from their figures.
+	conclusion = regexp.MustCompile(`(?i)faster|slower|speed-?up|slow-?down|improve|regress|overhead|gain|drop|that'?s|that is|difference|change`)
 	// afterChange is what may follow a figure that states a change, unlike "50% of the rows".
 	afterChange = regexp.MustCompile(`(?i)^\s*($|[^\pL\s]|(faster|slower|quicker|better|worse|more|less|higher|lower|speed|slow|improve|regress|overhead|gain|drop|diff|change|increase|decrease|reduc|perf)|` +
 		`(in|on|with|for|than|over|here|which|so|and|but)\b|of (the )?(` + lex.BaselineWords + `))`)
-	denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )?$|n't (\w+ )?$`)
 )
 
-// oneSeries returns a block's runs if they are repeats of one thing.
-func oneSeries(entries ...*entry) []block.Sample {
+// repeatedRuns returns the runs of some blocks if all are of one metric and case, and otherwise nil.
+func repeatedRuns(entries ...*entry) []block.Sample {
 	runs := slices.Concat(group.Map(entries, (*entry).runs)...)
-	if len(group.By(runs, func(s block.Sample) string { return s.Metric + label.Key(s.Labels) })) != 1 {
+	if countSeries(runs) != 1 {
 		return nil
 	}
 	return runs
+}
+
+// countSeries counts the different pairs of a metric and labels.
+func countSeries(runs []block.Sample) int {
+	return len(group.By(runs, func(s block.Sample) string { return s.Metric + label.Key(s.Labels) }))
 }
 
 func mean(runs []block.Sample) float64 {
@@ -47,8 +54,8 @@ func median(runs []block.Sample) float64 {
 	return mean(sorted[(len(sorted)-1)/2 : len(sorted)/2+1])
 }
 
-// following returns the first few lines of text below a block.
-func (e *entry) following(doc *text.Doc, count int) []int {
+// textBelow returns the indexes of the first count lines below a block that are neither blank nor a rule.
+func (e *entry) textBelow(doc *text.Doc, count int) []int {
 	var lines []int
 	for _, i := range e.below {
 		if len(lines) < count && strings.Trim(doc.Lines[i].Text, " -=") != "" {
@@ -58,16 +65,20 @@ func (e *entry) following(doc *text.Doc, count int) []int {
 	return lines
 }
 
-// checkAverages claims the averages below a block, and notes those that are wrong.
+// checkAverages claims the averages right below a block, and notes those that are wrong.
+//
+//	41.0 ms
+//	43.0 ms
+//	avg: 40.0 ms    noted; "avg: ~40 ms" is only claimed
 func checkAverages(doc *text.Doc, e *entry) {
-	for _, i := range e.following(doc, 3) {
+	for _, i := range e.textBelow(doc, 3) {
 		m := averageLine.FindStringSubmatch(doc.Lines[i].Text)
 		if m == nil {
 			return
 		}
 		doc.Claim(i, i)
-		runs := oneSeries(e)
-		if len(runs) < 2 || m[2] != "" || e.original != nil || !measures(m[4], runs[0].Unit) {
+		runs := repeatedRuns(e)
+		if len(runs) < 2 || m[2] != "" || e.original != nil || !allowsUnit(m[4], runs[0].Unit) {
 			continue
 		}
 		what, computed := "the average", mean(runs)
@@ -75,11 +86,11 @@ func checkAverages(doc *text.Doc, e *entry) {
 			what, computed = "the median", median(runs)
 		}
 		right := false
-		for _, figure := range readings(m[3], m[4], runs[0].Unit) {
-			if figure.Fits(computed-runs[0].Resolution/2, computed+runs[0].Resolution/2) {
-				right, e.average = true, &figure
+		for _, stated := range possibleValues(m[3], m[4], runs[0].Unit) {
+			if stated.Fits(computed-runs[0].Resolution/2, computed+runs[0].Resolution/2) {
+				right, e.average = true, &stated
 			} else if !right {
-				e.average = &figure
+				e.average = &stated
 			}
 		}
 		if !right {
@@ -88,16 +99,18 @@ func checkAverages(doc *text.Doc, e *entry) {
 	}
 }
 
-// measures reports whether the word after a stated figure lets it be in the base unit.
-func measures(word, base string) bool {
-	if _, isTime := unit.ToMilliseconds(1, word); isTime {
+// allowsUnit reports whether an average may be of runs in the base unit, by the word
+// after it. For times, "avg 1.2 s" and "avg 41 over 3 runs" may, and "avg 300 rows" may not.
+func allowsUnit(word, base string) bool {
+	if unit.IsTime(word) {
 		return base == unit.Milliseconds
 	}
 	return slices.Contains([]string{"", "k", base, "over", "for", "across", "with"}, strings.ToLower(word))
 }
 
-// readings lists what a stated number can mean, in the base unit.
-func readings(number, unitName, base string) []figure.Printed {
+// possibleValues lists what a stated average can mean, in the base unit. Below
+// times, a bare "1,250" may have either decimal mark, and be in seconds or in ms.
+func possibleValues(number, unitName, base string) []figure.Printed {
 	var figures []figure.Printed
 	for _, decimal := range []rune{',', '.'} {
 		printed, valid := figure.Parse(number, decimal)
@@ -109,7 +122,8 @@ func readings(number, unitName, base string) []figure.Printed {
 		case strings.EqualFold(unitName, "k"):
 			factor = 1000
 		case !isTime && base == unit.Milliseconds: // the runs may have been given in seconds
-			figures, factor = append(figures, figure.Printed{Value: printed.Value * 1000, Step: printed.Step * 1000}), 1
+			figures = append(figures, figure.Printed{Value: printed.Value * 1000, Step: printed.Step * 1000})
+			factor = 1
 		case !isTime:
 			factor = 1
 		}
@@ -118,35 +132,53 @@ func readings(number, unitName, base string) []figure.Printed {
 	return figures
 }
 
-// checkPercentages checks the ratio that the author draws right below a candidate.
+// checkPercentages checks a change that the author states right below a comparison.
+//
+//	master: 40.0 ms
+//	patched: 30.0 ms
+//	That is 50% faster.    noted, since no way of working it out gives 50%
 func checkPercentages(doc *text.Doc, s *section) {
-	if s.whole != nil || !s.groups[0].Baseline {
+	if s.comparison != nil || !s.groups[0].Baseline {
 		return
 	}
 	for _, g := range s.groups[1:] {
-		base, runs := oneSeries(s.groups[0].entries...), oneSeries(g.entries...)
+		base, runs := repeatedRuns(s.groups[0].entries...), repeatedRuns(g.entries...)
 		if base == nil || runs == nil || base[0].Metric != runs[0].Metric || g.Unpaired {
 			continue
 		}
 		last := slices.MaxFunc(slices.Concat(g.entries, s.groups[0].entries), func(x, y *entry) int { return x.FirstLine - y.FirstLine })
-		for _, i := range last.following(doc, 2) {
+		for _, i := range last.textBelow(doc, 2) {
 			line := doc.Lines[i].Text
 			concludes := len(s.groups) == 2 && !doc.Lines[i].Claimed && conclusion.MatchString(line)
-			figures := ratioFigure.FindAllStringSubmatch(line, -1)
-			spread := strings.Contains(line, "+-") || strings.Contains(line, "+/-") || strings.Contains(line, "±") || strings.Contains(line, "dev")
-			if len(figures) == 1 && figures[0][1] == "" && !spread && (concludes || averageLine.MatchString(line)) &&
-				afterChange.MatchString(line[ratioFigure.FindStringIndex(line)[1]:]) {
-				checkRatio(doc, i, figures[0], centres(s.groups[0], base), centres(g, runs))
-				if note, wrong := figure.CheckDirection(line, mean(base), mean(runs), runs[0].Better); wrong && last == g.entries[len(g.entries)-1] {
-					doc.Note(i, note)
-				}
+			change := exactChangeIn(line)
+			if change == nil || !concludes && !averageLine.MatchString(line) {
+				continue
+			}
+			checkRatio(doc, i, change, typicalValues(s.groups[0], base), typicalValues(g, runs))
+			draft, wrong := figure.CheckDirection(line, mean(base), mean(runs), runs[0].Better)
+			if wrong && last == g.entries[len(g.entries)-1] {
+				doc.Note(i, draft)
 			}
 		}
 	}
 }
 
-// centres lists what an author may have taken for a variant's figure, the mean first.
-func centres(g *variantBlocks, runs []block.Sample) []float64 {
+// exactChangeIn returns the match of ratioFigure in a line that states one change
+// without a hedge. It returns nil for "about 9% faster", "41 ms ± 2%" and "9% of the rows".
+func exactChangeIn(line string) []string {
+	figures := ratioFigure.FindAllStringSubmatch(line, -1)
+	if len(figures) != 1 || figures[0][1] != "" || text.ContainsAny(line, "+-", "+/-", "±", "dev") {
+		return nil
+	}
+	if !afterChange.MatchString(line[ratioFigure.FindStringIndex(line)[1]:]) {
+		return nil
+	}
+	return figures[0]
+}
+
+// typicalValues lists what an author may have taken for a variant's figure: the
+// mean, the median, either extreme, or the average that the text gives.
+func typicalValues(g *variantBlocks, runs []block.Sample) []float64 {
 	values := group.Map(runs, func(s block.Sample) float64 { return s.Value })
 	all := []float64{mean(runs), median(runs), slices.Min(values), slices.Max(values), mean(runs)}
 	if average := g.entries[len(g.entries)-1].average; average != nil {

@@ -15,6 +15,7 @@ import (
 )
 
 var (
+	// rowKey matches the number in front of a line, as in "8: 812 tps".
 	rowKey = regexp.MustCompile(`^#?(\d+)[:).] `)
 	// statistics is a legend such as min/avg/max.
 	statistics = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords + `|p\d\d) ?[/,] ?(` + lex.StatisticWords + `|p\d\d)\b`)
@@ -24,19 +25,28 @@ var (
 	bareScale = regexp.MustCompile(`\d[kKM]$`)
 	// uncertainty is the "± 1.2" after a figure, or the "~" before it.
 	uncertainty = regexp.MustCompile(`(\d ?\pL+) ?(?:±|\+/?-) ?[\d.,]*\d(?: ?\pL+|%)?$|(: )~ ?`)
-	twoGroups   = regexp.MustCompile(`^(\d{1,2}) (\d{3})([.,]\d+)? ?\pL*$`)
+	// twoGroups matches "12 345 tps", which may be one number or two.
+	twoGroups = regexp.MustCompile(`^(\d{1,2}) (\d{3})([.,]\d+)? ?\pL*$`)
 )
 
+// findLists returns the stretches of lines that hold only numbers. They count after a
+// line that names a variant, or in a file that has nothing else but comments.
+//
+//	master:
+//	41.0 ms
+//	42.1 ms                   one list of two lines
+//	patched: 35.2, 35.9 ms    another, with its own heading
 func findLists(doc *text.Doc) []list {
 	var lists []list
-	// alone says that the file has nothing but numbers; named, that a variant's heading stands before the line at searched.
+	// alone says that there has been nothing but numbers and comments; named,
+	// that a variant's heading stands before the line at searched.
 	alone, named, searched := true, false, 0
 	for i, line := range doc.Lines {
 		content := strings.TrimSpace(line.Text)
 		if content == "" {
 			continue
 		}
-		m := numbersIn(line)
+		m := matchNumberLine(line)
 		if m == nil {
 			alone = alone && strings.HasPrefix(content, "#") && !line.Claimed
 			continue
@@ -44,7 +54,8 @@ func findLists(doc *text.Doc) []list {
 		for ; searched < i && !named; searched++ {
 			named = namesVariant(doc.Lines[searched])
 		}
-		if searched = i + 1; !named && !alone && m[1] == "" {
+		searched = i + 1
+		if !named && !alone && m[1] == "" {
 			continue
 		}
 		if last := len(lists) - 1; last < 0 || m[1] != "" || lists[last].last != i-1 {
@@ -52,31 +63,36 @@ func findLists(doc *text.Doc) []list {
 		}
 		lists[len(lists)-1].add(i, m[2], m[len(m)-1])
 	}
-	return keepTelling(doc, lists, alone)
+	return keepLikelyRuns(doc, lists, alone)
 }
 
 func namesVariant(line text.Line) bool {
-	return !line.Claimed && len(line.Text) < 200 && nameVariant(line.Text).side != neither
+	return !line.Claimed && len(line.Text) < 200 && findVariant(line.Text).side != neither
 }
 
-// numbersIn matches numberLine, if the heading on the line, if any, names a variant.
-func numbersIn(line text.Line) []string {
+// matchNumberLine returns the match of numberLine, or nil. A heading on the line must
+// name a variant: "master: 41 42" matches, and "scale: 50" does not.
+func matchNumberLine(line text.Line) []string {
 	if line.Claimed || len(line.Text) >= 2000 || !strings.ContainsAny(line.Text, "0123456789") {
 		return nil
 	}
-	content := plainLine(line.Text)
+	content := normalizeNumberLine(line.Text)
 	m := numberLine.FindStringSubmatch(content)
 	if m != nil && bareScale.MatchString(m[2]) {
 		return nil
 	}
-	if m != nil && m[1] != "" && (!isShort(m[1]) || averageLine.MatchString(content) || nameVariant(m[1]).side == neither) {
+	if m != nil && m[1] != "" && (!isShort(m[1]) || averageLine.MatchString(content) || findVariant(m[1]).side == neither) {
 		return nil
 	}
 	return m
 }
 
-// plainLine has single spaces, durations in one unit, and no stated change at its end.
-func plainLine(line string) string {
+// normalizeNumberLine leaves only the heading and the figures of a line.
+//
+//	master:   ~41 ms           master: 41 ms
+//	v2: 1m20s ± 2 s            v2: 80 s
+//	patched: 840 tps (+3%)     patched: 840 tps
+func normalizeNumberLine(line string) string {
 	content := figure.FlattenDurations(strings.Join(strings.Fields(line), " "))
 	if strings.ContainsAny(content, "±+~") {
 		content = uncertainty.ReplaceAllString(content, "$1$2")
@@ -87,6 +103,7 @@ func plainLine(line string) string {
 	return content
 }
 
+// add appends the numbers of a line. One without a unit takes that of the line's last, as in "41, 42 ms", or else lineUnit.
 func (l *list) add(line int, numbers, lineUnit string) {
 	// "12 345" is one number, since no two runs are that far apart; "98 101" is two.
 	if m := twoGroups.FindStringSubmatch(numbers); m != nil {
@@ -102,11 +119,12 @@ func (l *list) add(line int, numbers, lineUnit string) {
 	l.last = line
 }
 
-// keepTelling drops a lone number without a unit, and the lists that may not be repeated runs.
-func keepTelling(doc *text.Doc, lists []list, alone bool) []list {
+// keepLikelyRuns drops a lone number with neither unit nor heading, such as a year in
+// a mail, and the lists in doubt. Of these it notes those right under a variant's name.
+func keepLikelyRuns(doc *text.Doc, lists []list, alone bool) []list {
 	var kept []list
 	for _, l := range lists {
-		switch doubt := l.doubt(doc); {
+		switch doubt := l.reasonToDoubt(doc); {
 		case doubt == "" && (len(l.items) > 1 || l.items[0].Unit != "" || alone || l.heading != ""):
 			kept = append(kept, l)
 		case doubt != "" && !alone && (l.heading != "" || slices.ContainsFunc(doc.Lines[max(0, l.first-2):l.first], namesVariant)):
@@ -117,20 +135,30 @@ func keepTelling(doc *text.Doc, lists []list, alone bool) []list {
 	return kept
 }
 
-// doubt says why a list may not be repeated runs, or is empty.
-func (l list) doubt(doc *text.Doc) string {
+// reasonToDoubt says why a list may not be repeated runs, or is empty.
+//
+//	1: 812 840              rows of several, which may be
+//	8: 2950 3010            of different things
+//
+//	min/avg/max
+//	master: 39/41/45 ms     statistics
+func (l list) reasonToDoubt(doc *text.Doc) string {
 	lines := l.last - l.first + 1
 	if lines > 1 && lines != len(l.items) && !l.isWrapped(doc) {
 		return "rows of several may be of different things"
 	}
-	if lines < len(l.items) && slices.ContainsFunc(doc.Lines[max(0, l.first-6):l.first+1], func(line text.Line) bool { return statistics.MatchString(line.Text) }) {
+	isLegend := func(line text.Line) bool { return statistics.MatchString(line.Text) }
+	if lines < len(l.items) && slices.ContainsFunc(doc.Lines[max(0, l.first-6):l.first+1], isLegend) {
 		return "the text calls them statistics, not runs"
 	}
 	return ""
 }
 
 // isWrapped reports whether rows of several numbers are one list. They have no
-// keys and one unit, and lie as close together as runs do and cases seldom.
+// keys and one unit, and lie within 15%, as runs do and cases seldom.
+//
+//	41.0 42.1 41.7
+//	40.8 41.3         true
 func (l list) isWrapped(doc *text.Doc) bool {
 	const apart = 1.15
 	var values []float64
@@ -144,7 +172,7 @@ func (l list) isWrapped(doc *text.Doc) bool {
 	return slices.Max(values) <= apart*slices.Min(values)
 }
 
-// isSweep reports whether each number is far beyond the one before, as for rising loads.
+// isSweep reports whether each number is over 25% beyond the one before, as 812, 1590 and 2950 are for a rising load.
 func isSweep(samples []block.Sample) bool {
 	const step = 1.25
 	rises, falls := len(samples) > 2, len(samples) > 2
@@ -166,7 +194,8 @@ func (l list) noteAssumptions(doc *text.Doc, samples []block.Sample) {
 	}
 }
 
-// cases returns the numbers in front of the list's lines, unless they count runs. "1:", "8:", "64:" are cases.
+// cases maps the list's lines to the names of their cases. The numbers in front are
+// such names, unless they count runs: "1:", "8:", "64:" are cases, and "1:", "2:", "3:" are not.
 func (l list) cases(doc *text.Doc) map[int]string {
 	if l.names != nil {
 		return l.names
@@ -175,7 +204,8 @@ func (l list) cases(doc *text.Doc) map[int]string {
 	for i := l.first; i <= l.last; i++ {
 		if m := rowKey.FindStringSubmatch(strings.TrimSpace(doc.Lines[i].Text)); m != nil {
 			key, _ := strconv.Atoi(m[1])
-			keys[i], previous, counts = m[1], key, counts && (previous < 0 || key == previous+1)
+			counts = counts && (previous < 0 || key == previous+1)
+			keys[i], previous = m[1], key
 		}
 	}
 	if counts {

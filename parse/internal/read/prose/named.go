@@ -18,18 +18,22 @@ var namedLine = regexp.MustCompile(`^(?:[-*] )?([^:=]{1,40}?) ?: ((?:` + itemPat
 // namedFigure is how such a line begins, whatever follows.
 var namedFigure = regexp.MustCompile(`: +~?` + numberPattern + scalePattern + ` ?` + unitPattern + `\b`)
 
-// findNamed returns the lists of named cases under variants' headings. Only
+// findNamedLists returns the lists of named cases under variants' headings. Only
 // names that recur make one, since a line of settings has the same form.
-func findNamed(doc *text.Doc) []list {
+//
+//	master:
+//	load: 1200 ms
+//	vacuum: 310 ms    a list of two cases, if another variant has one of them too
+func findNamedLists(doc *text.Doc) []list {
 	var lists []list
 	seen := map[string]int{}
 	for i := 0; i < len(doc.Lines); i++ {
-		if namedIn(doc.Lines[i]) == nil || !slices.ContainsFunc(doc.Lines[max(0, i-2):i], namesVariant) {
+		if matchNamedLine(doc.Lines[i]) == nil || !slices.ContainsFunc(doc.Lines[max(0, i-2):i], namesVariant) {
 			continue
 		}
 		l := list{first: i, names: map[int]string{}}
-		for at := i; at < len(doc.Lines) && (hasName(doc.Lines[at]) || strings.TrimSpace(doc.Lines[at].Text) == ""); at++ {
-			if m := namedIn(doc.Lines[at]); m != nil {
+		for at := i; at < len(doc.Lines) && (startsWithCaseName(doc.Lines[at]) || text.IsBlank(doc.Lines[at].Text)); at++ {
+			if m := matchNamedLine(doc.Lines[at]); m != nil {
 				l.add(at, m[2], "")
 				l.names[at] = m[1]
 				seen[m[1]]++
@@ -50,22 +54,28 @@ func findNamed(doc *text.Doc) []list {
 	return lists
 }
 
-func hasName(line text.Line) bool {
+// startsWithCaseName reports a line such as "load: anything", whose name is neither a variant's nor a run's.
+func startsWithCaseName(line text.Line) bool {
 	name, _, has := strings.Cut(line.Text, ": ")
-	return has && !line.Claimed && len(line.Text) <= 200 && nameVariant(name).side == neither && numbersIn(line) == nil
+	return has && !line.Claimed && len(line.Text) <= 200 && findVariant(name).side == neither && matchNumberLine(line) == nil
 }
 
-func namedIn(line text.Line) []string {
+// matchNamedLine returns the match of namedLine, or nil. "load: 12 ms" matches, and "warm-up: 30 s" does not.
+func matchNamedLine(line text.Line) []string {
 	if line.Claimed || len(line.Text) > 200 || !strings.Contains(line.Text, ": ") {
 		return nil
 	}
-	if m := namedLine.FindStringSubmatch(plainLine(line.Text)); m != nil && hasName(line) && !notACase.MatchString(m[1]) {
+	if m := namedLine.FindStringSubmatch(normalizeNumberLine(line.Text)); m != nil && startsWithCaseName(line) && !notACase.MatchString(m[1]) {
 		return m
 	}
 	return nil
 }
 
-// noteUnread tells of the lines that stand among named cases, or are like them, and gave no result.
+// noteUnread notes the lines that stand among named cases, or are like them, and gave no result.
+//
+//	load: 1200 ms
+//	index: crashed    noted
+//	vacuum: 310 ms
 func noteUnread(doc *text.Doc, lists []list, cases map[string]int) {
 	for i, line := range doc.Lines {
 		if len(lists) > 0 && lists[0].last < i {
@@ -73,7 +83,7 @@ func noteUnread(doc *text.Doc, lists []list, cases map[string]int) {
 		}
 		among := len(lists) > 0 && lists[0].first <= i
 		name, _, _ := strings.Cut(strings.TrimSpace(line.Text), ":")
-		if !hasName(line) || among && lists[0].names[i] != "" || !among && notACase.MatchString(name) {
+		if !startsWithCaseName(line) || among && lists[0].names[i] != "" || !among && notACase.MatchString(name) {
 			continue
 		}
 		if among || cases[name] > 0 || isShort(name) && namedFigure.MatchString(line.Text) {

@@ -26,7 +26,9 @@ const (
 
 var (
 	item = regexp.MustCompile(itemPattern)
-	// numberLine is some numbers, after a run's number or a short heading if any.
+	// numberLine matches some numbers, after a run's number or a short heading if any:
+	// "run 2: 41.0 ms", "master: 41, 42 (ms)". Its first group is the heading, its
+	// second the numbers, and its last a unit in brackets.
 	numberLine = regexp.MustCompile(`^(?:(?i:` + lex.RunWords + `) ?#?\d+ ?[:=-]? |#?\d+[:)] |\d+\. |([^:=]{1,60}?) ?[:=] ?)?` +
 		`(` + itemPattern + `(?:(?:[,;]? | ?/ ?)` + itemPattern + `)*),?(?: \((` + unitPattern + `)\))?$`)
 )
@@ -41,9 +43,14 @@ type list struct {
 }
 
 // ReadNumbers claims the lists of bare numbers that stand under a variant's
-// heading, or that are all that a file holds.
+// heading, or that are all that a file holds. A list without a unit takes that of
+// the list before it, or the only one that the text names.
+//
+//	All times are in ms.
+//	master: 41.0, 42.1     a block of two times
+//	patched: 35.2, 35.9    another
 func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
-	lists := append(findLists(doc), findNamed(doc)...)
+	lists := append(findLists(doc), findNamedLists(doc)...)
 	slices.SortStableFunc(lists, func(a, b list) int { return a.first - b.first })
 	if len(lists) == 0 {
 		return nil, nil
@@ -61,11 +68,12 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 	var blocks []block.Block
 	unitName := ""
 	for _, l := range lists {
-		if unitName = cmp.Or(l.unitNearby(doc), unitName, l.unitAnywhere(doc)); unitName == "" && doc.Value == "" {
+		unitName = cmp.Or(l.unitNearby(doc), unitName, l.unitAnywhere(doc))
+		if unitName == "" && doc.Value == "" {
 			doc.Note(l.first, note.BadLines.Say("Nothing says what these numbers are, so they were not used; say it with --value time:ms or --value tps."))
 			continue
 		}
-		block := block.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Heading: l.heading, Labels: measure.Labels{}}
+		b := block.Block{FirstLine: doc.Lines[l.first].Number, LastLine: doc.Lines[l.last].Number, Heading: l.heading, Labels: measure.Labels{}}
 		cases := l.cases(doc)
 		for _, it := range l.items {
 			printed, err := it.Read(doc, decimal)
@@ -77,19 +85,19 @@ func ReadNumbers(doc *text.Doc) ([]block.Block, error) {
 			if name := cases[it.Line]; name != "" {
 				sample.Labels[label.Case] = name
 			}
-			block.Samples = append(block.Samples, sample)
+			b.Samples = append(b.Samples, sample)
 		}
 		if len(cases) == 0 {
-			l.noteAssumptions(doc, block.Samples)
+			l.noteAssumptions(doc, b.Samples)
 		}
-		block.Content = unit.Plural(len(l.items), "number") + " taken for " + block.Samples[0].Metric
+		b.Content = unit.Plural(len(l.items), "number") + " taken for " + b.Samples[0].Metric
 		doc.Claim(l.first, l.last)
-		blocks = append(blocks, block)
+		blocks = append(blocks, b)
 	}
 	return blocks, nil
 }
 
-// kindOfList joins the unit that the text gives with what the user called the numbers.
+// kindOfList joins the unit that the text gives with the name from --value: "s" and "load:ms" give load, in seconds.
 func kindOfList(word, value string) figure.Kind {
 	if word == "" {
 		return figure.ParseKind(value)
@@ -103,10 +111,13 @@ func kindOfList(word, value string) figure.Kind {
 
 // unitsNamedIn lists the units of time and of throughput that a line speaks of.
 func unitsNamedIn(line string) []string {
-	return group.Filter(unit.NamedIn(line), func(word string) bool { return unit.IsTime(word) || strings.HasSuffix(strings.ToLower(word), "ps") })
+	return group.Filter(unit.NamedIn(line), func(word string) bool {
+		return unit.IsTime(word) || strings.HasSuffix(strings.ToLower(word), "ps")
+	})
 }
 
-// unitNearby looks at the list itself, its heading, the average below it, and the two lines above.
+// unitNearby finds a list's unit in its numbers or its heading. Without --value it
+// also tries the average below it and the two lines above.
 func (l list) unitNearby(doc *text.Doc) string {
 	words := append([]string{l.items[len(l.items)-1].Unit, l.items[0].Unit}, unitsNamedIn(l.heading)...)
 	if word := cmp.Or(words...); word != "" || doc.Value != "" {

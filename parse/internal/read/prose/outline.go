@@ -1,5 +1,14 @@
-// Package prose reads the shape of a mail, an issue or a script's log: which
-// variant each block of figures belongs to, and which baseline it is set against.
+// Package prose reads the text around the figures of a mail, an issue or a
+// script's log: which variant each block belongs to, and which baseline it is set against.
+//
+//	On master:
+//	41.0 ms, 42.1 ms    a block of the variant "master", the baseline
+//	With the patch:
+//	35.2 ms, 35.9 ms    a block of "patch"; the two make a section
+//
+// [ReadNumbers] and [ReadShellTimes] are readers, for figures that have no format
+// of their own. [Outline] runs once all readers have had a file, and
+// [LabelSections] once all files are read.
 package prose
 
 import (
@@ -22,8 +31,9 @@ type entry struct {
 	// above holds the indexes of the free lines since the block before, and
 	// below those up to the next.
 	above, below []int
-	first        int
-	heading      heading
+	// first is the index of the block's first line.
+	first   int
+	heading heading
 	// original is the block that this one quotes.
 	original *entry
 	section  *section
@@ -36,7 +46,7 @@ type entry struct {
 // person wrote it rather than a script.
 func Outline(doc *text.Doc, blocks []*block.Block) bool {
 	byPerson, entries := isProse(doc), entriesOf(doc, blocks)
-	markQuoted(doc, entries)
+	markQuotations(doc, entries)
 	var figures []*entry
 	for _, e := range entries {
 		if !e.Compares {
@@ -44,26 +54,29 @@ func Outline(doc *text.Doc, blocks []*block.Block) bool {
 		}
 	}
 	for _, e := range entries {
-		if !e.Compares {
-			if e.heading = headingOf(doc, e); len(e.Snapshots) == 0 || e.heading.strong {
-				figures = append(figures, e)
-			}
+		if e.Compares {
+			continue
+		}
+		e.heading = headingOf(doc, e)
+		if len(e.Snapshots) == 0 || e.heading.certain {
+			figures = append(figures, e)
 		}
 	}
-	takeCaptions(doc, figures)
-	sections := slices.Concat(sectionsOf(doc, figures, byPerson), ownSections(entries))
+	readCaptions(doc, figures)
+	sections := slices.Concat(sectionsOf(doc, figures, byPerson), comparisonSections(entries))
 	if len(sections) == 0 || !slices.ContainsFunc(figures, func(e *entry) bool { return e.section != nil }) {
 		nameCases(figures, byPerson)
 	}
 	slices.SortStableFunc(sections, func(x, y *section) int { return cmp.Compare(x.line, y.line) })
-	publish(sections, byPerson)
+	assignParts(sections, byPerson)
 	for _, s := range sections {
 		checkPercentages(doc, s)
 	}
-	noteFiltering(doc)
+	notePickedRuns(doc)
 	return byPerson
 }
 
+// entriesOf gives each block, other than those of settings, the unclaimed lines around it.
 func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 	var entries []*entry
 	at := 0
@@ -71,7 +84,7 @@ func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 		var lines []int
 		for ; at < len(doc.Lines) && doc.Lines[at].Number < before; at++ {
 			switch line := doc.Lines[at]; {
-			case line.Text == "\f": // another message begins
+			case line.Text == text.Boundary:
 				lines = nil
 			case !line.Claimed:
 				lines = append(lines, at)
@@ -79,12 +92,13 @@ func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 		}
 		return lines
 	}
-	for _, block := range blocks {
-		if len(block.Settings) > 0 {
+	for _, b := range blocks {
+		if len(b.Settings) > 0 {
 			continue
 		}
-		e := &entry{Block: block, above: free(block.FirstLine)}
-		if e.first = min(at, len(doc.Lines)-1); len(entries) > 0 {
+		e := &entry{Block: b, above: free(b.FirstLine)}
+		e.first = min(at, len(doc.Lines)-1)
+		if len(entries) > 0 {
 			entries[len(entries)-1].below = e.above
 		}
 		e.Part.Quoted = doc.Lines[e.first].Quote > 0
@@ -96,16 +110,19 @@ func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 	return entries
 }
 
+// sentenceLike matches seven plain words in a row.
 var sentenceLike = regexp.MustCompile(`(?:^| )(?:[A-Za-z][a-z']*,? ){7}`)
 
+// isProse reports whether a person wrote the file: it has a quotation, several messages, or two lines of sentences.
 func isProse(doc *text.Doc) bool {
 	sentences := 0
 	for _, line := range doc.Lines {
-		if line.Quote > 0 || line.Text == "\f" {
+		if line.Quote > 0 || line.Text == text.Boundary {
 			return true
 		}
 		if !line.Claimed && sentenceLike.MatchString(line.Text) {
-			if sentences++; sentences == 2 {
+			sentences++
+			if sentences == 2 {
 				return true
 			}
 		}
@@ -118,16 +135,16 @@ func (e *entry) runs() []block.Sample {
 	return group.Filter(e.Samples, func(s block.Sample) bool { return s.Role == measure.Primary && s.Excluded == "" })
 }
 
-// fingerprint is equal for blocks of the same figures. That of a block that
-// was trimmed at either end is part of the whole block's.
-func fingerprint(block *block.Block) string {
+// fingerprint spells a block's figures, as in "|time 41||time 42.1|". That of a
+// quotation which was trimmed at either end is a substring of the original's.
+func fingerprint(b *block.Block) string {
 	var out strings.Builder
-	for _, sample := range block.Samples {
+	for _, sample := range b.Samples {
 		if sample.Role == measure.Primary {
 			fmt.Fprintf(&out, "|%s %v|", sample.Metric, sample.Value)
 		}
 	}
-	for _, snapshot := range block.Snapshots {
+	for _, snapshot := range b.Snapshots {
 		for _, row := range snapshot.Rows {
 			if row.Values != nil {
 				fmt.Fprintf(&out, "|%v|", row.Values)
@@ -140,8 +157,12 @@ func fingerprint(block *block.Block) string {
 	return out.String()
 }
 
-// markQuoted finds the quoted blocks whose figures stand elsewhere in the file, quoted less or earlier.
-func markQuoted(doc *text.Doc, entries []*entry) {
+// markQuotations finds the quoted blocks whose figures stand elsewhere in the file:
+// in a longer block, or in one that is quoted less or earlier.
+//
+//	41.0 ms, 42.1 ms, 41.7 ms    the original
+//	> 42.1 ms, 41.7 ms           repeats it
+func markQuotations(doc *text.Doc, entries []*entry) {
 	depth := func(e *entry) int { return doc.Lines[e.first].Quote }
 	if !slices.ContainsFunc(entries, func(e *entry) bool { return depth(e) > 0 }) {
 		return
@@ -157,7 +178,8 @@ func markQuoted(doc *text.Doc, entries []*entry) {
 	byFigure := map[string]printed{}
 	for _, p := range all {
 		figures := strings.Split(strings.Trim(p.print, "|"), "||")
-		if whole, seen := byFigure[figures[0]]; seen && p.print != "" && depth(p.entry) > 0 && strings.Contains(whole.print, p.print) {
+		whole, seen := byFigure[figures[0]]
+		if seen && p.print != "" && depth(p.entry) > 0 && strings.Contains(whole.print, p.print) {
 			p.original, p.Part.Repeats = whole.entry, whole.FirstLine
 			continue
 		}
@@ -169,16 +191,21 @@ func markQuoted(doc *text.Doc, entries []*entry) {
 	}
 }
 
-// nameCases keeps the blocks of a file without variants apart by their
-// headings, if each has one and they differ.
-func nameCases(entries []*entry, prose bool) {
+// nameCases keeps the blocks of a file without variants apart by their headings,
+// if the first has one and they are not all the same.
+//
+//	== seq scan ==
+//	Time: 41.0 ms       the case "seq scan"
+//	== index scan ==
+//	Time: 3.2 ms        the case "index scan"
+func nameCases(entries []*entry, byPerson bool) {
 	current, names := "", map[string]bool{}
 	cases := make([]string, len(entries))
 	for i, e := range entries {
 		// Above a summary, a script may print anything; only what is set off is a heading.
-		if h := e.heading; h.sub != "" && !h.again && (h.setOff || len(e.runs()) > 1) {
-			current = h.sub
-		} else if h.sentence != "" && prose && !h.again && !h.numbered {
+		if h := e.heading; h.subheading != "" && !h.again && (h.setOff || len(e.runs()) > 1) {
+			current = h.subheading
+		} else if h.sentence != "" && byPerson && !h.again && !h.numbered {
 			current = fmt.Sprintf("line %d", e.FirstLine)
 		}
 		if current == "" {

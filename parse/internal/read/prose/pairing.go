@@ -12,16 +12,25 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// pairUp lets each baseline open a section. A candidate goes with the baseline
-// whose other words it shares, else with the one before it, or the one after
-// it where the author puts the baseline last.
-func pairUp(groups []*variantBlocks) []*section {
+// pairWithBaselines lets each baseline open a section, and puts each candidate in one.
+// It goes with the baseline that has its qualifier, else with the one before it, or
+// with the one after it if the text begins with a candidate and ends with a baseline.
+//
+//	master with 8 clients:      section 1
+//	master with 32 clients:     section 2
+//	patched with 8 clients:     section 1
+//	patched with 32 clients:    section 2
+//
+// A baseline that is run "again" opens none, and is a control in its section.
+func pairWithBaselines(groups []*variantBlocks) []*section {
 	var sections []*section
 	byOriginal, byQualifier := map[*entry]*section{}, map[string][]*section{}
 	for _, g := range groups {
 		if g.side == baseline && g.entries[0].original == nil && (!g.again || len(sections) == 0) {
-			g.Baseline, g.section = true, &section{line: g.entries[0].FirstLine, groups: []*variantBlocks{g}}
-			sections, byOriginal[g.entries[0]] = append(sections, g.section), g.section
+			g.Baseline = true
+			g.section = &section{line: g.entries[0].FirstLine, groups: []*variantBlocks{g}}
+			sections = append(sections, g.section)
+			byOriginal[g.entries[0]] = g.section
 			byQualifier[g.qualifier] = append(byQualifier[g.qualifier], g.section)
 		}
 	}
@@ -37,7 +46,8 @@ func pairUp(groups []*variantBlocks) []*section {
 	for _, g := range ordered {
 		current = cmp.Or(g.section, byOriginal[g.entries[0].original], current)
 		g.section = current
-		if alike := byQualifier[g.qualifier]; !g.Baseline && g.qualifier != "" && len(alike) > 0 && current.groups[0].qualifier != g.qualifier {
+		alike := byQualifier[g.qualifier]
+		if !g.Baseline && g.qualifier != "" && len(alike) > 0 && current.groups[0].qualifier != g.qualifier {
 			g.section = alike[0]
 			for _, s := range alike {
 				if s.line < g.entries[0].FirstLine {
@@ -47,10 +57,11 @@ func pairUp(groups []*variantBlocks) []*section {
 		}
 	}
 	if ordered[0] == groups[0] {
-		adoptEarlier(groups)
+		attachCandidatesAbove(groups)
 	}
 	for _, g := range groups {
-		if quoted := !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.original == nil }); !g.Baseline && !quoted {
+		quoted := !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.original == nil })
+		if !g.Baseline && !quoted {
 			g.Control = g.side == baseline
 			g.section.groups = append(g.section.groups, g)
 		}
@@ -58,8 +69,13 @@ func pairUp(groups []*variantBlocks) []*section {
 	return sections
 }
 
-// settle makes names unique, and sets aside the candidates that were run under other settings.
-func (s *section) settle(doc *text.Doc) {
+// finish makes the variants' names unique and claims their headings. If some candidate
+// was run like the baseline, it sets aside those that were not.
+//
+//	master:
+//	patched:                  compared
+//	patched, work_mem=1GB:    not compared, with a note
+func (s *section) finish(doc *text.Doc) {
 	base := s.groups[0]
 	own := base.conditions()
 	otherSettings := func(g *variantBlocks) []string {
@@ -88,21 +104,27 @@ func (s *section) settle(doc *text.Doc) {
 	}
 }
 
-// adoptEarlier gives a baseline that nothing follows the candidates right above
-// it, from one that has a title of its own or a name that its section has already.
-func adoptEarlier(groups []*variantBlocks) {
+// attachCandidatesAbove mends a text that puts the baseline first in one experiment
+// and last in the next. A baseline that has no candidate below it gets those above
+// it, back to one that has a title or whose name its section has already.
+//
+//	master     section 1
+//	patched    section 1
+//	patched    moves to section 2, since section 1 has a "patched"
+//	master     section 2
+func attachCandidatesAbove(groups []*variantBlocks) {
 	type member struct {
 		*section
 		name string
 	}
-	seen, served := map[member]bool{}, map[*section]bool{}
+	seen, hasCandidate := map[member]bool{}, map[*section]bool{}
 	for _, g := range groups {
-		served[g.section] = served[g.section] || !g.Baseline
+		hasCandidate[g.section] = hasCandidate[g.section] || !g.Baseline
 	}
 	from := -1
 	for i, g := range groups {
 		if g.Baseline {
-			for ; from >= 0 && from < i && !served[g.section]; from++ {
+			for ; from >= 0 && from < i && !hasCandidate[g.section]; from++ {
 				groups[from].section = g.section
 			}
 			from = -1
@@ -116,23 +138,27 @@ func adoptEarlier(groups []*variantBlocks) {
 	}
 }
 
-var load = regexp.MustCompile(`\b\d+[km]? (clients?|connections?|threads?|rows|partitions?)\b|\bscale (factor )?\d+|\b(cold|warm)\b`)
+var loadWords = regexp.MustCompile(`\b\d+[km]? (clients?|connections?|threads?|rows|partitions?)\b|\bscale (factor )?\d+|\b(cold|warm)\b`)
 
-// conditions lists the settings and the load that a heading names.
+// conditions lists the settings and the load that a heading names: "jit=off" and "8 clients" for "master, 8 clients, jit=off".
 func (g *variantBlocks) conditions() []string {
-	return slices.Concat(g.settings, load.FindAllString(strings.ToLower(g.sentence), -1))
+	return slices.Concat(g.settings, loadWords.FindAllString(strings.ToLower(g.sentence), -1))
 }
 
-// level is the mean of the group's runs, or 0 if they are not of one thing.
-func (g *variantBlocks) level() float64 {
-	if runs := oneSeries(g.entries...); runs != nil {
+// meanOfRuns is the mean of the group's runs, or 0 if they are not of one thing.
+func (g *variantBlocks) meanOfRuns() float64 {
+	if runs := repeatedRuns(g.entries...); runs != nil {
 		return mean(runs)
 	}
 	return 0
 }
 
-// noteDoubts tells of a baseline that serves nothing, and of blocks whose
-// headings name no variant. Those far from all named ones are of something else.
+// noteDoubts notes a baseline without candidates, and blocks whose headings name no
+// variant. One that is over three times off all named ones is of something else.
+//
+//	master:                  Time: 41 ms
+//	patched:                 Time: 35 ms
+//	With a bigger buffer:    Time: 33 ms    compared, with a note; 900 ms would not be
 func (s *section) noteDoubts(doc *text.Doc) {
 	const far = 3
 	base := s.groups[0]
@@ -142,18 +168,19 @@ func (s *section) noteDoubts(doc *text.Doc) {
 	if len(s.groups) == 1 {
 		noteUnpaired(doc, base, "no block was found to set against this baseline")
 	}
-	named := group.Map(group.Filter(s.groups, func(g *variantBlocks) bool { return !g.unnamed }), (*variantBlocks).level)
+	named := group.Map(group.Filter(s.groups, func(g *variantBlocks) bool { return !g.unnamed }), (*variantBlocks).meanOfRuns)
 	low, high := slices.Min(named), slices.Max(named)
 	for _, g := range s.groups {
 		if !g.unnamed || g.Unpaired || len(named) < 2 {
 			continue
 		}
-		if level := g.level(); low > 0 && level > 0 && (level > far*high || level < low/far) {
+		if level := g.meanOfRuns(); low > 0 && level > 0 && (level > far*high || level < low/far) {
 			g.Unpaired = true
 			noteUnpaired(doc, g, "its heading names no variant, and its figures are far from all the others")
 			continue
 		}
-		doc.Note(g.entries[0].first, note.VariantAssumed.Say("The heading of %q names no variant. Its runs were compared with %q, but may be of another test.", g.Name, base.Name))
+		doc.Note(g.entries[0].first, note.VariantAssumed.Say(
+			"The heading of %q names no variant. Its runs were compared with %q, but may be of another test.", g.Name, base.Name))
 	}
 }
 

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -15,8 +14,15 @@ var picking = regexp.MustCompile(`(?i)\b(outliers?|(best|worst|slowest|fastest|h
 	`\b(kept|keeping|took|taking|picked|picking|chose|showing|reporting)( only| just)? the (\d+ |two |three |five )?(best|fastest|middle|lowest|highest)( \d+| two| three| five)?( runs?| results?| ones?| times?|[.,;:)]|$)|` +
 	`\b(threw (away|out)|discarded|dropped|excluded|removed) (\d+|one|two|three|some|a few|a couple of) (\w+ )?(runs?|results?)\b|\btrimmed mean`)
 
-// noteFiltering notes each paragraph that admits to picking runs.
-func noteFiltering(doc *text.Doc) {
+// denial matches the end of a text that denies what follows, such as "I did not ".
+var denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )?$|n't (\w+ )?$`)
+
+// notePickedRuns notes each different phrase that admits to picking runs, even across a line break.
+//
+//	These are the best 3 of 10 runs.    noted
+//	Outliers were removed.              noted
+//	I did not drop any outliers.        not noted
+func notePickedRuns(doc *text.Doc) {
 	said := map[string]bool{}
 	for i := 0; i < len(doc.Lines); i++ {
 		line := doc.Lines[i].Text
@@ -30,17 +36,21 @@ func noteFiltering(doc *text.Doc) {
 			line = doc.Lines[i-1].Text + " " + line
 		}
 		line = strings.Join(strings.Fields(line), " ")
-		if at := picking.FindStringIndex(line); at != nil && !denial.MatchString(line[:at[0]]) && !said[line[at[0]:at[1]]] {
-			said[line[at[0]:at[1]]] = true
-			doc.Note(i, note.FilteredRuns.Say("The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
-				strings.TrimRight(line[at[0]:at[1]], ".,;:)")))
+		at := picking.FindStringIndex(line)
+		if at == nil || denial.MatchString(line[:at[0]]) {
+			continue
+		}
+		if phrase := line[at[0]:at[1]]; !said[phrase] {
+			said[phrase] = true
+			doc.Note(i, note.FilteredRuns.Say(
+				"The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
+				strings.TrimRight(phrase, ".,;:)")))
 		}
 	}
 }
 
 // mentionsPicking is a quick test that spares most lines the pattern.
 func mentionsPicking(line string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc([]string{"outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme", "cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest"},
-		func(word string) bool { return strings.Contains(line, word) })
+	return text.ContainsAny(strings.ToLower(line), "outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme",
+		"cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest")
 }

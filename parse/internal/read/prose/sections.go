@@ -21,8 +21,8 @@ type section struct {
 	topic string
 	// groups holds the blocks of each variant, the baseline's first if there is one.
 	groups []*variantBlocks
-	// whole is set in place of groups for a block that is a comparison in itself.
-	whole *entry
+	// comparison is set in place of groups for a block that is a comparison in itself, such as a table.
+	comparison *entry
 }
 
 // variantBlocks is the blocks that stand under one heading.
@@ -36,56 +36,56 @@ type variantBlocks struct {
 }
 
 // sectionsOf sorts blocks into sections, if their headings name at least two variants.
-func sectionsOf(doc *text.Doc, entries []*entry, prose bool) []*section {
-	groups := underHeadings(entries, prose)
-	if !prose && isInterleaved(groups) || !slices.ContainsFunc(groups, func(g *variantBlocks) bool { return !g.numbered }) {
-		groups = pooled(groups)
+func sectionsOf(doc *text.Doc, entries []*entry, byPerson bool) []*section {
+	groups := groupByHeading(entries, byPerson)
+	if !byPerson && isInterleaved(groups) || !slices.ContainsFunc(groups, func(g *variantBlocks) bool { return !g.numbered }) {
+		groups = poolRepeats(groups)
 	}
 	if len(group.By(groups, func(g *variantBlocks) string { return g.Name })) < 2 {
 		return nil
 	}
-	sections := pairUp(groups)
+	sections := pairWithBaselines(groups)
 	for _, s := range sections {
 		first := s.groups[0]
-		s.line, s.topic = first.entries[0].FirstLine, s.title(doc)
-		s.settle(doc)
+		s.line, s.topic = first.entries[0].FirstLine, s.findTopic(doc)
+		s.finish(doc)
 		s.noteDoubts(doc)
 	}
 	return sections
 }
 
-// underHeadings gives each block to the last heading above it that names a variant.
-func underHeadings(entries []*entry, prose bool) []*variantBlocks {
+// groupByHeading gives each block to the last heading above it that names a variant.
+// A heading that names none is a case if the variant began with a subheading, and
+// is passed over if it announces a repeat. Otherwise it may begin an unnamed variant.
+//
+//	master:                 the group "master"
+//	Run 2:                  the same group
+//	With a bigger buffer:   an unnamed group
+func groupByHeading(entries []*entry, byPerson bool) []*variantBlocks {
 	var groups []*variantBlocks
 	sub := ""
 	for _, e := range entries {
 		h := e.heading
 		switch last := len(groups) - 1; {
 		case h.side != neither:
-			groups, sub = append(groups, &variantBlocks{heading: h, Variant: measure.Variant{Name: h.name}}), h.sub
+			groups = append(groups, &variantBlocks{heading: h, Variant: measure.Variant{Name: h.name}})
+			sub = h.subheading
 		case last < 0:
 			continue
-		case groups[last].sub != "" && h.sub != "":
-			sub = h.sub
-		case h.continues(prose) && e.Part.Quoted == groups[last].entries[0].Part.Quoted:
-		case h.setOff || len(e.runs()) > 1 || prose && (e.Run == nil || !isShort(h.sentence)):
+		case groups[last].subheading != "" && h.subheading != "":
+			sub = h.subheading
+		case h.announcesRepeat(byPerson) && e.Part.Quoted == groups[last].entries[0].Part.Quoted:
+		case h.setOff || len(e.runs()) > 1 || byPerson && (e.Run == nil || !isShort(h.sentence)):
 			h.side, sub = candidate, ""
-			groups = append(groups, &variantBlocks{heading: h, unnamed: true, Variant: measure.Variant{Name: cmp.Or(h.ownWords(), fmt.Sprintf("line %d", e.FirstLine))}})
+			name := cmp.Or(h.fallbackName(), fmt.Sprintf("line %d", e.FirstLine))
+			groups = append(groups, &variantBlocks{heading: h, unnamed: true, Variant: measure.Variant{Name: name}})
 		}
 		e.Part.Case = sub
 		groups[len(groups)-1].entries = append(groups[len(groups)-1].entries, e)
 	}
-	// A sub-heading, such as a command line, tells cases apart only where a variant has several.
-	if !slices.ContainsFunc(groups, func(g *variantBlocks) bool {
-		return len(group.By(g.entries, func(e *entry) string { return e.Part.Case })) > 1
-	}) {
-		// Plain words, unlike a command line, then describe the variant, and its name shows them.
-		differ := slices.ContainsFunc(groups, func(g *variantBlocks) bool { return g.sub != groups[0].sub })
-		for _, g := range groups {
-			if differ && g.sub != "" && g.sub != g.Name && g.setOff && !technical.MatchString(g.sub) && !strings.Contains(g.sub, " -") && groups[0].sub != "" {
-				g.Name += ", " + g.sub
-			}
-		}
+	// A subheading, such as a command line, tells cases apart only where a variant has several.
+	if !slices.ContainsFunc(groups, func(g *variantBlocks) bool { return len(g.cases()) > 1 }) {
+		addSubheadingsToNames(groups)
 		for _, e := range entries {
 			e.Part.Case = ""
 		}
@@ -93,13 +93,42 @@ func underHeadings(entries []*entry, prose bool) []*variantBlocks {
 	return groups
 }
 
-// isInterleaved reports a script's log that alternates between variants, a run at a time.
+// cases splits the group's blocks by their subheadings.
+func (g *variantBlocks) cases() [][]*entry {
+	return group.By(g.entries, func(e *entry) string { return e.Part.Case })
+}
+
+// addSubheadingsToNames shows in the variants' names that their subheadings differ.
+// Only plain words count, and a command line does not.
+//
+//	== master ==
+//	cold cache:      "master, cold cache"
+//	== patched ==
+//	warm cache:      "patched, warm cache"
+func addSubheadingsToNames(groups []*variantBlocks) {
+	differ := slices.ContainsFunc(groups, func(g *variantBlocks) bool { return g.subheading != groups[0].subheading })
+	if !differ || groups[0].subheading == "" {
+		return
+	}
+	for _, g := range groups {
+		plain := !technical.MatchString(g.subheading) && !strings.Contains(g.subheading, " -")
+		if plain && g.setOff && g.subheading != "" && g.subheading != g.Name {
+			g.Name += ", " + g.subheading
+		}
+	}
+}
+
+// isInterleaved reports whether a script's log alternates between variants, a run at a time.
+//
+//	== master     tps = 812
+//	== patched    tps = 840
+//	== master     tps = 815    true, so these are repeats and not a new section
 func isInterleaved(groups []*variantBlocks) bool {
 	for _, g := range groups {
-		for _, same := range group.By(g.entries, func(e *entry) string { return e.Part.Case }) {
+		for _, same := range g.cases() {
 			runs := slices.Concat(group.Map(same, (*entry).runs)...)
 			if g.title != groups[0].title && g.title != "" || len(same) > 1 && same[0].Run == nil ||
-				len(same) == 1 && len(group.By(runs, func(s block.Sample) string { return s.Metric + label.Key(s.Labels) })) != len(runs) {
+				len(same) == 1 && countSeries(runs) != len(runs) {
 				return false
 			}
 		}
@@ -107,39 +136,47 @@ func isInterleaved(groups []*variantBlocks) bool {
 	return true
 }
 
-// pooled joins the groups of one name and qualifier that belong to one
-// experiment. What stands above the variant that goes first tells experiments apart.
-func pooled(groups []*variantBlocks) []*variantBlocks {
+// poolRepeats joins the groups of one name and qualifier that belong to one
+// experiment. The line above the variant that goes first tells experiments apart.
+//
+//	Seq scan
+//	master run 1, patched run 1, master run 2, patched run 2    two groups
+//	Index scan
+//	master run 1, patched run 1, master run 2, patched run 2    two more
+func poolRepeats(groups []*variantBlocks) []*variantBlocks {
 	experiment, current := map[*variantBlocks]string{}, ""
 	for _, g := range groups {
 		if g.Name == groups[0].Name {
-			current = cmp.Or(g.setting, current)
+			current = cmp.Or(g.lineAbove, current)
 		}
 		experiment[g] = current
 	}
-	return group.Map(group.By(groups, func(g *variantBlocks) [3]string { return [3]string{g.Name, g.qualifier, experiment[g]} }), func(same []*variantBlocks) *variantBlocks {
+	key := func(g *variantBlocks) [3]string { return [3]string{g.Name, g.qualifier, experiment[g]} }
+	return group.Map(group.By(groups, key), func(same []*variantBlocks) *variantBlocks {
 		same[0].entries = slices.Concat(group.Map(same, func(g *variantBlocks) []*entry { return g.entries })...)
 		return same[0]
 	})
 }
 
-// title names a section by the words above it, or by those beside its baseline's name.
-func (s *section) title(doc *text.Doc) string {
+// findTopic names a section by the first of these that it has: a title, a program or
+// machine in the text above, an SQL statement, or a short qualifier such as "8 clients".
+func (s *section) findTopic(doc *text.Doc) string {
 	base := s.groups[0]
 	top := slices.MinFunc(s.groups, func(x, y *variantBlocks) int { return x.entries[0].FirstLine - y.entries[0].FirstLine })
 	name := cmp.Or(base.title, top.title, topicOf(doc, base.entries[0].above))
-	if name == "" && statement.MatchString(top.setting) {
-		return shortened(strings.Trim(top.setting, " \t;"), maxName)
+	if name == "" && statement.MatchString(top.lineAbove) {
+		return fitToWidth(strings.Trim(top.lineAbove, " \t;"), maxName)
 	}
 	if name == "" && len(strings.Fields(base.qualifier)) <= 2 && !strings.Contains(strings.ToLower(base.Name), base.qualifier) {
-		return shortened(base.qualifier, maxName)
+		return fitToWidth(base.qualifier, maxName)
 	}
 	return name
 }
 
 var topicWord = regexp.MustCompile(`\bpgbench\b|\bpg_\w+\(|\b(Core )?i[3579][ -]\d{4,5}\w*|\b(Ryzen|EPYC|Xeon|Graviton) ?\w*|\b(TPC-[A-Z]+|laptop|desktop)\b`)
 
-// topicOf picks from the text above a section the last program or machine that it mentions, as a hint.
+// topicOf returns the last program or machine that the text above a section
+// mentions: "laptop" for "I ran pgbench on my laptop".
 func topicOf(doc *text.Doc, above []int) string {
 	const reach = 25
 	if len(above) == 0 {
@@ -153,8 +190,8 @@ func topicOf(doc *text.Doc, above []int) string {
 	return ""
 }
 
-// ownSections gives a section to each block that is a comparison in itself.
-func ownSections(entries []*entry) []*section {
+// comparisonSections gives a section to each block that is a comparison in itself.
+func comparisonSections(entries []*entry) []*section {
 	var sections []*section
 	for _, e := range entries {
 		if !e.Compares || e.original != nil || len(e.Samples) == 0 {
@@ -164,13 +201,15 @@ func ownSections(entries []*entry) []*section {
 		for _, sample := range e.Samples {
 			shared = label.Shared(shared, label.Merge(e.Labels, sample.Labels))
 		}
-		sections = append(sections, &section{line: e.FirstLine, whole: e, topic: label.Title(label.Without(shared, label.Variant))})
+		sections = append(sections, &section{line: e.FirstLine, comparison: e, topic: label.Title(label.Without(shared, label.Variant))})
 	}
 	return sections
 }
 
-// publish writes the sections into the parts. A file's only section needs no name.
-func publish(sections []*section, prose bool) {
+// assignParts writes each block's variant and section into its Part. A file's only
+// section needs no name. Others are called "Seq scan, line 12" in a person's text,
+// and "Seq scan" or "part 2" in a script's log.
+func assignParts(sections []*section, byPerson bool) {
 	topics := map[string]int{}
 	for _, s := range sections {
 		topics[s.topic]++
@@ -180,13 +219,13 @@ func publish(sections []*section, prose bool) {
 		switch {
 		case len(sections) == 1:
 			name = ""
-		case prose:
+		case byPerson:
 			name = strings.TrimPrefix(fmt.Sprintf("%s, line %d", name, s.line), ", ")
 		case name == "" || topics[name] > 1: // lines would differ between a script's runs
 			name = strings.TrimPrefix(fmt.Sprintf("%s, part %d", name, n+1), ", ")
 		}
-		if s.whole != nil {
-			s.whole.Part.Variants = variantsOf(s.whole.Samples, name)
+		if s.comparison != nil {
+			s.comparison.Part.Variants = variantsOf(s.comparison.Samples, name)
 		}
 		for _, g := range s.groups {
 			g.Section = name
@@ -199,9 +238,8 @@ func publish(sections []*section, prose bool) {
 
 // variantsOf lists a table's variants. The baseline is the first whose name says so, or else the first.
 func variantsOf(samples []block.Sample, section string) []measure.Variant {
-	variants := group.Map(group.By(samples, func(s block.Sample) string { return s.Labels[label.Variant] }), func(same []block.Sample) measure.Variant {
-		return measure.Variant{Name: same[0].Labels[label.Variant], Section: section}
-	})
-	variants[max(0, slices.IndexFunc(variants, func(v measure.Variant) bool { return lex.NamesBaseline(v.Name) }))].Baseline = true
+	names := group.Unique(group.Map(samples, func(s block.Sample) string { return s.Labels[label.Variant] }))
+	variants := group.Map(names, func(name string) measure.Variant { return measure.Variant{Name: name, Section: section} })
+	variants[max(0, slices.IndexFunc(names, lex.NamesBaseline))].Baseline = true
 	return variants
 }

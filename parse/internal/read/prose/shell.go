@@ -13,20 +13,24 @@ import (
 
 var shellTime = regexp.MustCompile(`^\s*(real|user|sys)\s+(?:(\d{1,6}m ?\d\d?[.,]\d{1,6}s)|(\d{1,9}[.,]\d\d))\s*$`)
 
-// ReadShellTimes claims the output of the shell's time, of which it takes the
-// elapsed time. Beside other results it only says how long they took to get.
+// ReadShellTimes claims the output of the shell's time. It takes nothing from a file
+// with other results, where that only says how long they took to get.
+//
+//	real  1m2.500s    an elapsed time of 62.5 s
+//	user  0m0.012s
+//	sys   0m0.004s
 func ReadShellTimes(doc *text.Doc) ([]block.Block, error) {
 	var blocks []block.Block
 	var lines []int
 	adjacent := false
 	for i, line := range doc.Lines {
 		// The time of a command that failed is no result.
-		if line.Claimed || strings.Contains(line.Text, "ERROR:") || strings.Contains(line.Text, "error:") {
+		if line.Claimed || text.ContainsAny(line.Text, "ERROR:", "error:") {
 			return nil, nil
 		}
 		m := shellTime.FindStringSubmatch(line.Text)
 		if m == nil {
-			adjacent = adjacent && strings.TrimSpace(line.Text) == ""
+			adjacent = adjacent && text.IsBlank(line.Text)
 			continue
 		}
 		if m[1] == "real" {
@@ -36,14 +40,16 @@ func ReadShellTimes(doc *text.Doc) ([]block.Block, error) {
 				continue
 			}
 			if !adjacent {
-				blocks, adjacent = append(blocks, block.Block{FirstLine: line.Number, Labels: measure.Labels{}}), true
+				blocks = append(blocks, block.Block{FirstLine: line.Number, Labels: measure.Labels{}})
+				adjacent = true
 			}
-			kind, block := figure.ParseKind("elapsed:s"), &blocks[len(blocks)-1]
-			block.Samples = append(block.Samples, kind.Sample(kind.Convert(seconds), measure.Labels{}, doc.Origin(i)))
-			block.Content = unit.Plural(len(block.Samples), "elapsed time")
+			kind, b := figure.ParseKind("elapsed:s"), &blocks[len(blocks)-1]
+			b.Samples = append(b.Samples, kind.Sample(kind.Convert(seconds), measure.Labels{}, doc.Origin(i)))
+			b.Content = unit.Plural(len(b.Samples), "elapsed time")
 		}
 		if adjacent {
-			blocks[len(blocks)-1].LastLine, lines = line.Number, append(lines, i)
+			blocks[len(blocks)-1].LastLine = line.Number
+			lines = append(lines, i)
 		}
 	}
 	for _, i := range lines {

@@ -29,7 +29,8 @@ func LabelSections(files []*block.File) []measure.Variant {
 					}
 					variants = append(variants, variant)
 				}
-				if own[label.Section] = variant.Section; !b.Compares {
+				own[label.Section] = variant.Section
+				if !b.Compares {
 					own[label.Variant] = variant.Name
 				}
 			}
@@ -40,8 +41,9 @@ func LabelSections(files []*block.File) []measure.Variant {
 	return variants
 }
 
-// areSeparateExperiments tells posts, which never repeat each other, from files
-// that a script wrote alike, each with "== master" and "== patched".
+// areSeparateExperiments reports whether each file's variants are compared only with
+// each other. That is so if a person wrote any, or if their baselines differ in name.
+// Logs that a script wrote alike, each with "== master" and "== patched", are pooled.
 func areSeparateExperiments(files []*block.File) bool {
 	outlined := group.Filter(files, func(f *block.File) bool {
 		return f.Has(func(b *block.Block) bool { return len(b.Part.Variants) > 0 })
@@ -66,7 +68,7 @@ func emptyQuotations(mails []*block.File) {
 	said := map[string]string{}
 	for _, quoted := range []bool{false, true} {
 		for _, file := range mails {
-			for _, section := range group.By(file.Blocks, sectionOf) {
+			for _, section := range group.By(file.Blocks, sectionKey) {
 				figures := strings.Join(group.Map(section, fingerprint), "")
 				switch original := said[figures]; {
 				case figures == "" || slices.ContainsFunc(section, func(b *block.Block) bool { return b.Part.Quoted != quoted }):
@@ -74,25 +76,29 @@ func emptyQuotations(mails []*block.File) {
 					said[figures] = fmt.Sprintf("%s:%d", file.Source, section[0].FirstLine)
 				case quoted:
 					for _, b := range section {
-						empty(b, original)
+						emptyAsQuotation(b, original)
 					}
 				}
 			}
 			for _, b := range file.Blocks {
 				if b.Part.Repeats != 0 {
-					empty(b, fmt.Sprintf("line %d", b.Part.Repeats))
+					emptyAsQuotation(b, fmt.Sprintf("line %d", b.Part.Repeats))
 				}
 			}
 		}
 	}
 }
 
-func empty(b *block.Block, original string) {
-	*b = block.Block{Kind: b.Kind, Format: b.Format, Number: b.Number, FirstLine: b.FirstLine, LastLine: b.LastLine,
-		Content: "a quotation of " + original + ", counted there", Part: block.Part{CountedElsewhere: true}}
+func emptyAsQuotation(b *block.Block, original string) {
+	*b = block.Block{
+		Kind: b.Kind, Format: b.Format, Number: b.Number, FirstLine: b.FirstLine, LastLine: b.LastLine,
+		Content: "a quotation of " + original + ", counted there",
+		Part:    block.Part{CountedElsewhere: true},
+	}
 }
 
-func sectionOf(b *block.Block) string {
+// sectionKey is equal for the blocks of one section. A block in none has a key of its own.
+func sectionKey(b *block.Block) string {
 	if len(b.Part.Variants) == 0 {
 		return fmt.Sprint("\x00", b.Number)
 	}

@@ -6,9 +6,14 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// takeCaptions reads the names of variants below their blocks, where every
+// readCaptions reads the names of variants below their blocks, where every
 // block has one directly below it and the first has none above.
-func takeCaptions(doc *text.Doc, entries []*entry) {
+//
+//	Time: 41.0 ms
+//	^^^ master       the heading of the 41.0 ms
+//	Time: 35.2 ms
+//	^^^ patched
+func readCaptions(doc *text.Doc, entries []*entry) {
 	if len(entries) < 2 || entries[0].heading.side != neither {
 		return
 	}
@@ -22,7 +27,8 @@ func takeCaptions(doc *text.Doc, entries []*entry) {
 		if line.Number != e.LastLine+1 || !isShort(caption) || strings.HasSuffix(caption, ":") {
 			return
 		}
-		if captions[i].read(caption); captions[i].side == neither {
+		captions[i].parse(caption)
+		if captions[i].side == neither {
 			return
 		}
 		captions[i].lines = e.below[:1]
