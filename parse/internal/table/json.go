@@ -58,7 +58,8 @@ func (c *jsonCursor) nextLine() bool {
 // peek returns the next byte that is not a space or a comma, or 0 at a blank line or the end.
 func (c *jsonCursor) peek() byte {
 	for {
-		if c.rest = strings.TrimLeft(c.rest, " \t,"); c.rest != "" {
+		c.rest = strings.TrimLeft(c.rest, " \t,")
+		if c.rest != "" {
 			return c.rest[0]
 		}
 		if !c.nextLine() || c.rest == "" {
@@ -106,7 +107,8 @@ func (c *jsonCursor) readFields() (names, values []string, ok bool) {
 	for err == nil && decoder.More() {
 		var key json.Token
 		var raw json.RawMessage
-		if key, err = decoder.Token(); err == nil {
+		key, err = decoder.Token()
+		if err == nil {
 			err = decoder.Decode(&raw)
 		}
 		value := string(raw)

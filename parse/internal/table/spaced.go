@@ -58,7 +58,8 @@ func FindSpaced(doc *text.Doc, from, to int, isHeader func(cells []string) bool)
 	var tables []*Table
 	for i := from; i < to; i++ {
 		line := doc.Lines[i]
-		if line.Claimed || line.Text == "" || lex.StartsWithDigit(line.Text) || strings.ContainsAny(line.Text, ",;|=:") || !mayStartRows(doc, i+1) {
+		if line.Claimed || line.Text == "" || lex.StartsWithDigit(line.Text) || strings.ContainsAny(line.Text, ",;|=:") ||
+			!mayStartRows(doc, i+1) {
 			continue
 		}
 		var best *Table

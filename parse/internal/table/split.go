@@ -36,7 +36,7 @@ func layoutsOf(line string) []layout {
 	return layouts
 }
 
-func (l layout) hasBars() bool { return l.separator != "" && strings.Contains(text.Bars, l.separator) }
+func (l layout) hasBars() bool { return strings.ContainsAny(l.separator, text.Bars) }
 
 func (l layout) isDelimited() bool { return l.separator != "" && !l.hasBars() }
 

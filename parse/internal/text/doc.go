@@ -3,7 +3,7 @@
 // added after a program printed a line: colours, a mail's quote marks and
 // wrapping, a log collector's prefixes, and Markdown.
 //
-//	> [10:05:01] **tps = 812.4**    gives "tps = 812.4", with Quote 1
+//	> [10:05:01] tps = 812.4    gives "tps = 812.4", with Quote 1
 package text
 
 import (

@@ -80,11 +80,11 @@ var (
 // to be wrapped at, so it tells how many borders a whole row has. Were this one
 // narrowestMail wide, the five lines would become three:
 //
-//	 object   | reads |
-//	writes
+//	 object   | reads
+//	| writes
 //	----------+-------+--------
-//	 relation |   310 |
-//	42
+//	 relation |   310
+//	|     42
 func (d *Doc) rejoinTables() {
 	kept := d.Lines[:0]
 	for i := 0; i < len(d.Lines); i++ {

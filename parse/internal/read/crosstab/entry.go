@@ -98,7 +98,8 @@ func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	}
 	// Under "in seconds", a few cells that say "950 ms" are the exceptions.
 	above := t.unitsAbove(doc)
-	if len(units) == 0 || len(above) == 1 && unit.IsTime(above[0]) && unit.IsTime(units[0]) && (2*len(bare) >= len(entries) || len(units) > 1) {
+	bothTimes := len(units) > 0 && len(above) == 1 && unit.IsTime(above[0]) && unit.IsTime(units[0])
+	if len(units) == 0 || bothTimes && (2*len(bare) >= len(entries) || len(units) > 1) {
 		units = above
 	}
 	if len(units) != 1 {

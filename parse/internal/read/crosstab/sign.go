@@ -47,7 +47,8 @@ func checkSigns(doc *text.Doc, changes []signedChange) {
 			continue
 		}
 		for _, c := range slices.MinFunc(ways, func(x, y []signedChange) int { return len(x) - len(y) }) {
-			doc.Note(c.written.Line, figure.MismatchNote("a percentage", c.text, unit.Change(c.computed)+", and other rows use the sign the other way"))
+			computed := unit.Change(c.computed) + ", and other rows use the sign the other way"
+			doc.Note(c.written.Line, figure.MismatchNote("a percentage", c.text, computed))
 		}
 	}
 }

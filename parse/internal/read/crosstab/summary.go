@@ -95,7 +95,8 @@ func (t *annotatedTable) checkSummaries(doc *text.Doc, entries []entry) {
 		}
 		fits := func(f figure.Printed) bool { return e.value.Fits(f.Value-f.Step/2, f.Value+f.Step/2) }
 		if len(computed) > 0 && !slices.ContainsFunc(computed, fits) {
-			doc.Note(e.written.Line, figure.MismatchNote(fmt.Sprintf("the %s of %.60s", e.statistic, e.variant), e.text, e.format(computed[0].Value)))
+			what := fmt.Sprintf("the %s of %.60s", e.statistic, e.variant)
+			doc.Note(e.written.Line, figure.MismatchNote(what, e.text, e.format(computed[0].Value)))
 		}
 	}
 }
