@@ -79,6 +79,12 @@ func IsKnown(word string) bool { return Parse(word).Dimension != None }
 // IsTime reports whether the word is a unit of time.
 func IsTime(word string) bool { return Parse(word).Dimension == Time }
 
+// IsRate reports whether the word is a unit of something over time, such as "tps" or "rows/s".
+func IsRate(word string) bool {
+	dimension := Parse(word).Dimension
+	return dimension == Throughput || dimension == Rate
+}
+
 // ToMilliseconds converts a duration. It reports false if word is no unit of time.
 func ToMilliseconds(value float64, word string) (float64, bool) {
 	if w := Parse(word); w.Dimension == Time {

@@ -29,7 +29,7 @@ var throughputThenOther = regexp.MustCompile(`(?i)\b[tq]ps\b.*\b(latency|latenci
 func (t *annotatedTable) unitsAbove(doc *text.Doc) []string {
 	for _, line := range t.linesAbove(doc) {
 		units := unit.NamedIn(line)
-		if len(units) == 1 && strings.HasSuffix(strings.ToLower(units[0]), "ps") && throughputThenOther.MatchString(line) {
+		if len(units) == 1 && unit.IsRate(units[0]) && throughputThenOther.MatchString(line) {
 			return nil
 		}
 		if units != nil {

@@ -21,6 +21,8 @@ const (
 	groupLabel = "group"
 	// quantityLabel tells apart two quantities in one unit.
 	quantityLabel = "quantity"
+	// qualifierLabel tells apart the columns of one variant, as "cold" and "warm" do.
+	qualifierLabel = "column"
 )
 
 // annotatedTable says what each column and each row of a grid stands for.

@@ -188,7 +188,7 @@ func (t *annotatedTable) splitQualifiers() {
 		for c, rest := range rests {
 			t.columns[c].variant, t.columns[c].onlyMetric = rest, false
 			if !countsUp(qualifiers) {
-				t.columns[c].labels = measure.Labels{"column": q}
+				t.columns[c].labels = measure.Labels{qualifierLabel: q}
 			}
 		}
 	}

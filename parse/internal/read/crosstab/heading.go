@@ -183,7 +183,7 @@ func isUnitWord(word, gap, previous string) bool {
 	case unit.IsTime(word):
 		return word != "min" && word != "h" && word != "second" && (word != "s" || previous != "")
 	}
-	return word == "%" || strings.HasSuffix(word, "ps") || strings.Contains(word, "/") || previous != "" && len(word) == 2
+	return word == "%" || unit.IsRate(word) || word == "ops" || previous != "" && len(word) == 2
 }
 
 func trimName(name string) string {

@@ -127,7 +127,7 @@ func (t *annotatedTable) annotateResultColumns(results []int, variant int) {
 		if numbered {
 			key = ""
 		} else if slices.ContainsFunc(t.rowHeads, func(r heading) bool { return r.labels[key] != "" }) {
-			key = "column"
+			key = qualifierLabel
 		}
 		h.addName(name, key, true)
 		if h.statistic == "" && figure.IsRelative(t.unitOf(c)) && c != results[0] && h.quantity == "" {

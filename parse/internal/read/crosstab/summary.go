@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -48,18 +49,35 @@ func (t *annotatedTable) promoteSummaries(entries []entry) {
 		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels[quantityLabel] + "\x00" + label.Key(t.columnCase(e))
 	}
 	shown := map[string]bool{}
-	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total} {
+	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total, maximum, deviation} {
 		var promoted []string
 		for i, e := range entries {
 			bothWays := t.columns[e.column].statistic != "" && t.rowHeads[e.row].statistic != ""
 			if e.statistic == wanted && e.variant != "" && !shown[key(e)] && !bothWays && e.value.Value >= 0 {
-				entries[i].statistic, promoted = "", append(promoted, key(e))
+				entries[i], promoted = e.asResult(), append(promoted, key(e))
 			}
 		}
 		for _, k := range promoted {
 			shown[k] = true
 		}
 	}
+}
+
+// asResult turns a summary into a measurement. A maximum and a deviation stay
+// what they are, as the columns latency_max and tps_stddev of a table of runs do.
+func (e entry) asResult() entry {
+	switch e.statistic {
+	case maximum:
+		e.kind.Metric += "_max"
+		e.kind.Meaning.Traits |= metric.Extreme
+	case deviation:
+		e.kind.Metric += "_stddev"
+		e.kind.Meaning.Traits |= metric.Spread
+		e.kind.Better = e.kind.Meaning.Better()
+	default:
+	}
+	e.statistic = ""
+	return e
 }
 
 // columnCase returns the labels that stand beside the variant's name, in its column's or its row's heading.

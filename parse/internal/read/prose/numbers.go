@@ -112,7 +112,7 @@ func kindOfList(word, value string) figure.Kind {
 // unitsNamedIn lists the units of time and of throughput that a line speaks of.
 func unitsNamedIn(line string) []string {
 	return group.Filter(unit.NamedIn(line), func(word string) bool {
-		return unit.IsTime(word) || strings.HasSuffix(strings.ToLower(word), "ps")
+		return unit.IsTime(word) || unit.IsRate(word)
 	})
 }
 
