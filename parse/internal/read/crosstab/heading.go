@@ -69,7 +69,9 @@ type heading struct {
 }
 
 var (
-	token        = regexp.MustCompile(`[^\s_,:()\[\]]+`)
+	token = regexp.MustCompile(`[^\s_,:()\[\]]+`)
+	// term is a token, or a whole setting: max_wal_size=8GB is no maximum.
+	term         = regexp.MustCompile(`[\w.]+=[^\s_,:()\[\]]*|` + token.String())
 	emptyBracket = regexp.MustCompile(`[(\[][\s,]*[)\]]`)
 	quotient     = regexp.MustCompile(`^(.{2,}?)(?: ?/ ?| - )(.{2,})$`)
 	// runName matches "run", "try #2" and "3rd".
@@ -90,7 +92,7 @@ func parseHeading(raw string) heading {
 	var h heading
 	var name, title strings.Builder
 	end, previous := 0, ""
-	places := token.FindAllStringIndex(raw, -1)
+	places := term.FindAllStringIndex(raw, -1)
 	words := group.Map(places, func(at []int) string { return strings.TrimSuffix(strings.ToLower(raw[at[0]:at[1]]), ".") })
 	measuring := quantityTermLengths(raw, words)
 	for i, at := range places {
@@ -146,20 +148,20 @@ func isQuotientOfSides(name string) bool {
 func quantityTermLengths(raw string, words []string) []int {
 	lengths := make([]int, len(words))
 	for i := 0; i < len(words); i++ {
-		term, length := metric.Term(words[i:])
-		if length > 1 && (term.Quantity == metric.Duration || strings.Contains(raw, "("+words[i+length-1])) {
-			term, length = metric.Term(words[i : i+1])
+		named, length := metric.Term(words[i:])
+		if length > 1 && (named.Quantity == metric.Duration || strings.Contains(raw, "("+words[i+length-1])) {
+			named, length = metric.Term(words[i : i+1])
 		}
 		switch {
-		case term.Is(metric.Difference):
+		case named.Is(metric.Difference):
 			if whole := metric.OfHeading(raw); !whole.Is(metric.Difference) || whole.Quantity == metric.Unknown {
 				continue
 			}
-		case term.Is(metric.Choosable):
+		case named.Is(metric.Choosable):
 			if (factorName.MatchString(words[i]) || unit.IsKnown(words[i])) && !lex.NamesSide(raw) {
 				continue
 			}
-		case !term.Measures():
+		case !named.Measures():
 			continue
 		}
 		copy(lengths[i:], slices.Repeat([]int{length}, length))
