@@ -33,6 +33,7 @@ func shapes() []readertest.Shape {
 		{Name: "a maximum without its runs", Input: "    master  patched\ntps  100  110\nmax latency (ms)  9.5  14",
 			Samples: "master tps 100; patched tps 110; master time_max 9.5; patched time_max 14"},
 		{Name: "a setting is no statistic", Input: "build | tps\nbaseline | 100\nmax_connections=50 | 110", Samples: "baseline tps 100; max_connections=50 tps 110"},
+		{Name: "a blank line among the rows", Input: "run,master ms,patched ms\n1,4,3\n\n2,5,2", Samples: "master time 4; patched time 3; master time 5; patched time 2"},
 		{Name: "average columns", Input: "build  avg (ms)  stddev\nmaster  5.5  0.1\npatched  6.5  0.2", Samples: "master time 5.5; patched time 6.5"},
 		{Name: "rows of metrics", Input: "    master  patched\ntps  100  110\nlatency (ms)  2.5  2.2\nreads  7  3",
 			Samples: "master tps 100; patched tps 110; master time 2.5; patched time 2.2; master reads 7; patched reads 3"},

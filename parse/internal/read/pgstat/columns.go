@@ -1,10 +1,12 @@
 package pgstat
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -64,7 +66,7 @@ func (r reader) hasCounter(columns []table.Column) bool {
 //
 //	select wal_bytes from pg_stat_wal;    a dump, by its query
 //	wal_bytes | stats_reset               a dump
-//	wal_records | wal_bytes               a dump if that is all, in one row
+//	wal_records | wal_bytes               a dump if that is all but for a clock, and nothing falls
 //	variant | run | wal_bytes             results
 func (r reader) isOfView(t *table.Table) bool {
 	switch {
@@ -75,7 +77,25 @@ func (r reader) isOfView(t *table.Table) bool {
 	case r.recognises != nil:
 		return r.recognises(t)
 	}
-	return t.Index("stats_reset") >= 0 || len(t.Rows) == 1 && t.Width > 1 && len(r.counterColumns(t)) == t.Width
+	return t.Index("stats_reset") >= 0 || r.holdsOnlyRunningTotals(t)
+}
+
+func (r reader) holdsOnlyRunningTotals(t *table.Table) bool {
+	counters := r.counterColumns(t)
+	clock := clockColumn(t, counters)
+	for i, column := range t.Columns {
+		if !slices.Contains(counters, i) && i != clock && !namesSnapshot(column.Name) {
+			return false
+		}
+	}
+	falls := func(column int) bool {
+		return !slices.IsSortedFunc(t.Rows, func(x, y table.Row) int {
+			a, _ := lex.ParseNumber(x.Cells[column], '.')
+			b, _ := lex.ParseNumber(y.Cells[column], '.')
+			return cmp.Compare(a.Value, b.Value)
+		})
+	}
+	return len(counters) > 1 && len(t.Rows) > 0 && !slices.ContainsFunc(counters, falls)
 }
 
 // counterColumns returns the first column of each counter, unless pg_size_pretty has rounded it.

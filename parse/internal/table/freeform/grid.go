@@ -248,15 +248,15 @@ func (s scanner) pickRuler(heads [][]cell, at int) []cell {
 }
 
 // readRows adds the rows from index at on, and extends g over a closing rule and
-// footer. A line with one cell is the title of the rows below it. Only a table
-// aligned with spaces goes on past a blank line.
+// footer. A line with one cell is the title of the rows below it. Rows of the
+// same width go on past one blank line, unless single spaces are all that parts their cells.
 //
 //	cold:
 //	scan  41.0  35.2    a Row of the Group "cold"
 func (s scanner) readRows(g *Grid, ruler []cell, at int) {
 	group := ""
 	for ; ; at = s.next(at) {
-		afterBlank := s.style == Gaps && len(g.Rows) > 0 && s.isBlank(at)
+		afterBlank := s.style != Words && len(g.Rows) > 0 && s.isBlank(at)
 		if afterBlank {
 			at++
 		}
