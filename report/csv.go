@@ -176,10 +176,10 @@ func distributionRecords(d measure.Distribution) []record {
 	add("distribution", d.Metric+"_mean", d.Mean, d.MeanBounds, d.Count)
 	for _, percent := range hist.Percents(d) {
 		estimate := d.Percentiles[hist.Name(percent)]
-		add("distribution", d.Metric+"_"+hist.Name(percent), estimate.Value, &estimate.Bounds, d.Count)
+		add("distribution", metric.Of(d.Metric).Figure(hist.Name(percent)).Name, estimate.Value, &estimate.Bounds, d.Count)
 	}
 	if d.Max != nil {
-		add("distribution", d.Metric+"_max", d.Max, nil, d.Count)
+		add("distribution", metric.Of(d.Metric).Figure("max").Name, d.Max, nil, d.Count)
 	}
 	for _, bucket := range d.Buckets {
 		add("bucket", d.Metric, nil, &bucket.Bounds, bucket.Count)

@@ -137,7 +137,7 @@ func TestTheLayoutOfATableNeverChangesAVerdict(t *testing.T) {
 	r, seen := rand.New(rand.NewPCG(3, 5)), map[string]bool{}
 	pick := func(words string) string { return strings.Fields(words)[r.IntN(len(strings.Fields(words)))] }
 	names := `tps qps throughput rows_per_s bandwidth time time_ms elapsed_s latency latency_ms p99 latency_p99 latency_max read_time
-		rss memory wal_bytes cycles misses reads deadlocks errors failed hits tps_drop time_saved latency_stddev`
+		rss memory wal_bytes cycles misses reads deadlocks errors failed hits tps_drop time_saved latency_stddev drop_table_ms errors_per_sec`
 	for name := range strings.FieldsSeq(names) {
 		for _, beside := range []string{"", "tps", "reads"} {
 			for _, factor := range []float64{1.5, 0.6, 0.97 + 0.06*r.Float64()} {

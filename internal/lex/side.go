@@ -2,6 +2,7 @@ package lex
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +13,12 @@ const (
 	otherBaselines = `main|base|head|before|old|upstream|stock|original|currently`
 	patches        = `patch|patched|patches|patchset`
 	versions       = `v\d+|000\d`
-	otherChanges   = `after|new|fix|fixed|optimi[sz]ed|modified|feature`
+	otherChanges   = `after|new|fix|fixed`
+	// loneChanges name a change only by themselves: "master-optimized" is a baseline.
+	loneChanges = `optimi[sz]ed|modified|feature`
 
 	BaselineWords = sureBaselines + `|` + otherBaselines
-	ChangeWords   = patches + `|` + versions + `|` + otherChanges
+	ChangeWords   = patches + `|` + versions + `|` + otherChanges + `|` + loneChanges
 	SideWords     = BaselineWords + `|` + ChangeWords
 	// Without is what turns a change's word into a baseline's, as in "w/o patch".
 	Without = `without|w/o|no|sans|pre|before|not|reverting`
@@ -23,7 +26,7 @@ const (
 
 var (
 	baselineWord = regexp.MustCompile(`\b(` + BaselineWords + `)\d*\b`)
-	changeWord   = regexp.MustCompile(`\b(` + ChangeWords + `|patch(ed)?\d+)\b`)
+	changeWord   = regexp.MustCompile(`\b(` + patches + `|` + versions + `|` + otherChanges + `|patch(ed)?\d+)\b|^(` + loneChanges + `)$`)
 	sureWord     = regexp.MustCompile(`(?i)(^|[^a-z\d])(` + sureBaselines + `|(?-i:HEAD)|` + patches + `|` + versions + `)($|[^a-z\d])`)
 	plainWord    = regexp.MustCompile(`(?i)` + sureBaselines + `|` + patches)
 	sideWord     = regexp.MustCompile(`(?i)^(` + SideWords + `)$`)
@@ -48,8 +51,15 @@ func NamesChange(name string) bool { return changeWord.MatchString(tellingWords(
 // NamesSide reports whether a name is that of a baseline or of a change.
 func NamesSide(name string) bool { return NamesBaseline(name) || NamesChange(name) }
 
-// NamesAncestor reports whether a name is git's for an earlier commit: "HEAD~1", "main^".
-func NamesAncestor(name string) bool { return ancestor.MatchString(name) }
+// Baselines returns the names that IsBaseline takes. Of "HEAD" and "HEAD~1" it returns the earlier commit.
+func Baselines(names []string, given string) []string {
+	named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !IsBaseline(name, given) })
+	older := slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !ancestor.MatchString(name) })
+	if given == "" && len(older) == 1 {
+		return older
+	}
+	return named
+}
 
 // IsBaseline tells the baseline by its name: the one that the user gave, alone
 // or as in "io_method=sync", or else one that says so.

@@ -12,8 +12,8 @@ const (
 	// BeforeWords and AfterWords tell the two snapshots of a pair apart.
 	BeforeWords = `before|pre|start|begin|initial`
 	AfterWords  = `after|post|end|stop|final`
-	// StatisticWords name what an author works out from runs.
-	StatisticWords = `avg|average|mean|geomean|median|min|max|stddev|stdev|total`
+	// FactorWords name what people set for a run, wherever they stand. "worker" may be an io_method.
+	FactorWords = `clients?|conn(?:ection)?s?|threads?|jobs|workers|scale|size|partitions?|mem`
 )
 
 // Words cuts a name into its words, in lower case: "Time (ms)" into "time" and "ms".

@@ -40,6 +40,8 @@ const (
 	Relative
 	// Failure counts what did not succeed.
 	Failure
+	// Unwanted is no throughput, even when it is counted per second.
+	Unwanted
 	// Neutral is neither good nor bad, as buffer hits are.
 	Neutral
 	// Choosable may as well be something that people set, such as a size.
@@ -116,7 +118,7 @@ func (m Metric) IsSpeed() bool {
 // deviations and a mean latency beside a throughput only explain the answer,
 // unless there is nothing else.
 func (m Metric) RoleAmong(all []Metric) measure.Role {
-	hasRate := slices.ContainsFunc(all, func(other Metric) bool { return other.Quantity == Rate })
+	hasRate := slices.ContainsFunc(all, func(other Metric) bool { return other.Quantity == Rate && other.Measures() })
 	explains := func(m Metric) bool {
 		restatesRate := m.Quantity == Duration && m.Is(Latency|RunLength) && !m.Is(Percentile)
 		return m.Is(Spread|Extreme) || m.Quantity == Amount || restatesRate && hasRate

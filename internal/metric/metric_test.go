@@ -11,9 +11,9 @@ import (
 
 func TestNamesGiveTheirDirection(t *testing.T) {
 	for want, names := range map[measure.Direction]string{
-		measure.Higher:  "tps read_tps throughput rows_per_s tuples/s MB/s",
-		measure.Lower:   "time elapsed_s cold(s) latency_p99 rss errors wal_bytes wal_bytes_per_txn drop_time tps_stddev failed_pct",
-		measure.Neither: "tps_drop time_saved speedup latency_change time_% hits clients uptimes",
+		measure.Higher:  "tps read_tps throughput rows_per_s tuples/s ops reads_per_sec tps_with_retries MB/s",
+		measure.Lower:   "time elapsed_s cold(s) latency_p99 rss errors wal_bytes wal_bytes_per_txn drop_time drop(ms) drop_table_ms errors_per_sec misses/s tps_stddev failed_pct",
+		measure.Neither: "tps_drop time_saved speedup latency_change time_% hits io_ops free_memory bytes_processed wal_sync_method clients uptimes",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := Of(name).Better(); got != want {
@@ -32,6 +32,7 @@ func TestAWrittenUnitOutweighsTheName(t *testing.T) {
 func TestWhatOnlyExplainsIsADetailUnlessItIsAllThereIs(t *testing.T) {
 	for names, want := range map[string]string{
 		"tps latency p99 rss tps_stddev": "tps p99",
+		"latency ops":                    "latency ops",
 		"latency rss":                    "latency",
 		"tps duration time":              "tps time",
 		"rss errors":                     "rss errors",

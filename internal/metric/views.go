@@ -82,3 +82,17 @@ func Operations() []Operation {
 		{"extend", "extends", "extend_time", "extend_bytes"}, {"fsync", "fsyncs", "fsync_time", ""},
 	}
 }
+
+// Timed lists what the view both counts and times, such as wal_sync with wal_sync_time.
+func (v *View) Timed() []Operation {
+	if v == StatIO {
+		return Operations()
+	}
+	var timed []Operation
+	for _, counter := range v.Counters {
+		if time, has := v.Counter(counter.Name + "_time"); has {
+			timed = append(timed, Operation{Noun: counter.Name, Count: counter.Name, Time: time.Name})
+		}
+	}
+	return timed
+}

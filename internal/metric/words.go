@@ -21,12 +21,13 @@ var vocabulary = index(map[sense]string{
 	{Duration, 0}:                "time times timing timings elapsed runtime walltime",
 	{Duration, RunLength}:        "duration",
 	{Duration, Latency}:          "latency latencies lat",
-	{Amount, 0}:                  "reads writes fsyncs evictions blks misses retried retries deadlocks rss cycles instructions",
-	{Amount, Failure}:            "failed failures errors skipped",
+	{Amount, 0}:                  "reads writes fsyncs blks rss cycles instructions wal_bytes wal_records wal_fpi",
+	{Amount, Unwanted}:           "evictions misses retried retries deadlocks",
+	{Amount, Failure | Unwanted}: "failed failures errors skipped",
 	{Amount, Neutral}:            "hits",
 	{Amount, Choosable}:          "memory mem size bytes",
 	{Unknown, Failure}:           "fail fails failure",
-	{Unknown, Neutral}:           "hit",
+	{Unknown, Neutral}:           "hit free available processed",
 	{Unknown, Spread}:            "stddev stdev std sd dev deviation variance stderr mad iqr ci",
 	{Unknown, Spread | Relative}: "cv",
 	{Unknown, Extreme}:           "min max",
@@ -56,6 +57,8 @@ func isCounted(word string) bool {
 	return unit.Parse(word).Dimension == unit.Volume || slices.Contains([]string{"ops", "rows", "tuples", "tx", "txn", "req", "queries"}, word)
 }
 
+func isUnwanted(word string) bool { return vocabulary[word].traits&Unwanted != 0 }
+
 // senseAt reads the term that the words begin with, and tells how many words it has.
 func senseAt(words []string) (sense, int) {
 	switch word := words[0]; {
@@ -63,8 +66,8 @@ func senseAt(words []string) (sense, int) {
 		return sense{Rate, 0}, 3
 	case len(words) > 1 && (word == "per" && unit.IsTime(words[1]) || isCounted(word) && (words[1] == "s" || words[1] == "sec")):
 		return sense{Rate, 0}, 2
-	case len(words) > 1 && known[word+"_"+words[1]].View != nil:
-		return sense{known[word+"_"+words[1]].Quantity, 0}, 2
+	case len(words) > 1 && vocabulary[word+"_"+words[1]] != sense{}:
+		return vocabulary[word+"_"+words[1]], 2
 	case len(word) > 2 && lex.StartsWithDigit(word[1:]) && percentileWord.MatchString(word):
 		return sense{Duration, Percentile}, 1
 	default:
@@ -85,6 +88,8 @@ func Term(words []string) (Metric, int) {
 //	cold (s)       a duration, by its unit
 //	tps_drop       a difference, with no direction
 //	drop_time      a duration, since only what follows a quantity is its drop
+//	errors_per_s   an amount, of which less is better
+//	io_ops         unknown: only by itself is "ops" a rate
 func OfHeading(name string) Metric {
 	m, words := Metric{Name: name}, lex.Words(name)
 	var choosable Quantity
@@ -92,9 +97,14 @@ func OfHeading(name string) Metric {
 		s, length := senseAt(words[at:])
 		switch {
 		case s.traits&Choosable != 0:
-			choosable, s.traits = s.quantity, 0
-		case words[at] == "drop" && at == 0 && len(words) > 1 && !unit.IsKnown(words[1]):
+			if s.quantity != Rate || len(words) == 1 {
+				choosable = s.quantity
+			}
 			s.traits = 0
+		case words[at] == "drop" && m.Quantity == Unknown && choosable == Unknown:
+			s.traits = 0
+		case s.quantity == Rate && words[at] == "per" && at > 0 && isUnwanted(words[at-1]):
+			return m.settled(words)
 		case s.quantity == Rate && m.Quantity != Rate:
 			m.Quantity, m.Spelled = Rate, strings.Join(words[at+max(0, length-2):at+length], "_")
 		case s.quantity != Unknown && (m.Quantity == Unknown || s.quantity < m.Quantity):
@@ -104,7 +114,7 @@ func OfHeading(name string) Metric {
 	}
 	per, timeUnit := slashed.FindStringSubmatch(name), timeUnitIn(name)
 	switch {
-	case m.Quantity == Rate:
+	case m.Quantity == Rate, per != nil && isUnwanted(strings.ToLower(per[1])):
 	case m.Quantity != Duration && per != nil && unit.IsTime(per[2]) && !unit.IsTime(per[1]):
 		m.Quantity, m.Spelled = Rate, lex.Identifier(per[0])
 	case timeUnit != "":

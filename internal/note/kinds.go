@@ -135,6 +135,8 @@ var (
 	EdgesLost     = define("edges-differ", warning, "Histograms that `--merge` pools share few edges", "")
 	StatsReset    = define("stats-reset", warning, "The statistics were reset between [snapshots](io.md#snapshots)",
 		"Take both snapshots with no reset or crash between them, and check that they are in order.")
+	MaybeReset = define("maybe-reset", warning, "A reset is called between snapshots that lack `stats_reset`",
+		"Select stats_reset too, or save each run in a file of its own.")
 	SinceReset = define("since-reset", warning, "A run has one snapshot, which counts from the last reset",
 		"Save a snapshot before the run as well, as in run1.before.csv and run1.after.csv.")
 	RunningTotals = define("running-totals", info, "Single snapshots of one server were ordered and subtracted",

@@ -26,7 +26,7 @@ func (r viewRun) untimed(wal bool) (row measure.Counters, operation string, coun
 	rows := r.timeable(wal)
 	anyTime := sumOf(rows)[metric.IOTime.Name] > 0
 	for _, each := range rows {
-		for _, kind := range metric.Operations() {
+		for _, kind := range r.view.Timed() {
 			// A handful of operations can take under a microsecond in all.
 			done := each.Values[kind.Count]
 			if time, known := each.Values[kind.Time]; known && time == 0 && done > count && (done >= 10 || !anyTime) {

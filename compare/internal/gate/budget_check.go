@@ -85,7 +85,7 @@ func (b Budget) whyIdle(set *measure.Set, held int) string {
 		}
 	}
 	if view := metric.Of(b.metric).View; view != nil && slices.ContainsFunc(sets.Counters(set), func(row measure.Counters) bool { return row.View == view.Name }) {
-		return idle + "The counter is not in these rows; a time needs track_io_timing, and a figure per transaction the run's output."
+		return idle + "The counter is not in these rows; a time needs track_io_timing or track_wal_io_timing, and a figure per transaction the run's output."
 	}
 	metrics := group.Unique(group.Map(set.Series, func(s measure.Series) string { return s.Metric }))
 	return idle + fmt.Sprintf("The metrics are: %s.", cmp.Or(phrase.Listed(metrics, 15), "those of pg_stat_io"))

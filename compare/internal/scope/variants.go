@@ -95,25 +95,19 @@ func Pairs(set *measure.Set, given string) ([]Pair, error) {
 
 // baseline returns the index of the baseline among some variants.
 func baseline(variants []measure.Variant, given string) (int, error) {
-	var names, named []string
+	var names []string
 	for i, variant := range variants {
 		if variant.Name == given {
 			return i, nil
 		}
 		names = append(names, variant.Name)
-		if lex.IsBaseline(variant.Name, given) {
-			named = append(named, variant.Name)
-		}
 	}
-	switch {
+	switch named := lex.Baselines(names, given); {
 	case len(named) == 1:
 		return slices.Index(names, named[0]), nil
 	case given != "":
 		return 0, fmt.Errorf("--base %s: there is no such variant; the variants are %s", given, phrase.Listed(names, 30))
 	case len(named) > 1:
-		if older := group.Filter(named, lex.NamesAncestor); len(older) == 1 {
-			return slices.Index(names, older[0]), nil
-		}
 		// "master" is the baseline of "master-again" and of "master+track_io_timing=on".
 		shortest := slices.MinFunc(named, func(x, y string) int { return len(x) - len(y) })
 		if !slices.ContainsFunc(named, func(name string) bool { return !strings.HasPrefix(name, shortest) }) {

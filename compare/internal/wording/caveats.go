@@ -48,6 +48,7 @@ func readingCaveats(notes []measure.Note) []string {
 	add("Part of the input is damaged or incomplete; see the notes.", note.Truncated, note.BadLines)
 	add("The author picked some runs, so those intervals are too narrow.", note.FilteredRuns)
 	add("The statistics were reset between snapshots, so some I/O figures lack a part; see the notes.", note.StatsReset)
+	add("The statistics may have been reset between snapshots, which would make the counters wrong; see the notes.", note.MaybeReset)
 	add("Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.", note.CurveGaps, note.MissingValues, note.MissingRun)
 	add("Some of the runs that count may have failed; see the notes.", note.LooseErrors)
 	add("Unlike runs may have been pooled; see the notes.", note.MixedStatements, note.MixedRuns)

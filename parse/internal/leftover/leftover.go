@@ -32,7 +32,7 @@ var (
 	// logRow matches a line of a pgbench log: "0 1 1042 0 1772446500 123456".
 	logRow = regexp.MustCompile(`(?:^|[\s:])\d+ \d+ \d+ \d+ 1\d{9} \d{1,6}(?: \d+){0,2}$`)
 	// endsInStatistic matches the words before a figure that the author worked out, such as "average: ".
-	endsInStatistic = regexp.MustCompile(`(?i)\b(?:` + lex.StatisticWords + `)\b[\W_]*$`)
+	endsInStatistic = regexp.MustCompile(`(?i)\b(?:` + lex.StatisticWords() + `)\b[\W_]*$`)
 	// sentence matches three words in a row; brackets hold what programs print.
 	sentence  = regexp.MustCompile(`(?:^|\s)\pL[\pL']*,? \pL[\pL']*,? \pL[\pL']*(?:[\s,.]|$)`)
 	bracketed = regexp.MustCompile(`\([^()]*\)?`)

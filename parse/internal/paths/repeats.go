@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 var (
@@ -14,7 +15,7 @@ var (
 	firstNumber = regexp.MustCompile(`^(\d+)[-_ ](\D.*)$`)
 	// A number after one of these words is a parameter, not a run.
 	parameter = regexp.MustCompile(`(?i)(^|[-_. ])([qcjstnv]|query|queries|stmt|statement|test|case|tpch|tpcds|job|script|step|part|` +
-		`partitions?|clients?|conns?|connections?|threads?|jobs|workers?|parallel|scale|sf|size|rows|level|depth|pg|version|patch|mem)$`)
+		lex.FactorWords + `|worker|parallel|sf|rows|level|depth|pg|version|patch)$`)
 )
 
 // numbering is one occurrence of a number that may count runs.

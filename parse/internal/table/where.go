@@ -25,6 +25,13 @@ func (t *Table) Equalities() map[string]string {
 	return equalities
 }
 
+var sqlName = regexp.MustCompile(`\w+`)
+
+// Names lists the words of the table's query in lower case, without those of its comments.
+func (t *Table) Names() []string {
+	return sqlName.FindAllString(strings.Join(tokenize(t.Query), " "), -1)
+}
+
 // tokenize drops comments and casts, and lowers all but string constants.
 func tokenize(query string) []string {
 	var tokens []string

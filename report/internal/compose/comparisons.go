@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -236,5 +237,23 @@ func (c *composer) details() doc.Section {
 	if len(section.Blocks) > 0 {
 		section.Blocks = slices.Insert(section.Blocks, 0, doc.Block{Only: medium, Paragraph: "These help to explain the answer, but do not count towards it."})
 	}
+	if medium == doc.Page && c.Answer.Verdict != compare.Regressed {
+		section.Blocks = append(section.Blocks, c.worseDetails(others)...)
+	}
 	return section
+}
+
+// worseDetails keeps a brief from saying "no change" alone where a measured detail, such as memory, got worse.
+func (c *composer) worseDetails(details []compare.Comparison) []doc.Block {
+	worse := group.Filter(details, func(x compare.Comparison) bool {
+		workedOut := c.Series[x.BaseSeries[0]].Derived || x.Metric == metric.LatencyAvg.Name // pgbench has that from the tps
+		return x.Verdict == compare.Regressed && x.Finding && !x.Ignored && !workedOut
+	})
+	var blocks []doc.Block
+	for _, pair := range byPair(worse) {
+		table := dropEmptyColumns(c.comparisonTable(pair))
+		table.Caption = "These got worse, but count only if a rule gates them"
+		blocks = append(blocks, fitToMedium(table, doc.Brief)...)
+	}
+	return blocks
 }

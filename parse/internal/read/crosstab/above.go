@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -53,8 +54,8 @@ func (t *annotatedTable) applyDirectionHint(doc *text.Doc, entries []entry) {
 		return
 	}
 	said := directionHint.FindAllStringSubmatch(lines[0], 2)
-	kind := entries[slices.IndexFunc(entries, func(e entry) bool { return e.statistic != change })].kind
-	if len(said) != 1 || slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != change && e.kind.Metric != kind.Metric }) {
+	kind := entries[slices.IndexFunc(entries, func(e entry) bool { return e.statistic != lex.Change })].kind
+	if len(said) != 1 || slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != lex.Change && e.kind.Metric != kind.Metric }) {
 		return
 	}
 	better := measure.Lower
@@ -62,7 +63,7 @@ func (t *annotatedTable) applyDirectionHint(doc *text.Doc, entries []entry) {
 		better = measure.Higher
 	}
 	switch {
-	case slices.ContainsFunc(entries, func(e entry) bool { return e.statistic == change }):
+	case slices.ContainsFunc(entries, func(e entry) bool { return e.statistic == lex.Change }):
 		// The words may be about the column of changes.
 	case kind.Better == measure.Neither:
 		for i := range entries {

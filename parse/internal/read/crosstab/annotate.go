@@ -14,6 +14,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/table/freeform"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 const (
@@ -70,7 +71,7 @@ func (t *annotatedTable) variants() []string {
 
 // isOnlyStatistic tells the rows "avg", "mean of runs" and "v2 vs master" from a case called "avg over a join".
 func (h heading) isOnlyStatistic() bool {
-	if h.statistic == change && lex.NamesSide(h.name) {
+	if h.statistic == lex.Change && lex.NamesSide(h.name) {
 		return true
 	}
 	return h.statistic != "" && slices.Contains([]string{"", "of runs", "geometric", "standard", "percent"}, strings.ToLower(h.name))
@@ -103,7 +104,7 @@ func (t *annotatedTable) annotateRows(labelColumns []int, variant int) {
 			own := parseHeading(carried[variant])
 			h.unit, h.quantity = cmp.Or(own.unit, h.unit), cmp.Or(own.quantity, h.quantity)
 			h.statistic = cmp.Or(own.statistic, h.statistic)
-			if own.statistic != change {
+			if own.statistic != lex.Change {
 				h.variant = withoutRunNumber(own.name)
 			}
 		}
@@ -114,6 +115,35 @@ func (t *annotatedTable) annotateRows(labelColumns []int, variant int) {
 	}
 	if variant >= 0 {
 		t.addToCorner(variant)
+	}
+}
+
+// takeCountersForCases gives the table's unit to a row that is only named like a
+// counter, where the corner or the other rows show that rows are benchmarks.
+//
+//	Results in tps:
+//	test    master  patched
+//	mixed   900     910
+//	writes  150     100       a throughput; a row "failed" of whole numbers would still be a count
+func (t *annotatedTable) takeCountersForCases(doc *text.Doc) {
+	isBenchmark := func(h heading) bool { return h.labels[label.Case] != "" && h.unit+h.quantity == "" }
+	if t.variantsAreRows || t.corner.unit == "" && (!slices.ContainsFunc(t.rowHeads, isBenchmark) || len(t.unitsAbove(doc)) != 1) {
+		return
+	}
+	hasUnit := func(cell string) bool {
+		written, _, _ := figure.ParseCell(cell)
+		return written.Unit != "" && !figure.IsRelative(written.Unit)
+	}
+	hasFraction := func(cell string) bool {
+		n, ok := lex.ParseNumber(cell, '.')
+		return ok && !n.IsCount()
+	}
+	for r, h := range t.rowHeads {
+		m, cells := metric.OfHeading(h.quantity), t.Rows[r].Cells
+		isCount := m.Is(metric.Failure) && !slices.ContainsFunc(cells, hasFraction)
+		if h.asCase != nil && m.Quantity == metric.Amount && !isCount && !slices.ContainsFunc(cells, hasUnit) {
+			t.rowHeads[r].quantity, t.rowHeads[r].labels = "", label.Merge(h.labels, h.asCase)
+		}
 	}
 }
 
@@ -151,10 +181,12 @@ func (h *heading) addName(raw, key string, namesVariant bool) {
 		h.quantity = cmp.Or(own.quantity, h.quantity)
 	}
 	switch {
-	case own.isOnlyStatistic() && (!namesVariant || own.statistic != change || own.name == "" || lex.NamesSide(own.name)):
+	case own.isOnlyStatistic() && (!namesVariant || own.statistic != lex.Change || own.name == "" || lex.NamesSide(own.name)):
 		h.statistic = own.statistic
 	case key != "" && own.name != "" && !runName.MatchString(own.name):
 		h.labels[key] = own.title
+	case key != "" && own.unit == "" && own.name == "":
+		h.asCase = measure.Labels{key: own.title}
 	}
 }
 

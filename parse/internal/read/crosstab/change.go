@@ -43,7 +43,7 @@ func (t *annotatedTable) changeScopes(e entry) (ofColumn, ofRow string) {
 func (t *annotatedTable) checkChanges(doc *text.Doc, entries []entry) {
 	scoped, operands := map[string][]entry{}, map[string][]operand{}
 	for _, e := range entries {
-		if e.statistic != change && e.statistic != spread && e.statistic != deviation {
+		if e.statistic != lex.Change && e.statistic != lex.Spread && e.statistic != lex.Deviation {
 			ofColumn, ofRow := t.changeScopes(e)
 			scoped[ofColumn], scoped[ofRow] = append(scoped[ofColumn], e), append(scoped[ofRow], e)
 		}
@@ -53,10 +53,10 @@ func (t *annotatedTable) checkChanges(doc *text.Doc, entries []entry) {
 		scope, ofRow := t.changeScopes(e)
 		inRow, inColumn := t.rowHeads[e.row].statistic, t.columns[e.column].statistic
 		// The average of a column of changes is not the change of the averages.
-		if e.statistic != change || lex.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !t.variantsAreRows {
+		if e.statistic != lex.Change || lex.NamesBaseline(e.variant) || inRow != "" && inColumn != "" && !t.variantsAreRows {
 			continue
 		}
-		if inRow == change {
+		if inRow == lex.Change {
 			scope = ofRow
 		}
 		if _, done := operands[scope]; !done {
@@ -64,7 +64,7 @@ func (t *annotatedTable) checkChanges(doc *text.Doc, entries []entry) {
 		}
 		if len(operands[scope]) <= maxOperands {
 			checkChange(doc, e, operands[scope])
-			if inRow != change {
+			if inRow != lex.Change {
 				signed = append(signed, signedChangeOf(e, operands[scope])...)
 			}
 		}
@@ -91,7 +91,7 @@ func operandsOf(entries []entry) []operand {
 	}
 	for _, o := range firsts {
 		figures := repeats[[2]string{o.variant, o.series}]
-		for _, centre := range []statistic{median, mean} {
+		for _, centre := range []lex.Statistic{lex.Median, lex.Mean} {
 			o.value, o.series = summarise(centre, figures)[0], o.series+string(centre)
 			operands = append(operands, o)
 		}

@@ -24,7 +24,7 @@ import (
 func withVariantColumns(g *freeform.Grid) *annotatedTable {
 	t := annotate(g)
 	base := slices.IndexFunc(t.columns, func(h heading) bool {
-		return !h.noResults && h.statistic != change && lex.NamesBaseline(h.name)
+		return !h.noResults && h.statistic != lex.Change && lex.NamesBaseline(h.name)
 	})
 	if base < 0 {
 		return nil
@@ -39,20 +39,20 @@ func withVariantColumns(g *freeform.Grid) *annotatedTable {
 		case h.noResults && lex.NamesSide(h.name) && h.statistic == "" && len(t.Column(c)) > 0:
 			h.noResults, h.variant = false, withoutRunNumber(h.name) // its cells are reported
 		case h.noResults:
-		case h.statistic == change,
-			figure.IsRelative(t.unitOf(c)) && !figure.IsRelative(t.unitOf(base)) && (h.statistic == "" || h.statistic == mean):
-			h.statistic = change
+		case h.statistic == lex.Change,
+			figure.IsRelative(t.unitOf(c)) && !figure.IsRelative(t.unitOf(base)) && (h.statistic == "" || h.statistic == lex.Mean):
+			h.statistic = lex.Change
 		case h.name == "" && h.statistic != "":
 			h.variant, h.unit, h.quantity = previous.variant, previous.unit, previous.quantity
-			if h.statistic != mean && h.statistic != median {
-				h.statistic = spread
+			if h.statistic != lex.Mean && h.statistic != lex.Median {
+				h.statistic = lex.Spread
 			}
 		default:
 			h.variant = withoutRunNumber(h.name)
 			h.onlyMetric = h.unit != "" && h.variant == h.name
 			previous = *h
 		}
-		if !h.noResults && h.variant == "" && h.statistic != change {
+		if !h.noResults && h.variant == "" && h.statistic != lex.Change {
 			return nil
 		}
 	}
@@ -60,7 +60,7 @@ func withVariantColumns(g *freeform.Grid) *annotatedTable {
 	t.numberRepeatedPairs()
 	t.annotateRows(labelColumns, -1)
 	if t.endsInUnnamedSummary(labelColumns) {
-		t.rowHeads[len(t.Rows)-1].statistic = mean
+		t.rowHeads[len(t.Rows)-1].statistic = lex.Mean
 	}
 	return t
 }
@@ -146,13 +146,21 @@ func (t *annotatedTable) haveLikeFigures(a, b int) bool {
 	for _, r := range t.Rows {
 		x, _, isX := figure.ParseCell(r.Cells[a])
 		y, _, isY := figure.ParseCell(r.Cells[b])
-		p, _ := strconv.ParseFloat(strings.ReplaceAll(x.Number, ",", ""), 64)
-		q, _ := strconv.ParseFloat(strings.ReplaceAll(y.Number, ",", ""), 64)
+		p, q := roughValue(x), roughValue(y)
 		if isX && isY && (p > 3*q || q > 3*p || strings.Contains(y.Number, ".") && !strings.Contains(x.Number, ".")) {
 			return false
 		}
 	}
 	return true
+}
+
+// roughValue reads a figure before the table's decimal mark is settled.
+func roughValue(w figure.Written) float64 {
+	n, ok := lex.ParseNumber(w.Number, '.')
+	if !ok {
+		n, _ = lex.ParseNumber(w.Number, ',')
+	}
+	return n.Value
 }
 
 // splitQualifiers takes the words that the variants share out of their names.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -23,7 +24,7 @@ type entry struct {
 	variant     string
 	quantity    string
 	labels      measure.Labels
-	statistic   statistic
+	statistic   lex.Statistic
 	kind        figure.Kind
 	// printed is in the unit of the cell, value in the base unit.
 	printed, value figure.Printed
@@ -42,8 +43,8 @@ func (t *annotatedTable) readEntries(doc *text.Doc) (entries []entry, notes []me
 				variant: cmp.Or(head.variant, rowHead.variant), quantity: cmp.Or(head.quantity, rowHead.quantity),
 				labels: label.Merge(rowHead.labels, head.labels), statistic: cmp.Or(head.statistic, rowHead.statistic),
 			}
-			if rowHead.statistic == change || e.variant == "" && e.statistic == "" {
-				e.statistic = change
+			if rowHead.statistic == lex.Change || e.variant == "" && e.statistic == "" {
+				e.statistic = lex.Change
 			}
 			written, remark, ok := figure.ParseResultCell(e.text)
 			if !ok || e.statistic == "" && strings.HasPrefix(written.Number, "-") {
@@ -60,7 +61,7 @@ func (t *annotatedTable) readEntries(doc *text.Doc) (entries []entry, notes []me
 			aside, _, ok := figure.ParseCell(remark)
 			if ok && (aside.Unit == "x" || aside.Unit == "%" && strings.ContainsAny(aside.Number, "+-")) {
 				aside.Line = e.written.Line
-				e.written, e.text, e.statistic = aside, remark, change
+				e.written, e.text, e.statistic = aside, remark, lex.Change
 				entries = append(entries, e)
 			}
 		}
@@ -80,7 +81,7 @@ func missingNote(e entry, origin measure.Origin) measure.Note {
 //	scan   41.0 ms  35.2       ms
 func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	var units []string
-	bare := group.Filter(entries, func(e entry) bool { return e.statistic != change && e.written.Unit == "" })
+	bare := group.Filter(entries, func(e entry) bool { return e.statistic != lex.Change && e.written.Unit == "" })
 	hasBare := map[string]bool{}
 	for _, e := range bare {
 		hasBare[e.variant] = hasBare[e.variant] || e.statistic == ""
@@ -88,7 +89,7 @@ func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	for _, e := range entries {
 		// Beside "master tps", a "master foo" is something else.
 		lends := !hasBare[e.variant] || !t.columns[e.column].onlyMetric && !t.rowHeads[e.row].onlyMetric
-		hasUnit := e.statistic != change && e.written.Unit != "" && !figure.IsRelative(e.written.Unit)
+		hasUnit := e.statistic != lex.Change && e.written.Unit != "" && !figure.IsRelative(e.written.Unit)
 		if lends && hasUnit && len(units) < 2 && !slices.Contains(units, e.written.Unit) {
 			units = append(units, e.written.Unit)
 		}
@@ -142,7 +143,7 @@ func (t *annotatedTable) assignKinds(doc *text.Doc, entries []entry) (known bool
 			e.kind.Unit = named.Unit
 		case doc.Value != "" && (quantity == "" || isTime == (figure.ParseKind(doc.Value).Unit == unit.Milliseconds)):
 			e.kind = figure.ParseKind(doc.Value)
-		case e.statistic != change:
+		case e.statistic != lex.Change:
 			known = false
 		}
 	}
@@ -156,7 +157,7 @@ func keepQuantitiesApart(entries []entry) {
 	first, mixed := map[string]string{}, map[string]bool{}
 	key := func(e entry) string { return e.kind.Metric + "\x00" + label.Key(e.labels) }
 	for _, e := range entries {
-		if e.quantity != "" && e.statistic != change {
+		if e.quantity != "" && e.statistic != lex.Change {
 			first[key(e)] = cmp.Or(first[key(e)], e.quantity)
 			mixed[key(e)] = mixed[key(e)] || first[key(e)] != e.quantity
 		}

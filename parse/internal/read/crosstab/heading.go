@@ -13,55 +13,17 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 )
 
-// statistic names what the author worked out; it is empty for a measurement.
-type statistic string
-
-const (
-	mean      statistic = "average"
-	geomean   statistic = "geometric mean"
-	median    statistic = "median"
-	minimum   statistic = "minimum"
-	maximum   statistic = "maximum"
-	total     statistic = "total"
-	deviation statistic = "standard deviation"
-	spread    statistic = "spread"
-	change    statistic = "change"
-)
-
-func statisticOf(word string) statistic {
-	switch word {
-	case "avg", "average", "mean":
-		return mean
-	case "geomean", "gmean":
-		return geomean
-	case "median", "med":
-		return median
-	case "min", "minimum":
-		return minimum
-	case "max", "maximum":
-		return maximum
-	case "total", "sum":
-		return total
-	case "stddev", "stdev", "sd", "std", "deviation", "σ":
-		return deviation
-	case "cv", "stderr", "variance", "±", "+/-", "ci", "best", "worst", "noise", "spread":
-		return spread
-	case "change", "diff", "difference", "delta", "δ", "ratio", "speedup", "speed-up", "slowdown", "gain",
-		"improvement", "overhead", "regression", "relative", "factor", "vs", "reduction":
-		return change
-	}
-	return ""
-}
-
 // heading is what the name of a column or a row says about its cells.
 type heading struct {
 	// name is what is left without the unit, the quantity and the statistic;
 	// title lacks only the unit.
 	name, title    string
 	unit, quantity string
-	statistic      statistic
+	statistic      lex.Statistic
 	variant        string
 	labels         measure.Labels
+	// asCase is the label that a row has instead, if it turns out not to name a quantity.
+	asCase measure.Labels
 	// noResults marks a column of labels or remarks.
 	noResults bool
 	// onlyMetric says that the name, but for its variant, is nothing but a quantity or a unit, as in "master tps".
@@ -79,7 +41,7 @@ var (
 	// genericName matches headings that say nothing of their cells, the empty one too.
 	genericName = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
 	// factorName matches the headings of things that people set, not measure.
-	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(clients?|threads?|jobs|conn(ection)?s?|scale|workers|rows|tuples|size|partitions?|batch|selectivity|concurrency|method|mode|mem|buffers)($|[ _])`)
+	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(` + lex.FactorWords + `|rows|tuples|batch|selectivity|concurrency|method|mode|buffers)($|[ _])`)
 )
 
 // parseHeading takes apart the name of a column or a row.
@@ -98,14 +60,14 @@ func parseHeading(raw string) heading {
 	for i, at := range places {
 		gap, spelled, word := raw[end:at[0]], raw[at[0]:at[1]], words[i]
 		kept, inTitle := "", spelled
-		switch statistic := statisticOf(strings.Trim(word, "%")); {
+		switch statistic := lex.StatisticOf(strings.Trim(word, "%")); {
 		case measuring[i] < 2 && isUnitWord(word, gap, previous):
 			h.unit, inTitle = strings.TrimSuffix(spelled, "."), ""
 		case word == "in" && unit.IsKnown(strings.Trim(raw[at[1]:], " )]")):
 			inTitle = ""
 		case word == "dev" && previous == "std":
 		case statistic != "":
-			if h.statistic != change {
+			if h.statistic != lex.Change {
 				h.statistic = statistic
 			}
 			if strings.Contains(word, "%") {
@@ -121,11 +83,13 @@ func parseHeading(raw string) heading {
 		end, previous = at[1], word
 	}
 	h.name, h.title = trimName(name.String()+raw[end:]), trimName(title.String()+raw[end:])
-	if m := metric.OfHeading(h.quantity); m.Is(metric.Difference) && m.Quantity == metric.Unknown {
-		h.quantity = h.unit + " " + h.quantity
+	if h.quantity != "" {
+		if first, _ := metric.Term(strings.Fields(h.quantity)); first.Is(metric.Difference) {
+			h.quantity = h.unit + " " + h.quantity // "tps drop" has given its first word to the unit
+		}
 	}
 	if isQuotientOfSides(h.name) || h.title == "" && figure.IsRelative(h.unit) {
-		h.statistic = change
+		h.statistic = lex.Change
 	}
 	return h
 }

@@ -92,9 +92,10 @@ func readComparison(doc *text.Doc, g *freeform.Grid) (*block.Block, error) {
 	if t == nil {
 		return nil, nil
 	}
+	t.takeCountersForCases(doc)
 	entries, notes := t.readEntries(doc)
 	hasUnits := t.assignKinds(doc, entries)
-	if !t.isComparison(doc, hasUnits) || !slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != change }) {
+	if !t.isComparison(doc, hasUnits) || !slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != lex.Change }) {
 		return nil, nil
 	}
 	if err := readValues(doc, entries); err != nil {
@@ -151,27 +152,24 @@ func (t *annotatedTable) noteShape(doc *text.Doc) {
 func (t *annotatedTable) toBlock(doc *text.Doc, entries []entry) *block.Block {
 	b := &block.Block{FirstLine: doc.Lines[t.First].Number, LastLine: doc.Lines[t.Last].Number, Compares: true}
 	results := group.Filter(entries, func(e entry) bool { return e.statistic == "" })
+	caseOf := func(e entry) string { return label.Key(label.Without(e.labels, quantityLabel, qualifierLabel)) }
 	measured := map[string][]metric.Metric{}
+	add := func(key string, m metric.Metric) {
+		if !slices.Contains(measured[key], m) {
+			measured[key] = append(measured[key], m)
+		}
+	}
 	for _, e := range results {
-		if !slices.Contains(measured[t.caseOf(e)], e.kind.Meaning) {
-			measured[t.caseOf(e)] = append(measured[t.caseOf(e)], e.kind.Meaning)
+		add(caseOf(e), e.kind.Meaning)
+		if row := t.rowHeads[e.row]; row.quantity+row.unit != "" { // a bare row "reads" goes with "scan (ms)" too
+			add(label.Key(label.Without(e.labels, quantityLabel, qualifierLabel, label.Case)), e.kind.Meaning)
 		}
 	}
 	for _, e := range results {
 		sample := e.kind.Sample(e.value, label.Merge(e.labels, measure.Labels{label.Variant: e.variant}), doc.Origin(e.written.Line))
-		sample.Role = e.kind.Meaning.RoleAmong(measured[t.caseOf(e)])
+		sample.Role = e.kind.Meaning.RoleAmong(measured[caseOf(e)])
 		b.Samples = append(b.Samples, sample)
 	}
 	b.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(t.variants()), "variant"), unit.Plural(len(b.Samples), "figure"))
 	return b
-}
-
-// caseOf is equal for the entries that were measured together. A row that says
-// what it measures, as "read_time" and "scan (ms)" do, is no case of its own.
-func (t *annotatedTable) caseOf(e entry) string {
-	labels := label.Without(e.labels, quantityLabel, qualifierLabel)
-	if row := t.rowHeads[e.row]; !t.variantsAreRows && row.quantity+row.unit != "" {
-		labels = label.Without(labels, label.Case)
-	}
-	return label.Key(labels)
 }

@@ -131,7 +131,7 @@ func (t *annotatedTable) annotateResultColumns(results []int, variant int) {
 		}
 		h.addName(name, key, true)
 		if h.statistic == "" && figure.IsRelative(t.unitOf(c)) && c != results[0] && h.quantity == "" {
-			h.statistic, h.labels = change, nil
+			h.statistic, h.labels = lex.Change, nil
 		}
 		t.columns[c] = h
 	}

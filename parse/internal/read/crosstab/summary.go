@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
@@ -49,7 +50,7 @@ func (t *annotatedTable) promoteSummaries(entries []entry) {
 		return e.variant + "\x00" + e.kind.Metric + "\x00" + e.labels[quantityLabel] + "\x00" + label.Key(t.columnCase(e))
 	}
 	shown := map[string]bool{}
-	for _, wanted := range []statistic{"", mean, median, geomean, minimum, total, maximum, deviation} {
+	for _, wanted := range []lex.Statistic{"", lex.Mean, lex.Median, lex.Geomean, lex.Minimum, lex.Total, lex.Maximum, lex.Deviation} {
 		var promoted []string
 		for i, e := range entries {
 			bothWays := t.columns[e.column].statistic != "" && t.rowHeads[e.row].statistic != ""
@@ -67,11 +68,11 @@ func (t *annotatedTable) promoteSummaries(entries []entry) {
 // what they are, as the columns latency_max and tps_stddev of a table of runs do.
 func (e entry) asResult() entry {
 	switch e.statistic {
-	case maximum:
-		e.kind.Metric += "_max"
+	case lex.Maximum:
+		e.kind.Metric = metric.Of(e.kind.Metric).Figure("max").Name
 		e.kind.Meaning.Traits |= metric.Extreme
-	case deviation:
-		e.kind.Metric += "_stddev"
+	case lex.Deviation:
+		e.kind.Metric = metric.Of(e.kind.Metric).Figure("stddev").Name
 		e.kind.Meaning.Traits |= metric.Spread
 		e.kind.Better = e.kind.Meaning.Better()
 	default:
@@ -95,12 +96,12 @@ func (t *annotatedTable) columnCase(e entry) map[string]string {
 //	avg  42.0  33.0    33.0 is noted
 func (t *annotatedTable) checkSummaries(doc *text.Doc, entries []entry) {
 	type question struct {
-		scope string
-		statistic
+		scope     string
+		statistic lex.Statistic
 	}
 	results, answers := t.resultsByScope(entries), map[question][]figure.Printed{}
 	for _, e := range entries {
-		if e.statistic == "" || e.statistic == change || e.statistic == spread || figure.IsRelative(e.written.Unit) {
+		if e.statistic == "" || e.statistic == lex.Change || e.statistic == lex.Spread || figure.IsRelative(e.written.Unit) {
 			continue
 		}
 		var computed []figure.Printed
@@ -127,7 +128,7 @@ func (e entry) format(value float64) string {
 
 // summarise works out a statistic in each usual way, such as a deviation over n-1
 // and over n. The step is what the rounding of the figures may have changed.
-func summarise(s statistic, figures []figure.Printed) []figure.Printed {
+func summarise(s lex.Statistic, figures []figure.Printed) []figure.Printed {
 	var values []float64
 	var sum, logs, squares, step float64
 	for _, f := range figures {
@@ -141,13 +142,13 @@ func summarise(s statistic, figures []figure.Printed) []figure.Printed {
 	for _, v := range values {
 		squares += (v - sum/n) * (v - sum/n)
 	}
-	ways := map[statistic][]float64{
-		mean: {sum / n, math.Exp(logs / n)}, geomean: {math.Exp(logs / n)}, total: {sum},
-		minimum: {values[0]}, maximum: {values[count-1]},
-		median:    {(values[(count-1)/2] + values[count/2]) / 2, values[(count-1)/2], values[count/2]},
-		deviation: {math.Sqrt(squares / (n - 1)), math.Sqrt(squares / n)},
+	ways := map[lex.Statistic][]float64{
+		lex.Mean: {sum / n, math.Exp(logs / n)}, lex.Geomean: {math.Exp(logs / n)}, lex.Total: {sum},
+		lex.Minimum: {values[0]}, lex.Maximum: {values[count-1]},
+		lex.Median:    {(values[(count-1)/2] + values[count/2]) / 2, values[(count-1)/2], values[count/2]},
+		lex.Deviation: {math.Sqrt(squares / (n - 1)), math.Sqrt(squares / n)},
 	}[s]
-	if s == total {
+	if s == lex.Total {
 		step *= n
 	}
 	return group.Map(ways, func(value float64) figure.Printed { return figure.Printed{Value: value, Step: step} })

@@ -30,8 +30,8 @@ var (
 	// These keys number a run, or report on it; they do not say what was run.
 	incidentalKey = regexp.MustCompile(`^(\w+_)?(run|rep|repetition|iter|iteration|trial|round|attempt|pid|seed|date|timestamp|` +
 		`temp|temperature|lsn|xid)(_?(no|nr|num|number|id))?$|` +
-		`^(repeat|try|pass|sample|i|ts|time|start|end|started|finished|elapsed|took|real|sys|uptime|loadavg|load_average|exit|avg|average|` +
-		`mean|median|stddev|info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
+		`^(` + lex.RunWords + `|` + lex.StatisticWords() + `|sample|i|ts|time|start|end|started|finished|elapsed|took|real|sys|uptime|loadavg|load_average|exit|` +
+		`info|notice|warning|error|fatal|log|debug|hint|detail|note|pgbench|psql|progress)(_(at|code|status|time))?$`)
 )
 
 // Find returns the values in force at each result, from the lines that no reader claimed.

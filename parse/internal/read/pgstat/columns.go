@@ -34,10 +34,7 @@ type quirks struct {
 	finish     func(values map[string]float64)
 }
 
-var (
-	sqlName    = regexp.MustCompile(`\w+`)
-	prettySize = regexp.MustCompile(`^-?[\d.,]+ ?(bytes|[kKMGTP]i?B)$`)
-)
+var prettySize = regexp.MustCompile(`^-?[\d.,]+ ?(bytes|[kKMGTP]i?B)$`)
 
 // counterName is the counter that a column holds, also as total_reads or read_time_ms, or empty.
 func (r reader) counterName(column string) string {
@@ -72,10 +69,13 @@ func (r reader) isOfView(t *table.Table) bool {
 	switch {
 	case t.Columns == nil:
 		return len(t.Rows) > 0
-	case slices.ContainsFunc(sqlName.FindAllString(strings.ToLower(t.Query), -1), func(name string) bool { return name == r.Name || slices.Contains(r.sources, name) }):
+	case slices.ContainsFunc(t.Names(), func(name string) bool { return name == r.Name || slices.Contains(r.sources, name) }):
 		return true
 	case r.recognises != nil:
 		return r.recognises(t)
+	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pg_stat_") && !strings.HasPrefix(name, r.Name) }),
+		t.Index("calls") >= 0, t.Index("queryid") >= 0: // pg_stat_statements has the counters of WAL too
+		return false
 	}
 	return t.Index("stats_reset") >= 0 || r.holdsOnlyRunningTotals(t)
 }

@@ -1,9 +1,12 @@
 package pgstat
 
 import (
+	"strings"
+
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -19,7 +22,25 @@ func Reader(view *metric.View) func(*text.Doc) ([]block.Block, error) {
 	}
 	return func(doc *text.Doc) ([]block.Block, error) {
 		tables := group.Filter(table.Find(doc, table.Wanted{Header: r.hasCounter, FirstRow: r.isBareRow, Marks: r.marks}), r.isOfView)
+		if r.recognises == nil { // --value says that the counters are results
+			asked, _, _ := strings.Cut(doc.Value, ":")
+			tables = group.Filter(tables, func(t *table.Table) bool { return asked == "" || t.Index(asked) < 0 })
+		}
+		r.doubtResets(doc, tables)
 		return Blocks(doc, tables, view.Name, func(t *table.Table) ([]block.Snapshot, error) { return r.readTable(doc, t) })
+	}
+}
+
+// doubtResets notes a call of pg_stat_reset between two dumps that do not show
+// stats_reset. If the later counts happen to be higher, nothing else gives it away.
+func (r reader) doubtResets(doc *text.Doc, tables []*table.Table) {
+	for i := 1; i < len(tables); i++ {
+		for line := tables[i-1].Last + 1; line < tables[i].First && tables[i].Index("stats_reset") < 0; line++ {
+			if strings.Contains(strings.ToLower(doc.Lines[line].Text), "pg_stat_reset") {
+				doc.Note(line, note.MaybeReset.Say("Statistics are reset here, between two snapshots of %s. If that view's are among them, their difference means nothing.", r.Name))
+				return
+			}
+		}
 	}
 }
 

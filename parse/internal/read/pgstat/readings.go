@@ -48,11 +48,18 @@ func (v *Dump) Readings(sequence Sequence) ([]Reading, error) {
 	for _, reading := range readings {
 		if at := firstRepeat(reading.Rows, sequence.Keys); at < len(reading.Rows) {
 			v.doc.Note(v.Rows[reading.Rows[at]].Line, note.RowsSummed.Say("Rows that the selected columns do not tell apart were summed.").
-				Advise("Select "+strings.Join(v.keys, ", ")+" to keep them apart, and now() if they are separate snapshots."))
+				Advise(v.adviceOnSums()))
 			break
 		}
 	}
 	return readings, nil
+}
+
+func (v *Dump) adviceOnSums() string {
+	if len(v.keys) == 0 {
+		return "Select now() if they are separate snapshots."
+	}
+	return "Select " + strings.Join(v.keys, ", ") + " to keep them apart, and now() if they are separate snapshots."
 }
 
 // moments groups the rows by their time, or else by their snapshot's name.

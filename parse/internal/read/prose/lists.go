@@ -18,7 +18,7 @@ var (
 	// rowKey matches the number in front of a line, as in "8: 812 tps".
 	rowKey = regexp.MustCompile(`^#?(\d+)[:).] `)
 	// statistics is a legend such as min/avg/max.
-	statistics = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords + `|p\d\d) ?[/,] ?(` + lex.StatisticWords + `|p\d\d)\b`)
+	statistics = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords() + `|p\d\d) ?[/,] ?(` + lex.StatisticWords() + `|p\d\d)\b`)
 	// statedChange follows a figure, as in "1300 tps (+5%)".
 	statedChange = regexp.MustCompile(` \([+-]?[\d.,]+ ?[%x]( faster| slower)?\)$`)
 	// bareScale is a number such as 10k without a unit, which names a case.

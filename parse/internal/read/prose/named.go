@@ -94,4 +94,4 @@ func noteUnread(doc *text.Doc, lists []list, cases map[string]int) {
 }
 
 // notACase matches statistics, the settings of a run, and other readers' lines.
-var notACase = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords + `|duration|warm-?up|interval|timeout|limit|rate)\b|_(timeout|delay)$|^time$`)
+var notACase = regexp.MustCompile(`(?i)\b(` + lex.StatisticWords() + `|duration|warm-?up|interval|timeout|limit|rate)\b|_(timeout|delay)$|^time$`)

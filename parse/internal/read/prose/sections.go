@@ -240,6 +240,7 @@ func assignParts(sections []*section, byPerson bool) {
 func variantsOf(samples []block.Sample, section string) []measure.Variant {
 	names := group.Unique(group.Map(samples, func(s block.Sample) string { return s.Labels[label.Variant] }))
 	variants := group.Map(names, func(name string) measure.Variant { return measure.Variant{Name: name, Section: section} })
-	variants[max(0, slices.IndexFunc(names, lex.NamesBaseline))].Baseline = true
+	base := append(lex.Baselines(names, ""), names[0])[0]
+	variants[slices.Index(names, base)].Baseline = true
 	return variants
 }

@@ -85,6 +85,9 @@ func (r *reader) endExchange() {
 // isRepeat reports whether a further result comes from the same statement, as
 // under \watch or where only the first echo was kept.
 func isRepeat(sent statement, first, next result) bool {
+	if next.statistics { // its own query was claimed with the dump
+		return false
+	}
 	if next.header != "" {
 		return next.header == first.header
 	}

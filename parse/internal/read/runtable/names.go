@@ -48,7 +48,7 @@ var (
 	identifierName = anyWord(`commit|sha|hash|rev|revision|uuid|log|logfile|file|filename|comment|comments|note|notes|seed|lsn`)
 	settingWord    = anyWord(`limit|target|timeout|delay|sleep|think|warmup|interval|threshold|track|injected|naptime`)
 	parameterWord  = anyWord(`variant|version|branch|build|patch|config|mode|method|test|benchmark|bench|case|query|workload|script|scan|dataset|` +
-		`clients?|connections?|conns|threads?|jobs|workers?|scale|scaling|size|partitions|selectivity|concurrency|buffers|mem|batch|n`)
+		lex.FactorWords + `|worker|scaling|selectivity|concurrency|buffers|batch|n`)
 	vagueName = wholeName(`times?|timing|duration|elapsed|runtime|lat|s|h|us|ms|ns|hours?|minutes?|mins|seconds?|p\d+|bandwidth`)
 	// foreignName belongs to a statistics view or a system monitor, whose rows are not runs.
 	foreignName = wholeName(`queryid|calls|datid|datname|relid|stats_reset|backend_type|device|kb_read_s|rkb_s|bread_s|wait_event|cmd|lon|lng|longitude`)

@@ -101,6 +101,40 @@ func (s *sheet) assignRoles() {
 			c.role = unusedRole
 		}
 	}
+	for _, c := range s.withRole(valueRole) {
+		if len(s.values)+len(s.factors) == 0 && len(s.withRole(valueRole)) > 1 && s.isSwept(c) {
+			c.role = factorRole
+		}
+	}
+}
+
+// isSwept reports whether a column that is named like a counter was set, not
+// measured: under all other factors it takes the same few values, equally often.
+//
+//	build    instructions  tps
+//	master   100           5120.4
+//	master   1000          3011.0
+//	patched  100           5377.9
+//	patched  1000          3140.2
+func (s *sheet) isSwept(c *column) bool {
+	values := s.countDistinct(c, fewValues+1)
+	if c.Quantity != metric.Amount || c.Is(metric.Unwanted) || values < 2 || values > fewValues {
+		return false
+	}
+	factors, counts := s.withRole(factorRole), map[string]map[string]int{}
+	for row := range s.rows {
+		key := strings.Join(group.Map(factors, func(f *column) string { return s.cell(row, f) }), "\x00")
+		if counts[key] == nil {
+			counts[key] = map[string]int{}
+		}
+		counts[key][s.cell(row, c)]++
+	}
+	for _, byValue := range counts {
+		if often := slices.Collect(maps.Values(byValue)); len(often) < values || slices.Min(often) != slices.Max(often) {
+			return false
+		}
+	}
+	return len(counts) > 1
 }
 
 // namesCases reports whether a column such as "id", or one without a name, is more

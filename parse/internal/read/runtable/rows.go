@@ -18,7 +18,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
-var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords)
+var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords())
 
 // makeBlock makes the samples of all rows.
 func (s *sheet) makeBlock() (block.Block, error) {
