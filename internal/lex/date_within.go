@@ -15,7 +15,7 @@ var (
 	looseDate   = regexp.MustCompile(`(?i)(?:^|\D)(` + year + `[-_.]\d\d?[-_.]\d\d?|\d\d?[-_.]\d\d?[-_.]` + year + `|` +
 		`\d\d?[-_. ]?` + month + `[-_. ]?` + year + `|` + month + `[-_. ]?\d\d?[-_. ]` + year + `|` + year + `[-_. ]?` + month + `[-_. ]?\d\d?)(?:$|\D)`)
 	isoDate = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d:\d\d))?`)
-	mention = regexp.MustCompile(`\b\d{1,2}:\d\d:\d\d|\b\d{1,4}[-/]\d\d[-/]\d{2,4}|(?i)\b(mon|tue|wed|thu|fri|sat|sun) \w{3} +\d+`)
+	mention = regexp.MustCompile(`\b` + TimeOfDay + `|\b\d{1,4}[-/]\d\d[-/]\d{2,4}|(?i)\b(mon|tue|wed|thu|fri|sat|sun) \w{3} +\d+`)
 )
 
 // CutDate takes a date that begins with its year, or a Unix time, out of a

@@ -12,6 +12,8 @@ const (
 	// BeforeWords and AfterWords tell the two snapshots of a pair apart.
 	BeforeWords = `before|pre|start|begin|initial`
 	AfterWords  = `after|post|end|stop|final`
+	// TimeOfDay matches "9:05:00" and "10:05:00.25".
+	TimeOfDay = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
 	// FactorWords name what people set for a run, wherever they stand. "worker" may be an io_method.
 	FactorWords = `clients?|conn(?:ection)?s?|threads?|jobs|workers|scale|size|partitions?|mem`
 )

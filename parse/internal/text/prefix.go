@@ -3,12 +3,13 @@ package text
 import (
 	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
 )
 
 const (
-	clockPattern = `\d\d:\d\d:\d\d(?:[.,]\d+)?`
-	isoPattern   = `\d{4}-\d\d-\d\d[T ]` + clockPattern + `(?:Z|[+-]\d\d(?::?\d\d)?| UTC)?`
-	datePattern  = `(?:` + isoPattern + `|(?:\pL{3} )?\pL{3} [ \d]\d ` + clockPattern + `)`
+	isoPattern  = `\d{4}-\d\d-\d\d[T ]` + lex.TimeOfDay + `(?:Z|[+-]\d\d(?::?\d\d)?| UTC)?`
+	datePattern = `(?:` + isoPattern + `|(?:\pL{3} )?\pL{3} [ \d]\d ` + lex.TimeOfDay + `)`
 	// maxPrefixes is how many may be stacked, as when a CI job shows a container's timestamps.
 	maxPrefixes = 3
 	// maxPrefixBytes bounds the search, which is repeated for every kind.
@@ -32,8 +33,8 @@ var prefixes = [...]prefix{
 	{regexp.MustCompile(`^` + isoPattern + ` [[:xdigit:]]{2}[OE](?:[ +]|$)`), "", true},                           // GitLab
 	{regexp.MustCompile(`^([^\t]+)\t[^\t]+\t` + isoPattern + `(?: |$)`), "job", true},                             // gh run view
 	{regexp.MustCompile(`^` + datePattern + ` [\w.-]+ ([\w.@/-]+)\[\d+\]:(?: |$)`), "unit", true},                 // journalctl
-	{regexp.MustCompile(`^(?:` + datePattern + `|` + clockPattern + `|1\d{9}\.\d+)(?: |$)`), "", true},            // GitHub, Azure, ts
-	{regexp.MustCompile(`^\[(?:` + datePattern + `|` + clockPattern + `| *\d+\.\d+)\]:?(?: |$)`), "", true},       // Jenkins
+	{regexp.MustCompile(`^(?:` + datePattern + `|` + lex.TimeOfDay + `|1\d{9}\.\d+)(?: |$)`), "", true},           // GitHub, Azure, ts
+	{regexp.MustCompile(`^\[(?:` + datePattern + `|` + lex.TimeOfDay + `| *\d+\.\d+)\]:?(?: |$)`), "", true},      // Jenkins
 	{regexp.MustCompile(`^#\d+ \d+\.\d+(?: |$)`), "", true},                                                       // docker build
 	{regexp.MustCompile(`^\[pod/([^\s\]]+)\](?: |$)`), "container", true},                                         // kubectl
 	{regexp.MustCompile(`^(\w[\w.-]*[-_]\d+) +\|(?: |$)`), "container", true},                                     // docker compose

@@ -92,7 +92,7 @@ func operandsOf(entries []entry) []operand {
 	for _, o := range firsts {
 		figures := repeats[[2]string{o.variant, o.series}]
 		for _, centre := range []lex.Statistic{lex.Median, lex.Mean} {
-			o.value, o.series = summarise(centre, figures)[0], o.series+string(centre)
+			o.value, o.series = figure.Summarise(centre, figures)[0], o.series+string(centre)
 			operands = append(operands, o)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -108,7 +107,7 @@ func (t *annotatedTable) checkSummaries(doc *text.Doc, entries []entry) {
 		for _, scope := range t.summaryScopes(e, t.columns[e.column].statistic != "") {
 			q := question{scope, e.statistic}
 			if _, done := answers[q]; !done && len(results[scope]) > 1 {
-				answers[q] = summarise(e.statistic, results[scope])
+				answers[q] = figure.Summarise(e.statistic, results[scope])
 			}
 			computed = append(computed, answers[q]...)
 		}
@@ -124,32 +123,4 @@ func (t *annotatedTable) checkSummaries(doc *text.Doc, entries []entry) {
 func (e entry) format(value float64) string {
 	decimals := max(0, int(math.Round(-math.Log10(e.printed.Step))))
 	return unit.Fixed(value*e.printed.Step/e.value.Step, decimals+1)
-}
-
-// summarise works out a statistic in each usual way, such as a deviation over n-1
-// and over n. The step is what the rounding of the figures may have changed.
-func summarise(s lex.Statistic, figures []figure.Printed) []figure.Printed {
-	var values []float64
-	var sum, logs, squares, step float64
-	for _, f := range figures {
-		values = append(values, f.Value)
-		sum += f.Value
-		logs += math.Log(f.Value)
-		step = max(step, f.Step)
-	}
-	slices.Sort(values)
-	count, n := len(values), float64(len(values))
-	for _, v := range values {
-		squares += (v - sum/n) * (v - sum/n)
-	}
-	ways := map[lex.Statistic][]float64{
-		lex.Mean: {sum / n, math.Exp(logs / n)}, lex.Geomean: {math.Exp(logs / n)}, lex.Total: {sum},
-		lex.Minimum: {values[0]}, lex.Maximum: {values[count-1]},
-		lex.Median:    {(values[(count-1)/2] + values[count/2]) / 2, values[(count-1)/2], values[count/2]},
-		lex.Deviation: {math.Sqrt(squares / (n - 1)), math.Sqrt(squares / n)},
-	}[s]
-	if s == lex.Total {
-		step *= n
-	}
-	return group.Map(ways, func(value float64) figure.Printed { return figure.Printed{Value: value, Step: step} })
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -21,7 +22,7 @@ const (
 var (
 	banner = regexp.MustCompile(`^(Tracing .*Ctrl-C.*|Attach(ing|ed) \d+ probes?\.*)$`)
 	// filler is what tracers print between histograms: ^C, the time, and averages.
-	filler = regexp.MustCompile(`^(\^C|\d\d:\d\d:\d\d:?|avg = \d.*)?$`)
+	filler = regexp.MustCompile(`^(\^C|` + lex.TimeOfDay + `:?|avg = \d.*)?$`)
 )
 
 // printout is one histogram as a tracer printed it.

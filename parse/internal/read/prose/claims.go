@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,17 +40,9 @@ func countSeries(runs []block.Sample) int {
 	return len(group.By(runs, func(s block.Sample) string { return s.Metric + label.Key(s.Labels) }))
 }
 
-func mean(runs []block.Sample) float64 {
-	total := 0.0
-	for _, run := range runs {
-		total += run.Value
-	}
-	return total / float64(len(runs))
-}
-
-func median(runs []block.Sample) float64 {
-	sorted := slices.SortedFunc(slices.Values(runs), func(x, y block.Sample) int { return cmp.Compare(x.Value, y.Value) })
-	return mean(sorted[(len(sorted)-1)/2 : len(sorted)/2+1])
+// summary works out a statistic of some runs, in the most usual way.
+func summary(s lex.Statistic, runs []block.Sample) float64 {
+	return figure.Summarise(s, group.Map(runs, func(run block.Sample) figure.Printed { return figure.Printed{Value: run.Value} }))[0].Value
 }
 
 // textBelow returns the indexes of the first count lines below a block that are neither blank nor a rule.
@@ -81,9 +72,9 @@ func checkAverages(doc *text.Doc, e *entry) {
 		if len(runs) < 2 || m[2] != "" || e.original != nil || !allowsUnit(m[4], runs[0].Unit) {
 			continue
 		}
-		what, computed := "the average", mean(runs)
+		what, computed := "the average", summary(lex.Mean, runs)
 		if strings.EqualFold(m[1], "median") {
-			what, computed = "the median", median(runs)
+			what, computed = "the median", summary(lex.Median, runs)
 		}
 		right := false
 		for _, stated := range possibleValues(m[3], m[4], runs[0].Unit) {
@@ -155,7 +146,7 @@ func checkPercentages(doc *text.Doc, s *section) {
 				continue
 			}
 			checkRatio(doc, i, change, typicalValues(s.groups[0], base), typicalValues(g, runs))
-			draft, wrong := figure.CheckDirection(line, mean(base), mean(runs), runs[0].Better)
+			draft, wrong := figure.CheckDirection(line, summary(lex.Mean, base), summary(lex.Mean, runs), runs[0].Better)
 			if wrong && last == g.entries[len(g.entries)-1] {
 				doc.Note(i, draft)
 			}
@@ -180,7 +171,7 @@ func exactChangeIn(line string) []string {
 // mean, the median, either extreme, or the average that the text gives.
 func typicalValues(g *variantBlocks, runs []block.Sample) []float64 {
 	values := group.Map(runs, func(s block.Sample) float64 { return s.Value })
-	all := []float64{mean(runs), median(runs), slices.Min(values), slices.Max(values), mean(runs)}
+	all := []float64{summary(lex.Mean, runs), summary(lex.Median, runs), slices.Min(values), slices.Max(values), summary(lex.Mean, runs)}
 	if average := g.entries[len(g.entries)-1].average; average != nil {
 		all[4] = average.Value
 	}

@@ -49,7 +49,7 @@ var (
 	decorated   = regexp.MustCompile(`^(#|==|--|\*\*|\[|\$ |\+ )|(:|==|--)$`)
 	runCount    = regexp.MustCompile(`(?i)\b(` + lex.RunWords + `)[ #_=:-]*\d+( ?(/|of) ?\d+)?\b|` +
 		`\b(\d+(st|nd|rd|th)|first|second|third|fourth|fifth) (run|try|round|pass|attempt)\b|#\d+\b`)
-	clock = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d:\d\d\S*`)
+	clock = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?` + lex.TimeOfDay + `\S*`)
 	// remarked matches "41.0 ms (cold)", which is no heading for the figures below it.
 	remarked  = regexp.MustCompile(`^\s*\d[\d.,]* ?(?i:ms|tps) +[(*#<\[-].*[^:]$`)
 	repeating = regexp.MustCompile(`(?i)\b(again|once more|re-?run|repeated|one more|another run)\b`)

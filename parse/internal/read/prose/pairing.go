@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -148,7 +149,7 @@ func (g *variantBlocks) conditions() []string {
 // meanOfRuns is the mean of the group's runs, or 0 if they are not of one thing.
 func (g *variantBlocks) meanOfRuns() float64 {
 	if runs := repeatedRuns(g.entries...); runs != nil {
-		return mean(runs)
+		return summary(lex.Mean, runs)
 	}
 	return 0
 }

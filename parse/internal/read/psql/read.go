@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -32,7 +33,7 @@ var (
 		`Секундомер в.*|Tidtagning är .*|Таймер \S+кнено\.|(启用|停止)计时功能.*|Pomiar czasu .*|` +
 		`psql \(\d.*\)|Type "help" for help\.|SSL connection \(.*|Script (started|done)(,| on) .*|You are now connected to .*|` +
 		`(Pager usage|Expanded display|Output format|Tuples only|Null display|Border style|Line style) is .*|Pager is .*)$`)
-	watchHeading = regexp.MustCompile(`^.*\d\d:\d\d:\d\d.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
+	watchHeading = regexp.MustCompile(`^.*` + lex.TimeOfDay + `.* \((every|alle|chaque|cada|ogni|varje|обновление:) [\d.,]+ ?\pL+\)$`)
 )
 
 const longestChatter = 1000

@@ -34,7 +34,7 @@ const (
 )
 
 var (
-	timeOfDay = regexp.MustCompile(`^\d\d?:\d\d:\d\d(?:\.\d+)?$`)
+	timeOfDay = regexp.MustCompile(`^` + lex.TimeOfDay + `$`)
 	unitName  = wholeName(`(?:\w+_)?units?`)
 	runLength = wholeName(`(?:run_?|test_|bench_)?(?:duration|time|elapsed|seconds|secs)(?:_(?:s|sec|secs|seconds|min|minutes))?`)
 )
