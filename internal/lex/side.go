@@ -14,7 +14,7 @@ const (
 	patches        = `patch|patched|patches|patchset`
 	versions       = `v\d+|000\d`
 	otherChanges   = `after|new|fix|fixed`
-	// loneChanges name a change only by themselves: "master-optimized" is a baseline.
+	// loneChanges name a side only as a whole word of its own: "master-optimized" is a baseline.
 	loneChanges = `optimi[sz]ed|modified|feature`
 
 	BaselineWords = sureBaselines + `|` + otherBaselines
@@ -26,7 +26,7 @@ const (
 
 var (
 	baselineWord = regexp.MustCompile(`\b(` + BaselineWords + `)\d*\b`)
-	changeWord   = regexp.MustCompile(`\b(` + patches + `|` + versions + `|` + otherChanges + `|patch(ed)?\d+)\b|^(` + loneChanges + `)$`)
+	changeWord   = regexp.MustCompile(`\b(` + patches + `|` + versions + `|` + otherChanges + `|patch(ed)?\d+)\b`)
 	sureWord     = regexp.MustCompile(`(?i)(^|[^a-z\d])(` + sureBaselines + `|(?-i:HEAD)|` + patches + `|` + versions + `)($|[^a-z\d])`)
 	plainWord    = regexp.MustCompile(`(?i)` + sureBaselines + `|` + patches)
 	sideWord     = regexp.MustCompile(`(?i)^(` + SideWords + `)$`)

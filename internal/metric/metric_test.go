@@ -13,7 +13,7 @@ func TestNamesGiveTheirDirection(t *testing.T) {
 	for want, names := range map[measure.Direction]string{
 		measure.Higher:  "tps read_tps throughput rows_per_s tuples/s ops reads_per_sec tps_with_retries MB/s",
 		measure.Lower:   "time elapsed_s cold(s) latency_p99 rss errors wal_bytes wal_bytes_per_txn drop_time drop(ms) drop_table_ms errors_per_sec misses/s tps_stddev failed_pct",
-		measure.Neither: "tps_drop time_saved speedup latency_change time_% hits io_ops free_memory bytes_processed wal_sync_method clients uptimes",
+		measure.Neither: "tps_drop drop_tps time_saved speedup latency_change time_% hits io_ops free_memory bytes_processed wal_sync_method clients uptimes",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := Of(name).Better(); got != want {

@@ -59,6 +59,10 @@ func isCounted(word string) bool {
 
 func isUnwanted(word string) bool { return vocabulary[word].traits&Unwanted != 0 }
 
+func beginsWithRate(words []string) bool {
+	return len(words) > 0 && vocabulary[words[0]].quantity == Rate
+}
+
 // senseAt reads the term that the words begin with, and tells how many words it has.
 func senseAt(words []string) (sense, int) {
 	switch word := words[0]; {
@@ -87,7 +91,7 @@ func Term(words []string) (Metric, int) {
 //	read_tps       a rate, higher is better
 //	cold (s)       a duration, by its unit
 //	tps_drop       a difference, with no direction
-//	drop_time      a duration, since only what follows a quantity is its drop
+//	drop_time      a duration, that of a DROP; but drop_tps is a difference
 //	errors_per_s   an amount, of which less is better
 //	io_ops         unknown: only by itself is "ops" a rate
 func OfHeading(name string) Metric {
@@ -101,7 +105,7 @@ func OfHeading(name string) Metric {
 				choosable = s.quantity
 			}
 			s.traits = 0
-		case words[at] == "drop" && m.Quantity == Unknown && choosable == Unknown:
+		case words[at] == "drop" && m.Quantity == Unknown && choosable == Unknown && !beginsWithRate(words[at+1:]):
 			s.traits = 0
 		case s.quantity == Rate && words[at] == "per" && at > 0 && isUnwanted(words[at-1]):
 			return m.settled(words)

@@ -77,7 +77,7 @@ type Decision struct {
 	Notes     []measure.Note
 }
 
-// Decide needs at least one pair or one budget.
+// Decide comes to the gravest outcome of all checks.
 func Decide(e Evidence) Decision {
 	var d Decision
 	few := 0
@@ -103,6 +103,9 @@ func Decide(e Evidence) Decision {
 			few, phrase.Agree(few, "has", "have")).In(""))
 	}
 	d.Checks = slices.Concat(d.Checks, e.checkCover(), e.Budgets, checkInput(e.Notes))
+	if len(d.Checks) == 0 {
+		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
+	}
 	d.Outcome = slices.MaxFunc(d.Checks, func(x, y Check) int { return x.Outcome.gravity() - y.Outcome.gravity() }).Outcome
 	d.Reasons = append(d.reasons(e), d.reservations(e)...)
 	return d

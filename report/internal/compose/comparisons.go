@@ -245,8 +245,10 @@ func (c *composer) details() doc.Section {
 
 // worseDetails keeps a brief from saying "no change" alone where a measured detail, such as memory, got worse.
 func (c *composer) worseDetails(details []compare.Comparison) []doc.Block {
+	// pgbench works its mean latency out from the tps.
+	fromPgbench := slices.ContainsFunc(c.Runs, func(r measure.Run) bool { return r.Transactions != nil })
 	worse := group.Filter(details, func(x compare.Comparison) bool {
-		workedOut := c.Series[x.BaseSeries[0]].Derived || x.Metric == metric.LatencyAvg.Name // pgbench has that from the tps
+		workedOut := c.Series[x.BaseSeries[0]].Derived || fromPgbench && x.Metric == metric.LatencyAvg.Name
 		return x.Verdict == compare.Regressed && x.Finding && !x.Ignored && !workedOut
 	})
 	var blocks []doc.Block

@@ -118,30 +118,22 @@ func (t *annotatedTable) annotateRows(labelColumns []int, variant int) {
 	}
 }
 
-// takeCountersForCases gives the table's unit to a row that is only named like a
-// counter, where the corner or the other rows show that rows are benchmarks.
+// takeCountersForCases makes a benchmark of a row that is named like a count of
+// mishaps, but holds fractions, in a table that gives one unit to all.
 //
-//	Results in tps:
-//	test    master  patched
-//	mixed   900     910
-//	writes  150     100       a throughput; a row "failed" of whole numbers would still be a count
+//	test (tps)  master  patched
+//	deadlocks   150.25  100.75    a throughput; 150 and 100 would be counts
 func (t *annotatedTable) takeCountersForCases(doc *text.Doc) {
 	isBenchmark := func(h heading) bool { return h.labels[label.Case] != "" && h.unit+h.quantity == "" }
 	if t.variantsAreRows || t.corner.unit == "" && (!slices.ContainsFunc(t.rowHeads, isBenchmark) || len(t.unitsAbove(doc)) != 1) {
 		return
 	}
-	hasUnit := func(cell string) bool {
-		written, _, _ := figure.ParseCell(cell)
-		return written.Unit != "" && !figure.IsRelative(written.Unit)
-	}
 	hasFraction := func(cell string) bool {
 		n, ok := lex.ParseNumber(cell, '.')
-		return ok && !n.IsCount()
+		return ok && !n.IsCount() && n.Value > 100 // less may be a percentage
 	}
 	for r, h := range t.rowHeads {
-		m, cells := metric.OfHeading(h.quantity), t.Rows[r].Cells
-		isCount := m.Is(metric.Failure) && !slices.ContainsFunc(cells, hasFraction)
-		if h.asCase != nil && m.Quantity == metric.Amount && !isCount && !slices.ContainsFunc(cells, hasUnit) {
+		if h.asCase != nil && metric.OfHeading(h.quantity).Is(metric.Unwanted) && slices.ContainsFunc(t.Rows[r].Cells, hasFraction) {
 			t.rowHeads[r].quantity, t.rowHeads[r].labels = "", label.Merge(h.labels, h.asCase)
 		}
 	}

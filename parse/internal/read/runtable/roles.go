@@ -111,23 +111,32 @@ func (s *sheet) assignRoles() {
 // isSwept reports whether a column that is named like a counter was set, not
 // measured: under all other factors it takes the same few values, equally often.
 //
-//	build    instructions  tps
-//	master   100           5120.4
-//	master   1000          3011.0
-//	patched  100           5377.9
-//	patched  1000          3140.2
+//	build    instructions  run  tps
+//	master   100           1    5120.4
+//	master   1000          1    3011.0
+//	patched  100           1    5377.9
+//	patched  1000          1    3140.2
 func (s *sheet) isSwept(c *column) bool {
 	values := s.countDistinct(c, fewValues+1)
 	if c.Quantity != metric.Amount || c.Is(metric.Unwanted) || values < 2 || values > fewValues {
 		return false
 	}
-	factors, counts := s.withRole(factorRole), map[string]map[string]int{}
+	factors, order := s.withRole(factorRole), s.withRole(orderRole)
+	keyOf := func(row int, columns []*column) string {
+		return strings.Join(group.Map(columns, func(f *column) string { return s.cell(row, f) }), "\x00")
+	}
+	counts, runs := map[string]map[string]int{}, map[[2]string]bool{}
 	for row := range s.rows {
-		key := strings.Join(group.Map(factors, func(f *column) string { return s.cell(row, f) }), "\x00")
+		key := keyOf(row, factors)
 		if counts[key] == nil {
 			counts[key] = map[string]int{}
 		}
 		counts[key][s.cell(row, c)]++
+		runs[[2]string{key, keyOf(row, order)}] = true
+	}
+	// Run numbers that tell all rows apart leave nothing for it to do, and two pairs may agree by chance.
+	if len(runs) == len(s.rows) || len(order) == 0 && len(s.rows) < 3*len(counts) {
+		return false
 	}
 	for _, byValue := range counts {
 		if often := slices.Collect(maps.Values(byValue)); len(often) < values || slices.Min(often) != slices.Max(often) {

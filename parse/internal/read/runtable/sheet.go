@@ -65,14 +65,14 @@ func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 
 // turnsOutMeasured decides on a name that may be a setting or a result. The
 // variants of an experiment would have a setting's values in common. A size,
-// which is mostly a setting, also needs run numbers.
+// which is mostly a setting, must also be all that there is to compare.
 //
 //	build    size  memory
 //	master   10    4120
 //	patched  10    4385     size is chosen, memory is measured
 func (s *sheet) turnsOutMeasured(c *column) bool {
-	hasRuns := s.has(func(other *column) bool { return other.kind == repeat && s.countDistinct(other, 2) > 1 })
-	return (c.kind != parameter || hasRuns) && s.mostly(c, table.HoldsNumber) && s.isNewInMostRows(c) &&
+	alone := !s.has(func(other *column) bool { return other.measured })
+	return (c.kind != parameter || alone) && s.mostly(c, table.HoldsNumber) && s.isNewInMostRows(c) &&
 		s.has(func(other *column) bool { return s.holdsBaseline(other) && s.countDistinct(other, 2) > 1 })
 }
 

@@ -248,15 +248,15 @@ func (s scanner) pickRuler(heads [][]cell, at int) []cell {
 }
 
 // readRows adds the rows from index at on, and extends g over a closing rule and
-// footer. A line with one cell is the title of the rows below it. Rows of the
-// same width go on past one blank line, unless single spaces are all that parts their cells.
+// footer. A line with one cell is the title of the rows below it. Past a blank
+// line, a table goes on if it is aligned with spaces, or if its rows count on.
 //
 //	cold:
 //	scan  41.0  35.2    a Row of the Group "cold"
 func (s scanner) readRows(g *Grid, ruler []cell, at int) {
 	group := ""
 	for ; ; at = s.next(at) {
-		afterBlank := s.style != Words && len(g.Rows) > 0 && s.isBlank(at)
+		afterBlank := len(g.Rows) > 0 && s.isBlank(at) && (s.style == Gaps || s.countsOn(g, at+1))
 		if afterBlank {
 			at++
 		}
@@ -285,6 +285,13 @@ func (s scanner) readRows(g *Grid, ruler []cell, at int) {
 			g.Last++
 		}
 	}
+}
+
+// countsOn reports whether the line at index i is named like the last row, but for a number: "q3" after "q2".
+func (s scanner) countsOn(g *Grid, i int) bool {
+	cells, last := s.cells(i), g.Rows[len(g.Rows)-1].Cells[0]
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	return s.style != Words && len(cells) > 0 && !s.isRule(i+1) && stem(last) != last && stem(cells[0].text) == stem(last)
 }
 
 // cellsFitToWidth splits the line at index i, at single spaces too if that gives
