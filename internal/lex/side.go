@@ -28,7 +28,7 @@ var (
 	baselineWord = regexp.MustCompile(`\b(` + BaselineWords + `)\d*\b`)
 	changeWord   = regexp.MustCompile(`\b(` + patches + `|` + versions + `|` + otherChanges + `|patch(ed)?\d+)\b`)
 	sureWord     = regexp.MustCompile(`(?i)(^|[^a-z\d])(` + sureBaselines + `|(?-i:HEAD)|` + patches + `|` + versions + `)($|[^a-z\d])`)
-	plainWord    = regexp.MustCompile(`(?i)` + sureBaselines + `|` + patches)
+	plainWord    = regexp.MustCompile(`(?i)(` + sureBaselines + `)(\D|$)|` + patches)
 	sideWord     = regexp.MustCompile(`(?i)^(` + SideWords + `)$`)
 	withoutPatch = regexp.MustCompile(`\b(` + Without + `) ?(the |any |my |this )?(` + patches + `)\b`)
 	setting      = regexp.MustCompile(`[\w.]+=[^\s+,;/]*`)
@@ -77,7 +77,7 @@ func IsSideWord(text string) bool { return sideWord.MatchString(text) }
 // HasSureWord reports whether a text names a side even amid prose: "master" and "v3" do, "before" does not.
 func HasSureWord(text string) bool { return sureWord.MatchString(text) }
 
-// SpeaksOfPatching reports a name that only a benchmark's side has, unlike "old" or "v2".
+// SpeaksOfPatching reports a name that only a benchmark's side has, unlike "old", "v2" or the host "master1".
 func SpeaksOfPatching(name string) bool { return plainWord.MatchString(name) }
 
 // MayNameBaseline is quick, and true of every line in which NamesBaseline could find a name.

@@ -15,7 +15,7 @@ const (
 	// TimeOfDay matches "9:05:00" and "10:05:00.25".
 	TimeOfDay = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
 	// FactorWords name what people set for a run, wherever they stand. "worker" may be an io_method.
-	FactorWords = `clients?|conn(?:ection)?s?|threads?|jobs|workers|scale|size|partitions?|mem`
+	FactorWords = `clients?|connections?|conns|threads?|jobs|workers|scale|size|partitions?|mem`
 )
 
 // Words cuts a name into its words, in lower case: "Time (ms)" into "time" and "ms".

@@ -15,7 +15,7 @@ var (
 	firstNumber = regexp.MustCompile(`^(\d+)[-_ ](\D.*)$`)
 	// A number after one of these words is a parameter, not a run.
 	parameter = regexp.MustCompile(`(?i)(^|[-_. ])([qcjstnv]|query|queries|stmt|statement|test|case|tpch|tpcds|job|script|step|part|` +
-		lex.FactorWords + `|worker|parallel|sf|rows|level|depth|pg|version|patch)$`)
+		lex.FactorWords + `|conn|worker|parallel|sf|rows|level|depth|pg|version|patch)$`)
 )
 
 // numbering is one occurrence of a number that may count runs.

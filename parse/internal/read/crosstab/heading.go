@@ -41,7 +41,7 @@ var (
 	// genericName matches headings that say nothing of their cells, the empty one too.
 	genericName = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
 	// factorName matches the headings of things that people set, not measure.
-	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(` + lex.FactorWords + `|rows|tuples|batch|selectivity|concurrency|method|mode|buffers)($|[ _])`)
+	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(` + lex.FactorWords + `|conn|rows|tuples|batch|selectivity|concurrency|method|mode|buffers)($|[ _])`)
 )
 
 // parseHeading takes apart the name of a column or a row.

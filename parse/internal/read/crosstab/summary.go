@@ -53,7 +53,9 @@ func (t *annotatedTable) promoteSummaries(entries []entry) {
 		var promoted []string
 		for i, e := range entries {
 			bothWays := t.columns[e.column].statistic != "" && t.rowHeads[e.row].statistic != ""
-			if e.statistic == wanted && e.variant != "" && !shown[key(e)] && !bothWays && e.value.Value >= 0 {
+			// A setting such as maximum_lag is no result; only a known quantity has a maximum or a deviation.
+			ofNothing := (wanted == lex.Maximum || wanted == lex.Deviation) && e.kind.Meaning.Quantity == metric.Unknown
+			if e.statistic == wanted && !ofNothing && e.variant != "" && !shown[key(e)] && !bothWays && e.value.Value >= 0 {
 				entries[i], promoted = e.asResult(), append(promoted, key(e))
 			}
 		}

@@ -77,14 +77,21 @@ func (r reader) isOfView(t *table.Table) bool {
 		t.Index("calls") >= 0, t.Index("queryid") >= 0: // pg_stat_statements has the counters of WAL too
 		return false
 	}
-	return t.Index("stats_reset") >= 0 || r.holdsOnlyRunningTotals(t)
+	return r.holdsCounts(t) && (t.Index("stats_reset") >= 0 || r.holdsOnlyRunningTotals(t))
+}
+
+// holdsCounts is false for a manual's picture of the view, which has words where the figures would be.
+func (r reader) holdsCounts(t *table.Table) bool {
+	return len(t.Rows) == 0 || slices.ContainsFunc(t.Rows, func(row table.Row) bool {
+		return slices.ContainsFunc(r.counterColumns(t), func(column int) bool { return lex.IsNumber(row.Cells[column]) })
+	})
 }
 
 func (r reader) holdsOnlyRunningTotals(t *table.Table) bool {
 	counters := r.counterColumns(t)
 	clock := clockColumn(t, counters)
 	for i, column := range t.Columns {
-		if !slices.Contains(counters, i) && i != clock && !namesSnapshot(column.Name) {
+		if !slices.Contains(counters, i) && i != clock && !namesSnapshot(column.Name) && !isPretty(t, i) {
 			return false
 		}
 	}
