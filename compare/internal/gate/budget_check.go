@@ -28,7 +28,7 @@ type heldRun struct {
 
 // Check holds every run to the budget, but those of the variants that are exempt.
 func (b Budget) Check(set *measure.Set, exempt []string) (Check, error) {
-	check := Check{Kind: OfBudget, Name: b.name, Outcome: Undecided}
+	check := Check{Kind: ofBudget, Name: b.name, Outcome: Undecided}
 	var held []heldRun
 	for _, series := range b.seriesIn(set) {
 		if slices.Contains(exempt, series.Labels[label.Variant]) {

@@ -25,7 +25,7 @@ func checkName(metric string, labels measure.Labels) string {
 
 // Check holds one comparison to the gate.
 func (t Terms) Check(c *judge.Comparison) Check {
-	check := Check{Kind: OfComparison, Name: checkName(c.Metric.Name, c.Case), Outcome: Passed, size: c.Magnitude(), Origin: c.Origin}
+	check := Check{Kind: ofComparison, Name: checkName(c.Metric.Name, c.Case), Outcome: Passed, size: c.Magnitude(), Origin: c.Origin}
 	if t.NameCandidates {
 		check.Name = c.Candidate + ": " + check.Name
 	}

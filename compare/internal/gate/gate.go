@@ -31,8 +31,8 @@ func (o Outcome) gravity() int { return slices.Index([]Outcome{Passed, Undecided
 
 // The kinds of check.
 const (
-	OfComparison = "comparison"
-	OfBudget     = "budget"
+	ofComparison = "comparison"
+	ofBudget     = "budget"
 	OfInput      = "input"
 )
 

@@ -17,7 +17,7 @@ import (
 func (d Decision) Lead(answer wording.Answer) wording.Answer {
 	word := map[Outcome]string{Passed: "Passed. ", Failed: "Failed. ", Undecided: "No judgement. "}[d.Outcome]
 	deciding := d.Checks[slices.IndexFunc(d.Checks, func(c Check) bool { return c.Outcome == d.Outcome })]
-	if deciding.Kind == OfComparison && d.Outcome != Undecided && (d.Outcome == Failed) == (answer.Verdict == judge.Regressed) {
+	if deciding.Kind == ofComparison && d.Outcome != Undecided && (d.Outcome == Failed) == (answer.Verdict == judge.Regressed) {
 		answer.Text = word + answer.Text
 	} else {
 		answer.Text, answer.Details = word+d.Reasons[0], append([]string{answer.Text}, answer.Details...)
@@ -59,7 +59,7 @@ func (d Decision) reasonsToPass(e Evidence) []string {
 		reasons = append(reasons, "The intervals leave no room for one.")
 	}
 	for _, check := range d.Checks {
-		if check.Kind == OfBudget {
+		if check.Kind == ofBudget {
 			reasons = append(reasons, check.Message)
 		}
 	}

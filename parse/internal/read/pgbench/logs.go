@@ -67,7 +67,7 @@ func (l *Logs) Read(file *block.File, content *bufio.Reader) error {
 		return path.Join(path.Dir(source), processName(stemOf(source), log, nil))
 	})
 	l.files[file] = &logFile{File: file, pending: pending}
-	file.Blocks = []*block.Block{{Kind: block.Log, Format: LogFormat, Number: 1, FirstLine: 1}}
+	file.Blocks = []*block.Block{{Kind: block.Log, Format: logFormat, Number: 1, FirstLine: 1}}
 	return err
 }
 

@@ -17,7 +17,7 @@ import (
 // The names of the two formats.
 const (
 	Format    = "pgbench"
-	LogFormat = "pgbench-log"
+	logFormat = "pgbench-log"
 )
 
 var (

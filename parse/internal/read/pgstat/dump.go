@@ -31,8 +31,8 @@ type Dump struct {
 	clock, marker, reset int
 }
 
-// KeyName is the view's name for a key column that may have an alias, or empty.
-func KeyName(name string) string {
+// keyName is the view's name for a key column that may have an alias, or empty.
+func keyName(name string) string {
 	switch name {
 	case label.BackendType, "backend", "backendtype", "btype", "be_type":
 		return label.BackendType
@@ -48,22 +48,22 @@ func KeyName(name string) string {
 
 // HasKey reports whether the table has a column for the key.
 func HasKey(t *table.Table, key string) bool {
-	return slices.ContainsFunc(t.Columns, func(c table.Column) bool { return KeyName(c.Name) == key })
+	return slices.ContainsFunc(t.Columns, func(c table.Column) bool { return keyName(c.Name) == key })
 }
 
 // KeysAt returns where backend_type, object and context begin in a row that
 // has no header: at 0, at 1 after a timestamp, or else -1.
 func KeysAt(cells []string) int {
 	for at := 0; at < 2 && at+2 < len(cells); at++ {
-		if slices.Contains([]string{"relation", "temp relation", "wal"}, cells[at+1]) && IsContext(cells[at+2]) {
+		if slices.Contains([]string{"relation", "temp relation", "wal"}, cells[at+1]) && isContext(cells[at+2]) {
 			return at
 		}
 	}
 	return -1
 }
 
-// IsContext reports whether the cell names an I/O context.
-func IsContext(cell string) bool {
+// isContext reports whether the cell names an I/O context.
+func isContext(cell string) bool {
 	return slices.Contains([]string{"normal", "vacuum", "bulkread", "bulkwrite", "init"}, cell)
 }
 
@@ -109,7 +109,7 @@ func NewDump(doc *text.Doc, t *table.Table, keys []string, measured []int, isMea
 // labelName is the label that a column gives its rows, or empty.
 func labelName(t *table.Table, column int) string {
 	name := t.Columns[column].Name
-	if key := KeyName(name); key != "" {
+	if key := keyName(name); key != "" {
 		return key
 	}
 	switch name {

@@ -29,8 +29,8 @@ func hasIOKeys(t *table.Table) bool {
 		if len(t.Rows) == 0 {
 			break
 		}
-		key, cell := KeyName(column.Name), t.Rows[0].Cells[i]
-		if key == label.Context && IsContext(cell) || key == label.Object && (cell == "wal" || strings.HasSuffix(cell, "relation")) {
+		key, cell := keyName(column.Name), t.Rows[0].Cells[i]
+		if key == label.Context && isContext(cell) || key == label.Object && (cell == "wal" || strings.HasSuffix(cell, "relation")) {
 			return true
 		}
 	}
