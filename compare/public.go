@@ -9,7 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
-	"github.com/pgverdict/pgverdict/compare/internal/trend"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -83,15 +82,4 @@ func publicProfile(p explain.Profile) IOProfile {
 func publicLatency(l latency.Latency) Latency {
 	slower := group.Map(l.Slower, func(t latency.Tail) Tail { return Tail(t) })
 	return Latency{Variant: l.Variant, Case: l.Case, Runs: l.Runs, Pooled: l.Pooled, Slower: slower, Unsupported: l.Unsupported, Story: l.Story}
-}
-
-func publicHistory(h trend.History) History {
-	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended}
-	for _, p := range h.Points {
-		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Origin: p.Origin})
-	}
-	if n := h.Newest; n != nil {
-		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow}
-	}
-	return history
 }

@@ -97,3 +97,14 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	answer.Details = append(answer.Details, wording.Losses(s.losses())...)
 	return s.finish(result, answer), nil
 }
+
+func publicHistory(h trend.History) History {
+	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended}
+	for _, p := range h.Points {
+		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Origin: p.Origin})
+	}
+	if n := h.Newest; n != nil {
+		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow}
+	}
+	return history
+}
