@@ -3,10 +3,12 @@ package compare
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
 	"github.com/pgverdict/pgverdict/compare/internal/gate"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -69,12 +71,16 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, answer := findings{}, overview.Answer()
+	var found findings
+	var answer wording.Answer
 	if len(pairs) > 0 {
 		found, answer = s.judge(overview, pairs, gate.Correction())
+	} else {
+		answer = s.sumUp(overview)
 	}
 	evidence := gate.Evidence{
-		Pairs: pairs, Comparisons: found.comparisons, Unmatched: found.unmatched, Series: s.set.Series, Changes: found.changes,
+		Pairs: pairs, Comparisons: found.comparisons, Suites: gate.Correction().Suites(found.comparisons),
+		Unmatched: found.unmatched, Series: s.set.Series, Changes: found.changes,
 		IdleRules: s.rules.Idle(), Notes: s.set.Notes, Terms: gate.Terms{Strict: options.Strict, NameCandidates: len(s.set.Variants) > 2},
 	}
 	var baselines []string
@@ -118,8 +124,12 @@ func (r *Result) Checks() []GateCheck {
 			checks = append(checks, check)
 		}
 	}
-	if checks == nil {
+	regressed := slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return c.Primary && c.Standing() == Regressed })
+	switch {
+	case checks == nil:
 		return []GateCheck{{Kind: gate.OfInput, Name: "answer", Outcome: Passed, Message: r.Answer.Text}}
+	case r.Answer.Verdict == Regressed && !regressed: // only the cases together show it
+		return append(checks, GateCheck{Kind: checks[0].Kind, Name: "geomean", Outcome: Failed, Message: r.Answer.Text})
 	}
 	return checks
 }

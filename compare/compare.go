@@ -28,6 +28,9 @@ type Options struct {
 	// Merge names labels to drop: series that differ only in them are pooled,
 	// and so are the histograms and the I/O rows within a run.
 	Merge []string
+	// Interleaved declares that the variants took turns, so that run i of each
+	// belongs together. It is needed only where no clock or order shows that.
+	Interleaved bool
 	// Rules set margins and more for some comparisons.
 	Rules []Rule
 	// Limits are budgets for Check, such as "latency_p99<=20ms".
@@ -68,7 +71,7 @@ func Describe(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.finish(publicResult(overview, findings{}), overview.Answer()), nil
+	return s.finish(publicResult(overview, findings{}), s.sumUp(overview)), nil
 }
 
 // Compare describes a set, and judges each variant against the baseline. The

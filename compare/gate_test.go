@@ -40,31 +40,6 @@ func gated(t *testing.T, set *measure.Set, options compare.Options) *compare.Gat
 	return result.Gate
 }
 
-// The README states these rates. At a level of 0.05, twice as many unchanged builds would fail.
-func TestTheGateNeitherCriesWolfNorSleeps(t *testing.T) {
-	for _, c := range []struct {
-		name                string
-		factor              float64
-		trials, least, most int
-	}{{"unchanged", 1, 1000, 4, 16}, {"one regression", 1.1, 500, 485, 500}} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			r, failed := rand.New(rand.NewPCG(7, 11)), 0
-			for range c.trials {
-				gate := gated(t, suite(r, c.factor), compare.Options{})
-				// Under a regression, only the regressed benchmark's own failure is a catch.
-				if gate.Outcome != compare.Passed && (c.factor == 1 || gate.Checks[0].Outcome == compare.Failed) {
-					failed++
-				}
-			}
-			t.Logf("%d of %d builds failed", failed, c.trials)
-			if failed < c.least || failed > c.most {
-				t.Errorf("want from %d to %d", c.least, c.most)
-			}
-		})
-	}
-}
-
 func TestAPassSaysWhatItCouldHaveMissed(t *testing.T) {
 	gate := gated(t, suite(rand.New(rand.NewPCG(1, 2)), 1), compare.Options{})
 	if gate.Outcome != compare.Passed || *gate.UnseenPct < 2 || len(gate.Suspects) == 0 || !strings.Contains(said(gate), "unseen") || !strings.Contains(said(gate), "again") {

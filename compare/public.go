@@ -20,12 +20,13 @@ import (
 // ones, so that those may change while these are promised.
 
 func publicResult(overview wording.Overview, found findings) Result {
+	comparison := func(c *judge.Comparison) Comparison { return publicComparison(c, overview.Series) }
 	return Result{
 		Sweep:          (*Sweep)(overview.Sweep),
 		Descriptions:   group.Map(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),
 		Latencies:      group.Map(overview.Latencies, publicLatency),
-		Comparisons:    group.Map(found.comparisons, publicComparison),
+		Comparisons:    group.Map(found.comparisons, comparison),
 		Summaries:      group.Map(found.summaries, publicSummary),
 		Unmatched:      group.Map(found.unmatched, func(u pairing.Unmatched) Unmatched { return Unmatched(u) }),
 		SettingChanges: group.Map(found.changes, publicSettingChange),
@@ -38,14 +39,17 @@ func publicSettingChange(c pairing.SettingChange) SettingChange {
 
 func publicChange(c judge.Change) Change { return Change{c.ChangePct, c.CIPct, Verdict(c.Verdict)} }
 
-func publicComparison(c *judge.Comparison) Comparison {
+func publicComparison(c *judge.Comparison, series []measure.Series) Comparison {
+	base, candidate := c.TrimmedRuns(series)
 	return Comparison{
 		Metric: c.Metric.Name, Unit: c.Metric.Unit, Better: c.Better, Labels: c.Labels, Case: c.Case, Base: c.Base, Candidate: c.Candidate,
 		Primary: c.Primary, Control: c.Control, Ignored: c.Ignored, MarginPct: c.MarginPct, NBase: c.NBase, NCandidate: c.NCandidate,
 		BaseValue: c.BaseValue, CandidateValue: c.CandidateValue, Change: publicChange(c.Change), P: c.P, PAdjusted: c.PAdjusted, Finding: c.Finding,
 		RunsNeeded: c.RunsNeeded, Method: Method(c.Method), BreakEvenPct: c.BreakEvenPct, Remark: c.Remark, Worst: (*Stretch)(c.Worst), Best: (*Stretch)(c.Best),
-		TrimmedRuns: group.Map(slices.Concat(c.TrimmedBase, c.TrimmedCandidate), func(run measure.Sample) measure.Origin { return run.Origin }),
-		BaseSeries:  c.BaseSeries, CandidateSeries: c.CandidateSeries, acceptance: c.Acceptance,
+		TrimmedRuns: group.Map(slices.Concat(base, candidate), func(run measure.Sample) measure.Origin { return run.Origin }),
+		TrimmedBase: c.TrimmedBase, TrimmedCandidate: c.TrimmedCandidate, ClearGapPct: c.ClearGapPct, ResolvesPct: c.ResolvesPct,
+		Rounds:     group.Map(c.Rounds, func(r judge.Round) Round { return Round(r) }),
+		BaseSeries: c.BaseSeries, CandidateSeries: c.CandidateSeries, acceptance: c.Acceptance,
 	}
 }
 
@@ -54,7 +58,7 @@ func (c Comparison) judged(all []measure.Series) *judge.Comparison {
 	series := all[c.CandidateSeries[0]]
 	return &judge.Comparison{
 		Metric: metric.OfSeries(series), Case: c.Case, Base: c.Base, Candidate: c.Candidate, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate,
-		Primary: c.Primary, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance, Finding: c.Finding, Remark: c.Remark,
+		Primary: c.Primary, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance, Finding: c.Finding, ClearGapPct: c.ClearGapPct, Remark: c.Remark,
 		Judgement: judge.Judgement{
 			Change: judge.Change{ChangePct: c.ChangePct, CIPct: c.CIPct, Verdict: judge.Verdict(c.Verdict)},
 			Method: judge.Method(c.Method), P: c.P, BaseValue: c.BaseValue, CandidateValue: c.CandidateValue,
@@ -64,7 +68,10 @@ func (c Comparison) judged(all []measure.Series) *judge.Comparison {
 
 func publicSummary(s judge.Summary) Summary {
 	c := s.First
-	return Summary{c.Metric.Name, c.Better, c.Base, c.Candidate, c.Case[label.Section], s.Factor, s.Value, s.Cases, publicChange(s.Change)}
+	return Summary{
+		Metric: c.Metric.Name, Better: c.Better, Base: c.Base, Candidate: c.Candidate, Section: c.Case[label.Section], Factor: s.Factor, Value: s.Value,
+		Cases: s.Cases, Change: publicChange(s.Change), P: s.P, Unconfirmed: s.Standing() != s.Verdict, Remark: wording.MeanRemark(s),
+	}
 }
 
 func publicCheck(c gate.Check) GateCheck {

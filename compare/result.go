@@ -56,6 +56,8 @@ const (
 	Improved     = Verdict(judge.Improved)
 	NoChange     = Verdict(judge.NoChange)
 	Inconclusive = Verdict(judge.Inconclusive)
+	// Suspect is returned only by the Standing methods, and is in no field.
+	Suspect = Verdict(judge.Suspect)
 )
 
 // Method is the way in which a comparison got its interval, or why it has none.
@@ -63,14 +65,17 @@ type Method string
 
 // The methods, which docs/method.md describes.
 const (
-	Welch        = Method(judge.Welch)
-	Trimmed      = Method(judge.Trimmed)
-	Paired       = Method(judge.Paired)
-	AssumedNoise = Method(judge.AssumedNoise)
-	SingleRun    = Method(judge.SingleRun)
-	BucketBounds = Method(judge.BucketBounds)
-	Shares       = Method(judge.Shares)
-	NoRatio      = Method(judge.NoRatio)
+	Welch       = Method(judge.Welch)
+	Trimmed     = Method(judge.Trimmed)
+	Interleaved = Method(judge.Interleaved)
+	// AgainstHistory sets the candidate against the spread between earlier nights.
+	AgainstHistory = Method(judge.History)
+	Paired         = Method(judge.Paired)
+	AssumedNoise   = Method(judge.AssumedNoise)
+	SingleRun      = Method(judge.SingleRun)
+	BucketBounds   = Method(judge.BucketBounds)
+	Shares         = Method(judge.Shares)
+	NoRatio        = Method(judge.NoRatio)
 )
 
 // Change is a ratio with its uncertainty.
@@ -113,11 +118,20 @@ type Comparison struct {
 	P *float64 `json:"p"`
 	// PAdjusted allows for the number of comparisons. It moves the answer, never the verdict.
 	PAdjusted *float64 `json:"p_adjusted"`
-	// Finding says that the verdict is a regression or an improvement that survives that adjustment.
+	// Finding says that the verdict is a regression or an improvement that survives that adjustment,
+	// or a regression with a clear gap.
 	Finding bool `json:"finding"`
+	// ClearGapPct is the change from the baseline's median to the candidate's best run. It
+	// is set where that shows a regression which the adjusted p does not, whatever the verdict.
+	ClearGapPct *float64 `json:"clear_gap_pct,omitempty"`
 	// RunsNeeded is about how many runs a side would settle an inconclusive verdict.
-	RunsNeeded *int   `json:"runs_needed"`
-	Method     Method `json:"method"`
+	RunsNeeded *int `json:"runs_needed"`
+	// ResolvesPct is about the smallest change that the runs can show. It is set where
+	// they vary so much that RunsNeeded misleads.
+	ResolvesPct *float64 `json:"resolves_pct,omitempty"`
+	Method      Method   `json:"method"`
+	// Rounds are set for a primary comparison whose runs took turns, even where pairing them did not help.
+	Rounds []Round `json:"rounds,omitempty"`
 	// BreakEvenPct is, for a single run, the run-to-run variation that would explain the change away.
 	BreakEvenPct *float64 `json:"break_even_pct"`
 	// Remark qualifies the verdict in a few words.
@@ -125,8 +139,11 @@ type Comparison struct {
 	// Worst and Best are set for a whole curve.
 	Worst *Stretch `json:"worst_stretch,omitempty"`
 	Best  *Stretch `json:"best_stretch,omitempty"`
-	// TrimmedRuns are those that the method Trimmed set aside, of both sides.
-	TrimmedRuns []measure.Origin `json:"trimmed_runs"`
+	// TrimmedRuns are those that the test set aside, of both sides. TrimmedBase and
+	// TrimmedCandidate index them in their series, since runs may share a line.
+	TrimmedRuns      []measure.Origin `json:"trimmed_runs"`
+	TrimmedBase      []int            `json:"trimmed_base,omitempty"`
+	TrimmedCandidate []int            `json:"trimmed_candidate,omitempty"`
 	// BaseSeries and CandidateSeries index the result's Series.
 	BaseSeries      []int `json:"base_series"`
 	CandidateSeries []int `json:"candidate_series"`
@@ -135,8 +152,21 @@ type Comparison struct {
 	acceptance judge.Acceptance
 }
 
+// Standing is the word that reports and the gate use: the verdict, once the number of comparisons
+// is allowed for. A primary regression that does not survive that is Suspect, and an improvement Inconclusive.
+func (c Comparison) Standing() Verdict {
+	return Verdict(judge.Standing(judge.Verdict(c.Verdict), c.Finding || !c.Primary, c.ClearGapPct != nil))
+}
+
+// Round is one run of each side, made one after the other.
+type Round struct {
+	// Base and Candidate index the Runs of the two series.
+	Base      int     `json:"base"`
+	Candidate int     `json:"candidate"`
+	ChangePct float64 `json:"change_pct"`
+}
+
 // Summary is the geometric mean of one metric's changes over several cases.
-// Its interval averages theirs, which holds even if they share their noise.
 type Summary struct {
 	Metric    string            `json:"metric"`
 	Better    measure.Direction `json:"better"`
@@ -148,6 +178,17 @@ type Summary struct {
 	Value  string `json:"value,omitempty"`
 	Cases  int    `json:"cases"`
 	Change
+	// P is that of the test on the whole suite's runs. It is nil where the interval only averages those of the cases.
+	P *float64 `json:"p,omitempty"`
+	// Unconfirmed says that a regression or an improvement does not survive the adjustment for the number of summaries.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Remark qualifies the verdict in a few words.
+	Remark string `json:"remark,omitempty"`
+}
+
+// Standing is as for a Comparison.
+func (s Summary) Standing() Verdict {
+	return Verdict(judge.Standing(judge.Verdict(s.Verdict), !s.Unconfirmed, false))
 }
 
 // Unmatched is a case that only one of two variants has.

@@ -14,6 +14,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -81,6 +82,9 @@ func (s *stages) pairs() ([]scope.Pair, error) {
 		return nil, advice.Complete(err, &s.set)
 	}
 	s.options.By = by
+	for i := range s.set.Variants {
+		s.set.Variants[i].Interleaved = s.set.Variants[i].Interleaved || s.options.Interleaved
+	}
 	s.raise(scope.Outsiders(s.set.Series))
 	pairs, err := scope.Pairs(&s.set, s.options.Base)
 	return pairs, advice.Complete(err, &s.set)
@@ -111,11 +115,18 @@ func (s *stages) describe() (wording.Overview, error) {
 		leastRuns = 2
 	}
 	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(), leastRuns)
-	s.raise(diagnose.Runs(s.set.Series, descriptions, s.terms.Margin()), diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)))
+	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)))
 	losses := s.losses()
 	return wording.Overview{
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
 	}, nil
+}
+
+// sumUp answers where nothing is compared.
+func (s *stages) sumUp(overview wording.Overview) wording.Answer {
+	s.raise(diagnose.Runs(s.set.Series, overview.Descriptions, nil, s.terms.Margin()))
+	overview.Notes = s.set.Notes
+	return overview.Answer()
 }
 
 // losses counts the transactions that failed or were skipped, and notes them.
@@ -127,9 +138,15 @@ func (s *stages) losses() []describe.Loss {
 }
 
 func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
-	found := s.compare(pairs, overview.Sweep)
+	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
+	found := s.compare(pairs, judging)
 	correction.Apply(found.comparisons)
-	found.summaries = judge.Summarize(found.comparisons, s.terms.MarginPct, overview.Sweep != nil)
+	judging.FindGaps(found.comparisons)
+	for _, c := range found.comparisons {
+		c.Remark = wording.Remark(c)
+	}
+	found.summaries = correction.Summarize(found.comparisons, s.terms.MarginPct, overview.Sweep != nil)
+	s.raise(diagnose.Runs(s.set.Series, overview.Descriptions, found.comparisons, s.terms.Margin()))
 	answer, neverRivals := wording.Answer{}, false
 	if len(found.comparisons) == 0 {
 		answer, neverRivals = overview.NeverRivals()
@@ -137,7 +154,8 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	if neverRivals {
 		found.unmatched = nil
 	}
-	s.raise(diagnose.Comparisons(s.set.Series, found.comparisons), diagnose.Unmatched(s.set.Series, found.unmatched), diagnose.Stored(s.set.Files, pairs))
+	s.raise(diagnose.Comparisons(s.set.Series, found.comparisons), diagnose.Unmatched(s.set.Series, found.unmatched), diagnose.Stored(s.set.Files, found.comparisons),
+		diagnose.Turns(s.set.Files, found.comparisons))
 	for _, pair := range pairs {
 		s.raise(explain.Bottlenecks(overview.Profiles, pair))
 	}
@@ -156,19 +174,15 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 }
 
 // compare pairs the series of each two variants, and judges each pair by itself.
-func (s *stages) compare(pairs []scope.Pair, sweep *pairing.Sweep) findings {
+func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 	var found findings
 	sides, rates := pairing.SidesOf(s.set.Series, s.set.Variants), pairing.RatesOf(s.set.Runs)
-	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: sweep}
 	for _, pair := range pairs {
 		match, before := sides.Match(pair), len(found.comparisons)
 		sides.RateChange(&match, rates)
 		s.raise(sides.Incidentals(match))
 		for _, cases := range match.Metrics {
 			comparisons, short := judging.Compare(pair, cases)
-			for _, c := range comparisons {
-				c.Remark = wording.Remark(c)
-			}
 			s.raise(diagnose.Curves(s.set.Series, comparisons, short))
 			found.comparisons = append(found.comparisons, comparisons...)
 		}

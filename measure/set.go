@@ -46,6 +46,10 @@ type Variant struct {
 	Control bool `json:"control,omitempty"`
 	// Unpaired marks a variant that was run under other settings than its baseline.
 	Unpaired bool `json:"unpaired,omitempty"`
+	// History marks a baseline whose runs are the points of a history, one for each night or build.
+	History bool `json:"history,omitempty"`
+	// Interleaved marks variants that were declared to have taken turns, so that run i of each belongs together.
+	Interleaved bool `json:"interleaved,omitempty"`
 }
 
 // Run is one invocation of a program, with the files that were joined to it.

@@ -53,10 +53,10 @@ func TestJUnitHasACaseForEachCheckWithItsReasonTwice(t *testing.T) {
 	if err := xml.Unmarshal([]byte(written(t, "junit", checked(t, manyBenchmarks(6, name), "tps>=1"))), &suites); err != nil {
 		t.Fatal(err)
 	}
-	if len(suites.Cases) != 7 || suites.Failures != 4 || suites.Errors != 1 {
-		t.Fatalf("want 7 cases, 4 failures (2%% to 5%%) and 1 error: %+v", suites)
+	if len(suites.Cases) != 8 || suites.Failures != 5 || suites.Errors != 1 {
+		t.Fatalf("want 8 cases, 5 failures (2%% to 5%%, and their mean) and 1 error: %+v", suites)
 	}
-	worst, budget := suites.Cases[5], suites.Cases[6]
+	worst, budget := suites.Cases[5], suites.Cases[7]
 	if want := `time{benchmark=<a b="&">]]>\x01q5}`; worst.Name != want {
 		t.Errorf("the name is %q, want %q", worst.Name, want)
 	}

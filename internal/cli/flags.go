@@ -43,6 +43,7 @@ func (f *flags) addJudging(command *cobra.Command) {
 	set.Var(percentFlag{&f.compare.MarginPct}, "margin", "the largest change that counts as none (default 2%)")
 	set.Var(percentFlag{&f.compare.NoisePct}, "noise", "the known variation between runs, used where a side has only one")
 	set.StringSliceVar(&f.compare.By, "by", nil, "the `LABELS` that make a variant")
+	set.BoolVar(&f.compare.Interleaved, "interleaved", false, "the variants took turns: pair run i of each, where no clock or order shows it")
 	set.StringVar(&f.config, "config", "", "read margins, budgets and rules from a TOML `FILE`")
 }
 

@@ -108,9 +108,9 @@ func (e experiment) layouts() []string {
 }
 
 // outcome is the exit status, and each comparison's change, verdict and weight.
-func outcome(t *testing.T, table string) string {
+func outcome(t *testing.T, table string, flags ...string) string {
 	putFile(t, "table.txt", []byte(table))
-	status, out, stderr := invoke(nil, "check", "table.txt", "--format", "json")
+	status, out, stderr := invoke(nil, append([]string{"check", "table.txt", "--format", "json"}, flags...)...)
 	if status == 2 {
 		t.Fatalf("%s\n%s", stderr, table)
 	}
@@ -146,11 +146,15 @@ func TestTheLayoutOfATableNeverChangesAVerdict(t *testing.T) {
 				if beside != "" && beside != name {
 					e.metrics = append(e.metrics, drawFigures(r, beside, e.runs(), 1))
 				}
-				tables := e.layouts()
-				want := outcome(t, tables[0])
+				// Rows that take turns say so, which the other layouts need the flag for.
+				tables, flags := e.layouts(), []string{"--interleaved"}
+				if r.IntN(2) == 0 {
+					tables, flags = slices.Delete(tables, 2, 4), nil
+				}
+				want := outcome(t, tables[0], flags...)
 				seen[want[:len("exit 0")]] = true
 				for _, table := range tables[1:] {
-					if got := outcome(t, table); got != want {
+					if got := outcome(t, table, flags...); got != want {
 						t.Errorf("%s\n%s\nbut\n%s\n%s", want, tables[0], got, table)
 						break
 					}

@@ -146,29 +146,67 @@ func argumentsOf(call, folder string) []string {
 	return strings.Fields(strings.NewReplacer("@", folder, " example", " experiments/untimed").Replace(call))
 }
 
-// judgements lists what programs act on: the status, the verdicts and the gate's checks.
-func judgements(t *testing.T, folder string) []byte {
-	var out []byte
+// judgement is one thing that programs act on: an exit status, a verdict or one of the gate's checks.
+type judgement struct {
+	subject, outcome string
+	// paired says that it rests on interleaved rounds.
+	paired bool
+}
+
+func judgementsOf(t *testing.T, folder, call string) []judgement {
+	status, data, stderr := invoke(nil, argumentsOf(call+" --format json", folder)...)
+	if status == 2 {
+		t.Fatalf("%s: %s", call, stderr)
+	}
+	all := []judgement{{subject: call + ": ", outcome: fmt.Sprint("exit status ", status)}}
+	result := decodedAs[compare.Result](t, data)
+	var gatedInRounds []bool
+	for _, c := range result.Comparisons {
+		if c.Primary || c.Ignored {
+			subject := fmt.Sprintf("  %s %v of %s: %d v %d, margin %v%%, ", c.Metric, c.Case, c.Candidate, c.NBase, c.NCandidate, c.MarginPct)
+			all = append(all, judgement{subject, fmt.Sprintf("%s by %s", c.Verdict, c.Method), c.Method == compare.Interleaved})
+		}
+		if c.Primary {
+			gatedInRounds = append(gatedInRounds, c.Method == compare.Interleaved)
+		}
+	}
+	for _, change := range result.ChangePoints {
+		all = append(all, judgement{subject: "  " + change.Metric + " ", outcome: fmt.Sprintf("%s at %s", change.Verdict, change.At)})
+	}
+	for i, check := range result.Checks() {
+		all = append(all, judgement{fmt.Sprintf("  %s %s: ", check.Kind, check.Name), string(check.Outcome), i < len(gatedInRounds) && gatedInRounds[i]})
+	}
+	return all
+}
+
+func judgements(t *testing.T, folder string) (out []byte) {
 	for _, call := range readBack {
-		status, data, stderr := invoke(nil, argumentsOf(call+" --format json", folder)...)
-		if status == 2 {
-			t.Fatalf("%s: %s", call, stderr)
-		}
-		out = fmt.Appendf(out, "%s: exit status %d\n", call, status)
-		result := decodedAs[compare.Result](t, data)
-		for _, c := range result.Comparisons {
-			if c.Primary || c.Ignored {
-				out = fmt.Appendf(out, "  %s %v of %s: %d v %d, margin %v%%, %s by %s\n", c.Metric, c.Case, c.Candidate, c.NBase, c.NCandidate, c.MarginPct, c.Verdict, c.Method)
-			}
-		}
-		for _, change := range result.ChangePoints {
-			out = fmt.Appendf(out, "  %s %s at %s\n", change.Metric, change.Verdict, change.At)
-		}
-		for _, check := range result.Checks() {
-			out = fmt.Appendf(out, "  %s %s: %s\n", check.Kind, check.Name, check.Outcome)
+		for _, j := range judgementsOf(t, folder, call) {
+			out = fmt.Appendln(out, j.subject+j.outcome)
 		}
 	}
 	return out
+}
+
+// judgesAlike wants each of a release's judgements again, in their order. That of a whole suite may be new. Where
+// the release did not pair rounds, those that are paired now may have a sharper verdict, but no other exit status.
+func judgesAlike(t *testing.T, folder string) {
+	released := string(contentOf(t, folder+"/judgements.txt"))
+	lines, knewRounds := strings.Split(strings.TrimSuffix(released, "\n"), "\n"), strings.Contains(released, " by interleaved")
+	for _, call := range readBack {
+		for _, j := range judgementsOf(t, folder, call) {
+			switch {
+			case len(lines) > 0 && (lines[0] == j.subject+j.outcome || j.paired && !knewRounds && strings.HasPrefix(lines[0], j.subject)):
+				lines = lines[1:]
+			case strings.HasPrefix(j.subject, "  comparison geomean") && !strings.Contains(released, j.subject):
+			default:
+				t.Fatalf("%s: now %q, but the release said %q", call, j.subject+j.outcome, lines[:min(1, len(lines))])
+			}
+		}
+	}
+	if len(lines) > 0 {
+		t.Errorf("the release also said %q", lines)
+	}
 }
 
 func storeResults(t *testing.T, folder string) {
@@ -198,9 +236,10 @@ func TestWhatAReleaseStoredOpensWholeAndIsJudgedAlike(t *testing.T) {
 			}
 			opensWhole(t, file, stored, documentOf(t, command, file))
 		}
-		if got, want := judgements(t, folder), contentOf(t, folder+"/judgements.txt"); len(files) == 0 || !bytes.Equal(got, want) {
-			t.Errorf("%d results are now judged so:\n%s\nbut the release said:\n%s", len(files), got, want)
+		if len(files) == 0 {
+			t.Error("the release stored no result")
 		}
+		judgesAlike(t, folder)
 	})
 }
 

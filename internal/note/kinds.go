@@ -79,6 +79,11 @@ var (
 	TwoRuns      = define("two-runs", warning, "A side has two runs", "Make at least 3 runs a side, better 5.")
 	FewRuns      = define("few-runs", warning, "A gated comparison has under five runs a side",
 		"Give a gate at least 5 runs a side, and fix the number in advance.")
+	FewNights = define("few-nights", warning, "[`--history`](ci.md#against-a-history) has under ten nights since the level last changed",
+		"This ends as nights are added.")
+	NightsLeftOut   = define("nights-left-out", info, "Some nights of `--history` are no part of the baseline", "")
+	HistoryWarnings = define("history-warnings", info, "Reading `--history` raised warnings, which do not stop the gate",
+		"pgverdict trend lists them.")
 	FewEvents = define("few-events", info, "Fewer than ten events lie beyond a percentile",
 		"Collect for longer: p99 needs about 1,000 events, and p99.9 about 10,000.")
 	ShortCurves  = define("short-curves", info, "A [curve](sweeps.md) has too few points to be judged whole", "")
@@ -92,6 +97,12 @@ var (
 		"Warm up before the first run, or make every run a cold one.")
 	Drift = define("drift", warning, "The runs rise or fall steadily",
 		"Interleave the variants (A B B A ...), and look for bloat, warming caches or heat.")
+	NotInterleaved = define("not-interleaved", warning, "By the clock, one side ran wholly before the other",
+		"Run the variants in turns (A B B A ...).")
+	MaybeInterleaved = define("maybe-interleaved", info, "[Pairing the runs](method.md#interleaved-runs) by position would settle a result",
+		"Give it only if that is how they were made.")
+	RoundsUnknown = define("rounds-unknown", warning, "`--interleaved` was given, but the sides have different numbers of runs",
+		"Remove the runs of the rounds that are not whole, or save each run's time.")
 	MixedRuns = define("mixed-runs", warning, "What was taken for repeats may be of different things",
 		"If they are different cases, tell them apart: with psql -e, a key=value line above each, or --pattern.")
 	MixedStatements = define("mixed-statements", warning|stopsGate, "Timings that cannot be told apart span more than 10x",
@@ -113,7 +124,7 @@ var (
 	RatesVary = define("rates-vary", warning|stopsGate, "Repeats ran under different [rate limits](inputs.md#rate-limits)",
 		"Tell them apart in the names of the files or folders, as in rate=500/, or with such a line above each run.")
 	StoredBaseline = define("stored-baseline", warning, "The baseline was [stored](json.md) apart from the candidate",
-		"Confirm a regression by running both builds in turns on one machine, or widen --margin.")
+		"Store every night's result, and use check --history, which allows for the spread between nights. Or run both builds in turns.")
 	StoredOptions = define("stored-options", warning, "A flag cannot act on a stored result", "Store and compare with the same flags.")
 	StoredHistory = define("stored-history", warning, "A whole stored history is one side",
 		"Compare with one point's result, or follow the history with pgverdict trend.")

@@ -2,7 +2,6 @@ package stat
 
 import (
 	"math"
-	"slices"
 	"sort"
 )
 
@@ -23,10 +22,16 @@ type Test struct {
 	// Coarse says that rounding, which more runs do not average out, is most
 	// of the uncertainty.
 	Coarse bool
-
-	// spread is the sum of both sides' variances per run.
-	spread float64
-	runs   int
+	// Paired says that the test was on each round's ratio.
+	Paired bool
+	// Steadied has each side's logarithms as the test saw them: their plain
+	// mean and its variance are those of the test, even where it trimmed.
+	Steadied [2][]float64
+	// Untrimmed is the same test on all runs, if this one trimmed any.
+	Untrimmed *Test
+	// variance is that of the difference, and spread the same for one run a side.
+	variance, spread float64
+	runs             int
 }
 
 // Welch is Welch's t test on logarithms.
@@ -37,44 +42,14 @@ func Welch(base, candidate Side) Test {
 // Robust is Welch's test, or Yuen's 20% trimmed one (Biometrika 61, 1974)
 // where that cuts the standard error more than threefold.
 func Robust(base, candidate Side) Test {
-	plainBase, plainCandidate := centreOf(base, 0), centreOf(candidate, 0)
-	trimmedBase, trimmedCandidate := centreOf(base, len(base.Values)/5), centreOf(candidate, len(candidate.Values)/5)
-	if plainBase.variance+plainCandidate.variance > 9*(trimmedBase.variance+trimmedCandidate.variance) {
-		return compareCentres(trimmedBase, trimmedCandidate)
+	plain := Welch(base, candidate)
+	before, after := centreOf(base, len(base.Values)/trimmedPart), centreOf(candidate, len(candidate.Values)/trimmedPart)
+	if plain.variance <= trimmingGain*trimmingGain*(before.variance+after.variance) {
+		return plain
 	}
-	return compareCentres(plainBase, plainCandidate)
-}
-
-// centre is the trimmed mean of one side's logarithms.
-type centre struct {
-	mean, variance float64
-	// rounding is the part of variance that comes from the printed resolution.
-	rounding   float64
-	runs, kept int
-	trimmed    []int
-}
-
-func centreOf(side Side, trim int) centre {
-	n := len(side.Values)
-	order := ascending(side.Values)
-	winsorized := make([]float64, n)
-	for rank := range order {
-		winsorized[rank] = side.Values[order[min(max(rank, trim), n-1-trim)]]
-	}
-	logs := Logs(winsorized)
-	c := centre{mean: logs[0], runs: n, kept: n - 2*trim, trimmed: slices.Concat(order[:trim], order[n-trim:])}
-	if logs[0] != logs[n-1] { // equal values must not pick up a variance from floating point
-		c.mean = Mean(logs[trim : n-trim])
-		deviation := Stddev(logs)
-		c.variance = float64(n-1) * deviation * deviation / (float64(c.kept) * float64(c.kept-1))
-	}
-	if Stddev(winsorized) < side.Resolution {
-		step := side.Resolution / Mean(winsorized)
-		c.rounding = step * step / 12
-		c.variance += c.rounding
-	}
-	slices.Sort(c.trimmed)
-	return c
+	trimmed := compareCentres(before, after)
+	trimmed.Untrimmed = &plain
+	return trimmed
 }
 
 func compareCentres(base, candidate centre) Test {
@@ -88,6 +63,8 @@ func compareCentres(base, candidate centre) Test {
 		TrimmedBase:      base.trimmed,
 		TrimmedCandidate: candidate.trimmed,
 		Coarse:           2*(base.rounding+candidate.rounding) > variance,
+		Steadied:         [2][]float64{base.steadied, candidate.steadied},
+		variance:         variance,
 		spread:           float64(base.runs)*base.variance + float64(candidate.runs)*candidate.variance,
 		runs:             min(base.runs, candidate.runs),
 	}
@@ -98,7 +75,7 @@ func compareCentres(base, candidate centre) Test {
 func (t Test) RunsNeeded(margin float64) int {
 	gap := max(math.Abs(t.Difference), margin-math.Abs(t.Difference))
 	enough := func(n int) bool {
-		df := float64(2*n - 2)
+		df := float64(t.sides() * (n - 1))
 		return (tQuantile(0.975, df)+tQuantile(0.80, df))*math.Sqrt(t.spread/float64(n)) <= gap
 	}
 	// The normal quantiles sum to 2.8 and never ask for more runs than t does.
@@ -106,24 +83,13 @@ func (t Test) RunsNeeded(margin float64) int {
 	return least + sort.Search(16+least/100, func(extra int) bool { return enough(least + extra) })
 }
 
-const z975 = 1.96
-
-// Assumed is the interval of a difference of logarithms when the run-to-run
-// coefficient of variation is known instead of measured.
-func Assumed(difference, cv float64, base, candidate Side) Interval {
-	variance := 0.0
-	for _, side := range []Side{base, candidate} {
-		variance += cv * cv / float64(len(side.Values))
-		if step := side.Resolution / Mean(side.Values); cv < step {
-			variance += step * step / 12
-		}
+// sides counts the samples whose spreads make up the test's.
+func (t Test) sides() int {
+	if t.Paired {
+		return 1
 	}
-	se := math.Sqrt(variance)
-	return Interval{difference, difference - z975*se, difference + z975*se, math.Erfc(math.Abs(difference) / se / math.Sqrt2)}
+	return 2
 }
 
-// BreakEven is the coefficient of variation above which Assumed would no
-// longer tell the difference from zero.
-func BreakEven(difference float64, nBase, nCandidate int) float64 {
-	return math.Abs(difference) / (z975 * math.Sqrt(1/float64(nBase)+1/float64(nCandidate)))
-}
+// Variation is the coefficient of variation of a run, or that of a round's ratio.
+func (t Test) Variation() float64 { return math.Sqrt(math.Expm1(t.spread / float64(t.sides()))) }

@@ -2,14 +2,13 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
-	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -20,10 +19,14 @@ import (
 // Comparisons says where some rest on less than they seem to.
 func Comparisons(series []measure.Series, all []*judge.Comparison) []measure.Note {
 	var notes []measure.Note
-	var single, assumed, pairs []*judge.Comparison
+	var single, assumed, pairs, young []*judge.Comparison
 	for _, c := range all {
 		switch {
-		case !c.Primary || c.Method == judge.Shares:
+		case !c.Primary || c.Method == judge.Shares || c.Reason == judge.Collapsed:
+		case c.Method == judge.History:
+			if c.NBase < judge.AmpleNights {
+				young = append(young, c)
+			}
 		case c.Method == judge.AssumedNoise:
 			assumed = append(assumed, c)
 		case c.Method == judge.NoRatio:
@@ -32,8 +35,8 @@ func Comparisons(series []measure.Series, all []*judge.Comparison) []measure.Not
 			single = append(single, c)
 		case min(c.NBase, c.NCandidate) == 2:
 			pairs = append(pairs, c)
-		case c.Method == judge.Trimmed:
-			notes = append(notes, on(series, c, trimmed(c)))
+		case len(c.TrimmedBase)+len(c.TrimmedCandidate) > 0:
+			notes = append(notes, on(series, c, trimmed(series, c)))
 		}
 	}
 	have := func(some []*judge.Comparison, kind *note.Kind, what string) {
@@ -46,6 +49,7 @@ func Comparisons(series []measure.Series, all []*judge.Comparison) []measure.Not
 	have(single, note.SingleRun, "one run on a side, which cannot show how much runs vary. A longer run does not help: a whole run can be off.")
 	have(assumed, note.AssumedNoise, "one run on a side, so the interval assumes the variation between runs that was declared. "+
 		"If runs vary twice as much, a third of unchanged results look changed.")
+	have(young, note.FewNights, fmt.Sprintf("under %d nights at the present level, which say little about how much nights differ. Even a large regression may go unseen.", judge.AmpleNights))
 	have(pairs, note.TwoRuns, "only two runs on a side, which say little about how much runs vary.")
 	return notes
 }
@@ -54,12 +58,17 @@ func on(series []measure.Series, c *judge.Comparison, draft note.Draft) measure.
 	return draft.About(c.Metric.Name, series[c.CandidateSeries[0]].Labels).At(c.Origin)
 }
 
-func trimmed(c *judge.Comparison) note.Draft {
+func trimmed(series []measure.Series, c *judge.Comparison) note.Draft {
+	base, candidate := c.TrimmedRuns(series)
 	var sides []string
-	for i, runs := range []sets.Runs{c.TrimmedBase, c.TrimmedCandidate} {
+	for i, runs := range []sets.Runs{base, candidate} {
 		if values := group.Map(runs.Values(), func(value float64) string { return unit.Format(value, c.Metric.Unit, 4) }); len(values) > 0 {
 			sides = append(sides, phrase.Listed(values, 8)+" of "+[]string{c.Base, c.Candidate}[i])
 		}
+	}
+	if c.Method == judge.Interleaved {
+		return note.Trimmed.Say("A few rounds of %s lie so far out that the test set aside the fifth with the highest ratios and that with the lowest: %s.",
+			wording.Subject(c), strings.Join(sides, "; "))
 	}
 	return note.Trimmed.Say("A few runs of %s lie so far out that the test set aside the highest and lowest fifth: %s.", wording.Subject(c), strings.Join(sides, "; "))
 }
@@ -82,31 +91,6 @@ func Unmatched(series []measure.Series, all []pairing.Unmatched) []measure.Note 
 		return note.Unmatched.Say("%s is in %s but not in %s, so it is not compared.", phrase.Subject(u.Metric, u.Case), u.Variant, u.MissingFrom).
 			About(u.Metric, series[u.Series].Labels).At(series[u.Series].Runs[0].Origin)
 	})
-}
-
-// Stored warns of a stored history that is compared as if its points were
-// repeats, and of each baseline that was stored apart from its candidate.
-func Stored(files []measure.File, pairs []scope.Pair) []measure.Note {
-	var notes []measure.Note
-	storedIn := map[string]string{}
-	for _, same := range group.By(group.Filter(files, func(f measure.File) bool { return f.Stored != "" }), func(f measure.File) string { return f.Stored }) {
-		points := map[string]bool{}
-		for _, file := range same {
-			storedIn[file.Labels[label.Variant]], points[file.Point] = file.Stored, true
-		}
-		if delete(points, ""); len(points) > 1 {
-			notes = append(notes, note.StoredHistory.Say("This is a history of %d points, and all its runs count as repeats, whatever changed between them.", len(points)).In(same[0].Stored))
-		}
-	}
-	noted := map[string]bool{"": true}
-	for _, pair := range pairs {
-		if stored := storedIn[pair.Base.Name]; !noted[stored] && stored != storedIn[pair.Candidate.Name] {
-			noted[stored] = true
-			notes = append(notes, note.StoredBaseline.Say("The baseline %s is a stored result. Another day or machine shifts all runs alike, which no test can tell from a change: "+
-				"with shifts of 1%%, a gate over 200 unchanged benchmarks fails about one time in five, and more runs make that worse.", pair.Base.Name).In(stored))
-		}
-	}
-	return notes
 }
 
 // IdleRules notes the rules that matched nothing.

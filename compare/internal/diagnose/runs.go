@@ -24,8 +24,12 @@ import (
 const farApart = 4
 
 // Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
-func Runs(all []measure.Series, descriptions []describe.Description, margin float64) []measure.Note {
+func Runs(all []measure.Series, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
 	var notes []measure.Note
+	inRounds := map[int]bool{}
+	for _, c := range group.Filter(comparisons, func(c *judge.Comparison) bool { return c.Method == judge.Interleaved }) {
+		inRounds[c.BaseSeries[0]], inRounds[c.CandidateSeries[0]] = true, true
+	}
 	for _, d := range descriptions {
 		series := all[d.Series]
 		kept := sets.Counted(series)
@@ -33,10 +37,12 @@ func Runs(all []measure.Series, descriptions []describe.Description, margin floa
 			continue
 		}
 		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))}
-		if mixed := c.mixed(); mixed != nil {
+		switch mixed := c.mixed(); {
+		case inRounds[d.Series] && (mixed == nil || c.stepsOnce()): // the machine moved both sides alike, which the test allows for
+		case mixed != nil:
 			notes = append(notes, mixed...)
-		} else {
-			notes = append(append(append(notes, c.slowFirst()...), c.outliers()...), c.drift()...)
+		default:
+			notes = append(notes, slices.Concat(c.slowFirst(), c.outliers(), c.drift())...)
 		}
 	}
 	return notes
@@ -70,6 +76,12 @@ func (c check) mixed() []measure.Note {
 	low, high := group.Filter(values, func(v float64) bool { return math.Log(v) < edge }), group.Filter(values, func(v float64) bool { return math.Log(v) > edge })
 	return c.at(0, note.MixedRuns.Say("The runs of %s fall into groups: %d near %s and %d near %s. They may be of different things, or the plan may flip.",
 		c.name, len(low), c.show(stat.Median(low)), len(high), c.show(stat.Median(high))))
+}
+
+// stepsOnce reports two groups of runs of which one came after the other.
+func (c check) stepsOnce() bool {
+	edge, split := stat.Split(c.logs, c.margin)
+	return split && len(slices.Compact(group.Map(c.logs, func(value float64) bool { return value > edge }))) == 2
 }
 
 func (c check) slowFirst() []measure.Note {

@@ -32,10 +32,7 @@ func (b Budget) Check(set *measure.Set, exempt []string, all []Budget) (Check, e
 	var held []heldRun
 	var excluded []measure.Sample
 	slack := latency.SlackOf(set.Distributions)
-	for _, series := range b.seriesIn(set) {
-		if slices.Contains(exempt, series.Labels[label.Variant]) {
-			continue
-		}
+	for _, series := range b.seriesIn(set, exempt) {
 		if err := b.checkUnit(series); err != nil {
 			return check, err
 		}
@@ -121,19 +118,20 @@ func valueInWords(sample measure.Sample, base string) string {
 }
 
 // seriesIn returns the series that the budget applies to, making them where the set has none.
-func (b Budget) seriesIn(set *measure.Set) []measure.Series {
+func (b Budget) seriesIn(set *measure.Set, exempt []string) []measure.Series {
+	isHeld := func(s measure.Series) bool { return !slices.Contains(exempt, s.Labels[label.Variant]) }
 	m := metric.Of(b.metric)
 	series := group.Filter(set.Series, func(s measure.Series) bool {
-		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil)
+		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil) && isHeld(s)
 	})
 	switch {
 	case len(series) > 0:
 	case m.Quantity == metric.Share:
 		series = describe.Shares(set.Runs, m)
 	case m.View != nil:
-		return explain.Totals(set, m, b.selects)
+		return group.Filter(explain.Totals(set, m, b.selects), isHeld)
 	default:
 		series = latency.Figures(set.Distributions, b.metric)
 	}
-	return group.Filter(series, func(s measure.Series) bool { return b.selects(s.Labels) })
+	return group.Filter(series, func(s measure.Series) bool { return b.selects(s.Labels) && isHeld(s) })
 }

@@ -34,7 +34,10 @@ func (t Terms) Check(c *judge.Comparison) Check {
 	if c.CIPct != nil {
 		statement += fmt.Sprintf(" (%s, from %s)", wording.RangeInWords(c), wording.RunsInWords(c))
 	}
-	regressed, comment := c.Verdict == judge.Regressed && c.Finding, string(c.Verdict)
+	regressed, comment := c.Standing() == judge.Regressed, string(c.Standing())
+	if c.ClearGapPct != nil {
+		comment += ", by a clear gap"
+	}
 	switch {
 	case IsAccepted(c):
 		comment = "accepted: " + c.Accept
@@ -42,13 +45,13 @@ func (t Terms) Check(c *judge.Comparison) Check {
 		check.Outcome, comment = Failed, "beyond the "+phrase.Percent(c.UpToPct)+" that was accepted"
 	case regressed:
 		check.Outcome = Failed
-	case c.Verdict == judge.Regressed:
+	case c.Standing() == judge.Suspect:
 		comment = "a suspect; among so many comparisons it could be chance"
 		if t.Strict {
 			check.Outcome = Undecided
 		}
 	case c.Verdict != judge.Inconclusive:
-	case c.Method == judge.NoRatio || c.Method == judge.BucketBounds:
+	case c.Method == judge.NoRatio || c.Method == judge.BucketBounds || c.Reason == judge.TooFewNights:
 		check.Outcome, statement, comment = Undecided, wording.Subject(c)+" cannot be judged", c.Remark
 	case c.P == nil:
 		check.Outcome, comment = Undecided, "one run on a side proves nothing; make more, or give --noise"
@@ -65,7 +68,7 @@ func (t Terms) Check(c *judge.Comparison) Check {
 
 // IsAccepted reports a regression that a rule lets pass.
 func IsAccepted(c *judge.Comparison) bool {
-	return c.Primary && c.Verdict == judge.Regressed && c.Finding && c.Accept != "" && (c.UpToPct == 0 || c.ChangePct != nil && math.Abs(*c.ChangePct) <= c.UpToPct)
+	return c.Primary && c.Standing() == judge.Regressed && c.Accept != "" && (c.UpToPct == 0 || c.ChangePct != nil && math.Abs(c.ShownPct()) <= c.UpToPct)
 }
 
 // moreThanDoubled asks for one more besides, so that a stray failure against none does not count.

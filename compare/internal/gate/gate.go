@@ -50,6 +50,7 @@ type Check struct {
 type Evidence struct {
 	Pairs       []scope.Pair
 	Comparisons []*judge.Comparison
+	Suites      []judge.Summary
 	Unmatched   []pairing.Unmatched
 	// Series are those that Unmatched indexes.
 	Series    []measure.Series
@@ -59,6 +60,8 @@ type Evidence struct {
 	Notes     []measure.Note
 	Terms
 }
+
+func (e Evidence) hasHistory() bool { return len(e.Pairs) > 0 && e.Pairs[0].Base.History }
 
 // Terms say how comparisons are checked.
 type Terms struct {
@@ -87,13 +90,13 @@ func Decide(e Evidence) Decision {
 			continue
 		}
 		d.Checks = append(d.Checks, e.Check(c))
-		if c.Verdict == judge.Regressed && !c.Finding {
+		if c.Standing() == judge.Suspect {
 			d.Suspects = append(d.Suspects, i)
 		}
 		if c.CIPct != nil && c.Accept == "" {
 			d.UnseenPct = new(max(c.WorstCase(), *cmp.Or(d.UnseenPct, new(0.0))))
 		}
-		if least := min(c.NBase, c.NCandidate); least > 1 && least < 5 {
+		if least := min(c.NBase, c.NCandidate); least > 1 && least < 5 && !e.hasHistory() {
 			few++
 		}
 	}
@@ -102,7 +105,7 @@ func Decide(e Evidence) Decision {
 		d.Notes = append(d.Notes, note.FewRuns.Say("%d of the gated comparisons %s under 5 runs a side. Among many such, even a 10%% regression mostly goes unseen.",
 			few, phrase.Agree(few, "has", "have")).In(""))
 	}
-	d.Checks = slices.Concat(d.Checks, e.checkCover(), e.Budgets, checkInput(e.Notes))
+	d.Checks = slices.Concat(d.Checks, e.checkSuites(), e.checkCover(), e.Budgets, checkInput(e.Notes))
 	if len(d.Checks) == 0 {
 		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
 	}

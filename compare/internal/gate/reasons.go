@@ -85,7 +85,7 @@ func (d Decision) reservations(e Evidence) []string {
 		all = append(all, "Run these again, since they look worse but could be chance: "+phrase.Listed(names, 40)+".")
 	}
 	rated := group.Filter(e.Comparisons, func(c *judge.Comparison) bool { return c.Primary && c.ChangePct != nil })
-	// By chance, half would; the gate tests each by itself, and can miss a small loss in all.
+	// By chance, half would. The test of a whole suite lets a loss within the margin pass, and not every suite has one.
 	if worse := len(group.Filter(rated, func(c *judge.Comparison) bool { return c.Worse(*c.ChangePct) > 0 })); d.Outcome == Passed &&
 		float64(2*worse-len(rated)) > 3*math.Sqrt(float64(len(rated))) {
 		all = append(all, fmt.Sprintf("%d of %d comparisons came out worse, which is more than chance: either everything got a little slower, or the machine did.", worse, len(rated)))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -31,6 +32,16 @@ type Comparison struct {
 	Judgement
 	PAdjusted *float64
 	Finding   bool
+	// ClearGapPct sets the candidate's best run against the baseline's median, where that alone shows a regression.
+	ClearGapPct *float64
+	Order       turns.Order
+	Rounds      []Round
+	// Unpartnered counts the runs that a paired test had to do without.
+	Unpartnered int
+	// Unpairable says that the runs were declared interleaved, but their numbers differ.
+	Unpairable bool
+	// PairingWouldSettle says that the order is unknown, and that rounds would give a verdict.
+	PairingWouldSettle bool
 	// Worst and Best are set for a whole curve, and Gaps counts the points that it had to do without.
 	Worst, Best *Stretch
 	Gaps        int
@@ -40,12 +51,39 @@ type Comparison struct {
 	Remark string
 }
 
-// Magnitude is the size of the change, as a difference of logarithms; 0 if there is none.
-func (c *Comparison) Magnitude() float64 {
-	if c.ChangePct == nil {
-		return 0
+// Round indexes the runs of two series that were made together.
+type Round struct {
+	Base, Candidate int
+	ChangePct       float64
+}
+
+// Standing is what reports and the gate call the comparison. One that only explains the answer keeps its verdict.
+func (c *Comparison) Standing() Verdict {
+	return Standing(c.Verdict, c.Finding || !c.Primary, c.ClearGapPct != nil)
+}
+
+// HasRepeats reports an interval that comes from the spread of repeated runs.
+func (c *Comparison) HasRepeats() bool {
+	return c.Method == Welch || c.Method == Trimmed || c.Method == Interleaved
+}
+
+// RestsOnGap reports a regression that its interval does not show.
+func (c *Comparison) RestsOnGap() bool { return c.ClearGapPct != nil && c.Verdict != Regressed }
+
+// ShownPct is the change that a sentence gives; 0 if there is none.
+func (c *Comparison) ShownPct() float64 {
+	if c.RestsOnGap() {
+		return *c.ClearGapPct
 	}
-	return math.Abs(ToLog(*c.ChangePct))
+	return *cmp.Or(c.ChangePct, new(0.0))
+}
+
+// Magnitude is the size of that change, as a difference of logarithms.
+func (c *Comparison) Magnitude() float64 {
+	if c.Reason == Collapsed {
+		return math.Inf(1)
+	}
+	return math.Abs(ToLog(c.ShownPct()))
 }
 
 // WorstCase is the worse end of the interval in percent, positive if it is a loss.
@@ -60,6 +98,11 @@ func (c *Comparison) WorstCase() float64 {
 	return worst
 }
 
+// TrimmedRuns returns the runs of each side that the test set aside.
+func (c *Comparison) TrimmedRuns(all []measure.Series) (base, candidate sets.Runs) {
+	return picked{all[c.BaseSeries[0]].Runs, c.TrimmedBase}.runs(), picked{all[c.CandidateSeries[0]].Runs, c.TrimmedCandidate}.runs()
+}
+
 // LeavesZero reports a figure that is zero in every run of one side only.
 func (c *Comparison) LeavesZero() bool { return c.Reason == FromZero || c.Reason == ToZero }
 
@@ -72,6 +115,7 @@ type Judge struct {
 	Terms Terms
 	Rules *Rules
 	Sweep *pairing.Sweep
+	Clock *turns.Clock
 }
 
 // Compare judges the cases of one metric. short counts the curves that are too short to be judged whole.
@@ -86,8 +130,25 @@ func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison,
 func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
 	c := j.about(m, pair, cell, separating)
 	j.Rules.apply(c)
-	base, candidate := sets.Counted(j.Series[cell.Base]), sets.Counted(j.Series[cell.Candidate])
-	c.NBase, c.NCandidate, c.Judgement = len(base), len(candidate), c.estimate(m, base, candidate, j.BoundsOnly[cell.Base])
+	base, candidate := j.Series[cell.Base].Runs, j.Series[cell.Candidate].Runs
+	s := sides{base: counted(base), candidate: counted(candidate), boundsOnly: j.BoundsOnly[cell.Base], nights: pair.Base.History}
+	if !s.nights {
+		s.turns = j.Clock.Of(base, candidate)
+	}
+	declared := pair.Base.Interleaved && pair.Candidate.Interleaved
+	if declared && s.turns.Order != turns.InRounds {
+		s.turns, c.Unpairable = turns.ByPosition(s.turns.Order, base, candidate), len(base) != len(candidate)
+	}
+	c.NBase, c.NCandidate, c.Order, c.Judgement = len(s.base.at), len(s.candidate.at), s.turns.Order, c.estimate(m, s)
+	if rounds := len(s.turns.Base); c.Method == Interleaved {
+		c.NBase, c.NCandidate, c.Unpartnered = rounds, rounds, c.NBase+c.NCandidate-2*rounds
+	}
+	if c.Primary && c.CIPct != nil {
+		for i, at := range s.turns.Base {
+			c.Rounds = append(c.Rounds, Round{at, s.turns.Candidate[i], 100 * (candidate[s.turns.Candidate[i]].Value/base[at].Value - 1)})
+		}
+		c.PairingWouldSettle = !declared && c.Order == turns.Unknown && c.RunsNeeded != nil && c.wouldSettle(s)
+	}
 	return c
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 // MinCurvePoints is the least that a curve must have to be judged whole.
@@ -51,7 +52,8 @@ func (j Judge) curves(m metric.Metric, pair scope.Pair, cases pairing.Cases) (al
 			short++
 		}
 		for _, p := range along {
-			if !whole || len(j.Series[p.Base].Runs) > 1 && len(j.Series[p.Candidate].Runs) > 1 {
+			before, after := j.Series[p.Base], j.Series[p.Candidate]
+			if !whole || len(before.Runs) > 1 && len(after.Runs) > 1 || collapses(after.Better, sets.Counted(before), sets.Counted(after)) > 0 {
 				c := j.cell(m, pair, p.Cell, cases.Separating)
 				c.OnCurve, all = whole, append(all, c)
 			}
@@ -81,8 +83,13 @@ func (j Judge) curve(c *Comparison, points []point) *Comparison {
 	base := stat.Mean(group.Map(points, func(p point) float64 { return math.Log(p.base) }))
 	candidate := stat.Mean(group.Map(points, func(p point) float64 { return math.Log(p.candidate) }))
 	c.Judgement = c.conclude(Paired, math.Exp(base), math.Exp(candidate), stat.Paired(group.Map(points, point.logRatio)))
+	c.Order = j.Clock.Of(j.runsOf(c.BaseSeries), j.runsOf(c.CandidateSeries)).Order
 	c.Worst, c.Best = c.extremes(points)
 	return c
+}
+
+func (j Judge) runsOf(series []int) []measure.Sample {
+	return slices.Concat(group.Map(series, func(i int) []measure.Sample { return j.Series[i].Runs })...)
 }
 
 func (t Terms) extremes(points []point) (worst, best *Stretch) {

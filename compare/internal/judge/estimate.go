@@ -19,38 +19,61 @@ type Judgement struct {
 	BaseValue, CandidateValue *float64
 	P, BreakEvenPct           *float64
 	RunsNeeded                *int
-	// TrimmedBase and TrimmedCandidate are the runs that were set aside.
-	TrimmedBase, TrimmedCandidate sets.Runs
+	// ResolvesPct is the smallest change that runs which vary by VariationPct can show. It is set where RunsNeeded would mislead.
+	ResolvesPct  *float64
+	VariationPct float64
+	// TrimmedBase and TrimmedCandidate index the runs of the two series that were set aside.
+	TrimmedBase, TrimmedCandidate []int
 	// Untrimmed is the plain interval, where trimming hides a difference.
 	Untrimmed *stat.Interval
 	// Proven is the log ratio that the bounds of buckets prove.
 	Proven float64
+	// Zeros counts the candidate's runs in which a throughput fell to zero.
+	Zeros int
+	// steadied is as in stat.Test, where the runs can stand for their case in a whole suite.
+	steadied [2][]float64
 }
 
 // estimate picks the estimator that the runs allow.
-func (t Terms) estimate(m metric.Metric, base, candidate sets.Runs, boundsOnly bool) Judgement {
+func (t Terms) estimate(m metric.Metric, s sides) Judgement {
+	base, candidate := s.base.runs(), s.candidate.runs()
 	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: NoRatio, BaseValue: Centre(base), CandidateValue: Centre(candidate)}
-	switch {
+	switch zeros := collapses(t.Better, base, candidate); {
 	case len(base) == 0:
 		j.Reason = NoBaseRun
 	case len(candidate) == 0:
 		j.Reason = NoCandidateRun
 	case m.Quantity == metric.Share:
-		return t.byShares(base, candidate)
-	case base.Open() || candidate.Open() || boundsOnly:
+		return t.byShares(base, candidate, s.nights)
+	case base.Open() || candidate.Open() || s.boundsOnly:
 		return t.byBounds(j, base, candidate)
+	case zeros > 0:
+		j.Reason, j.Zeros = Collapsed, zeros
+		if 2*zeros > len(candidate) { // a few such runs may be the machine's fault
+			j.Verdict = Regressed
+		}
 	case base.RisesTo(candidate):
 		j.Reason = FromZero
 	case candidate.RisesTo(base):
 		j.Reason = ToZero
 	case !base.Positive() || !candidate.Positive():
 		j.Reason = NotPositive
+	case s.nights:
+		return t.byHistory(j, base, candidate)
 	case len(base) == 1 || len(candidate) == 1:
 		return t.bySingleRun(j, base, candidate)
 	default:
-		return t.bySpread(base, candidate)
+		return t.bySpread(s)
 	}
 	return j
+}
+
+// collapses counts the candidate's runs that achieved nothing, where every one of the baseline's did.
+func collapses(better measure.Direction, base, candidate sets.Runs) int {
+	if better != measure.Higher || len(base) == 0 || !base.Positive() {
+		return 0
+	}
+	return len(group.Filter(candidate, func(run measure.Sample) bool { return run.Value == 0 }))
 }
 
 // Centre is the geometric mean, or the mean of values that have none. It is nil if a run is unknown.
@@ -84,33 +107,6 @@ func (t Terms) conclude(method Method, base, candidate float64, interval stat.In
 		j.Reason = WithinMargin
 	case j.Verdict == Inconclusive && t.Better == measure.Neither:
 		j.Reason = NoDirection
-	}
-	return j
-}
-
-func (t Terms) bySpread(base, candidate sets.Runs) Judgement {
-	before, after := sideOf(base), sideOf(candidate)
-	test := stat.Robust(before, after)
-	j := t.conclude(Welch, test.Base, test.Candidate, test.Interval)
-	if len(test.TrimmedBase)+len(test.TrimmedCandidate) > 0 {
-		j.Method = Trimmed
-		j.TrimmedBase = group.Map(test.TrimmedBase, func(i int) measure.Sample { return base[i] })
-		j.TrimmedCandidate = group.Map(test.TrimmedCandidate, func(i int) measure.Sample { return candidate[i] })
-		if plain := stat.Welch(before, after); j.Verdict == NoChange && math.Abs(plain.Difference) >= t.Margin() {
-			j.Verdict, j.Untrimmed, test = Inconclusive, &plain.Interval, plain
-		}
-	}
-	if step := max(before.Resolution, after.Resolution); j.Verdict != NoChange && test.Coarse && math.Abs(test.Candidate-test.Base) <= step*(1+1e-6) {
-		j.Verdict = Inconclusive // 0.020 against 0.021 may be 0.02049 against 0.02051
-	}
-	switch {
-	case j.Verdict != Inconclusive:
-	case t.Better == measure.Neither:
-		j.Reason = NoDirection
-	case test.Coarse:
-		j.Reason = TooFewDigits
-	default:
-		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin()))
 	}
 	return j
 }
@@ -165,7 +161,7 @@ func apart(base, candidate sets.Runs) float64 {
 const shareFloor = 0.1
 
 // byShares gives a verdict on shares, which are often zero and so have no ratio.
-func (t Terms) byShares(base, candidate sets.Runs) Judgement {
+func (t Terms) byShares(base, candidate sets.Runs, nights bool) Judgement {
 	before, after := stat.Mean(base.Values()), stat.Mean(candidate.Values())
 	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: Shares, BaseValue: &before, CandidateValue: &after}
 	lifted := func(r sets.Runs) stat.Side {
@@ -177,7 +173,9 @@ func (t Terms) byShares(base, candidate sets.Runs) Judgement {
 		j.Verdict = NoChange
 	case math.Abs(after-before) >= 5 && math.Abs(difference) >= math.Log(10):
 		j.Verdict = t.VerdictOn(difference) // no run-to-run variation turns next to none into one in twenty
-	case min(len(base), len(candidate)) > 1:
+	case nights && len(base) >= MinNights:
+		test(stat.Predicted(lifted(base), lifted(candidate)).Interval)
+	case !nights && min(len(base), len(candidate)) > 1:
 		test(stat.Welch(lifted(base), lifted(candidate)).Interval)
 	case t.NoisePct > 0:
 		test(stat.Assumed(difference, t.NoisePct/100, lifted(base), lifted(candidate)))

@@ -18,6 +18,8 @@ const (
 	Improved     Verdict = "improved"
 	NoChange     Verdict = "no change"
 	Inconclusive Verdict = "inconclusive"
+	// Suspect is never that of an interval; see Standing.
+	Suspect Verdict = "suspect"
 )
 
 // Method is the estimator that was used.
@@ -27,6 +29,8 @@ type Method string
 const (
 	Welch        Method = "welch"
 	Trimmed      Method = "trimmed"
+	Interleaved  Method = "interleaved"
+	History      Method = "history"
 	Paired       Method = "paired"
 	AssumedNoise Method = "assumed-noise"
 	SingleRun    Method = "single-run"
@@ -44,15 +48,21 @@ const (
 	// WithinMargin is a difference that is sure, but too small to count.
 	WithinMargin
 	NoDirection
-	// TooFewRuns comes with RunsNeeded. TooFewDigits is beyond the help of more runs.
+	// TooFewRuns comes with RunsNeeded, and TooNoisy with ResolvesPct too. TooFewDigits is beyond the help of more runs.
 	TooFewRuns
+	TooNoisy
 	TooFewDigits
+	// NightsVary comes with ResolvesPct, and TooFewNights has no interval.
+	NightsVary
+	TooFewNights
 	NoBaseRun
 	NoCandidateRun
 	NotPositive
 	// FromZero and ToZero mean that all runs of one side are zero, and none of the other.
 	FromZero
 	ToZero
+	// Collapsed is a throughput that fell to zero; it comes with Zeros.
+	Collapsed
 	// UnlessNoisy is a single run's change beyond the margin; it comes with BreakEvenPct.
 	UnlessNoisy
 	// SameBuckets is a single run's estimate whose bounds overlap the other's.
@@ -117,3 +127,16 @@ func ToPercent(logRatio float64) float64 { return 100 * math.Expm1(min(logRatio,
 
 // ToLog is the inverse of ToPercent.
 func ToLog(changePct float64) float64 { return math.Log(max(1+changePct/100, 1e-300)) }
+
+// Standing is the one word for a verdict once the number of comparisons is allowed for.
+func Standing(verdict Verdict, finding, clearGap bool) Verdict {
+	switch {
+	case clearGap:
+		return Regressed
+	case verdict == Regressed && !finding:
+		return Suspect
+	case verdict == Improved && !finding:
+		return Inconclusive
+	}
+	return verdict
+}

@@ -24,7 +24,11 @@ type Answer struct {
 	Verdict judge.Verdict
 	// named are those of the details that name their candidate, and so read right beside other candidates.
 	named []string
-	// unshown is set where Text says only that no difference is shown. It is equal for answers that differ in their candidate alone.
+	// looksWorse is set where Text tells of a loss that is not proven.
+	looksWorse bool
+	// ofMean is set where Text gives the geometric mean.
+	ofMean bool
+	// unshown is set where Text says only that no change is shown. It is equal for answers that differ in their candidate alone.
 	unshown string
 }
 
@@ -49,21 +53,29 @@ type Findings struct {
 
 // Answer gives a sentence for each candidate or section, the worst news first.
 func (f Findings) Answer() Answer {
-	var answer Answer
-	switch pairs := group.By(f.Comparisons, func(c *judge.Comparison) [2]string { return [2]string{c.Base, c.Candidate} }); {
-	case len(pairs) == 0:
+	if len(f.Comparisons) == 0 {
 		names := group.Map(f.Variants, func(v measure.Variant) string { return v.Name })
 		return Answer{
 			Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], phrase.Listed(names[1:], 4)),
 			Verdict: judge.Inconclusive, Details: append(f.caveats(), f.Remedies...),
 		}
-	case len(pairs) > 1 && slices.ContainsFunc(f.Variants, func(v measure.Variant) bool { return v.Section != "" || v.Control }):
-		answer = f.sectionsAnswer()
-	default:
-		answer = worstFirst(f.candidateAnswers(pairs))
 	}
-	answer.Details = append(answer.Details, f.caveats()...)
+	answer := f.afterCollapses()
+	answer.Details = slices.Concat(answer.Details, resolutionOf(f.Comparisons, answer.Verdict), f.caveats())
 	return answer
+}
+
+func byPair(all []*judge.Comparison) [][]*judge.Comparison {
+	return group.By(all, func(c *judge.Comparison) [2]string { return [2]string{c.Base, c.Candidate} })
+}
+
+// ratedAnswer words comparisons of which none fell to zero.
+func (f Findings) ratedAnswer() Answer {
+	pairs := byPair(f.Comparisons)
+	if len(pairs) > 1 && slices.ContainsFunc(f.Variants, func(v measure.Variant) bool { return v.Section != "" || v.Control }) {
+		return f.sectionsAnswer()
+	}
+	return worstFirst(f.candidateAnswers(pairs))
 }
 
 // candidateAnswers makes one answer of those that say, in the same words, that nothing is shown.
@@ -88,7 +100,10 @@ func (f Findings) candidateAnswers(pairs [][]*judge.Comparison) []Answer {
 func worstFirst(answers []Answer) Answer {
 	const most = 8
 	alarm := func(a Answer) int {
-		return slices.Index([]judge.Verdict{judge.NoChange, judge.Inconclusive, judge.Improved, judge.Regressed}, a.Verdict)
+		if a.looksWorse && a.Verdict != judge.Regressed {
+			a.Verdict = judge.Suspect
+		}
+		return slices.Index([]judge.Verdict{judge.NoChange, judge.Inconclusive, judge.Improved, judge.Suspect, judge.Regressed}, a.Verdict)
 	}
 	slices.SortStableFunc(answers, func(x, y Answer) int { return alarm(y) - alarm(x) })
 	answer := answers[0]
@@ -128,16 +143,32 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		most := slices.MaxFunc(proven, func(x, y *judge.Comparison) int { return cmp.Compare(x.Proven, y.Proven) })
 		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", Subject(most), most.Remark))
 	}
-	if worst := findings(rest, judge.Regressed); len(worst) > 0 {
-		if answer.Verdict == judge.Regressed {
-			answer.Details = append(answer.Details, fmt.Sprintf("Its %s is %s.", Subject(worst[0]), Outcome(worst[0])))
-			return answer
-		}
-		aside := fmt.Sprintf("As for %s: %s", lead[0].Metric.Name, answer.Text)
-		answer = answerOne(worst[0])
-		answer.Details = append(answer.Details, aside)
+	return f.withTails(answer, lead[0], rest)
+}
+
+// withTails adds what percentiles and failures say. They lead where they are the worse news.
+func (f Findings) withTails(answer Answer, lead *judge.Comparison, tails []*judge.Comparison) Answer {
+	regressed, suspects := findings(tails, judge.Regressed), findings(tails, judge.Suspect)
+	worse, meanIsWorse := f.meanAnswer(tails, judge.Regressed)
+	switch {
+	case answer.Verdict == judge.Regressed && len(regressed) > 0:
+		answer.Details = append(answer.Details, fmt.Sprintf("Its %s is %s.", Subject(regressed[0]), Outcome(regressed[0])))
+		return answer
+	case answer.Verdict == judge.Regressed:
+		return answer
+	case len(regressed) > 0:
+		worse = answerOne(regressed[0])
+	case meanIsWorse:
+	case len(suspects) == 0:
+		return answer
+	case answer.Verdict == judge.Improved || answer.looksWorse:
+		answer.addNamed([]string{answerOne(suspects[0]).Text})
+		return answer
+	default:
+		worse = answerOne(suspects[0])
 	}
-	return answer
+	worse.Details = append(worse.Details, fmt.Sprintf("As for %s: %s", lead.Metric.Name, answer.Text))
+	return worse
 }
 
 // leadingDetails picks what to speak of when nothing primary was compared: I/O time, if there is any.
@@ -153,9 +184,9 @@ func leadingDetails(all []*judge.Comparison) []*judge.Comparison {
 	return all
 }
 
-// findings returns the findings with a verdict, the largest first.
+// findings returns the comparisons with a standing, the largest first.
 func findings(comparisons []*judge.Comparison, verdict judge.Verdict) []*judge.Comparison {
-	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *judge.Comparison) bool { return c.Verdict != verdict || !c.Finding })
+	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *judge.Comparison) bool { return c.Standing() != verdict })
 	slices.SortStableFunc(found, func(x, y *judge.Comparison) int { return cmp.Compare(y.Magnitude(), x.Magnitude()) })
 	return found
 }

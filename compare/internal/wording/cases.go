@@ -7,32 +7,25 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
 // tally sorts one candidate's comparisons by what can be said of them.
 type tally struct {
-	all, regressed, improved, level, open []*judge.Comparison
-	// unconfirmed counts the regressions and improvements that do not survive the adjustment.
-	unconfirmed int
+	all, regressed, improved, suspect, level, open []*judge.Comparison
 	// noun is what one comparison is called; worse and better are its directions.
 	noun, worse, better string
 	oneMetric           bool
 }
 
 func tallyOf(all []*judge.Comparison) tally {
-	t := tally{all: all, regressed: findings(all, judge.Regressed), improved: findings(all, judge.Improved),
-		noun: "case", worse: "slower", better: "faster", oneMetric: true}
+	t := tally{
+		all: all, regressed: findings(all, judge.Regressed), improved: findings(all, judge.Improved), suspect: findings(all, judge.Suspect),
+		level: findings(all, judge.NoChange), open: findings(all, judge.Inconclusive), noun: "case", worse: "slower", better: "faster", oneMetric: true,
+	}
 	for _, c := range all {
-		switch {
-		case c.Verdict == judge.NoChange:
-			t.level = append(t.level, c)
-		case c.Verdict == judge.Inconclusive:
-			t.open = append(t.open, c)
-		case !c.Finding:
-			t.unconfirmed++
-		}
 		if !c.Metric.IsSpeed() {
 			t.worse, t.better = "worse", "better"
 		}
@@ -88,10 +81,14 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 			if way == t.worse && len(t.improved) > 0 {
 				other = fmt.Sprintf(", and %s in %d", t.better, len(t.improved))
 			}
-			return fmt.Sprintf("%s is %s than %s in %s, by %s%s%s.", candidate, way, base, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(*cmp.Or(some[0].ChangePct, new(0.0))), other)
+			return fmt.Sprintf("%s is %s than %s in %s, by %s%s%s.", candidate, way, base, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(some[0].ShownPct()), other)
 		}
 		return fmt.Sprintf("%s is %s than %s in %s%s %s.", candidate, way, base, t.share(some), phrase.Agree(len(some), ":", "; at "+extreme+","), t.example(some[0]))
 	}
+	doubtful := group.Filter(all, looksWorse)
+	meanLoss, meanIsWorse := f.meanAnswer(all, judge.Regressed)
+	meanDoubt, meanIsSuspect := f.meanAnswer(all, judge.Suspect)
+	meanGain, meanIsBetter := f.meanAnswer(all, judge.Improved)
 	switch {
 	case len(t.regressed) > 0:
 		answer = Answer{Verdict: judge.Regressed, Text: lead(t.worse, t.regressed, "worst")}
@@ -102,8 +99,14 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 			}
 			answer.Details = []string{fmt.Sprintf("%s %s.", opening, t.example(t.improved[0]))}
 		}
+	case meanIsWorse:
+		answer = meanLoss
 	case len(t.improved) > 0:
 		answer = Answer{Verdict: judge.Improved, Text: lead(t.better, t.improved, "best")}
+	case meanIsBetter && len(t.level) < len(all):
+		answer = meanGain
+	case meanIsSuspect && len(doubtful) == 0:
+		answer = meanDoubt
 	case len(t.level) == len(all):
 		worst := slices.MaxFunc(all, func(x, y *judge.Comparison) int { return cmp.Compare(x.WorstCase(), y.WorstCase()) })
 		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change from %s to %s in %s", base, candidate, t.share(all))}
@@ -114,18 +117,17 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	default:
 		answer = t.unclear()
 	}
+	if answer.Verdict == judge.Improved && len(doubtful) > 0 {
+		answer.Text, answer.looksWorse = fmt.Sprintf("%s It looks %s, but that could be chance.", answer.Text, t.seems(doubtful, t.worse)), true
+	}
+	if len(t.regressed) == 0 && (!meanIsWorse || 2*len(doubtful) <= len(all)) {
+		answer.addNamed(toSettle(doubtful))
+	}
 	if rest := t.remainder(); rest != "" && answer.Verdict != judge.NoChange {
 		answer.Details = append(answer.Details, rest)
 	}
-	for _, s := range f.Summaries {
-		if s.First.Base == base && s.First.Candidate == candidate && s.First.Metric.Name == all[0].Metric.Name && t.oneMetric && s.Cases == len(all) && s.Factor == "" {
-			standing := map[judge.Verdict]string{judge.Inconclusive: ", which is inconclusive", judge.NoChange: ", within the margin"}[s.Verdict]
-			overall := move(all[0], *s.ChangePct)
-			if phrase.Percent(*s.ChangePct) == phrase.Percent(0) {
-				overall = "level"
-			}
-			answer.Details = append(answer.Details, fmt.Sprintf("The geometric mean over %s is %s%s.", unit.Plural(s.Cases, t.noun), overall, standing))
-		}
+	if !answer.ofMean {
+		answer.Details = append(answer.Details, f.meanDetails(t)...)
 	}
 	answer.addNamed(f.sweepDetails(t))
 	return answer
@@ -141,8 +143,14 @@ func (t tally) unclear() Answer {
 	if !slices.ContainsFunc(t.all, func(c *judge.Comparison) bool { return c.Method != judge.NoRatio }) {
 		return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("%s cannot be judged against %s: %s.", first.Candidate, first.Base, first.Remark)}
 	}
+	if answer, leaning := t.leaning(first.Candidate); leaning {
+		return answer
+	}
+	if !slices.ContainsFunc(t.all, func(c *judge.Comparison) bool { return c.Method != judge.History || c.CIPct == nil }) {
+		return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("%s is within the spread between nights, or the margin, in %s.", first.Candidate, t.share(t.all))}
+	}
 	if largest.Method != judge.SingleRun || largest.Magnitude() == 0 {
-		return nothingShown(first.Candidate, fmt.Sprintf("%s is shown in %s", first.Base, unit.Plural(len(t.all), t.noun)))
+		return nothingShown(first.Candidate, fmt.Sprintf("%s in %s", first.Base, unit.Plural(len(t.all), t.noun)))
 	}
 	said := claim(largest, Outcome(largest)+" than")
 	if largest.Metric.IsSpeed() {
@@ -158,29 +166,40 @@ func (t tally) unclear() Answer {
 // remainder counts the comparisons that the answer does not speak of.
 func (t tally) remainder() string {
 	var parts []string
+	if count := len(t.suspect); count > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s suspect", count, phrase.Agree(count, "is", "are")))
+	}
 	if count := len(t.level); count > 0 {
 		parts = append(parts, fmt.Sprintf("%d %s no change", count, phrase.Agree(count, "shows", "show")))
 	}
+	needed, settled := runsToSettle(t.open)
 	if count := len(t.open); count > 0 {
-		part, needed := fmt.Sprintf("%d %s inconclusive", count, phrase.Agree(count, "is", "are")), 0
-		for _, c := range t.open {
-			needed = max(needed, *cmp.Or(c.RunsNeeded, new(0)))
+		part, them := fmt.Sprintf("%d %s inconclusive", count, phrase.Agree(count, "is", "are")), phrase.Agree(count, "it", "them")
+		if settled < count {
+			them = fmt.Sprintf("%d of them", settled)
 		}
-		if needed > 0 {
-			part += fmt.Sprintf(" (%s %s runs a side would settle %s)", phrase.Agree(count, "about", "up to"), unit.Grouped(int64(needed)), phrase.Agree(count, "it", "them"))
+		if settled > 0 {
+			part += fmt.Sprintf(" (%s %s runs a side would settle %s)", phrase.Agree(settled, "about", "up to"), unit.Grouped(int64(needed)), them)
 		}
 		parts = append(parts, part)
 	}
-	if t.unconfirmed > 0 {
-		parts = append(parts, fmt.Sprintf("%d %s changed, but among so many that could be chance", t.unconfirmed, phrase.Agree(t.unconfirmed, "looks", "look")))
-	}
-	if len(parts) == 0 || len(t.open) == len(t.all) && t.open[0].RunsNeeded == nil {
+	if len(parts) == 0 || len(t.open) == len(t.all) && settled == 0 {
 		return ""
 	}
 	return fmt.Sprintf("Of the %d, %s.", len(t.all), strings.Join(parts, "; "))
 }
 
+// runsToSettle returns the most runs that any comparison needs, and how many can be settled by more runs.
+func runsToSettle(open []*judge.Comparison) (needed, settled int) {
+	for _, c := range open {
+		if c.Reason == judge.TooFewRuns {
+			needed, settled = max(needed, *c.RunsNeeded), settled+1
+		}
+	}
+	return needed, settled
+}
+
 // nothingShown is an answer that several candidates can share.
 func nothingShown(who, against string) Answer {
-	return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("No difference between %s and %s, but one is not ruled out.", who, against), unshown: against}
+	return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("It is not clear whether %s differs from %s.", who, against), unshown: against}
 }

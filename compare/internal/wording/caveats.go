@@ -53,6 +53,7 @@ func readingCaveats(notes []measure.Note) []string {
 	add("Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.", note.CurveGaps, note.MissingValues, note.MissingRun, note.FailedCommand)
 	add("Some of the runs that count may have failed; see the notes.", note.LooseErrors)
 	add("Some cases ran another statement on each side; see the notes.", note.StatementsDiffer)
+	add("The variants ran one after the other, so a drift of the machine may pass for a change.", note.NotInterleaved)
 	add("Unlike runs may have been pooled; see the notes.", note.MixedStatements, note.MixedRuns, note.RatesVary)
 	return caveats
 }

@@ -5,15 +5,16 @@ import (
 	"fmt"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
 // answerOne words a single comparison.
 func answerOne(c *judge.Comparison) Answer {
-	answer := Answer{Verdict: c.Verdict}
+	answer := Answer{Verdict: c.Verdict, looksWorse: looksWorse(c)}
 	switch {
-	case c.ChangePct == nil && c.Verdict == judge.Inconclusive && !c.LeavesZero():
+	case c.ChangePct == nil && c.Verdict == judge.Inconclusive && !c.LeavesZero() || c.Reason == judge.TooFewNights:
 		answer.Text = fmt.Sprintf("%s cannot be judged against %s: %s.", c.Candidate, c.Base, c.Remark)
 		return answer
 	case c.ChangePct == nil:
@@ -32,19 +33,25 @@ func answerOne(c *judge.Comparison) Answer {
 		what, loss = " in "+Subject(c), "change for the worse"
 	}
 	switch {
+	case c.RestsOnGap():
+		answer.Verdict, answer.Text = judge.Regressed, claim(c, move(c, *c.ClearGapPct)+" than")+" even in its best run."
+	case c.ResolvesPct != nil && isLarge(c):
+		answer.Text = seeming(c) + ", but that could be noise."
+	case c.Reason == judge.NightsVary:
+		answer.Text = fmt.Sprintf("%s, which is within the spread between nights.", claim(c, move(c, *c.ChangePct)+" than"))
+	case c.Reason == judge.TooNoisy:
+		answer.Text = fmt.Sprintf("The runs are too noisy to tell whether %s differs from %s%s.", c.Candidate, c.Base, what)
 	case c.Verdict == judge.Inconclusive:
 		why := "the points disagree"
 		if c.Method == judge.AssumedNoise {
 			why = "the declared noise leaves it open"
 		}
 		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, why))
+	case c.Standing() != c.Verdict:
+		answer.Verdict, answer.Text = judge.Inconclusive, seeming(c)+", but among so many comparisons that could be chance."
+		answer.addNamed(toSettle(group.Filter([]*judge.Comparison{c}, looksWorse)))
 	case c.Verdict != judge.NoChange:
-		answer.Text = claim(c, move(c, *c.ChangePct)+" than")
-		if !c.Finding {
-			answer.Verdict = judge.Inconclusive
-			answer.Text += ", but among so many comparisons that could be chance"
-		}
-		answer.Text += "."
+		answer.Text = claim(c, move(c, *c.ChangePct)+" than") + "."
 	case c.CIPct[0] > 0 || c.CIPct[1] < 0:
 		answer.Text = fmt.Sprintf("No change: %s, within the %s%% margin.", claim(c, move(c, *c.ChangePct)+" than"), unit.Short(c.MarginPct, 3))
 	default:

@@ -3,23 +3,63 @@ package wording
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-// Remark puts the reason for a verdict in a few words, or is empty.
+// Remark puts the reason for a comparison's standing in a few words, or is empty.
 func Remark(c *judge.Comparison) string {
 	switch {
 	case c.Gaps > 0:
 		return fmt.Sprintf("without %s where a side has no usable value", unit.Plural(c.Gaps, "point"))
 	case c.Method == judge.Shares:
 		return fmt.Sprintf("%s of all transactions, against %s", unit.Share(*c.CandidateValue/100), unit.Share(*c.BaseValue/100))
+	case c.ClearGapPct != nil:
+		return "a clear gap: even its best run is " + move(c, *c.ClearGapPct) + " than the median of " + c.Base
+	case c.Standing() != c.Verdict:
+		return couldBeChance
+	case c.Unpartnered > 0:
+		return strings.TrimSuffix("from "+RunsInWords(c)+"; "+reasonInWords(c), "; ")
 	case c.Untrimmed != nil:
 		return unit.Change(judge.ToPercent(c.Untrimmed.Difference)) + " with the trimmed runs; " + reasonInWords(c)
 	}
 	return reasonInWords(c)
+}
+
+const couldBeChance = "among so many comparisons, this could be chance"
+
+// MeanRemark is Remark for a geometric mean.
+func MeanRemark(s judge.Summary) string {
+	switch {
+	case len(s.TrimmedBase) > 0:
+		return "without the highest and the lowest fifth of the suite's runs"
+	case s.Standing() != s.Verdict:
+		return couldBeChance
+	}
+	return ""
+}
+
+// Mean writes "time of patch is 3.0% slower (between 2.5% and 3.5% slower)".
+func Mean(s judge.Summary) string {
+	mean := *s.First
+	mean.Change = s.Change
+	return fmt.Sprintf("%s of %s is %s (%s)", phrase.Subject(mean.Metric.Name, label.Only(mean.Case, label.Section)), mean.Candidate, move(&mean, *s.ChangePct), RangeInWords(&mean))
+}
+
+// resolution writes "runs vary by 30%, so 5 a side resolve only about 55%".
+func resolution(c *judge.Comparison) string {
+	if c.Method == judge.History {
+		return fmt.Sprintf("nights differ by %s, so one night resolves only about %s", phrase.Percent(c.VariationPct), phrase.Size(*c.ResolvesPct))
+	}
+	vary, some := "runs vary", fmt.Sprintf("%d a side", min(c.NBase, c.NCandidate))
+	if c.Method == judge.Interleaved {
+		vary, some = "the ratio varies", unit.Plural(c.NBase, "round")
+	}
+	return fmt.Sprintf("%s by %s, so %s resolve only about %s", vary, phrase.Percent(c.VariationPct), some, phrase.Size(*c.ResolvesPct))
 }
 
 func reasonInWords(c *judge.Comparison) string {
@@ -30,6 +70,10 @@ func reasonInWords(c *judge.Comparison) string {
 		return "it is not known which direction is better"
 	case judge.TooFewRuns:
 		return fmt.Sprintf("about %s runs a side would settle it", unit.Grouped(int64(*c.RunsNeeded)))
+	case judge.TooNoisy, judge.NightsVary:
+		return resolution(c)
+	case judge.TooFewNights:
+		return fmt.Sprintf("its history has %d of the %d nights needed", c.NBase, judge.MinNights)
 	case judge.TooFewDigits:
 		return "the figures have too few digits to tell, however many runs"
 	case judge.NoBaseRun:
@@ -40,6 +84,12 @@ func reasonInWords(c *judge.Comparison) string {
 		return "values of zero or less have no ratio"
 	case judge.FromZero, judge.ToZero:
 		return Centres(c) + " in every run, which has no ratio"
+	case judge.Collapsed:
+		runs := phrase.Agree(c.NCandidate, "its only run", "every run")
+		if c.Zeros < c.NCandidate {
+			runs = fmt.Sprintf("%d of %d runs", c.Zeros, c.NCandidate)
+		}
+		return fmt.Sprintf("%s in %s, against %s", unit.Format(0, c.Metric.Unit, 3), runs, unit.Format(*c.BaseValue, c.Metric.Unit, 3))
 	case judge.UnlessNoisy:
 		return "real unless runs vary by more than " + phrase.Percent(*c.BreakEvenPct)
 	case judge.SameBuckets:
@@ -78,6 +128,9 @@ func Outcome(c *judge.Comparison) string {
 	if c.ChangePct == nil {
 		return c.Remark
 	}
+	if c.RestsOnGap() {
+		return move(c, *c.ClearGapPct) + " even in its best run"
+	}
 	return move(c, *c.ChangePct)
 }
 
@@ -89,10 +142,28 @@ func claim(c *judge.Comparison, relation string) string {
 	return fmt.Sprintf("%s of %s is %s that of %s", Subject(c), c.Candidate, relation, c.Base)
 }
 
+// seeming writes "patch looks 12% slower than master", or the same of a metric.
+func seeming(c *judge.Comparison) string {
+	if c.Metric.IsSpeed() {
+		return fmt.Sprintf("%s looks %s than %s", c.Candidate, Outcome(c), c.Base)
+	}
+	return fmt.Sprintf("%s of %s looks %s than that of %s", Subject(c), c.Candidate, Outcome(c), c.Base)
+}
+
 // RunsInWords writes "5 runs a side".
 func RunsInWords(c *judge.Comparison) string {
 	if c.Method == judge.Paired {
 		return unit.Plural(c.NBase, "pair") + " of points"
+	}
+	if c.Method == judge.History {
+		return fmt.Sprintf("%s against %s", unit.Plural(c.NCandidate, "run"), unit.Plural(c.NBase, "night"))
+	}
+	if c.Method == judge.Interleaved {
+		rounds := unit.Plural(c.NBase, "interleaved round")
+		if c.Unpartnered > 0 {
+			rounds += fmt.Sprintf(", without %s that had no partner", unit.Plural(c.Unpartnered, "run"))
+		}
+		return rounds
 	}
 	if c.NBase == c.NCandidate {
 		return phrase.Agree(c.NBase, "one run", unit.Plural(c.NBase, "run")) + " a side"

@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,18 +23,25 @@ func (f Findings) sectionsAnswer() Answer {
 	t := tallyOf(primary)
 	t.noun = "comparison"
 	found := func(way string, some []*judge.Comparison) string {
-		return fmt.Sprintf("The change is %s in %s, by %s%s.", way, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(*cmp.Or(some[0].ChangePct, new(0.0))))
+		return fmt.Sprintf("The change is %s in %s, by %s%s.", way, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(some[0].ShownPct()))
 	}
-	answer := Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("No difference is shown in %s, but one is not ruled out.", unit.Plural(len(primary), t.noun))}
+	answer := Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("It is not clear whether anything changed in %s.", unit.Plural(len(primary), t.noun))}
+	meanLoss, meanIsWorse := f.meanAnswer(primary, judge.Regressed)
 	switch {
 	case len(t.regressed) > 0:
 		answer = Answer{Verdict: judge.Regressed, Text: found(t.worse, t.regressed)}
+	case meanIsWorse:
+		answer = meanLoss
 	case len(t.improved) > 0:
 		answer = Answer{Verdict: judge.Improved, Text: found(t.better, t.improved)}
 	case len(t.level) == len(primary):
 		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change in %s.", t.share(primary))}
 	case !slices.ContainsFunc(primary, func(c *judge.Comparison) bool { return c.Method != judge.SingleRun }):
 		return t.unclear()
+	default:
+		if leaning, found := t.leaning("The change"); found {
+			answer = leaning
+		}
 	}
 	sections := group.By(shown, func(c *judge.Comparison) string { return c.Case[label.Section] })
 	for _, section := range sections[:min(len(sections), maxSections)] {
@@ -52,7 +58,9 @@ func (f Findings) sectionSentence(section []*judge.Comparison) string {
 	if len(candidates) < len(section) { // several cases each
 		return strings.Join(group.Map(candidates, func(all []*judge.Comparison) string { return f.casesAnswer(all).Text }), " ")
 	}
-	alike := group.By(section, func(c *judge.Comparison) string { return fmt.Sprint(c.Control, c.Verdict, c.CIPct == nil) })
+	alike := group.By(section, func(c *judge.Comparison) string {
+		return fmt.Sprint(c.Control, c.Verdict, c.Standing(), c.CIPct == nil)
+	})
 	return strings.Join(group.Map(alike, alikeInWords), "; ") + "."
 }
 
@@ -68,12 +76,14 @@ func alikeInWords(alike []*judge.Comparison) string {
 		return each(func(c *judge.Comparison) string { return c.Candidate + " is " + Outcome(c) }) + ", from " + RunsInWords(first)
 	case first.Verdict == judge.NoChange:
 		return "no change with " + each(func(c *judge.Comparison) string { return c.Candidate + " (" + Outcome(c) + ")" })
+	case first.Standing() == judge.Regressed:
+	case first.Standing() != first.Verdict:
+		return each(func(c *judge.Comparison) string { return c.Candidate + " looks " + Outcome(c) }) + ", which could be chance"
 	case first.Verdict == judge.Inconclusive:
-		needed := slices.Max(group.Map(alike, func(c *judge.Comparison) int { return *cmp.Or(c.RunsNeeded, new(0)) }))
-		if needed == 0 {
-			return "inconclusive"
+		if needed, settled := runsToSettle(alike); settled == len(alike) {
+			return fmt.Sprintf("too noisy to tell; about %s runs a side would settle it", unit.Grouped(int64(needed)))
 		}
-		return fmt.Sprintf("too noisy to tell; about %s runs a side would settle it", unit.Grouped(int64(needed)))
+		return "inconclusive"
 	}
 	return each(func(c *judge.Comparison) string { return c.Candidate + " is " + Outcome(c) })
 }

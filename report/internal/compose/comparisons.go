@@ -64,9 +64,11 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 	loss := func(x compare.Comparison) float64 {
 		change := worse(x, math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100))
 		switch {
-		case x.Verdict == compare.Regressed && x.Finding:
+		case x.Standing() == compare.Regressed && x.Method == compare.NoRatio: // it fell to zero
+			return 3000
+		case x.Standing() == compare.Regressed:
 			return 2000 + change
-		case x.Verdict == compare.Regressed:
+		case x.Standing() == compare.Suspect:
 			return 1000 + change
 		case len(comparisons) > briefRows:
 			return change
@@ -93,16 +95,17 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 		if mixed {
 			row.Cells[0] = doc.Cell{Text: fmt.Sprintf("%s, against %s: %s", strings.ReplaceAll(row.Cells[0].Text, ": ", ", "), x.Base, x.Candidate), Variant: x.Candidate}
 		}
-		if x.RunsNeeded != nil && x.Method != compare.Trimmed && (!x.Primary || len(pair) > 4 && c.Series[x.BaseSeries[0]].Derived) {
+		if x.RunsNeeded != nil && len(x.TrimmedRuns) == 0 && x.ClearGapPct == nil && (!x.Primary || len(pair) > 4 && c.Series[x.BaseSeries[0]].Derived) {
 			row.Remark = "" // a page has a column for it
+		}
+		if x.ResolvesPct != nil && x.ClearGapPct == nil && len(x.TrimmedRuns) == 0 {
+			row.Remark = "" // the answer says it once
 		}
 		switch {
 		case x.Accepted != "":
 			row.Remark = "accepted: " + x.Accepted
 		case x.Ignored:
 			row.Remark = "ignored by a rule"
-		case x.Primary && standing(x) != x.Verdict:
-			row.Remark = "among so many comparisons, this could be chance"
 		case x.MarginPct != c.MarginPct:
 			row.Remark = joined("; ", row.Remark, "its margin is "+unit.Short(x.MarginPct, 3)+"%")
 		}
@@ -138,7 +141,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 		return cell
 	}
 	adjusted, needed := pValue(x.PAdjusted), words(unknown)
-	if x.RunsNeeded != nil {
+	if x.RunsNeeded != nil && x.ResolvesPct == nil {
 		needed = count(int64(*x.RunsNeeded))
 	}
 	if x.P != nil && x.PAdjusted != nil && len(c.primary) == 1 && x.Primary {
@@ -147,7 +150,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 	return doc.Row{
 		Cells: slices.Concat(
 			[]doc.Cell{words(named(x.Case, withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
-			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, needed, verdictCell(x.Verdict)},
+			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, needed, verdictCell(x.Standing())},
 		),
 		Remark: x.Remark, Notes: c.notes.about(base, candidate),
 	}
@@ -211,7 +214,7 @@ func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
 	if nameCandidate {
 		name += ": " + s.Candidate
 	}
-	return doc.Row{Total: true, Cells: slices.Concat(
-		[]doc.Cell{words(name), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, blank, verdictCell(s.Verdict)},
+	return doc.Row{Total: true, Remark: s.Remark, Cells: slices.Concat(
+		[]doc.Cell{words(name), blank, blank}, changeCells(s.Change), []doc.Cell{blank, blank, blank, blank, verdictCell(s.Standing())},
 	)}
 }

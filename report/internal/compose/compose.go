@@ -40,7 +40,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 		first, second = second, first
 	}
 	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.noteSection(),
-		c.allComparisons(), c.runs(), c.details(),
+		c.allComparisons(), c.runs(), c.rounds(), c.details(),
 		first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
 	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
 	return d
@@ -76,6 +76,6 @@ func (c *composer) title() string {
 
 func toneOf(verdict compare.Verdict) doc.Tone {
 	return map[compare.Verdict]doc.Tone{
-		compare.Regressed: doc.Bad, compare.Improved: doc.Good, compare.NoChange: doc.Level, compare.Inconclusive: doc.Unsure,
+		compare.Regressed: doc.Bad, compare.Improved: doc.Good, compare.NoChange: doc.Level, compare.Inconclusive: doc.Unsure, compare.Suspect: doc.Unsure,
 	}[verdict]
 }

@@ -182,7 +182,7 @@ func (p *plotter) curves(panel []int) []doc.PanelCurve {
 func (p *plotter) step(index int) doc.Step {
 	series := p.Series[index]
 	step := doc.Step{X: p.position[series.Labels[p.Sweep.X]]}
-	for _, run := range spread(series.Runs) {
+	for _, run := range spread(series.Runs, func(run measure.Sample) float64 { return run.Value }) {
 		if run.Excluded != "" || isOpen(run) {
 			step.Missing++
 		} else {
@@ -206,17 +206,17 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 		comparisons = comparisons[at : at+1]
 	}
 	weight := func(x compare.Comparison) [2]float64 {
-		return [2]float64{map[compare.Verdict]float64{compare.Regressed: 2, compare.Improved: 1}[standing(x)], math.Abs(math.Log1p(*x.ChangePct / 100))}
+		return [2]float64{map[compare.Verdict]float64{compare.Regressed: 3, compare.Suspect: 2, compare.Improved: 1}[x.Standing()], math.Abs(math.Log1p(*x.ChangePct / 100))}
 	}
 	x := slices.MaxFunc(comparisons, func(p, q compare.Comparison) int {
 		return cmp.Or(cmp.Compare(weight(p)[0], weight(q)[0]), cmp.Compare(weight(p)[1], weight(q)[1]))
 	})
-	change := &doc.PanelChange{Pct: *x.ChangePct, Text: unit.Change(*x.ChangePct), Tone: toneOf(standing(x))}
+	change := &doc.PanelChange{Pct: *x.ChangePct, Text: unit.Change(*x.ChangePct), Tone: toneOf(x.Standing())}
 	change.Detail = change.Text
 	if x.CIPct != nil {
 		change.Detail += " " + intervalText(*x.CIPct)
 	}
-	change.Detail += ", " + string(standing(x))
+	change.Detail += ", " + string(x.Standing())
 	if x.Worst != nil {
 		change.Detail += fmt.Sprintf("; worst stretch %s at %s=%s..%s", unit.Change(x.Worst.ChangePct), xName, x.Worst.From, x.Worst.To)
 	} else {

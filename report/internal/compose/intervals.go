@@ -22,7 +22,7 @@ func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Int
 			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
 		}
 		row := doc.Interval{
-			Label: named(name, x.Metric), Change: *x.ChangePct, Tone: toneOf(x.Verdict), Verdict: string(x.Verdict),
+			Label: named(name, x.Metric), Change: *x.ChangePct, Tone: toneOf(x.Standing()), Verdict: string(x.Standing()),
 			Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
 		}
 		if x.CIPct != nil {
@@ -50,6 +50,6 @@ func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block 
 			},
 		}}},
 		{Only: doc.Page, Paragraph: "Each bar is a 95% interval. One that lies wholly inside the shaded margin of " + margin +
-			" is no change; any other that is clear of zero is a regression or an improvement."},
+			" is no change; any other that is clear of zero is a regression or an improvement, unless among so many it could be chance."},
 	}
 }

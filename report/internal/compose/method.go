@@ -10,7 +10,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -40,24 +39,7 @@ func (c *composer) method() doc.Section {
 	if groups := c.grouping(); len(groups) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{List: groups})
 	}
-	if len(c.Comparisons) > 0 {
-		margin, test := unit.Short(c.MarginPct, 3)+"%", "Welch's t test"
-		if c.hasCurves() {
-			test = "A paired t test along each curve,"
-			section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "A curve is judged as a whole, by a paired t test " +
-				"on the logarithms of its ratios to the baseline at each " + c.Sweep.X + ". A repeated point is also judged by itself, as follows."})
-		}
-		brief := test + " on the logarithms of whole runs; margin " + margin + "."
-		if !slices.ContainsFunc(c.Comparisons, func(x compare.Comparison) bool { return x.CIPct != nil }) {
-			brief = "No test was made, since no comparison has repeated runs on both sides."
-		}
-		section.Blocks = append(section.Blocks,
-			doc.Block{Only: doc.Brief, Paragraph: brief},
-			doc.Block{Only: doc.Page, Paragraph: "A whole run is the unit of evidence. The figures are geometric means, and each interval comes from " +
-				"Welch's t test on logarithms; where a few runs lie far out, from Yuen's trimmed test. The margin, the largest change that counts " +
-				"as none, is " + margin + ". The adjusted p allows for the number of comparisons, and decides which of them the answer counts. " +
-				"No test can tell a drift of the machine from a change, unless the variants' runs were interleaved."})
-	}
+	section.Blocks = append(section.Blocks, c.tests()...)
 	if c.options.Command != "" {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Code: c.options.Command})
 	}

@@ -1,8 +1,6 @@
 package compose
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -14,9 +12,6 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
-
-// maxMarks is the most runs that one strip draws.
-const maxMarks = 300
 
 // results are the descriptions of the primary series that were read, not derived.
 func (c *composer) results() []compare.Description {
@@ -67,14 +62,24 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool { return c.Series[d.Series].Role == measure.Primary })
-	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run
-		section.Blocks = fitToMedium(c.excludedTable(), doc.Everywhere)
+	cases := group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
+	var charts, read []doc.Chart
+	trimmed := c.trimmedRuns()
+	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run, but does not show which were trimmed
+		for _, same := range cases {
+			if slices.ContainsFunc(same, func(d compare.Description) bool { return trimmed[d.Series] != nil }) {
+				charts = append(charts, c.stripChart(same, trimmed))
+			}
+		}
+		if len(charts) > 0 {
+			section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: "These are the cases with trimmed runs. " + c.stripKey(charts)})
+		}
+		section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
 		return section
 	}
-	var charts, read []doc.Chart
-	for _, same := range group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) }) {
+	for _, same := range cases {
 		if slices.ContainsFunc(same, func(d compare.Description) bool { return len(c.Series[d.Series].Runs) > 1 }) {
-			charts = append(charts, c.stripChart(same))
+			charts = append(charts, c.stripChart(same, trimmed))
 			if !c.Series[same[0].Series].Derived {
 				read = append(read, charts[len(charts)-1])
 			}
@@ -84,7 +89,7 @@ func (c *composer) runs() doc.Section {
 		if len(read) == 0 {
 			read = charts
 		}
-		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey()},
+		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey(charts)},
 			doc.Block{Only: doc.Brief, Charts: read[:min(len(read), 3)]})
 	}
 	if len(c.Comparisons) > 0 {
@@ -100,59 +105,6 @@ func (c *composer) runs() doc.Section {
 	}
 	section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
 	return section
-}
-
-func (c *composer) stripKey() string {
-	key := "Each point is one run, and the tick is their plain mean."
-	if len(c.Comparisons) > 0 {
-		key += " Comparisons use geometric means."
-	}
-	if len(c.excludedTable().Rows) > 0 {
-		key += " A hollow point was left out of the statistics."
-	}
-	return key
-}
-
-func (c *composer) stripChart(same []compare.Description) doc.Chart {
-	order := func(d compare.Description) int {
-		return slices.IndexFunc(c.Variants, func(v measure.Variant) bool { return v.Name == c.Series[d.Series].Labels[label.Variant] })
-	}
-	slices.SortStableFunc(same, func(x, y compare.Description) int { return order(x) - order(y) })
-	first := c.Series[same[0].Series]
-	scale := unit.ScaleFor(first.Unit, same[0].Mean)
-	strips := &doc.Strips{Axis: doc.Axis{Title: withUnit(first.Metric, scale)}}
-	chart := doc.Chart{Title: named(same[0].Case, withUnit(first.Metric, scale)), Strips: strips}
-	for _, d := range same {
-		series := c.Series[d.Series]
-		variant := series.Labels[label.Variant]
-		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor)}
-		for _, sample := range spread(group.Filter(series.Runs, func(s measure.Sample) bool { return s.Excluded != sets.Missing })) {
-			strip.Runs = append(strip.Runs, doc.Mark{
-				Value: sample.Value / scale.Factor, Hollow: sample.Excluded != "",
-				Detail: joined(", ", unit.Format(sample.Value, series.Unit, 6), phrase.Place(sample.Origin), sample.Excluded),
-			})
-		}
-		if len(strip.Runs) < len(series.Runs) { // thinned, or some gave no value
-			strip.Label += fmt.Sprintf(" (%d of %d)", len(strip.Runs), len(series.Runs))
-		}
-		strips.Rows = append(strips.Rows, strip)
-		chart.Alt = joined(" ", chart.Alt, fmt.Sprintf("%s: %s from %s to %s.", cmp.Or(variant, "In all"), unit.Plural(d.N, "run"),
-			unit.Format(d.Min, series.Unit, 4), unit.Format(d.Max, series.Unit, 4)))
-	}
-	return chart
-}
-
-// spread thins many runs to evenly spaced ranks, the lowest and the highest among them.
-func spread(samples []measure.Sample) []measure.Sample {
-	if len(samples) <= maxMarks {
-		return samples
-	}
-	sorted := slices.SortedStableFunc(slices.Values(samples), func(x, y measure.Sample) int { return cmp.Compare(x.Value, y.Value) })
-	thinned := make([]measure.Sample, maxMarks)
-	for i := range thinned {
-		thinned[i] = sorted[i*(len(sorted)-1)/(maxMarks-1)]
-	}
-	return thinned
 }
 
 func (c *composer) excludedTable() *doc.Table {

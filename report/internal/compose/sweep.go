@@ -21,18 +21,18 @@ func (c *composer) hasCurves() bool {
 	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool { return x.Method == compare.Paired })
 }
 
-// standing is a comparison's verdict once the number of comparisons is allowed for.
-func standing(x compare.Comparison) compare.Verdict {
-	if (x.Verdict == compare.Regressed || x.Verdict == compare.Improved) && !x.Finding {
-		return compare.Inconclusive
-	}
-	return x.Verdict
-}
-
 // tallies stands in for the first table of a long sweep: a row for each candidate.
 func (c *composer) tallies() doc.Section {
-	verdicts := []compare.Verdict{compare.Regressed, compare.Improved, compare.NoChange, compare.Inconclusive}
-	table := &doc.Table{Columns: append([]doc.Column{{Title: "against " + c.primary[0].Base}}, numeric("regressed", "improved", "no change", "unclear", "geomean")...)}
+	verdicts := []compare.Verdict{compare.Regressed, compare.Suspect, compare.Improved, compare.NoChange, compare.Inconclusive}
+	explanation := "A change counts only if its p, adjusted for their number, is small enough"
+	if slices.ContainsFunc(c.primary, func(x compare.Comparison) bool { return x.Standing() == compare.Suspect }) {
+		explanation += "; any other loss is suspect"
+	} else {
+		verdicts = slices.Delete(verdicts, 1, 2)
+	}
+	columns := numeric(append(group.Map(verdicts, func(v compare.Verdict) string { return string(v) }), "geomean")...)
+	columns[len(verdicts)-1].Short = "unclear"
+	table := &doc.Table{Columns: append([]doc.Column{{Title: "against " + c.primary[0].Base}}, columns...)}
 	metrics := len(group.By(c.primary, func(x compare.Comparison) string { return x.Metric }))
 	for _, same := range group.By(c.primary, func(x compare.Comparison) [2]string { return [2]string{x.Metric, x.Candidate} }) {
 		cells := []doc.Cell{variantCell(same[0].Candidate)}
@@ -40,7 +40,7 @@ func (c *composer) tallies() doc.Section {
 			cells[0].Text = same[0].Metric + ": " + same[0].Candidate
 		}
 		for _, verdict := range verdicts {
-			cells = append(cells, count(int64(len(group.Filter(same, func(x compare.Comparison) bool { return standing(x) == verdict })))))
+			cells = append(cells, count(int64(len(group.Filter(same, func(x compare.Comparison) bool { return x.Standing() == verdict })))))
 		}
 		table.Rows = append(table.Rows, doc.Row{Cells: append(cells, c.meanCell(same[0], "", ""))})
 	}
@@ -52,7 +52,7 @@ func (c *composer) tallies() doc.Section {
 		}
 	}
 	return doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true, Blocks: append(fitToMedium(table, doc.Everywhere), doc.Block{
-		Paragraph: "These count " + noun + ". A regression or an improvement counts only if its p, adjusted for their number, is small enough.",
+		Paragraph: "These count " + noun + ". " + explanation + ".",
 	})}
 }
 
@@ -61,8 +61,8 @@ func (c *composer) meanCell(x compare.Comparison, factor, value string) doc.Cell
 	for _, s := range c.Summaries {
 		if s.Metric == x.Metric && s.Candidate == x.Candidate && s.Factor == factor && s.Value == value {
 			cell := number(unit.Change(*s.ChangePct), *s.ChangePct)
-			if s.Verdict == compare.Regressed || s.Verdict == compare.Improved {
-				cell.Tone = toneOf(s.Verdict)
+			if standing := s.Standing(); standing == compare.Regressed || standing == compare.Improved {
+				cell.Tone = toneOf(standing)
 			}
 			return cell
 		}
@@ -168,7 +168,7 @@ func spotTable(caption string, spots []spot) *doc.Table {
 	for _, s := range spots {
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate},
-			quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit), number(unit.Change(s.change), s.change), verdictCell(standing(s.Comparison)),
+			quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit), number(unit.Change(s.change), s.change), verdictCell(s.Standing()),
 		}})
 	}
 	return table

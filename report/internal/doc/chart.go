@@ -51,6 +51,8 @@ type Interval struct {
 type Strips struct {
 	Axis Axis
 	Rows []Strip
+	// Hollow says what was done to the runs whose marks are hollow, as in "trimmed by the test".
+	Hollow []string
 }
 
 // Strip is the runs of one variant, in the order in which they were made.

@@ -67,6 +67,9 @@ func (p *printer) strips(s *doc.Strips) {
 	decimals := min(unit.Decimals(high-low, 2), unit.Decimals(high, 6))
 	left, right := unit.Fixed(low, decimals), unit.Fixed(high, decimals)
 	p.line(strings.Repeat(" ", names+4) + left + pad(right, columns-len(left), true))
+	if len(s.Hollow) > 0 {
+		p.paragraph(gap, gap, "x: "+strings.Join(s.Hollow, " or "))
+	}
 }
 
 func (p *printer) histogram(h *doc.Histogram) {

@@ -1,0 +1,111 @@
+package judge
+
+import (
+	"math"
+
+	"github.com/pgverdict/pgverdict/compare/internal/turns"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// picked is some of a series' runs, in the order in which a test takes them.
+type picked struct {
+	all []measure.Sample
+	at  []int
+}
+
+func counted(all []measure.Sample) picked {
+	p := picked{all: all}
+	for i, run := range all {
+		if run.Excluded == "" {
+			p.at = append(p.at, i)
+		}
+	}
+	return p
+}
+
+func (p picked) runs() sets.Runs {
+	return group.Map(p.at, func(i int) measure.Sample { return p.all[i] })
+}
+
+// inSeries turns a test's indexes into those of the series.
+func (p picked) inSeries(tested []int) []int {
+	return group.Map(tested, func(i int) int { return p.at[i] })
+}
+
+// sides are the runs that count, and what is known of how they were made.
+type sides struct {
+	base, candidate picked
+	turns           turns.Turns
+	boundsOnly      bool
+	// nights says that each run of the baseline is a night of a history.
+	nights bool
+}
+
+// bySpread judges repeated runs, round by round if that is much the sharper test.
+func (t Terms) bySpread(s sides) Judgement {
+	base, candidate := s.base, s.candidate
+	before, after := picked{base.all, s.turns.Base}, picked{candidate.all, s.turns.Candidate}
+	if len(before.at) == len(base.at) && len(after.at) == len(candidate.at) {
+		base, candidate = before, after // a whole suite may gain from the rounds, though this case does not
+	}
+	test := stat.Robust(sideOf(base.runs()), sideOf(candidate.runs()))
+	if len(before.at) > 0 {
+		if paired, sharper := stat.InRounds(sideOf(before.runs()), sideOf(after.runs()), test); sharper {
+			test, base, candidate = paired, before, after
+		}
+	}
+	j := t.byTest(test, max(sideOf(base.runs()).Resolution, sideOf(candidate.runs()).Resolution))
+	j.TrimmedBase, j.TrimmedCandidate = base.inSeries(test.TrimmedBase), candidate.inSeries(test.TrimmedCandidate)
+	// Neither rounding nor the error of an estimate from buckets averages out over cases.
+	if !test.Coarse && base.all[0].Bounds == nil {
+		j.steadied = test.Steadied
+	}
+	return j
+}
+
+// byTest applies the verdict rule and its exceptions. step is that of the last printed digit.
+func (t Terms) byTest(test stat.Test, step float64) Judgement {
+	j := t.conclude(Welch, test.Base, test.Candidate, test.Interval)
+	if test.Paired {
+		j.Method = Interleaved
+	} else if test.Untrimmed != nil {
+		j.Method = Trimmed
+	}
+	if plain := test.Untrimmed; plain != nil && j.Verdict == NoChange && math.Abs(plain.Difference) >= t.Margin() {
+		j.Verdict, j.Untrimmed, test = Inconclusive, &plain.Interval, *plain
+	}
+	if j.Verdict != NoChange && test.Coarse && math.Abs(test.Candidate-test.Base) <= step*(1+1e-6) {
+		j.Verdict = Inconclusive // 0.020 against 0.021 may be 0.02049 against 0.02051
+	}
+	switch {
+	case j.Verdict != Inconclusive:
+	case t.Better == measure.Neither:
+		j.Reason = NoDirection
+	case test.Coarse:
+		j.Reason = TooFewDigits
+	default:
+		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin()))
+		if t.isBeyondReach(test, *j.RunsNeeded) {
+			j.Reason, j.ResolvesPct, j.VariationPct = TooNoisy, new(ToPercent(test.Reach())), 100*test.Variation()
+		}
+	}
+	return j
+}
+
+// isBeyondReach reports a number of runs that is no advice. It takes the measured
+// change for real, which a wide interval does not bear out, or nobody would make so many.
+func (t Terms) isBeyondReach(test stat.Test, needed int) bool {
+	const widestInMargins, mostRuns = 3, 100
+	return test.Reach() > widestInMargins*t.Margin() || needed > max(mostRuns, 4*len(test.Steadied[0]))
+}
+
+// wouldSettle reports whether pairing by position would give runs of unknown order a verdict.
+// It always would where both sides were sorted before they were saved.
+func (t Terms) wouldSettle(s sides) bool {
+	s.turns = turns.ByPosition(turns.Unknown, s.base.all, s.candidate.all)
+	return len(s.turns.Base) > 0 && (!turns.IsSorted(s.base.runs().Values()) || !turns.IsSorted(s.candidate.runs().Values())) &&
+		t.bySpread(s).Verdict != Inconclusive
+}

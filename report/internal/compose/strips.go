@@ -1,0 +1,111 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// maxMarks is the most runs that one strip draws.
+const maxMarks = 300
+
+// trimmedRuns has, for each series, the runs that the test of a primary comparison set aside.
+func (c *composer) trimmedRuns() map[int][]int {
+	trimmed := map[int][]int{}
+	for _, x := range group.Filter(c.primary, func(x compare.Comparison) bool { return len(x.TrimmedRuns) > 0 }) {
+		trimmed[x.BaseSeries[0]] = append(trimmed[x.BaseSeries[0]], x.TrimmedBase...)
+		trimmed[x.CandidateSeries[0]] = append(trimmed[x.CandidateSeries[0]], x.TrimmedCandidate...)
+	}
+	return trimmed
+}
+
+func (c *composer) stripKey(charts []doc.Chart) string {
+	key := "Each point is one run, and the tick is their plain mean."
+	if len(c.Comparisons) > 0 {
+		key += " Comparisons use geometric means."
+	}
+	var hollow []string
+	for _, chart := range charts {
+		hollow = append(hollow, chart.Strips.Hollow...)
+	}
+	if len(hollow) > 0 {
+		key += " A hollow point was " + strings.Join(group.Unique(hollow), " or ") + "."
+	}
+	return key
+}
+
+// marksOf has a point for each run that has a value, and says why some are hollow.
+func marksOf(series measure.Series, trimmed []int, scale unit.Scale) (marks []doc.Mark, hollow []string) {
+	var drawn []int
+	for i, run := range series.Runs {
+		if run.Excluded != sets.Missing {
+			drawn = append(drawn, i)
+		}
+	}
+	for _, i := range spread(drawn, func(i int) float64 { return series.Runs[i].Value }) {
+		run, why := series.Runs[i], series.Runs[i].Excluded
+		if why != "" {
+			hollow = append(hollow, leftOut)
+		} else if slices.Contains(trimmed, i) {
+			why, hollow = trimmedBy, append(hollow, trimmedBy)
+		}
+		marks = append(marks, doc.Mark{
+			Value: run.Value / scale.Factor, Hollow: why != "", Detail: joined(", ", unit.Format(run.Value, series.Unit, 6), phrase.Place(run.Origin), why),
+		})
+	}
+	return marks, hollow
+}
+
+func (c *composer) stripChart(same []compare.Description, trimmed map[int][]int) doc.Chart {
+	order := func(d compare.Description) int {
+		return slices.IndexFunc(c.Variants, func(v measure.Variant) bool { return v.Name == c.Series[d.Series].Labels[label.Variant] })
+	}
+	slices.SortStableFunc(same, func(x, y compare.Description) int { return order(x) - order(y) })
+	first := c.Series[same[0].Series]
+	scale := unit.ScaleFor(first.Unit, same[0].Mean)
+	strips := &doc.Strips{Axis: doc.Axis{Title: withUnit(first.Metric, scale)}}
+	chart := doc.Chart{Title: named(same[0].Case, withUnit(first.Metric, scale)), Strips: strips}
+	for _, d := range same {
+		series := c.Series[d.Series]
+		variant := series.Labels[label.Variant]
+		marks, hollow := marksOf(series, trimmed[d.Series], scale)
+		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor), Runs: marks}
+		strips.Hollow = group.Unique(append(strips.Hollow, hollow...))
+		if len(strip.Runs) < len(series.Runs) { // thinned, or some gave no value
+			strip.Label += fmt.Sprintf(" (%d of %d)", len(strip.Runs), len(series.Runs))
+		}
+		strips.Rows = append(strips.Rows, strip)
+		chart.Alt = joined(" ", chart.Alt, fmt.Sprintf("%s: %s from %s to %s.", cmp.Or(variant, "In all"), unit.Plural(d.N, "run"),
+			unit.Format(d.Min, series.Unit, 4), unit.Format(d.Max, series.Unit, 4)))
+	}
+	return chart
+}
+
+// spread thins many runs to evenly spaced ranks, the lowest and the highest among them.
+func spread[Run any](runs []Run, value func(Run) float64) []Run {
+	if len(runs) <= maxMarks {
+		return runs
+	}
+	sorted := slices.SortedStableFunc(slices.Values(runs), func(x, y Run) int { return cmp.Compare(value(x), value(y)) })
+	thinned := make([]Run, maxMarks)
+	for i := range thinned {
+		thinned[i] = sorted[i*(len(sorted)-1)/(maxMarks-1)]
+	}
+	return thinned
+}
+
+// The reasons for a hollow mark.
+const (
+	leftOut   = "left out of the statistics"
+	trimmedBy = "trimmed by the test"
+)
