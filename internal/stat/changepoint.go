@@ -1,7 +1,6 @@
 package stat
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -12,7 +11,10 @@ const (
 	// MinHistory is the fewest points in which a change can be found.
 	MinHistory  = 2 * minPiece
 	changeLevel = 0.05
-	maxLagOne   = 0.9
+	// shortestPart is the fewest points in a part of a stretch that is searched by itself.
+	shortestPart = 20
+	// partPenalty multiplies the p of a part. By simulation, it keeps the parts from adding false alarms where noise carries over.
+	partPenalty = 100
 )
 
 // Cut is a place where a history changes its level.
@@ -23,128 +25,87 @@ type Cut struct {
 	P float64
 }
 
-// ChangePoints cuts a history of logarithms into level stretches, and returns
-// the cuts in order. It ignores steps of less than half the margin.
+// ChangePoints cuts a history of logarithms into level stretches of at least
+// five points, and returns the cuts in order. It ignores steps of less than half the margin.
 func ChangePoints(logs []float64, margin float64) []Cut {
-	var cuts []Cut
-	for pending := [][2]int{{0, len(logs)}}; len(pending) > 0; pending = pending[1:] {
-		start, end := pending[0][0], pending[0][1]
-		w, found := strongestChange(logs[start:end], margin)
-		if !found {
-			continue
+	h := history{logs: logs, margin: margin, jump: leastJump(logs, margin)}
+	h.carry = carryOver(logs, h.jump)
+	cuts := h.jumps()
+	var pending []stretch
+	for i := range len(cuts) + 1 {
+		pending = append(pending, h.between(cuts, i-1, i))
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		rest := pending[0]
+		for _, cut := range h.search(rest) {
+			cuts, pending = append(cuts, cut), append(pending, stretch{rest.start, cut.At})
+			rest.start = cut.At
 		}
-		from, to := start+w.from, start+w.to
-		cuts, pending = append(cuts, Cut{from, w.p}), append(pending, [2]int{start, from}, [2]int{from, to})
-		if to < end {
-			cuts, pending = append(cuts, Cut{to, w.p}), append(pending, [2]int{to, end})
+		if rest != pending[0] {
+			pending = append(pending, rest)
 		}
 	}
 	slices.SortFunc(cuts, func(x, y Cut) int { return x.At - y.At })
-	return cuts
+	return h.settle(cuts)
 }
 
-// window is the points from one index up to another, set against the rest.
-type window struct {
-	from, to int
-	t, p     float64
+// history is what the search for changes works on. Its figures are logarithms.
+type history struct {
+	logs []float64
+	// jump is the least gap between neighbouring groups of points that noise does not explain.
+	margin, jump float64
+	// carry is the lag-1 autocorrelation of the noise, which a short part is too short to show.
+	carry float64
 }
 
-func strongestChange(logs []float64, margin float64) (best window, found bool) {
-	n := len(logs)
-	if n < MinHistory {
-		return best, false
+// stretch is the points from one index up to another.
+type stretch struct{ start, end int }
+
+// between is the stretch from one cut to another. The history's ends stand in for cuts beyond the list.
+func (h history) between(cuts []Cut, first, last int) stretch {
+	s := stretch{0, len(h.logs)}
+	if first >= 0 {
+		s.start = cuts[first].At
 	}
-	ranks := centredRanks(logs)
-	sums := make([]float64, n+1)
-	for i, rank := range ranks {
-		sums[i+1] = sums[i] + rank
+	if last < len(cuts) {
+		s.end = cuts[last].At
 	}
-	for _, family := range []func([]float64) (window, int){bestSplit, bestInnerWindow} {
-		w, candidates := family(sums)
-		if w.to == 0 {
-			continue
+	return s
+}
+
+// search returns the one or two cuts of the strongest change in a stretch.
+// Steps that recur pass for noise that carries over, and so hide each other.
+// Where the whole shows nothing, it tries ever shorter parts, which hold fewer steps.
+func (h history) search(whole stretch) []Cut {
+	n := whole.end - whole.start
+	for pieces := 1; pieces == 1 || n/pieces >= shortestPart; pieces *= 2 {
+		// Each part overlaps its neighbours by half, so that no step lies only at edges.
+		parts, tries, leastCarry := 2*pieces-1, 1.0, 0.0
+		if pieces > 1 {
+			tries, leastCarry = float64(parts)*partPenalty, h.carry
 		}
-		w.t = dampedT(ranks, w)
-		w.p = 2 * float64(candidates) * twoSidedP(w.t, float64(n-2))
-		step := Median(logs[w.from:w.to]) - Median(slices.Concat(logs[:w.from], logs[w.to:]))
-		// In a long history both p can be too small to tell apart.
-		if w.p <= changeLevel && math.Abs(step) >= margin/2 && (!found || w.p < best.p || w.p == best.p && w.t > best.t) {
-			best, found = w, true
-		}
-	}
-	return best, found
-}
-
-// centredRanks have a mean of zero. Ties share their mean rank.
-func centredRanks(values []float64) []float64 {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
-	ranks := make([]float64, len(values))
-	for first, end := 0, 0; first < len(order); first = end {
-		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
-			end++
-		}
-		for _, i := range order[first:end] {
-			ranks[i] = float64(first+end-len(values)) / 2
-		}
-	}
-	return ranks
-}
-
-// explained orders windows as their pooled |t| does, since the total sum of squares is fixed.
-func explained(sum float64, length, n int) float64 {
-	return sum * sum / (float64(length) * float64(n-length))
-}
-
-func bestSplit(sums []float64) (best window, candidates int) {
-	n, most := len(sums)-1, 0.0
-	for from := minPiece; from <= n-minPiece; from++ {
-		if score := explained(sums[from], from, n); score > most {
-			best, most = window{from: from, to: n}, score
-		}
-		candidates++
-	}
-	return best, candidates
-}
-
-func bestInnerWindow(sums []float64) (best window, candidates int) {
-	n, most := len(sums)-1, 0.0
-	for length := minPiece; length <= n-2*minPiece; length++ {
-		at, largest := 0, 0.0
-		for from := minPiece; from+length <= n-minPiece; from++ {
-			if sum := math.Abs(sums[from+length] - sums[from]); sum > largest {
-				at, largest = from, sum
+		best, in := window{p: math.Inf(1)}, stretch{}
+		for i := range parts {
+			part := stretch{whole.start + i*n/(2*pieces), whole.start + (i+2)*n/(2*pieces)}
+			if w, found := strongestChange(h.logs[part.start:part.end], h.margin, leastCarry); found && w.p < best.p {
+				best, in = w, part
 			}
-			candidates++
 		}
-		if score := explained(largest, length, n); score > most {
-			best, most = window{from: at, to: at + length}, score
+		if p := best.p * tries; p <= changeLevel {
+			return h.cutsOf(best, in, p)
 		}
 	}
-	return best, candidates
+	return nil
 }
 
-// dampedT is a window's pooled |t|, reduced for the lag-1 autocorrelation of its residuals.
-func dampedT(ranks []float64, w window) float64 {
-	n, length := float64(len(ranks)), float64(w.to-w.from)
-	inside := Mean(ranks[w.from:w.to])
-	outside := -inside * length / (n - length)
-	var squares, products, previous float64
-	for i, rank := range ranks {
-		residual := rank - outside
-		if w.from <= i && i < w.to {
-			residual = rank - inside
-		}
-		squares, products, previous = squares+residual*residual, products+residual*previous, residual
+// cutsOf places the ends of a window that was found in a part.
+func (h history) cutsOf(w window, part stretch, p float64) []Cut {
+	to := part.start + w.to
+	from := h.place(stretch{part.start, to}, part.start+w.from)
+	if to == part.end {
+		return []Cut{{from, p}}
 	}
-	if squares == 0 {
-		return math.Inf(1)
-	}
-	r := min(max(products/squares, 0), maxLagOne)
-	return math.Abs(inside-outside) / math.Sqrt(squares/(n-2)*(1/length+1/(n-length))) * math.Sqrt((1-r)/(1+r))
+	return []Cut{{from, p}, {h.place(stretch{from, part.end}, to), p}}
 }
 
 // UsualReach is how far from its level a point of a history may lie without

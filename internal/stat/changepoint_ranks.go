@@ -1,0 +1,115 @@
+package stat
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const maxLagOne = 0.9
+
+// window is the points from one index up to another, set against the rest.
+type window struct {
+	from, to int
+	t, p     float64
+}
+
+// strongestChange reduces each t for the noise that carries over, and takes that to be at least leastCarry.
+func strongestChange(logs []float64, margin, leastCarry float64) (best window, found bool) {
+	n := len(logs)
+	if n < MinHistory {
+		return best, false
+	}
+	ranks := centredRanks(logs)
+	sums := make([]float64, n+1)
+	for i, rank := range ranks {
+		sums[i+1] = sums[i] + rank
+	}
+	for _, family := range []func([]float64) (window, int){bestSplit, bestInnerWindow} {
+		w, candidates := family(sums)
+		if w.to == 0 {
+			continue
+		}
+		t, r := windowT(ranks, w)
+		r = min(max(r, leastCarry), maxLagOne)
+		w.t = t * math.Sqrt((1-r)/(1+r))
+		w.p = 2 * float64(candidates) * twoSidedP(w.t, float64(n-2))
+		step := Median(logs[w.from:w.to]) - Median(slices.Concat(logs[:w.from], logs[w.to:]))
+		// In a long history both p can be too small to tell apart.
+		if w.p <= changeLevel && math.Abs(step) >= margin/2 && (!found || w.p < best.p || w.p == best.p && w.t > best.t) {
+			best, found = w, true
+		}
+	}
+	return best, found
+}
+
+// centredRanks have a mean of zero. Ties share their mean rank.
+func centredRanks(values []float64) []float64 {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
+	ranks := make([]float64, len(values))
+	for first, end := 0, 0; first < len(order); first = end {
+		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
+			end++
+		}
+		for _, i := range order[first:end] {
+			ranks[i] = float64(first+end-len(values)) / 2
+		}
+	}
+	return ranks
+}
+
+// explained orders windows as their pooled |t| does, since the total sum of squares is fixed.
+func explained(sum float64, length, n int) float64 {
+	return sum * sum / (float64(length) * float64(n-length))
+}
+
+func bestSplit(sums []float64) (best window, candidates int) {
+	n, most := len(sums)-1, 0.0
+	for from := minPiece; from <= n-minPiece; from++ {
+		if score := explained(sums[from], from, n); score > most {
+			best, most = window{from: from, to: n}, score
+		}
+		candidates++
+	}
+	return best, candidates
+}
+
+func bestInnerWindow(sums []float64) (best window, candidates int) {
+	n, most := len(sums)-1, 0.0
+	for length := minPiece; length <= n-2*minPiece; length++ {
+		at, largest := 0, 0.0
+		for from := minPiece; from+length <= n-minPiece; from++ {
+			if sum := math.Abs(sums[from+length] - sums[from]); sum > largest {
+				at, largest = from, sum
+			}
+			candidates++
+		}
+		if score := explained(largest, length, n); score > most {
+			best, most = window{from: at, to: at + length}, score
+		}
+	}
+	return best, candidates
+}
+
+// windowT is a window's pooled |t|, and the lag-1 autocorrelation of its residuals. The values have a mean of zero.
+func windowT(centred []float64, w window) (t, lagOne float64) {
+	n, length := float64(len(centred)), float64(w.to-w.from)
+	inside := Mean(centred[w.from:w.to])
+	outside := -inside * length / (n - length)
+	var squares, products, previous float64
+	for i, value := range centred {
+		residual := value - outside
+		if w.from <= i && i < w.to {
+			residual = value - inside
+		}
+		squares, products, previous = squares+residual*residual, products+residual*previous, residual
+	}
+	if squares == 0 {
+		return math.Inf(1), 0
+	}
+	return math.Abs(inside-outside) / math.Sqrt(squares/(n-2)*(1/length+1/(n-length))), products / squares
+}
