@@ -50,6 +50,9 @@ type Sample struct {
 	Run string `json:"run,omitempty"`
 	// When is the date in the value's row of a table, as it was written there.
 	When string `json:"when,omitempty"`
+	// Commit is the revision that the value's row of a table names, as it was written
+	// there, or else the hash in its file's path, if a history was read.
+	Commit string `json:"commit,omitempty"`
 	// Resolution is the step of the last printed digit, or 0 if the value was not rounded.
 	Resolution float64 `json:"resolution,omitempty"`
 	// Bounds is set when the value is an estimate.

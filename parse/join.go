@@ -63,6 +63,9 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	set.Variants, set.Files, set.Notes = distinct(variants), assemble.Records(files), slices.Concat(arranged.Notes, continued, notes)
 	set.Pattern = arranged.Pattern
 	sets.Append(&set, cumulative.Subtract(raw, r.Percentiles))
+	for _, file := range kept {
+		assemble.MarkCommit(file)
+	}
 	stored.Join(&set, kept, labelling, forStored)
 	positions.Number(&set, raw)
 	set.Notes = append(set.Notes, assemble.Notes(files)...)

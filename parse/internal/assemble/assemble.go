@@ -42,7 +42,7 @@ func Join(files []*block.File) measure.Set {
 func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
 	run := file.RunOf(b)
 	for _, s := range b.Samples {
-		s.Run = run.ID
+		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
 		if b.Run != nil {
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
@@ -53,6 +53,15 @@ func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
 			pool.Series = append(pool.Series, series)
 		} else {
 			pool.Add(series, s.Sample)
+		}
+	}
+}
+
+// MarkCommit gives the runs of a stored result the commit in its path, unless they have their own.
+func MarkCommit(file *block.File) {
+	for _, series := range file.Stored.Series {
+		for i := range series.Runs {
+			series.Runs[i].Commit = cmp.Or(series.Runs[i].Commit, file.Commit)
 		}
 	}
 }

@@ -64,8 +64,8 @@ type Place struct {
 	Group string
 	Side  Side
 	Date  string
-	// Point is the date or the build in a history.
-	Point string
+	// Point is the date or the build in a history, and Commit the hash that stands beside it.
+	Point, Commit string
 	// Order sorts repeats, by label.Compare.
 	Order string
 	// Unmatched says that a pattern was given and does not fit the file.

@@ -91,7 +91,7 @@ func (f *entry) fillPlace() {
 func (f *entry) finishPlace(options Options) {
 	leader := cmp.Or(f.leader, f)
 	if options.History {
-		f.Point = cmp.Or(leader.Point, f.Date)
+		f.Point, f.Commit = cmp.Or(leader.Point, f.Date), leader.Commit
 	}
 	if options.Pattern == "" {
 		f.CaseName = leader.caseName()

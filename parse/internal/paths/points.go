@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -163,7 +164,7 @@ func dropHashes(files []*entry) {
 	}
 }
 
-// dropHashesIn removes the commit from one name of each file. A hash stays if it
+// dropHashesIn moves the commit from one name of each file to its Commit. A hash stays if it
 // stands beside another at three points or more, since it then names a query or
 // a build to compare.
 //
@@ -186,7 +187,13 @@ func dropHashesIn(files []*entry, nameOf func(*entry) *name) {
 			}
 		}
 	}
-	for _, file := range group.Filter(hashed, func(f *entry) bool { return inCompany[hashOf(f)] <= overlapOfBuilds }) {
+	commits := group.Filter(hashed, func(f *entry) bool { return inCompany[hashOf(f)] <= overlapOfBuilds })
+	// A hash that is the same at all points may as well name a query.
+	changes := countDistinct(commits, hashOf) > 1 || countDistinct(commits, pointOf) == 1
+	for _, file := range commits {
+		if changes {
+			file.Commit = cmp.Or(file.Commit, hashOf(file))
+		}
 		n := nameOf(file)
 		m := commitHash.FindStringSubmatchIndex(n.words)
 		n.take(span{m[3], m[5], incidental})

@@ -51,6 +51,7 @@ var (
 	serialName = wholeName(`seq|seqno|id|row|row_?(?:id|no|num|number)|line|no|nr|idx|pid|unnamed_0|` +
 		`(?:\w+_)?(?:transactions|tx|xacts)_(?:actually_)?processed|processed(?:_transactions)?|(?:initial_)?conn(?:ection)?_time(?:_ms)?`)
 	identifierName = anyWord(`commit|sha|hash|rev|revision|uuid|log|logfile|file|filename|comment|comments|note|notes|seed|lsn`)
+	commitName     = wholeName(`(?:(?:git|pg|postgres|postgresql|head|build|source|short|full)_?)*(?:commit|sha1?|hash|rev|revision)(?:_?(?:id|hash|sha1?))?`)
 	settingWord    = anyWord(`limit|target|timeout|delay|sleep|think|warmup|interval|threshold|track|injected|naptime`)
 	parameterWord  = anyWord(`variant|version|branch|build|patch|config|mode|method|test|benchmark|bench|case|query|workload|script|scan|dataset|` +
 		lex.FactorWords + `|worker|scaling|selectivity|concurrency|buffers|batch|n`)

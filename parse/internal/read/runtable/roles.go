@@ -28,6 +28,8 @@ const (
 	outcomeRole
 	// settingRole is that of a column that is saved with the runs, as the server's settings are.
 	settingRole
+	// commitRole is that of a column that only names the commit of each point of a history.
+	commitRole
 )
 
 const (
@@ -39,6 +41,7 @@ const (
 
 var (
 	timeOfDay = regexp.MustCompile(`^` + lex.TimeOfDay + `$`)
+	revision  = regexp.MustCompile(`(?i)[0-9a-f]{6}|\d`)
 	unitName  = wholeName(`(?:\w+_)?units?`)
 	runLength = wholeName(`(?:run_?|test_|bench_)?(?:duration|time|elapsed|seconds|secs)(?:_(?:s|sec|secs|seconds|min|minutes))?`)
 )
@@ -115,6 +118,16 @@ func (s *sheet) assignRoles() {
 		}
 	}
 	s.findOutcomes()
+	if c := s.commitColumn(); s.history && c != nil && c.role != factorRole {
+		c.role = commitRole
+	}
+}
+
+// commitColumn returns the column that names each run's commit, or nil. A "commit" of on and off is none.
+func (s *sheet) commitColumn() *column {
+	return s.find(func(c *column) bool {
+		return c.role != valueRole && c.kind != moment && commitName.MatchString(c.name) && s.mostly(c, revision.MatchString)
+	})
 }
 
 // isSwept reports whether a column that is named like a counter was set, not
@@ -227,7 +240,7 @@ func (s *sheet) noteRoles() {
 		role role
 		says string
 	}{
-		{valueRole, "values"}, {factorRole, "factors"}, {orderRole, "order of the runs"},
+		{valueRole, "values"}, {factorRole, "factors"}, {orderRole, "order of the runs"}, {commitRole, "commit of each run"},
 		{outcomeRole, "outcomes of the runs, which tell no cases apart"}, {settingRole, "the machine"}, {unusedRole, "not used"},
 	} {
 		if names := namesOf(s.withRole(part.role)); len(names) > 0 {

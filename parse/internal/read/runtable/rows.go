@@ -29,7 +29,7 @@ func (s *sheet) makeBlock() (block.Block, error) {
 		Samples: make([]block.Sample, 0, len(order)*len(values)), Loose: s.isLoose(values),
 	}
 	b.Derived = s.setAside()
-	clock := s.firstOfKind(moment)
+	clock, commit := s.firstOfKind(moment), s.commitColumn()
 	for _, row := range order {
 		labels := sets.of(row)
 		for _, v := range values {
@@ -42,6 +42,9 @@ func (s *sheet) makeBlock() (block.Block, error) {
 			}
 			if clock != nil {
 				sample.When = s.cell(row, clock)
+			}
+			if commit != nil && !table.IsNull(s.cell(row, commit)) {
+				sample.Commit = s.cell(row, commit)
 			}
 			sample.Labels = labels
 			b.Samples = append(b.Samples, sample)

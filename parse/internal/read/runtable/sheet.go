@@ -53,6 +53,9 @@ func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 	s := &sheet{grid: g, request: r, doc: doc}
 	for i, spelling := range header {
 		c := &column{name: cmp.Or(lex.Identifier(spelling), fmt.Sprintf("c%d", i+1)), index: i, meaning: meaningOf(spelling)}
+		if r.history && metric.IsShare(c.name) { // as a factor, it would cut the history wherever failures begin
+			c.meaning = meaning{kind: measurement, Metric: metric.Of(c.name)}
+		}
 		switch {
 		case slices.Contains(r.values, c.name):
 			c.measured = true
@@ -97,6 +100,9 @@ func (s *sheet) isNewInMostRows(c *column) bool {
 func (s *sheet) cell(row int, c *column) string {
 	if c.computed != nil {
 		return c.computed[row]
+	}
+	if c.Quantity == metric.Share { // its unit is in its name already
+		return strings.TrimRight(s.rows[row].Cells[c.index], "% ")
 	}
 	return s.rows[row].Cells[c.index]
 }
