@@ -1,9 +1,16 @@
 package compare
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
 	"github.com/pgverdict/pgverdict/compare/internal/trend"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -20,17 +27,23 @@ type History struct {
 	Points []HistoryPoint `json:"points"`
 	// Ended says that other histories went on when this one's next point was due.
 	Ended bool `json:"ended"`
-	// Newest is nil if the history is too short to judge, or has ended.
+	// Newest is nil if the history has ended, or is too short to judge and has not failed.
 	Newest *Newest `json:"newest"`
+	// MarginPct is the margin that a rule sets, or 0 if the result's holds.
+	MarginPct float64 `json:"margin_pct,omitempty"`
+	// Ignored says that a rule keeps the history out of the answer.
+	Ignored bool `json:"ignored,omitempty"`
 }
 
 // HistoryPoint is the runs of one date or build.
 type HistoryPoint struct {
 	At string `json:"at"`
-	// Value is the geometric mean of the runs, and Level the median of the point's stretch.
+	// Value is the geometric mean of the runs, or the mean of shares, and Level the median of the point's stretch.
 	Value float64 `json:"value"`
 	Level float64 `json:"level"`
 	Runs  int     `json:"runs"`
+	// Commit is the one that the runs name, if any. Several are joined by ", ".
+	Commit string `json:"commit,omitempty"`
 	// Origin is that of the first run.
 	measure.Origin
 }
@@ -45,6 +58,10 @@ type Newest struct {
 	Verdict   Verdict `json:"verdict"`
 	// InARow counts the last points that stand out the same way.
 	InARow int `json:"in_a_row"`
+	// Failed says that a throughput is zero at those points.
+	Failed bool `json:"failed,omitempty"`
+	// Accepted is a rule's reason for letting a regression pass.
+	Accepted string `json:"accepted,omitempty"`
 }
 
 // ChangePoint is a place in a history where a metric moved to a new level.
@@ -57,7 +74,10 @@ type ChangePoint struct {
 	// At is the first point after the change, and Before the last one before it.
 	At     string `json:"at"`
 	Before string `json:"before"`
-	// ChangePct is between the levels on either side.
+	// CommitsAt and CommitsBefore list the commits of those two points.
+	CommitsAt     []string `json:"commits_at,omitempty"`
+	CommitsBefore []string `json:"commits_before,omitempty"`
+	// ChangePct is between the levels on either side. Shares are first lifted by 0.1 points, here and in Newest.
 	ChangePct   float64 `json:"change_pct"`
 	LevelBefore float64 `json:"level_before"`
 	LevelAfter  float64 `json:"level_after"`
@@ -65,6 +85,8 @@ type ChangePoint struct {
 	P           float64 `json:"p"`
 	// Also has the labels and settings that changed between the two points, in words.
 	Also []string `json:"also"`
+	// Accepted is a rule's reason for letting a regression pass.
+	Accepted string `json:"accepted,omitempty"`
 	// History indexes the result's Histories, and Point that history's Points.
 	History int `json:"history"`
 	Point   int `json:"point"`
@@ -72,25 +94,29 @@ type ChangePoint struct {
 
 // Trend follows each primary metric and case over time, and finds the points
 // where its level changed. Options.X names the label that orders the points;
-// without it, dates do. The set is not changed.
+// without it, dates do. Rules apply to histories as they do to comparisons;
+// Limits, Strict and noise levels do not, and get a note. The set is not changed.
 func Trend(set *measure.Set, options Options) (*Result, error) {
 	s, err := begin(set, options)
 	if err != nil {
 		return nil, err
 	}
 	s.addPercentiles()
-	t, err := trend.Follow(&s.set, options.X, s.terms.Margin())
+	s.set.Series = append(s.set.Series, describe.LossSeries(s.set.Runs)...)
+	s.addNamedCounters()
+	t, err := trend.Follow(&s.set, options.X, s.terms.MarginPct, s.rules)
 	if err != nil {
 		return nil, err
 	}
-	s.raise(t.Notes)
+	s.raise(t.Notes, diagnose.IdleRules(s.rules.Idle()), noteUnapplied(options))
 	result := Result{Histories: group.Map(t.Histories, publicHistory)}
 	for _, change := range t.Changes {
-		h := result.Histories[change.History]
+		h, points := result.Histories[change.History], t.Histories[change.History].Points
 		before, after := h.Points[change.Point-1], h.Points[change.Point]
 		result.ChangePoints = append(result.ChangePoints, ChangePoint{
 			Metric: h.Metric, Unit: h.Unit, Labels: h.Labels, Case: h.Case, At: after.At, Before: before.At, LevelBefore: before.Level, LevelAfter: after.Level,
 			ChangePct: change.ChangePct, Verdict: Verdict(change.Verdict), P: change.P, Also: change.Also, History: change.History, Point: change.Point,
+			CommitsAt: points[change.Point].Commits, CommitsBefore: points[change.Point-1].Commits, Accepted: change.Accepted,
 		})
 	}
 	answer := t.Answer()
@@ -98,13 +124,40 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	return s.finish(result, answer), nil
 }
 
+// addNamedCounters derives the figures of the statistics views that a rule asks for.
+func (s *stages) addNamedCounters() {
+	if len(s.options.Rules) == 0 {
+		return
+	}
+	work := explain.Counted(&s.set)
+	if named := group.Filter(work.Series, func(series measure.Series) bool { return trend.IsNamed(series, s.rules) }); len(named) > 0 {
+		s.set.Series = append(s.set.Series, named...)
+		s.raise(work.Notes)
+	}
+}
+
+// noteUnapplied names the options that mean nothing to a history.
+func noteUnapplied(options Options) []measure.Note {
+	unapplied := group.Map(options.Limits, func(limit string) string { return "the budget " + limit })
+	if options.Strict {
+		unapplied = append(unapplied, "strict")
+	}
+	if options.NoisePct > 0 || slices.ContainsFunc(options.Rules, func(r Rule) bool { return r.NoisePct > 0 }) {
+		unapplied = append(unapplied, "noise")
+	}
+	if len(unapplied) == 0 {
+		return nil
+	}
+	return []measure.Note{note.NotForHistory.Say("These settings have no effect on a history: %s.", strings.Join(unapplied, ", ")).In("")}
+}
+
 func publicHistory(h trend.History) History {
-	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended}
+	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
 	for _, p := range h.Points {
-		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Origin: p.Origin})
+		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Commit: strings.Join(p.Commits, ", "), Origin: p.Origin})
 	}
 	if n := h.Newest; n != nil {
-		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow}
+		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow, n.Failed, n.Accepted}
 	}
 	return history
 }

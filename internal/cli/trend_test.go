@@ -224,3 +224,82 @@ func TestTrendTellsOfAHistoryThatEndedAndOfSeveralPointsOff(t *testing.T) {
 	expectRun(t, nil, "trend all", 0, "no newest result for time (gone), last seen at "+night(stepAt))
 	expectRun(t, nil, "trend all", 0, "3 points in a row, since "+night(stepAt))
 }
+
+func longCommit(i int) string { return strings.Repeat(commitOf(i), 5) }
+
+func expectCommits(t *testing.T, command string, commit func(int) string) {
+	t.Helper()
+	c := expectStep(t, command, night, 1).ChangePoints[0]
+	if !slices.Equal(c.CommitsBefore, []string{commit(stepAt - 1)}) || !slices.Equal(c.CommitsAt, []string{commit(stepAt)}) ||
+		strings.Contains(strings.Join(c.Also, " "), commit(stepAt)) {
+		t.Errorf("%s: the change is %+v", command, c)
+	}
+}
+
+func TestTrendNamesTheCommitsOfATable(t *testing.T) {
+	everyThirdNight := func(i int) string { return longCommit(i / 3) }
+	for column, commit := range map[string]func(int) string{"commit": longCommit, "git_sha": everyThirdNight} {
+		inScratch(t, map[string]string{"t.csv": nightlyTable("date,"+column, func(i int) string { return night(i) + "," + commit(i) })})
+		putFile(t, "reported.json", documentOf(t, "report", "t.csv"))
+		putFile(t, "followed.json", documentOf(t, "trend", "t.csv"))
+		for _, input := range []string{"t.csv", "reported.json", "followed.json"} {
+			expectCommits(t, "trend "+input, commit)
+		}
+		expectRun(t, nil, "trend t.csv", 0, "from commit "+commit(stepAt - 1)[:10]+" to "+commit(stepAt)[:10])
+	}
+	putFile(t, "sync.csv", []byte(nightlyTable("date,commit", func(i int) string { return night(i) + ",on" })))
+	if c := expectStep(t, "trend sync.csv", night, 1).ChangePoints[0]; len(c.CommitsAt) > 0 {
+		t.Errorf("a setting was taken for the commit %q", c.CommitsAt)
+	}
+}
+
+func TestTrendNamesTheCommitsInPaths(t *testing.T) {
+	inScratch(t, nil)
+	for i := range historyLength {
+		putFile(t, "beside/"+night(i)+"-"+anyCommit(i)+"/run.txt", []byte(timed(nightlyTime(i))))
+		putFile(t, "below/"+night(i)+"/"+anyCommit(i)+".txt", []byte(timed(nightlyTime(i))))
+		putFile(t, "results/run.txt", []byte(timed(nightlyTime(i))))
+		putFile(t, "kept/"+night(i)+"-"+anyCommit(i)+".json", documentOf(t, "report", "results"))
+	}
+	putFile(t, "whole.json", documentOf(t, "trend", "beside"))
+	for _, input := range []string{"beside", "below", "kept", "whole.json"} {
+		expectCommits(t, "trend "+input, anyCommit)
+	}
+}
+
+func TestTrendFollowsFailuresWhereThereAreAny(t *testing.T) {
+	const summary = `transaction type: a.sql
+number of clients: 4
+number of transactions actually processed: %d
+number of failed transactions: %d (%.3f%%)
+latency average = 4.000 ms
+tps = 1000.%d (without initial connection time)
+`
+	table := "date,tps,failed_pct,skipped_pct\n"
+	inScratch(t, nil)
+	for i := range historyLength {
+		failed := i / stepAt * (400 + i%3)
+		putFile(t, "all/"+night(i)+"-"+commitOf(i)+"/writes.txt", fmt.Appendf(nil, summary, 10000-failed, failed, float64(failed)/100, i))
+		putFile(t, "all/"+night(i)+"-"+commitOf(i)+"/reads.txt", fmt.Appendf(nil, summary, 10000, 0, 0.0, i))
+		table += fmt.Sprintf("%s,1000.%d,%.2f%%,0\n", night(i), i, float64(failed)/100)
+	}
+	putFile(t, "t.csv", []byte(table))
+	for input, histories := range map[string]int{"all": 3, "t.csv": 2} {
+		result := decodedAs[compare.Result](t, documentOf(t, "trend", input))
+		if len(result.Histories) != histories || result.Answer.Verdict != compare.Regressed || !strings.Contains(result.Answer.Text, "rose from 0% to 4% between "+night(stepAt-1)) {
+			t.Errorf("%s: %d histories, and the answer %+v", input, len(result.Histories), result.Answer)
+		}
+	}
+	expectRun(t, nil, "trend all", 0, "from commit "+commitOf(stepAt-1)+" to "+commitOf(stepAt))
+}
+
+func TestTrendTakesAConfig(t *testing.T) {
+	inScratch(t, map[string]string{
+		"t.csv": nightlyTable("date", night), "wide.toml": "margin = \"30%\"\nstrict = true\nlimits = [\"time_ms<=5ms\"]\n",
+		"typo.toml": "[[rule]]\nmetric = \"tmie\"\nignore = true\n",
+	})
+	expectRun(t, nil, "trend t.csv --config wide.toml", 0, "No lasting change")
+	expectRun(t, nil, "trend t.csv --config wide.toml", 0, "not-for-history")
+	expectStep(t, "trend t.csv --config wide.toml --margin 2%", night, 1)
+	expectRun(t, nil, "trend t.csv --config typo.toml", 0, "unused-rule")
+}

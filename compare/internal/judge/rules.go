@@ -10,6 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+// ShareFloor lets a history lift its shares as a comparison does.
+const ShareFloor = shareFloor
+
 // Rule is a compare.Rule, which explains its fields.
 type Rule struct {
 	Metric              string
@@ -62,18 +65,36 @@ func (r *Rules) Ignore(series measure.Series) bool {
 	return len(r.all) > 0 && slices.ContainsFunc(r.matching(metric.OfSeries(series), series.Labels), func(rule Rule) bool { return rule.Ignore })
 }
 
+// Ruling is what the rules say of one metric in one case.
+type Ruling struct {
+	// MarginPct and NoisePct are 0 where no rule sets them.
+	MarginPct, NoisePct float64
+	// Named says that a rule names the metric in full, which makes a detail count.
+	Named, Ignored bool
+	Acceptance
+}
+
+// On returns the ruling for a metric under some labels, of which own tell its case from others.
+func (r *Rules) On(m metric.Metric, labels, own measure.Labels) Ruling {
+	var ruling Ruling
+	for _, rule := range r.matching(m, labels) {
+		ruling.MarginPct, ruling.NoisePct = cmp.Or(rule.MarginPct, ruling.MarginPct), cmp.Or(rule.NoisePct, ruling.NoisePct)
+		ruling.Ignored, ruling.Named = ruling.Ignored || rule.Ignore, ruling.Named || rule.names(own)
+		if rule.Accept != "" {
+			ruling.Acceptance = Acceptance{rule.Accept, rule.UpToPct}
+		}
+	}
+	return ruling
+}
+
 func (r *Rules) apply(c *Comparison) {
 	if len(r.all) == 0 {
 		return
 	}
-	for _, rule := range r.matching(c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate})) {
-		c.MarginPct, c.NoisePct = cmp.Or(rule.MarginPct, c.MarginPct), cmp.Or(rule.NoisePct, c.NoisePct)
-		c.Ignored, c.Primary = c.Ignored || rule.Ignore, c.Primary || rule.gates(c)
-		if rule.Accept != "" {
-			c.Acceptance = Acceptance{rule.Accept, rule.UpToPct}
-		}
-	}
-	c.Primary = c.Primary && !c.Ignored
+	ruling := r.On(c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
+	c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
+	c.Ignored, c.Acceptance = c.Ignored || ruling.Ignored, cmp.Or(ruling.Acceptance, c.Acceptance)
+	c.Primary = (c.Primary || ruling.Named && c.Better != measure.Neither && !c.Control) && !c.Ignored
 }
 
 func (r Rule) matches(m metric.Metric, labels measure.Labels) bool {
@@ -85,12 +106,12 @@ func (r Rule) matches(m metric.Metric, labels measure.Labels) bool {
 	return r.Metric == "" || label.Fits(r.Metric, m.Name) || r.Metric == m.Total
 }
 
-// gates reports whether the rule names the comparison itself, not the whole that it is a part of.
-func (r Rule) gates(c *Comparison) bool {
+// names reports whether the rule names a case itself, not the whole that it is a part of.
+func (r Rule) names(own measure.Labels) bool {
 	for _, part := range []string{label.Script, label.Statement, label.BackendType, label.Context} {
-		if c.Case[part] != "" && r.Labels[label.Script]+r.Labels[label.Statement]+r.Labels[label.BackendType]+r.Labels[label.Context] == "" {
+		if own[part] != "" && r.Labels[label.Script]+r.Labels[label.Statement]+r.Labels[label.BackendType]+r.Labels[label.Context] == "" {
 			return false
 		}
 	}
-	return r.Metric != "" && !strings.Contains(r.Metric, "*") && r.Accept == "" && c.Better != measure.Neither && !c.Control
+	return r.Metric != "" && !strings.Contains(r.Metric, "*") && r.Accept == ""
 }

@@ -1,9 +1,7 @@
 package trend
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -14,105 +12,98 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-func (h *History) name() string { return phrase.Subject(h.Metric.Name, h.Case) }
-
-func (h *History) move(changePct float64) string {
-	return phrase.Move(h.Metric, h.Better, changePct)
-}
-
-func (h *History) span() string {
-	return fmt.Sprintf("%s from %s to %s", unit.Plural(len(h.Points), "point"), h.Points[0].At, h.Points[len(h.Points)-1].At)
-}
-
-// Answer leads with the gravest change, and says whether the newest results stand out.
+// Answer leads with the worst of what is wrong now, and says whether the newest results stand out.
 func (t *Trend) Answer() wording.Answer {
-	judged := group.Filter(t.Histories, func(h History) bool { return !h.short() })
-	if len(judged) == 0 {
-		longest := slices.MaxFunc(t.Histories, func(x, y History) int { return len(x.Points) - len(y.Points) })
+	counted := group.Filter(t.Histories, func(h History) bool { return !h.Ignored })
+	judged := group.Filter(counted, func(h History) bool { return !h.short() || h.Newest != nil })
+	if len(counted) == 0 {
+		return wording.Answer{Verdict: judge.Inconclusive, Text: "Nothing was judged: the rules ignore every history."}
+	} else if len(judged) == 0 {
+		longest := slices.MaxFunc(counted, func(x, y History) int { return len(x.Points) - len(y.Points) })
 		return wording.Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("The history is too short to tell: %s has %s, and finding a change takes %d.",
 			longest.name(), unit.Plural(len(longest.Points), "point"), stat.MinHistory)}
 	}
-	answer := wording.Answer{Verdict: judge.NoChange}
-	switch changed := group.By(t.Changes, func(c Change) int { return c.History }); {
-	case len(changed) == 0 && len(judged) == 1:
+	answer, all := wording.Answer{Verdict: verdictOnAll(judged)}, t.gatherNews()
+	switch {
+	case len(all) > 0:
+		answer.Text, answer.Details = all[0].headline(), slices.Concat(all[0].circumstances(), otherLosses(all[1:]))
+	case len(judged) == 1:
 		answer.Text = fmt.Sprintf("No lasting change was found in %s over %s.", judged[0].name(), judged[0].span())
-	case len(changed) == 0:
-		answer.Text = fmt.Sprintf("No lasting change was found in any of %d histories.", len(judged))
 	default:
-		answer = t.changesInWords(changed, len(judged))
+		answer.Text = fmt.Sprintf("No lasting change was found in any of %d histories.", len(judged))
 	}
-	current := group.Filter(judged, func(h History) bool { return !h.Ended })
-	if len(current) > 0 {
-		answer.Details = append(answer.Details, newestInWords(current))
+	if changed := len(group.Filter(all, func(n news) bool { return n.change != nil })); changed > 0 && len(judged) > 1 {
+		answer.Details = append(answer.Details, fmt.Sprintf("%d of %d histories changed.", changed, len(judged)))
 	}
+	answer.Details = append(answer.Details, newestInWords(judged, all)...)
 	if ended := group.Filter(judged, func(h History) bool { return h.Ended }); len(ended) > 0 {
 		answer.Details = append(answer.Details, "There is no newest result for "+phrase.Listed(group.Map(ended, func(h History) string {
-			return h.name() + ", last seen at " + h.Points[len(h.Points)-1].At
+			return h.name() + ", last seen at " + h.last().name()
 		}), 3)+".")
 	}
-	if answer.Verdict != judge.Regressed && slices.ContainsFunc(current, func(h History) bool { return h.Newest.Verdict == judge.Regressed }) {
-		answer.Verdict = judge.Inconclusive
-	}
-	if short := len(t.Histories) - len(judged); short > 0 {
+	if short := len(counted) - len(judged); short > 0 {
 		answer.Details = append(answer.Details, fmt.Sprintf("%d more %s too short to tell.", short, phrase.Agree(short, "history is", "histories are")))
 	}
-	return answer
-}
-
-// netChange is the log of a history's last level over its first.
-func (h *History) netChange() float64 {
-	return math.Log(h.Points[len(h.Points)-1].Level) - math.Log(h.Points[0].Level)
-}
-
-// changesInWords leads with the gravest change. Its verdict is on where the histories have ended up.
-func (t *Trend) changesInWords(changed [][]Change, histories int) wording.Answer {
-	gravity := func(v judge.Verdict) int {
-		return slices.Index([]judge.Verdict{judge.NoChange, judge.Improved, judge.Inconclusive, judge.Regressed}, v)
-	}
-	answer := wording.Answer{Verdict: judge.NoChange}
-	for _, own := range changed {
-		h := &t.Histories[own[0].History]
-		if net := h.verdictOn(h.netChange(), t.margin/2); gravity(net) > gravity(answer.Verdict) {
-			answer.Verdict = net
-		}
-	}
-	lead := slices.MaxFunc(t.Changes, func(x, y Change) int {
-		return cmp.Or(gravity(x.Verdict)-gravity(y.Verdict), cmp.Compare(math.Abs(judge.ToLog(x.ChangePct)), math.Abs(judge.ToLog(y.ChangePct))))
-	})
-	h := &t.Histories[lead.History]
-	answer.Text = fmt.Sprintf("%s became %s between %s and %s.", h.name(), h.move(lead.ChangePct), h.Points[lead.Point-1].At, h.Points[lead.Point].At)
-	if len(lead.Also) > 0 {
-		answer.Details = append(answer.Details, "What else changed there: "+phrase.Listed(lead.Also, 4)+".")
-	}
-	if own := group.Filter(t.Changes, func(c Change) bool { return c.History == lead.History }); len(own) > 1 {
-		now := "back at its first level"
-		if math.Abs(h.netChange()) >= t.margin/2 {
-			now = h.move(judge.ToPercent(h.netChange())) + " than at first"
-		}
-		answer.Text += fmt.Sprintf(" After %d changes, the last at %s, it is %s.", len(own), h.Points[own[len(own)-1].Point].At, now)
-	}
-	if histories > 1 {
-		answer.Details = append(answer.Details, fmt.Sprintf("%d of %d histories changed.", len(changed), histories))
+	if ignored := len(t.Histories) - len(counted); ignored > 0 {
+		answer.Details = append(answer.Details, fmt.Sprintf("%d more %s ignored by a rule.", ignored, phrase.Agree(ignored, "history is", "histories are")))
 	}
 	return answer
 }
 
-func newestInWords(judged []History) string {
-	out := group.Filter(judged, func(h History) bool { return h.Newest.StandsOut })
-	if len(out) == 0 && len(judged) == 1 {
-		return fmt.Sprintf("The newest result (%s) does not stand out from its stretch.", judged[0].Points[len(judged[0].Points)-1].At)
-	} else if len(out) == 0 {
-		return "None of the newest results stands out from its stretch."
-	}
-	advice := " One point may be chance; run it again."
-	if slices.ContainsFunc(out, func(h History) bool { return h.Newest.InARow > 1 }) {
-		advice = " A new level takes 5 to 10 points to confirm; set the builds against each other with pgverdict compare."
-	}
-	return "The newest result stands out from its stretch: " + phrase.Listed(group.Map(out, func(h History) string {
-		words := fmt.Sprintf("%s is %s at %s", h.name(), h.move(h.Newest.ChangePct), h.Points[len(h.Points)-1].At)
-		if n := h.Newest.InARow; n > 1 {
-			words += fmt.Sprintf(" (%d points in a row, since %s)", n, h.Points[len(h.Points)-n].At)
+// verdictOnAll is the gravest of where the histories have ended up. Bad newest points leave it open, unless they failed.
+func verdictOnAll(judged []History) judge.Verdict {
+	verdicts := []judge.Verdict{judge.NoChange}
+	for _, h := range judged {
+		verdicts = append(verdicts, h.netVerdict())
+		if h.Newest != nil && h.Newest.Failed {
+			return judge.Regressed
+		} else if h.Newest != nil && h.Newest.Verdict == judge.Regressed {
+			verdicts = append(verdicts, judge.Inconclusive)
 		}
-		return words
-	}), 3) + "." + advice
+	}
+	gravity := []judge.Verdict{judge.NoChange, judge.Improved, judge.Inconclusive, judge.Regressed}
+	return slices.MaxFunc(verdicts, func(x, y judge.Verdict) int { return slices.Index(gravity, x) - slices.Index(gravity, y) })
+}
+
+// otherLosses names the lasting losses that the headline left no room for.
+func otherLosses(rest []news) []string {
+	lasting := group.Filter(rest, func(n news) bool { return n.change != nil && n.urgency == presentLoss })
+	if len(lasting) == 0 {
+		return nil
+	}
+	return []string{"Also lasting: " + phrase.Listed(group.Map(lasting, news.changeInWords), 3) + "."}
+}
+
+// newestInWords tells of the newest results, the worst first, but for one that is the headline.
+func newestInWords(judged []History, all []news) []string {
+	current := group.Filter(judged, func(h History) bool { return h.Newest != nil })
+	bad := group.Map(group.Filter(all, func(n news) bool { return n.change == nil }), func(n news) History { return *n.history })
+	out := slices.Concat(bad, group.Filter(current, func(h History) bool { return h.Newest.StandsOut && h.Newest.Verdict != judge.Regressed }))
+	switch {
+	case len(current) == 0:
+		return nil
+	case len(out) == 0 && len(current) == 1:
+		return []string{fmt.Sprintf("The newest result (%s) does not stand out from its stretch.", current[0].last().name())}
+	case len(out) == 0:
+		return []string{"None of the newest results stands out from its stretch."}
+	}
+	opening, untold := "The newest result stands out from its stretch: ", out
+	if len(all) > 0 && all[0].change == nil {
+		opening, untold = "Also standing out: ", out[1:]
+	}
+	if len(untold) == 0 {
+		return []string{adviceOn(out)}
+	}
+	return []string{opening + phrase.Listed(group.Map(untold, func(h History) string { return h.newestInWords() }), 3) + ". " + adviceOn(out)}
+}
+
+// adviceOn takes the histories whose newest result stands out, the worst first.
+func adviceOn(out []History) string {
+	switch {
+	case out[0].Newest.Failed:
+		return fmt.Sprintf("Look for the cause in the runs with a throughput of 0, from %s on.", phrase.Place(out[0].firstOut().Origin))
+	case slices.ContainsFunc(out, func(h History) bool { return h.Newest.InARow > 1 }):
+		return "A new level takes 5 to 10 points to confirm; set the builds against each other with pgverdict compare."
+	}
+	return "One point may be chance; run it again."
 }

@@ -2,7 +2,6 @@ package trend
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,9 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
-	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -32,11 +31,15 @@ type observation struct {
 	labels measure.Labels
 	// at is its place on the axis, and when its date, whatever the axis is.
 	at, when string
-	rank     int
+	// commit is the revision that it measured, if that is known.
+	commit string
+	rank   int
+	// idle marks a throughput of zero.
+	idle bool
 }
 
-// observe returns the name of the axis, and the runs that count in its order.
-func (t *Trend) observe(set *measure.Set, asked string) (string, []observation, error) {
+// observe returns the name of the axis, and the runs of some series in its order.
+func (t *Trend) observe(set *measure.Set, followed []measure.Series, asked string) (string, []observation, error) {
 	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
 	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
 	x, clocks, err := axisLabel(scope.LabelsOf(set), asked, filePoints, rowDays)
@@ -48,14 +51,19 @@ func (t *Trend) observe(set *measure.Set, asked string) (string, []observation, 
 		dates[run.ID] = *cmp.Or(run.Date, new(""))
 	}
 	var all []observation
-	for i := range set.Series {
-		series := &set.Series[i]
-		if series.Role != measure.Primary {
-			continue
-		}
+	commits := commitsOfRuns(set.Series)
+	for i := range followed {
+		series := &followed[i]
 		labels := label.Without(series.Labels, append(clocks, x)...)
-		for _, sample := range sets.Counted(*series) {
-			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x]}
+		m := metric.OfSeries(*series)
+		for _, sample := range series.Runs {
+			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x], commit: sample.Commit, idle: isIdle(m, sample)}
+			if sample.Excluded != "" && !o.idle {
+				continue
+			}
+			if series.Derived {
+				o.commit = commits[sample.Run]
+			}
 			if o.when = cmp.Or(points[sample.Source], dates[sample.Run]); rowDays > 2*filePoints {
 				o.when = cmp.Or(sample.When, o.when)
 			}
@@ -65,12 +73,23 @@ func (t *Trend) observe(set *measure.Set, asked string) (string, []observation, 
 			all = append(all, o)
 		}
 	}
-	usable := t.leaveOut(all, func(o observation) bool { return o.sample.Value <= 0 || sets.Runs{o.sample}.Open() }, note.NoRatio,
-		"not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
-	if len(usable) == 0 {
-		return "", nil, errors.New("no run has a value above zero that counts, so there is no history")
+	if len(all) == 0 {
+		return "", nil, errNoHistory
 	}
-	return t.rank(x, usable)
+	return t.rank(x, all)
+}
+
+// commitsOfRuns lets the series that the analysis derived share the commits of those that were read.
+func commitsOfRuns(all []measure.Series) map[string]string {
+	commits := map[string]string{}
+	for _, series := range all {
+		for _, sample := range series.Runs {
+			if sample.Commit != "" {
+				commits[sample.Run] = sample.Commit
+			}
+		}
+	}
+	return commits
 }
 
 func pointsOf(files []measure.File) map[string]string {
@@ -121,13 +140,12 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 	return x, slices.Clip(clocks), err
 }
 
-// leaveOut drops some runs, with a warning that says what is wrong with them.
-func (t *Trend) leaveOut(all []observation, unfit func(observation) bool, kind *note.Kind, fault, advice string) []observation {
-	if out := group.Filter(all, unfit); len(out) > 0 {
+// noteLeftOut warns of runs that are dropped, and says what is wrong with them.
+func (t *Trend) noteLeftOut(out []observation, kind *note.Kind, fault, advice string) {
+	if len(out) > 0 {
 		t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
 			unit.Plural(len(out), "value"), phrase.Agree(len(out), "is", "are"), fault).Advise(advice).At(out[0].sample.Origin))
 	}
-	return slices.DeleteFunc(all, unfit)
 }
 
 // rank sorts runs along the axis.
@@ -155,8 +173,9 @@ func (t *Trend) rank(x string, all []observation) (string, []observation, error)
 	if position == nil {
 		position = t.placeUnordered(x, spellings, all)
 	}
-	all = t.leaveOut(all, func(o observation) bool { _, known := position[o.at]; return !known },
-		note.NoDate, "the "+x+" is missing or cannot be read", advice)
+	unplaced := func(o observation) bool { _, known := position[o.at]; return !known }
+	t.noteLeftOut(group.Filter(all, unplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
+	all = slices.DeleteFunc(all, unplaced)
 	slices.SortStableFunc(all, func(p, q observation) int { return cmp.Compare(position[p.at], position[q.at]) })
 	for i := 1; i < len(all); i++ {
 		if all[i].rank = all[i-1].rank; position[all[i].at] != position[all[i-1].at] {

@@ -3,6 +3,7 @@ package trend
 import (
 	"maps"
 	"regexp"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -60,6 +61,10 @@ func settingsByPoint(set *measure.Set) pointSettings {
 
 // changes words the labels and the settings in which two points differ.
 func (s pointSettings) changes(h *History, before, after Point) []string {
+	// The commits have a place of their own.
+	commits := group.Filter(slices.Collect(maps.Keys(after.labels)), func(name string) bool {
+		return slices.Contains(before.Commits, before.labels[name]) && slices.Contains(after.Commits, after.labels[name])
+	})
 	savedAt := func(p Point) measure.Labels {
 		values := measure.Labels{}
 		for _, saved := range s[p.At] {
@@ -69,5 +74,5 @@ func (s pointSettings) changes(h *History, before, after Point) []string {
 		}
 		return values
 	}
-	return pairing.Between([2]measure.Labels{before.labels, after.labels}, [2]measure.Labels{savedAt(before), savedAt(after)})
+	return pairing.Between([2]measure.Labels{label.Without(before.labels, commits...), label.Without(after.labels, commits...)}, [2]measure.Labels{savedAt(before), savedAt(after)})
 }

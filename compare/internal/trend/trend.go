@@ -2,8 +2,8 @@
 package trend
 
 import (
+	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -24,6 +25,10 @@ type History struct {
 	Points       []Point
 	Ended        bool
 	Newest       *Newest
+	MarginPct    float64
+	Ignored      bool
+	acceptance   judge.Acceptance
+	terms        judge.Terms
 }
 
 // Point is the runs of one date or build.
@@ -31,6 +36,7 @@ type Point struct {
 	At           string
 	Value, Level float64
 	Runs         int
+	Commits      []string
 	measure.Origin
 	labels measure.Labels
 	rank   int
@@ -42,6 +48,10 @@ type Newest struct {
 	StandsOut           bool
 	Verdict             judge.Verdict
 	InARow              int
+	Failed              bool
+	Accepted            string
+	// usual is the median of the others.
+	usual float64
 }
 
 // Change is a place where a history moved to a new level. Point indexes the first point after it.
@@ -50,6 +60,7 @@ type Change struct {
 	ChangePct, P   float64
 	Verdict        judge.Verdict
 	Also           []string
+	Accepted       string
 }
 
 // Trend is the histories of a set, and their changes.
@@ -57,37 +68,61 @@ type Trend struct {
 	Histories []History
 	Changes   []Change
 	Notes     []measure.Note
-	// margin is a difference of logarithms.
-	margin float64
 }
 
-// Follow orders the primary runs along the label x, or else by their dates.
-func Follow(set *measure.Set, x string, margin float64) (*Trend, error) {
-	if !slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary }) {
+var errNoHistory = errors.New("no run has a value above zero that counts, so there is no history")
+
+// Follow orders the runs along the label x, or else by their dates. It follows the primary
+// series, and those that a rule names. marginPct holds where no rule says otherwise.
+func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (*Trend, error) {
+	followed := group.Filter(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary || IsNamed(s, rules) })
+	if len(followed) == 0 {
 		return nil, errors.New("there is no throughput, time or latency to follow; name a table's column with --value")
 	}
-	t := &Trend{margin: margin}
-	x, observed, err := t.observe(set, x)
+	t := &Trend{}
+	x, observed, err := t.observe(set, followed, x)
 	if err != nil {
 		return nil, err
 	}
-	t.Histories = group.Map(splitHistories(observed), func(same []observation) History { return historyOf(x, same) })
+	t.Histories = group.Map(t.splitUsable(observed), func(same []observation) History { return historyOf(x, same) })
 	nameCases(t.Histories)
-	newest, settings := observed[len(observed)-1], settingsByPoint(set)
 	for i := range t.Histories {
-		t.Histories[i].Ended = t.Histories[i].endedBefore(newest)
+		h := &t.Histories[i]
+		ruling := rules.On(h.Metric, h.Labels, h.Case)
+		h.MarginPct, h.Ignored, h.acceptance = ruling.MarginPct, ruling.Ignored, ruling.Acceptance
+		h.terms = judge.Terms{Better: h.Better, MarginPct: cmp.Or(ruling.MarginPct, marginPct)}
+	}
+	if t.Histories = slices.DeleteFunc(t.Histories, func(h History) bool { return h.isZeroThroughout() }); len(t.Histories) == 0 {
+		return nil, errNoHistory
+	}
+	newest := slices.MaxFunc(group.Map(t.Histories, func(h History) Point { return h.last() }), func(p, q Point) int { return p.rank - q.rank })
+	settings := settingsByPoint(set)
+	for i := range t.Histories {
+		h := &t.Histories[i]
+		h.Ended = h.endedBefore(newest)
 		t.findChanges(i, settings)
-		t.Notes = append(t.Notes, t.Histories[i].whyUnjudged(newest.at)...)
+		if !h.Ignored {
+			t.Notes = append(t.Notes, h.whyUnjudged(newest.name())...)
+		}
 	}
 	return t, nil
+}
+
+// IsNamed reports whether a rule asks for a series to be followed that is only a detail.
+func IsNamed(s measure.Series, rules *judge.Rules) bool {
+	ruling := rules.On(metric.OfSeries(s), s.Labels, s.Labels)
+	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
 func historyOf(x string, observed []observation) History {
 	first := observed[0].series
 	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x}
 	for _, same := range group.By(observed, func(o observation) int { return o.rank }) {
-		kept := group.Map(same, func(o observation) measure.Sample { return o.sample })
-		h.Points = append(h.Points, Point{At: same[0].at, Value: *judge.Centre(kept), Runs: len(kept), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank})
+		kept := sets.Runs(group.Map(same, func(o observation) measure.Sample { return o.sample }))
+		commits := group.Map(group.Filter(same, func(o observation) bool { return o.commit != "" }), func(o observation) string { return o.commit })
+		h.Points = append(h.Points, Point{
+			At: same[0].at, Value: h.centre(kept), Runs: len(kept), Commits: group.Unique(commits), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank,
+		})
 		for _, o := range same {
 			h.Labels = label.Shared(h.Labels, o.labels)
 		}
@@ -110,59 +145,26 @@ func nameCases(histories []History) {
 	}
 }
 
-func (t *Trend) findChanges(index int, settings pointSettings) {
-	h := &t.Histories[index]
-	logs := stat.Logs(group.Map(h.Points, func(p Point) float64 { return p.Value }))
-	cuts := stat.ChangePoints(logs, t.margin)
-	residuals, start, last := make([]float64, len(logs)), 0, 0
-	for _, cut := range append(slices.Clone(cuts), stat.Cut{At: len(logs)}) {
-		level := stat.Median(logs[start:cut.At])
-		for i := start; i < cut.At; i++ {
-			h.Points[i].Level, residuals[i] = math.Exp(level), logs[i]-level
-		}
-		last, start = start, cut.At
-	}
-	for _, cut := range cuts {
-		before, after := h.Points[cut.At-1], h.Points[cut.At]
-		step := math.Log(after.Level) - math.Log(before.Level)
-		t.Changes = append(t.Changes, Change{
-			History: index, Point: cut.At, ChangePct: judge.ToPercent(step), P: cut.P, Verdict: h.verdictOn(step, t.margin/2), Also: settings.changes(h, before, after),
-		})
-	}
-	if end := len(logs) - 1; !h.short() && !h.Ended {
-		gap, reach := logs[end]-stat.Median(logs[last:end]), stat.UsualReach(residuals[:end], t.margin)
-		h.Newest = &Newest{ChangePct: judge.ToPercent(gap), UsualPct: judge.ToPercent(reach), StandsOut: math.Abs(gap) >= reach, Verdict: h.verdictOn(gap, reach)}
-		for i := end; h.Newest.StandsOut && i >= last && math.Copysign(1, gap)*(logs[i]-logs[end]+gap) >= reach; i-- {
-			h.Newest.InARow++
-		}
-	}
-}
+func (h *History) last() Point { return h.Points[len(h.Points)-1] }
 
 func (h *History) short() bool { return len(h.Points) < stat.MinHistory }
 
 // endedBefore allows a history as long a pause as it has had before, and the rest of its last day.
-func (h *History) endedBefore(newest observation) bool {
-	last, pause := h.Points[len(h.Points)-1], 1
+func (h *History) endedBefore(newest Point) bool {
+	last, pause := h.last(), 1
 	for i := 1; i < len(h.Points); i++ {
 		pause = max(pause, h.Points[i].rank-h.Points[i-1].rank)
 	}
-	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.At)
-}
-
-func (h *History) verdictOn(step, least float64) judge.Verdict {
-	if math.Abs(step) < least {
-		return judge.NoChange
-	}
-	return judge.Terms{Better: h.Better}.VerdictOn(step)
+	return newest.rank-last.rank >= pause && dayOf(newest.At) != dayOf(last.At)
 }
 
 func (h *History) whyUnjudged(newest string) []measure.Note {
-	switch last := h.Points[len(h.Points)-1]; {
+	switch last := h.last(); {
 	case h.short():
 		return []measure.Note{note.ShortHistory.Say("The history of %s is too short to find a change in: it has %d of the %d points needed.",
 			h.name(), len(h.Points), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points[0].Origin)}
 	case h.Ended:
-		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.At, newest).About(h.Metric.Name, h.Labels).At(last.Origin)}
+		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.name(), newest).About(h.Metric.Name, h.Labels).At(last.Origin)}
 	}
 	return nil
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -16,6 +18,8 @@ import (
 
 // briefHistories is the most that text draws.
 const briefHistories = 3
+
+const ignoredByRule = "ignored by a rule"
 
 // Trend words a result that has histories.
 func Trend(result *compare.Result, options Options) *doc.Document {
@@ -36,16 +40,52 @@ func (c *composer) changePoints() doc.Section {
 	for _, change := range c.ChangePoints {
 		h := c.Histories[change.History]
 		row := doc.Row{Cells: []doc.Cell{
-			words(named(h.Case, h.Metric)), {Text: change.Before, Source: phrase.Place(h.Points[change.Point-1].Origin)}, {Text: change.At, Source: phrase.Place(h.Points[change.Point].Origin)},
-			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), number(unit.Change(change.ChangePct), change.ChangePct),
-			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneOf(change.Verdict)},
+			words(named(h.Case, h.Metric)), pointCell(h.Points[change.Point-1]), pointCell(h.Points[change.Point]),
+			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), changeCell(h, change.ChangePct, change.LevelBefore, change.LevelAfter),
+			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneIn(h, change.Verdict)},
 		}}
-		if len(change.Also) > 0 {
-			row.Remark = "also changed: " + phrase.Listed(change.Also, 7)
-		}
+		row.Remark = changeRemark(h, change)
 		table.Rows = append(table.Rows, row)
 	}
 	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitToMedium(table, doc.Everywhere)}
+}
+
+func pointName(p compare.HistoryPoint) string { return phrase.PointName(p.At, []string{p.Commit}) }
+
+func pointCell(p compare.HistoryPoint) doc.Cell {
+	return doc.Cell{Text: pointName(p), Source: phrase.Place(p.Origin)}
+}
+
+// changeCell gives a share's change in points, since a share of zero has no ratio.
+func changeCell(h compare.History, changePct, from, to float64) doc.Cell {
+	if metric.IsShare(h.Metric) {
+		return number(strings.TrimSuffix(unit.Change(to-from), "%")+" pt", to-from)
+	}
+	return number(unit.Change(changePct), changePct)
+}
+
+// toneIn gives no colour to a history that is ignored.
+func toneIn(h compare.History, verdict compare.Verdict) doc.Tone {
+	if h.Ignored {
+		verdict = ""
+	}
+	return toneOf(verdict)
+}
+
+func changeRemark(h compare.History, change compare.ChangePoint) string {
+	var remarks []string
+	if commits := phrase.CommitRange(change.CommitsBefore, change.CommitsAt); commits != "" && !slices.Contains(change.CommitsAt, change.At) {
+		remarks = append(remarks, commits)
+	}
+	if len(change.Also) > 0 {
+		remarks = append(remarks, "also changed: "+phrase.Listed(change.Also, 7))
+	}
+	if h.Ignored {
+		remarks = append(remarks, ignoredByRule)
+	} else if change.Accepted != "" {
+		remarks = append(remarks, "accepted: "+change.Accepted)
+	}
+	return strings.Join(remarks, "; ")
 }
 
 func smallP(p float64) string {
@@ -55,7 +95,22 @@ func smallP(p float64) string {
 	return unit.Fixed(p, 3)
 }
 
-// histories lists first those in which something happened.
+// urgency is least for a history that is bad now, and most for one in which nothing happened.
+func urgency(h compare.History, changes []compare.ChangePoint) int {
+	const failed, bad, eventful, quiet = 0, 1, 2, 3
+	newest := *cmp.Or(h.Newest, &compare.Newest{})
+	switch {
+	case h.Ignored || len(changes) == 0 && !newest.StandsOut:
+		return quiet
+	case newest.Failed:
+		return failed
+	case newest.Verdict == compare.Regressed || len(changes) > 0 && changes[len(changes)-1].Verdict == compare.Regressed:
+		return bad
+	}
+	return eventful
+}
+
+// histories lists the urgent ones first.
 func (c *composer) histories() doc.Section {
 	changes := make([][]compare.ChangePoint, len(c.Histories))
 	for _, change := range c.ChangePoints {
@@ -63,14 +118,15 @@ func (c *composer) histories() doc.Section {
 	}
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{Title: "metric"}}, numeric("points", "level now", "newest", "change"), []doc.Column{{Title: "stands out"}})}
 	var charts []doc.Chart
-	for _, eventful := range []bool{true, false} {
-		for i, h := range c.Histories {
-			if eventful != (len(changes[i]) > 0 || h.Newest != nil && h.Newest.StandsOut) {
-				continue
-			}
-			if table.Rows = append(table.Rows, historyRow(h)); len(h.Points) > 1 {
-				charts = append(charts, historyChart(h, changes[i]))
-			}
+	order := make([]int, len(c.Histories))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return urgency(c.Histories[i], changes[i]) - urgency(c.Histories[j], changes[j]) })
+	for _, i := range order {
+		h := c.Histories[i]
+		if table.Rows = append(table.Rows, historyRow(h)); len(h.Points) > 1 {
+			charts = append(charts, historyChart(h, changes[i]))
 		}
 	}
 	blocks := append(fitToMedium(table, doc.Everywhere), charted(charts)...)
@@ -84,22 +140,30 @@ func historyRow(h compare.History) doc.Row {
 	last := h.Points[len(h.Points)-1]
 	newest, change, standing := level(last.Value, h.Unit), words(unknown), words("too short")
 	if h.Ended {
-		standing = words("ended at " + last.At)
+		standing = words("ended at " + pointName(last))
 	}
 	if newest.Source = phrase.Place(last.Origin); h.Newest != nil {
-		change, standing = number(unit.Change(h.Newest.ChangePct), h.Newest.ChangePct), words("no")
-		if h.Newest.StandsOut {
-			standing = doc.Cell{Text: "yes", Tone: toneOf(h.Newest.Verdict)}
+		change, standing = changeCell(h, h.Newest.ChangePct, last.Level, last.Value), words("no")
+		if h.Newest.Failed {
+			standing = doc.Cell{Text: "failed", Tone: toneIn(h, h.Newest.Verdict)}
+		} else if h.Newest.StandsOut {
+			standing = doc.Cell{Text: "yes", Tone: toneIn(h, h.Newest.Verdict)}
 		}
 	}
-	return doc.Row{Cells: []doc.Cell{words(named(h.Case, h.Metric)), count(int64(len(h.Points))), level(last.Level, h.Unit), newest, change, standing}}
+	row := doc.Row{Cells: []doc.Cell{words(named(h.Case, h.Metric)), count(int64(len(h.Points))), level(last.Level, h.Unit), newest, change, standing}}
+	if h.Ignored {
+		row.Remark = ignoredByRule
+	} else if h.MarginPct > 0 {
+		row.Remark = "margin " + unit.Short(h.MarginPct, 3) + "%"
+	}
+	return row
 }
 
 func historyChart(h compare.History, changes []compare.ChangePoint) doc.Chart {
 	scale := unit.ScaleFor(h.Unit, h.Points[0].Level)
 	lines := &doc.Lines{
 		X: doc.Axis{Title: h.X}, Y: doc.Axis{Title: withUnit(h.Metric, scale)}, Curves: []doc.Curve{{Name: "result"}, {Name: "level", Dash: 1, Guide: true}},
-		Categories: group.Map(h.Points, func(p compare.HistoryPoint) string { return p.At }),
+		Categories: group.Map(h.Points, pointName),
 	}
 	for i, p := range h.Points {
 		for curve, value := range []float64{p.Value, p.Level} {
@@ -107,7 +171,7 @@ func historyChart(h compare.History, changes []compare.ChangePoint) doc.Chart {
 		}
 	}
 	for _, change := range changes {
-		lines.Events = append(lines.Events, doc.Event{X: float64(change.Point), Label: unit.Change(change.ChangePct), Tone: toneOf(change.Verdict)})
+		lines.Events = append(lines.Events, doc.Event{X: float64(change.Point), Label: changeCell(h, change.ChangePct, change.LevelBefore, change.LevelAfter).Text, Tone: toneIn(h, change.Verdict)})
 	}
 	return doc.Chart{Title: named(h.Case, h.Metric), Lines: lines, Alt: fmt.Sprintf("%s from %s to %s, with %s.",
 		h.Metric, h.Points[0].At, h.Points[len(h.Points)-1].At, unit.Plural(len(changes), "change point"))}
@@ -127,8 +191,12 @@ func (c *composer) trendMethod() doc.Section {
 	if fixed := c.fixedLabels(); len(fixed) > 0 {
 		order += " Throughout: " + label.Pairs(fixed) + "."
 	}
-	blocks := []doc.Block{{Paragraph: order + " Changes are found by a test on ranks; one shows 5 to 10 points after it came, and steps under " +
-		unit.Short(c.MarginPct/2, 3) + "% are ignored."},
+	unlessRuled := ""
+	if slices.ContainsFunc(c.Histories, func(h compare.History) bool { return h.MarginPct > 0 }) {
+		unlessRuled = ", unless a rule sets another margin"
+	}
+	blocks := []doc.Block{{Paragraph: order + " Changes are found by a test on ranks, and placed by the values; one shows 5 to 10 points after it came, and steps under " +
+		unit.Short(c.MarginPct/2, 3) + "% are ignored" + unlessRuled + "."},
 		{Only: doc.Page, Paragraph: "A level is the median of the points between two changes. The test allows for all the places that it tried, and " +
 			"for noise that carries over from one point to the next. A slow ramp is reported as a step. The newest result stands out if it is further " +
 			"from the rest of its stretch than the margin and than 3.5 robust standard deviations."}}

@@ -1,0 +1,62 @@
+package trend
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// isIdle reports a throughput that was measured as zero, even in a run that is known to have failed.
+func isIdle(m metric.Metric, sample measure.Sample) bool {
+	return m.Quantity == metric.Rate && m.Better() == measure.Higher && sample.Value == 0 && sample.Bounds == nil && sample.Excluded != sets.Missing
+}
+
+// hasLogarithm is true also of a share of zero, which is lifted.
+func (o observation) hasLogarithm() bool {
+	return !sets.Runs{o.sample}.Open() && (o.sample.Value > 0 || o.sample.Value == 0 && metric.IsShare(o.series.Metric))
+}
+
+// splitUsable groups the runs by history, and leaves out those without a logarithm.
+// It keeps the zeros in which a throughput ends, since they are its news.
+//
+//	812  0  809  0  0    the first zero is left out
+func (t *Trend) splitUsable(all []observation) [][]observation {
+	var histories [][]observation
+	var unfit []observation
+	for _, runs := range splitHistories(all) {
+		lastWorking := -1
+		for _, o := range runs {
+			if o.hasLogarithm() {
+				lastWorking = o.rank
+			}
+		}
+		var kept []observation
+		for _, o := range runs {
+			if o.hasLogarithm() || o.idle && lastWorking >= 0 && o.rank > lastWorking {
+				kept = append(kept, o)
+			} else if o.sample.Excluded == "" {
+				unfit = append(unfit, o)
+			}
+		}
+		histories = append(histories, kept)
+	}
+	t.noteLeftOut(unfit, note.NoRatio, "not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
+	return group.Filter(histories, func(runs []observation) bool { return len(runs) > 0 })
+}
+
+// isZeroThroughout is true of the share of failures in a case that never had any.
+func (h *History) isZeroThroughout() bool {
+	return !slices.ContainsFunc(h.Points, func(p Point) bool { return p.Value != 0 })
+}
+
+// failedPoints counts the last points at which a throughput is zero.
+func (h *History) failedPoints() int {
+	if at := slices.IndexFunc(h.Points, func(p Point) bool { return p.Value == 0 }); at >= 0 && !h.isShare() {
+		return len(h.Points) - at
+	}
+	return 0
+}
