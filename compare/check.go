@@ -61,6 +61,11 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.History != nil {
+		if err := s.addHistory(); err != nil {
+			return nil, err
+		}
+	}
 	pairs, err := s.pairs()
 	if alone := errors.Is(err, scope.ErrOneVariant); alone && len(budgets) == 0 {
 		return nil, fmt.Errorf("%w.\nWithout a baseline there is nothing to check but a budget, as in --limit 'tps>=5000'", err)

@@ -35,6 +35,9 @@ type Options struct {
 	Rules []Rule
 	// Limits are budgets for Check, such as "latency_p99<=20ms".
 	Limits []string
+	// History holds earlier results, read with parse.Options.History. Check then judges the whole
+	// set against the spread between their nights, which X orders as it does for Trend.
+	History *measure.Set
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
 }

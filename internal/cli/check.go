@@ -14,11 +14,14 @@ import (
 
 func (c *call) checkCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "check BASE NEW | INPUT",
+		Use:   "check BASE NEW | INPUT | --history INPUT NEW",
 		Short: "Compare, and set the exit status for CI",
 		Long: `Compares like compare, corrects for the number of comparisons, and holds every
 run of NEW to the budgets. One INPUT without variants is held to the budgets
 alone. Reports are written whatever the outcome.
+
+With --history, NEW is judged against earlier results and the spread between
+their nights. They are read as by trend, and --x then names what orders them.
 
 Exit status:
   0  passed
@@ -27,13 +30,17 @@ Exit status:
   3  no judgement is possible, as with a missing benchmark or an aborted run`,
 		Example: `  pgverdict check baseline.json patched/ -o junit.xml -o summary.md
   pgverdict check results/ --limit 'latency_p99<=20ms' --limit 'tps>=5000'
-  pgverdict check master/ patched/ --config pgverdict.toml`,
+  pgverdict check master/ patched/ --config pgverdict.toml
+  pgverdict check --history nightly/ tonight/`,
 		Args: needInputs,
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := c.flags.applyConfig(command); err != nil {
 				return err
 			}
 			c.flags.addBudgetedPercentiles()
+			if len(c.flags.history) > 0 {
+				return c.run(job{inputs: args, history: c.flags.history, analyse: c.check})
+			}
 			// With budgets to check, q1.txt and q2.txt are cases, not variants in want of a baseline.
 			variants := len(args) > 1 || len(c.flags.compare.Limits) == 0 || c.flags.compare.Base != ""
 			return c.run(job{inputs: args, variants: variants, analyse: c.check})
@@ -42,6 +49,7 @@ Exit status:
 	set := command.Flags()
 	set.StringArrayVar(&c.flags.compare.Limits, "limit", nil, "a `BUDGET` such as 'latency_p99<=20ms' (repeatable)")
 	set.BoolVar(&c.flags.compare.Strict, "strict", false, "exit 3 on an inconclusive comparison")
+	set.StringArrayVar(&c.flags.history, "history", nil, "earlier results, an `INPUT` that takes the place of BASE (repeatable)")
 	c.flags.addJudging(command)
 	c.flags.addWriting(command)
 	c.flags.addSweep(command)

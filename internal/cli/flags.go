@@ -22,6 +22,7 @@ type flags struct {
 	format  string
 	outputs []string
 	config  string
+	history []string
 }
 
 func (f *flags) addReading(command *cobra.Command) {

@@ -16,6 +16,8 @@ import (
 
 var blockNumber = regexp.MustCompile(`^[1-9]\d{0,8}$`)
 
+var errStdinTwice = errors.New("standard input (-) can be read only once")
+
 func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 	var inputs []parse.Input
 	stdinUsed, sideOf := false, map[string]string{}
@@ -31,7 +33,7 @@ func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 			sideOf[match] = arg
 		}
 		if input.Path == "-" && stdinUsed {
-			return nil, errors.New("standard input (-) can be read only once")
+			return nil, errStdinTwice
 		}
 		stdinUsed = stdinUsed || input.Path == "-"
 		input.Files, input.Path = filesOf(walker, input.Path, matches), filepath.ToSlash(input.Path)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ import (
 // job is what sets one command apart from the others.
 type job struct {
 	inputs []string
+	// history are the inputs of --history.
+	history []string
 	// variants says that the inputs are, or hold, the sides of a comparison.
 	variants bool
 	analyse  func(*measure.Set, compare.Options) (*compare.Result, error)
@@ -34,22 +37,24 @@ func (c *call) run(j job) error {
 	if err != nil {
 		return err
 	}
-	line := &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
-	inputs, err := inputsOf(j.inputs, &source.Walker{Stdin: c.stdin, Watch: line.start()})
-	if err != nil {
-		return err
+	if slices.Contains(j.inputs, "-") && slices.Contains(j.history, "-") {
+		return errStdinTwice
 	}
 	c.flags.parse.Compare, c.flags.parse.Base = j.variants, c.flags.compare.Base
 	c.flags.parse.Keep = c.flags.labelsInUse()
-	set, err := parse.Read(inputs, c.flags.parse)
-	line.stop()
+	reading := c.flags.parse
+	if len(j.history) > 0 {
+		ofNights := reading
+		ofNights.History = true
+		if c.flags.compare.History, err = c.read(j.history, ofNights, outputs); err != nil {
+			return fmt.Errorf("--history: %w", err)
+		}
+		reading.Keep = slices.DeleteFunc(slices.Clone(reading.Keep), func(name string) bool { return name == c.flags.compare.X })
+	}
+	set, err := c.read(j.inputs, reading, outputs)
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwritingInputs(outputs, inputs, set.Files, c.stdin); err != nil {
-		return err
-	}
-	forgetOutputs(set, outputs)
 	result, err := j.analyse(set, c.flags.compare)
 	if err != nil {
 		return withUnreadLine(err, set)
@@ -61,6 +66,25 @@ func (c *call) run(j job) error {
 	}
 	options.Width, options.Color = terminalStyle(c.stdout)
 	return report.Write(c.stdout, c.flags.format, result, options)
+}
+
+// read refuses inputs that an output would replace.
+func (c *call) read(args []string, options parse.Options, outputs []output) (*measure.Set, error) {
+	line := &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
+	inputs, err := inputsOf(args, &source.Walker{Stdin: c.stdin, Watch: line.start()})
+	if err != nil {
+		return nil, err
+	}
+	set, err := parse.Read(inputs, options)
+	line.stop()
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseOverwritingInputs(outputs, inputs, set.Files, c.stdin); err != nil {
+		return nil, err
+	}
+	forgetOutputs(set, outputs)
+	return set, nil
 }
 
 // withUnreadLine adds the first line that could not be read, which may be why something is missing.

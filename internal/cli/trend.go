@@ -16,7 +16,7 @@ level changed, by how much, between which commits, and whether the newest result
 stands out. What is wrong now comes first.
 
 A history needs 10 points, and a change shows 5 to 10 points after it came. The
-exit status is 0 whatever is found; to stop a build, use check.`,
+exit status is 0 whatever is found; to stop a build, use check --history.`,
 		Example: `  pgverdict trend nightly/ -o history.html
   pgverdict trend history/*.json --config pgverdict.toml
   pgverdict trend results.csv --x commit --value tps`,

@@ -89,6 +89,8 @@ var (
 	ShortCurves  = define("short-curves", info, "A [curve](sweeps.md) has too few points to be judged whole", "")
 	ShortHistory = define("short-history", warning, "A history has too few points to find a change in",
 		"Keep collecting, or set two builds against each other with pgverdict compare.")
+	NotForHistory = define("not-for-history", info, "A budget, `strict` or a noise level was given to `trend`, where it has [no effect](history.md#rules)",
+		"Budgets and strict are for pgverdict check, and a history shows its own noise.")
 	HistoryEnded = define("history-ended", warning, "A history ends while others go on",
 		"See whether the benchmark still runs, or has been renamed.")
 	Outlier = define("outlier", warning, "A run lies [far from the others](method.md#checks-on-the-runs)",

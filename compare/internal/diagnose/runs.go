@@ -26,14 +26,17 @@ const farApart = 4
 // Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
 func Runs(all []measure.Series, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
 	var notes []measure.Note
-	inRounds := map[int]bool{}
-	for _, c := range group.Filter(comparisons, func(c *judge.Comparison) bool { return c.Method == judge.Interleaved }) {
-		inRounds[c.BaseSeries[0]], inRounds[c.CandidateSeries[0]] = true, true
+	inRounds, nights := map[int]bool{}, map[int]bool{}
+	for _, c := range comparisons {
+		if c.Method == judge.Interleaved {
+			inRounds[c.BaseSeries[0]], inRounds[c.CandidateSeries[0]] = true, true
+		}
+		nights[c.BaseSeries[0]] = c.Method == judge.History
 	}
 	for _, d := range descriptions {
 		series := all[d.Series]
 		kept := sets.Counted(series)
-		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 {
+		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
 			continue
 		}
 		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))}

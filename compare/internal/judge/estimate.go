@@ -156,20 +156,20 @@ func apart(base, candidate sets.Runs) float64 {
 	return 0
 }
 
-// shareFloor is the least rise, in points, that matters. Added to each share,
+// ShareFloor is the least rise, in points, that matters. Added to each share,
 // it gives zero a logarithm and keeps 2 in a million from being twice 1.
-const shareFloor = 0.1
+const ShareFloor = 0.1
 
 // byShares gives a verdict on shares, which are often zero and so have no ratio.
 func (t Terms) byShares(base, candidate sets.Runs, nights bool) Judgement {
 	before, after := stat.Mean(base.Values()), stat.Mean(candidate.Values())
 	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: Shares, BaseValue: &before, CandidateValue: &after}
 	lifted := func(r sets.Runs) stat.Side {
-		return stat.Side{Values: group.Map(r.Values(), func(share float64) float64 { return share + shareFloor })}
+		return stat.Side{Values: group.Map(r.Values(), func(share float64) float64 { return share + ShareFloor })}
 	}
 	test := func(interval stat.Interval) { j.P, j.Verdict = &interval.P, t.changeOf(interval).Verdict }
-	switch difference := math.Log((after + shareFloor) / (before + shareFloor)); {
-	case math.Abs(after-before) < shareFloor:
+	switch difference := math.Log((after + ShareFloor) / (before + ShareFloor)); {
+	case math.Abs(after-before) < ShareFloor:
 		j.Verdict = NoChange
 	case math.Abs(after-before) >= 5 && math.Abs(difference) >= math.Log(10):
 		j.Verdict = t.VerdictOn(difference) // no run-to-run variation turns next to none into one in twenty

@@ -10,9 +10,6 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// ShareFloor lets a history lift its shares as a comparison does.
-const ShareFloor = shareFloor
-
 // Rule is a compare.Rule, which explains its fields.
 type Rule struct {
 	Metric              string

@@ -71,7 +71,9 @@ func (k Correction) applyToMeans(all []Summary) []Summary {
 	}
 	for _, family := range group.By(pointers, func(s *Summary) bool { return s.Factor == "" }) {
 		for i, o := range k.correct(group.Map(family, func(s *Summary) Judgement { return s.Judgement })) {
-			family[i].Finding = o.Finding
+			if family[i].P != nil {
+				family[i].Finding = o.Finding
+			}
 		}
 	}
 	return all
@@ -106,7 +108,9 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 	}
 	terms, summary := Terms{Better: cases[0].Better, MarginPct: marginPct}, Summary{First: cases[0], Cases: len(cases)}
 	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.steadied[0] == nil }) {
+		// Without a test of its own, it is no surer than the surest case.
 		summary.Change = terms.meanOfIntervals(cases)
+		summary.Finding = slices.ContainsFunc(cases, func(c *Comparison) bool { return c.Standing() == summary.Verdict })
 		return []Summary{summary}
 	}
 	base, candidate := suiteRuns(cases, 0), suiteRuns(cases, 1)

@@ -29,6 +29,7 @@ type History struct {
 	Ignored      bool
 	acceptance   judge.Acceptance
 	terms        judge.Terms
+	role         measure.Role
 }
 
 // Point is the runs of one date or build.
@@ -40,6 +41,7 @@ type Point struct {
 	measure.Origin
 	labels measure.Labels
 	rank   int
+	runs   sets.Runs
 }
 
 // Newest sets the last point of a history against the others of its stretch.
@@ -87,16 +89,12 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 	t.Histories = group.Map(t.splitUsable(observed), func(same []observation) History { return historyOf(x, same) })
 	nameCases(t.Histories)
 	for i := range t.Histories {
-		h := &t.Histories[i]
-		ruling := rules.On(h.Metric, h.Labels, h.Case)
-		h.MarginPct, h.Ignored, h.acceptance = ruling.MarginPct, ruling.Ignored, ruling.Acceptance
-		h.terms = judge.Terms{Better: h.Better, MarginPct: cmp.Or(ruling.MarginPct, marginPct)}
+		t.Histories[i].obey(rules, marginPct)
 	}
 	if t.Histories = slices.DeleteFunc(t.Histories, func(h History) bool { return h.isZeroThroughout() }); len(t.Histories) == 0 {
 		return nil, errNoHistory
 	}
-	newest := slices.MaxFunc(group.Map(t.Histories, func(h History) Point { return h.last() }), func(p, q Point) int { return p.rank - q.rank })
-	settings := settingsByPoint(set)
+	newest, settings := t.newest(), settingsByPoint(set)
 	for i := range t.Histories {
 		h := &t.Histories[i]
 		h.Ended = h.endedBefore(newest)
@@ -108,6 +106,16 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 	return t, nil
 }
 
+func (h *History) obey(rules *judge.Rules, marginPct float64) {
+	ruling := rules.On(h.Metric, h.Labels, h.Case)
+	h.MarginPct, h.Ignored, h.acceptance = ruling.MarginPct, ruling.Ignored, ruling.Acceptance
+	h.terms = judge.Terms{Better: h.Better, MarginPct: cmp.Or(ruling.MarginPct, marginPct)}
+}
+
+func (t *Trend) newest() Point {
+	return slices.MaxFunc(group.Map(t.Histories, func(h History) Point { return h.last() }), func(p, q Point) int { return p.rank - q.rank })
+}
+
 // IsNamed reports whether a rule asks for a series to be followed that is only a detail.
 func IsNamed(s measure.Series, rules *judge.Rules) bool {
 	ruling := rules.On(metric.OfSeries(s), s.Labels, s.Labels)
@@ -116,12 +124,12 @@ func IsNamed(s measure.Series, rules *judge.Rules) bool {
 
 func historyOf(x string, observed []observation) History {
 	first := observed[0].series
-	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x}
+	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x, role: observed[len(observed)-1].series.Role}
 	for _, same := range group.By(observed, func(o observation) int { return o.rank }) {
 		kept := sets.Runs(group.Map(same, func(o observation) measure.Sample { return o.sample }))
 		commits := group.Map(group.Filter(same, func(o observation) bool { return o.commit != "" }), func(o observation) string { return o.commit })
 		h.Points = append(h.Points, Point{
-			At: same[0].at, Value: h.centre(kept), Runs: len(kept), Commits: group.Unique(commits), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank,
+			At: same[0].at, Value: h.centre(kept), Runs: len(kept), Commits: group.Unique(commits), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank, runs: kept,
 		})
 		for _, o := range same {
 			h.Labels = label.Shared(h.Labels, o.labels)

@@ -69,6 +69,7 @@ func Alone(file *block.File, options Options) *measure.Set {
 // Prepare gives a stored result what it takes to be placed among other files: its date and its sources.
 func Prepare(file *block.File) {
 	s := file.Stored
+	sets.DropHistory(&s.Set)
 	file.Point = dateOf(s)
 	used := group.Filter(s.Files, func(record measure.File) bool { return record.Skipped == "" && record.Source != "" })
 	// A companion has its leader's name, and so counts as one of its kind.

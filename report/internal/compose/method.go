@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -53,7 +54,7 @@ func (c *composer) method() doc.Section {
 func (c *composer) grouping() []string {
 	const limit = 8
 	used := group.Filter(c.Files, func(f measure.File) bool { return f.Skipped == "" })
-	var lines []string
+	lines := c.nights()
 	for _, files := range group.By(used, func(f measure.File) string { return f.Labels[label.Variant] }) {
 		text := files[0].Source
 		if len(files) > 1 {
@@ -72,6 +73,25 @@ func (c *composer) grouping() []string {
 		return append(lines[:limit-1], fmt.Sprintf("and %d more", len(lines)-limit+1))
 	}
 	return lines
+}
+
+// nights says what a history has given to the baseline, if there is one.
+func (c *composer) nights() []string {
+	if len(c.Variants) == 0 || !c.Variants[0].History {
+		return nil
+	}
+	own := group.Filter(c.Series, func(s measure.Series) bool {
+		return s.Labels[label.Variant] == c.Variants[0].Name && s.Role == measure.Primary
+	})
+	if len(own) == 0 {
+		return nil
+	}
+	byLength := func(x, y measure.Series) int { return len(x.Runs) - len(y.Runs) }
+	runs, upTo := slices.MaxFunc(own, byLength).Runs, ""
+	if len(slices.MinFunc(own, byLength).Runs) < len(runs) {
+		upTo = "up to "
+	}
+	return []string{fmt.Sprintf("%s: %s%s from %s to %s, each counted as one run", c.Variants[0].Name, upTo, unit.Plural(len(runs), "night"), runs[0].When, runs[len(runs)-1].When)}
 }
 
 func runsIn(files []measure.File) int {

@@ -35,7 +35,7 @@ func knownTests() []test {
 		},
 		{by(compare.Paired), "a paired t test along each curve", "A curve is judged as a whole, and a repeated point also by itself."},
 		{
-			by(compare.AgainstHistory), "a t test of the new night against the earlier ones",
+			by(compare.AgainstHistory), "a t test against the spread between nights",
 			"Each night counts as one run, the mean of its own, and only the nights since the level last changed count.",
 		},
 		{by(compare.AssumedNoise), "a z test with the declared noise", ""},

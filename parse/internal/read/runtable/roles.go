@@ -30,6 +30,8 @@ const (
 	settingRole
 	// commitRole is that of a column that only names the commit of each point of a history.
 	commitRole
+	// clockRole is that of the column that tells when each run was made.
+	clockRole
 )
 
 const (
@@ -120,6 +122,9 @@ func (s *sheet) assignRoles() {
 	s.findOutcomes()
 	if c := s.commitColumn(); s.history && c != nil && c.role != factorRole {
 		c.role = commitRole
+	}
+	if c := s.firstOfKind(moment); c != nil && c.role == unusedRole && s.mostly(c, lex.LooksLikeDate) {
+		c.role = clockRole
 	}
 }
 
@@ -240,7 +245,7 @@ func (s *sheet) noteRoles() {
 		role role
 		says string
 	}{
-		{valueRole, "values"}, {factorRole, "factors"}, {orderRole, "order of the runs"}, {commitRole, "commit of each run"},
+		{valueRole, "values"}, {factorRole, "factors"}, {orderRole, "order of the runs"}, {clockRole, "time of each run"}, {commitRole, "commit of each run"},
 		{outcomeRole, "outcomes of the runs, which tell no cases apart"}, {settingRole, "the machine"}, {unusedRole, "not used"},
 	} {
 		if names := namesOf(s.withRole(part.role)); len(names) > 0 {

@@ -53,7 +53,7 @@ func newSheet(doc *text.Doc, g *grid, header []string, r *request) *sheet {
 	s := &sheet{grid: g, request: r, doc: doc}
 	for i, spelling := range header {
 		c := &column{name: cmp.Or(lex.Identifier(spelling), fmt.Sprintf("c%d", i+1)), index: i, meaning: meaningOf(spelling)}
-		if r.history && metric.IsShare(c.name) { // as a factor, it would cut the history wherever failures begin
+		if metric.IsShare(c.name) { // as a factor, it would make a new case wherever failures begin
 			c.meaning = meaning{kind: measurement, Metric: metric.Of(c.name)}
 		}
 		switch {

@@ -1,0 +1,75 @@
+package compare_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// usualNight differs from others by about 1%, and its runs from each other by less.
+func usualNight(n, run int) float64 {
+	return []float64{100, 101.2, 99.1, 100.6, 98.9, 100.3, 99.6}[n%7] * jitter[run]
+}
+
+func against(t *testing.T, history *measure.Set, cases int, level float64) *compare.Result {
+	t.Helper()
+	result, err := compare.Check(night("", cases, func(_, run int) float64 { return level * jitter[run] }), compare.Options{History: history})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// The figures are those of a t prediction interval on the seven nights' logarithms, worked out in Python.
+func TestTonightIsJudgedByTheSpreadBetweenNights(t *testing.T) {
+	result := against(t, nights(7, 1, func(n, _, run int) float64 { return usualNight(n, run) }), 1, 101.5)
+	c := result.Comparisons[0]
+	near(t, "change", *c.ChangePct, 1.54646228)
+	near(t, "low", c.CIPct[0], -0.61455227)
+	near(t, "high", c.CIPct[1], 3.75446544)
+	if c.Method != compare.AgainstHistory || c.NBase != 7 || c.RunsNeeded != nil || result.Gate.Outcome != compare.Passed || !hasNote(result, "few-nights") {
+		t.Errorf("%+v", c)
+	}
+	if again := gated(t, &result.Set, compare.Options{}); again.Checks[0].Message != result.Gate.Checks[0].Message {
+		t.Errorf("the result's own set is judged so: %s", again.Checks[0].Message)
+	}
+}
+
+func TestOnlyTheNightsAtThePresentLevelCount(t *testing.T) {
+	for _, c := range []struct {
+		slowNights, counted int
+		want                compare.Outcome
+	}{{0, 30, compare.Failed}, {1, 29, compare.Failed}, {4, 26, compare.Failed}, {12, 12, compare.Passed}} {
+		result := against(t, nights(30, 1, func(n, _, run int) float64 { return usualNight(n, run) * slowerIf(n >= 30-c.slowNights, 1.1) }), 1, 110)
+		if got := result.Comparisons[0].NBase; got != c.counted || result.Gate.Outcome != c.want || hasNote(result, "nights-left-out") != (c.slowNights > 0) {
+			t.Errorf("after %d slow nights: %s against %d nights", c.slowNights, result.Gate.Outcome, got)
+		}
+	}
+}
+
+func TestBenchmarksComeAndGoInAHistory(t *testing.T) {
+	without := func(dates ...string) *measure.Set {
+		history := nights(12, 2, func(n, _, run int) float64 { return usualNight(n, run) })
+		history.Series = slices.DeleteFunc(history.Series, func(s measure.Series) bool {
+			return s.Labels["case"] == "q1" && s.Labels["date"] >= dates[0] && s.Labels["date"] <= dates[1]
+		})
+		return history
+	}
+	for name, c := range map[string]struct {
+		history *measure.Set
+		cases   int
+		want    compare.Outcome
+	}{
+		"missing tonight":    {without("", ""), 1, compare.Undecided},
+		"removed last night": {without("2026-03-12", "2026-03-12"), 1, compare.Passed},
+		"new tonight":        {without("", ""), 3, compare.Passed},
+		"two nights old":     {without("", "2026-03-10"), 2, compare.Undecided},
+		"three nights old":   {without("", "2026-03-09"), 2, compare.Passed},
+	} {
+		if gate := against(t, c.history, c.cases, 100).Gate; gate.Outcome != c.want {
+			t.Errorf("%s: %s: %q", name, gate.Outcome, gate.Reasons)
+		}
+	}
+}
