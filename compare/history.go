@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
 	"github.com/pgverdict/pgverdict/compare/internal/explain"
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/compare/internal/trend"
@@ -43,6 +44,11 @@ func (s *stages) addHistory() error {
 		name = tonightName
 	}
 	variantsToCases(&past.set)
+	nameCasesAlike(&s.set, &past.set)
+	if scope.LabelsOf(&s.set)[sideLabel] != nil {
+		rules := group.Map(s.options.Rules, aboutSides)
+		s.rules, past.rules = judge.NewRules(rules), judge.NewRules(rules)
+	}
 	tonight := slices.Concat(s.set.Series, describe.LossSeries(s.set.Runs), explain.Counted(&s.set).Series)
 	percentiles, _ := latency.Percentiles(s.set.Distributions) // their notes are raised when the set is described
 	tonight = append(tonight, group.Map(percentiles, func(p latency.Percentile) measure.Series { return p.Series })...)
@@ -77,6 +83,36 @@ func variantsToCases(set *measure.Set) string {
 		return names[0]
 	}
 	return ""
+}
+
+// aboutSides lets a rule that names a variant find it among the cases.
+func aboutSides(r Rule) judge.Rule {
+	if name, named := r.Labels[label.Variant]; named {
+		r.Labels = label.Merge(label.Without(r.Labels, label.Variant), measure.Labels{sideLabel: name})
+	}
+	return judge.Rule(r)
+}
+
+// nameCasesAlike gives the files of a lone benchmark the case that they have beside others.
+//
+//	history   tpcb-run1.txt                    no case, since nothing needed one
+//	tonight   tpcb-run1.txt, select-run1.txt   the cases tpcb and select
+func nameCasesAlike(both ...*measure.Set) {
+	cases := slices.Concat(group.Map(both, func(set *measure.Set) []string { return scope.LabelsOf(set)[label.Case] })...)
+	for _, set := range both {
+		names := map[string]string{}
+		for _, file := range group.Filter(set.Files, func(f measure.File) bool { return slices.Contains(cases, f.Name) }) {
+			names[file.Source] = file.Name
+		}
+		sets.Visit(set, func(item sets.Item) {
+			if item.Origin == nil && len(item.Samples) > 0 {
+				item.Origin = &item.Samples[0].Origin
+			}
+			if item.Origin != nil && names[item.Origin.Source] != "" && (*item.Labels)[label.Case] == "" {
+				*item.Labels = label.Merge(*item.Labels, measure.Labels{label.Case: names[item.Origin.Source]})
+			}
+		})
+	}
 }
 
 // seriesOfNights are those that were read, and those derived from them that count. Shares are

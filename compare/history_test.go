@@ -3,6 +3,7 @@ package compare_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/measure"
@@ -63,6 +64,7 @@ func TestBenchmarksComeAndGoInAHistory(t *testing.T) {
 		want    compare.Outcome
 	}{
 		"missing tonight":    {without("", ""), 1, compare.Undecided},
+		"missing for days":   {without("2026-03-10", "2026-03-11"), 1, compare.Passed},
 		"removed last night": {without("2026-03-12", "2026-03-12"), 1, compare.Passed},
 		"new tonight":        {without("", ""), 3, compare.Passed},
 		"two nights old":     {without("", "2026-03-10"), 2, compare.Undecided},
@@ -71,5 +73,53 @@ func TestBenchmarksComeAndGoInAHistory(t *testing.T) {
 		if gate := against(t, c.history, c.cases, 100).Gate; gate.Outcome != c.want {
 			t.Errorf("%s: %s: %q", name, gate.Outcome, gate.Reasons)
 		}
+	}
+}
+
+func TestBadNightsDoNotBlindTheGate(t *testing.T) {
+	history := func(count int, factor func(night int) float64) *measure.Set {
+		return nights(count, 2, func(n, i, run int) float64 { return usualNight(n, run) * slowerIf(i == 0, factor(n)) })
+	}
+	aborted := history(15, func(int) float64 { return 1 })
+	for i := range aborted.Series[28].Runs {
+		aborted.Series[28].Runs[i].Excluded = "aborted"
+	}
+	for name, c := range map[string]struct {
+		history *measure.Set
+		level   float64
+	}{
+		"aborted last night":       {aborted, 115},
+		"a repaired regression":    {history(30, func(n int) float64 { return slowerIf(n == 18 || n == 19, 1.5) }), 115},
+		"a young history":          {history(8, func(n int) float64 { return slowerIf(n >= 6, 1.4) }), 140},
+		"a small loss, for nights": {history(18, func(n int) float64 { return slowerIf(n >= 15, 1.05) }), 105},
+	} {
+		if check := against(t, c.history, 2, c.level).Gate.Checks[0]; check.Outcome != compare.Failed || check.Name != "time{case=q0}" {
+			t.Errorf("%s: %s", name, check.Message)
+		}
+	}
+}
+
+func TestNightsUnderAnotherLoadAreNoBaseline(t *testing.T) {
+	history, tonight := nights(12, 1, func(n, _, run int) float64 { return usualNight(n, run) * slowerIf(n == 11, 2) }), night("", 1, func(_, run int) float64 { return 200 * jitter[run] })
+	for i, series := range append(history.Series, tonight.Series...) {
+		series.Labels["clients"] = map[bool]string{false: "4", true: "8"}[i >= 11]
+	}
+	result, err := compare.Check(tonight, compare.Options{History: history})
+	if err != nil || result.Gate.Outcome != compare.Undecided || result.Comparisons[0].NBase != 1 {
+		t.Errorf("%v: %+v", err, result.Gate)
+	}
+}
+
+func TestRunsWithTheirOwnTimesMakeOneNight(t *testing.T) {
+	history := &measure.Set{}
+	for n := range 12 {
+		for run := range 5 { // across midnight
+			one := night(minutes(n*24*60+2*run).Format(time.DateTime), 1, func(_, _ int) float64 { return usualNight(n, run) }).Series[0]
+			one.Runs = one.Runs[:1]
+			history.Series = append(history.Series, one)
+		}
+	}
+	if c := against(t, history, 1, 100.7).Comparisons[0]; c.NBase != 12 {
+		t.Errorf("%d nights", c.NBase)
 	}
 }

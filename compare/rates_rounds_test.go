@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -13,9 +14,13 @@ import (
 
 // inTurns deals a machine's runs to two sides in the order A B B A, as the rows of one file. The patch's are multiplied by a factor.
 func inTurns(higherIsBetter bool, machine []float64, factor float64) *measure.Set {
+	return inOrder("ABBA", higherIsBetter, machine, factor)
+}
+
+func inOrder(order string, higherIsBetter bool, machine []float64, factor float64) *measure.Set {
 	set := twoSides(higherIsBetter, nil, nil)
 	for i, value := range machine {
-		side := (i + 1) / 2 % 2
+		side := order[i%len(order)] - 'A'
 		run := measure.Sample{Value: value * slowerIf(side == 1, factor), Origin: measure.Origin{Source: "runs.csv", Line: i + 2}}
 		set.Series[side].Runs = append(set.Series[side].Runs, run)
 	}
@@ -60,11 +65,12 @@ func TestRatesOfInterleavedRounds(t *testing.T) {
 		alarms, most float64
 		found        float64
 	}{
-		"steady":    {func(*rand.Rand, int, float64, int) float64 { return 1 }, 2, 5.5, 99},
-		"wandering": {func(r *rand.Rand, _ int, before float64, _ int) float64 { return before * noise(r, 0.02) }, 2, 7.5, 88},
-		"slowing":   {func(_ *rand.Rand, run int, _ float64, _ int) float64 { return 1 + 0.1*float64(run)/9 }, 0.5, 3, 99},
-		"stepping":  {func(_ *rand.Rand, run int, _ float64, step int) float64 { return slowerIf(run >= step, 1.2) }, 1.5, 4.5, 88},
-		"disturbed": {func(r *rand.Rand, _ int, _ float64, _ int) float64 { return sometimes(r, 1.2) }, 2, 5, 83},
+		"steady":        {func(*rand.Rand, int, float64, int) float64 { return 1 }, 2, 5.5, 99},
+		"wandering":     {func(r *rand.Rand, _ int, before float64, _ int) float64 { return before * noise(r, 0.02) }, 2, 7.5, 88},
+		"slowing":       {func(_ *rand.Rand, run int, _ float64, _ int) float64 { return 1 + 0.1*float64(run)/9 }, 0.5, 3, 99},
+		"slowing, ABAB": {func(_ *rand.Rand, run int, _ float64, _ int) float64 { return 1 + 0.1*float64(run)/9 }, 0, 4, 85},
+		"stepping":      {func(_ *rand.Rand, run int, _ float64, step int) float64 { return slowerIf(run >= step, 1.2) }, 1.5, 4.5, 88},
+		"disturbed":     {func(r *rand.Rand, _ int, _ float64, _ int) float64 { return sometimes(r, 1.2) }, 2, 5, 83},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -73,6 +79,9 @@ func TestRatesOfInterleavedRounds(t *testing.T) {
 				for i := range runs {
 					level = c.machine(r, i, level, step)
 					runs[i] = level * noise(r, 0.01)
+				}
+				if strings.HasSuffix(name, "ABAB") {
+					return inOrder("AB", false, runs, factor)
 				}
 				return inTurns(false, runs, factor)
 			}

@@ -61,6 +61,14 @@ func TestRoundsAreFoundOnlyWhereTheOrderShowsThem(t *testing.T) {
 			run.Origin = measure.Origin{Source: strings.Repeat("x", 1+i/2), Line: 2 + i%2}
 		}, 6, ""},
 		{"cut short", "ABBAABBAABA", byStart, 5, ""},
+		{"times of day", "AAAAAABBBBBB", func(set *measure.Set, run *measure.Sample, i int) {
+			byLine(set, run, i%6*2+i/6)
+			run.When = minutes(60 + i).Format("15:04")
+		}, 0, "not-interleaved"},
+		{"the date of each build", "ABABABABABAB", func(set *measure.Set, run *measure.Sample, i int) {
+			byLine(set, run, i)
+			run.When = minutes(i % 2 * 3000).Format(time.DateOnly)
+		}, 6, ""},
 		{"rows sorted by side", "AAAAAABBBBBB", byLine, 0, "maybe-interleaved"},
 		{"side by side", "ABABABABABAB", func(set *measure.Set, run *measure.Sample, i int) { byLine(set, run, i/2) }, 0, "maybe-interleaved"},
 		{"two at a time", "AABBAABBAABB", byStart, 0, ""},
@@ -119,7 +127,7 @@ func TestSortedFiguresAreNoRounds(t *testing.T) {
 		byLine(together, &together.Series[i%2].Runs[i/2], i)
 	}
 	for _, set := range []*measure.Set{apart, together} {
-		if result := judged(t, set, compare.Options{}); result.Comparisons[0].Verdict != compare.Inconclusive || hasNote(result, "maybe-interleaved") {
+		if result := judged(t, set, compare.Options{}); result.Comparisons[0].Verdict != compare.Inconclusive || hasNote(result, "maybe-interleaved") != (set == together) {
 			t.Errorf("%s, with the notes %v", result.Comparisons[0].Verdict, result.Notes)
 		}
 	}
@@ -148,5 +156,19 @@ func TestAResultRemembersThatItsRunsTookTurns(t *testing.T) {
 	first := judged(t, twoSides(false, wanderingBase, wanderingPatch), compare.Options{Interleaved: true})
 	if again := judged(t, &first.Set, compare.Options{}).Comparisons[0]; again.Method != compare.Interleaved {
 		t.Errorf("judged again by %s", again.Method)
+	}
+}
+
+func TestAMissingRunShiftsNoRound(t *testing.T) {
+	for _, order := range []string{"ABABABABABAB", "ABBAABBAABBA", "BAABBAABBAAB"} {
+		for side := range 2 {
+			for lost := 1; lost < 5; lost++ {
+				set := arranged(order, byLine)
+				set.Series[side].Runs = slices.Delete(set.Series[side].Runs, lost, lost+1)
+				if c := judged(t, set, compare.Options{}).Comparisons[0]; len(c.Rounds) != 5 || math.Abs(*c.ChangePct-5) > 0.2 || c.Verdict != compare.Regressed {
+					t.Errorf("%s without run %d of side %d: %v", order, lost, side, c.Rounds)
+				}
+			}
+		}
 	}
 }

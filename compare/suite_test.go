@@ -53,7 +53,13 @@ func slowerThroughout() *measure.Set {
 func TestALossInTheWholeSuiteLeadsAndFails(t *testing.T) {
 	shorter := slowerThroughout()
 	shorter.Series[70].Runs[2].Excluded = "aborted"
-	for name, set := range map[string]*measure.Set{"equal runs": slowerThroughout(), "one run fewer": shorter} {
+	rounded := slowerThroughout()
+	for _, series := range []measure.Series{rounded.Series[0], rounded.Series[50]} {
+		for i := range series.Runs {
+			series.Runs[i].Value, series.Runs[i].Resolution = 0.412, 0.001
+		}
+	}
+	for name, set := range map[string]*measure.Set{"equal runs": slowerThroughout(), "one run fewer": shorter, "one case rounded": rounded} {
 		result, err := compare.Check(set, compare.Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -76,6 +82,9 @@ func TestRulesReachTheWholeSuite(t *testing.T) {
 			t.Errorf("under %+v: %q", rule, gate.Reasons)
 		}
 	}
+	if gate := gated(t, slowerThroughout(), compare.Options{Rules: []compare.Rule{{Accept: "checksums", UpToPct: 1}}}); gate.Outcome != compare.Failed {
+		t.Errorf("beyond what was accepted: %q", gate.Reasons)
+	}
 	one := compare.Rule{Labels: measure.Labels{"case": "q7"}, Accept: "known"}
 	if gate := gated(t, slowerThroughout(), compare.Options{Rules: []compare.Rule{one}}); gate.Outcome != compare.Failed {
 		t.Errorf("one accepted case hides the loss in the others: %q", gate.Reasons)
@@ -86,9 +95,12 @@ func TestAThroughputThatFallsToZeroHasFailed(t *testing.T) {
 	for _, c := range []struct {
 		patch []float64
 		want  compare.Outcome
-	}{{[]float64{0, 0, 0}, compare.Failed}, {[]float64{0}, compare.Failed}, {[]float64{0, 900, 0}, compare.Failed}, {[]float64{910, 0, 900}, compare.Undecided}} {
+	}{
+		{[]float64{0, 0, 0}, compare.Failed}, {[]float64{0}, compare.Failed}, {[]float64{0, 900, 0}, compare.Failed},
+		{[]float64{910, 0, 900}, compare.Undecided}, {[]float64{450, 0, 452, 449}, compare.Failed},
+	} {
 		set := twoSides(true, []float64{900, 905, 895}, c.patch)
-		if outcome, answer := gated(t, set, compare.Options{}).Outcome, judged(t, set, compare.Options{}).Answer.Text; outcome != c.want || !strings.HasPrefix(answer, "patch failed") {
+		if outcome, answer := gated(t, set, compare.Options{}).Outcome, judged(t, set, compare.Options{}).Answer.Text; outcome != c.want || !strings.HasPrefix(answer, "patch broke down") {
 			t.Errorf("%v: %s, and %q", c.patch, outcome, answer)
 		}
 	}
@@ -120,5 +132,11 @@ func TestNoisyRunsSayOnceWhatTheyResolve(t *testing.T) {
 		if strings.Count(said, "runs vary by 29%, so 5 a side resolve only about 52%") != 1 || strings.Contains(said, "would settle") {
 			t.Errorf("%d cases: %s", cases, said)
 		}
+	}
+}
+
+func TestAZeroInTheBaselineHidesNoCollapse(t *testing.T) {
+	if gate := gated(t, twoSides(true, []float64{900, 0, 895, 905}, []float64{0, 0, 0, 0}), compare.Options{}); gate.Outcome != compare.Failed {
+		t.Errorf("%s: %q", gate.Outcome, gate.Reasons)
 	}
 }

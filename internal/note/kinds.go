@@ -101,6 +101,8 @@ var (
 		"Interleave the variants (A B B A ...), and look for bloat, warming caches or heat.")
 	NotInterleaved = define("not-interleaved", warning, "By the clock, one side ran wholly before the other",
 		"Run the variants in turns (A B B A ...).")
+	FixedOrder = define("fixed-order", warning, "One side went first in nearly every round, while the machine drifted",
+		"Change the order from round to round (A B B A ...).")
 	MaybeInterleaved = define("maybe-interleaved", info, "[Pairing the runs](method.md#interleaved-runs) by position would settle a result",
 		"Give it only if that is how they were made.")
 	RoundsUnknown = define("rounds-unknown", warning, "`--interleaved` was given, but the sides have different numbers of runs",

@@ -59,13 +59,16 @@ func trimmedMean(logs []float64, trim int) centre {
 func centreOf(side Side, trim int) centre {
 	c := trimmedMean(Logs(side.Values), trim)
 	if moved, _ := winsorize(side.Values, trim); Stddev(moved) < side.Resolution {
-		c.addRounding(side.Resolution / Mean(moved))
+		c.addRounding(roundingOf(side.Resolution / Mean(moved)))
 	}
+	c.addRounding(side.Rounding)
 	return c
 }
 
-// addRounding allows for a last printed digit whose step is that share of the value.
-func (c *centre) addRounding(step float64) {
-	c.rounding += step * step / 12
-	c.variance += step * step / 12
+// roundingOf is the variance from a last printed digit whose step is that share of the value.
+func roundingOf(step float64) float64 { return step * step / 12 }
+
+func (c *centre) addRounding(variance float64) {
+	c.rounding += variance
+	c.variance += variance
 }

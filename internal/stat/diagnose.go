@@ -47,22 +47,41 @@ func Drift(logs []float64, margin float64) float64 {
 	if len(logs) < 6 {
 		return 0
 	}
-	n, mean := float64(len(logs)), Mean(logs)
+	slope, p := slopeOf(logs)
+	if span := slope * float64(len(logs)-1); math.Abs(span) > margin && p < 0.01 {
+		return span
+	}
+	return 0
+}
+
+// slopeOf fits a line to values at equal distances.
+func slopeOf(values []float64) (slope, p float64) {
+	places := make([]float64, len(values))
+	for i := range places {
+		places[i] = float64(i)
+	}
+	return regress(places, values)
+}
+
+// regress returns the slope of y on x, and its two-sided p. That is 1 if either never moves.
+func regress(x, y []float64) (slope, p float64) {
 	var xx, xy, yy float64
-	for i, value := range logs {
-		x, y := float64(i)-(n-1)/2, value-mean
-		xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
+	n, meanX, meanY := float64(len(x)), Mean(x), Mean(y)
+	for i := range x {
+		dx, dy := x[i]-meanX, y[i]-meanY
+		xx, xy, yy = xx+dx*dx, xy+dx*dy, yy+dy*dy
 	}
-	slope := xy / xx
-	span := slope * (n - 1)
-	if math.Abs(span) <= margin {
-		return 0
+	if xy == 0 {
+		return 0, 1
 	}
-	se := math.Sqrt(max(0, yy-slope*xy) / (n - 2) / xx)
-	if twoSidedP(slope/se, n-2) >= 0.01 {
-		return 0
-	}
-	return span
+	slope = xy / xx
+	return slope, twoSidedP(slope/math.Sqrt(max(0, yy-slope*xy)/(n-2)/xx), n-2)
+}
+
+// MoveTogether reports whether two sides' runs rise and fall together more than chance explains. It needs three each.
+func MoveTogether(base, candidate []float64) bool {
+	slope, p := regress(base, candidate)
+	return slope > 0 && p < 0.01
 }
 
 // Split finds a value that parts the runs into two groups, each with at least

@@ -9,6 +9,8 @@ import (
 type Side struct {
 	Values     []float64
 	Resolution float64
+	// Rounding is a variance of the logarithm that the values carry from those that they are means of.
+	Rounding float64
 }
 
 // Test is the outcome of comparing two sides of at least two runs each.
@@ -22,6 +24,10 @@ type Test struct {
 	// Coarse says that rounding, which more runs do not average out, is most
 	// of the uncertainty.
 	Coarse bool
+	// Rounding is its part of the variance.
+	Rounding float64
+	// Drift is the part of the difference that a steady drift of the machine may explain, and that the interval allows for.
+	Drift float64
 	// Paired says that the test was on each round's ratio.
 	Paired bool
 	// Steadied has each side's logarithms as the test saw them: their plain
@@ -63,6 +69,7 @@ func compareCentres(base, candidate centre) Test {
 		TrimmedBase:      base.trimmed,
 		TrimmedCandidate: candidate.trimmed,
 		Coarse:           2*(base.rounding+candidate.rounding) > variance,
+		Rounding:         base.rounding + candidate.rounding,
 		Steadied:         [2][]float64{base.steadied, candidate.steadied},
 		variance:         variance,
 		spread:           float64(base.runs)*base.variance + float64(candidate.runs)*candidate.variance,

@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -28,7 +29,7 @@ func Runs(all []measure.Series, descriptions []describe.Description, comparisons
 	var notes []measure.Note
 	inRounds, nights := map[int]bool{}, map[int]bool{}
 	for _, c := range comparisons {
-		if c.Method == judge.Interleaved {
+		if c.Method == judge.Interleaved && c.Order == turns.InRounds {
 			inRounds[c.BaseSeries[0]], inRounds[c.CandidateSeries[0]] = true, true
 		}
 		nights[c.BaseSeries[0]] = c.Method == judge.History

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
@@ -24,13 +25,17 @@ func Turns(files []measure.File, all []*judge.Comparison) []measure.Note {
 			}
 			notes = append(notes, kind.Say(format, base, candidate, where).At(some[0].Origin))
 		}
-		apart := group.Filter(pair, func(c *judge.Comparison) bool { return c.Order == turns.BaseFirst || c.Order == turns.CandidateFirst })
+		apart := group.Filter(pair, func(c *judge.Comparison) bool { return c.Order.IsApart() })
 		if len(apart) > 0 && storedIn.apart(base, candidate) == "" { // a stored baseline has a warning of its own
 			order := "%s ran wholly before or after %s"
 			if same := group.By(apart, func(c *judge.Comparison) turns.Order { return c.Order }); len(same) == 1 {
 				order = map[turns.Order]string{turns.BaseFirst: "%s ran wholly before %s", turns.CandidateFirst: "%s ran wholly after %s"}[apart[0].Order]
 			}
 			say(note.NotInterleaved, apart, "By the clock, "+order+"%s. The intervals do not allow for a drift of the machine in between.")
+		}
+		if drifting := group.Filter(pair, func(c *judge.Comparison) bool { return math.Abs(c.Drift) > c.Margin()/10 }); len(drifting) > 0 {
+			say(note.FixedOrder, drifting, "%s and %s took turns in one order while the machine drifted%s. Half of the drift from round to round "+
+				"is then in every ratio, and the interval was widened to allow for it.")
 		}
 		if unpairable := group.Filter(pair, func(c *judge.Comparison) bool { return c.Unpairable }); len(unpairable) > 0 {
 			say(note.RoundsUnknown, unpairable, "%s and %s have different numbers of runs%s, so their rounds are not known, and they are compared unpaired.")

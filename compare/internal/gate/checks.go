@@ -31,7 +31,7 @@ func (t Terms) Check(c *judge.Comparison) Check {
 		check.Name = c.Candidate + ": " + check.Name
 	}
 	statement := fmt.Sprintf("%s of %s is %s", wording.Subject(c), c.Candidate, wording.Outcome(c))
-	if c.CIPct != nil {
+	if c.CIPct != nil && !c.RestsOnGap() {
 		statement += fmt.Sprintf(" (%s, from %s)", wording.RangeInWords(c), wording.RunsInWords(c))
 	}
 	regressed, comment := c.Standing() == judge.Regressed, string(c.Standing())
@@ -109,7 +109,9 @@ func (e Evidence) checkCover() []Check {
 		}
 	}
 	for _, change := range e.Changes {
-		if change.Load {
+		if change.Load && e.hasHistory() {
+			checks = append(checks, undecided("load: "+change.Name, measure.Origin{}, "The load differs in %s, so the earlier nights are no baseline.", change.Words()))
+		} else if change.Load {
 			checks = append(checks, undecided(fmt.Sprintf("load of %s: %s", change.Candidate, change.Name), measure.Origin{},
 				"The load differs in %s; if that is the subject, %s.", change.Words(), pairing.NameAsSubject(change)))
 		}

@@ -44,6 +44,8 @@ type Check struct {
 	Origin     measure.Origin
 	// size orders the checks of one outcome.
 	size float64
+	// accepted marks a whole suite whose regression a rule lets pass.
+	accepted bool
 }
 
 // Evidence is all that the gate decides by.

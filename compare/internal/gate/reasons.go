@@ -47,7 +47,7 @@ func (d Decision) reasonsToPass(e Evidence) []string {
 	gated := group.Filter(e.Comparisons, func(c *judge.Comparison) bool { return c.Primary })
 	if len(gated) > 0 {
 		other := ""
-		if slices.ContainsFunc(gated, IsAccepted) {
+		if slices.ContainsFunc(gated, IsAccepted) || slices.ContainsFunc(d.Checks, func(c Check) bool { return c.accepted }) {
 			other = " beyond those accepted"
 		}
 		reasons = append(reasons, fmt.Sprintf("No regression%s is shown in %s.", other, unit.Plural(len(gated), "gated comparison")))
@@ -76,6 +76,9 @@ func (d Decision) reservations(e Evidence) []string {
 		if IsAccepted(c) {
 			all = append(all, fmt.Sprintf("Accepted: %s is %s (%s).", wording.Subject(c), wording.Outcome(c), c.Accept))
 		}
+	}
+	for _, check := range group.Filter(d.Checks, func(c Check) bool { return c.accepted }) {
+		all = append(all, check.Message)
 	}
 	if suspects := d.Suspects; len(suspects) > 0 {
 		names := group.Map(suspects, func(i int) string {

@@ -34,8 +34,10 @@ type Comparison struct {
 	Finding   bool
 	// ClearGapPct sets the candidate's best run against the baseline's median, where that alone shows a regression.
 	ClearGapPct *float64
-	Order       turns.Order
-	Rounds      []Round
+	// GapBase and GapCandidate are those two runs.
+	GapBase, GapCandidate float64
+	Order                 turns.Order
+	Rounds                []Round
 	// Unpartnered counts the runs that a paired test had to do without.
 	Unpartnered int
 	// Unpairable says that the runs were declared interleaved, but their numbers differ.
@@ -136,7 +138,7 @@ func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separat
 		s.turns = j.Clock.Of(base, candidate)
 	}
 	declared := pair.Base.Interleaved && pair.Candidate.Interleaved
-	if declared && s.turns.Order != turns.InRounds {
+	if declared && !s.turns.Order.IsDecided() {
 		s.turns, c.Unpairable = turns.ByPosition(s.turns.Order, base, candidate), len(base) != len(candidate)
 	}
 	c.NBase, c.NCandidate, c.Order, c.Judgement = len(s.base.at), len(s.candidate.at), s.turns.Order, c.estimate(m, s)
@@ -147,7 +149,7 @@ func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separat
 		for i, at := range s.turns.Base {
 			c.Rounds = append(c.Rounds, Round{at, s.turns.Candidate[i], 100 * (candidate[s.turns.Candidate[i]].Value/base[at].Value - 1)})
 		}
-		c.PairingWouldSettle = !declared && c.Order == turns.Unknown && c.RunsNeeded != nil && c.wouldSettle(s)
+		c.PairingWouldSettle = !declared && (c.Order == turns.Unknown || c.Order == turns.Sorted) && c.RunsNeeded != nil && c.wouldSettle(s)
 	}
 	return c
 }

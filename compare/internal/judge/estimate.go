@@ -28,10 +28,14 @@ type Judgement struct {
 	Untrimmed *stat.Interval
 	// Proven is the log ratio that the bounds of buckets prove.
 	Proven float64
-	// Zeros counts the candidate's runs in which a throughput fell to zero.
-	Zeros int
-	// steadied is as in stat.Test, where the runs can stand for their case in a whole suite.
-	steadied [2][]float64
+	// Zeros counts the candidate's runs in which a throughput fell to zero, and RestPct is the regression of its others, if they have one.
+	Zeros   int
+	RestPct *float64
+	// Drift is as in stat.Test.
+	Drift float64
+	// steadied and rounding are as in stat.Test, and lead as in turns.Turns, where the runs can stand for their case in a whole suite.
+	steadied       [2][]float64
+	rounding, lead float64
 }
 
 // estimate picks the estimator that the runs allow.
@@ -48,10 +52,7 @@ func (t Terms) estimate(m metric.Metric, s sides) Judgement {
 	case base.Open() || candidate.Open() || s.boundsOnly:
 		return t.byBounds(j, base, candidate)
 	case zeros > 0:
-		j.Reason, j.Zeros = Collapsed, zeros
-		if 2*zeros > len(candidate) { // a few such runs may be the machine's fault
-			j.Verdict = Regressed
-		}
+		return t.byCollapse(j, s, zeros)
 	case base.RisesTo(candidate):
 		j.Reason = FromZero
 	case candidate.RisesTo(base):
@@ -66,14 +67,6 @@ func (t Terms) estimate(m metric.Metric, s sides) Judgement {
 		return t.bySpread(s)
 	}
 	return j
-}
-
-// collapses counts the candidate's runs that achieved nothing, where every one of the baseline's did.
-func collapses(better measure.Direction, base, candidate sets.Runs) int {
-	if better != measure.Higher || len(base) == 0 || !base.Positive() {
-		return 0
-	}
-	return len(group.Filter(candidate, func(run measure.Sample) bool { return run.Value == 0 }))
 }
 
 // Centre is the geometric mean, or the mean of values that have none. It is nil if a run is unknown.

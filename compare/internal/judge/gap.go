@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -20,7 +21,7 @@ const (
 type edges struct {
 	*Comparison
 	// spread is how far a side's median lies from its best run, and gap the candidate's best run from the baseline's median.
-	spread, gap float64
+	spread, gap, median float64
 }
 
 // FindGaps marks the comparisons in which even the candidate's best run is far worse than the
@@ -42,6 +43,7 @@ func (j Judge) FindGaps(all []*Comparison) {
 	for _, e := range tested {
 		if e.gap > max(gapSpreads*max(e.spread, usual), e.Margin()) && e.Reason != TooFewDigits && e.Standing() != Regressed {
 			e.ClearGapPct, e.Finding = new(ToPercent(e.Worse(e.gap))), e.Verdict == Regressed
+			e.GapBase, e.GapCandidate = math.Exp(e.Worse(e.median)), math.Exp(e.Worse(e.median+e.gap))
 		}
 	}
 }
@@ -52,5 +54,5 @@ func (j Judge) edgesOf(c *Comparison) edges {
 		logs := group.Map(stat.Logs(sets.Counted(j.Series[series]).Values()), c.Worse)
 		best[side], median[side] = slices.Min(logs), stat.Median(logs)
 	}
-	return edges{c, (median[0] - best[0] + median[1] - best[1]) / 2, best[1] - median[0]}
+	return edges{c, (median[0] - best[0] + median[1] - best[1]) / 2, best[1] - median[0], median[0]}
 }

@@ -53,15 +53,14 @@ func (t Terms) bySpread(s sides) Judgement {
 	}
 	test := stat.Robust(sideOf(base.runs()), sideOf(candidate.runs()))
 	if len(before.at) > 0 {
-		if paired, sharper := stat.InRounds(sideOf(before.runs()), sideOf(after.runs()), test); sharper {
+		if paired, sharper := stat.InRounds(sideOf(before.runs()), sideOf(after.runs()), s.turns.Lead, test); sharper {
 			test, base, candidate = paired, before, after
 		}
 	}
 	j := t.byTest(test, max(sideOf(base.runs()).Resolution, sideOf(candidate.runs()).Resolution))
 	j.TrimmedBase, j.TrimmedCandidate = base.inSeries(test.TrimmedBase), candidate.inSeries(test.TrimmedCandidate)
-	// Neither rounding nor the error of an estimate from buckets averages out over cases.
-	if !test.Coarse && base.all[0].Bounds == nil {
-		j.steadied = test.Steadied
+	if base.all[0].Bounds == nil { // the error of an estimate from buckets does not average out over cases
+		j.steadied, j.rounding, j.lead = test.Steadied, test.Rounding, s.turns.Lead
 	}
 	return j
 }
@@ -69,7 +68,7 @@ func (t Terms) bySpread(s sides) Judgement {
 // byTest applies the verdict rule and its exceptions. step is that of the last printed digit.
 func (t Terms) byTest(test stat.Test, step float64) Judgement {
 	j := t.conclude(Welch, test.Base, test.Candidate, test.Interval)
-	if test.Paired {
+	if j.Drift = test.Drift; test.Paired {
 		j.Method = Interleaved
 	} else if test.Untrimmed != nil {
 		j.Method = Trimmed
@@ -86,6 +85,8 @@ func (t Terms) byTest(test stat.Test, step float64) Judgement {
 		j.Reason = NoDirection
 	case test.Coarse:
 		j.Reason = TooFewDigits
+	case test.Drift*test.Difference > 0 && 2*math.Abs(test.Drift) > math.Abs(test.Difference) && math.Abs(test.Drift) > t.Margin()/2:
+		j.Reason = Drifted
 	default:
 		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin()))
 		if t.isBeyondReach(test, *j.RunsNeeded) {
@@ -102,10 +103,14 @@ func (t Terms) isBeyondReach(test stat.Test, needed int) bool {
 	return test.Reach() > widestInMargins*t.Margin() || needed > max(mostRuns, 4*len(test.Steadied[0]))
 }
 
-// wouldSettle reports whether pairing by position would give runs of unknown order a verdict.
-// It always would where both sides were sorted before they were saved.
+// wouldSettle reports whether runs of unknown order move together, and pairing them by position
+// would give a verdict. It always would where both sides were sorted before they were saved.
 func (t Terms) wouldSettle(s sides) bool {
-	s.turns = turns.ByPosition(turns.Unknown, s.base.all, s.candidate.all)
-	return len(s.turns.Base) > 0 && (!turns.IsSorted(s.base.runs().Values()) || !turns.IsSorted(s.candidate.runs().Values())) &&
+	inTurns := s.turns.Order == turns.Sorted
+	if s.turns = turns.ByPosition(turns.Unknown, s.base.all, s.candidate.all); len(s.turns.Base) == 0 {
+		return false
+	}
+	before, after := picked{s.base.all, s.turns.Base}.runs().Values(), picked{s.candidate.all, s.turns.Candidate}.runs().Values()
+	return (inTurns || !turns.IsSorted(before) || !turns.IsSorted(after)) && stat.MoveTogether(stat.Logs(before), stat.Logs(after)) &&
 		t.bySpread(s).Verdict != Inconclusive
 }

@@ -32,19 +32,24 @@ func (k Correction) Summarize(all []*Comparison, marginPct float64, isSweep bool
 		if len(cases) > 1 {
 			summaries = append(summaries, geometricMean(cases, marginPct)...)
 		}
-		if isSweep {
+		// A point that fell to zero is missing from its curve, which would flatter every mean.
+		if isSweep && !slices.ContainsFunc(cases, func(c *Comparison) bool { return c.OnCurve }) {
 			summaries = append(summaries, byFactor(cases, marginPct)...)
 		}
 	}
 	return k.applyToMeans(summaries)
 }
 
-// Suites tests the geometric means that a gate rests on. They leave out the cases whose
-// regression a rule accepts, and keep apart those that have another margin.
+// Suites tests the geometric means that a gate rests on. Cases to which the rules give
+// another margin, or whose regression they accept, are a suite of their own.
 func (k Correction) Suites(all []*Comparison) []Summary {
+	type terms struct {
+		marginPct float64
+		Acceptance
+	}
 	var summaries []Summary
-	for _, suite := range suitesOf(group.Filter(all, func(c *Comparison) bool { return c.Accept == "" })) {
-		for _, cases := range group.By(suite, func(c *Comparison) float64 { return c.MarginPct }) {
+	for _, suite := range suitesOf(all) {
+		for _, cases := range group.By(suite, func(c *Comparison) terms { return terms{c.MarginPct, c.Acceptance} }) {
 			if len(cases) > 1 {
 				summaries = append(summaries, geometricMean(cases, cases[0].MarginPct)...)
 			}
@@ -107,7 +112,8 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 		marginPct = cases[0].MarginPct
 	}
 	terms, summary := Terms{Better: cases[0].Better, MarginPct: marginPct}, Summary{First: cases[0], Cases: len(cases)}
-	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.steadied[0] == nil }) {
+	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.steadied[0] == nil }) ||
+		!slices.ContainsFunc(cases, func(c *Comparison) bool { return c.Reason != TooFewDigits }) {
 		// Without a test of its own, it is no surer than the surest case.
 		summary.Change = terms.meanOfIntervals(cases)
 		summary.Finding = slices.ContainsFunc(cases, func(c *Comparison) bool { return c.Standing() == summary.Verdict })
@@ -118,7 +124,7 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 	if !slices.ContainsFunc(cases, func(c *Comparison) bool {
 		return len(c.steadied[0]) != len(c.Rounds) || len(c.steadied[1]) != len(c.Rounds)
 	}) {
-		test, _ = stat.InRounds(base, candidate, test)
+		test, _ = stat.InRounds(base, candidate, stat.Mean(group.Map(cases, func(c *Comparison) float64 { return c.lead })), test)
 	}
 	summary.Judgement = terms.byTest(test, 0)
 	summary.TrimmedBase = test.TrimmedBase
@@ -129,18 +135,19 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 // in it. A case with more runs than the others gives the mean of as many neighbours as fall to each.
 func suiteRuns(cases []*Comparison, side int) stat.Side {
 	runs := slices.Min(group.Map(cases, func(c *Comparison) int { return len(c.steadied[side]) }))
-	sums := make([]float64, runs)
+	sums, rounding, count := make([]float64, runs), 0.0, float64(len(cases))
 	for _, c := range cases {
 		logs, parts := c.steadied[side], make([]float64, runs)
 		for i := range parts {
 			parts[i] = stat.Mean(logs[i*len(logs)/runs : (i+1)*len(logs)/runs])
 		}
+		rounding += c.rounding / 2
 		shift := stat.Mean(logs) - stat.Mean(parts)
 		for i, part := range parts {
 			sums[i] += part + shift
 		}
 	}
-	return stat.Side{Values: group.Map(sums, func(sum float64) float64 { return math.Exp(sum / float64(len(cases))) })}
+	return stat.Side{Values: group.Map(sums, func(sum float64) float64 { return math.Exp(sum / count) }), Rounding: rounding / count / count}
 }
 
 // meanOfIntervals is wide, but holds however the cases share their noise.

@@ -52,6 +52,8 @@ const (
 	TooFewRuns
 	TooNoisy
 	TooFewDigits
+	// Drifted is a change that a drift under a fixed order may explain, however many rounds there are.
+	Drifted
 	// NightsVary comes with ResolvesPct, and TooFewNights has no interval.
 	NightsVary
 	TooFewNights

@@ -130,6 +130,17 @@ func NameAsSubject(changes ...SettingChange) string {
 	return advice
 }
 
+// LoadChange words a difference in the load between the labels of two points, or returns "".
+func LoadChange(before, after measure.Labels) string {
+	changed := differing(before, after)
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		if both := changed[name]; isLoad(name, both) {
+			return SettingChange{Name: name, BaseValue: both[0], CandidateValue: both[1]}.Words()
+		}
+	}
+	return ""
+}
+
 // Between words how two points of a history differ: in any label, and in the saved settings that can explain a change.
 func Between(labels, saved [2]measure.Labels) []string {
 	changed := differing(label.Merge(saved[0], labels[0]), label.Merge(saved[1], labels[1]))

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -29,23 +31,32 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	if err != nil {
 		return Baseline{}, err
 	}
-	observed = t.beforeTonight(set, group.Filter(observed, func(o observation) bool { return o.sample.Excluded == "" }), tonight)
-	// A count of errors is mostly zero, and its rise from there is what matters.
-	isUsable := func(o observation) bool {
-		return o.hasLogarithm() || o.series.Role != measure.Primary && o.sample.Bounds == nil
+	sessions := sessionsOf(observed)
+	if isRunByRun(observed, tonight) {
+		observed = intoSessions(observed, sessions)
 	}
-	t.noteLeftOut(group.Filter(observed, func(o observation) bool { return !isUsable(o) }), note.NoRatio,
-		"not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
-	t.Histories = group.Map(splitHistories(group.Filter(observed, isUsable)), func(same []observation) History { return historyOf(x, same) })
+	if observed = t.beforeTonight(set, observed, tonight); len(observed) == 0 {
+		return Baseline{}, errNoNights
+	}
+	last := observed[len(observed)-1]
+	var isDue []bool
+	var unusable []observation
+	for _, runs := range splitHistories(observed) {
+		unusable = append(unusable, group.Filter(runs, func(o observation) bool { return !o.isBaseline() && o.sample.Excluded == "" })...)
+		if usable := group.Filter(runs, observation.isBaseline); len(usable) > 0 {
+			t.Histories, isDue = append(t.Histories, historyOf(x, usable)), append(isDue, sessions.isDue(runs, last))
+		}
+	}
 	if len(t.Histories) == 0 {
-		return Baseline{}, errors.New("it holds no earlier night with a value above zero that counts")
+		return Baseline{}, errNoNights
 	}
+	t.noteLeftOut(unusable, note.NoRatio, "not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
 	nameCases(t.Histories)
-	newest, settings := t.newest(), settingsByPoint(set)
-	b := Baseline{Settings: settings[newest.At]}
+	settings := settingsByPoint(set)
+	b := Baseline{Settings: settings[last.at]}
 	for i := range t.Histories {
-		// A benchmark that was removed on an earlier night is not missed tonight.
-		if h := &t.Histories[i]; !h.endedBefore(newest) {
+		// A benchmark that was not run of late is not missed tonight, but keeps its nights for when it comes back.
+		if h := &t.Histories[i]; isDue[i] || slices.ContainsFunc(tonight, h.goesOnIn) {
 			h.obey(rules, marginPct)
 			b.Series = append(b.Series, h.seriesOf(t.presentLevel(i, settings)))
 		}
@@ -54,71 +65,70 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	return b, nil
 }
 
-// beforeTonight cuts the history where it holds tonight's own runs, which would otherwise vouch for themselves.
-// They are known by their files, or in a stored result by being the last point and having the same values.
-func (t *Trend) beforeTonight(set *measure.Set, all []observation, tonight []measure.Series) []observation {
-	const leastValues = 3
-	type figure struct {
-		metric string
-		value  float64
-	}
-	figures, places := map[figure]bool{}, map[measure.Origin]bool{}
-	for _, series := range tonight {
-		for _, run := range series.Runs {
-			figures[figure{series.Metric, run.Value}], places[run.Origin] = true, true
-		}
-	}
-	isStored := map[string]bool{}
-	for _, file := range set.Files {
-		isStored[file.Source] = file.Stored != ""
-	}
-	points := group.By(all, func(o observation) int { return o.rank })
-	for i, point := range points {
-		measured := group.Filter(point, func(o observation) bool { return !metric.IsShare(o.series.Metric) })
-		if len(measured) == 0 || slices.ContainsFunc(measured, func(o observation) bool { return !figures[figure{o.series.Metric, o.sample.Value}] }) {
-			continue
-		}
-		if first := measured[0].sample; places[first.Origin] && !isStored[first.Source] || i == len(points)-1 && len(measured) >= leastValues {
-			t.Notes = append(t.Notes, note.NightsLeftOut.Say("The history holds the new runs themselves, at %s. Only the nights before count.", point[0].at).At(first.Origin))
-			return slices.Concat(points[:i]...)
-		}
-	}
-	return all
+var errNoNights = errors.New("it holds no earlier night with a value above zero that counts")
+
+// isBaseline holds also for a count of errors, which is mostly zero: its rise from there is what matters.
+func (o observation) isBaseline() bool {
+	return o.sample.Excluded == "" && (o.hasLogarithm() || o.series.Role != measure.Primary && o.sample.Bounds == nil)
 }
 
-// presentLevel returns the points since the last change. It leaves out the last ones if they stand out: they
-// would widen the spread, and let a regression pass on its third night, long before it counts as a level.
+func (h *History) goesOnIn(series measure.Series) bool {
+	return series.Metric == h.Metric.Name && label.Contains(series.Labels, h.Case)
+}
+
+// presentLevel returns the points since the level or the load last changed. It leaves out those that a gate would have
+// failed: they would widen the spread, so that a regression passes on its second night, or for weeks after a repaired one.
 func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 	h := &t.Histories[index]
 	if !h.isShare() && slices.ContainsFunc(h.Points, func(p Point) bool { return p.Value <= 0 }) {
 		return h.Points[max(0, len(h.Points)-judge.AmpleNights):]
 	}
-	known := len(t.Changes)
-	t.findChanges(index, settings)
-	points := h.Points
 	say := func(at Point, format string, args ...any) {
 		if h.role == measure.Primary && !h.Ignored {
 			t.Notes = append(t.Notes, note.NightsLeftOut.Say(format, args...).At(at.Origin))
 		}
 	}
+	for i := len(h.Points) - 1; i > 0; i-- {
+		if load := pairing.LoadChange(h.Points[i-1].labels, h.Points[i].labels); load != "" {
+			say(h.Points[i], "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points[i].name(), load)
+			h.Points = h.Points[i:]
+			break
+		}
+	}
+	known := len(t.Changes)
+	t.findChanges(index, settings)
+	points := h.Points
 	if len(t.Changes) > known {
 		from := t.Changes[len(t.Changes)-1].Point
 		points = points[from:]
 		say(points[0], "%s moved from %s to %s at %s, so only the nights from then on count.", h.name(),
 			unit.Format(h.Points[from-1].Level, h.Metric.Unit, 4), unit.Format(points[0].Level, h.Metric.Unit, 4), points[0].name())
 	}
-	if n := h.Newest; n != nil && n.StandsOut && len(points)-n.InARow >= judge.MinNights {
-		first := points[len(points)-n.InARow]
-		points = points[:len(points)-n.InARow]
-		say(first, "%s stood out in its last %s, from %s on, which %s left out.", h.name(),
-			phrase.Agree(n.InARow, "night", unit.Plural(n.InARow, "night")), first.name(), phrase.Agree(n.InARow, "is", "are"))
+	usual, odd := h.withoutOdd(points)
+	if len(odd) > 0 {
+		say(odd[0], "%s of %s %s far from the others, and %s left out: %s.", unit.Plural(len(odd), "night"), h.name(),
+			phrase.Agree(len(odd), "lies", "lie"), phrase.Agree(len(odd), "is", "are"), phrase.Listed(group.Map(odd, Point.name), 4))
 	}
-	return points
+	return usual
+}
+
+func (h *History) withoutOdd(points []Point) (usual, odd []Point) {
+	logsOf := func(some []Point) []float64 { return group.Map(some, func(p Point) float64 { return h.log(p.Value) }) }
+	far := stat.OddNights(logsOf(points), h.terms.Margin())
+	for i, p := range points {
+		if slices.Contains(far, i) {
+			odd = append(odd, p)
+		} else {
+			usual = append(usual, p)
+		}
+	}
+	kept := len(usual) - stat.OddTail(logsOf(usual), judge.MinNights, h.terms.Margin())
+	return usual[:kept], slices.SortedFunc(slices.Values(append(odd, usual[kept:]...)), func(p, q Point) int { return p.rank - q.rank })
 }
 
 func (h *History) seriesOf(points []Point) measure.Series {
 	return measure.Series{
-		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: h.last().labels,
+		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels,
 		Runs: group.Map(points, func(p Point) measure.Sample {
 			step := slices.Min(group.Map(p.runs, func(run measure.Sample) float64 { return run.Resolution }))
 			return measure.Sample{Value: p.Value, Origin: p.Origin, Run: p.runs[0].Run, When: p.At, Resolution: step}

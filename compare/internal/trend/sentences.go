@@ -103,7 +103,21 @@ func (h *History) newestInWords() string {
 		remarks = append(remarks, commits)
 	}
 	if len(remarks) > 0 {
-		words += " (" + strings.Join(remarks, ", ") + ")"
+		words += " (" + strings.Join(remarks, ", ") + h.laterStep() + ")"
 	}
 	return words
+}
+
+// laterStep says where most of a present loss came, if that was not where the newest points began to stand out.
+func (h *History) laterStep() string {
+	if h.Newest.Failed {
+		return ""
+	}
+	whole := h.step(h.Newest.usual, h.last().Value)
+	for i := len(h.Points) - h.Newest.InARow + 1; i < len(h.Points); i++ {
+		if h.step(h.Points[i-1].Value, h.Points[i].Value)/whole > 0.5 && h.step(h.Newest.usual, h.Points[i-1].Value)/whole < 0.5 {
+			return strings.TrimSuffix("; most of it came at "+h.Points[i].name()+", "+phrase.CommitRange(h.Points[i-1].Commits, h.Points[i].Commits), ", ")
+		}
+	}
+	return ""
 }

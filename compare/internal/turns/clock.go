@@ -33,25 +33,21 @@ func ClockOf(set *measure.Set) *Clock {
 	return c
 }
 
-// place gives all runs their moments by one kind of clock, since two kinds may
-// be in different zones. It reports whether any kind tells them apart.
-func (c *Clock) place(base, candidate []measure.Sample) (all []placed, timed bool) {
-	for side, runs := range [][]measure.Sample{base, candidate} {
-		for i, run := range runs {
-			all = append(all, placed{Sample: run, side: side, index: i})
-		}
-	}
+// time returns the runs with their moments by one kind of clock, since two kinds may
+// be in different zones. It returns nil if no kind tells them apart.
+func (c *Clock) time(all []placed) []placed {
 	for _, read := range []func(placed) int64{c.start, c.rowDate, c.runDate} {
 		moments := group.Map(all, read)
 		if slices.Contains(moments, 0) || slices.Min(moments) == slices.Max(moments) {
 			continue
 		}
-		for i := range all {
-			all[i].at = moments[i]
+		timed := slices.Clone(all)
+		for i := range timed {
+			timed[i].at = moments[i]
 		}
-		return all, true
+		return timed
 	}
-	return all, false
+	return nil
 }
 
 func (c *Clock) start(p placed) int64 {
@@ -74,6 +70,8 @@ func (c *Clock) date(text string) int64 {
 	at, met := c.dates[text]
 	if !met {
 		if moment, known := lex.ParseDate(text, c.days); known {
+			at = moment.UnixMicro()
+		} else if moment, known := lex.ParseTimestamp("2000-01-01 " + text); known { // a time of day alone
 			at = moment.UnixMicro()
 		}
 		c.dates[text] = at

@@ -21,9 +21,17 @@ const (
 	// BaseFirst and CandidateFirst mean that, by the clock, that side ran wholly before the other.
 	BaseFirst
 	CandidateFirst
+	// Sorted is rows that take turns, but may do so only because they were sorted by their value.
+	Sorted
 	// Mixed is any other order that the clock shows.
 	Mixed
 )
+
+// IsDecided reports an order that leaves nothing for the user to declare.
+func (o Order) IsDecided() bool { return o == InRounds || o.IsApart() }
+
+// IsApart reports that one side ran wholly before the other.
+func (o Order) IsApart() bool { return o == BaseFirst || o == CandidateFirst }
 
 // MinRounds is the fewest rounds that are paired.
 const MinRounds = 3
@@ -33,6 +41,8 @@ type Turns struct {
 	Order Order
 	// Base and Candidate index each series' runs, round by round. A round with an excluded run is left out.
 	Base, Candidate []int
+	// Lead is the share of rounds in which the baseline went first, less that in which the candidate did.
+	Lead float64
 }
 
 // placed is a run with its moment, which is 0 throughout where there is no clock.
@@ -52,62 +62,67 @@ func (c *Clock) Of(base, candidate []measure.Sample) Turns {
 	if min(len(base), len(candidate)) < 2 {
 		return Turns{}
 	}
-	all, timed := c.place(base, candidate)
-	slices.SortStableFunc(all, func(p, q placed) int {
-		return cmp.Or(cmp.Compare(p.at, q.at), strings.Compare(p.Source, q.Source), p.Line-q.Line)
-	})
-	if rounds := roundsOf(all, min(len(base), len(candidate))); rounds != nil && (timed || showsTurns(rounds, all)) {
-		return counted(InRounds, rounds)
+	all, spare := place(base, candidate), max(len(base)-len(candidate), len(candidate)-len(base))
+	timed := c.time(all)
+	if timed == nil {
+		return byPlace(all, spare)
 	}
-	switches, proven := 0, timed
-	for i := 1; i < len(all); i++ {
-		if all[i].side != all[i-1].side {
-			switches, proven = switches+1, proven && all[i-1].at < all[i].at
+	found := byClock(timed, spare)
+	// One date for each side may be that of its build.
+	if len(group.By(timed, func(p placed) int64 { return p.at })) == 2 {
+		if inFile := byPlace(all, spare); inFile.Order == InRounds {
+			return inFile
 		}
 	}
+	return found
+}
+
+func place(base, candidate []measure.Sample) (all []placed) {
+	for side, runs := range [][]measure.Sample{base, candidate} {
+		for i, run := range runs {
+			all = append(all, placed{Sample: run, side: side, index: i})
+		}
+	}
+	return all
+}
+
+func inOrder(p, q placed) int {
+	return cmp.Or(cmp.Compare(p.at, q.at), strings.Compare(p.Source, q.Source), p.Line-q.Line)
+}
+
+// byPlace doubts rounds that no clock confirms. Figures side by side on one
+// line show no order, and rows sorted by their value only look as if they did.
+func byPlace(all []placed, spare int) Turns {
+	slices.SortStableFunc(all, inOrder)
+	rounds := roundsOf(all, spare)
 	switch {
-	case !proven:
+	case rounds == nil || slices.ContainsFunc(rounds, func(r round) bool { return r.lead() == 0 }):
 		return Turns{}
-	case switches == 1:
+	case IsSorted(group.Map(all, func(p placed) float64 { return p.Value })):
+		return Turns{Order: Sorted}
+	}
+	return counted(InRounds, rounds)
+}
+
+func byClock(all []placed, spare int) Turns {
+	slices.SortStableFunc(all, inOrder)
+	if rounds := roundsOf(all, spare); rounds != nil {
+		return counted(InRounds, rounds)
+	}
+	switches := 0
+	for i := 1; i < len(all); i++ {
+		switch {
+		case all[i].side == all[i-1].side:
+		case all[i].at == all[i-1].at:
+			return Turns{}
+		default:
+			switches++
+		}
+	}
+	if switches == 1 {
 		return Turns{Order: [2]Order{BaseFirst, CandidateFirst}[all[0].side]}
 	}
 	return Turns{Order: Mixed}
-}
-
-// roundsOf pairs neighbours, or returns nil if the runs do not fall into rounds.
-// A side may have lost one run in five, as when a session was cut short.
-//
-//	A B B A A B  three rounds
-//	A B A A B    two rounds; an A has lost its B
-//	A A B B      none
-func roundsOf(all []placed, fewer int) [][2]placed {
-	var rounds [][2]placed
-	for i := 0; i+1 < len(all); i++ {
-		if all[i].side == all[i+1].side {
-			continue
-		}
-		if i > 0 && !inTurn(all[i-1], all[i]) {
-			return nil
-		}
-		round := [2]placed{}
-		round[all[i].side], round[all[i+1].side] = all[i], all[i+1]
-		rounds = append(rounds, round)
-		i++
-	}
-	if spare := len(all) - 2*fewer; len(rounds) < fewer || spare > (fewer+1)/5 {
-		return nil
-	}
-	return rounds
-}
-
-// inTurn holds between two rounds. Without a clock, each file has rounds of its own.
-func inTurn(p, q placed) bool { return p.precedes(q) || p.at == 0 && p.Source != q.Source }
-
-// showsTurns doubts rounds that no clock confirms. Figures side by side on one
-// line show no order, and rows sorted by their value only look as if they did.
-func showsTurns(rounds [][2]placed, all []placed) bool {
-	return !slices.ContainsFunc(rounds, func(r [2]placed) bool { return !r[0].precedes(r[1]) && !r[1].precedes(r[0]) }) &&
-		!IsSorted(group.Map(all, func(p placed) float64 { return p.Value }))
 }
 
 // IsSorted reports values that never fall, or never rise.
@@ -117,18 +132,21 @@ func IsSorted(values []float64) bool {
 
 // ByPosition takes run i of each side for one round. It finds none where their numbers differ.
 func ByPosition(order Order, base, candidate []measure.Sample) Turns {
-	var rounds [][2]placed
+	var rounds []round
 	for i := 0; i < len(base) && len(base) == len(candidate); i++ {
-		rounds = append(rounds, [2]placed{{Sample: base[i], index: i}, {Sample: candidate[i], index: i}})
+		rounds = append(rounds, round{{Sample: base[i], index: i}, {Sample: candidate[i], index: i}})
 	}
 	return counted(order, rounds)
 }
 
-func counted(order Order, rounds [][2]placed) Turns {
+func counted(order Order, rounds []round) Turns {
 	t := Turns{Order: order}
-	rounds = group.Filter(rounds, func(r [2]placed) bool { return r[0].Excluded+r[1].Excluded == "" })
+	rounds = group.Filter(rounds, func(r round) bool { return r[0].Excluded+r[1].Excluded == "" })
 	for i := 0; i < len(rounds) && len(rounds) >= MinRounds; i++ {
 		t.Base, t.Candidate = append(t.Base, rounds[i][0].index), append(t.Candidate, rounds[i][1].index)
+		if order == InRounds {
+			t.Lead += rounds[i].lead() / float64(len(rounds))
+		}
 	}
 	return t
 }

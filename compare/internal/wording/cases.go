@@ -69,9 +69,7 @@ func tooLong(c *judge.Comparison) bool { return len(c.Case) > 2 }
 // casesAnswer words one candidate's comparisons.
 func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	if len(all) == 1 {
-		answer := answerOne(all[0])
-		answer.addNamed(f.sweepDetails(tallyOf(all)))
-		return answer
+		return f.withSweep(answerOne(all[0]), tallyOf(all))
 	}
 	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
 	var answer Answer
@@ -117,6 +115,9 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	default:
 		answer = t.unclear()
 	}
+	if len(t.regressed) > 0 && slices.ContainsFunc(doubtful, func(c *judge.Comparison) bool { return c.Magnitude() > t.regressed[0].Magnitude() }) {
+		answer.Details = append(answer.Details, fmt.Sprintf("It also looks %s, but that could be chance.", t.seems(doubtful, t.worse)))
+	}
 	if answer.Verdict == judge.Improved && len(doubtful) > 0 {
 		answer.Text, answer.looksWorse = fmt.Sprintf("%s It looks %s, but that could be chance.", answer.Text, t.seems(doubtful, t.worse)), true
 	}
@@ -129,8 +130,7 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	if !answer.ofMean {
 		answer.Details = append(answer.Details, f.meanDetails(t)...)
 	}
-	answer.addNamed(f.sweepDetails(t))
-	return answer
+	return f.withSweep(answer, t)
 }
 
 // unclear words comparisons of which none is a finding. Single runs still lead with their size.
@@ -182,6 +182,9 @@ func (t tally) remainder() string {
 			part += fmt.Sprintf(" (%s %s runs a side would settle %s)", phrase.Agree(settled, "about", "up to"), unit.Grouped(int64(needed)), them)
 		}
 		parts = append(parts, part)
+	}
+	if len(t.suspect) == len(t.all) {
+		return "Each of them is suspect."
 	}
 	if len(parts) == 0 || len(t.open) == len(t.all) && settled == 0 {
 		return ""

@@ -1,11 +1,13 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 )
 
 // afterCollapses leads with the throughputs that fell to zero, and then words the other comparisons.
@@ -24,18 +26,20 @@ func (f Findings) afterCollapses() Answer {
 	if other.Verdict == judge.Regressed {
 		answer.Verdict = judge.Regressed
 	}
-	answer.Details = slices.Concat(answer.Details, []string{"As for the rest: " + other.Text}, other.Details)
+	answer.Details = slices.Concat(answer.Details, []string{"The rest is judged without that. " + other.Text}, other.Details)
 	return answer
 }
 
 func collapseAnswer(fallen []*judge.Comparison) Answer {
 	worst := slices.MaxFunc(fallen, func(x, y *judge.Comparison) int { return x.Zeros*y.NCandidate - y.Zeros*x.NCandidate })
-	failed, where := "failed", ""
-	if worst.Verdict != judge.Regressed {
-		failed = "failed at times"
+	where := ""
+	switch title := phrase.Title(worst.Case); {
+	case len(fallen) > 1:
+		where = fmt.Sprintf(" in %d cases; in %s it gave", len(fallen), cmp.Or(title, worst.Metric.Name))
+	case title != "":
+		where = " in " + title + ": it gave"
+	default:
+		where = ": it gave"
 	}
-	if len(fallen) > 1 {
-		where = fmt.Sprintf(" in %d cases", len(fallen))
-	}
-	return Answer{Verdict: worst.Verdict, Text: fmt.Sprintf("%s %s%s: %s is %s for %s.", worst.Candidate, failed, where, Subject(worst), worst.Remark, worst.Base)}
+	return Answer{Verdict: worst.Verdict, Text: fmt.Sprintf("%s broke down%s %s for %s.", worst.Candidate, where, worst.Remark, worst.Base)}
 }

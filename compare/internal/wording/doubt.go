@@ -14,11 +14,10 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// isLarge reports a measured change that a reader would want to hear of, proven or not.
-func isLarge(c *judge.Comparison) bool {
-	const margins = 3
-	return c.Magnitude() >= margins*c.Margin()
-}
+// largeMargins is the size of a measured change that a reader would want to hear of, proven or not.
+const largeMargins = 3
+
+func isLarge(c *judge.Comparison) bool { return c.Magnitude() >= largeMargins*c.Margin() }
 
 // leans reports a tested change that is not proven, but suspect or large.
 func leans(c *judge.Comparison) bool {

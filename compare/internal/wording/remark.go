@@ -19,7 +19,7 @@ func Remark(c *judge.Comparison) string {
 	case c.Method == judge.Shares:
 		return fmt.Sprintf("%s of all transactions, against %s", unit.Share(*c.CandidateValue/100), unit.Share(*c.BaseValue/100))
 	case c.ClearGapPct != nil:
-		return "a clear gap: even its best run is " + move(c, *c.ClearGapPct) + " than the median of " + c.Base
+		return gapInWords(c)
 	case c.Standing() != c.Verdict:
 		return couldBeChance
 	case c.Unpartnered > 0:
@@ -28,6 +28,15 @@ func Remark(c *judge.Comparison) string {
 		return unit.Change(judge.ToPercent(c.Untrimmed.Difference)) + " with the trimmed runs; " + reasonInWords(c)
 	}
 	return reasonInWords(c)
+}
+
+func gapInWords(c *judge.Comparison) string {
+	words := fmt.Sprintf("a clear gap: its best run, %s, is %s than the median of %s, %s",
+		unit.Format(c.GapCandidate, c.Metric.Unit, 4), move(c, *c.ClearGapPct), c.Base, unit.Format(c.GapBase, c.Metric.Unit, 4))
+	if c.RestsOnGap() {
+		words += "; with the disturbed runs, the mean is " + move(c, *c.ChangePct)
+	}
+	return words
 }
 
 const couldBeChance = "among so many comparisons, this could be chance"
@@ -74,6 +83,8 @@ func reasonInWords(c *judge.Comparison) string {
 		return resolution(c)
 	case judge.TooFewNights:
 		return fmt.Sprintf("its history has %d of the %d nights needed", c.NBase, judge.MinNights)
+	case judge.Drifted:
+		return "the machine drifted, and one side always went first"
 	case judge.TooFewDigits:
 		return "the figures have too few digits to tell, however many runs"
 	case judge.NoBaseRun:
@@ -88,6 +99,9 @@ func reasonInWords(c *judge.Comparison) string {
 		runs := phrase.Agree(c.NCandidate, "its only run", "every run")
 		if c.Zeros < c.NCandidate {
 			runs = fmt.Sprintf("%d of %d runs", c.Zeros, c.NCandidate)
+		}
+		if c.RestPct != nil {
+			runs += " and " + move(c, *c.RestPct) + " in the others"
 		}
 		return fmt.Sprintf("%s in %s, against %s", unit.Format(0, c.Metric.Unit, 3), runs, unit.Format(*c.BaseValue, c.Metric.Unit, 3))
 	case judge.UnlessNoisy:

@@ -13,24 +13,29 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// sweepDetails say where one candidate's regressions lie, and how bad its worst stretch is.
-func (f Findings) sweepDetails(t tally) []string {
-	var details []string
+// withSweep adds where one candidate's regressions lie, and how bad its worst stretch is. A large
+// one leads if nothing else does, since the average of a curve can hide it.
+func (f Findings) withSweep(answer Answer, t tally) Answer {
 	if shared := sharedByMost(t.regressed, t.all); len(t.regressed) >= 4 && len(shared) > 0 {
-		details = append(details, fmt.Sprintf("Nine in ten or more of the regressions of %s have %s.", t.all[0].Candidate, label.Pairs(shared)))
+		answer.addNamed([]string{fmt.Sprintf("Nine in ten or more of the regressions of %s have %s.", t.all[0].Candidate, label.Pairs(shared))})
 	}
 	curves := group.Filter(t.all, func(c *judge.Comparison) bool { return c.Worst != nil })
 	if len(curves) == 0 {
-		return details
+		return answer
 	}
-	worst := slices.MaxFunc(curves, func(x, y *judge.Comparison) int {
-		return cmp.Compare(x.Worse(x.Worst.ChangePct), y.Worse(y.Worst.ChangePct))
-	})
-	if worst.Worse(judge.ToLog(worst.Worst.ChangePct)) > judge.ToLog(f.MarginPct) {
-		where := strings.TrimSuffix(fmt.Sprintf("%s=%s..%s, %s", f.Sweep.X, worst.Worst.From, worst.Worst.To, phrase.Title(worst.Case)), ", ")
-		details = append(details, fmt.Sprintf("The worst stretch of %s is %s, at %s.", worst.Candidate, move(worst, worst.Worst.ChangePct), where))
+	loss := func(c *judge.Comparison) float64 { return c.Worse(judge.ToLog(c.Worst.ChangePct)) }
+	worst := slices.MaxFunc(curves, func(x, y *judge.Comparison) int { return cmp.Compare(loss(x), loss(y)) })
+	where := strings.TrimSuffix(fmt.Sprintf("%s=%s..%s, %s", f.Sweep.X, worst.Worst.From, worst.Worst.To, phrase.Title(worst.Case)), ", ")
+	switch quiet := answer.Verdict == judge.NoChange || answer.Verdict == judge.Inconclusive && !answer.looksWorse; {
+	case quiet && loss(worst) >= largeMargins*worst.Margin():
+		whole := "Taken whole: " + answer.Text
+		answer = Answer{Verdict: judge.Inconclusive, looksWorse: true, Details: answer.Details, named: answer.named}
+		answer.Text = fmt.Sprintf("%s looks %s than %s at %s; repeat those points to settle it.", worst.Candidate, move(worst, worst.Worst.ChangePct), worst.Base, where)
+		answer.Details = append([]string{whole}, answer.Details...)
+	case loss(worst) > judge.ToLog(f.MarginPct):
+		answer.addNamed([]string{fmt.Sprintf("The worst stretch of %s is %s, at %s.", worst.Candidate, move(worst, worst.Worst.ChangePct), where)})
 	}
-	return details
+	return answer
 }
 
 // sharedByMost returns the labels that nine in ten of some comparisons have, and no more than two in three of all.

@@ -64,8 +64,6 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 	loss := func(x compare.Comparison) float64 {
 		change := worse(x, math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100))
 		switch {
-		case x.Standing() == compare.Regressed && x.Method == compare.NoRatio: // it fell to zero
-			return 3000
 		case x.Standing() == compare.Regressed:
 			return 2000 + change
 		case x.Standing() == compare.Suspect:
@@ -132,7 +130,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 	decimals = min(decimals, max(unit.Decimals(larger/scale.Factor, 5), unit.Decimals(typical/scale.Factor, 3)))
 	value := func(centre *float64, series measure.Series) doc.Cell {
 		cell := words(unknown)
-		if centre != nil {
+		if centre != nil && !restsOnGap(x) {
 			cell = number(unit.Fixed(*centre/scale.Factor, decimals), *centre)
 		} else if i := slices.IndexFunc(series.Runs, isOpen); i >= 0 {
 			cell = number(">="+unit.Short(slices.MinFunc(series.Runs, byLowerBound).Bounds.Low/scale.Factor, 3), series.Runs[i].Value)

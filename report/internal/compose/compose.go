@@ -49,7 +49,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 func newComposer(result *compare.Result, options Options) *composer {
 	return &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary: group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }),
+		primary: group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
 	}
 }
 

@@ -197,12 +197,12 @@ func (p *plotter) step(index int) doc.Step {
 	return step
 }
 
-// panelChange is a curve's own change, or else that of its point that moved the most.
+// panelChange is a curve's own change, unless a point of it fell to zero, or else that of its point that moved the most.
 func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChange {
 	if len(comparisons) == 0 {
 		return nil
 	}
-	if at := slices.IndexFunc(comparisons, func(x compare.Comparison) bool { return x.Worst != nil }); at >= 0 {
+	if at := slices.IndexFunc(comparisons, func(x compare.Comparison) bool { return x.Worst != nil }); at >= 0 && !slices.ContainsFunc(comparisons, by(compare.NoRatio)) {
 		comparisons = comparisons[at : at+1]
 	}
 	weight := func(x compare.Comparison) [2]float64 {

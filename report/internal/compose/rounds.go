@@ -20,7 +20,7 @@ const pageRounds = 6
 func (c *composer) rounds() doc.Section {
 	section := doc.Section{ID: "rounds", Title: "Rounds"}
 	var results, percentiles []compare.Comparison
-	for _, x := range worstFirst(group.Filter(c.primary, func(x compare.Comparison) bool { return len(x.Rounds) > 0 })) {
+	for _, x := range worstFirst(group.Filter(c.primary, func(x compare.Comparison) bool { return len(x.Rounds) > 0 && !restsOnGap(x) })) {
 		switch paired, derived := x.Method == compare.Interleaved, c.Series[x.BaseSeries[0]].Derived; {
 		case !derived && (paired || !c.isLong()):
 			results = append(results, x)

@@ -166,9 +166,13 @@ func (c *composer) rankings() doc.Section {
 func spotTable(caption string, spots []spot) *doc.Table {
 	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, numeric("base", "new", "change"), []doc.Column{{Title: "verdict"}})}
 	for _, s := range spots {
+		base, candidate := quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit)
+		if restsOnGap(s.Comparison) {
+			base, candidate = words(unknown), words(unknown)
+		}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate},
-			quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit), number(unit.Change(s.change), s.change), verdictCell(s.Standing()),
+			base, candidate, number(unit.Change(s.change), s.change), verdictCell(s.Standing()),
 		}})
 	}
 	return table

@@ -70,7 +70,7 @@ func (c *composer) tests() []doc.Block {
 		}
 	}
 	if len(names) == 0 {
-		return []doc.Block{{Paragraph: "No test was made, since no comparison has usable repeats on both sides."}}
+		return []doc.Block{{Paragraph: "No test was made, since no comparison has repeats above zero on both sides."}}
 	}
 	margin, listed := unit.Short(c.MarginPct, 3)+"%", strings.Join(names, ", ")
 	if slices.ContainsFunc(judged, func(x compare.Comparison) bool { return x.CIPct != nil }) {
@@ -90,7 +90,7 @@ func orderInWords(judged []compare.Comparison) string {
 	case slices.ContainsFunc(judged, func(x compare.Comparison) bool { return len(x.Rounds) == 0 && x.CIPct != nil }):
 		return "No test can tell a drift of the machine from a change, unless the variants' runs were interleaved."
 	case slices.ContainsFunc(judged, func(x compare.Comparison) bool { return len(x.Rounds) > 0 }):
-		return "The variants ran in turns, so a drift of the machine does not pass for a change."
+		return "The variants ran in turns, which keeps most of what the machine did out of the change."
 	}
 	return ""
 }
