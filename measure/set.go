@@ -10,6 +10,7 @@ type Set struct {
 	Distributions []Distribution `json:"distributions"`
 	IO            []IO           `json:"io"`
 	Counters      []Counters     `json:"counters"`
+	Plans         []Plan         `json:"plans"`
 	Events        []Event        `json:"events"`
 	Timelines     []Timeline     `json:"timelines"`
 	Runs          []Run          `json:"runs"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/plans"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -100,6 +101,23 @@ func countersFault(row measure.Counters) string {
 		return "has no view"
 	case negative(row.Elapsed):
 		return "has a negative elapsed"
+	}
+	return ""
+}
+
+func planFault(plan measure.Plan) string {
+	if len(plan.Nodes) == 0 {
+		return "has no nodes"
+	}
+	for i, node := range plan.Nodes {
+		switch {
+		case (node.Depth == 0) != (i == 0) || node.Depth < 0 || node.Depth > plans.MaxDepth || i > 0 && node.Depth > plan.Nodes[i-1].Depth+1:
+			return fmt.Sprintf("has node %d at depth %d, which makes no tree", i+1, node.Depth)
+		case node.Type == "":
+			return fmt.Sprintf("has no type for node %d", i+1)
+		case slices.ContainsFunc(slices.Collect(maps.Values(node.Values)), func(value float64) bool { return value < 0 }):
+			return fmt.Sprintf("has a negative value in node %d", i+1)
+		}
 	}
 	return ""
 }

@@ -34,6 +34,8 @@ var lists = []list{
 		func(r *measure.IO) Item { return Item{"io", &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
 	listOf("counters", func(s *measure.Set) *[]measure.Counters { return &s.Counters }, countersFault,
 		func(r *measure.Counters) Item { return Item{r.View, &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
+	listOf("plans", func(s *measure.Set) *[]measure.Plan { return &s.Plans }, planFault,
+		func(p *measure.Plan) Item { return Item{"plan", &p.Labels, &p.Origin, &p.Run, &p.Excluded, nil} }),
 	listOf("events", func(s *measure.Set) *[]measure.Event { return &s.Events }, eventFault,
 		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil} }),
 	listOf("timelines", func(s *measure.Set) *[]measure.Timeline { return &s.Timelines }, timelineFault,
