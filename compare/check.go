@@ -37,7 +37,7 @@ type Gate struct {
 
 // GateCheck is one thing that a gate looked at.
 type GateCheck struct {
-	// Kind is "comparison", "budget" or "input".
+	// Kind is "comparison", "plan", "budget" or "input".
 	Kind string `json:"kind"`
 	// Name is the same from build to build.
 	Name    string  `json:"name"`
@@ -83,10 +83,12 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	} else {
 		answer = s.sumUp(overview)
 	}
+	terms := gate.Terms{Strict: options.Strict, NameCandidates: len(s.set.Variants) > 2}
+	planChecks := terms.CheckPlans(found.plans, s.rules) // before the rules that matched nothing are listed
 	evidence := gate.Evidence{
 		Pairs: pairs, Comparisons: found.comparisons, Suites: gate.Correction().Suites(found.comparisons),
 		Unmatched: found.unmatched, Series: s.set.Series, Changes: found.changes,
-		IdleRules: s.rules.Idle(), Notes: s.set.Notes, Terms: gate.Terms{Strict: options.Strict, NameCandidates: len(s.set.Variants) > 2},
+		IdleRules: s.rules.Idle(), Notes: s.set.Notes, Plans: planChecks, Terms: terms,
 	}
 	var baselines []string
 	for _, variant := range s.set.Variants {

@@ -4,6 +4,7 @@ package compare
 
 import (
 	"github.com/pgverdict/pgverdict/compare/internal/diagnose"
+	"github.com/pgverdict/pgverdict/compare/internal/gate"
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -93,6 +94,7 @@ func Compare(set *measure.Set, options Options) (*Result, error) {
 		return nil, err
 	}
 	found, answer := s.judge(overview, pairs, judge.Discoveries())
+	gate.Terms{}.CheckPlans(found.plans, s.rules) // a rule on plans is not idle, though only a gate obeys it
 	s.raise(diagnose.IdleRules(s.rules.Idle()))
 	return s.finish(publicResult(overview, found), answer), nil
 }

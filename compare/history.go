@@ -56,7 +56,7 @@ func (s *stages) addHistory() error {
 	if err != nil {
 		return fmt.Errorf("--history: %w", err)
 	}
-	nights := measure.Set{Series: baseline.Series, Settings: baseline.Settings, Notes: append(baseline.Notes, notesOnReading(past.set.Notes)...)}
+	nights := measure.Set{Series: baseline.Series, Settings: baseline.Settings, Plans: baseline.Plans, Notes: append(baseline.Notes, notesOnReading(past.set.Notes)...)}
 	nights.Runs = lastRates(nights.Series, past.set.Runs)
 	s.set.Variants = []measure.Variant{{Name: historyName, Baseline: true, History: true}, {Name: name}}
 	setVariant(&s.set, name)

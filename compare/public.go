@@ -28,6 +28,7 @@ func publicResult(overview wording.Overview, found findings) Result {
 		Latencies:      group.Map(overview.Latencies, publicLatency),
 		Comparisons:    group.Map(found.comparisons, comparison),
 		Summaries:      group.Map(found.summaries, publicSummary),
+		PlanChanges:    publicPlanChanges(found),
 		Unmatched:      group.Map(found.unmatched, func(u pairing.Unmatched) Unmatched { return Unmatched(u) }),
 		SettingChanges: group.Map(found.changes, publicSettingChange),
 	}

@@ -30,6 +30,7 @@ type Result struct {
 	Summaries      []Summary       `json:"summaries"`
 	Unmatched      []Unmatched     `json:"unmatched"`
 	SettingChanges []SettingChange `json:"setting_changes"`
+	PlanChanges    []PlanChange    `json:"plan_changes"`
 	Descriptions   []Description   `json:"descriptions"`
 	IOProfiles     []IOProfile     `json:"io_profiles"`
 	Latencies      []Latency       `json:"latencies"`

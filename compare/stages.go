@@ -13,6 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/latency"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/plandiff"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
@@ -38,6 +39,7 @@ type findings struct {
 	summaries   []judge.Summary
 	unmatched   []pairing.Unmatched
 	changes     []pairing.SettingChange
+	plans       plandiff.Found
 }
 
 // begin narrows and regroups the set as the options ask.
@@ -124,7 +126,7 @@ func (s *stages) describe() (wording.Overview, error) {
 
 // sumUp answers where nothing is compared.
 func (s *stages) sumUp(overview wording.Overview) wording.Answer {
-	s.raise(diagnose.Runs(s.set.Series, overview.Descriptions, nil, s.terms.Margin()))
+	s.raise(diagnose.Runs(&s.set, overview.Descriptions, nil, s.terms.Margin()))
 	overview.Notes = s.set.Notes
 	return overview.Answer()
 }
@@ -146,7 +148,9 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 		c.Remark = wording.Remark(c)
 	}
 	found.summaries = correction.Summarize(found.comparisons, s.terms.MarginPct, overview.Sweep != nil)
-	s.raise(diagnose.Runs(s.set.Series, overview.Descriptions, found.comparisons, s.terms.Margin()))
+	s.raise(diagnose.Runs(&s.set, overview.Descriptions, found.comparisons, s.terms.Margin()))
+	found.plans = plandiff.Compare(&s.set, pairs, found.comparisons)
+	wording.SortPlans(found.plans.Changes)
 	answer, neverRivals := wording.Answer{}, false
 	if len(found.comparisons) == 0 {
 		answer, neverRivals = overview.NeverRivals()
@@ -164,12 +168,13 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 		return found, answer
 	}
 	var remedies []string
-	if len(found.comparisons) == 0 && len(pairs) > 0 {
+	if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])
 	}
 	return found, wording.Findings{
 		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
 		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Losses: overview.Losses, Notes: s.set.Notes, Remedies: remedies,
+		Plans: found.plans.Changes,
 	}.Answer()
 }
 

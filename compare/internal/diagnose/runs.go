@@ -2,6 +2,7 @@
 package diagnose
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/plans"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -25,7 +27,7 @@ import (
 const farApart = 4
 
 // Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
-func Runs(all []measure.Series, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
+func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
 	var notes []measure.Note
 	inRounds, nights := map[int]bool{}, map[int]bool{}
 	for _, c := range comparisons {
@@ -34,13 +36,20 @@ func Runs(all []measure.Series, descriptions []describe.Description, comparisons
 		}
 		nights[c.BaseSeries[0]] = c.Method == judge.History
 	}
+	plansOf := map[string][]measure.Plan{}
+	for _, plan := range set.Plans {
+		plansOf[label.Key(plan.Labels)] = append(plansOf[label.Key(plan.Labels)], plan)
+	}
 	for _, d := range descriptions {
-		series := all[d.Series]
+		series := set.Series[d.Series]
 		kept := sets.Counted(series)
 		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
 			continue
 		}
-		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant)))}
+		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant))), nil}
+		if len(plansOf) > 0 {
+			c.plans = plansOf[label.Key(series.Labels)]
+		}
 		switch mixed := c.mixed(); {
 		case inRounds[d.Series] && (mixed == nil || c.stepsOnce()): // the machine moved both sides alike, which the test allows for
 		case mixed != nil:
@@ -59,6 +68,8 @@ type check struct {
 	logs   []float64
 	margin float64
 	name   string
+	// plans are those of its runs, in their order.
+	plans []measure.Plan
 }
 
 func (c check) show(value float64) string { return unit.Format(value, c.series.Unit, 4) }
@@ -70,7 +81,7 @@ func (c check) at(run int, draft note.Draft) []measure.Note {
 func (c check) mixed() []measure.Note {
 	values := c.kept.Values()
 	if least, most := slices.Min(values), slices.Max(values); len(values) < 4 && most >= farApart*least && !c.series.Derived {
-		return c.at(0, note.MixedRuns.Say("The %d runs of %s range from %s to %s. They may be of different things, or one may be cold.",
+		return c.at(0, note.MixedRuns.Say("The %d runs of %s range from %s to %s. They may be of different things, or one may have been disturbed.",
 			len(values), c.name, c.show(least), c.show(most)))
 	}
 	edge, split := stat.Split(c.logs, c.margin)
@@ -92,8 +103,20 @@ func (c check) slowFirst() []measure.Note {
 	if (judge.Terms{Better: c.series.Better}).VerdictOn(stat.FirstRunGap(c.logs, c.margin)) != judge.Regressed {
 		return nil
 	}
-	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest. Caches were probably cold.",
-		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values()))))
+	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest.%s",
+		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values())), c.firstCache()))
+}
+
+// firstCache says what the plans' buffers show of the first run's cache, if every run has a plan with buffers.
+func (c check) firstCache() string {
+	if len(c.plans) != len(c.series.Runs) || slices.ContainsFunc(c.plans, func(p measure.Plan) bool { return plans.Blocks(p.Nodes[0]) == 0 }) {
+		return ""
+	}
+	shares := group.Map(c.plans, func(p measure.Plan) float64 { return plans.ReadShare(p.Nodes[0]) })
+	if rest := stat.Median(shares[1:]); shares[0]-rest >= plans.ColderBy {
+		return fmt.Sprintf(" Its cache was cold: it read %s of its blocks, against %s.", unit.Share(shares[0]), unit.Share(rest))
+	}
+	return " Its plan read no larger share of its blocks than theirs did."
 }
 
 func (c check) outliers() []measure.Note {

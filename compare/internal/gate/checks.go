@@ -98,7 +98,8 @@ func checkFailures(c *judge.Comparison) []Check {
 func (e Evidence) checkCover() []Check {
 	var checks []Check
 	for _, pair := range e.Pairs {
-		if !slices.ContainsFunc(e.Comparisons, func(c *judge.Comparison) bool { return c.Primary && c.Candidate == pair.Candidate.Name }) {
+		if !slices.ContainsFunc(e.Comparisons, func(c *judge.Comparison) bool { return c.Primary && c.Candidate == pair.Candidate.Name }) &&
+			!slices.ContainsFunc(e.Plans, func(c Check) bool { return c.candidate == pair.Candidate.Name }) {
 			checks = append(checks, undecided("in common: "+pair.Candidate.Name, measure.Origin{}, "%s and %s have nothing in common that is gated.", pair.Candidate.Name, pair.Base.Name))
 		}
 	}

@@ -32,6 +32,7 @@ func (o Outcome) gravity() int { return slices.Index([]Outcome{Passed, Undecided
 // The kinds of check.
 const (
 	ofComparison = "comparison"
+	ofPlan       = "plan"
 	ofBudget     = "budget"
 	OfInput      = "input"
 )
@@ -44,8 +45,10 @@ type Check struct {
 	Origin     measure.Origin
 	// size orders the checks of one outcome.
 	size float64
-	// accepted marks a whole suite whose regression a rule lets pass.
+	// accepted marks a whole suite or a plan that a rule lets pass.
 	accepted bool
+	// candidate is set for a plan.
+	candidate string
 }
 
 // Evidence is all that the gate decides by.
@@ -58,6 +61,7 @@ type Evidence struct {
 	Series    []measure.Series
 	Changes   []pairing.SettingChange
 	IdleRules []judge.Rule
+	Plans     []Check
 	Budgets   []Check
 	Notes     []measure.Note
 	Terms
@@ -107,7 +111,7 @@ func Decide(e Evidence) Decision {
 		d.Notes = append(d.Notes, note.FewRuns.Say("%d of the gated comparisons %s under 5 runs a side. Among many such, even a 10%% regression mostly goes unseen.",
 			few, phrase.Agree(few, "has", "have")).In(""))
 	}
-	d.Checks = slices.Concat(d.Checks, e.checkSuites(), e.checkCover(), e.Budgets, checkInput(e.Notes))
+	d.Checks = slices.Concat(d.Checks, e.checkSuites(), e.Plans, e.checkCover(), e.Budgets, checkInput(e.Notes))
 	if len(d.Checks) == 0 {
 		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
 	}

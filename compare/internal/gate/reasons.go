@@ -58,12 +58,15 @@ func (d Decision) reasonsToPass(e Evidence) []string {
 	} else if unseen != nil {
 		reasons = append(reasons, "The intervals leave no room for one.")
 	}
+	if kept := group.Filter(e.Plans, func(c Check) bool { return !c.accepted }); len(kept) > 0 {
+		reasons = append(reasons, fmt.Sprintf("The shape of %s is unchanged.", unit.Plural(len(kept), "gated plan")))
+	}
 	for _, check := range d.Checks {
 		if check.Kind == ofBudget {
 			reasons = append(reasons, check.Message)
 		}
 	}
-	if len(gated) == 0 {
+	if len(gated)+len(e.Plans) == 0 {
 		reasons = append(reasons, "There is no baseline, so only the budgets were checked.")
 	}
 	return reasons

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
@@ -157,13 +155,11 @@ func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separat
 // about begins the comparison of two series.
 func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
 	old, series := j.Series[cell.Base], j.Series[cell.Candidate]
-	own := label.Only(series.Labels, separating...)
-	// An incidental label, in which the two differ, names neither.
-	maps.DeleteFunc(own, func(name, value string) bool { return cmp.Or(old.Labels[name], value) != value })
+	all, own := pairing.LabelsOf(old, series, separating)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
 	c := &Comparison{
 		Metric: m, Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: Terms{series.Better, j.Terms.MarginPct, j.Terms.NoisePct},
-		Labels: label.Merge(label.Shared(old.Labels, series.Labels), own), Case: own,
+		Labels: all, Case: own,
 		Primary: primary && !pair.Candidate.Control, Control: primary && pair.Candidate.Control,
 		BaseSeries: []int{cell.Base}, CandidateSeries: []int{cell.Candidate},
 	}

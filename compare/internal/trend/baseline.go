@@ -19,8 +19,9 @@ import (
 type Baseline struct {
 	// Series have a run for each night at the present level, and the labels of their last.
 	Series []measure.Series
-	// Settings are those that were saved on the last night.
+	// Settings and Plans are those of the last night.
 	Settings []measure.Settings
+	Plans    []measure.Plan
 	Notes    []measure.Note
 }
 
@@ -53,7 +54,11 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	t.noteLeftOut(unusable, note.NoRatio, "not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
 	nameCases(t.Histories)
 	settings := settingsByPoint(set)
-	b := Baseline{Settings: settings[last.at]}
+	b, points := Baseline{Settings: settings[last.at]}, pointsOf(set.Files)
+	for _, plan := range group.Filter(set.Plans, func(p measure.Plan) bool { return points[p.Source] == last.at }) {
+		plan.Run = "" // it may be the ID of one of tonight's
+		b.Plans = append(b.Plans, plan)
+	}
 	for i := range t.Histories {
 		// A benchmark that was not run of late is not missed tonight, but keeps its nights for when it comes back.
 		if h := &t.Histories[i]; isDue[i] || slices.ContainsFunc(tonight, h.goesOnIn) {

@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
+	"github.com/pgverdict/pgverdict/compare/internal/plandiff"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -47,12 +48,17 @@ type Findings struct {
 	MarginPct   float64
 	Losses      []describe.Loss
 	Notes       []measure.Note
+	// Plans are in the order of SortPlans.
+	Plans []*plandiff.Change
 	// Remedies say what would pair the sides, if nothing did.
 	Remedies []string
 }
 
 // Answer gives a sentence for each candidate or section, the worst news first.
 func (f Findings) Answer() Answer {
+	if len(f.Comparisons) == 0 && len(f.Plans) > 0 {
+		return f.withPlans(Answer{Verdict: judge.Inconclusive, Details: f.caveats()})
+	}
 	if len(f.Comparisons) == 0 {
 		names := group.Map(f.Variants, func(v measure.Variant) string { return v.Name })
 		return Answer{
@@ -60,7 +66,7 @@ func (f Findings) Answer() Answer {
 			Verdict: judge.Inconclusive, Details: append(f.caveats(), f.Remedies...),
 		}
 	}
-	answer := f.afterCollapses()
+	answer := f.withPlans(f.afterCollapses())
 	answer.Details = slices.Concat(answer.Details, resolutionOf(f.Comparisons, answer.Verdict), f.caveats())
 	return answer
 }

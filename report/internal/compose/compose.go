@@ -39,7 +39,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
 		first, second = second, first
 	}
-	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.noteSection(),
+	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.rounds(), c.details(),
 		first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
 	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)

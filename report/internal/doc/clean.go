@@ -22,7 +22,7 @@ func clean(value reflect.Value) {
 		for i := range value.NumField() {
 			clean(value.Field(i))
 		}
-	case reflect.Slice:
+	case reflect.Slice, reflect.Array:
 		for i := range value.Len() {
 			clean(value.Index(i))
 		}

@@ -60,6 +60,7 @@ type Block struct {
 	// Charts stand side by side where there is room.
 	Charts []Chart
 	Grid   *Grid
+	Trees  *Trees
 }
 
 // Medium is a kind of format.

@@ -30,7 +30,7 @@ type licence struct {
 	Of, Text string
 }
 
-func loadAssets(withCharts, withGrids bool) (assets, error) {
+func loadAssets(withCharts, withGrids, withTrees bool) (assets, error) {
 	var r assetReader
 	a := assets{
 		Style:   template.CSS(r.read("page.css", "tables.css", "charts.css", "print.css")),
@@ -51,6 +51,9 @@ func loadAssets(withCharts, withGrids bool) (assets, error) {
 	if withGrids {
 		a.Style += template.CSS(r.read("grid.css"))
 		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "grid-scales.js", "grid-panel.js", "grid-controls.js", "grid.js"))
+	}
+	if withTrees {
+		a.Style += template.CSS(r.read("trees.css"))
 	}
 	a.Policy = policy(a.Scripts)
 	return a, r.err

@@ -15,7 +15,7 @@ func Write(w io.Writer, d *doc.Document) error {
 	if err != nil {
 		return err
 	}
-	if v.Assets, err = loadAssets(v.hasCharts, v.hasGrids); err != nil {
+	if v.Assets, err = loadAssets(v.hasCharts, v.hasGrids, v.hasTrees); err != nil {
 		return err
 	}
 	t, err := template.ParseFS(files, "assets/*.html")

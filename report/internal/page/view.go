@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/report/internal/chart"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -20,6 +21,7 @@ type view struct {
 	palette   chart.Palette
 	hasCharts bool
 	hasGrids  bool
+	hasTrees  bool
 }
 
 type variantView struct {
@@ -36,6 +38,12 @@ type blockView struct {
 	Table  *tableView
 	Charts []chartView
 	Grid   *gridView
+	Trees  *treesView
+}
+
+type treesView struct {
+	*doc.Trees
+	Sides []variantView
 }
 
 type chartView struct {
@@ -90,6 +98,10 @@ func (v *view) block(b doc.Block) (blockView, error) {
 			return block, err
 		}
 		block.Grid = grid
+	}
+	if b.Trees != nil {
+		sides := group.Map(b.Trees.Variants[:], func(name string) variantView { return variantView{name, v.marker(name)} })
+		block.Trees, v.hasTrees = &treesView{b.Trees, sides}, true
 	}
 	for _, c := range b.Charts {
 		spec, err := chart.Build(c, v.Variants)

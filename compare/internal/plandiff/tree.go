@@ -1,0 +1,98 @@
+// Package plandiff sets the plans of two variants against each other. It counts work, and writes no sentence.
+package plandiff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/plans"
+	"github.com/pgverdict/pgverdict/internal/stat"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Node is a step of a side's usual plan. Its Values are the medians over the runs that had that plan.
+type Node struct {
+	measure.PlanNode
+	// Number indexes the plan's nodes.
+	Number int
+	// OwnTime and OwnBuffers leave out the nodes below, and TotalRows takes in all loops. Each is nil if it was not printed.
+	OwnTime, OwnBuffers, TotalRows *float64
+
+	parent   *Node
+	children []*Node
+	// processes run the node at once, and ownTemp counts the temporary blocks that it wrote itself.
+	processes, ownTemp float64
+}
+
+// Kind is the type with its mode, as in "Parallel Seq Scan".
+func (n *Node) Kind() string { return plans.Kind(n.PlanNode) }
+
+// Title is as in the TEXT format, without the alias, which is numbered anew with every partition.
+func (n *Node) Title() string { return plans.Title(n.PlanNode) }
+
+// IsJoin holds for every method of joining.
+func (n *Node) IsJoin() bool { return familyOf(n.Type) == "Join" }
+
+func (n *Node) has(key string) bool {
+	_, printed := n.Values[key]
+	return printed
+}
+
+// shapeOf is equal for plans with the same nodes, join order, relations and indexes.
+func shapeOf(plan measure.Plan) string {
+	var shape strings.Builder
+	for _, node := range plan.Nodes {
+		subplan, _, _ := strings.Cut(node.Subplan, " ") // versions number them differently
+		fmt.Fprintln(&shape, node.Depth, subplan, plans.Title(node))
+	}
+	return shape.String()
+}
+
+// medians has the median of each value that at least half of the runs printed.
+func medians(runs []map[string]float64) map[string]float64 {
+	if len(runs) == 1 {
+		return runs[0]
+	}
+	all := map[string][]float64{}
+	for _, values := range runs {
+		for key, value := range values {
+			all[key] = append(all[key], value)
+		}
+	}
+	middle := map[string]float64{}
+	for key, values := range all {
+		if 2*len(values) >= len(runs) {
+			middle[key] = stat.Median(values)
+		}
+	}
+	return middle
+}
+
+// treeOf makes one tree of plans that have one shape. The details are those of the last, which is the least likely to be cold.
+func treeOf(runs []measure.Plan) []*Node {
+	var nodes, path []*Node
+	for i, printed := range runs[len(runs)-1].Nodes {
+		n := &Node{PlanNode: printed, Number: i, processes: 1}
+		n.Values = medians(group.Map(runs, func(run measure.Plan) map[string]float64 { return run.Nodes[i].Values }))
+		if path = path[:min(n.Depth, len(path))]; len(path) > 0 {
+			n.attachTo(path[len(path)-1])
+		}
+		if n.has(plans.Loops) {
+			n.TotalRows = new(n.Values[plans.Rows] * n.Values[plans.Loops])
+		}
+		nodes, path = append(nodes, n), append(path, n)
+	}
+	setOwnFigures(nodes)
+	return nodes
+}
+
+// attachTo also counts the processes: below a Gather, each of them makes one loop for every loop of the Gather.
+func (n *Node) attachTo(parent *Node) {
+	n.parent, n.processes, parent.children = parent, parent.processes, append(parent.children, n)
+	if parent.has(plans.WorkersLaunched) && n.Subplan == "" && parent.Values[plans.Loops] > 0 {
+		n.processes = max(1, n.Values[plans.Loops]/parent.Values[plans.Loops])
+	}
+}
+
+func (n *Node) buffers() float64 { return plans.Blocks(n.PlanNode) }
