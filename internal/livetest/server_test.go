@@ -63,7 +63,8 @@ func startServer(t *testing.T) *server {
 	}
 	asOwner("initdb", "--no-sync", "--no-locale", "-A", "trust", "-U", "postgres")
 	asOwner("pg_ctl", "start", "-w", "-l", "server.log", "-o",
-		"-c listen_addresses= -c unix_socket_directories="+folder+" -c shared_buffers=4MB -c track_io_timing=on -c fsync=off -c autovacuum=off")
+		"-c listen_addresses= -c unix_socket_directories="+folder+" -c shared_buffers=4MB -c track_io_timing=on -c fsync=off -c autovacuum=off"+
+			" -c shared_preload_libraries=pg_stat_statements")
 	t.Cleanup(func() { asOwner("pg_ctl", "stop", "-m", "immediate") })
 	return s
 }
