@@ -38,7 +38,7 @@ linters:
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: a leaf imports only measure}
         shared:
-          files: ["**/internal/metric/**", "**/internal/sets/**", "**/internal/phrase/**", "!$test"]
+          files: ["**/internal/metric/**", "**/internal/sets/**", "**/internal/phrase/**", "**/internal/hide/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict/parse, desc: what all stages share imports none of them}
             - {pkg: github.com/pgverdict/pgverdict/compare, desc: what all stages share imports none of them}

@@ -29,6 +29,10 @@ type Options struct {
 	// LogColumn is "lag" or "retries", to say what the seventh column of a log
 	// is where no summary does. If it is empty, that is guessed.
 	LogColumn string
+	// HideConstants makes a ? of the strings, numbers and comments of SQL, and numbers the labels
+	// that lose any, to keep them apart. The numbers hold within one call, so do not pair the
+	// sets of two. docs/reports.md says what is hidden.
+	HideConstants bool
 
 	// Columns names the columns of a result table, in place of its header if it has one.
 	Columns []string

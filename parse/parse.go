@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -58,7 +59,22 @@ type File struct {
 
 // Read reads the inputs. A file inside an input that is in no known format is
 // skipped with a note; an input without any measurement is an error.
+// Passwords are hidden, in the set and in errors.
 func Read(inputs []Input, options Options) (*measure.Set, error) {
+	set, err := readWithSecrets(inputs, options)
+	if err != nil {
+		return nil, hide.Error(err, options.HideConstants)
+	}
+	hide.PasswordsIn(set)
+	if options.HideConstants && options.History {
+		hide.ConstantsIn(hide.HistoryAlone, set)
+	} else if options.HideConstants {
+		hide.ConstantsIn(hide.Together, set)
+	}
+	return set, nil
+}
+
+func readWithSecrets(inputs []Input, options Options) (*measure.Set, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("there is no input to read")
 	}
@@ -89,7 +105,22 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		}
 		files, places[i] = append(files, read...), paths.Input{Name: input.Name, Path: input.Path}
 	}
+	if err := refuseUnpairable(files); err != nil {
+		return nil, err
+	}
 	return r.join(places, files)
+}
+
+// refuseUnpairable lets a result that was stored without its constants stand only beside itself, as in old.json#a old.json#b.
+func refuseUnpairable(files []*block.File) error {
+	measuring := group.Filter(files, (*block.File).Measures)
+	for _, file := range group.Filter(measuring, isStored) {
+		isOther := func(other *block.File) bool { return other.Source != file.Source }
+		if slices.ContainsFunc(measuring, isOther) && hide.LacksConstants(&file.Stored.Set) {
+			return fmt.Errorf("%s: %w", file.Source, hide.ErrUnpairable)
+		}
+	}
+	return nil
 }
 
 func (r *reading) readInput(input Input) ([]*block.File, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/source"
@@ -55,6 +56,9 @@ func (c *call) run(j job) error {
 	if err != nil {
 		return err
 	}
+	if err := c.hideSecrets(set); err != nil {
+		return err
+	}
 	result, err := j.analyse(set, c.flags.compare)
 	if err != nil {
 		return withUnreadLine(err, set)
@@ -73,12 +77,13 @@ func (c *call) read(args []string, options parse.Options, outputs []output) (*me
 	line := &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
 	inputs, err := inputsOf(args, &source.Walker{Stdin: c.stdin, Watch: line.start()})
 	if err != nil {
-		return nil, err
+		return nil, hide.Error(err, false)
 	}
+	options.HideConstants = false // hideSecrets does that, once all is read
 	set, err := parse.Read(inputs, options)
 	line.stop()
 	if err != nil {
-		return nil, err
+		return nil, hide.Error(err, c.flags.parse.HideConstants)
 	}
 	if err := refuseOverwritingInputs(outputs, inputs, set.Files, c.stdin); err != nil {
 		return nil, err

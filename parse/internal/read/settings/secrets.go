@@ -1,17 +1,6 @@
 package settings
 
-import "regexp"
+import "github.com/pgverdict/pgverdict/internal/hide"
 
-var (
-	secretName  = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|api_?key|access_?key)$`)
-	secretValue = regexp.MustCompile(`(?i)(password\s*=\s*)('[^']*'|\S+)|(://[^/:@\s]*:)[^@\s]+(@)`)
-)
-
-// WithoutSecrets hides passwords, since reports are mailed and stored:
-// "host=db password=abc" becomes "host=db password=(hidden)".
-func WithoutSecrets(name, value string) string {
-	if secretName.MatchString(name) && value != "" {
-		return "(hidden)"
-	}
-	return secretValue.ReplaceAllString(value, "$1$3(hidden)$4")
-}
+// WithoutSecrets hides a setting's passwords before it can become a label or a variant's name.
+func WithoutSecrets(name, value string) string { return hide.Setting(name, value) }
