@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/ledger"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
@@ -117,6 +118,7 @@ func readText(file *block.File, content io.Reader, lines []int, options Options)
 		doc.Value = options.Values[0]
 	}
 	tables := options.tables()
+	var untimed []*block.Block
 	for _, f := range textFormats(tables) {
 		if !slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Reserved || !line.Claimed && line.Text != "" }) {
 			break
@@ -124,6 +126,8 @@ func readText(file *block.File, content io.Reader, lines []int, options Options)
 		if err := f.readInto(file, doc); err != nil || file.Broken != nil {
 			return err
 		}
+		untimed = append(untimed, group.Filter(file.Blocks, (*block.Block).HasOnlyPlans)...)
+		file.Blocks = slices.DeleteFunc(file.Blocks, (*block.Block).HasOnlyPlans)
 	}
 	for _, f := range lastResorts(tables) {
 		// Advice on a table comes before the other notes, and so is not kept back by them.
@@ -136,8 +140,9 @@ func readText(file *block.File, content io.Reader, lines []int, options Options)
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
 	ledger.Audit(doc, file.Blocks)
+	file.Plain = readPlain(file, doc, untimed)
 	if len(file.Blocks) == 0 {
-		if file.Path == "" {
+		if file.Path == "" && file.Plain == nil {
 			ledger.Explain(doc)
 		}
 		skip(file, doc)

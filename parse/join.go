@@ -57,17 +57,19 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	if len(distinct(variants)) == 0 {
 		variants = headings.NameVariants(raw, r.Base)
 	}
+	placePlain(files, distinct(variants), labelling)
+	plain := group.Filter(files, func(f *block.File) bool { return f.Plain != nil })
 
 	// From here on, only the set changes.
-	set := assemble.Join(raw)
-	set.Variants, set.Files, set.Notes = distinct(variants), assemble.Records(files), slices.Concat(arranged.Notes, continued, notes)
+	set := assemble.Join(raw, plain)
+	set.Variants, set.Files, set.Notes = distinct(variants), assemble.Records(files), slices.Concat(arranged.Notes, continued, notes, set.Notes)
 	set.Pattern = arranged.Pattern
 	sets.Append(&set, cumulative.Subtract(raw, r.Percentiles))
 	for _, file := range kept {
 		assemble.MarkCommit(file)
 	}
 	stored.Join(&set, kept, labelling, forStored)
-	positions.Number(&set, raw)
+	positions.Number(&set, append(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain })...))
 	set.Notes = append(set.Notes, assemble.Notes(files)...)
 	return &set, nil
 }

@@ -66,7 +66,7 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, line
 // takesAny reports whether a reader makes anything of a part of a file.
 func (r *reading) takesAny(file block.File, part []byte) bool {
 	err := readText(&file, bytes.NewReader(part), nil, r.Options)
-	return err != nil || file.Skipped == "" || file.Broken != nil
+	return err != nil || file.Skipped == "" || file.Broken != nil || file.Plain != nil
 }
 
 func lastLines(text []byte, count int) []byte {

@@ -42,6 +42,13 @@ var (
 	SkippedShare     = define(Metric{Name: "skipped_pct", Unit: unit.Percent, Quantity: Share, Traits: Failure})
 )
 
+// The blocks that the top node of a plan counts: all that it used, those of them that it had to read, and those of temporary files that it wrote.
+var (
+	Buffers     = define(Metric{Name: "plan_buffers", Quantity: Amount})
+	BuffersRead = define(Metric{Name: "plan_buffers_read", Quantity: Amount})
+	TempBlocks  = define(Metric{Name: "plan_temp_blocks", Quantity: Amount})
+)
+
 // The metrics of distributions.
 var (
 	TransactionLatency = distribution("latency", "Transactions", Latency)

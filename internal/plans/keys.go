@@ -9,6 +9,7 @@ const (
 	// Loops is set wherever the plan was run, and is 0 for a node that never was.
 	Loops = "loops"
 	// Rows, RowsRemoved and Time are the means of one loop. Time includes the nodes below.
+	// A node that never ran has none of them, and RowsRemoved, the sum of all its filters, is absent where it is 0.
 	Rows        = "rows"
 	RowsRemoved = "rows_removed"
 	Time        = "time"

@@ -14,12 +14,13 @@ import (
 // Join gives the files their runs, and gathers all that their blocks measured
 // but snapshots. The files must have their places and the labels of their headings.
 // Each unechoed timing stays a series by itself, for package positions to name and pool.
-func Join(files []*block.File) measure.Set {
+// plain are the files whose plans without times accompany them.
+func Join(files, plain []*block.File) measure.Set {
 	set := measure.Set{Runs: identifyRuns(files)}
 	var pool sets.Pool
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			addSamples(&pool, file, b)
+			addSamples(&set, &pool, file, b)
 			run := file.RunOf(b)
 			for _, timeline := range b.Timelines {
 				timeline.Labels, timeline.Run = label.Merge(run.Labels, timeline.Labels), run.ID
@@ -35,11 +36,12 @@ func Join(files []*block.File) measure.Set {
 			addSettings(&set, file, states[0].Line, label.Without(file.InForce()[0], file.Headings.Labelling...))
 		}
 	}
+	addUntimed(&set, plain)
 	set.Series = pool.Series
 	return set
 }
 
-func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
+func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Block) {
 	run := file.RunOf(b)
 	for _, s := range b.Samples {
 		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
@@ -47,13 +49,22 @@ func addSamples(pool *sets.Pool, file *block.File, b *block.Block) {
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
 		labels := file.LabelsAt(s.Line, b.Labels, s.Labels)
-		series := measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
-		if s.Unechoed {
-			series.Unechoed, series.Runs = true, []measure.Sample{s.Sample}
-			pool.Series = append(pool.Series, series)
-		} else {
-			pool.Add(series, s.Sample)
+		if s.Metric != block.Untimed {
+			addRun(pool, s, labels)
 		}
+		if s.Tree != nil {
+			addPlan(set, pool, s, labels)
+		}
+	}
+}
+
+func addRun(pool *sets.Pool, s block.Sample, labels measure.Labels) {
+	series := measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
+	if s.Unechoed {
+		series.Unechoed, series.Runs = true, []measure.Sample{s.Sample}
+		pool.Series = append(pool.Series, series)
+	} else {
+		pool.Add(series, s.Sample)
 	}
 }
 

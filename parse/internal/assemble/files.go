@@ -39,6 +39,10 @@ func Notes(files []*block.File) []measure.Note {
 	results := group.Filter(files, func(f *block.File) bool { return f.Skipped == "" && f.Stored == nil && f.Kind() == block.Results })
 	notes := append(noteCopies(results), noteMissingRuns(results, files)...)
 	for _, file := range files {
+		if file.Skipped != "" && file.Plain != nil {
+			notes = append(notes, note.OnlyPlans.Say("This file has no times, so only its plans are used.").In(file.Source))
+			continue
+		}
 		if file.Skipped != "" {
 			kind := note.SkippedFile
 			switch {
@@ -75,6 +79,7 @@ func noteCopies(results []*block.File) []measure.Note {
 		id := identity{label.Key(file.Labels), file.Digest}
 		switch original := first[id]; {
 		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
+		case file.Has((*block.Block).HasOnlyPlans): // a plan without times should recur
 		case original == nil:
 			first[id] = file
 		case original.Blocks[0].Number == file.Blocks[0].Number:

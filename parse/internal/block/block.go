@@ -130,15 +130,9 @@ type Sample struct {
 	Silent, Unexplained bool
 	// Plan is set for an unechoed timing of EXPLAIN whose nodes were printed.
 	Plan *Plan
+	// Tree is set for one of the samples of each plan.
+	Tree *Tree
 	measure.Sample
-}
-
-// Plan is what the output of EXPLAIN tells of its query.
-type Plan struct {
-	// Relations and Conditions are sorted, and mostly the same whatever the planner chose.
-	Relations, Conditions []string
-	// Shape has the types of the nodes, from the top, and Details their indexes, widths and keys.
-	Shape, Details []string
 }
 
 // NewSample makes a sample of one of the catalogue's metrics, without labels.

@@ -33,6 +33,8 @@ type File struct {
 	Headings Headings
 	// Stored is set for a result that pgverdict wrote, which has no Blocks.
 	Stored *Stored
+	// Plain is the same file, read for its plans without times alone. It is nil if there are none.
+	Plain *File
 	// ErrorLines are those of a file that holds nothing but psql's errors.
 	ErrorLines []int
 	// Digest is that of the cleaned text, or zero.

@@ -42,11 +42,17 @@ type script struct {
 func Number(set *measure.Set, files []*block.File) {
 	plans := plansIn(files)
 	set.Series = splitUnechoed(set.Series)
-	for _, scripts := range scriptsByCase(set) {
+	leaders, unechoed := leadersOf(set)
+	for i := range set.Series {
+		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup && !isCountOfPlan(series) {
+			unechoed = append(unechoed, series)
+		}
+	}
+	for _, scripts := range scriptsByCase(unechoed, set.Files) {
 		namePlans(scripts, plans)
 		round := statementNames(scripts)
 		for _, s := range scripts {
-			if len(round) > 0 && len(s.timings)%len(round) != 0 {
+			if len(round) > 0 && len(s.timings)%len(round) != 0 && s.timings[0].Metric != block.Untimed {
 				set.Notes = append(set.Notes, s.cutShortNote())
 			}
 			for i, t := range s.timings {
@@ -57,6 +63,7 @@ func Number(set *measure.Set, files []*block.File) {
 			}
 		}
 	}
+	follow(set, leaders)
 	set.Series = sets.Pooled(set.Series)
 	for _, series := range set.Series {
 		set.Notes = append(set.Notes, noteMixedStatements(series)...)
@@ -76,7 +83,7 @@ func (s script) cutShortNote() measure.Note {
 // stored. They depend on the files around it, so the next Number decides them anew.
 func Raised(set *measure.Set) func(measure.Note) bool {
 	timed := map[measure.Origin]bool{}
-	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed }) {
+	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed && !isCountOfPlan(&s) }) {
 		for _, run := range series.Runs {
 			timed[run.Origin] = true
 		}
@@ -108,24 +115,21 @@ var positionPrefix = regexp.MustCompile(`^statements? \d+(-\d+)?(: |$)`)
 
 // scriptsByCase groups the scripts that should hold the same statements: those of
 // one metric and case, from all runs of all variants.
-func scriptsByCase(set *measure.Set) [][]script {
+func scriptsByCase(unechoed []*measure.Series, files []measure.File) [][]script {
 	places := map[string]measure.Labels{}
-	for _, file := range set.Files {
+	for _, file := range files {
 		places[file.Source] = label.Without(file.Labels, label.Variant)
 	}
-	var all []timing
-	for i := range set.Series {
-		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup {
-			place := label.Merge(places[series.Runs[0].Source], label.Only(series.Labels, label.Variant))
-			t := timing{series, label.Unnest(series.Labels, place), place}
-			t.own[label.Benchmark] = positionPrefix.ReplaceAllString(t.own[label.Benchmark], "")
-			if t.own[label.Benchmark] == "" {
-				delete(t.own, label.Benchmark)
-			}
-			all = append(all, t)
+	all := group.Map(unechoed, func(series *measure.Series) timing {
+		place := label.Merge(places[series.Runs[0].Source], label.Only(series.Labels, label.Variant))
+		t := timing{series, label.Unnest(series.Labels, place), place}
+		t.own[label.Benchmark] = positionPrefix.ReplaceAllString(t.own[label.Benchmark], "")
+		if t.own[label.Benchmark] == "" {
+			delete(t.own, label.Benchmark)
 		}
-	}
-	ofVariant := variantLabels(set.Files)
+		return t
+	})
+	ofVariant := variantLabels(files)
 	caseOf := func(t timing) [3]string {
 		own, place := label.Without(t.own, label.Benchmark), label.Without(t.place, ofVariant...)
 		return [3]string{t.Metric, label.Key(own), label.Key(place)}

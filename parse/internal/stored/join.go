@@ -37,12 +37,21 @@ func LabelNames(files []*block.File) []string {
 	var all []string
 	for _, file := range files {
 		names := label.Merge(group.Map(file.Stored.Series, func(s measure.Series) measure.Labels { return s.Labels })...)
-		for _, settings := range file.Stored.Settings {
+		for _, settings := range savedSettings(file.Stored) {
 			names = label.Without(names, slices.Collect(maps.Keys(settings.Values))...)
 		}
 		all = slices.AppendSeq(all, maps.Keys(names))
 	}
 	return all
+}
+
+// savedSettings leaves out those of plans, which hold for one statement only, and so are no headings.
+func savedSettings(s *block.Stored) []measure.Settings {
+	ofPlan := map[measure.Origin]bool{}
+	for _, plan := range s.Plans {
+		ofPlan[plan.Origin] = true
+	}
+	return group.Filter(s.Settings, func(settings measure.Settings) bool { return !ofPlan[settings.Origin] })
 }
 
 // Join adds the stored results, once they have their places, to the set of the

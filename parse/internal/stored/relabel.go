@@ -71,7 +71,7 @@ func promoteHeadings(s *block.Stored, moves map[string]move, labelling []string)
 	for _, record := range s.Files {
 		isResult[record.Source] = kindOf(record) == block.Results
 	}
-	for _, settings := range s.Settings {
+	for _, settings := range savedSettings(s) {
 		for name, value := range label.Only(settings.Values, labelling...) {
 			if now := moves[settings.Source].now; isResult[settings.Source] && now[name] == "" {
 				now[name] = value

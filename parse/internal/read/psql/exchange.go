@@ -30,6 +30,8 @@ type result struct {
 	failure                   string
 	time, planning, execution *figure
 	plan                      *block.Plan
+	// tree is the latest plan that it printed.
+	tree *printedPlan
 }
 
 // hasPrinted reports whether the request printed anything but its timing.
@@ -80,6 +82,7 @@ func (r *reader) endExchange() {
 			r.silent = append(r.silent, res.time.index)
 		}
 	}
+	r.addUntimed()
 	r.statements, r.results, r.current = nil, nil, result{}
 }
 
@@ -137,6 +140,9 @@ func (r *reader) addSamples(sent statement, res result) {
 		sample.Unechoed, sample.Silent = sent.text == "", !res.hasPrinted()
 		if sample.Unechoed && res.remark == "" {
 			sample.Plan = res.plan
+		}
+		if f == res.carrier() {
+			sample.Tree = res.carry()
 		}
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
 			sample.Labels[label.Benchmark] = name

@@ -65,14 +65,19 @@ func (r *reader) readPlan(p *plan.Plan) int {
 		return p.Last
 	}
 	r.endFinishedPlan()
-	r.addOutput(plan.Header).plan = p.Subject
+	var subject *block.Plan
+	printed := r.readTree(p)
+	if printed != nil {
+		subject, r.printed = printed.subject, append(r.printed, printed)
+	}
+	r.addOutput(plan.Header).plan = subject
 	for _, time := range p.Times {
 		if f, readable := r.addPlanTime(time); readable {
-			r.current.plan = p.Subject
+			r.current.plan = subject
 			r.rememberPlanTime(planTime{time.Planning, f})
 		}
 	}
-	r.afterPlan = p.Last + 1
+	r.current.tree, r.afterPlan = printed, p.Last+1
 	return p.Last
 }
 

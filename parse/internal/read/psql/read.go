@@ -75,30 +75,41 @@ type reader struct {
 	silent    []int
 	// samples are keyed by the line of their figure.
 	samples map[int][]block.Sample
+	// printed are the plans of the latest input. untimed carries those without times, keyed by their last line.
+	printed []*printedPlan
+	untimed map[int][]block.Sample
+	// err is that of the first plan that was refused.
+	err error
 }
 
 // Read returns the timings in the lines that are still unclaimed, a block for
 // each stretch that no foreign line interrupts. Damage is reported in doc's notes.
+// Blocks of the plans without times follow. Those claim no lines but the plans' own.
 func Read(doc *text.Doc) ([]block.Block, error) {
-	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, inputEnd: -1}
+	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, untimed: map[int][]block.Sample{}, inputEnd: -1}
 	for _, line := range doc.Lines {
 		folded := strings.Join(strings.Fields(line.Text), " ")
 		r.lines = append(r.lines, folded)
 		r.besidePgbench = r.besidePgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
 	}
 	r.findPlans()
-	for i := 0; i < len(r.lines); i++ {
+	for i := 0; i < len(r.lines) && r.err == nil; i++ {
 		if doc.ChangesVoice(i) {
 			r.endExchange()
 		}
 		i = r.readAt(i)
 	}
 	r.endExchange()
-	if len(r.samples) == 0 {
-		return nil, nil
+	if r.err != nil {
+		return nil, r.err
 	}
 	r.markUnexplained()
-	return r.blocks(), nil
+	for i, taken := range r.taken {
+		if taken && len(r.samples) > 0 {
+			doc.Claim(i, i)
+		}
+	}
+	return append(r.blocks(r.samples, "timing"), r.blocks(r.untimed, "plan")...), nil
 }
 
 // readAt reads what starts at line i, and returns its last line.
@@ -155,15 +166,18 @@ func (r *reader) indent(i int) int {
 	return len(line) - len(strings.TrimLeft(line, " \t\u00a0"))
 }
 
-// blocks claims the lines that were taken, and cuts them into blocks at each foreign line.
-func (r *reader) blocks() []block.Block {
+// blocks cuts the lines that were taken into blocks at each foreign line, and returns those that have any of the samples.
+func (r *reader) blocks(samples map[int][]block.Sample, noun string) []block.Block {
+	if len(samples) == 0 {
+		return nil
+	}
 	var blocks []block.Block
 	var b block.Block
 	end := func() {
 		if len(b.Samples) > 0 {
-			b.Content, b.Labels = fmt.Sprintf("%d timings", len(b.Samples)), measure.Labels{}
+			b.Content, b.Labels = fmt.Sprintf("%d %ss", len(b.Samples), noun), measure.Labels{}
 			if len(b.Samples) == 1 {
-				b.Content = "1 timing"
+				b.Content = "1 " + noun
 			}
 			if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
 				b.Kind = block.Preparation
@@ -178,11 +192,10 @@ func (r *reader) blocks() []block.Block {
 		}
 		switch {
 		case r.taken[i]:
-			r.doc.Claim(i, i)
 			if b.FirstLine == 0 {
 				b.FirstLine = line.Number
 			}
-			b.LastLine, b.Samples = line.Number, append(b.Samples, r.samples[i]...)
+			b.LastLine, b.Samples = line.Number, append(b.Samples, samples[i]...)
 		case !line.Claimed && r.lines[i] != "":
 			end()
 		}

@@ -5,13 +5,13 @@
 //	│…dth=0) (actual time=0.008..0.009 rows=5)  │    one row
 //	│ Execution Time: 0.085 ms                  │    a row, and a time
 //
-// A cursor takes the frame off the rows, and a grammar for each format says where they end.
+// A cursor takes the frame off the rows, and a reader for each format says where they end.
+// Its grammar then sorts them into groups of fields, of which [Plan.Tree] makes the nodes.
 package plan
 
 import (
 	"strings"
 
-	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -26,8 +26,9 @@ type Plan struct {
 	Excerpt bool
 	// Times are those of the whole statement, in the order of the text.
 	Times []Time
-	// Subject is nil if no node can be read.
-	Subject *block.Plan
+	// rows wait for Tree, since finding a plan needs no nodes.
+	rows    []row
+	grammar func([]row) parsed
 }
 
 // Find returns the plans among the unclaimed lines, in order. It claims nothing.
@@ -59,7 +60,7 @@ func hasMark(line string) bool {
 	return strings.Contains(line, ":") && (text.ContainsAny(line, `"JIT"`, `"Query Text"`, "Node Type", "Actual ", " Blocks") || !strings.HasPrefix(line, "Time") && ownDetail.MatchString(strings.Trim(line, ` "-+`+text.Bars)))
 }
 
-// body is the rows that a grammar has accepted.
+// body is the rows that a reader has accepted.
 type body struct {
 	rows  []row
 	times []Time
@@ -67,6 +68,12 @@ type body struct {
 	end     cursor
 	excerpt bool
 }
+
+// formats are tried in this order. Excerpts have no tree, and so no grammar.
+var formats = [...]struct {
+	read    func(cursor) body
+	grammar func([]row) parsed
+}{{readJSON, groupsOfJSON}, {readYAML, groupsOfYAML}, {readXML, groupsOfXML}, {readFields, nil}, {readText, groupsOfText}}
 
 // planAt reads the plan that starts at index first. Lines before floor belong to another.
 func planAt(doc *text.Doc, first, floor int) (Plan, bool) {
@@ -78,8 +85,8 @@ func planAt(doc *text.Doc, first, floor int) (Plan, bool) {
 	if !opens {
 		return Plan{}, false
 	}
-	for _, read := range [...]func(cursor) body{readJSON, readYAML, readXML, readFields, readText} {
-		b := read(c)
+	for _, format := range formats {
+		b := format.read(c)
 		if len(b.rows) == 0 {
 			continue
 		}
@@ -90,7 +97,7 @@ func planAt(doc *text.Doc, first, floor int) (Plan, bool) {
 		if !headed && first > floor && (c.boxed || c.expanded) && isDivider(doc.Lines[first-1].Text) {
 			p.First--
 		}
-		p.Last, p.Times, p.Subject = b.end.footerEnd(len(b.rows)), b.times, subjectOf(b.rows)
+		p.Last, p.Times, p.rows, p.grammar = b.end.footerEnd(len(b.rows)), b.times, b.rows, format.grammar
 		return p, true
 	}
 	return Plan{}, false

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"html"
 	"regexp"
 	"strings"
 
@@ -15,7 +14,8 @@ var (
 	// ownField matches the fields of JSON and YAML that nothing but a plan has.
 	ownField = regexp.MustCompile(`^(?:- )?"?(?:Node Type|Parent Relationship|Startup Cost|Plan (?:Rows|Width)|Actual (?:Startup Time|Total Time|Loops)|` +
 		`(?:Shared|Local|Temp) \w+ Blocks)"?: `)
-	xmlField = regexp.MustCompile(`^<([\w-]+)>([^<].*)?</[\w-]+>$`)
+	// xmlElement matches a tag, with the text and the closing tag that follow it on its line.
+	xmlElement = regexp.MustCompile(`<(/?)([\w.-]+)>(?:([^<]*)(</[\w.-]+>))?`)
 )
 
 // readJSON reads up to the bracket that closes the plan, or as far as a cut one goes.
@@ -144,7 +144,7 @@ func readYAML(c cursor) body {
 	}
 }
 
-// readXML reads up to </explain>. Its fields become rows as YAML has them: <Node-Type>Sort</Node-Type> is "Node Type: Sort".
+// readXML reads up to </explain>.
 func readXML(c cursor) body {
 	if !strings.Contains(c.doc.Lines[c.at].Text, "<explain") {
 		return body{}
@@ -160,10 +160,11 @@ func readXML(c cursor) body {
 			return b
 		}
 		queries += strings.Count(r.text, "<Query>") - strings.Count(r.text, "</Query>")
-		if m := xmlField.FindStringSubmatch(r.text); m != nil {
-			r.text = strings.ReplaceAll(m[1], "-", " ") + ": " + html.UnescapeString(m[2])
+		asText := r
+		if m := xmlElement.FindStringSubmatch(r.text); m != nil && m[0] == r.text && m[4] != "" {
+			asText.text = strings.ReplaceAll(m[2], "-", " ") + ": " + m[3]
 		}
-		if time, isTime := textTime(r); isTime && queries <= 1 {
+		if time, isTime := textTime(asText); isTime && queries <= 1 {
 			b.times = append(b.times, time)
 		}
 		b.rows, b.end = append(b.rows, r), c

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,17 +12,12 @@ import (
 const planName = `(?:"[^"]+"|[\pL_][\pL\d_$]*)`
 
 var (
-	// textNode matches "->  Index Scan using orders_pkey on orders o  (cost=...", and gives its type, index and relation.
-	textNode = regexp.MustCompile(`^(?:-> )?([A-Z][A-Za-z ]*?)(?: \(\w+\))?(?: using (\S+))?(?: on (?:` + planName + `\.)?(` + planName + `).*?)? \((?:cost=|actual |never )`)
-	// planField matches "Filter: (a = 1)", also as JSON and YAML spell it.
-	planField = regexp.MustCompile(`^(?:- )?"?(Node Type|Relation Name|Function Name|Filter|(?:Index|Recheck|TID) Cond|(?:Sort|Group) Key)"? ?: (.*?),?$`)
 	cast      = regexp.MustCompile(`::(?:timestamp with(?:out)? time zone|character varying|double precision|[\w."]+)(?:\([\d,]+\))?(?:\[\])?`)
 	qualifier = regexp.MustCompile(planName + `\.([\pL_"])`)
 	// comparison matches a column that is compared with a constant, once casts and parentheses are gone.
 	comparison   = regexp.MustCompile(`(` + planName + `) ((?:[-<>=!~@&?|*]+(?: ANY| ALL)?) (?:'[^']*'|-?\d[\d.]*)|IS (?:NOT )?NULL)`)
 	quotedNumber = regexp.MustCompile(`'(-?\d[\d.]*)'$`)
-	width        = regexp.MustCompile(` width=\d+`)
-	bare         = strings.NewReplacer("(", "", ")", "", `\"`, `"`)
+	bare         = strings.NewReplacer("(", "", ")", "")
 )
 
 // subjectOf reads what a plan is about. Joins are left out of its conditions,
@@ -29,39 +25,36 @@ var (
 //
 //	Bitmap Heap Scan on orders o  (cost=...     the relation orders
 //	  Recheck Cond: (o.total > '9'::numeric)    the condition total > 9
-func subjectOf(rows []row) *block.Plan {
+//
+// Cases are named by it, in stored results too. So it keeps to each format's own spelling of types and relations.
+func subjectOf(nodes []*group, isText bool) *block.Plan {
 	var plan block.Plan
-	var shape []string
-	for _, r := range rows {
-		line := r.text
-		if strings.Contains(line, "cost=") || strings.Contains(line, "(actual ") || strings.Contains(line, "(never ") {
-			if m := textNode.FindStringSubmatch(line); m != nil {
-				shape = append(shape, m[1])
-				plan.Details = append(plan.Details, m[2]+width.FindString(line))
-				if m[3] != "" && m[1] != "Bitmap Index Scan" && m[1] != "Subquery Scan" {
-					plan.Relations = append(plan.Relations, m[3])
+	for _, g := range nodes {
+		kind, _, _ := strings.Cut(g.text("Node Type"), " (")
+		relation := cmp.Or(g.text("Relation Name"), g.text("Function Name"))
+		if isText && kind != "Bitmap Index Scan" {
+			plan.Details = append(plan.Details, g.text("Index Name"))
+			if kind != "Subquery Scan" {
+				relation = g.text(writtenRelation)
+			}
+		}
+		if isText {
+			plan.Details = append(plan.Details, g.text("Plan Width"))
+		}
+		if plan.Shape = append(plan.Shape, kind); relation != "" {
+			plan.Relations = append(plan.Relations, relation)
+		}
+		for _, f := range g.fields {
+			switch f.name {
+			case "Sort Key", "Group Key":
+				plan.Details = append(plan.Details, normalized(f.text()))
+			case "Filter", "Index Cond", "Recheck Cond", "TID Cond":
+				for _, c := range comparison.FindAllStringSubmatch(normalized(f.text()), -1) {
+					plan.Conditions = append(plan.Conditions, c[1]+" "+quotedNumber.ReplaceAllString(c[2], "$1"))
 				}
 			}
-			continue
-		}
-		switch m := planField.FindStringSubmatch(line); {
-		case m == nil:
-		case m[1] == "Node Type":
-			shape = append(shape, strings.Trim(m[2], `"`))
-		case strings.HasSuffix(m[1], "Name"):
-			plan.Relations = append(plan.Relations, strings.Trim(m[2], `"`))
-		case strings.HasSuffix(m[1], "Key"):
-			plan.Details = append(plan.Details, strings.Trim(normalized(m[2]), `[]"`))
-		default:
-			for _, c := range comparison.FindAllStringSubmatch(normalized(m[2]), -1) {
-				plan.Conditions = append(plan.Conditions, c[1]+" "+quotedNumber.ReplaceAllString(c[2], "$1"))
-			}
 		}
 	}
-	if shape == nil {
-		return nil
-	}
-	plan.Shape = shape
 	plan.Relations, plan.Conditions = slices.Compact(slices.Sorted(slices.Values(plan.Relations))), slices.Compact(slices.Sorted(slices.Values(plan.Conditions)))
 	return &plan
 }
