@@ -104,6 +104,7 @@ func (r *reading) readInput(input Input) ([]*block.File, error) {
 		}
 		files = append(files, read)
 	}
+	promotePlain(files)
 	if err := r.settleStored(&input, files); err != nil {
 		return nil, err
 	}
