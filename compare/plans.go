@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/plandiff"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
@@ -41,7 +43,7 @@ type PlanRow struct {
 	// Kinds are the ways in which they differ, and Remark gives the figures.
 	Kinds  []string `json:"kinds,omitempty"`
 	Remark string   `json:"remark,omitempty"`
-	// MovedMost marks the row whose own time moved most, the way that the whole did.
+	// MovedMost marks the row whose own time moved most, the way that the whole did, if it has a quarter of the change.
 	MovedMost bool `json:"moved_most,omitempty"`
 }
 
@@ -70,7 +72,7 @@ func publicPlanChanges(found findings) []PlanChange {
 			Comparisons: group.Map(c.Explains, func(x *judge.Comparison) int { return numbers[x] }),
 		}
 		for i, row := range c.Rows {
-			change.Rows = append(change.Rows, PlanRow{publicStep(row.Base), publicStep(row.Candidate), publicKinds(row.Kinds()), wording.PlanRow(row), i == c.Slowest})
+			change.Rows = append(change.Rows, PlanRow{publicStep(row.Base), publicStep(row.Candidate), publicKinds(row.Kinds()), wording.PlanRow(row), slices.Equal(c.MovedMost, []int{i})})
 		}
 		return change
 	})

@@ -1,6 +1,7 @@
 package plandiff
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -46,8 +47,9 @@ type Change struct {
 	Removed, Added []*Node
 	// Findings are of the work, one for each kind.
 	Findings []Finding
-	// Slowest indexes the row whose own time moved most, the way that the whole did; -1 without times.
-	Slowest int
+	// MovedMost indexes the row whose own time moved most, the way that the whole did. Where the
+	// change is spread over many like nodes, it has all of those. It is empty where nothing stands out.
+	MovedMost []int
 	// Explains are the comparisons of the query's times.
 	Explains []*judge.Comparison
 }
@@ -63,8 +65,7 @@ func (c *Change) HasNewShape() bool {
 	return slices.ContainsFunc(c.Candidate.Shapes, func(shape string) bool { return !slices.Contains(c.Base.Shapes, shape) })
 }
 
-// Moved is the change in a row's own time, in milliseconds.
-func (r Row) Moved() float64 {
+func (r Row) moved() float64 {
 	timeOf := func(n *Node) float64 {
 		if n == nil || n.OwnTime == nil {
 			return 0
@@ -106,13 +107,39 @@ func (c *Change) diff() {
 	if c.Base.WasRun() && c.Candidate.WasRun() {
 		c.findWork()
 	}
-	if c.Slowest = -1; c.Base.Nodes[0].OwnTime == nil || c.Candidate.Nodes[0].OwnTime == nil {
-		return
+	if c.Base.Nodes[0].OwnTime != nil && c.Candidate.Nodes[0].OwnTime != nil {
+		c.MovedMost = c.movedMost()
 	}
-	whole, most := c.Candidate.Nodes[0].Values[plans.Time]-c.Base.Nodes[0].Values[plans.Time], 0.0
-	for i, row := range c.Rows {
-		if moved := row.Moved() * whole; moved > most {
-			c.Slowest, most = i, moved
+}
+
+// Moved sums the changes in the own time of some rows, in milliseconds.
+func (c *Change) Moved(rows []int) (sum float64) {
+	for _, i := range rows {
+		sum += c.Rows[i].moved()
+	}
+	return sum
+}
+
+// movedMost looks for one row with a quarter of the whole change, and else for rows of one kind that have it together.
+func (c *Change) movedMost() []int {
+	all := make([]int, len(c.Rows))
+	for i := range all {
+		all[i] = i
+	}
+	kindOf := func(n *Node) string {
+		if n == nil {
+			return ""
+		}
+		return n.Kind()
+	}
+	whole := c.Moved(all)
+	for _, groups := range [][][]int{
+		slices.Collect(slices.Chunk(all, 1)), group.By(all, func(i int) [2]string { return [2]string{kindOf(c.Rows[i].Base), kindOf(c.Rows[i].Candidate)} }),
+	} {
+		most := slices.MaxFunc(groups, func(x, y []int) int { return cmp.Compare(c.Moved(x)*whole, c.Moved(y)*whole) })
+		if whole != 0 && c.Moved(most)/whole >= 0.25 {
+			return most
 		}
 	}
+	return nil
 }

@@ -28,7 +28,7 @@ type Node struct {
 // Kind is the type with its mode, as in "Parallel Seq Scan".
 func (n *Node) Kind() string { return plans.Kind(n.PlanNode) }
 
-// Title is as in the TEXT format, without the alias, which is numbered anew with every partition.
+// Title is as in the TEXT format, without the alias.
 func (n *Node) Title() string { return plans.Title(n.PlanNode) }
 
 // IsJoin holds for every method of joining.
@@ -69,12 +69,30 @@ func medians(runs []map[string]float64) map[string]float64 {
 	return middle
 }
 
-// treeOf makes one tree of plans that have one shape. The details are those of the last, which is the least likely to be cold.
+// treeOf makes one tree of plans that have one shape. The details are those of the last, which is the least likely
+// to be cold. Each run's own figures are worked out first, since medians do not add up.
 func treeOf(runs []measure.Plan) []*Node {
+	trees := group.Map(runs, treeOfRun)
+	nodes := trees[len(trees)-1]
+	for i, n := range nodes {
+		middle := func(figure func(*Node) *float64) *float64 {
+			known := group.Filter(group.Map(trees, func(tree []*Node) *float64 { return figure(tree[i]) }), func(value *float64) bool { return value != nil })
+			if len(known) == 0 {
+				return nil
+			}
+			return new(stat.Median(group.Map(known, func(value *float64) float64 { return *value })))
+		}
+		n.OwnTime, n.OwnBuffers = middle(func(n *Node) *float64 { return n.OwnTime }), middle(func(n *Node) *float64 { return n.OwnBuffers })
+		n.TotalRows, n.ownTemp = middle(func(n *Node) *float64 { return n.TotalRows }), *middle(func(n *Node) *float64 { return &n.ownTemp })
+		n.Values = medians(group.Map(trees, func(tree []*Node) map[string]float64 { return tree[i].Values }))
+	}
+	return nodes
+}
+
+func treeOfRun(plan measure.Plan) []*Node {
 	var nodes, path []*Node
-	for i, printed := range runs[len(runs)-1].Nodes {
+	for i, printed := range plan.Nodes {
 		n := &Node{PlanNode: printed, Number: i, processes: 1}
-		n.Values = medians(group.Map(runs, func(run measure.Plan) map[string]float64 { return run.Nodes[i].Values }))
 		if path = path[:min(n.Depth, len(path))]; len(path) > 0 {
 			n.attachTo(path[len(path)-1])
 		}

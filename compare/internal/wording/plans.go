@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/plandiff"
@@ -23,14 +24,12 @@ func (f Findings) withPlans(answer Answer) Answer {
 	if len(changed) > 0 {
 		sentences = slices.Insert(sentences, 1, whereTimeMoved(changed[0])...)
 	}
-	if more := len(changed) - most; more > 0 {
-		sentences = append(sentences, fmt.Sprintf("%d more %s.", more, phrase.Agree(more, "plan differs", "plans differ")))
-	}
-	sentences = slices.Concat(sentences, f.sameWork(len(changed)), flips(f.Plans))
-	primary := group.Filter(f.Comparisons, func(c *judge.Comparison) bool { return c.Primary })
-	saysAll := len(changed) == 1 && !slices.ContainsFunc(primary, func(c *judge.Comparison) bool { return !slices.Contains(changed[0].Explains, c) })
-	switch proven := answer.Verdict == judge.Regressed || answer.Verdict == judge.Improved; {
-	case answer.Text == "" || saysAll && proven && timingOf(changed[0]).Standing() == answer.Verdict:
+	sentences = slices.Concat(sentences, f.otherPlans(len(changed), most), flips(f.Plans))
+	proven := answer.Verdict == judge.Regressed || answer.Verdict == judge.Improved
+	found := findings(group.Filter(f.Comparisons, func(c *judge.Comparison) bool { return c.Primary }), answer.Verdict)
+	isExplained := func(c *judge.Comparison) bool { return len(changed) > 0 && slices.Contains(changed[0].Explains, c) }
+	switch {
+	case answer.Text == "" || proven && len(found) > 0 && len(group.Filter(found, isExplained)) == len(found):
 		answer.Text, answer.Details = sentences[0], append(sentences[1:], answer.Details...)
 	case len(changed) > 0 && !proven:
 		answer.Text, answer.Details = sentences[0], slices.Concat(sentences[1:], []string{"As for the times: " + answer.Text}, answer.Details)
@@ -38,6 +37,18 @@ func (f Findings) withPlans(answer Answer) Answer {
 		answer.Details = append(sentences, answer.Details...)
 	}
 	return answer
+}
+
+// otherPlans counts those that got no sentence.
+func (f Findings) otherPlans(changed, named int) []string {
+	said := f.sameWork(changed)
+	if more := changed - named; more > 0 {
+		said = append([]string{fmt.Sprintf("%d more %s.", more, phrase.Agree(more, "plan differs", "plans differ"))}, said...)
+	}
+	if len(said) == 0 {
+		return nil
+	}
+	return []string{strings.Join(said, " ")}
 }
 
 // timingOf is the surest comparison of a query's times, or nil.
@@ -120,16 +131,20 @@ func planSentence(c *plandiff.Change) string {
 	return fmt.Sprintf("The time of %s shows no clear change%s, but %s.", candidate, where, PlanChange(c))
 }
 
-// whereTimeMoved names a node only if the time moved enough to ask where.
+// whereTimeMoved names a node only if the time moved enough to ask where, and its nodes moved the same way.
 func whereTimeMoved(c *plandiff.Change) []string {
-	if c.Slowest < 0 || newsOf(timingOf(c)) == 0 {
+	timing, moved := timingOf(c), c.Moved(c.MovedMost)
+	if newsOf(timing) == 0 || moved*timing.ShownPct() <= 0 {
 		return nil
 	}
-	row := c.Rows[c.Slowest]
-	if row.Moved() > 0 {
-		return []string{fmt.Sprintf("The time went to its %s, which takes %s more by itself.", row.Candidate.Title(), unit.Duration(row.Moved()))}
+	name := func(n *plandiff.Node) string {
+		return phrase.Agree(len(c.MovedMost), n.Title(), unit.Grouped(int64(len(c.MovedMost)))+" x "+n.Kind())
 	}
-	return []string{fmt.Sprintf("The largest saving, %s, is in the %s of %s.", unit.Duration(-row.Moved()), row.Base.Title(), c.Pair.Base.Name)}
+	row := c.Rows[c.MovedMost[0]]
+	if moved > 0 {
+		return []string{fmt.Sprintf("The time went to its %s: %s more.", name(row.Candidate), unit.Duration(moved))}
+	}
+	return []string{fmt.Sprintf("The largest saving, %s, is in the %s of %s.", unit.Duration(-moved), name(row.Base), c.Pair.Base.Name)}
 }
 
 // sameWork speaks of the plans after the first so many, which are those that did not change.

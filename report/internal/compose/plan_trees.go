@@ -18,7 +18,7 @@ import (
 const (
 	// pageTreeRows is the most nodes that a page holds, and foldedRows the most behind one fold.
 	pageTreeRows = 4000
-	foldedRows   = 150
+	foldedRows   = 250
 	// openTrees is how many queries are open when the page loads.
 	openTrees = 8
 )
@@ -89,6 +89,9 @@ func foldInWords(rows []compare.PlanRow, change compare.PlanChange) string {
 	summary := unit.Plural(len(rows), "node") + " that are alike on both sides"
 	if differing := len(group.Filter(rows, func(row compare.PlanRow) bool { return len(row.Kinds) > 0 })); differing > 0 {
 		summary = fmt.Sprintf("%s, of which %s differ", unit.Plural(len(rows), "more node"), unit.Grouped(int64(differing)))
+		if differing == len(rows) {
+			summary = unit.Plural(len(rows), "more node") + " that differ"
+		}
 	}
 	var before, after float64
 	for _, row := range rows {

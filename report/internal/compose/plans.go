@@ -37,11 +37,18 @@ func (c *composer) plans() doc.Section {
 	return section
 }
 
+// planName also names the timings in other files that the plan explains.
 func (c *composer) planName(change compare.PlanChange) string {
+	name := label.Title(change.Case)
 	if len(c.Variants) > 2 {
-		return label.Title(label.Merge(change.Case, measure.Labels{label.Variant: change.Candidate}))
+		name = label.Title(label.Merge(change.Case, measure.Labels{label.Variant: change.Candidate}))
 	}
-	return label.Title(change.Case)
+	for _, i := range change.Comparisons {
+		if timed := label.Title(c.Comparisons[i].Case); timed != label.Title(change.Case) {
+			name += " = " + timed
+		}
+	}
+	return name
 }
 
 // nodesOf returns the printed nodes of a row, and nil for a side that has none.
