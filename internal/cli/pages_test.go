@@ -211,3 +211,28 @@ func TestATrendsPageDrawsItsHistoryAndMarksTheChange(t *testing.T) {
 		t.Errorf("the change is marked at point %v, want %d", at, stepAt)
 	}
 }
+
+func TestAPlansPageMarksWhatDiffersAndFoldsTheRestWithoutScripts(t *testing.T) {
+	files := map[string]string{}
+	for variant, scan := range map[string]string{"master": "Seq Scan", "patched": "Tid Scan"} {
+		for run := range 3 {
+			node := func(indent, title string, time int) string {
+				return fmt.Sprintf("%s%s  (cost=0.00..1.00 rows=1 width=4) (actual time=0.010..%d.000 rows=1 loops=1)\n", indent, title, time)
+			}
+			plan := node("", "Append", 1100+run) + node("  ->  ", scan+` on "`+markup+`"`, 50)
+			for i := range 1000 {
+				plan += node("  ->  ", fmt.Sprint("Seq Scan on part_", i), 1)
+			}
+			files[fmt.Sprintf("r/%s/run%d.txt", variant, run+1)] = plan + fmt.Sprintf("Execution Time: %d.000 ms\n", 1100+run)
+		}
+	}
+	inScratch(t, files)
+	r := openReport(t, "compare", "r")
+	if got := r.Texts(".differs .tree-name"); len(got) != 2 || !strings.HasPrefix(got[1], "+ Tid Scan on") || !strings.Contains(got[1], markup) {
+		t.Errorf("the marked nodes are %q", got)
+	}
+	open := browsertest.Eval[int](r.Page, `document.querySelectorAll(".tree-rows > .tree-row").length`)
+	if folds := r.Texts(".tree-fold > summary"); open > 8 || len(folds) != 1 || !strings.Contains(folds[0], "nodes that are alike") {
+		t.Errorf("%d rows are open, beside the folds %q", open, folds)
+	}
+}
