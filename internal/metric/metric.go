@@ -67,8 +67,14 @@ type Metric struct {
 	Title, Heading string
 	// View is the statistics view that counts it, or nil.
 	View *View
-	// Total is the name of what a figure per transaction is taken from; otherwise it is empty.
+	// Column is its name in that view, where names recur and change between versions.
+	Column string
+	// Total is the name of what a figure per transaction or per call is taken from; otherwise it is empty.
 	Total string
+	// Over is the counter by which Total is divided, or empty for a run's transactions.
+	Over string
+	// Verb and Noun tell of a counter in a sentence, as "writes" and "WAL" do. Only the few that an answer may mention have them.
+	Verb, Noun string
 }
 
 // Is reports whether the metric has any of the traits.

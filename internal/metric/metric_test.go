@@ -66,13 +66,22 @@ func TestTheDescriptorOfStatIOIsWhatTheModelPromises(t *testing.T) {
 	}
 }
 
-// A counter's name is also its metric's, so a second view could take it over unnoticed.
-func TestNoTwoViewsShareACountersName(t *testing.T) {
+// A column whose name is taken would pass for an old name of the other view's counter.
+func TestOnlyRenamedColumnsShareAMetric(t *testing.T) {
 	for _, view := range Views() {
-		for _, counter := range view.Counters {
-			if other := Of(counter.Name).View; other != view {
-				t.Errorf("%s of %s is looked up in %v", counter.Name, view.Name, other)
+		for _, column := range view.Columns {
+			m, isCounter := view.Counter(column.Name)
+			if home := OfDerived(m.Name); isCounter && column.last == 0 && (home.View != view || home.Column != column.Name) {
+				t.Errorf("%s of %s is looked up in %v", column.Name, view.Name, home.View)
 			}
+		}
+	}
+}
+
+func TestColumnsOfViewsKeepTheirMeaningInResultTables(t *testing.T) {
+	for _, name := range []string{"rows", "calls", "sessions", "mean_exec_time", "blks_hit", "xact_commit_per_txn"} {
+		if m := Of(name); m.View != nil || OfDerived(name).View == nil {
+			t.Errorf("%s is of %v in a table, and of %v when derived", name, m.View, OfDerived(name).View)
 		}
 	}
 }
