@@ -109,6 +109,9 @@ func PercentOf(name string) (float64, bool) {
 // OfSeries is Of for a series, whose own unit holds.
 func OfSeries(s measure.Series) Metric {
 	m := Of(s.Metric)
+	if s.Derived {
+		m = OfDerived(s.Metric)
+	}
 	m.Unit = s.Unit
 	return m
 }
