@@ -138,6 +138,9 @@ func (s *scanner) fieldAt(i int, l layout, line string) (name, value string, las
 		return s.borderlessFieldAt(i, line)
 	}
 	raw := l.split(line)
+	if len(raw) > 1 && s.freeTextOf(columnsOf(raw[:1])) != nil {
+		return s.freeFieldAt(i, l)
+	}
 	if len(raw) != 2 {
 		return "", "", i
 	}
@@ -175,12 +178,14 @@ func (s *scanner) borderlessFieldAt(i int, line string) (name, value string, las
 	for last = i; value != ""; last++ {
 		below, _ := s.line(last + 1)
 		piece, goesOn := strings.CutPrefix(below, margin)
-		if !goesOn || text.IsBlank(piece) {
+		if !goesOn || text.IsBlank(piece) && (piece == "" || withoutBreakMark(pieces[len(pieces)-1]) == pieces[len(pieces)-1]) {
 			break
 		}
 		mark, size := utf8.DecodeRuneInString(piece)
 		if above := &pieces[len(pieces)-1]; mark != ' ' {
 			*above = strings.TrimSuffix(*above, string(mark))
+		} else if s.freeTextOf(columnsOf([]string{name})) != nil {
+			*above = withoutBreakMark(*above) + "\n"
 		}
 		pieces = append(pieces, piece[size:])
 	}

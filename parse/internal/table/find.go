@@ -19,6 +19,9 @@ type Wanted struct {
 	// Marks are optional words in lower case, of which any such first row holds
 	// one. They spare the rows of an unwanted long table a closer look.
 	Marks []string
+	// FreeText, if set, returns the column whose cells may hold separators and line
+	// breaks that nothing quotes, as a statement does; or -1.
+	FreeText func(columns []Column) int
 }
 
 // Find returns the wanted tables among the unclaimed lines. It claims nothing.

@@ -42,7 +42,7 @@ func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Tabl
 	switch {
 	case s.isHeader(cells):
 		t = newTable(s.doc, i, columnsOf(cells))
-		t.OneResult = ruled
+		t.OneResult, l.free = ruled, s.freeTextOf(t.Columns)
 		if ruled {
 			t.Last++
 		}
@@ -100,6 +100,9 @@ func (s *scanner) readRows(t *Table, l layout, i int) {
 			continue
 		}
 		cells, last := s.rowAt(i, l)
+		if l.free != nil && l.widths == nil && last == i {
+			cells, last = s.joinBareBreaks(i, l, cells)
+		}
 		if !s.takeRow(t, l, Row{Line: i, Cells: cells}, last) {
 			return
 		}

@@ -18,6 +18,8 @@ type layout struct {
 	markdown bool
 	// widths are those of the stretches of the rule under the header.
 	widths []int
+	// free is set for a table with a column of free text.
+	free *freeText
 }
 
 // layoutsOf lists the ways in which line could be a row of several cells: one for each separator in it.
@@ -51,6 +53,14 @@ func ruleWidths(rule string) []int {
 
 // split cuts a line into cells that still have their padding and wrap marks.
 func (l layout) split(line string) []string {
+	cells := l.cut(line)
+	if l.free == nil || l.isDelimited() && opensQuote(line, l.separator) {
+		return cells
+	}
+	return l.free.rejoin(cells, l.separator)
+}
+
+func (l layout) cut(line string) []string {
 	switch {
 	case l.separator == "":
 		return splitByWidths(line, l.widths)

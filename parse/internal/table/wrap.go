@@ -58,24 +58,31 @@ func (s *scanner) rowAt(i int, l layout) (cells []string, last int) {
 //	"select 1
 //	from t",12.5    "select 1 from t",12.5
 func (s *scanner) joinQuotedBreaks(i int, line string, l layout) (string, int) {
-	if strings.Count(line, `"`)%2 == 0 || line[0] != '"' && !strings.Contains(line, l.separator+`"`) {
+	if strings.Count(line, `"`)%2 == 0 || !opensQuote(line, l.separator) {
 		return line, i
 	}
-	whole := line
-	for last := i + 1; last <= i+maxStrayLines; last++ {
+	whole, most := []string{line}, maxStrayLines
+	if l.free != nil {
+		most = maxTextLines
+	}
+	for last := i + 1; last <= i+most; last++ {
 		next, ok := s.line(last)
 		if !ok {
 			break
 		}
-		whole += " " + next
+		whole = append(whole, next)
 		if strings.Count(next, `"`)%2 == 1 {
 			if !strings.HasSuffix(next, `"`) && !strings.Contains(next, `"`+l.separator) {
 				break
 			}
-			return whole, last
+			return strings.Join(whole, " "), last
 		}
 	}
 	return line, i
+}
+
+func opensQuote(line, separator string) bool {
+	return strings.HasPrefix(line, `"`) || strings.Contains(line, separator+`"`)
 }
 
 // continuationAt returns the cells at index i if they carry on those above, or nil.
