@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bufio"
+	"cmp"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -24,7 +25,7 @@ import (
 // format is a row of the table of inputs. To add one, write its reader in a
 // package under internal/read, and give it a row in textFormats.
 type format struct {
-	// name is what inspect calls the reader's blocks.
+	// name is what inspect calls the reader's blocks. A reader of several formats names them itself.
 	name string
 	// read claims the lines that it understands. It returns no blocks for text
 	// that is not its own, and an error for text that is its own but broken.
@@ -41,7 +42,7 @@ func (f format) readInto(file *block.File, doc *text.Doc) error {
 		return postpone(file, err)
 	}
 	for _, b := range blocks {
-		b.Format, b.Typed, b.ByBenchmark = f.name, f.writer == byPerson, f.writer == byBenchmark
+		b.Format, b.Typed, b.ByBenchmark = cmp.Or(f.name, b.Format), f.writer == byPerson, f.writer == byBenchmark
 		b.Loose = b.Loose || b.Typed
 		file.Blocks = append(file.Blocks, &b)
 	}
@@ -64,12 +65,13 @@ const (
 // lines that those before it left, so the more exact the marks of a format, the
 // earlier it stands. One with both an exact and a loose form has a row for each.
 func textFormats(tables runtable.Options) []format {
-	// Known by fixed column names; later readers would take these for results.
-	views := []format{{"histogram", histogram.Read, byAnyProgram}}
-	for _, view := range metric.Views() {
-		views = append(views, format{view.Name, pgstat.Reader(view), byAnyProgram})
-	}
-	return append(views, []format{
+	return []format{
+		// Known by fixed column names; later readers would take these for results.
+		{"histogram", histogram.Read, byAnyProgram},
+		{metric.StatIO.Name, pgstat.ReadIO, byAnyProgram},
+		{"", pgstat.ReadViews, byAnyProgram},
+		{metric.WALPosition.Name, pgstat.ReadPositions, byAnyProgram},
+
 		{"sysbench", sysbench.Read, byBenchmark},
 		{"hyperfine", hyperfine.Read, byAnyProgram},
 		{"trace", histogram.ReadTrace, byAnyProgram},
@@ -92,7 +94,7 @@ func textFormats(tables runtable.Options) []format {
 		{"numbers", prose.ReadNumbers, byPerson},
 		{"time", prose.ReadShellTimes, byAnyProgram},
 		{"settings", settings.ReadAlone, byAnyProgram},
-	}...)
+	}
 }
 
 // lastResorts have their turn only on a file in which the others found no result, and nothing that looks like one.

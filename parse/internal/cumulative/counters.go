@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -20,9 +21,9 @@ func fallenCounter(earlier, later block.Snapshot) string {
 		old := before[label.Key(row.Labels)].Values
 		for _, counter := range later.View.Counters {
 			// Times are doubles, and two ways of printing one can differ in the last digit.
-			if value, known := row.Values[counter.Name]; known && value < old[counter.Name]*(1-1e-12) {
-				return fmt.Sprintf("%s of %s fell from %s to %s", counter.Name, cmp.Or(label.Title(row.Labels), later.View.Name),
-					unit.Short(old[counter.Name], 6), unit.Short(value, 6))
+			if value, known := row.Values[counter.Column]; known && value < old[counter.Column]*(1-1e-12) {
+				return fmt.Sprintf("%s of %s fell from %s to %s", counter.Column, cmp.Or(label.Title(row.Labels), later.View.Name),
+					unit.Short(old[counter.Column], 6), unit.Short(value, 6))
 			}
 		}
 	}
@@ -33,22 +34,38 @@ func fallenCounter(earlier, later block.Snapshot) string {
 func differences(first *block.Snapshot, last block.Snapshot) []measure.Counters {
 	before := rowsByKey(first)
 	return group.Map(last.Rows, func(row block.Row) measure.Counters {
-		out := measure.Counters{View: last.View.Name, Labels: row.Labels, Origin: measure.Origin{Source: last.Source, Line: row.Line},
-			Values: maps.Clone(row.Values), SinceReset: first == nil}
-		if first != nil {
-			out.Start, out.Elapsed = startOf(*first), elapsed(*first, last)
-		}
-		old, hadRow := before[label.Key(row.Labels)]
-		for _, counter := range last.View.Counters {
-			value, counted := row.Values[counter.Name]
-			if start, known := old.Values[counter.Name]; counted && known {
-				out.Values[counter.Name] = max(0, value-start)
-			} else if hadRow { // a column that the earlier query did not select has no known difference
-				delete(out.Values, counter.Name)
-			}
+		out := countersOf(row, first, last)
+		if old, hadRow := before[label.Key(row.Labels)]; hadRow {
+			out.Values = growth(last.View, old, row)
+		} else {
+			out.Values = maps.Clone(row.Values)
 		}
 		return out
 	})
+}
+
+// countersOf returns all of a difference but its values.
+func countersOf(row block.Row, first *block.Snapshot, last block.Snapshot) measure.Counters {
+	out := measure.Counters{View: last.View.Name, Labels: row.Labels, Origin: measure.Origin{Source: last.Source, Line: row.Line}, SinceReset: first == nil}
+	if first != nil {
+		out.Start, out.Elapsed = startOf(*first), elapsed(*first, last)
+	}
+	return out
+}
+
+// growth subtracts two readings of one row.
+func growth(view *metric.View, old, row block.Row) map[string]float64 {
+	values := maps.Clone(row.Values)
+	for i := range view.Counters {
+		column := view.Counters[i].Column
+		value, counted := row.Values[column]
+		if start, known := old.Values[column]; counted && known {
+			values[column] = max(0, value-start)
+		} else { // a column that the earlier query did not select has no known difference
+			delete(values, column)
+		}
+	}
+	return values
 }
 
 // rateTimelines charts each counter that moved, per second, with WAL apart from relations.
@@ -79,8 +96,8 @@ func rateTimelines(family []block.Snapshot, points []measure.Point) []measure.Ti
 	var timelines []measure.Timeline
 	for _, counter := range family[0].View.Counters {
 		for _, object := range objects {
-			values := sums[key{object, counter.Name}]
-			if values == nil {
+			values := sums[key{object, counter.Column}]
+			if values == nil || counter.View.Entries && counter.Noun == "" { // these views have too many to chart them all
 				continue
 			}
 			timeline := measure.Timeline{

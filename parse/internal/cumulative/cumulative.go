@@ -56,10 +56,10 @@ func resetTimes(snapshot block.Snapshot) map[string]string {
 }
 
 // epochOf is equal for snapshots of the same view and the same stats_reset. It
-// is empty if the snapshot does not say when it was reset.
+// is empty if the snapshot does not say when it was reset, or if each row has its own time.
 func epochOf(snapshot block.Snapshot) string {
 	byKey := resetTimes(snapshot)
-	if len(byKey) == 0 {
+	if len(byKey) == 0 || hasEntries(snapshot) {
 		return ""
 	}
 	reset := slices.Max(slices.Collect(maps.Values(byKey)))
@@ -92,6 +92,9 @@ func shareRows(x, y block.Snapshot) bool { return len(familiesOf([]block.Snapsho
 // resetBetween returns the evidence of a reset, or "" if there is none:
 // stats_reset changed, or a count fell.
 func resetBetween(earlier, later block.Snapshot) string {
+	if hasEntries(later) {
+		return resetOfEntries(earlier, later)
+	}
 	before, after := resetTimes(earlier), resetTimes(later)
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		if before[key] != "" && after[key] != "" && before[key] != after[key] {
@@ -122,6 +125,10 @@ func resetSteps(family []block.Snapshot) []bool {
 func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
 	var set measure.Set
 	last := family[len(family)-1]
+	if last.View == metric.WALPosition && (len(family) == 1 || slices.Contains(resetSteps(family), true)) {
+		set.Notes = append(set.Notes, note.LonePosition.Say("This WAL position follows no lower one, so it says nothing of a run.").At(last.Origin))
+		return set
+	}
 	var first *block.Snapshot
 	if len(family) > 1 {
 		first = &family[0]
@@ -133,16 +140,19 @@ func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
 				"so they lack what came before it.", family[i-1].Source, family[i-1].Line, evidence).At(family[i].Origin))
 		}
 	}
-	if last.View == nil {
+	switch {
+	case last.View == nil:
 		set.Distributions = distributions(first, last, percents)
-	} else {
+	case hasEntries(last) && first != nil:
+		set.Counters, set.Notes = subtractEntries(family)
+	default:
 		rows := differences(first, last)
 		for i := range rows {
 			rows[i].WasReset = first == nil && len(family) > 1
 		}
 		sets.AddCounters(&set, rows...)
 	}
-	if first != nil {
+	if first != nil && !hasEntries(last) {
 		set.Notes = append(set.Notes, noteUnevenRows(*first, last)...)
 	}
 	if points := intervals(family); len(points) > 1 && last.View == nil {

@@ -62,10 +62,14 @@ func Subtract(files []*block.File, percentiles []float64) measure.Set {
 				totals = append(totals, snapshot)
 			}
 		}
-		families := familiesOf(totals)
-		// A filter on the counts can leave a named pair without a row in common.
-		if len(totals) == 2 && totals[0].Source != totals[1].Source && totals[0].View == totals[1].View {
-			families = [][]block.Snapshot{totals}
+		var families [][]block.Snapshot
+		for _, same := range group.By(totals, func(s block.Snapshot) *metric.View { return s.View }) {
+			// A filter on the counts can leave a named pair without a row in common.
+			if len(same) == 2 && same[0].Source != same[1].Source {
+				families = append(families, same)
+			} else {
+				families = append(families, familiesOf(same)...)
+			}
 		}
 		for _, family := range families {
 			r.snapshots = family

@@ -47,27 +47,33 @@ func serverKey(r reading) string {
 		return epoch
 	case r.file.Side != block.Unpaired:
 		return fmt.Sprint("pair ", viewName(snapshot), r.file.Order)
+	case hasEntries(snapshot):
+		return viewName(snapshot)
 	}
 	return fmt.Sprint(r.file.Input, snapshot.Origin)
 }
 
 // sortAsTotals puts snapshots in order if each then continues the one before,
-// and reports whether it did. Without a stats_reset, only a before and an after can.
+// and reports whether it did. Without a stats_reset, only a before and an after can, or
+// dumps that have the very same entry.
 func sortAsTotals(singles []reading) bool {
+	if len(singles) == 1 {
+		return true
+	}
 	events := map[measure.Origin]float64{}
 	for _, r := range singles {
 		events[r.snapshots[0].Origin] = totalCount(r.snapshots[0])
 	}
 	sorted := slices.SortedStableFunc(slices.Values(singles), func(x, y reading) int {
 		first, second := x.snapshots[0], y.snapshots[0]
-		if epochOf(first) == "" {
+		if epochOf(first) == "" && (x.file.Side != y.file.Side || !hasEntries(first)) {
 			return cmp.Compare(x.file.Side, y.file.Side)
 		}
 		return cmp.Or(cmp.Compare(events[first.Origin], events[second.Origin]), first.At.Compare(second.At.Time))
 	})
 	for i := 1; i < len(sorted); i++ {
 		earlier, later := sorted[i-1], sorted[i]
-		unpaired := epochOf(later.snapshots[0]) == "" && earlier.file.Side == later.file.Side
+		unpaired := epochOf(later.snapshots[0]) == "" && earlier.file.Side == later.file.Side && !shareAnEntry(earlier.snapshots[0], later.snapshots[0])
 		if unpaired || !continues(earlier.snapshots[0], later.snapshots[0]) {
 			return false
 		}

@@ -91,7 +91,7 @@ func (n name) runName() string {
 // viewWords are the ways to name a dump for its view: wal, walstat and pgstatwal for pg_stat_wal.
 func viewWords() string {
 	subjects := group.Map(metric.Views(), func(v *metric.View) string {
-		return strings.ReplaceAll(strings.TrimPrefix(v.Name, "pg_stat_"), "_", "|")
+		return strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(v.Name, "pg_"), "stat_"), "_", "|")
 	})
-	return `(pgstat|stat)?(` + strings.Join(subjects, "|") + `)(stats?)?`
+	return `(pgstat|stat)?(` + strings.Join(subjects, "|") + `|db|pgss|stmts)(stats?)?`
 }

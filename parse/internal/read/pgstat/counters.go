@@ -3,7 +3,6 @@ package pgstat
 import (
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -14,34 +13,24 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// Reader returns the function that claims a view's tables and returns their snapshots.
-func Reader(view *metric.View) func(*text.Doc) ([]block.Block, error) {
-	r := reader{View: view}
-	if view == metric.StatIO {
-		r.quirks = ioQuirks
-	}
-	return func(doc *text.Doc) ([]block.Block, error) {
-		tables := group.Filter(table.Find(doc, table.Wanted{Header: r.hasCounter, FirstRow: r.isBareRow, Marks: r.marks}), r.isOfView)
-		if r.recognises == nil { // --value says that the counters are results
-			asked, _, _ := strings.Cut(doc.Value, ":")
-			tables = group.Filter(tables, func(t *table.Table) bool { return asked == "" || t.Index(asked) < 0 })
-		}
-		r.doubtResets(doc, tables)
-		return Blocks(doc, tables, view.Name, func(t *table.Table) ([]block.Snapshot, error) { return r.readTable(doc, t) })
-	}
-}
-
 // doubtResets notes a call of pg_stat_reset between two dumps that do not show
 // stats_reset. If the later counts happen to be higher, nothing else gives it away.
 func (r reader) doubtResets(doc *text.Doc, tables []*table.Table) {
 	for i := 1; i < len(tables); i++ {
-		for line := tables[i-1].Last + 1; line < tables[i].First && tables[i].Index("stats_reset") < 0; line++ {
-			if strings.Contains(strings.ToLower(doc.Lines[line].Text), "pg_stat_reset") {
+		for line := tables[i-1].Last + 1; line < tables[i].First && tables[i].Index(metric.StatsReset, metric.StatsSince) < 0; line++ {
+			if strings.Contains(strings.ToLower(doc.Lines[line].Text), r.resetFunction()) {
 				doc.Note(line, note.MaybeReset.Say("Statistics are reset here, between two snapshots of %s. If that view's are among them, their difference means nothing.", r.Name))
 				return
 			}
 		}
 	}
+}
+
+func (r reader) resetFunction() string {
+	if r.View == metric.StatStatements {
+		return "pg_stat_statements_reset"
+	}
+	return "pg_stat_reset"
 }
 
 func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, error) {
@@ -50,9 +39,13 @@ func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, erro
 			return nil, doc.At(t.Rows[0].Line, err)
 		}
 	}
+	r.resolveAliases(t)
 	columns := r.counterColumns(t)
-	v := NewDump(doc, t, r.Keys, columns, func(name string) bool { return r.counterName(name) != "" })
+	v := r.newDump(doc, t, columns)
 	rows, err := r.readRows(doc, v, columns)
+	if err == nil && r.View == metric.StatStatements {
+		err = addTotalsOfMeans(doc, t, rows)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +85,7 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 		if err := v.CheckLabels(row); err != nil {
 			return nil, err
 		}
-		counters := map[string]float64{}
+		counters := make(map[string]float64, len(columns))
 		for i, column := range columns {
 			value, known, err := numbers.Value(row, column)
 			switch {

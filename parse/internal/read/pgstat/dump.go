@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -29,6 +30,8 @@ type Dump struct {
 	labels map[string]int
 	// The columns with the time, the snapshot's name and stats_reset, or -1.
 	clock, marker, reset int
+	// entries is set for a view whose rows are named by their users.
+	entries *reader
 }
 
 // keyName is the view's name for a key column that may have an alias, or empty.
@@ -79,14 +82,36 @@ func NameColumns(t *table.Table, names []string) {
 
 // NewDump sorts the columns other than the measured ones, and notes those that it cannot use.
 func NewDump(doc *text.Doc, t *table.Table, keys []string, measured []int, isMeasure func(name string) bool) *Dump {
-	v := &Dump{Table: t, doc: doc, keys: keys, fixed: measure.Labels{}, labels: map[string]int{}, marker: -1}
-	v.reset, v.clock = t.Index("stats_reset"), clockColumn(t, measured)
+	v := &Dump{Table: t, doc: doc, keys: keys}
+	v.sortColumns(measured, isMeasure)
+	return v
+}
+
+// newDump is NewDump for a described view, whose gauges and dates are passed over without a note.
+func (r reader) newDump(doc *text.Doc, t *table.Table, counters []int) *Dump {
+	v := &Dump{Table: t, doc: doc, keys: r.Keys}
+	if r.Entries {
+		v.entries = &r
+	}
+	v.sortColumns(append(r.levelColumns(t), counters...), func(name string) bool { return r.counterName(name) != "" })
+	return v
+}
+
+func (v *Dump) sortColumns(measured []int, isMeasure func(name string) bool) {
+	t := v.Table
+	v.fixed, v.labels, v.marker = measure.Labels{}, map[string]int{}, -1
+	v.reset, v.clock = t.Index(metric.StatsReset, metric.StatsSince), clockColumn(t, measured)
 	var unused []string
 	for i, column := range t.Columns {
+		if i == v.reset || i == v.clock || slices.Contains(measured, i) {
+			continue
+		}
 		name := labelName(t, i)
+		if v.entries != nil {
+			name = v.entries.labelName(t, i)
+		}
 		_, taken := v.labels[name]
 		switch {
-		case i == v.reset || i == v.clock || slices.Contains(measured, i):
 		case v.marker < 0 && namesSnapshot(column.Name):
 			v.marker = i
 		case name != "" && !taken && !isMeasure(name):
@@ -96,14 +121,13 @@ func NewDump(doc *text.Doc, t *table.Table, keys []string, measured []int, isMea
 		}
 	}
 	for name, value := range t.Equalities() {
-		if !isMeasure(name) && name != "stats_reset" && !namesSnapshot(name) && !namesClock(name) {
+		if !isMeasure(name) && name != metric.StatsReset && !namesSnapshot(name) && !namesClock(name) {
 			v.fixed[name] = value
 		}
 	}
 	if len(unused) > 0 {
-		doc.Note(t.First, note.UnusedColumns.Say("These columns were not used: %s.", strings.Join(unused, ", ")))
+		v.doc.Note(t.First, note.UnusedColumns.Say("These columns were not used: %s.", strings.Join(unused, ", ")))
 	}
-	return v
 }
 
 // labelName is the label that a column gives its rows, or empty.
@@ -162,10 +186,16 @@ func clockColumn(t *table.Table, measured []int) int {
 func (v *Dump) Labels(row table.Row) measure.Labels {
 	labels := label.Merge(v.fixed)
 	for name, column := range v.labels {
-		if cell := row.Cells[column]; !table.IsNull(cell) {
-			if slices.Contains(v.keys, name) {
-				cell = strings.ToLower(cell) // a spreadsheet capitalises what is typed
-			}
+		cell := row.Cells[column]
+		switch {
+		case v.entries != nil:
+			cell = v.entries.keyValue(name, cell)
+		case table.IsNull(cell):
+			cell = ""
+		case slices.Contains(v.keys, name):
+			cell = strings.ToLower(cell) // a spreadsheet capitalises what is typed
+		}
+		if cell != "" {
 			labels[name] = cell
 		}
 	}
@@ -185,7 +215,11 @@ func (v *Dump) StatsReset(row table.Row) string {
 
 // CheckLabels refuses a row of totals, as from ROLLUP, which would count everything twice.
 func (v *Dump) CheckLabels(row table.Row) error {
-	for _, key := range v.keys {
+	keys := v.keys
+	if v.entries != nil {
+		keys = v.entries.requiredKeys()
+	}
+	for _, key := range keys {
 		if column, selected := v.labels[key]; selected && table.IsNull(row.Cells[column]) {
 			return v.doc.At(row.LineOf(column), fmt.Errorf("the row has no %s; if it is a total of other rows, remove it", key))
 		}

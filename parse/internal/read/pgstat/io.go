@@ -13,12 +13,14 @@ import (
 
 // ioQuirks are what pg_stat_io has beyond its descriptor.
 var ioQuirks = quirks{
-	sources: []string{"pg_stat_get_io", "pg_stat_get_backend_io"}, marks: []string{"relation", "wal"}, constant: metric.OpBytes,
-	isBareRow: isBareRow, nameColumns: nameBareColumns, recognises: hasIOKeys, mayBeNull: mayBeNull, finish: deriveBytes,
+	marks: []string{"relation", "wal"}, constant: metric.OpBytes,
+	isBareRow: isBareRow, nameColumns: nameBareColumns, recognises: proofOfIO, mayBeNull: mayBeNull, finish: deriveBytes,
 }
 
 // isBareRow wants more cells than a row of pg_stat_io_histogram has.
 func isBareRow(cells []string) bool { return len(cells) > 8 && KeysAt(cells) >= 0 }
+
+func proofOfIO(_ reader, t *table.Table) proof { return sureIf(hasIOKeys(t)) }
 
 // hasIOKeys tells the view from a table of results that has a column such as reads.
 func hasIOKeys(t *table.Table) bool {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/readertest"
 )
@@ -21,7 +20,7 @@ func recorded(t testing.TB, name string) string {
 }
 
 func read(input string) (snapshots []block.Snapshot, codes string, err error) {
-	return readertest.Snapshots(input, Reader(metric.StatIO))
+	return readertest.Snapshots(input, ReadIO)
 }
 
 func onlyRows(t *testing.T, input string) []block.Row {

@@ -108,6 +108,9 @@ func (v *Dump) byClock() ([]Reading, error) {
 
 // hasWholeKey reports whether the labels tell all rows of one result apart.
 func (v *Dump) hasWholeKey() bool {
+	if v.entries != nil {
+		return v.tellsEntriesApart()
+	}
 	for _, key := range v.keys {
 		if _, selected := v.labels[key]; !selected && v.fixed[key] == "" {
 			return false

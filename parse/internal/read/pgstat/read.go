@@ -1,0 +1,144 @@
+package pgstat
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// ReadIO claims the tables of pg_stat_io, which are known even without a header.
+func ReadIO(doc *text.Doc) ([]block.Block, error) {
+	r := readerOf(metric.StatIO)
+	header := headerWith(func(column string) bool { return r.counterName(column) != "" })
+	found := table.Find(doc, table.Wanted{Header: header, FirstRow: r.isBareRow, Marks: r.marks})
+	return r.blocks(doc, group.Filter(found, func(t *table.Table) bool {
+		return t.Columns == nil && len(t.Rows) > 0 || t.Columns != nil && r.proofOf(t) != none
+	}))
+}
+
+// ReadViews claims the tables of all other views in one pass. Each block has its view's name as its format.
+func ReadViews(doc *text.Doc) ([]block.Block, error) {
+	readers := group.Map(group.Filter(metric.Views(), func(v *metric.View) bool { return v != metric.StatIO && v != metric.WALPosition }), readerOf)
+	found := table.Find(doc, table.Wanted{Header: headerWith(counterTest(readers)), FreeText: queryColumn})
+	if len(found) == 0 {
+		found = namedByFile(doc, readers)
+	}
+	asked, _, _ := strings.Cut(doc.Value, ":") // --value says that the counters are results
+	tables := map[*metric.View][]*table.Table{}
+	for _, t := range found {
+		r, p := likeliest(readers, t)
+		if p == none || asked != "" && t.Index(asked) >= 0 {
+			continue
+		}
+		if p == likely && tables[r.View] == nil {
+			doc.Note(t.First, note.ViewAssumed.Say("This table has columns of %s, and was read as a dump of it.", r.Name))
+		}
+		tables[r.View] = append(tables[r.View], t)
+	}
+	var all []block.Block
+	for _, r := range readers {
+		blocks, err := r.blocks(doc, tables[r.View])
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, blocks...)
+	}
+	return all, nil
+}
+
+func (r reader) blocks(doc *text.Doc, tables []*table.Table) ([]block.Block, error) {
+	r.doubtResets(doc, tables)
+	blocks, err := Blocks(doc, tables, r.Name, func(t *table.Table) ([]block.Snapshot, error) { return r.readTable(doc, t) })
+	for i := range blocks {
+		blocks[i].Format = r.Name
+	}
+	return blocks, err
+}
+
+// counterTest knows the counters of all views at a glance, since it is asked about every cell of every line.
+func counterTest(readers []reader) func(column string) bool {
+	names := map[string]bool{}
+	for _, r := range readers {
+		for _, m := range r.Counters {
+			names[m.Column] = true
+		}
+	}
+	return func(column string) bool {
+		bare := strings.TrimSuffix(column, "_ms")
+		for _, affix := range [...][2]string{{"", ""}, {"total_", "_total"}, {"sum_", "_sum"}} {
+			if names[strings.TrimSuffix(strings.TrimPrefix(bare, affix[0]), affix[1])] {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func headerWith(isCounter func(column string) bool) func([]table.Column) bool {
+	return func(columns []table.Column) bool {
+		if len(columns) > 0 && strings.HasPrefix(columns[0].Name, "select_") {
+			return false // the echoed query has commas and counters too
+		}
+		return slices.ContainsFunc(columns, func(c table.Column) bool { return isCounter(c.Name) })
+	}
+}
+
+// namedByFile reads a file that is all rows, as psql -t prints them, if it is named
+// for a view and is as wide as some version of it.
+//
+//	pg_stat_bgwriter.after.txt    0|0|5058|2026-03-02 10:00:00+00
+func namedByFile(doc *text.Doc, readers []reader) []*table.Table {
+	name := lex.Identifier(path.Base(doc.Source))
+	for _, r := range slices.Backward(readers) { // pg_stat_statements_info comes after its prefix
+		if !strings.Contains(name, strings.TrimPrefix(r.Name, "pg_")) {
+			continue
+		}
+		found := table.Find(doc, table.Wanted{Header: func([]table.Column) bool { return false }, FirstRow: func(cells []string) bool {
+			return r.columnsOfWidth(len(cells)) != nil && lex.IsNumber(cells[0])
+		}})
+		for _, t := range found {
+			for _, column := range r.columnsOfWidth(t.Width) {
+				t.Columns = append(t.Columns, table.Column{Name: column, Spelling: column})
+			}
+		}
+		if fillFile(doc, found) && !slices.ContainsFunc(found, r.misplacesDates) {
+			return found
+		}
+		break
+	}
+	return nil
+}
+
+func (r reader) columnsOfWidth(width int) []string {
+	for version := metric.NewestVersion; version >= metric.OldestVersion; version-- {
+		if columns := r.ColumnsIn(version); len(columns) == width {
+			return columns
+		}
+	}
+	return nil
+}
+
+// misplacesDates catches a subset of columns that happens to be as wide as the view.
+func (r reader) misplacesDates(t *table.Table) bool {
+	reset := t.Index(metric.StatsReset, metric.StatsSince)
+	return reset >= 0 && slices.ContainsFunc(t.Rows, func(row table.Row) bool { return lex.IsNumber(row.Cells[reset]) })
+}
+
+func fillFile(doc *text.Doc, tables []*table.Table) bool {
+	end := 0
+	for _, t := range tables {
+		if slices.ContainsFunc(doc.Lines[end:t.First], hasText) {
+			return false
+		}
+		end = t.Last + 1
+	}
+	return !slices.ContainsFunc(doc.Lines[end:], hasText)
+}
