@@ -25,6 +25,8 @@ func publicResult(overview wording.Overview, found findings) Result {
 		Sweep:          (*Sweep)(overview.Sweep),
 		Descriptions:   group.Map(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),
+		Statements:     publicRankings(overview.Statements, found),
+		MovedCounters:  indexesOf(found.work.Moved, found.comparisons),
 		Latencies:      group.Map(overview.Latencies, publicLatency),
 		Comparisons:    group.Map(found.comparisons, comparison),
 		Summaries:      group.Map(found.summaries, publicSummary),

@@ -32,9 +32,12 @@ type Result struct {
 	SettingChanges []SettingChange `json:"setting_changes"`
 	Descriptions   []Description   `json:"descriptions"`
 	IOProfiles     []IOProfile     `json:"io_profiles"`
+	Statements     []Ranking       `json:"statements"`
 	Latencies      []Latency       `json:"latencies"`
 	ChangePoints   []ChangePoint   `json:"change_points"`
 	Histories      []History       `json:"histories"`
+	// MovedCounters index the Comparisons of those counters of statistics views that changed clearly.
+	MovedCounters []int `json:"moved_counters"`
 	measure.Set
 }
 

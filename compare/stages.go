@@ -38,6 +38,7 @@ type findings struct {
 	summaries   []judge.Summary
 	unmatched   []pairing.Unmatched
 	changes     []pairing.SettingChange
+	work        explain.Changes
 }
 
 // begin narrows and regroups the set as the options ask.
@@ -119,6 +120,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	losses := s.losses()
 	return wording.Overview{
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
+		Statements: work.Statements, Dumped: sets.Dumped(&s.set),
 	}, nil
 }
 
@@ -163,6 +165,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	if neverRivals {
 		return found, answer
 	}
+	found.work = explain.Changed(overview.Statements, pairs, found.comparisons, s.set.Series)
 	var remedies []string
 	if len(found.comparisons) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])
@@ -170,6 +173,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	return found, wording.Findings{
 		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
 		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Losses: overview.Losses, Notes: s.set.Notes, Remedies: remedies,
+		Work: found.work,
 	}.Answer()
 }
 

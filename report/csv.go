@@ -15,6 +15,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -64,7 +65,7 @@ func writeCSV(w io.Writer, result *compare.Result, options Options) error {
 	if options.Inspect {
 		records = blockRecords(result)
 	} else {
-		records = append(verdictRecords(result), measurementRecords(result)...)
+		records = slices.Concat(verdictRecords(result), statementRecords(result), measurementRecords(result))
 	}
 	for _, note := range result.Notes {
 		r := recordOf("note", note.Metric, "", note.Labels, note.Origin)
@@ -152,12 +153,46 @@ func measurementRecords(result *compare.Result) []record {
 		if row.View == metric.StatIO.Name {
 			kind, view, names = "io", "", measure.IOCounters()
 		}
+		first := recordOf(kind, "", "", row.Labels, row.Origin)
+		first.Code, first.Excluded = cell(view), cell(row.Excluded)
 		for _, name := range names {
 			if value, known := row.Values[name]; known {
-				r := recordOf(kind, name, metric.Of(name).Unit, row.Labels, row.Origin)
-				r.Value, r.Code, r.Excluded = &value, cell(view), cell(row.Excluded)
+				r := first
+				r.Metric, r.Unit, r.Value = cell(name), cell(counterUnit(row.View, name)), &value
 				records = append(records, r)
 			}
+		}
+	}
+	return records
+}
+
+// counterUnit is empty for a view or a column of a later release.
+func counterUnit(view, column string) string {
+	if v := metric.ViewNamed(view); v != nil {
+		m, _ := v.Counter(column)
+		return m.Unit
+	}
+	return ""
+}
+
+// statementRecords has each statement's time, in the order of its ranking.
+func statementRecords(result *compare.Result) []record {
+	var records []record
+	for _, ranking := range result.Statements {
+		name := "statement_time"
+		if ranking.PerTransaction {
+			name += "_per_txn"
+		}
+		for _, s := range ranking.Statements {
+			r := recordOf("statement", name, unit.Milliseconds, label.Merge(ranking.Case, s.Labels), s.Origin)
+			r.Base, r.Variant, r.Code = cell(ranking.Base), cell(ranking.Variant), cell(s.Presence)
+			if time, known := s.Base[compare.StatementTime]; known {
+				r.BaseValue = &time
+			}
+			if time, known := s.Figures[compare.StatementTime]; known {
+				r.Value = &time
+			}
+			records = append(records, r)
 		}
 	}
 	return records

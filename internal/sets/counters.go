@@ -13,6 +13,11 @@ func Counters(set *measure.Set) []measure.Counters {
 	return append(group.Map(set.IO, ioAsCounters), set.Counters...)
 }
 
+// Dumped names the views, other than pg_stat_io, of which the set has rows.
+func Dumped(set *measure.Set) []string {
+	return group.Unique(group.Map(set.Counters, func(row measure.Counters) string { return row.View }))
+}
+
 // AddCounters is the inverse of Counters: it shows the rows of pg_stat_io as IO.
 func AddCounters(set *measure.Set, rows ...measure.Counters) {
 	for _, row := range rows {

@@ -14,14 +14,17 @@ import (
 // Work is what the counters of a set say.
 type Work struct {
 	Profiles []Profile
+	// Statements has those of each variant and case.
+	Statements []Ranking
 	// Series has the counters as details to compare: in total, and per transaction where that is known.
 	Series []measure.Series
 	Notes  []measure.Note
+	said   map[[2]string]bool
 }
 
 // Counted sums up the rows of all statistics views.
 func Counted(set *measure.Set) Work {
-	var w Work
+	w := Work{said: map[[2]string]bool{}}
 	for _, runs := range group.By(runsOf(set), func(r viewRun) *metric.View { return r.view }) {
 		separating := append(label.VaryingWithin(group.Map(runs, func(r viewRun) measure.Labels { return r.labels })), label.Case)
 		cases := group.By(runs, func(r viewRun) string { return label.Key(r.labels) })
@@ -31,17 +34,35 @@ func Counted(set *measure.Set) Work {
 		}
 		for _, repeats := range cases {
 			labels := label.Only(repeats[0].labels, append(separating, label.Variant)...)
-			w.addAbout(labels, sinceReset(repeats, phrase.Title(labels)), nothingCounted(repeats, phrase.Title(labels)))
+			where := phrase.Title(labels)
+			w.addAbout(labels, sinceReset(repeats, where), nothingCounted(repeats, where), intrusions(repeats, where))
 		}
-		w.Series = append(w.Series, seriesOf(runs, rowSums(runs), runs[0].view.Counters)...)
+		switch view := runs[0].view; {
+		case view == metric.StatStatements:
+			w.Statements = sets.InVariantOrder(set.Variants, group.Map(cases, func(repeats []viewRun) Ranking { return rank(repeats, separating) }),
+				func(r Ranking) string { return r.Variant })
+			w.Series = append(w.Series, statementSeries(runs, lacksResults(set))...)
+		case view.Entries:
+			w.Series = append(w.Series, entrySeries(runs)...)
+		default:
+			w.Series = append(w.Series, seriesOf(runs, rowSums(runs), view.Metrics)...)
+		}
 	}
 	return w
 }
 
+// lacksResults reports variants that have nothing but counters to be compared by.
+func lacksResults(set *measure.Set) bool {
+	return len(set.Variants) > 1 && len(set.Distributions) == 0 && !slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
+}
+
+// addAbout says once what holds for several views of a case.
 func (w *Work) addAbout(labels measure.Labels, notes ...[]measure.Note) {
 	for _, n := range slices.Concat(notes...) {
-		n.Labels = labels
-		w.Notes = append(w.Notes, n)
+		if said := [2]string{label.Key(labels), n.Message}; !w.said[said] {
+			n.Labels, w.said[said] = labels, true
+			w.Notes = append(w.Notes, n)
+		}
 	}
 }
 

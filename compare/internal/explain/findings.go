@@ -42,13 +42,36 @@ func sinceReset(runs []viewRun, where string) []measure.Note {
 // nothingCounted warns of a difference of snapshots in which no counter moved.
 func nothingCounted(runs []viewRun, where string) []measure.Note {
 	mayHaveCounted := func(row measure.Counters) bool {
-		return row.SinceReset || slices.ContainsFunc(runs[0].view.Counters, func(m metric.Metric) bool { return row.Values[m.Name] > 0 })
+		return row.SinceReset || slices.ContainsFunc(runs[0].view.Metrics, func(m metric.Metric) bool { return row.Values[m.Name] > 0 })
 	}
-	if slices.ContainsFunc(runs, func(r viewRun) bool { return slices.ContainsFunc(r.rows, mayHaveCounted) }) {
+	// The background processes may well have had nothing to do.
+	isLoad := runs[0].view.Entries || runs[0].view == metric.StatIO || runs[0].view == metric.StatWAL
+	if !isLoad || slices.ContainsFunc(runs, func(r viewRun) bool { return slices.ContainsFunc(r.rows, mayHaveCounted) }) {
 		return nil
 	}
 	return []measure.Note{say(note.NothingCounted, where, "no counter of %s moved. A session reports its own work at most once a second, "+
 		"unless pg_stat_force_next_flush() hurries it.", runs[0].view.Name).At(runs[0].rows[0].Origin)}
+}
+
+// intrusions notes the requested checkpoints and the evictions of statements that fell into runs.
+func intrusions(runs []viewRun, where string) []measure.Note {
+	var notes []measure.Note
+	tell := func(m metric.Metric, kind *note.Kind, format string) {
+		// Totals since a reset that belong to no run have every checkpoint there ever was.
+		hit := group.Filter(runs, func(r viewRun) bool { return r.rows[0].Values[m.Name] > 0 && (!r.rows[0].SinceReset || r.time != nil) })
+		if len(hit) == 0 {
+			return
+		}
+		times := 0
+		for _, run := range hit {
+			times += int(run.rows[0].Values[m.Name])
+		}
+		when := phrase.Agree(len(runs), "the run", fmt.Sprintf("%d of %d runs", len(hit), len(runs)))
+		notes = append(notes, say(kind, where, format, phrase.Agree(times, "once", unit.Plural(times, "time")), when).At(hit[0].rows[0].Origin))
+	}
+	tell(metric.RequestedCheckpoints, note.RequestedCheckpoint, "a checkpoint was requested %s in %s. After one, each page's first change writes a full-page image.")
+	tell(metric.Deallocations, note.EntriesEvicted, "the least used entries of pg_stat_statements were evicted %s in %s, so the figures of rare statements are too low.")
+	return notes
 }
 
 // backendWrites looks at the normal context only: in the others a backend

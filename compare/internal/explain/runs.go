@@ -4,6 +4,7 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -17,9 +18,12 @@ import (
 type viewRun struct {
 	view *metric.View
 	// labels are those that do not belong to single rows.
-	labels             measure.Labels
+	labels measure.Labels
+	// rows have their values under the names of the metrics, not of the columns.
 	rows               []measure.Counters
 	transactions, time *float64
+	// wasReset says that the whole view was reset between the run's snapshots.
+	wasReset bool
 }
 
 // rowLabels returns the labels that tell the row from the others of its run.
@@ -48,7 +52,7 @@ func runsOf(set *measure.Set) []viewRun {
 	}
 	used := group.Filter(sets.Counters(set), func(row measure.Counters) bool { return row.Excluded == "" && metric.ViewNamed(row.View) != nil })
 	var all []viewRun
-	for _, rows := range group.By(used, func(row measure.Counters) [3]string {
+	for _, rows := range group.By(underMetrics(used), func(row measure.Counters) [3]string {
 		return [3]string{row.View, row.Run, label.Key(runLabels(row))}
 	}) {
 		run, fact := viewRun{view: metric.ViewNamed(rows[0].View), labels: runLabels(rows[0]), rows: rows}, facts[rows[0].Run]
@@ -59,12 +63,55 @@ func runsOf(set *measure.Set) []viewRun {
 		if fact.Transactions != nil && *fact.Transactions > 0 {
 			run.transactions = new(float64(*fact.Transactions))
 		}
-		if rows[0].WasReset || rows[0].SinceReset && run.exceedsItsTime() {
+		run.wasReset = !slices.ContainsFunc(rows, func(row measure.Counters) bool { return !row.WasReset })
+		if run.wasReset || rows[0].SinceReset && run.exceedsItsTime() {
 			run.transactions, run.time = nil, nil
 		}
 		all = append(all, run)
 	}
 	return all
+}
+
+// underMetrics renames columns to their metrics, and moves each to the view that has it today, so that
+// versions compare. WAL positions stand in for wal_bytes where no dump of pg_stat_wal has that.
+func underMetrics(rows []measure.Counters) []measure.Counters {
+	hasVolume := slices.ContainsFunc(rows, func(row measure.Counters) bool {
+		_, has := row.Values[metric.WALBytes.Column]
+		return has && row.View == metric.StatWAL.Name
+	})
+	var all []measure.Counters
+	for _, row := range rows {
+		view := metric.ViewNamed(row.View)
+		if view == metric.WALPosition && !hasVolume {
+			view = metric.StatWAL
+		}
+		if view == metric.StatIO {
+			all = append(all, row)
+			continue
+		}
+		first := len(all)
+		for i := range view.Counters {
+			m := &view.Counters[i]
+			value, known := row.Values[m.Column]
+			if !known {
+				continue
+			}
+			at := slices.IndexFunc(all[first:], func(moved measure.Counters) bool { return moved.View == m.View.Name })
+			if at < 0 {
+				moved := row
+				moved.View, moved.Values = m.View.Name, make(map[string]float64, len(row.Values))
+				at, all = len(all)-first, append(all, moved)
+			}
+			all[first+at].Values[m.Name] = value
+		}
+	}
+	return all
+}
+
+// arePerTransaction reports whether all runs that count know their transactions.
+func arePerTransaction(runs []viewRun) bool {
+	return !slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions == nil && !r.wasReset }) &&
+		slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions != nil })
 }
 
 // exceedsItsTime reports more waiting than the run's clients had time for, which proves that the counters are older.

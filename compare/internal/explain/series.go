@@ -17,13 +17,23 @@ type partSum struct {
 	part   measure.Labels
 	first  measure.Counters
 	values map[string]float64
+	// wasReset says that any of the rows was.
+	wasReset bool
+}
+
+func partOf(run viewRun, part measure.Labels, rows ...measure.Counters) partSum {
+	values := rows[0].Values
+	if len(rows) > 1 || run.view == metric.StatIO {
+		values = sumOf(rows)
+	}
+	return partSum{run, part, rows[0], values, slices.ContainsFunc(rows, func(row measure.Counters) bool { return row.WasReset })}
 }
 
 func rowSums(runs []viewRun) []partSum {
 	var sums []partSum
 	for _, run := range runs {
 		for _, row := range run.rows {
-			sums = append(sums, partSum{run, run.rowLabels(row), row, sumOf([]measure.Counters{row})})
+			sums = append(sums, partOf(run, run.rowLabels(row), row))
 		}
 	}
 	return sums
@@ -34,7 +44,7 @@ func ioSums(runs []viewRun) []partSum {
 	var objects []partSum
 	for _, run := range runs {
 		for _, same := range group.By(run.rows, func(row measure.Counters) string { return row.Labels[label.Object] }) {
-			objects = append(objects, partSum{run, label.Only(same[0].Labels, label.Object), same[0], sumOf(same)})
+			objects = append(objects, partOf(run, label.Only(same[0].Labels, label.Object), same...))
 		}
 	}
 	return append(objects, group.Filter(rowSums(runs), func(s partSum) bool { return len(label.Without(s.part, label.Object)) > 0 && s.part[process] == "" })...)
@@ -43,8 +53,7 @@ func ioSums(runs []viewRun) []partSum {
 // seriesOf makes series of the counters that moved in any run.
 func seriesOf(runs []viewRun, sums []partSum, counters []metric.Metric) []measure.Series {
 	// Runs of a fixed length do more work when they get more done, so only work per transaction is better or worse.
-	perTransaction := !slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions == nil && !r.rows[0].WasReset }) &&
-		slices.ContainsFunc(runs, func(r viewRun) bool { return r.transactions != nil })
+	perTransaction := arePerTransaction(runs)
 	var all []measure.Series
 	for _, part := range group.By(sums, func(s partSum) string { return label.Key(s.part) }) {
 		for _, m := range counters {
@@ -65,7 +74,7 @@ func counterSeries(m metric.Metric, repeats []partSum, perTransaction bool) []me
 	total, each := m.Derived(measure.Detail, labels), m.PerTransaction().Derived(measure.Detail, labels)
 	for _, sum := range repeats {
 		sample := measure.Sample{Value: sum.values[m.Name], Origin: sum.first.Origin, Run: sum.first.Run}
-		if sum.first.WasReset {
+		if sum.wasReset {
 			sample.Excluded = sets.Reset
 		} else if m.Quantity == metric.Duration && !sum.run.isTimed(sum.part[label.Object] == walObject) {
 			sample.Excluded = sets.TimingOff
@@ -83,11 +92,17 @@ func counterSeries(m metric.Metric, repeats []partSum, perTransaction bool) []me
 }
 
 // Totals sums a counter, for each run, over the rows that are selected. A run whose
-// counter is unknown, or whose time was not measured, has no total.
+// counter is unknown, or whose time was not measured, has no total. A mean is that of each statement.
 func Totals(set *measure.Set, m metric.Metric, selects func(measure.Labels) bool) []measure.Series {
 	var all []measure.Series
 	for _, run := range runsOf(set) {
 		run.rows = group.Filter(run.rows, func(row measure.Counters) bool { return selects(row.Labels) })
+		if m.Over != "" {
+			for _, statement := range entrySums([]viewRun{run}) {
+				all = append(all, meanSeries(m, []partSum{statement})...)
+			}
+			continue
+		}
 		total, known := sumOf(run.rows)[m.Counter()]
 		if !known || m.Total != "" && run.transactions == nil || m.Quantity == metric.Duration && (!run.isTimed(false) || !run.isTimed(true)) {
 			continue

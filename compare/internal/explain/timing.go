@@ -23,10 +23,14 @@ func (r viewRun) timeable(wal bool) []measure.Counters {
 
 // untimed finds the most operations, of WAL or of relations, that took no time at all.
 func (r viewRun) untimed(wal bool) (row measure.Counters, operation string, count float64) {
+	timed := r.view.Timed()
+	if len(timed) == 0 {
+		return row, "", 0
+	}
 	rows := r.timeable(wal)
 	anyTime := sumOf(rows)[metric.IOTime.Name] > 0
 	for _, each := range rows {
-		for _, kind := range r.view.Timed() {
+		for _, kind := range timed {
 			// A handful of operations can take under a microsecond in all.
 			done := each.Values[kind.Count]
 			if time, known := each.Values[kind.Time]; known && time == 0 && done > count && (done >= 10 || !anyTime) {
@@ -49,7 +53,7 @@ func timingWasOn(runs []viewRun, wal bool) bool {
 
 // alikeRuns leaves out of a mean the runs that were reset, unless all were, and those not timed, if others were.
 func alikeRuns(runs []viewRun) []viewRun {
-	if kept := group.Filter(runs, func(r viewRun) bool { return !r.rows[0].WasReset }); len(kept) > 0 {
+	if kept := group.Filter(runs, func(r viewRun) bool { return !r.wasReset }); len(kept) > 0 {
 		runs = kept
 	}
 	for _, wal := range []bool{false, true} {

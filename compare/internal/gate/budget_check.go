@@ -100,7 +100,7 @@ func (b Budget) whyIdle(set *measure.Set, held int) string {
 			return idle + fmt.Sprintf("The values of %s are: %s.", name, cmp.Or(phrase.Listed(values[name], 12), "none"))
 		}
 	}
-	if view := metric.Of(b.metric).View; view != nil && slices.ContainsFunc(sets.Counters(set), func(row measure.Counters) bool { return row.View == view.Name }) {
+	if view := metric.OfDerived(b.metric).View; view != nil && slices.ContainsFunc(sets.Counters(set), func(row measure.Counters) bool { return row.View == view.Name }) {
 		return idle + "The counter is not in these rows; a time needs track_io_timing or track_wal_io_timing, and a figure per transaction the run's output."
 	}
 	metrics := group.Unique(group.Map(set.Series, func(s measure.Series) string { return s.Metric }))
@@ -120,7 +120,7 @@ func valueInWords(sample measure.Sample, base string) string {
 // seriesIn returns the series that the budget applies to, making them where the set has none.
 func (b Budget) seriesIn(set *measure.Set, exempt []string) []measure.Series {
 	isHeld := func(s measure.Series) bool { return !slices.Contains(exempt, s.Labels[label.Variant]) }
-	m := metric.Of(b.metric)
+	m := metric.OfDerived(b.metric)
 	series := group.Filter(set.Series, func(s measure.Series) bool {
 		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil) && isHeld(s)
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -49,6 +50,7 @@ type Findings struct {
 	Notes       []measure.Note
 	// Remedies say what would pair the sides, if nothing did.
 	Remedies []string
+	Work     explain.Changes
 }
 
 // Answer gives a sentence for each candidate or section, the worst news first.
@@ -143,7 +145,7 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		most := slices.MaxFunc(proven, func(x, y *judge.Comparison) int { return cmp.Compare(x.Proven, y.Proven) })
 		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", Subject(most), most.Remark))
 	}
-	return f.withTails(answer, lead[0], rest)
+	return f.withWork(f.withTails(answer, lead[0], rest), lead)
 }
 
 // withTails adds what percentiles and failures say. They lead where they are the worse news.
@@ -181,7 +183,7 @@ func leadingDetails(all []*judge.Comparison) []*judge.Comparison {
 			return totals
 		}
 	}
-	return all
+	return leadingCounters(all)
 }
 
 // findings returns the comparisons with a standing, the largest first.

@@ -48,8 +48,10 @@ func readingCaveats(notes []measure.Note) []string {
 	}
 	add("Part of the input is damaged or incomplete; see the notes.", note.Truncated, note.BadLines)
 	add("The author picked some runs, so those intervals are too narrow.", note.FilteredRuns)
-	add("The statistics were reset between snapshots, so some I/O figures lack a part; see the notes.", note.StatsReset)
+	add("The statistics were reset between snapshots, so some counters lack a part; see the notes.", note.StatsReset)
 	add("The statistics may have been reset between snapshots, which would make the counters wrong; see the notes.", note.MaybeReset)
+	add("A requested checkpoint fell between the snapshots; see the notes.", note.RequestedCheckpoint)
+	add("Some entries were evicted or vanished between the snapshots; see the notes.", note.EntriesEvicted, note.EntriesVanished)
 	add("Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.", note.CurveGaps, note.MissingValues, note.MissingRun, note.FailedCommand)
 	add("Some of the runs that count may have failed; see the notes.", note.LooseErrors)
 	add("Some cases ran another statement on each side; see the notes.", note.StatementsDiffer)

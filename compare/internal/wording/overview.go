@@ -25,15 +25,18 @@ type Overview struct {
 	Descriptions []describe.Description
 	Latencies    []latency.Latency
 	Profiles     []explain.Profile
+	Statements   []explain.Ranking
 	Sweep        *pairing.Sweep
 	Losses       []describe.Loss
 	Notes        []measure.Note
+	// Dumped names the statistics views of which there are dumps.
+	Dumped []string
 }
 
 // Answer says what the input shows: results, then latencies, then I/O and other counters.
 // Failures come before all that if they are many, since the other figures then mislead.
 func (o Overview) Answer() Answer {
-	sentences := slices.Concat(o.logSentences(), o.resultSentences(), o.latencySentences(), o.ioSentences(), o.counterSentences())
+	sentences := slices.Concat(o.logSentences(), o.resultSentences(), o.latencySentences(), o.ioSentences(), o.statementSentences(), o.counterSentences())
 	if losses := Losses(o.Losses); len(losses) > 0 && o.Losses[0].IsGrave() {
 		sentences = append(losses, sentences...)
 	} else {
@@ -135,22 +138,56 @@ func whereTimeWent(p explain.Profile) string {
 	return fmt.Sprintf(" took %s%s; %s of that went to %s", unit.Duration(time), each, unit.Share(top.Values[most.Time]/time), doing)
 }
 
-// counterSentences gives the totals of the views that have no profile.
+// statementSentences names the statement that took the most time.
+func (o Overview) statementSentences() []string {
+	var sentences []string
+	for _, r := range o.Statements[:min(len(o.Statements), 3)] {
+		if len(r.Statements) == 0 {
+			continue
+		}
+		top, where := r.Statements[0], ""
+		if len(o.Statements) > 1 {
+			where = " in " + phrase.Title(r.Labels())
+		}
+		if r.SinceReset {
+			where += " since the last reset"
+		}
+		count := unit.Plural(len(r.Statements), "statement")
+		switch {
+		case r.Time == 0 && top.Figures[explain.Calls] == 0:
+			sentences = append(sentences, fmt.Sprintf("%s%s cannot be ranked, since the dump has neither calls nor times; JSON and CSV have the counters.", count, where))
+		case r.Time == 0:
+			sentences = append(sentences, fmt.Sprintf("Of %s%s, the most called was: %s", count, where, quoted(top)))
+		case len(r.Statements) == 1:
+			sentences = append(sentences, fmt.Sprintf("One statement%s took %s%s: %s", where, unit.Duration(r.Time), per(r), quoted(top)))
+		default:
+			sentences = append(sentences, fmt.Sprintf("%s%s took %s%s; %s of that went to: %s",
+				count, where, unit.Duration(r.Time), per(r), unit.Share(top.Figures[explain.TimeShare]), quoted(top)))
+		}
+	}
+	return sentences
+}
+
+// counterSentences gives the totals of the views that have no profile: beside results only those of WAL, and of
+// a view with many counters only those that an answer may mention.
 func (o Overview) counterSentences() []string {
 	var sentences []string
+	metricOf := func(d describe.Description) metric.Metric { return metric.OfSeries(o.Series[d.Series]) }
+	alone := len(o.resultSentences()) == 0
 	totals := group.Filter(o.Descriptions, func(d describe.Description) bool {
 		if !o.Series[d.Series].Derived {
 			return false
 		}
-		m := metric.Of(o.Series[d.Series].Metric)
-		return m.View != nil && m.View != metric.StatIO && m.Total == ""
+		m := metricOf(d)
+		return explain.IsOfWholeView(m, o.Series[d.Series].Labels) && m.Total == "" && (m.View == metric.StatWAL || alone && (!m.View.Entries || m.Noun != ""))
 	})
-	viewOf := func(d describe.Description) string { return metric.Of(o.Series[d.Series].Metric).View.Name }
-	for _, same := range group.By(totals, func(d describe.Description) string { return viewOf(d) + label.Key(o.Series[d.Series].Labels) }) {
+	for _, same := range group.By(totals, func(d describe.Description) string {
+		return metricOf(d).View.Name + label.Key(o.Series[d.Series].Labels)
+	}) {
 		figures := group.Map(same, func(d describe.Description) string {
 			return o.Series[d.Series].Metric + " " + unit.Format(d.Mean, o.Series[d.Series].Unit, 3)
 		})
-		name := phrase.Subject(viewOf(same[0]), label.Merge(same[0].Case, label.Only(o.Series[same[0].Series].Labels, label.Variant)))
+		name := phrase.Subject(metricOf(same[0]).View.Caption(o.Dumped), label.Merge(same[0].Case, label.Only(o.Series[same[0].Series].Labels, label.Variant)))
 		sentences = append(sentences, fmt.Sprintf("%s counted%s: %s.", name, phrase.Agree(same[0].N, "", ", in the mean run"), phrase.Listed(figures, 4)))
 	}
 	return sentences[:min(len(sentences), 3)]

@@ -41,7 +41,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 	}
 	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.rounds(), c.details(),
-		first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
+		c.statements(), first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
 	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
 	return d
 }

@@ -90,7 +90,29 @@ func (c *composer) runTimeTable() *doc.Table {
 			}})
 		}
 	}
+	if slices.ContainsFunc(c.IOProfiles, writesWAL) {
+		table.Caption += "; WAL written includes rewrites of its pages"
+	}
 	return dropEmptyColumns(table)
+}
+
+func writesWAL(p compare.IOProfile) bool {
+	return slices.ContainsFunc(p.Objects, func(o compare.IOFigures) bool {
+		return countsRewrites("write_bytes", o.Labels) && o.Values["write_bytes"] > 0
+	})
+}
+
+// countsRewrites reports the bytes that pg_stat_io counts for WAL, which has a page each time that it is written, however little was added.
+func countsRewrites(counter string, labels measure.Labels) bool {
+	return counter == "write_bytes" && labels[label.Object] == "wal"
+}
+
+// ioCounterName warns of a counter that is easily misread.
+func ioCounterName(counter string, labels measure.Labels) string {
+	if countsRewrites(counter, labels) {
+		return counter + " incl. rewrites"
+	}
+	return counter
 }
 
 // figure writes one of a row's values in the unit that its name implies.
@@ -119,7 +141,7 @@ func (c *composer) rateTable() *doc.Table {
 		}
 		byValue := func(x, y measure.Point) int { return cmp.Compare(*x.Value, *y.Value) }
 		low, high := slices.MinFunc(known, byValue), slices.MaxFunc(known, byValue)
-		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), t.Metric), Source: phrase.Place(t.Origin)}
+		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), ioCounterName(t.Metric, t.Labels)), Source: phrase.Place(t.Origin)}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			name, count(int64(len(known))), quantity(low.Value, t.Unit), quantity(high.Value, t.Unit), quantity(&high.End, unit.Milliseconds),
 		}})

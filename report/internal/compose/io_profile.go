@@ -43,8 +43,8 @@ func coverage(p compare.IOProfile) string {
 	if p.ReadsWait && p.Total.Values["read_time"] > 0 {
 		text += " From PostgreSQL 18 on, the time of reads is only the waiting for them."
 	}
-	if slices.ContainsFunc(p.Objects, func(o compare.IOFigures) bool { return o.Labels[label.Object] == "wal" && o.Values["write_bytes"] > 0 }) {
-		text += " WAL pages are written again as they fill, so those bytes are not the volume of WAL; pg_stat_wal has that."
+	if writesWAL(p) {
+		text += " The bytes written of WAL include rewrites of pages as they fill; its volume is in pg_stat_wal."
 	}
 	return text + " Idle rows are not shown."
 }
