@@ -68,8 +68,7 @@ func textFormats(tables runtable.Options) []format {
 	return []format{
 		// Known by fixed column names; later readers would take these for results.
 		{"histogram", histogram.Read, byAnyProgram},
-		{metric.StatIO.Name, pgstat.ReadIO, byAnyProgram},
-		{"", pgstat.ReadViews, byAnyProgram},
+		{"", pgstat.Read, byAnyProgram},
 		{metric.WALPosition.Name, pgstat.ReadPositions, byAnyProgram},
 
 		{"sysbench", sysbench.Read, byBenchmark},

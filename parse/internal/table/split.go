@@ -127,7 +127,7 @@ func splitDelimited(line, separator string) []string {
 	if !strings.ContainsAny(line, `"[(`) {
 		return strings.Split(line, separator)
 	}
-	var cells []string
+	cells := make([]string, 0, strings.Count(line, separator)+1)
 	for {
 		head := ""
 		if quoted, rest, ok := cutQuoted(strings.TrimLeft(line, " "), '"'); ok {

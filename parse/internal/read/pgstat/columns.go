@@ -24,9 +24,7 @@ type quirks struct {
 	aliases map[string]string
 	// nameless stands for the name of a row that has NULL for it.
 	nameless string
-	// A table without a header has one of the marks in a row that passes isBareRow.
-	marks       []string
-	isBareRow   func(cells []string) bool
+	// nameColumns is for a table without a header.
 	nameColumns func(*table.Table) error
 	// recognises tells a dump that no query names from a table of results.
 	recognises func(reader, *table.Table) proof
@@ -59,21 +57,26 @@ var prettySize = regexp.MustCompile(`^-?[\d.,]+ ?(bytes|[kKMGTP]i?B)$`)
 
 // counterName is the counter that a column holds, also as total_reads or read_time_ms, or empty.
 func (r reader) counterName(column string) string {
-	if counter, known := r.Counter(strings.TrimSuffix(column, "_ms")); known && counter.Quantity == metric.Duration {
-		return counter.Column
+	own := func(name string) string {
+		if counter, known := r.Counter(strings.TrimSuffix(name, "_ms")); known && counter.Quantity == metric.Duration {
+			return counter.Column
+		}
+		if _, known := r.Counter(name); known || name == r.constant {
+			return name
+		}
+		return ""
 	}
-	for _, affix := range [...]string{"total", "sum"} {
-		if _, known := r.Counter(column); !known {
-			column = strings.TrimSuffix(strings.TrimPrefix(column, affix+"_"), "_"+affix)
+	return own(withoutSumWords(column, func(name string) bool { return own(name) != "" }))
+}
+
+// withoutSumWords takes "total" and "sum" off either end of a name, until it is a counter's.
+func withoutSumWords(column string, isCounter func(string) bool) string {
+	for _, affix := range [...][2]string{{"total_", "_total"}, {"sum_", "_sum"}} {
+		if bare := strings.TrimSuffix(strings.TrimPrefix(column, affix[0]), affix[1]); bare != column && !isCounter(column) {
+			column = bare
 		}
 	}
-	if counter, known := r.Counter(strings.TrimSuffix(column, "_ms")); known && counter.Quantity == metric.Duration {
-		return counter.Column
-	}
-	if _, known := r.Counter(column); known || column == r.constant {
-		return column
-	}
-	return ""
+	return column
 }
 
 // counterColumns returns the first column of each counter, unless pg_size_pretty has rounded it.

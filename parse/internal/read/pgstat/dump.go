@@ -143,7 +143,7 @@ func labelName(t *table.Table, column int) string {
 		return "" // these change between two readings of one row
 	}
 	for _, row := range t.Rows {
-		if cell := row.Cells[column]; table.IsNull(cell) || !unicode.IsLetter([]rune(cell)[0]) {
+		if cell := row.Cells[column]; table.IsNull(cell) || !unicode.IsLetter([]rune(cell)[0]) || lsn.MatchString(cell) {
 			return ""
 		}
 	}

@@ -13,9 +13,12 @@ import (
 
 // ioQuirks are what pg_stat_io has beyond its descriptor.
 var ioQuirks = quirks{
-	marks: []string{"relation", "wal"}, constant: metric.OpBytes,
-	isBareRow: isBareRow, nameColumns: nameBareColumns, recognises: proofOfIO, mayBeNull: mayBeNull, finish: deriveBytes,
+	constant:    metric.OpBytes,
+	nameColumns: nameBareColumns, recognises: proofOfIO, mayBeNull: mayBeNull, finish: deriveBytes,
 }
+
+// ioMarks are the words of which a row without a header has one.
+var ioMarks = []string{"relation", "wal"}
 
 // isBareRow wants more cells than a row of pg_stat_io_histogram has.
 func isBareRow(cells []string) bool { return len(cells) > 8 && KeysAt(cells) >= 0 }

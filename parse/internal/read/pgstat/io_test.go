@@ -20,7 +20,7 @@ func recorded(t testing.TB, name string) string {
 }
 
 func read(input string) (snapshots []block.Snapshot, codes string, err error) {
-	return readertest.Snapshots(input, ReadIO)
+	return readertest.Snapshots(input, Read)
 }
 
 func onlyRows(t *testing.T, input string) []block.Row {

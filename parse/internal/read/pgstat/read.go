@@ -14,20 +14,10 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// ReadIO claims the tables of pg_stat_io, which are known even without a header.
-func ReadIO(doc *text.Doc) ([]block.Block, error) {
-	r := readerOf(metric.StatIO)
-	header := headerWith(func(column string) bool { return r.counterName(column) != "" })
-	found := table.Find(doc, table.Wanted{Header: header, FirstRow: r.isBareRow, Marks: r.marks})
-	return r.blocks(doc, group.Filter(found, func(t *table.Table) bool {
-		return t.Columns == nil && len(t.Rows) > 0 || t.Columns != nil && r.proofOf(t) != none
-	}))
-}
-
-// ReadViews claims the tables of all other views in one pass. Each block has its view's name as its format.
-func ReadViews(doc *text.Doc) ([]block.Block, error) {
-	readers := group.Map(group.Filter(metric.Views(), func(v *metric.View) bool { return v != metric.StatIO && v != metric.WALPosition }), readerOf)
-	found := table.Find(doc, table.Wanted{Header: headerWith(counterTest(readers)), FreeText: queryColumn})
+// Read claims the tables of all views in one pass. Each block has its view's name as its format.
+func Read(doc *text.Doc) ([]block.Block, error) {
+	readers := group.Map(group.Filter(metric.Views(), func(v *metric.View) bool { return v != metric.WALPosition }), readerOf)
+	found := table.Find(doc, table.Wanted{Header: headerWith(counterTest(readers)), FirstRow: isBareRow, Marks: ioMarks, FreeText: queryColumn})
 	if len(found) == 0 {
 		found = namedByFile(doc, readers)
 	}
@@ -35,7 +25,7 @@ func ReadViews(doc *text.Doc) ([]block.Block, error) {
 	tables := map[*metric.View][]*table.Table{}
 	for _, t := range found {
 		r, p := likeliest(readers, t)
-		if p == none || asked != "" && t.Index(asked) >= 0 {
+		if p == none || asked != "" && t.Index(asked) >= 0 && r.View != metric.StatIO {
 			continue
 		}
 		if p == likely && tables[r.View] == nil {
@@ -67,18 +57,14 @@ func (r reader) blocks(doc *text.Doc, tables []*table.Table) ([]block.Block, err
 func counterTest(readers []reader) func(column string) bool {
 	names := map[string]bool{}
 	for _, r := range readers {
+		names[r.constant] = r.constant != ""
 		for _, m := range r.Counters {
 			names[m.Column] = true
 		}
 	}
 	return func(column string) bool {
-		bare := strings.TrimSuffix(column, "_ms")
-		for _, affix := range [...][2]string{{"", ""}, {"total_", "_total"}, {"sum_", "_sum"}} {
-			if names[strings.TrimSuffix(strings.TrimPrefix(bare, affix[0]), affix[1])] {
-				return true
-			}
-		}
-		return false
+		isCounter := func(name string) bool { return names[name] || names[strings.TrimSuffix(name, "_ms")] }
+		return isCounter(withoutSumWords(column, isCounter))
 	}
 }
 
@@ -98,7 +84,7 @@ func headerWith(isCounter func(column string) bool) func([]table.Column) bool {
 func namedByFile(doc *text.Doc, readers []reader) []*table.Table {
 	name := lex.Identifier(path.Base(doc.Source))
 	for _, r := range slices.Backward(readers) { // pg_stat_statements_info comes after its prefix
-		if !strings.Contains(name, strings.TrimPrefix(r.Name, "pg_")) {
+		if r.View == metric.StatIO || !strings.Contains(name, strings.TrimPrefix(r.Name, "pg_")) {
 			continue
 		}
 		found := table.Find(doc, table.Wanted{Header: func([]table.Column) bool { return false }, FirstRow: func(cells []string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -29,22 +30,26 @@ func sureIf(holds bool) proof {
 	return none
 }
 
-// likeliest settles which view a table is of, since names recur: the one that its query names, or that has most of its columns.
+// likeliest settles which view a table is of, since names recur: the one that its query names, or that has
+// most of its columns. The keys of pg_stat_io leave no doubt, and are all that gives away a table without a header.
 func likeliest(readers []reader, t *table.Table) (best reader, bestProof proof) {
-	most := 0
+	if t.Columns == nil {
+		return readerOf(metric.StatIO), sureIf(len(t.Rows) > 0)
+	}
+	bestWeight := 0
 	for _, r := range readers {
-		own := 0
-		for _, column := range t.Columns {
-			if r.knows(column.Name) {
-				own++
-			}
-		}
 		if !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return r.counterName(c.Name) != "" }) {
 			continue
 		}
-		p := r.proofOf(t)
-		if p != none && (bestProof == none || p == queried && bestProof != queried || (p == queried) == (bestProof == queried) && own > most) {
-			best, bestProof, most = r, p, own
+		p, weight := r.proofOf(t), len(group.Filter(t.Columns, func(c table.Column) bool { return r.knows(c.Name) }))
+		if p == queried {
+			weight += len(t.Columns)
+		}
+		switch {
+		case p != none && r.View == metric.StatIO:
+			return r, p
+		case p != none && weight > bestWeight:
+			best, bestProof, bestWeight = r, p, weight
 		}
 	}
 	return best, bestProof
