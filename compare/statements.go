@@ -51,8 +51,11 @@ const (
 	Gone Presence = "gone"
 )
 
-// StatementTime is the key of a statement's time, of planning and execution, among its figures.
-const StatementTime = explain.Time
+// The keys of a statement's time, of planning and execution, and of its share in that of all, among its figures.
+const (
+	StatementTime      = explain.Time
+	StatementTimeShare = explain.TimeShare
+)
 
 // publicRankings gives those against the baseline, or else each variant's own.
 func publicRankings(own []explain.Ranking, found findings) []Ranking {

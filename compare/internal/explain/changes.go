@@ -181,5 +181,5 @@ func (r Ranking) Cause() (Statement, bool) {
 // CallsChanged reports about twice or half the calls. The mix of a load's scripts does not vary so much by chance.
 func (s Statement) CallsChanged() bool {
 	before, after := s.Base[Calls], s.Figures[Calls]
-	return before > 0 && after > 0 && max(before/after, after/before) >= clearFactor*0.95
+	return before > 0 && after > 0 && max(before/after, after/before) >= clearFactor-0.1
 }

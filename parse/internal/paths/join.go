@@ -17,6 +17,7 @@ var (
 	// These words say what kind of file it is, not which run it belongs to.
 	kindWord = regexp.MustCompile(`^(` + runWords + `|pg|stat|stats|hist|histogram|backend|dump|summary|progress|err|errors|logs|runs|r|` +
 		viewWords() + `|settings|conf|config|postgresql|show|all|txn?|lat|latency|agg|aggregate|biolatency|bpftrace)$`)
+	viewWord = regexp.MustCompile(`^` + viewWords() + `$`)
 )
 
 // join gives each companion file the file of results that it belongs to: the
@@ -36,7 +37,7 @@ func join(files []*entry) {
 		for _, kind := range group.By(companions, func(f *entry) block.Kind { return f.kind }) {
 			alone := len(group.By(kind, (*entry).runName)) == 1
 			for _, file := range kind {
-				file.leader = cmp.Or(pickLeader(byName[file.runName()]), pickLeader(byName[file.own().runName()]))
+				file.leader = cmp.Or(file.pickLeader(byName[file.runName()]), file.pickLeader(byName[file.own().runName()]))
 				if file.leader == nil && alone && len(leaders) == 1 {
 					file.leader = leaders[0]
 				}
@@ -60,13 +61,22 @@ func joinAcrossFolders(files []*entry) {
 	}
 	for _, file := range files {
 		if file.kind != block.Results && file.leader == nil && key(file)[1] != "" {
-			file.leader = pickLeader(leaders[key(file)])
+			file.leader = file.pickLeader(leaders[key(file)])
 		}
 	}
 }
 
 // pickLeader prefers a whole invocation to loose timings, and gives up in doubt.
-func pickLeader(candidates []*entry) *entry {
+// A word for a view may name a case as well: user_1.log goes with user_1.txt, not with db_1.txt.
+func (f *entry) pickLeader(candidates []*entry) *entry {
+	if len(candidates) > 1 {
+		own := f.wordsForViews()
+		if alike := group.Filter(candidates, func(c *entry) bool { return c.wordsForViews() == own }); len(alike) > 0 {
+			candidates = alike
+		} else if within := group.Filter(candidates, func(c *entry) bool { return strings.Contains(own, c.wordsForViews()) }); len(within) > 0 {
+			candidates = within
+		}
+	}
 	if len(candidates) > 1 {
 		candidates = slices.DeleteFunc(slices.Clone(candidates), func(f *entry) bool { return !f.IsOneRun() })
 	}
@@ -74,6 +84,14 @@ func pickLeader(candidates []*entry) *entry {
 		return nil
 	}
 	return candidates[0]
+}
+
+func (f *entry) wordsForViews() string {
+	var words []string
+	for _, n := range f.names {
+		words = append(words, group.Filter(token.FindAllString(strings.ToLower(n.words), -1), viewWord.MatchString)...)
+	}
+	return strings.Join(words, " ")
 }
 
 // runName is the part of a file's own name that its companions share.
@@ -93,5 +111,5 @@ func viewWords() string {
 	subjects := group.Map(metric.Views(), func(v *metric.View) string {
 		return strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(v.Name, "pg_"), "stat_"), "_", "|")
 	})
-	return `(pgstat|stat)?(` + strings.Join(subjects, "|") + `|db|pgss|stmts)(stats?)?`
+	return `(pgstat|stat)?(` + strings.Join(subjects, "|") + `|db|pgss|stmts|top|queries)(stats?)?`
 }

@@ -69,7 +69,7 @@ func (c *composer) rankingBlocks(r compare.Ranking, room statementRoom) []doc.Bl
 		rest = append(rest, fmt.Sprintf("%s %s %s.", unit.Grouped(int64(len(only))), phrase.Agree(len(only), "is", "are"), presence))
 		if room.medium == doc.Page {
 			list := dropEmptyColumns(c.addedTable(r, weightiest(only, room.rows), room))
-			list.Caption, list.Folded = fmt.Sprintf("%s in %s: %s", map[compare.Presence]string{compare.New: "New", compare.Gone: "Gone"}[presence], r.Variant, shownOf(len(list.Rows), len(only))), true
+			list.Caption, list.Folded = fmt.Sprintf("Those %s in %s: %s", presence, r.Variant, shownOf(len(list.Rows), len(only))), true
 			blocks = append(blocks, doc.Block{Only: doc.Page, Table: list})
 		}
 	}
@@ -121,11 +121,14 @@ func perWhat(r compare.Ranking) string {
 	return " between the snapshots"
 }
 
-// perCall are the figures of a call beside its time, with their titles.
+// perCall are the figures of a call beside its time, each with its column's title and its name in a remark.
 var perCall = []struct {
-	title string
 	metric.Metric
-}{{"planning", metric.MeanPlanTime}, {"rows", metric.RowsPerCall}, {"hit", metric.HitsPerCall}, {"read", metric.ReadsPerCall}, {"temp", metric.SpilledPerCall}, {"WAL", metric.WALPerCall}}
+	title, words string
+}{
+	{metric.MeanPlanTime, "planning", "planning"}, {metric.RowsPerCall, "rows", "rows"}, {metric.HitsPerCall, "hit", "blocks hit"},
+	{metric.ReadsPerCall, "read", "blocks read"}, {metric.SpilledPerCall, "temp", "temporary blocks"}, {metric.WALPerCall, "WAL", "WAL"},
+}
 
 func perCallColumns() []doc.Column {
 	var columns []doc.Column
@@ -135,18 +138,36 @@ func perCallColumns() []doc.Column {
 	return columns
 }
 
+// perCallRemark stands under a row, where two figures for each would make the columns too wide.
+func perCallRemark(s compare.Statement) string {
+	var parts []string
+	for _, figure := range perCall {
+		if s.Base[figure.Name] > 0 || s.Figures[figure.Name] > 0 {
+			parts = append(parts, figure.words+" "+beforeAndAfter(s, figure.Metric).Text)
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "per call: " + joined(", ", parts...)
+}
+
 // ownTable lists statements by the time that they took.
 func (*composer) ownTable(r compare.Ranking, statements []compare.Statement, room statementRoom) *doc.Table {
 	table := &doc.Table{Caption: joined(": ", rankingName(r), "By time"+perWhat(r)), Columns: slices.Concat([]doc.Column{{}}, numeric("time", "share", "calls", "mean"), perCallColumns())}
 	for _, s := range statements {
 		share := words(unknown)
-		if fraction, known := s.Figures["time_share"]; known {
+		if fraction, known := s.Figures[compare.StatementTimeShare]; known {
 			share = number(unit.Share(fraction), fraction)
 		}
 		cells := []doc.Cell{statementCell(s, room), statementFigure(s.Figures, compare.StatementTime, unit.Milliseconds), share,
 			statementFigure(s.Figures, metric.Calls.Name, unit.Count), statementFigure(s.Figures, metric.MeanExecTime.Name, unit.Milliseconds)}
 		for _, figure := range perCall {
-			cells = append(cells, unlessZero(statementFigure(s.Figures, figure.Name, figure.Unit)))
+			cell := words(unknown) // a column in which nothing was counted goes
+			if s.Figures[figure.Name] > 0 {
+				cell = statementFigure(s.Figures, figure.Name, figure.Unit)
+			}
+			cells = append(cells, cell)
 		}
 		table.Rows = append(table.Rows, doc.Row{Cells: cells})
 	}
@@ -158,23 +179,31 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 	table := &doc.Table{
 		Caption: joined(": ", label.Title(r.Case), fmt.Sprintf("By time added%s, %s -> %s", perWhat(r), r.Base, r.Variant)),
 		Columns: slices.Concat([]doc.Column{{}}, numeric("added", "calls", "mean time"),
-			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: "95% interval", Numeric: true, Under: true, PageOnly: true}}, perCallColumns(), []doc.Column{{}}),
+			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: "95% interval", Numeric: true, Under: true, PageOnly: true}, {}}),
 	}
 	for _, s := range statements {
 		added, change, verdict := words(unknown), compare.Change{}, words(string(s.Presence))
 		if s.AddedTime != nil {
-			added = number(map[bool]string{true: "-", false: "+"}[*s.AddedTime < 0]+unit.Duration(math.Abs(*s.AddedTime)), *s.AddedTime)
+			added = number(signedDuration(*s.AddedTime), *s.AddedTime)
 		}
 		if s.Comparison != nil {
 			change, verdict = c.Comparisons[*s.Comparison].Change, verdictCell(c.Comparisons[*s.Comparison].Standing())
 		}
 		cells := slices.Concat([]doc.Cell{statementCell(s, room), added, beforeAndAfter(s, metric.Calls), beforeAndAfter(s, metric.MeanExecTime)}, changeCells(change))
-		for _, figure := range perCall {
-			cells = append(cells, unlessZero(beforeAndAfter(s, figure.Metric)))
+		row := doc.Row{Cells: append(cells, verdict)}
+		if room.medium == doc.Page || verdict.Tone == doc.Bad || verdict.Tone == doc.Good {
+			row.Remark = perCallRemark(s)
 		}
-		table.Rows = append(table.Rows, doc.Row{Cells: append(cells, verdict)})
+		table.Rows = append(table.Rows, row)
 	}
 	return table
+}
+
+func signedDuration(ms float64) string {
+	if ms < 0 {
+		return "-" + unit.Duration(-ms)
+	}
+	return "+" + unit.Duration(ms)
 }
 
 func statementCell(s compare.Statement, room statementRoom) doc.Cell {
@@ -210,15 +239,7 @@ func beforeAndAfter(s compare.Statement, m metric.Metric) doc.Cell {
 	case after.Value == nil:
 		return before
 	case before.Value != nil && before.Text != after.Text:
-		return number(before.Text+" -> "+after.Text, cmp.Or(*after.Value, math.SmallestNonzeroFloat64))
+		return number(before.Text+" -> "+after.Text, *after.Value)
 	}
 	return after
-}
-
-// unlessZero lets a column go in which nothing was counted.
-func unlessZero(cell doc.Cell) doc.Cell {
-	if cell.Value != nil && *cell.Value == 0 {
-		cell.Text = unknown
-	}
-	return cell
 }

@@ -11,6 +11,9 @@ import (
 // ownerColumns are what a join puts in place of an OID.
 var ownerColumns = []string{metric.Database, "usename", "rolname"}
 
+// groupMarks are what numericlocale and spreadsheets put into an OID.
+var groupMarks = strings.NewReplacer(",", "", ".", "", " ", "", "\u00a0", "", "\u202f", "")
+
 // levelColumns returns the view's gauges, means, extremes and dates.
 func (r reader) levelColumns(t *table.Table) []int {
 	var levels []int
@@ -52,13 +55,15 @@ func (r reader) keyValue(name, cell string) string {
 		return oneLine(cell)
 	case name == metric.TopLevel:
 		return strings.ToLower(cell[:1]) // JSON and spreadsheets spell it out
+	case slices.Contains(r.Keys, name) && !slices.Contains(r.Names, name):
+		return groupMarks.Replace(cell)
 	}
 	return cell
 }
 
 // requiredKeys are those that no row of the view lacks.
 func (r reader) requiredKeys() []string {
-	if r.nameless != "" {
+	if r.nameless != "" || r.View == metric.StatStatements {
 		return nil
 	}
 	return r.Names

@@ -99,7 +99,8 @@ func (r reader) proofByColumns(t *table.Table) proof {
 		return sureIf(r.holdsCounts(t))
 	}
 	foreign := r.foreignColumns(t)
-	if !r.holdsCounts(t) || slices.ContainsFunc(foreign, func(column int) bool { return marksResults(t, column) }) || len(foreign) > 0 && r.repeatsRows(t) {
+	if !r.holdsCounts(t) || slices.ContainsFunc(foreign, func(column int) bool { return marksOtherTable(t.Columns[column].Name) }) ||
+		len(foreign) > 0 && r.repeatsRows(t) {
 		return none
 	}
 	marks := slices.DeleteFunc(append([]string{metric.StatsReset, metric.StatsSince}, r.Keys...), func(name string) bool { return name == metric.Query || !r.Has(name) })
@@ -110,7 +111,8 @@ func (r reader) proofByColumns(t *table.Table) proof {
 	switch {
 	case t.Index(marks...) >= 0:
 		return sure
-	case telling && r.View == metric.StatStatements, telling && len(foreign) == 0 && r.onlyGrows(t):
+	case telling && r.View == metric.StatStatements && !slices.ContainsFunc(foreign, func(column int) bool { return holdsWords(t, column) }),
+		telling && len(foreign) == 0 && r.onlyGrows(t):
 		return likely
 	}
 	return none
@@ -118,13 +120,14 @@ func (r reader) proofByColumns(t *table.Table) proof {
 
 var resultWord = regexp.MustCompile(`^(` + lex.RunWords + `|variant|build|branch|commit|version|config|test|benchmark|case|clients|threads|scale)s?(_id|_no)?$`)
 
-// marksResults reports a column that says which run a row is of, or how fast it was.
-func marksResults(t *table.Table, column int) bool {
-	name := t.Columns[column].Name
-	if m := metric.OfHeading(name); resultWord.MatchString(name) || m.Unit == metric.TPS.Unit || m.Is(metric.Latency) {
-		return true
-	}
-	return !slices.Contains(ownerColumns, name) && !isPretty(t, column) && slices.ContainsFunc(t.Rows, func(row table.Row) bool {
+// marksOtherTable reports a column that says which run a row is of or how fast it was, or which index.
+func marksOtherTable(column string) bool {
+	m := metric.OfHeading(column)
+	return resultWord.MatchString(column) || m.Unit == metric.TPS.Unit || m.Is(metric.Latency) || strings.HasPrefix(column, "indexrel")
+}
+
+func holdsWords(t *table.Table, column int) bool {
+	return !slices.Contains(ownerColumns, t.Columns[column].Name) && slices.ContainsFunc(t.Rows, func(row table.Row) bool {
 		cell := row.Cells[column]
 		return !table.IsNull(cell) && !lex.StartsWithDigit(strings.TrimLeft(cell, "-."))
 	})

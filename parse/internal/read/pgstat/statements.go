@@ -13,7 +13,7 @@ import (
 )
 
 // statementQuirks are what pg_stat_statements has beyond its descriptor.
-var statementQuirks = quirks{aliases: statementAliases, nameless: "(no text)", recognises: reader.proofOfStatements}
+var statementQuirks = quirks{aliases: statementAliases, recognises: reader.proofOfStatements}
 
 // statementAliases are the usual names for a shortened text and for rounded times. An alias without a unit could be in any.
 var statementAliases = map[string]string{
