@@ -40,6 +40,7 @@ type findings struct {
 	unmatched   []pairing.Unmatched
 	changes     []pairing.SettingChange
 	plans       plandiff.Found
+	work        explain.Changes
 }
 
 // begin narrows and regroups the set as the options ask.
@@ -121,6 +122,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	losses := s.losses()
 	return wording.Overview{
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
+		Statements: work.Statements, Dumped: sets.Dumped(&s.set),
 	}, nil
 }
 
@@ -167,6 +169,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	if neverRivals {
 		return found, answer
 	}
+	found.work = explain.Changed(overview.Statements, pairs, found.comparisons, s.set.Series)
 	var remedies []string
 	if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])
@@ -175,6 +178,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
 		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Losses: overview.Losses, Notes: s.set.Notes, Remedies: remedies,
 		Plans: found.plans.Changes,
+		Work:  found.work,
 	}.Answer()
 }
 

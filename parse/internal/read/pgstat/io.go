@@ -13,12 +13,17 @@ import (
 
 // ioQuirks are what pg_stat_io has beyond its descriptor.
 var ioQuirks = quirks{
-	sources: []string{"pg_stat_get_io", "pg_stat_get_backend_io"}, marks: []string{"relation", "wal"}, constant: metric.OpBytes,
-	isBareRow: isBareRow, nameColumns: nameBareColumns, recognises: hasIOKeys, mayBeNull: mayBeNull, finish: deriveBytes,
+	constant:    metric.OpBytes,
+	nameColumns: nameBareColumns, recognises: proofOfIO, mayBeNull: mayBeNull, finish: deriveBytes,
 }
+
+// ioMarks are the words of which a row without a header has one.
+var ioMarks = []string{"relation", "wal"}
 
 // isBareRow wants more cells than a row of pg_stat_io_histogram has.
 func isBareRow(cells []string) bool { return len(cells) > 8 && KeysAt(cells) >= 0 }
+
+func proofOfIO(_ reader, t *table.Table) proof { return sureIf(hasIOKeys(t)) }
 
 // hasIOKeys tells the view from a table of results that has a column such as reads.
 func hasIOKeys(t *table.Table) bool {
