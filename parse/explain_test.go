@@ -15,10 +15,10 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// recordedPlans returns the sessions of testdata/explain by name.
-func recordedPlans(t *testing.T) map[string]string {
+// recordedPlans returns the sessions in an archive of testdata/explain by name.
+func recordedPlans(t *testing.T, name string) map[string]string {
 	t.Helper()
-	packed, err := os.ReadFile("testdata/explain/forms.tar.gz")
+	packed, err := os.ReadFile("testdata/explain/" + name + ".tar.gz")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func checkPlans(t *testing.T, name, session string, want []string) {
 }
 
 func TestPlansAreReadInEveryFormOfPsql(t *testing.T) {
-	sessions := recordedPlans(t)
+	sessions := recordedPlans(t, "forms")
 	if len(sessions) < 600 {
 		t.Fatalf("only %d recordings", len(sessions))
 	}
@@ -110,7 +110,7 @@ func TestPlansAreReadAsPostsLeaveThem(t *testing.T) {
 		"no footer":        replace(`\(\d+ rows?\)\n`, ""),
 		"wrapped":          replace(`(?m)^(.{50,72}) (.{20,}[^ +])$`, "$1\n$2"),
 	}
-	for name, session := range recordedPlans(t) {
+	for name, session := range recordedPlans(t, "forms") {
 		if !regexp.MustCompile(`-(border1-ascii|unaligned|border1-ascii-wrapped-x)(-t)?\.txt$`).MatchString(name) {
 			continue
 		}

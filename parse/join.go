@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -24,7 +25,9 @@ import (
 func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set, error) {
 	forStored := stored.Options{Percentiles: r.Percentiles, Skip: r.Skip}
 	if only := files[0].Stored; len(files) == 1 && only != nil && inputs[0].Name == "" && (!r.History || only.History) {
-		return stored.Alone(files[0], forStored), nil
+		set := stored.Alone(files[0], forStored)
+		assemble.NameQueries(set, nil, assemble.TakeQueryNames(set))
+		return set, nil
 	}
 	slices.SortStableFunc(files, func(x, y *block.File) int { return label.Compare(x.Source, y.Source) })
 
@@ -65,11 +68,15 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	set.Variants, set.Files, set.Notes = distinct(variants), assemble.Records(files), slices.Concat(arranged.Notes, continued, notes, set.Notes)
 	set.Pattern = arranged.Pattern
 	sets.Append(&set, cumulative.Subtract(raw, r.Percentiles))
+	names := map[string]string{}
 	for _, file := range kept {
 		assemble.MarkCommit(file)
+		maps.Copy(names, assemble.TakeQueryNames(&file.Stored.Set))
 	}
 	stored.Join(&set, kept, labelling, forStored)
-	positions.Number(&set, append(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain })...))
+	read := slices.Concat(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain }))
+	positions.Number(&set, read)
+	assemble.NameQueries(&set, read, names)
 	set.Notes = append(set.Notes, assemble.Notes(files)...)
 	return &set, nil
 }

@@ -47,7 +47,7 @@ func promotePlain(files []*block.File) {
 		return
 	}
 	for _, file := range files {
-		if file.Plain != nil && len(file.Notes) == 0 && !file.Failed && !rank.NamesWatcher(file) {
+		if file.Plain != nil && len(file.Notes) == 0 && !file.Failed {
 			*file = *file.Plain
 		}
 	}

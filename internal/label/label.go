@@ -3,6 +3,7 @@
 package label
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -71,7 +72,7 @@ func Merge(all ...measure.Labels) measure.Labels {
 // Only returns those of the labels that have one of the names.
 func Only(labels measure.Labels, names ...string) measure.Labels {
 	kept := measure.Labels{}
-	for _, name := range names {
+	for _, name := range withQueryName(names) {
 		if value, present := labels[name]; present {
 			kept[name] = value
 		}
@@ -82,7 +83,7 @@ func Only(labels measure.Labels, names ...string) measure.Labels {
 // Without returns the labels that have none of the names.
 func Without(labels measure.Labels, names ...string) measure.Labels {
 	kept := Merge(labels)
-	for _, name := range names {
+	for _, name := range withQueryName(names) {
 		delete(kept, name)
 	}
 	return kept
@@ -102,7 +103,7 @@ func Shared(a, b measure.Labels) measure.Labels {
 // Contains reports whether labels has every label of part.
 func Contains(labels, part measure.Labels) bool {
 	for name, value := range part {
-		if got, present := labels[name]; !present || got != value {
+		if got, present := labels[name]; (!present || got != value) && name != QueryName {
 			return false
 		}
 	}
@@ -113,7 +114,9 @@ func Contains(labels, part measure.Labels) bool {
 func Key(labels measure.Labels) string {
 	names, size := make([]string, 0, 24), 0
 	for name, value := range labels {
-		names, size = append(names, name), size+len(name)+len(value)+2
+		if name != QueryName {
+			names, size = append(names, name), size+len(name)+len(value)+2
+		}
 	}
 	slices.Sort(names)
 	var key strings.Builder
@@ -165,6 +168,7 @@ func Varying(sets []measure.Labels) []string {
 			}
 		}
 	}
+	delete(varying, QueryName)
 	return slices.Sorted(maps.Keys(varying))
 }
 
@@ -175,12 +179,18 @@ func Title(labels measure.Labels) string {
 	last := []string{Script, Statement}
 	var parts []string
 	for _, name := range bare {
-		if labels[name] != "" {
-			parts = append(parts, labels[name])
+		part := labels[name]
+		if name == Benchmark {
+			if part = cmp.Or(labels[QueryName], ShortQuery(part)); labels[QueryName] != "" && slices.Contains(parts, part) {
+				continue
+			}
+		}
+		if part != "" {
+			parts = append(parts, part)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		if !slices.Contains(bare, name) && !slices.Contains(last, name) {
+		if !slices.Contains(bare, name) && !slices.Contains(last, name) && name != QueryName {
 			parts = append(parts, name+"="+labels[name])
 		}
 	}
@@ -196,7 +206,9 @@ func Title(labels measure.Labels) string {
 func Pairs(labels measure.Labels) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		pairs = append(pairs, name+"="+labels[name])
+		if name != QueryName {
+			pairs = append(pairs, name+"="+labels[name])
+		}
 	}
 	return strings.Join(pairs, ", ")
 }

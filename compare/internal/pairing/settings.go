@@ -53,7 +53,7 @@ func withDefaultTries(own, other measure.Labels) measure.Labels {
 
 func differing(base, candidate map[string]string) map[string]values {
 	changed := map[string]values{}
-	for name := range label.Merge(base, candidate) {
+	for name := range label.Without(label.Merge(base, candidate), label.QueryName) {
 		var both values
 		for i, settings := range []map[string]string{base, candidate} {
 			if value, recorded := settings[name]; recorded {

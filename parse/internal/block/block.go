@@ -130,6 +130,8 @@ type Sample struct {
 	Silent, Unexplained bool
 	// Plan is set for an unechoed timing of EXPLAIN whose nodes were printed.
 	Plan *Plan
+	// Comment is the one that leads an echoed statement.
+	Comment string
 	// Tree is set for one of the samples of each plan.
 	Tree *Tree
 	measure.Sample

@@ -14,9 +14,9 @@ import (
 
 // statement is one echoed request. Its text is empty if it is not known.
 type statement struct {
-	text  string
-	index int
-	setup bool
+	text, comment string
+	index         int
+	setup         bool
 }
 
 // result is what one request printed.
@@ -137,7 +137,7 @@ func (r *reader) addSamples(sent statement, res result) {
 			return
 		}
 		sample := block.NewSample(m, role, measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)})
-		sample.Unechoed, sample.Silent = sent.text == "", !res.hasPrinted()
+		sample.Unechoed, sample.Silent, sample.Comment = sent.text == "", !res.hasPrinted(), sent.comment
 		if sample.Unechoed && res.remark == "" {
 			sample.Plan = res.plan
 		}

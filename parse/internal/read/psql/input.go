@@ -139,10 +139,27 @@ func (r *reader) endsInput(i int, nested bool) bool {
 }
 
 func (r *reader) addStatements(first, last int, texts []string) {
+	comment := r.leadingComment(first)
 	for _, sql := range texts {
-		r.statements = append(r.statements, statement{text: sql, index: first, setup: isSetup(sql)})
+		r.statements, comment = append(r.statements, statement{text: sql, comment: comment, index: first, setup: isSetup(sql)}), ""
 	}
 	r.inputEnd = last
+}
+
+// blockComment passes over a planner's hint, which begins with a plus.
+var blockComment = regexp.MustCompile(`^(?i:explain[\w ,()]*)?/\* ?([^+* ][^*]{0,70}?) ?\*/(.?)`)
+
+// leadingComment returns the /* comment */ before the statement on line i, or alone on the line above. A line of -- is a heading.
+func (r *reader) leadingComment(i int) string {
+	for at := i; at >= max(0, i-1); at-- {
+		if !strings.Contains(r.lines[at], "/*") {
+			continue
+		}
+		if m := blockComment.FindStringSubmatch(WithoutPrompt(r.lines[at])); m != nil && (at == i || m[2] == "") {
+			return m[1]
+		}
+	}
+	return ""
 }
 
 // WithoutPrompt returns what was typed on a line of a session.

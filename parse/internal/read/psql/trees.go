@@ -83,7 +83,7 @@ func (r *reader) addUntimed() {
 		}
 		sample := block.Sample{Metric: block.Untimed, Role: measure.Detail, Tree: p.Tree, Sample: measure.Sample{Origin: p.Origin}}
 		if n < len(sent) {
-			sample.Labels = measure.Labels{label.Benchmark: sent[n].text}
+			sample.Labels, sample.Comment = measure.Labels{label.Benchmark: sent[n].text}, sent[n].comment
 		} else {
 			sample.Labels, sample.Unechoed, sample.Plan = measure.Labels{label.Benchmark: plan.Header}, true, p.subject
 		}

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -15,6 +17,10 @@ func FuzzFind(f *testing.F) {
 		"- Plan:  +\n    Node Type: \"Result\" +\n  Execution Time: 2.500\n",
 		"<explain>\n<Query>\n<Execution-Time>2.500</Execution-Time>\n</Query>\n</explain>\n",
 		"-- Aggregate  (cost=1..2 ro.\n-- ws=1)\n> -> Seq Scan on t\n\n JIT:\n  Functions: 2\n",
+		"Sort (cost=1..2 rows=1)\n  Sort Method: x Disk: 4kB\n  Worker 0: Batches: 2\n  InitPlan 1\n    -> Result\n  -> Seq Scan on \"a\" b (never executed)\nSettings: a = 'b'\nJIT:\n  Functions: 2\n",
+		`[{"Plan": {"Node Type": "Sort", "Sort Key": ["a"], "Plans": [{"Node Type": "Result", "Actual Loops": 0}]}}]`,
+		"- Plan:\n    Node Type: \"Sort\"\n    Sort Key:\n      - \"a\"\n    Plans:\n      - Node Type: \"Result\"\n",
+		"<explain>\n<Plan>\n<Node-Type>Sort</Node-Type>\n<Sort-Key>\n<Item>a</Item>\n</Sort-Key>\n</Plan>\n</explain>\n",
 	} {
 		f.Add(seed)
 	}
@@ -34,6 +40,14 @@ func FuzzFind(f *testing.F) {
 				}
 			}
 			floor = p.Last + 1
+			if p.Excerpt {
+				continue
+			}
+			if tree, err := p.Tree(doc); err == nil && len(tree.Nodes) > 0 {
+				if err := sets.Check(&measure.Set{Plans: []measure.Plan{{Nodes: tree.Nodes}}}); err != nil {
+					t.Error(err)
+				}
+			}
 		}
 	})
 }

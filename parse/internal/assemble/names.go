@@ -1,0 +1,173 @@
+package assemble
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+)
+
+// statement is all that may name one text of a query.
+type statement struct {
+	text, name string
+	// comments, headings and cases are those that it was seen under, and kinds what was measured of it.
+	comments, headings, cases, kinds map[string]bool
+}
+
+// TakeQueryNames removes the names from a stored result, since they depend on the files around it. It returns them by statement.
+func TakeQueryNames(set *measure.Set) map[string]string {
+	names := map[string]string{}
+	sets.Visit(set, func(item sets.Item) {
+		if name := (*item.Labels)[label.QueryName]; name != "" {
+			names[(*item.Labels)[label.Benchmark]] = name
+			delete(*item.Labels, label.QueryName)
+		}
+	})
+	return names
+}
+
+// NameQueries gives each query a name of its own, where its short form will not do. earlier are the names in stored results.
+//
+//	/* by day */ select ...             "by day"
+//	q1.txt and q2.txt, a query each     "q1" and "q2"
+func NameQueries(set *measure.Set, files []*block.File, earlier map[string]string) {
+	byText := statementsOf(set)
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			for _, sample := range b.Samples {
+				if s := byText[sample.Labels[label.Benchmark]]; s != nil && sample.Comment != "" {
+					s.comments[sample.Comment] = true
+				}
+			}
+		}
+	}
+	all := slices.SortedFunc(maps.Values(byText), func(x, y *statement) int { return strings.Compare(x.text, y.text) })
+	nameBy(all, func(s *statement) map[string]bool { return s.comments })
+	if len(all) > 1 {
+		nameBy(all, func(s *statement) map[string]bool { return s.headings })
+		nameBy(all, func(s *statement) map[string]bool { return s.cases })
+	}
+	nameBy(all, func(s *statement) map[string]bool { return map[string]bool{earlier[s.text]: true} })
+	tellApart(all)
+	sets.Visit(set, func(item sets.Item) {
+		if s := byText[(*item.Labels)[label.Benchmark]]; s != nil && s.name != "" {
+			*item.Labels = label.Merge(*item.Labels, measure.Labels{label.QueryName: s.name})
+		}
+	})
+}
+
+func statementsOf(set *measure.Set) map[string]*statement {
+	byText, setup := map[string]*statement{}, map[string]bool{}
+	for _, series := range set.Series {
+		setup[series.Labels[label.Benchmark]] = series.Role == measure.Setup
+	}
+	sets.VisitMeasured(set, func(item sets.Item) {
+		labels := *item.Labels
+		text := labels[label.Benchmark]
+		if byText[text] == nil {
+			if _, _, isQuery := label.CutExplain(text); !isQuery || setup[text] {
+				return
+			}
+			byText[text] = &statement{text: text, comments: map[string]bool{}, headings: map[string]bool{}, cases: map[string]bool{}, kinds: map[string]bool{}}
+		}
+		s := byText[text]
+		s.headings[labels[label.Heading]], s.cases[labels[label.Case]] = true, true
+		s.kinds[item.Kind] = s.kinds[item.Kind] || item.Samples != nil
+	})
+	return byText
+}
+
+// nameBy names the statements that have one word of some sort, which no other has.
+func nameBy(all []*statement, words func(*statement) map[string]bool) {
+	uses := map[string]int{}
+	for _, s := range all {
+		for word := range words(s) {
+			uses[word]++
+		}
+	}
+	for _, s := range all {
+		for word := range words(s) {
+			if s.name == "" && len(words(s)) == 1 && uses[word] == 1 {
+				s.name = word
+			}
+		}
+	}
+}
+
+// tellApart names the statements that would have the same title: by where their texts part, by the options of their EXPLAIN, or by number.
+// A query and its EXPLAIN may share a title, unless they share a metric too.
+func tellApart(all []*statement) {
+	title := func(s *statement) string {
+		if s.name != "" {
+			return s.name
+		}
+		return label.ShortQuery(s.text)
+	}
+	queryOf := func(s *statement) string {
+		text, _, _ := label.CutExplain(s.text)
+		return text
+	}
+	for _, alike := range group.By(all, title) {
+		if texts := group.Unique(group.Map(alike, queryOf)); len(texts) > 1 {
+			from := sharedWords(texts)
+			for _, s := range alike {
+				s.name = excerpt(queryOf(s), from)
+			}
+		}
+	}
+	for _, alike := range group.By(all, title) {
+		if shareMetric(alike) {
+			for _, s := range alike {
+				if _, options, _ := label.CutExplain(s.text); options != "" {
+					s.name = title(s) + " [" + options + "]"
+				}
+			}
+		}
+	}
+	for _, alike := range group.By(all, title) {
+		if shareMetric(alike) || len(group.By(alike, queryOf)) > 1 {
+			for n, s := range alike {
+				s.name = fmt.Sprintf("%s #%d", title(s), n+1)
+			}
+		}
+	}
+}
+
+func shareMetric(alike []*statement) bool {
+	seen := map[string]bool{}
+	for _, s := range alike {
+		for kind, isSeries := range s.kinds {
+			if isSeries && seen[kind] {
+				return true
+			}
+			seen[kind] = true
+		}
+	}
+	return false
+}
+
+// sharedWords returns the length of the whole words with which all the texts begin.
+func sharedWords(texts []string) int {
+	first, last := slices.Min(texts), slices.Max(texts)
+	same := 0
+	for same < min(len(first), len(last)) && first[same] == last[same] {
+		same++
+	}
+	return strings.LastIndexByte(first[:same], ' ') + 1
+}
+
+// excerpt has the start of a text, and a piece from the place at which it differs from others.
+func excerpt(text string, from int) string {
+	const start, piece, lead = 24, 40, 16
+	from = strings.LastIndexByte(text[:max(0, from-lead)], ' ') + 1
+	if from <= start {
+		return fmt.Sprintf("%.*s ...", start+piece, text)
+	}
+	return fmt.Sprintf("%.*s ... %.*s ...", start, text, piece, text[from:])
+}
