@@ -38,7 +38,7 @@ func steady(plan measure.Plan, isParallel bool) []measure.PlanNode {
 	return nodes
 }
 
-var nodeType = regexp.MustCompile(`"Node Type":`)
+var nodeType, isBlocks = regexp.MustCompile(`"Node Type":`), regexp.MustCompile(`^(shared|local|temp)_`)
 
 func TestAllFormatsGiveTheSameTree(t *testing.T) {
 	for _, version := range []string{"pg12", "pg14", "pg18"} {
@@ -54,9 +54,10 @@ func TestAllFormatsGiveTheSameTree(t *testing.T) {
 				t.Errorf("%s %s: %d nodes of %d, and the notes %v", version, name, len(got.Nodes), count, set.Notes)
 				continue
 			}
-			if query == "trigger" { // each insert dirties other blocks
+			// Each insert dirties other blocks, and TEXT says nothing of buffers where none was used.
+			if query == "trigger" || query == "sets" {
 				for _, node := range slices.Concat(got.Nodes, want.Nodes) {
-					maps.DeleteFunc(node.Values, func(key string, _ float64) bool { return strings.HasPrefix(key, "shared_") })
+					maps.DeleteFunc(node.Values, func(key string, _ float64) bool { return isBlocks.MatchString(key) })
 				}
 			}
 			wantNodes := steady(want, query == "parallel")

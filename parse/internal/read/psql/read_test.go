@@ -27,7 +27,7 @@ func FuzzRead(f *testing.F) { readertest.Reader(Read).FuzzRecordings(f, "psql") 
 func describe(s block.Sample) string {
 	words := []string{fmt.Sprint(s.Value), s.Labels["benchmark"], s.Excluded}
 	if s.Metric != "time" {
-		words = append(words, s.Metric)
+		words = append(words, strings.TrimPrefix(s.Metric, "\x00"))
 	}
 	if s.Role == measure.Setup {
 		words = append(words, "(setup)")
@@ -102,8 +102,8 @@ func TestSessionsAreUnderstood(t *testing.T) {
 		"a plan that a mail wrapped": {"Index Scan using i on\nt (cost=0.00..1.00 rows=1\nwidth=4)\n(actual time=0.1..0.2 rows=1 loops=1)\n\nPlanning Time: 0.100 ms\nExecution Time: 2.500 ms\n",
 			"[0.1? QUERY PLAN planning_time | 2.5? QUERY PLAN execution_time]"},
 		"a plan in comments":        {"-- QUERY PLAN\n-- Result  (cost=0..1 rows=1)\n--   Output: 1\n-- Execution Time: 2.500 ms\n-- fine\n", "[2.5? QUERY PLAN execution_time] <-- fine>"},
-		"a plan without times":      {"Sort  (cost=1..2 rows=1)\n  Sort Key: a\npatched:\nExecution Time: 2.500 ms\n", "[2.5? QUERY PLAN execution_time] <patched:>"},
-		"a plan and no timing":      {"Limit\n  ->  Seq Scan on t\nThat is all.\n", "<That is all.>"},
+		"a plan without times":      {"Sort  (cost=1..2 rows=1)\n  Sort Key: a\npatched:\nExecution Time: 2.500 ms\n", "[2.5? QUERY PLAN execution_time] [0? QUERY PLAN plan] <patched:>"},
+		"a plan and no timing":      {"Limit\n  ->  Seq Scan on t\nThat is all.\n", "[0? QUERY PLAN plan] <That is all.>"},
 		"a sentence above a plan":   {"This is what master does.\nResult  (cost=0..1 rows=1)\nExecution Time: 2.500 ms\n", "[2.5? QUERY PLAN execution_time] <This is what master does.>"},
 		"a heading above a plan":    {"Master\n------\nResult  (cost=0..1 rows=1)\nExecution Time: 2.500 ms\n", "[2.5? QUERY PLAN execution_time] <Master> <------>"},
 		"rows that a footer counts": {" Result  (cost=0..1 rows=1)\n Execution Time: 2.500 ms\n Storage Reads: 4\n(3 rows)\n", "[2.5? QUERY PLAN execution_time]"},

@@ -185,6 +185,9 @@ func groupsOfYAML(rows []row) parsed {
 			open = append(open, level{group: at.open(at.name, r.line), indent: indent})
 		case isItem:
 			p.flawed(r.line, indentationLost)
+			if key == "Node Type" && len(open) > 1 {
+				open = append(open[:2], level{group: open[1].open("Plans", r.line), indent: r.indent})
+			}
 		}
 		at := &open[len(open)-1]
 		if at.name = ""; value == "" {
@@ -207,7 +210,7 @@ func groupsOfXML(rows []row) parsed {
 		if isElision(r.text) {
 			p.flawed(r.line, linesLeftOut)
 		}
-		for _, m := range xmlElement.FindAllStringSubmatch(r.text, -1) {
+		if m := xmlElement.FindStringSubmatch(r.text); m != nil {
 			at, name := open[len(open)-1], xmlName(m[2])
 			switch closes, value := m[1] != "", html.UnescapeString(m[3]); {
 			case name == "explain" || name == "Query" && len(open) == 1:

@@ -14,8 +14,8 @@ var (
 	// ownField matches the fields of JSON and YAML that nothing but a plan has.
 	ownField = regexp.MustCompile(`^(?:- )?"?(?:Node Type|Parent Relationship|Startup Cost|Plan (?:Rows|Width)|Actual (?:Startup Time|Total Time|Loops)|` +
 		`(?:Shared|Local|Temp) \w+ Blocks)"?: `)
-	// xmlElement matches a tag, with the text and the closing tag that follow it on its line.
-	xmlElement = regexp.MustCompile(`<(/?)([\w.-]+)>(?:([^<]*)(</[\w.-]+>))?`)
+	// xmlElement matches the tag that begins a row, with the text and the closing tag that follow it on its line.
+	xmlElement = regexp.MustCompile(`^<(/?)([\w.-]+)>(?:(.*)(</[\w.-]+>))?`)
 )
 
 // readJSON reads up to the bracket that closes the plan, or as far as a cut one goes.
