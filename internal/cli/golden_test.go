@@ -39,6 +39,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"check verdicts/laptop_master.txt verdicts/laptop_clzl.txt --strict", "check verdicts/tps_drop_base.txt verdicts/tps_drop_patch.txt",
 		"compare noise/interleaved-step.csv", "compare noise/one-after-the-other.csv", "check noise/collapse.csv", "compare noise/four-cells-down.csv",
 		"report noise/identical-runs.csv", "trend noise/nights", "check --history noise/nights noise/slow-query.csv",
+		"compare views/index-dropped", "compare views/wal-compression --base off",
 		"check pgbench/pg18-plain.txt pgbench/pg18-aborted.txt --noise 3%", "check pgbench/pg18-retries.txt pgbench/pg18-failures-no-retry.txt",
 	} {
 		calls = append(calls, strings.Fields(call))
@@ -47,7 +48,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"pgbench/*": "report", "pgbench-log/*": "report", "psql/*": "report", "histogram/*": "report", "verdicts/*.txt": "report",
 		"pg_stat_*/*": "report", "pg_stat_io/*-formats/*": "report", "pasted/*": "report", "pasted/*.m*": "check", "pasted/*-*.txt": "check",
 		"history/*": "trend", "histogram-server/forms/*": "report",
-		"sysbench/*": "report", "hyperfine/*": "report",
+		"views/forms/*": "report", "views/versions/*": "report", "sysbench/*": "report", "hyperfine/*": "report",
 	} {
 		paths, err := filepath.Glob(glob)
 		if err != nil || len(paths) == 0 {

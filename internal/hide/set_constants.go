@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -101,7 +102,7 @@ func (n Names) learn(set *measure.Set) {
 		}
 	}
 	for _, row := range set.Counters {
-		n.statements[row.Labels["query"]] = true
+		n.statements[row.Labels[metric.Query]] = true
 	}
 }
 

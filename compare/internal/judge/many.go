@@ -2,6 +2,7 @@ package judge
 
 import (
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/stat"
 )
 
@@ -21,9 +22,11 @@ type outcome struct {
 	Finding bool
 }
 
-// Apply corrects the primary comparisons apart from the rest.
+// Apply corrects the primary comparisons apart from the rest, and of those the thousands of a view's statements apart from the others.
 func (k Correction) Apply(all []*Comparison) {
-	for _, family := range group.By(all, func(c *Comparison) bool { return c.Primary }) {
+	for _, family := range group.By(all, func(c *Comparison) [2]bool {
+		return [2]bool{c.Primary, !c.Primary && c.Metric.View != nil && c.Case[metric.Query] != ""}
+	}) {
 		outcomes := k.correct(group.Map(family, func(c *Comparison) Judgement { return c.Judgement }))
 		alone := len(group.Filter(family, func(c *Comparison) bool { return c.P != nil })) == 1
 		for i, c := range family {

@@ -66,7 +66,8 @@ func scriptOf(candidate string, labels measure.Labels) string {
 func linkByText(explained []*Change, timed []timing) (linked bool) {
 	byText := map[string]*Change{}
 	for _, c := range explained {
-		byText[strings.ToLower(tmpExplain.ReplaceAllString(c.Base.Labels[label.Benchmark], ""))] = c
+		text, _, _ := label.CutExplain(c.Base.Labels[label.Benchmark])
+		byText[strings.ToLower(text)] = c
 	}
 	for _, t := range timed {
 		if c := byText[strings.ToLower(t.base.Labels[label.Benchmark])]; c != nil && !t.base.Unechoed {
@@ -96,5 +97,3 @@ func linkByPosition(explained []*Change, timed []timing) {
 		c.Explains = append(c.Explains, timed[i].Comparison)
 	}
 }
-
-var tmpExplain = regexp.MustCompile(`(?i)^explain *(\([^)]*\)|analyze)? *`)

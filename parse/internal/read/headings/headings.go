@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
-	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -96,7 +96,7 @@ func assignmentsIn(line text.Line) []block.Assignment {
 	for _, pair := range pairs {
 		key, value := strings.ToLower(strings.ReplaceAll(pair[1], " ", "_")), strings.Trim(pair[2], `'". `)
 		if value != "" && !incidentalKey.MatchString(key) && !lex.MentionsMoment(value) && !lex.IsEpoch(value) {
-			all = append(all, block.Assignment{Line: line.Number, Key: key, Value: settings.WithoutSecrets(key, value)})
+			all = append(all, block.Assignment{Line: line.Number, Key: key, Value: hide.Setting(key, value)})
 		}
 	}
 	return all

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
-	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -39,7 +39,7 @@ func sessionChanges(doc *text.Doc) []block.Assignment {
 		}
 		command = psql.WithoutPrompt(command)
 		if m := setVariable.FindStringSubmatch(command); m != nil && !incidentalKey.MatchString(m[1]) {
-			all = append(all, block.Assignment{Line: line.Number, Key: m[1], Value: settings.WithoutSecrets(m[1], strings.Trim(m[2], "' "))})
+			all = append(all, block.Assignment{Line: line.Number, Key: m[1], Value: hide.Setting(m[1], strings.Trim(m[2], "' "))})
 		} else if m := connection.FindStringSubmatch(command); m != nil {
 			all = append(all, block.Assignment{Line: line.Number, Key: "database", Value: m[1] + m[2]})
 		}
@@ -54,7 +54,7 @@ func parseSetOrReset(statement string, line int) []block.Assignment {
 		if strings.EqualFold(value, "default") {
 			value = ""
 		}
-		return []block.Assignment{{Line: line, Key: strings.ToLower(m[1]), Value: settings.WithoutSecrets(m[1], value)}}
+		return []block.Assignment{{Line: line, Key: strings.ToLower(m[1]), Value: hide.Setting(m[1], value)}}
 	}
 	if m := resetCommand.FindStringSubmatch(statement); m != nil {
 		return []block.Assignment{{Line: line, Key: strings.ToLower(m[1])}}

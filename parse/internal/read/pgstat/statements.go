@@ -79,12 +79,24 @@ func addTotalsOfMeans(doc *text.Doc, t *table.Table, rows []block.Row) error {
 }
 
 // copyEscapes are the line breaks and tabs of COPY's text form, and psql's spelling of a carriage return.
-var copyEscapes = strings.NewReplacer(`\\`, `\`, `\n`, " ", `\r`, " ", `\t`, " ")
+var copyEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, " ", `\t`, " ")
+
+// quotedOrComment finds the comments that end with their line, and passes over what only looks like one.
+var quotedOrComment = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|/\*.*?\*/|--[^\n]*`)
 
 // oneLine gives a statement the same text in every form, each of which breaks and pads lines in its own way.
+// A comment after two dashes becomes one in /* */, or it would swallow the rest.
 func oneLine(query string) string {
 	if strings.Contains(query, `\`) {
 		query = copyEscapes.Replace(query)
+	}
+	if strings.Contains(query, "--") {
+		query = quotedOrComment.ReplaceAllStringFunc(query, func(part string) string {
+			if comment, isComment := strings.CutPrefix(part, "--"); isComment {
+				return "/* " + strings.NewReplacer("*/", "* /", "/*", "/ *").Replace(comment) + " */"
+			}
+			return part
+		})
 	}
 	return strings.Join(strings.Fields(query), " ")
 }

@@ -5,13 +5,13 @@ import (
 	"regexp"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/plans"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql/plan"
-	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 )
 
 // printedPlan is a plan that waits for the end of its exchange.
@@ -38,7 +38,7 @@ func (r *reader) readTree(p *plan.Plan) *printedPlan {
 	origin := measure.Origin{Source: r.doc.Source, Line: read.Nodes[0].Line}
 	tree := &block.Tree{Plan: measure.Plan{Origin: origin, Nodes: read.Nodes, Values: read.Values, Incomplete: read.Flaw != nil}, Settings: read.Settings}
 	for name, value := range tree.Settings {
-		tree.Settings[name] = settings.WithoutSecrets(name, value)
+		tree.Settings[name] = hide.Setting(name, value)
 	}
 	printed := &printedPlan{Tree: tree, subject: read.Subject, last: p.Last}
 	if flaw := read.Flaw; flaw != nil {

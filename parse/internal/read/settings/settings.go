@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
@@ -135,7 +136,7 @@ func unquote(value string) string {
 
 func settingsBlock(doc *text.Doc, first, last int, values map[string]string) block.Block {
 	for name, value := range values {
-		values[name] = WithoutSecrets(name, value)
+		values[name] = hide.Setting(name, value)
 	}
 	return block.Block{
 		Kind: block.Settings, FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number,
