@@ -16,7 +16,7 @@ var (
 	// nodeTitle matches "Index Scan using orders_pkey on shop.orders o", and gives its type, index, relation and alias.
 	nodeTitle = regexp.MustCompile(`^(\pL.*?)(?: using (?:` + identifier + `\.)?(` + identifier + `))?(?: on (?:` + identifier + `\.)*(` + identifier + `)(?: (` + identifier + `))?.*)?$`)
 	figures   = regexp.MustCompile(` ?\((?:cost=|actual |never executed)`)
-	subplan   = regexp.MustCompile(`^(?:(?:Init|Sub)Plan\b.*|CTE ` + identifier + `)$`)
+	subplan   = regexp.MustCompile(`^(?:(?:Init|Sub)Plan\b.*|CTE ` + identifier + `(?: --.*)?)$`)
 	worker    = regexp.MustCompile(`^(?:JIT for w|W)orker \d+: ?`)
 	// nextFigure matches the names in "Buckets: 1024 (originally 512) Batches: 1 Memory Usage: 9kB".
 	nextFigure = regexp.MustCompile(`(?:^| )(Sort Methods?|(?:Average |Peak )?(?:Memory|Disk)(?: Usage)?|Maximum Storage|Storage|Buckets|Batches|Planned Partitions|` +
@@ -57,7 +57,7 @@ func groupsOfText(rows []row) parsed {
 			t.flawed(r.line, startMissing)
 		case subplan.MatchString(r.text):
 			t.closeTo(r.indent)
-			t.subplan = r.text
+			t.subplan, _, _ = strings.Cut(r.text, " --") // an author's remark
 		case t.worker.group != nil:
 			addDetail(t.worker.group, r.text)
 		case worker.MatchString(r.text):
