@@ -289,3 +289,14 @@ func TestAColdCacheIsClaimedOnlyWhereTheBuffersShowIt(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleGatesTemporaryBlocksFromZeroOn(t *testing.T) {
+	inMemory := runsOf(explained(sortInMemory), explained(sortInMemory))
+	spilled := explained(strings.Replace(sortInMemory, "hit=500", "hit=500, temp read=90 written=90", 1))
+	rules := compare.Options{Rules: []compare.Rule{{Metric: "plan_temp_blocks", Gate: true}}}
+	for want, patch := range map[compare.Outcome][]string{compare.Passed: inMemory, compare.Failed: runsOf(spilled, spilled)} {
+		if gate := gated(t, filesOf(t, inMemory, patch), rules); gate.Outcome != want {
+			t.Errorf("%s, want %s: %q", gate.Outcome, want, gate.Reasons)
+		}
+	}
+}

@@ -122,7 +122,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	losses := s.losses()
 	return wording.Overview{
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
-		Statements: work.Statements, Dumped: sets.Dumped(&s.set),
+		Statements: work.Statements, Dumped: sets.Dumped(&s.set), Plans: len(s.set.Plans),
 	}, nil
 }
 

@@ -39,7 +39,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"check verdicts/laptop_master.txt verdicts/laptop_clzl.txt --strict", "check verdicts/tps_drop_base.txt verdicts/tps_drop_patch.txt",
 		"compare noise/interleaved-step.csv", "compare noise/one-after-the-other.csv", "check noise/collapse.csv", "compare noise/four-cells-down.csv",
 		"report noise/identical-runs.csv", "trend noise/nights", "check --history noise/nights noise/slow-query.csv",
-		"compare views/index-dropped", "compare views/wal-compression --base off",
+		"compare plans/pg18-text", "compare views/index-dropped", "compare views/wal-compression --base off",
 		"check pgbench/pg18-plain.txt pgbench/pg18-aborted.txt --noise 3%", "check pgbench/pg18-retries.txt pgbench/pg18-failures-no-retry.txt",
 	} {
 		calls = append(calls, strings.Fields(call))

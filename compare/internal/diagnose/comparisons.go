@@ -29,6 +29,7 @@ func Comparisons(series []measure.Series, all []*judge.Comparison) []measure.Not
 			}
 		case c.Method == judge.AssumedNoise:
 			assumed = append(assumed, c)
+		case c.Method == judge.NoRatio && c.Verdict != judge.Inconclusive:
 		case c.Method == judge.NoRatio:
 			notes = append(notes, on(series, c, note.NoRatio.Say("%s gets no verdict: %s.", wording.Subject(c), c.Remark)))
 		case min(c.NBase, c.NCandidate) == 1:

@@ -31,7 +31,9 @@ func (t Terms) Check(c *judge.Comparison) Check {
 		check.Name = c.Candidate + ": " + check.Name
 	}
 	statement := fmt.Sprintf("%s of %s is %s", wording.Subject(c), c.Candidate, wording.Outcome(c))
-	if c.CIPct != nil && !c.RestsOnGap() {
+	if c.ChangePct != nil && *c.ChangePct == 0 {
+		statement = fmt.Sprintf("%s of %s is level with that of %s", wording.Subject(c), c.Candidate, c.Base)
+	} else if c.CIPct != nil && !c.RestsOnGap() {
 		statement += fmt.Sprintf(" (%s, from %s)", wording.RangeInWords(c), wording.RunsInWords(c))
 	}
 	regressed, comment := c.Standing() == judge.Regressed, string(c.Standing())

@@ -47,6 +47,8 @@ type Comparison struct {
 	Gaps        int
 	// OnCurve marks a repeated point of a curve that is also judged whole.
 	OnCurve bool
+	// named says that a rule names the metric in full.
+	named bool
 	// Remark is the reason in words, for quoting. Nothing is decided by it.
 	Remark string
 }
@@ -80,7 +82,7 @@ func (c *Comparison) ShownPct() float64 {
 
 // Magnitude is the size of that change, as a difference of logarithms.
 func (c *Comparison) Magnitude() float64 {
-	if c.Reason == Collapsed {
+	if c.Reason == Collapsed || c.LeavesZero() && c.isChange() {
 		return math.Inf(1)
 	}
 	return math.Abs(ToLog(c.ShownPct()))
@@ -140,6 +142,9 @@ func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separat
 		s.turns, c.Unpairable = turns.ByPosition(s.turns.Order, base, candidate), len(base) != len(candidate)
 	}
 	c.NBase, c.NCandidate, c.Order, c.Judgement = len(s.base.at), len(s.candidate.at), s.turns.Order, c.estimate(m, s)
+	if c.named && m.Quantity == metric.Amount {
+		c.Judgement = c.byCount(c.Judgement, s)
+	}
 	if rounds := len(s.turns.Base); c.Method == Interleaved {
 		c.NBase, c.NCandidate, c.Unpartnered = rounds, rounds, c.NBase+c.NCandidate-2*rounds
 	}

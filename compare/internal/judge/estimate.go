@@ -175,3 +175,16 @@ func (t Terms) byShares(base, candidate sets.Runs, nights bool) Judgement {
 	}
 	return j
 }
+
+// byCount judges a count that a rule gates, where it is zero throughout a side. Unlike a time, such a zero is exact.
+func (t Terms) byCount(j Judgement, s sides) Judgement {
+	switch base, candidate := s.base.runs(), s.candidate.runs(); {
+	case j.Reason == FromZero:
+		j.Verdict = t.VerdictOn(1)
+	case j.Reason == ToZero:
+		j.Verdict = t.VerdictOn(-1)
+	case j.Reason == NotPositive && zerosIn(base) == len(base) && zerosIn(candidate) == len(candidate):
+		j.Verdict, j.Reason = NoChange, BothZero
+	}
+	return j
+}

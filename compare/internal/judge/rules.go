@@ -91,6 +91,7 @@ func (r *Rules) apply(c *Comparison) {
 	ruling := r.On(c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
 	c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
 	c.Ignored, c.Acceptance = c.Ignored || ruling.Ignored, cmp.Or(ruling.Acceptance, c.Acceptance)
+	c.named = c.named || ruling.Named
 	c.Primary = (c.Primary || ruling.Named && c.Better != measure.Neither && !c.Control) && !c.Ignored
 }
 

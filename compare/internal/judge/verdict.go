@@ -63,6 +63,7 @@ const (
 	// FromZero and ToZero mean that all runs of one side are zero, and none of the other.
 	FromZero
 	ToZero
+	BothZero
 	// Collapsed is a throughput that fell to zero; it comes with Zeros.
 	Collapsed
 	// UnlessNoisy is a single run's change beyond the margin; it comes with BreakEvenPct.

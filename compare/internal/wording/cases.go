@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
@@ -64,7 +65,7 @@ func (t tally) share(some []*judge.Comparison) string {
 }
 
 // tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
-func tooLong(c *judge.Comparison) bool { return len(c.Case) > 2 }
+func tooLong(c *judge.Comparison) bool { return len(label.Without(c.Case, label.QueryName)) > 2 }
 
 // casesAnswer words one candidate's comparisons.
 func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
@@ -74,7 +75,7 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	t, base, candidate := tallyOf(all), all[0].Base, all[0].Candidate
 	var answer Answer
 	lead := func(way string, some []*judge.Comparison, extreme string) string {
-		if tooLong(some[0]) {
+		if tooLong(some[0]) && some[0].ChangePct != nil {
 			other := ""
 			if way == t.worse && len(t.improved) > 0 {
 				other = fmt.Sprintf(", and %s in %d", t.better, len(t.improved))

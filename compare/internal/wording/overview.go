@@ -28,7 +28,9 @@ type Overview struct {
 	Statements   []explain.Ranking
 	Sweep        *pairing.Sweep
 	Losses       []describe.Loss
-	Notes        []measure.Note
+	// Plans counts them.
+	Plans int
+	Notes []measure.Note
 	// Dumped names the statistics views of which there are dumps.
 	Dumped []string
 }
@@ -41,6 +43,9 @@ func (o Overview) Answer() Answer {
 		sentences = append(losses, sentences...)
 	} else {
 		sentences = slices.Insert(sentences, min(1, len(sentences)), losses...)
+	}
+	if len(sentences) == 0 && o.Plans > 0 {
+		sentences = []string{fmt.Sprintf("This holds %s without times. pgverdict compare sets plans against those of another variant.", unit.Plural(o.Plans, "plan"))}
 	}
 	if len(sentences) == 0 {
 		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}

@@ -95,6 +95,8 @@ func reasonInWords(c *judge.Comparison) string {
 		return "values of zero or less have no ratio"
 	case judge.FromZero, judge.ToZero:
 		return Centres(c) + " in every run, which has no ratio"
+	case judge.BothZero:
+		return "0 in every run of both sides"
 	case judge.Collapsed:
 		runs := phrase.Agree(c.NCandidate, "its only run", "every run")
 		if c.Zeros < c.NCandidate {

@@ -107,7 +107,7 @@ func (c *composer) counterTable(comparisons []compare.Comparison, caption string
 	shown := slices.Clone(comparisons)
 	for i := range shown {
 		shown[i].Remark = "" // the same few, many times over
-		if shown[i].ChangePct == nil {
+		if shown[i].ChangePct == nil && shown[i].Verdict == compare.Inconclusive {
 			shown[i].Verdict = "no ratio"
 		} else if shown[i].Better == measure.Neither {
 			shown[i].Verdict = ""

@@ -8,7 +8,7 @@ import (
 // zero is -100%, and where only a clear gap shows a regression, the means are left to the remark.
 func shown(x compare.Comparison) compare.Comparison {
 	switch {
-	case x.Method == compare.NoRatio && x.Verdict == compare.Regressed:
+	case x.Method == compare.NoRatio && x.Verdict == compare.Regressed && *x.BaseValue > 0:
 		x.ChangePct = new(100 * (*x.CandidateValue / *x.BaseValue - 1))
 	case restsOnGap(x):
 		x.ChangePct, x.CIPct = x.ClearGapPct, nil
