@@ -119,6 +119,8 @@ func TestEachKindOfPlanChangeIsTold(t *testing.T) {
 		{sortInMemory, []string{"9000", "18000"}, "rows", "18,000 rows, against 9,000, so the data differ"},
 		{sortInMemory, []string{"Seq Scan on", "Index Scan using parcel_day on", "hit=500", "read=500"}, "shape", "Seq Scan on parcel -> Index Scan using parcel_day on parcel"},
 		{hashJoin, []string{"parcel", "depot", "depot", "parcel"}, "shape", "joined in another order"},
+		{"Aggregate | 31.000 1 1" + strings.ReplaceAll(hashJoin, "\n", "\n  "), []string{"30.000 700", "30.000 70000"}, "rows", "its Hash Join returned 70,000 rows"},
+		{indexOnly + "\n  Rows Removed by Filter: 0", []string{"Filter: 0", "Filter: 5000"}, "filter", "filtered out 5,000 rows, against 0"},
 		{hashJoin, []string{"Batches: 1", "Batches: 8"}, "spill", "its Hash spills to disk (8 batches)"},
 		{hashJoin, []string{"on depot", "on depot depot_1"}, "", "did the same work"},
 		{gather, []string{"Launched: 2", "Launched: 0", "1 3", "1 1", "3000 3", "9000 1", "3 1", "1 1"}, "workers", "launched 0 workers, against 2"},
@@ -150,8 +152,9 @@ func TestANodesOwnTimeLeavesOutWhatRanWithinIt(t *testing.T) {
 	for plan, want := range map[string][]float64{
 		hashJoin: {18, 10, 1, 1},
 		gather:   {5, 15, 30},
-		"Nested Loop | 100.000 50 1\n  Seq Scan on depot | 4.000 50 1\n  Index Scan using parcel_pkey on parcel | 1.500 1 50": {21, 4, 75},
-		"Aggregate | 100.000 1 1\n  @CTE recent\n  Seq Scan on parcel | 70.000 90 1 sub\n  CTE Scan on recent | 95.000 90 1":  {5, 70, 25},
+		"Nested Loop | 100.000 50 1\n  Seq Scan on depot | 4.000 50 1\n  Index Scan using parcel_pkey on parcel | 1.500 1 50":                                                {21, 4, 75},
+		"Aggregate | 100.000 1 1\n  @CTE recent\n  Seq Scan on parcel | 70.000 90 1 sub\n  CTE Scan on recent | 95.000 90 1":                                                 {5, 70, 25},
+		"CTE Scan on x | 100.000 9 1\n  Filter: (a > (InitPlan 2).col1)\n  @CTE x\n  Seq Scan on parcel | 70.000 90 1 sub\n  @InitPlan 2\n  CTE Scan on x | 90.000 90 1 sub": {10, 70, 20},
 	} {
 		rows := plansCompared(t, runsOf(explained(plan)), runsOf(explained(plan))).PlanChanges[0].Rows
 		for i, time := range want {
@@ -196,7 +199,7 @@ func TestThousandsOfPartitionsAreAlignedAndCounted(t *testing.T) {
 	}
 	slower := strings.NewReplacer("900.000", "4000.000", "..0.100", "..0.800").Replace(partitions("Tid Scan", 300))
 	result := plansCompared(t, runsOf(partitions("Seq Scan", 0)), runsOf(slower))
-	if said := strings.Join(result.Answer.Details, " "); !strings.Contains(said, "The time went to its 4,700 x Tid Scan: 3.29 s more") {
+	if said := strings.Join(result.Answer.Details, " "); !strings.Contains(said, "the time went to its 4,700 x Tid Scan: 3.29 s more") {
 		t.Errorf("the time is not traced to the scans: %s", said)
 	}
 	change := result.PlanChanges[0]
@@ -298,5 +301,27 @@ func TestARuleGatesTemporaryBlocksFromZeroOn(t *testing.T) {
 		if gate := gated(t, filesOf(t, inMemory, patch), rules); gate.Outcome != want {
 			t.Errorf("%s, want %s: %q", gate.Outcome, want, gate.Reasons)
 		}
+	}
+}
+
+func TestTimeInTriggersIsNotLaidOnANode(t *testing.T) {
+	plan := func(node, trigger, whole string) []string {
+		text := explained("Delete on depot | " + node + " 0 1\n  Seq Scan on depot | 0.100 9 1")
+		return runsOf(strings.Replace(text, "Execution Time: "+node, "Trigger for constraint parcel_depot_fkey: time="+trigger+" calls=9\nExecution Time: "+whole, 1))
+	}
+	answer := plansCompared(t, plan("0.300", "2.000", "2.400"), plan("0.400", "400.000", "400.500")).Answer
+	if !strings.Contains(answer.Text, "its triggers took 400 ms, against 2 ms") || strings.Contains(strings.Join(answer.Details, " "), "time went") {
+		t.Errorf("%+v", answer)
+	}
+}
+
+func TestASpillThatMovedIsNotCalledGone(t *testing.T) {
+	sorted := func(table, disk string) string {
+		return "\n  Sort | 20.000 90 1\n    Sort Method: external merge  Disk: " + disk + "kB\n    Seq Scan on " + table + " | 5.000 90 1"
+	}
+	const join = "Merge Join | 50.000 90 1"
+	before, after := join+sorted("parcel", "8192")+"\n  Seq Scan on depot | 1.000 90 1", join+"\n  Seq Scan on parcel | 5.000 90 1"+sorted("depot", "1024")
+	if remark := plansCompared(t, runsOf(explained(before)), runsOf(explained(after))).PlanChanges[0].Remark; !strings.HasSuffix(remark, "it spills 1 MiB to disk, against 8 MiB") {
+		t.Error(remark)
 	}
 }

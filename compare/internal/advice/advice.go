@@ -131,7 +131,7 @@ func ToPair(set *measure.Set, pair scope.Pair) []string {
 	}
 	var sentences, apart []string
 	for _, name := range group.Unique(slices.Concat(slices.Sorted(maps.Keys(labels[0])), slices.Sorted(maps.Keys(labels[1])))) {
-		separates := max(len(labels[0][name]), len(labels[1][name])) > 1 || slices.Contains(label.Identity(), name)
+		separates := max(len(labels[0][name]), len(labels[1][name])) > 1 && name != label.QueryName || slices.Contains(label.Identity(), name)
 		if separates && !overlap(labels[0][name], labels[1][name]) {
 			apart = append(apart, name)
 			sentences = append(sentences, fmt.Sprintf("They would pair if they agreed in %s: %s.", name, contrast(labels[0][name], labels[1][name])))

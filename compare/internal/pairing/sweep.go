@@ -67,6 +67,7 @@ func varyingValues(series []measure.Series) map[string][]string {
 			all[name][value] = true
 		}
 	}
+	delete(varies, label.QueryName)
 	values := map[string][]string{}
 	for name := range varies {
 		delete(all[name], "")

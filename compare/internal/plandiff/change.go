@@ -2,6 +2,7 @@ package plandiff
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -23,6 +24,8 @@ type Side struct {
 	Runs, Usual int
 	// Shapes are all that it had, the usual one first.
 	Shapes []string
+	// Rarely are the nodes that its second commonest plan has, and the usual one lacks.
+	Rarely []*Node
 }
 
 // WasRun reports a plan of EXPLAIN ANALYZE, which counts work.
@@ -52,6 +55,8 @@ type Change struct {
 	MovedMost []int
 	// Explains are the comparisons of the query's times.
 	Explains []*judge.Comparison
+	// ByPosition says that one of those is in another file, and that only its place and its time tie it to the plan.
+	ByPosition bool
 }
 
 // Reshaped reports that nodes, join order, relations or indexes differ.
@@ -75,25 +80,32 @@ func (r Row) moved() float64 {
 	return timeOf(r.Candidate) - timeOf(r.Base)
 }
 
-// sideOf takes indexes into the plans. It reports false if none of those is whole.
-func sideOf(all []measure.Plan, own []int) (Side, bool) {
+// sideOf takes indexes into the plans. It reports false if none of those is whole. Of two shapes
+// that are equally common, the one that is not known is the news, and counts as the usual one.
+func sideOf(all []measure.Plan, own []int, known []string) (Side, bool) {
 	own = group.Filter(own, func(i int) bool { return !all[i].Incomplete && all[i].Excluded == "" })
 	if len(own) == 0 {
 		return Side{}, false
 	}
 	shapes := group.By(own, func(i int) string { return shapeOf(all[i]) })
-	slices.SortStableFunc(shapes, func(x, y []int) int { return len(y) - len(x) })
+	slices.SortStableFunc(shapes, func(x, y []int) int {
+		return cmp.Or(len(y)-len(x), slices.Index(known, shapeOf(all[x[0]]))-slices.Index(known, shapeOf(all[y[0]])))
+	})
 	usual := shapes[0]
 	// A plain EXPLAIN beside others of the same shape has nothing to add to them.
 	if run := group.Filter(usual, func(i int) bool { return all[i].Nodes[0].Values[plans.Loops] > 0 }); len(run) > 0 {
 		usual = run
 	}
 	runs, last := group.Map(usual, func(i int) measure.Plan { return all[i] }), usual[len(usual)-1]
-	return Side{
+	side := Side{
 		Plan: last, Labels: all[last].Labels, Origin: all[last].Origin, Nodes: treeOf(runs), Runs: len(own), Usual: len(shapes[0]),
 		Values: medians(group.Map(runs, func(p measure.Plan) map[string]float64 { return p.Values })),
 		Shapes: group.Map(shapes, func(same []int) string { return shapeOf(all[same[0]]) }),
-	}, true
+	}
+	if len(shapes) > 1 {
+		side.Rarely = without(treeOfRun(all[shapes[1][0]]), side.Nodes)
+	}
+	return side, true
 }
 
 // diff fills in a change whose sides are set.
@@ -132,7 +144,11 @@ func (c *Change) movedMost() []int {
 		}
 		return n.Kind()
 	}
+	// Triggers and JIT take time outside all nodes.
 	whole := c.Moved(all)
+	if outside := c.Candidate.Values[plans.ExecutionTime] - c.Base.Values[plans.ExecutionTime]; math.Abs(outside) > math.Abs(whole) {
+		whole = outside
+	}
 	for _, groups := range [][][]int{
 		slices.Collect(slices.Chunk(all, 1)), group.By(all, func(i int) [2]string { return [2]string{kindOf(c.Rows[i].Base), kindOf(c.Rows[i].Candidate)} }),
 	} {

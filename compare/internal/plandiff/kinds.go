@@ -2,10 +2,12 @@ package plandiff
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/plans"
 )
 
@@ -21,7 +23,9 @@ const (
 	HeapFetches Kind = "heap-fetches"
 	Lossy       Kind = "lossy"
 	JIT         Kind = "jit"
+	Triggers    Kind = "triggers"
 	Rows        Kind = "rows"
+	Filter      Kind = "filter"
 	Buffers     Kind = "buffers"
 )
 
@@ -77,20 +81,17 @@ func (c *Change) workOf(row Row, sameWorkers bool) (found []Finding) {
 	before, after = values(plans.LossyBlocks)
 	add(Lossy, doubled(before, after, max(10, 0.05*max(before+x.Values[plans.ExactBlocks], after+y.Values[plans.ExactBlocks]))), before, after)
 	// In another shape, or with other workers, the same data give a node other rows.
-	isTop := x.Number == 0 && y.Number == 0
-	if isTop || !c.Reshaped() && len(x.children) == 0 && (sameWorkers || x.Mode == "Parallel") {
-		before, after = x.rowsHandled(isTop), y.rowsHandled(isTop)
-		add(Rows, doubled(before, after, 10), before, after)
-	}
+	likeForLike := !c.Reshaped() && (sameWorkers || len(x.children) == 0 && x.Mode == "Parallel")
+	add(Rows, (likeForLike || x.Number+y.Number == 0) && doubled(*x.TotalRows, *y.TotalRows, 10), *x.TotalRows, *y.TotalRows)
+	before, after = x.Values[plans.RowsRemoved]*x.Values[plans.Loops], y.Values[plans.RowsRemoved]*y.Values[plans.Loops]
+	add(Filter, likeForLike && doubled(before, after, max(100, 0.1*max(*x.TotalRows, *y.TotalRows))), before, after)
 	return found
 }
 
-// rowsHandled counts what a scan removed too, unless it is the top node, whose rows are the result.
-func (n *Node) rowsHandled(isTop bool) float64 {
-	if isTop {
-		return *n.TotalRows
-	}
-	return *n.TotalRows + n.Values[plans.RowsRemoved]*n.Values[plans.Loops]
+// AskedAlike reports two nodes with the same conditions and loops, so that other rows mean other data.
+func (r Row) AskedAlike() bool {
+	conditions := func(n *Node) map[string]string { return label.Without(n.Details, plans.SortMethod) }
+	return r.Base.Values[plans.Loops] == r.Candidate.Values[plans.Loops] && maps.Equal(conditions(r.Base), conditions(r.Candidate))
 }
 
 // findWork marks the rows, and keeps the largest finding of each kind.
@@ -104,31 +105,32 @@ func (c *Change) findWork() {
 	if before != after {
 		all = append(slices.DeleteFunc(all, func(f Finding) bool { return f.Kind == Workers }), Finding{Kind: Workers, Base: before, Candidate: after})
 	}
-	if c.spillOnlyMoved() {
-		all = slices.DeleteFunc(all, func(f Finding) bool { return f.Kind == Spill && !f.Row.isSame() })
+	// A node that came, went or moved has no like to be set against, so the whole plans' spills are.
+	isLone := func(f Finding) bool { return f.Kind == Spill && !f.Row.isSame() }
+	if before, after := c.Base.spilled(), c.Candidate.spilled(); slices.ContainsFunc(all, isLone) && doubled(before, after, 1) {
+		all = append(slices.DeleteFunc(all, isLone), Finding{Kind: Spill, Base: before, Candidate: after})
+	} else {
+		all = slices.DeleteFunc(all, isLone)
 	}
 	all = append(all, c.wholePlanWork(len(all) > 0)...)
-	for _, kind := range []Kind{Spill, Reads, Workers, HeapFetches, Lossy, JIT, Rows, Buffers} {
+	for _, kind := range []Kind{Spill, Reads, Workers, HeapFetches, Lossy, JIT, Triggers, Rows, Filter, Buffers} {
 		if same := group.Filter(all, func(f Finding) bool { return f.Kind == kind }); len(same) > 0 {
 			c.Findings = append(c.Findings, slices.MaxFunc(same, func(x, y Finding) int { return cmp.Compare(math.Abs(x.Candidate-x.Base), math.Abs(y.Candidate-y.Base)) }))
 		}
 	}
 }
 
-// spillOnlyMoved reports two plans that put about as much on disk, be it in other nodes.
-func (c *Change) spillOnlyMoved() bool {
-	var totals [2]float64
-	for side, nodes := range [][]*Node{c.Base.Nodes, c.Candidate.Nodes} {
-		for _, n := range nodes {
-			if bytes, did := n.Spilled(); did {
-				totals[side] += max(1, bytes)
-			}
+// spilled sums the bytes on disk. A node whose amount is not known counts as 1.
+func (s Side) spilled() (total float64) {
+	for _, n := range s.Nodes {
+		if bytes, did := n.Spilled(); did {
+			total += max(1, bytes)
 		}
 	}
-	return !doubled(totals[0], totals[1], 1)
+	return total
 }
 
-// wholePlanWork looks at the top node's buffers and at JIT. More buffers are a finding only where nothing else explains them.
+// wholePlanWork looks at the top node's buffers, at triggers and at JIT. More buffers are a finding only where nothing else explains them.
 func (c *Change) wholePlanWork(explained bool) (found []Finding) {
 	x, y := c.Base.Nodes[0], c.Candidate.Nodes[0]
 	if !c.Reshaped() && x.buffers() > 0 && y.buffers() > 0 {
@@ -139,9 +141,13 @@ func (c *Change) wholePlanWork(explained bool) (found []Finding) {
 			found = append(found, Finding{Kind: Buffers, Base: x.buffers(), Candidate: y.buffers()})
 		}
 	}
+	least := max(1, 0.05*max(c.Base.Values[plans.ExecutionTime], c.Candidate.Values[plans.ExecutionTime]))
+	if before, after := c.Base.Values[plans.TriggerTime], c.Candidate.Values[plans.TriggerTime]; doubled(before, after, least) {
+		found = append(found, Finding{Kind: Triggers, Base: before, Candidate: after})
+	}
 	before, after := c.Base.Values[plans.JITTime], c.Candidate.Values[plans.JITTime]
 	compiled := c.Base.Values[plans.JITFunctions] > 0 != (c.Candidate.Values[plans.JITFunctions] > 0)
-	if doubled(before, after, max(1, 0.05*max(c.Base.Values[plans.ExecutionTime], c.Candidate.Values[plans.ExecutionTime]))) || compiled && before+after == 0 {
+	if doubled(before, after, least) || compiled && before+after == 0 {
 		found = append(found, Finding{Kind: JIT, Base: before, Candidate: after})
 	}
 	return found

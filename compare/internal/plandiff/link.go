@@ -77,23 +77,37 @@ func linkByText(explained []*Change, timed []timing) (linked bool) {
 	return linked
 }
 
-// linkByPosition takes the nth plan for that of the nth timing, if there are as many, and their times bear that out.
-// EXPLAIN adds the cost of measuring and saves that of sending rows, so they agree only roughly.
+// linkByPosition takes the nth plan for that of the nth timing, if there are as many, and the times of it and of three in four bear that out.
 func linkByPosition(explained []*Change, timed []timing) {
-	const factor, slack = 4, 10
-	if len(explained) != len(timed) {
+	isEchoed := func(c *Change) bool {
+		_, _, isQuery := label.CutExplain(c.Base.Labels[label.Benchmark])
+		return isQuery
+	}
+	// Where both files echo their statements, the texts have decided.
+	if len(explained) != len(timed) || !timed[0].base.Unechoed && slices.ContainsFunc(explained, isEchoed) {
 		return
 	}
 	explained, timed = slices.Clone(explained), slices.Clone(timed)
 	slices.SortStableFunc(explained, func(x, y *Change) int { return x.Base.Origin.Line - y.Base.Origin.Line })
 	slices.SortStableFunc(timed, func(x, y timing) int { return x.base.Runs[0].Line - y.base.Runs[0].Line })
+	var fitting []int
 	for i, c := range explained {
-		planned, isTimed := c.Base.Values[plans.ExecutionTime]
-		if measured := timed[i].BaseValue; !isTimed && len(timed) > 1 || isTimed && (measured == nil || max(planned, *measured) > factor*min(planned, *measured)+slack) {
-			return
+		_, isTimed := c.Base.Values[plans.ExecutionTime]
+		if !isTimed && len(timed) == 1 || isTimed && c.Base.took(timed[i].BaseValue) && c.Candidate.took(timed[i].CandidateValue) {
+			fitting = append(fitting, i)
 		}
 	}
-	for i, c := range explained {
-		c.Explains = append(c.Explains, timed[i].Comparison)
+	if 4*len(fitting) < 3*len(timed) {
+		return
 	}
+	for _, i := range fitting {
+		explained[i].Explains, explained[i].ByPosition = append(explained[i].Explains, timed[i].Comparison), true
+	}
+}
+
+// took reports whether a side's plan took about so many milliseconds. EXPLAIN adds the cost of measuring, and saves that of sending rows.
+func (s Side) took(measured *float64) bool {
+	const factor, slack = 4, 2
+	planned := s.Values[plans.PlanningTime] + s.Values[plans.ExecutionTime]
+	return measured != nil && max(planned, *measured) <= factor*min(planned, *measured)+slack
 }

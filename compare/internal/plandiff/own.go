@@ -38,7 +38,10 @@ func own(nodes []*Node, total func(*Node) float64) []float64 {
 			amounts[n.parent.Number] -= total(n)
 		}
 	}
-	for _, n := range group.Filter(nodes[1:], (*Node).runsOnDemand) {
+	// InitPlans come first: until one is taken from its user, that seems to have run the CTE which the InitPlan read.
+	onDemand := group.Filter(nodes[1:], (*Node).runsOnDemand)
+	slices.SortStableFunc(onDemand, func(x, y *Node) int { return strings.Compare(y.Subplan[:1], x.Subplan[:1]) })
+	for _, n := range onDemand {
 		owed := total(n)
 		for _, user := range n.users(nodes, amounts) {
 			paid := min(owed, max(0, amounts[user.Number]))

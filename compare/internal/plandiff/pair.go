@@ -45,8 +45,8 @@ func Compare(set *measure.Set, pairs []scope.Pair, comparisons []*judge.Comparis
 				c := &Change{Pair: pair}
 				c.Labels, c.Case = pairing.LabelsOf(old, series, cases.Separating)
 				var hasBase, hasCandidate bool
-				c.Base, hasBase = sideOf(set.Plans, queries[cell.Base])
-				if c.Candidate, hasCandidate = sideOf(set.Plans, queries[cell.Candidate]); hasBase && hasCandidate {
+				c.Base, hasBase = sideOf(set.Plans, queries[cell.Base], nil)
+				if c.Candidate, hasCandidate = sideOf(set.Plans, queries[cell.Candidate], c.Base.Shapes); hasBase && hasCandidate {
 					c.diff()
 					found.Changes = append(found.Changes, c)
 				} else {

@@ -21,8 +21,9 @@ func PlanChange(c *plandiff.Change) string {
 		clauses = append(clauses, "its plan changed: "+reshaping(c))
 	}
 	for _, found := range c.Findings {
-		// The spill of a node that came or went stands beside its name.
-		if found.Kind != plandiff.Spill || !slices.Contains(c.Removed, found.Row.Base) && !slices.Contains(c.Added, found.Row.Candidate) {
+		// A spill on one side only already stands beside the name of the node that came or went.
+		isNamed := min(found.Base, found.Candidate) == 0 && slices.ContainsFunc(slices.Concat(c.Removed, c.Added), func(n *plandiff.Node) bool { return SpillOf(n) != "" })
+		if found.Kind != plandiff.Spill || found.Row.Base != nil || !isNamed {
 			clauses = append(clauses, workInWords(found))
 		}
 	}
@@ -95,6 +96,8 @@ func workInWords(f plandiff.Finding) string {
 	switch node := cmp.Or(f.Row.Candidate, f.Row.Base); f.Kind {
 	case plandiff.Spill:
 		switch before, after := SpillOf(f.Row.Base), SpillOf(f.Row.Candidate); {
+		case node == nil:
+			return fmt.Sprintf("it spills %s to disk, against %s", unit.Size(f.Candidate), unit.Size(f.Base))
 		case before == "":
 			return fmt.Sprintf("its %s spills to disk (%s)", node.Title(), after)
 		case after == "":
@@ -116,7 +119,14 @@ func workInWords(f plandiff.Finding) string {
 		}
 		return fmt.Sprintf("JIT took %s, against %s", unit.Duration(f.Candidate), unit.Duration(f.Base))
 	case plandiff.Rows:
-		return fmt.Sprintf("its %s handled %s, so the data differ", node.Title(), against("row"))
+		if f.Row.AskedAlike() {
+			return fmt.Sprintf("its %s returned %s, so the data differ", node.Title(), against("row"))
+		}
+		return fmt.Sprintf("its %s returned %s", node.Title(), against("row"))
+	case plandiff.Filter:
+		return fmt.Sprintf("its %s filtered out %s", node.Title(), against("row"))
+	case plandiff.Triggers:
+		return fmt.Sprintf("its triggers took %s, against %s", unit.Duration(f.Candidate), unit.Duration(f.Base))
 	default:
 		return "it used " + against("buffer")
 	}
@@ -126,7 +136,9 @@ func workInWords(f plandiff.Finding) string {
 func PlanRow(row plandiff.Row) string {
 	var parts []string
 	for _, f := range row.Findings {
-		noun := map[plandiff.Kind]string{plandiff.Workers: "workers", plandiff.HeapFetches: "heap fetches", plandiff.Lossy: "lossy blocks", plandiff.Rows: "rows"}[f.Kind]
+		noun := map[plandiff.Kind]string{
+			plandiff.Workers: "workers", plandiff.HeapFetches: "heap fetches", plandiff.Lossy: "lossy blocks", plandiff.Rows: "rows", plandiff.Filter: "rows removed",
+		}[f.Kind]
 		if noun != "" {
 			parts = append(parts, fmt.Sprintf("%s: %s -> %s", noun, unit.Grouped(int64(math.Round(f.Base))), unit.Grouped(int64(math.Round(f.Candidate)))))
 		}

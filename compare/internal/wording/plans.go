@@ -25,6 +25,9 @@ func (f Findings) withPlans(answer Answer) Answer {
 		sentences = slices.Insert(sentences, 1, whereTimeMoved(changed[0])...)
 	}
 	sentences = slices.Concat(sentences, f.otherPlans(len(changed), most), flips(f.Plans))
+	if slices.ContainsFunc(f.Plans, func(c *plandiff.Change) bool { return c.ByPosition }) {
+		sentences = append(sentences, "Plans were matched to the timings of other files by their order.")
+	}
 	proven := answer.Verdict == judge.Regressed || answer.Verdict == judge.Improved
 	found := findings(group.Filter(f.Comparisons, func(c *judge.Comparison) bool { return c.Primary }), answer.Verdict)
 	isExplained := func(c *judge.Comparison) bool { return len(changed) > 0 && slices.Contains(changed[0].Explains, c) }
@@ -142,27 +145,27 @@ func whereTimeMoved(c *plandiff.Change) []string {
 	}
 	row := c.Rows[c.MovedMost[0]]
 	if moved > 0 {
-		return []string{fmt.Sprintf("The time went to its %s: %s more.", name(row.Candidate), unit.Duration(moved))}
+		return []string{fmt.Sprintf("There, the time went to its %s: %s more.", name(row.Candidate), unit.Duration(moved))}
 	}
 	return []string{fmt.Sprintf("The largest saving, %s, is in the %s of %s.", unit.Duration(-moved), name(row.Base), c.Pair.Base.Name)}
 }
 
-// sameWork speaks of the plans after the first so many, which are those that did not change.
+// sameWork speaks of the plans after the first so many, which are those that did not change. One that flips has a sentence of its own.
 func (f Findings) sameWork(changed int) []string {
-	same := f.Plans[changed:]
+	same := group.Filter(f.Plans[changed:], func(c *plandiff.Change) bool { return len(c.Base.Shapes)+len(c.Candidate.Shapes) == 2 })
 	if len(same) == 0 {
 		return nil
 	}
 	did := "did the same work"
 	if slices.ContainsFunc(same, func(c *plandiff.Change) bool { return !c.Base.WasRun() || !c.Candidate.WasRun() }) {
-		did = "kept " + phrase.Agree(len(same), "its plan", "their plans")
+		did = phrase.Agree(len(same), "is", "are") + " unchanged"
 	}
-	who := "The other " + phrase.Agree(len(same), "query", fmt.Sprintf("%d queries", len(same)))
-	if changed == 0 {
-		who = phrase.Agree(len(same), "The query", phrase.Agree(len(same)-1, "Both queries", fmt.Sprintf("All %d queries", len(same))))
+	who := "The other " + phrase.Agree(len(same), "plan", fmt.Sprintf("%d plans", len(same)))
+	if len(same) == len(f.Plans) {
+		who = phrase.Agree(len(same), "The plan", phrase.Agree(len(same)-1, "Both plans", fmt.Sprintf("All %d plans", len(same))))
 	}
 	if timing := timingOf(same[0]); timing != nil && timing.Standing() == judge.Regressed {
-		return []string{fmt.Sprintf("%s %s, so the plan does not explain the loss%s.", who, did, inQuery(same[0]))}
+		return append([]string{fmt.Sprintf("%s %s, which leaves the loss%s unexplained.", who, did, inQuery(same[0]))}, whereTimeMoved(same[0])...)
 	}
 	return []string{who + " " + did + "."}
 }
@@ -173,7 +176,12 @@ func flips(all []*plandiff.Change) []string {
 		for i, side := range []plandiff.Side{c.Base, c.Candidate} {
 			if len(side.Shapes) > 1 {
 				name := []string{c.Pair.Base.Name, c.Pair.Candidate.Name}[i]
-				said = append(said, fmt.Sprintf("%s flips between %d plans%s (the usual one in %d of %d runs)", name, len(side.Shapes), inQuery(c), side.Usual, side.Runs))
+				other := "another order of nodes"
+				if len(side.Rarely) > 0 {
+					other = nodesInWords(side.Rarely)
+				}
+				said = append(said, fmt.Sprintf("%s flips between %d plans%s (%d of %d runs had the one compared; another has %s)",
+					name, len(side.Shapes), inQuery(c), side.Usual, side.Runs, other))
 			}
 		}
 	}
