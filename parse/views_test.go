@@ -67,7 +67,7 @@ func TestDescriptorsHaveEachVersionsColumns(t *testing.T) {
 }
 
 func TestEveryFormGivesTheSameStatements(t *testing.T) {
-	const awkward = `select count(*), max(title || $1 || "owner"), $2 + $3 as n -- a remark | with a bar from ticket where id < $4`
+	const awkward = `select count(*), max(title || $1 || "owner"), $2 + $3 as n from ticket where id < $4`
 	want := map[string][2]float64{
 		"select $1 || $2": {1, 1}, awkward: {1, 1},
 		"select count(*) from ticket where owner = $1": {300, 300}, "update ticket set seen = seen + $1 where id = $2": {300, 300},

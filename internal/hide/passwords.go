@@ -9,7 +9,7 @@ import (
 const hidden = "(hidden)"
 
 var (
-	secretName = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|api_?key|access_?key)$`)
+	secretName = regexp.MustCompile(`(?i)(password|passwd|passphrase|pwd|secret|token|(api|access|secret)_?key)$`)
 	// The value is quoted as in a shell or a connection string, and may be cut short.
 	assignedPassword = regexp.MustCompile(`(?is)^([\w.-]*(?:password|passwd|passphrase)\s*=\s*)((?:'(?:\\.|[^'])*'?|"(?:\\.|[^"])*"?|\\.|\S)+)`)
 	uriPassword      = regexp.MustCompile(`^([\w.+-]*://[^/:@\s]*:)([^@\s]+(?:@[^@\s/]*)*)@`)

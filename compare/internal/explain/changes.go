@@ -134,12 +134,29 @@ func against(base, candidate Ranking, means map[string]*judge.Comparison) Rankin
 			r.Statements = append(r.Statements, Statement{Labels: old.Labels, Origin: old.Origin, Base: old.Figures})
 		}
 	}
+	if base.wasReset || candidate.wasReset {
+		return r.meansOnly()
+	}
 	for i, s := range r.Statements {
 		if base.Time > 0 && candidate.Time > 0 {
 			r.Statements[i].AddedTime = new(s.Figures[Time] - s.Base[Time])
 		}
 	}
 	slices.SortStableFunc(r.Statements, func(x, y Statement) int { return cmp.Compare(valueOf(y.AddedTime), valueOf(x.AddedTime)) })
+	return r
+}
+
+// meansOnly keeps what a reset leaves comparable: the figures for each call of the statements that both sides have.
+func (r Ranking) meansOnly() Ranking {
+	means := func(figures map[string]float64) map[string]float64 {
+		kept := maps.Clone(figures)
+		maps.DeleteFunc(kept, func(name string, _ float64) bool { return name == Calls || name == Time || name == TimeShare })
+		return kept
+	}
+	r.Statements = group.Map(group.Filter(r.Statements, func(s Statement) bool { return s.Base != nil && s.Figures != nil }), func(s Statement) Statement {
+		s.Base, s.Figures = means(s.Base), means(s.Figures)
+		return s
+	})
 	return r
 }
 

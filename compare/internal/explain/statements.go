@@ -30,6 +30,8 @@ type Ranking struct {
 	Statements                 []Statement
 	// transactions is that of the mean run.
 	transactions float64
+	// wasReset says that a reset cut every run short, so that only means hold.
+	wasReset bool
 	// runLabels are all that its runs have but the variant.
 	runLabels measure.Labels
 }
@@ -75,6 +77,7 @@ func rank(repeats []viewRun, separating []string) Ranking {
 	r := Ranking{Variant: runs[0].labels[label.Variant], Case: label.Only(runs[0].labels, separating...), Runs: len(runs)}
 	r.runLabels = label.Without(runs[0].labels, label.Variant)
 	r.PerTransaction = !slices.ContainsFunc(runs, func(run viewRun) bool { return run.transactions == nil })
+	r.wasReset = runs[0].wasReset // such runs are kept only where there are no others
 	divisor, aside := float64(len(runs)), map[string]bool{}
 	if r.PerTransaction {
 		r.transactions = *meanIfAll(group.Map(runs, func(run viewRun) *float64 { return run.transactions }))

@@ -47,6 +47,8 @@ type Comparison struct {
 	Gaps        int
 	// OnCurve marks a repeated point of a curve that is also judged whole.
 	OnCurve bool
+	// Ungateable says that a rule gates it, though it has no better direction.
+	Ungateable bool
 	// named says that a rule names the metric in full.
 	named bool
 	// Remark is the reason in words, for quoting. Nothing is decided by it.

@@ -68,6 +68,8 @@ type Ruling struct {
 	MarginPct, NoisePct float64
 	// Named says that a rule names the metric in full, which makes a detail count.
 	Named, Ignored bool
+	// Gated says that a rule also insists on it.
+	Gated bool
 	Acceptance
 }
 
@@ -77,6 +79,7 @@ func (r *Rules) On(m metric.Metric, labels, own measure.Labels) Ruling {
 	for _, rule := range r.matching(m, labels) {
 		ruling.MarginPct, ruling.NoisePct = cmp.Or(rule.MarginPct, ruling.MarginPct), cmp.Or(rule.NoisePct, ruling.NoisePct)
 		ruling.Ignored, ruling.Named = ruling.Ignored || rule.Ignore, ruling.Named || rule.names(own)
+		ruling.Gated = ruling.Gated || rule.Gate && rule.names(own)
 		if rule.Accept != "" {
 			ruling.Acceptance = Acceptance{rule.Accept, rule.UpToPct}
 		}
@@ -91,7 +94,7 @@ func (r *Rules) apply(c *Comparison) {
 	ruling := r.On(c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
 	c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
 	c.Ignored, c.Acceptance = c.Ignored || ruling.Ignored, cmp.Or(ruling.Acceptance, c.Acceptance)
-	c.named = c.named || ruling.Named
+	c.named, c.Ungateable = c.named || ruling.Named, ruling.Gated && !c.Ignored && c.Better == measure.Neither
 	c.Primary = (c.Primary || ruling.Named && c.Better != measure.Neither && !c.Control) && !c.Ignored
 }
 

@@ -95,6 +95,8 @@ func (f Findings) counterClause(lead []*judge.Comparison) string {
 	clause := picked[0].Candidate + " " + strings.Join(parts[:len(parts)-1], ", ") + phrase.Agree(len(parts), "", " and ") + parts[len(parts)-1]
 	if perTransaction {
 		clause += " per transaction"
+	} else if !slices.ContainsFunc(picked, func(c *judge.Comparison) bool { return c.Metric.Total != "" }) {
+		clause += " in total"
 	}
 	if title := phrase.Title(picked[0].Case); title != "" {
 		clause += " in " + title

@@ -170,4 +170,6 @@ type Row struct {
 	EdgeSlack float64
 	// StatsReset is empty if it is NULL or was not selected.
 	StatsReset string
+	// TimeSlack is how far a statement's total time may be off, in milliseconds, where it comes from a rounded mean.
+	TimeSlack float64
 }

@@ -91,6 +91,8 @@ type entry struct {
 	counted *measure.Counters
 	// older marks an entry that the first snapshot left out though it existed, so that its start is unknown.
 	older bool
+	// blurred marks one whose time is lost in the rounding of its means.
+	blurred bool
 }
 
 // subtractEntries adds up what each entry counted from one snapshot to the next, so that one which
@@ -99,14 +101,14 @@ func subtractEntries(family []block.Snapshot) ([]measure.Counters, []measure.Not
 	first, last := family[0], family[len(family)-1]
 	var entries []*entry
 	byKey := map[string]*entry{}
-	begun := latestStart(first)
+	begun, limited := latestStart(first), isLimited(first, last)
 	for step, snapshot := range family {
 		for _, row := range snapshot.Rows {
 			key := label.Key(row.Labels)
 			e, known := byKey[key]
 			if !known {
 				since, dated := startedAt(row)
-				e = &entry{older: step > 0 && first.View == metric.StatStatements && dated && since.Before(begun)}
+				e = &entry{older: step > 0 && first.View == metric.StatStatements && (dated && since.Before(begun) || !dated && limited)}
 				byKey[key], entries = e, append(entries, e)
 			}
 			if step > 0 && (known || !e.older) {
@@ -118,7 +120,9 @@ func subtractEntries(family []block.Snapshot) ([]measure.Counters, []measure.Not
 	var rows []measure.Counters
 	for _, e := range entries {
 		if e.counted != nil {
-			e.counted.Elapsed = elapsed(first, last)
+			if e.counted.Elapsed = elapsed(first, last); e.blurred {
+				delete(e.counted.Values, metric.TotalExecTime.Column)
+			}
 			rows = append(rows, *e.counted)
 		}
 	}
@@ -130,6 +134,8 @@ func (e *entry) add(row block.Row, known bool, first *block.Snapshot, snapshot b
 	anew := known && restarted(snapshot.View, e.last, row)
 	if known && !anew {
 		counted.Values = growth(snapshot.View, e.last, row)
+		hasRun := counted.Values[metric.Calls.Column] > 0
+		e.blurred = e.blurred || hasRun && row.TimeSlack+e.last.TimeSlack > counted.Values[metric.TotalExecTime.Column]/10
 	} else {
 		counted.Values = maps.Clone(row.Values)
 	}
@@ -138,6 +144,16 @@ func (e *entry) add(row block.Row, known bool, first *block.Snapshot, snapshot b
 	}
 	counted.SinceReset, counted.WasReset = anew, anew
 	e.counted = &counted
+}
+
+// isLimited reports two dumps of as many rows, but not the same ones, as under ORDER BY and LIMIT.
+// A statement that is only in the second has then probably climbed, and is not new.
+func isLimited(first, last block.Snapshot) bool {
+	after := rowsByKey(&last)
+	return len(first.Rows) == len(last.Rows) && slices.ContainsFunc(first.Rows, func(row block.Row) bool {
+		_, stayed := after[label.Key(row.Labels)]
+		return !stayed
+	})
 }
 
 func startedAt(row block.Row) (time.Time, bool) {
@@ -171,7 +187,9 @@ func noteEntries(entries []*entry, family []block.Snapshot) []measure.Note {
 	say(note.EntriesVanished, func(e *entry) bool { return e.step < len(family)-1 },
 		"%s of %s vanished between the snapshots (%s): evicted, dropped, reset or left out by the query. What such a row counted since is missing.")
 	say(note.UnevenSnapshots, func(e *entry) bool { return e.older },
-		"The first snapshot lacks %s of %s that existed by then (%s). Such a row counts only from the first snapshot that has it.")
+		"The first snapshot lacks %s of %s that probably existed by then (%s). Such a row counts only from the first snapshot that has it.")
+	say(note.RoundedMeans, func(e *entry) bool { return e.blurred },
+		"For %s of %s, the rounding of the means could be over a tenth of the time between the snapshots (%s). Only the calls count.")
 	return notes
 }
 

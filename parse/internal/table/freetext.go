@@ -74,7 +74,7 @@ func (s *scanner) joinBareBreaks(i int, l layout, cells []string) (row []string,
 			ends = ends && len(own) >= l.free.width || l.free.column > 0 && isWhole(own, l)
 		}
 		if ends {
-			return l.cells(strings.Join(lines, " ")), last
+			return l.cells(strings.Join(lines, "\n")), last
 		}
 		if last > i && beginsRow(own, l) {
 			break
@@ -112,7 +112,7 @@ func (s *scanner) joinLastCell(i int, l layout, cells []string) (row []string, l
 		piece, ok := s.line(next)
 		_, atFooter := s.footerAt(next)
 		if atFooter || ok && beginsRow(l.cut(piece), l) {
-			cells[l.free.column] = strings.TrimSpace(strings.Join(lines, " "))
+			cells[l.free.column] = strings.TrimSpace(strings.Join(lines, "\n"))
 			return cells, next - 1
 		}
 		if isDamagedRow := lex.IsNumber(l.cut(piece)[0]); !ok || isDamagedRow || text.IsTiming(piece) || s.startsResult(next, l) {
@@ -145,7 +145,7 @@ func (s *scanner) freeFieldAt(i int, l layout) (name, value string, last int) {
 			if !ok || s.endsBareField(last+1) {
 				break
 			}
-			pieces = append(pieces, " "+below)
+			pieces = append(pieces, "\n"+below)
 			continue
 		}
 		if piece, goesOn := oldASCIIPiece(below, l); goesOn {
@@ -160,7 +160,7 @@ func (s *scanner) freeFieldAt(i int, l layout) (name, value string, last int) {
 		if mark, size := lastMark(*above); size > 0 && strings.HasPrefix(cells[1], string(mark)) {
 			*above, cells[1] = (*above)[:len(*above)-size], cells[1][size:]
 		} else {
-			*above = withoutBreakMark(*above)
+			*above = withoutBreakMark(*above) + "\n"
 		}
 		pieces = append(pieces, cells[1])
 	}
@@ -177,7 +177,7 @@ func oldASCIIPiece(line string, l layout) (piece string, goesOn bool) {
 		return "", false
 	}
 	if piece, goesOn = strings.CutPrefix(mark, ":"); goesOn {
-		return piece, true
+		return "\n" + piece, true
 	}
 	return strings.CutPrefix(mark, "; ")
 }

@@ -61,9 +61,9 @@ func (s *scanner) joinQuotedBreaks(i int, line string, l layout) (string, int) {
 	if strings.Count(line, `"`)%2 == 0 || !opensQuote(line, l.separator) {
 		return line, i
 	}
-	whole, most := []string{line}, maxStrayLines
-	if l.free != nil {
-		most = maxTextLines
+	whole, most, between := []string{line}, maxStrayLines, " "
+	if l.free != nil { // a comment in it may end with its line
+		most, between = maxTextLines, "\n"
 	}
 	for last := i + 1; last <= i+most; last++ {
 		next, ok := s.line(last)
@@ -75,7 +75,7 @@ func (s *scanner) joinQuotedBreaks(i int, line string, l layout) (string, int) {
 			if !strings.HasSuffix(next, `"`) && !strings.Contains(next, `"`+l.separator) {
 				break
 			}
-			return strings.Join(whole, " "), last
+			return strings.Join(whole, between), last
 		}
 	}
 	return line, i

@@ -181,6 +181,9 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 		Columns: slices.Concat([]doc.Column{{}}, numeric("added", "calls", "mean time"),
 			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: "95% interval", Numeric: true, Under: true, PageOnly: true}, {}}),
 	}
+	if len(statements) > 0 && statements[0].AddedTime == nil {
+		table.Caption = joined(": ", label.Title(r.Case), fmt.Sprintf("For each call, %s -> %s", r.Base, r.Variant))
+	}
 	for _, s := range statements {
 		added, change, verdict := words(unknown), compare.Change{}, words(string(s.Presence))
 		if s.AddedTime != nil {

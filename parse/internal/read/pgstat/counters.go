@@ -44,6 +44,7 @@ func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, erro
 	v := r.newDump(doc, t, columns)
 	rows, err := r.readRows(doc, v, columns)
 	if err == nil && r.View == metric.StatStatements {
+		noteUnprivileged(doc, t)
 		err = addTotalsOfMeans(doc, t, rows)
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -71,7 +72,8 @@ func addTotalsOfMeans(doc *text.Doc, t *table.Table, rows []block.Row) error {
 		case value < 0:
 			return t.CellError(row, mean.Index, "is negative, which no time can be")
 		case known:
-			rows[i].Values[metric.TotalExecTime.Column] = value * rows[i].Values[metric.Calls.Column]
+			calls := rows[i].Values[metric.Calls.Column]
+			rows[i].Values[metric.TotalExecTime.Column], rows[i].TimeSlack = value*calls, calls*lex.Step(strings.Replace(row.Cells[mean.Index], ",", ".", 1))/2
 		}
 	}
 	doc.Note(t.First, note.TotalFromMean.Say("This dump has no total_exec_time, so that is taken to be %s times calls.", t.Columns[mean.Index].Spelling))
@@ -81,22 +83,34 @@ func addTotalsOfMeans(doc *text.Doc, t *table.Table, rows []block.Row) error {
 // copyEscapes are the line breaks and tabs of COPY's text form, and psql's spelling of a carriage return.
 var copyEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, " ", `\t`, " ")
 
-// quotedOrComment finds the comments that end with their line, and passes over what only looks like one.
+// quotedOrComment finds comments, and passes over what only looks like one.
 var quotedOrComment = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|/\*.*?\*/|--[^\n]*`)
 
 // oneLine gives a statement the same text in every form, each of which breaks and pads lines in its own way.
-// A comment after two dashes becomes one in /* */, or it would swallow the rest.
+// It leaves out comments: the view keeps those of the first call, which may carry that call's own tags.
 func oneLine(query string) string {
 	if strings.Contains(query, `\`) {
 		query = copyEscapes.Replace(query)
 	}
-	if strings.Contains(query, "--") {
-		query = quotedOrComment.ReplaceAllStringFunc(query, func(part string) string {
-			if comment, isComment := strings.CutPrefix(part, "--"); isComment {
-				return "/* " + strings.NewReplacer("*/", "* /", "/*", "/ *").Replace(comment) + " */"
+	words := strings.Fields(query)
+	if text.ContainsAny(query, "--", "/*") {
+		bare := strings.Fields(quotedOrComment.ReplaceAllStringFunc(query, func(part string) string {
+			if part[0] == '-' || part[0] == '/' {
+				return " "
 			}
 			return part
-		})
+		}))
+		if len(bare) > 0 { // a shortened text may be all comment
+			words = bare
+		}
 	}
-	return strings.Join(strings.Fields(query), " ")
+	return strings.Join(words, " ")
+}
+
+// noteUnprivileged says that the server withheld some texts, whose rows then count as one statement.
+func noteUnprivileged(doc *text.Doc, t *table.Table) {
+	query := queryColumn(t.Columns)
+	if query >= 0 && slices.ContainsFunc(t.Rows, func(row table.Row) bool { return row.Cells[query] == "<insufficient privilege>" }) {
+		doc.Note(t.First, note.TextsWithheld.Say("The server withheld the texts of other users' statements, so those count as one."))
+	}
 }
