@@ -125,6 +125,11 @@ func (e Evidence) checkCover() []Check {
 				"%s is to be gated, but is not among the comparisons.", phrase.Subject(rule.Metric, rule.Labels)))
 		}
 	}
+	for _, same := range group.By(group.Filter(e.Comparisons, func(c *judge.Comparison) bool { return c.Ungateable }), func(c *judge.Comparison) string { return c.Metric.Name }) {
+		if name := same[0].Metric.Name; !slices.ContainsFunc(e.Comparisons, func(c *judge.Comparison) bool { return c.Primary && c.Metric.Counter() == same[0].Metric.Counter() }) {
+			checks = append(checks, undecided("gate: "+name, same[0].Origin, "%s is to be gated, but more of it is neither better nor worse; give it a budget.", name))
+		}
+	}
 	return checks
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
-	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/stat"
@@ -92,10 +91,6 @@ func Decide(e Evidence) Decision {
 	var d Decision
 	few := 0
 	for i, c := range e.Comparisons {
-		if c.Ungateable && !c.Primary {
-			d.Checks = append(d.Checks, undecided("gate: "+checkName(c.Metric.Name, c.Case), c.Origin,
-				"%s is to be gated, but more of it is neither better nor worse; give it a budget.", wording.Subject(c)))
-		}
 		if !c.Primary {
 			d.Checks = append(d.Checks, checkFailures(c)...)
 			continue
