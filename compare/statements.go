@@ -36,7 +36,7 @@ type Statement struct {
 	// Base and Figures are keyed as docs/views.md lists. Each is empty for a side on which it did not run.
 	Base    map[string]float64 `json:"base"`
 	Figures map[string]float64 `json:"figures"`
-	// AddedTime is in milliseconds, and negative for time saved. It is nil without a baseline or without times.
+	// AddedTime is in milliseconds, and negative for time saved. It is nil without a baseline, or if a side that ran it has no time for it.
 	AddedTime *float64 `json:"added_time"`
 	// Comparison indexes the result's comparison of its mean_exec_time, if there is one.
 	Comparison *int `json:"comparison"`

@@ -128,7 +128,7 @@ func TestEntriesAreSubtractedOneByOne(t *testing.T) {
 		"most that fell":      {statements + "1,a,5\n2,b,8\n3,c,8\n", statements + "1,a,9\n2,b,3\n3,c,1\n", "calls", "a:9! b:3! c:1!", "stats-reset"},
 		"one beyond a LIMIT":  {dated + "1,a,5" + late, dated + "1,a,9" + late + "2,b,700" + early, "calls", "a:4", "uneven-snapshots"},
 		"one text, two ids":   {statements + "1,a,5\n2,a,1\n", statements + "2,a,4\n1,a,6\n", "calls", "a:1 a:3", ""},
-		"means":               {"queryid,query,calls,mean_exec_time\n1,a,10,1\n", "queryid,query,calls,mean_exec_time\n1,a,20,2\n", "total_exec_time", "a:30", "total-from-mean"},
+		"means":               {"queryid,query,calls,mean_exec_time\n1,a,10,1.25\n", "queryid,query,calls,mean_exec_time\n1,a,20,2.125\n", "total_exec_time", "a:30", "total-from-mean"},
 		"a gauge that fell":   {"relname,seq_scan,n_live_tup\nt,1,90\n", "relname,seq_scan,n_live_tup\nt,4,10\n", "n_live_tup", "t:0", ""},
 		"a table made anew":   {"relid,relname,seq_scan\n7,t,2\n", "relid,relname,seq_scan\n8,t,5\n", "seq_scan", "t:5", "entries-vanished"},
 		"a first reset":       {"datname,blks_hit,stats_reset\na,5,\nb,5,\n", "datname,blks_hit,stats_reset\na,9" + late + "b,6,\n", "blks_hit", "a:9! b:1", "stats-reset"},

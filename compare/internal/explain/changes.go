@@ -138,7 +138,7 @@ func against(base, candidate Ranking, means map[string]*judge.Comparison) Rankin
 		return r.meansOnly()
 	}
 	for i, s := range r.Statements {
-		if base.Time > 0 && candidate.Time > 0 {
+		if base.Time > 0 && candidate.Time > 0 && s.IsTimed() {
 			r.Statements[i].AddedTime = new(s.Figures[Time] - s.Base[Time])
 		}
 	}

@@ -129,11 +129,15 @@ func runLabels(row measure.Counters) measure.Labels {
 const process = "pid"
 
 // sumOf adds up the counters of one view's rows. Those of pg_stat_io get io_time too, the sum of all times.
+// Statements have no time if one ran without, since its calls would dilute the mean.
 func sumOf(rows []measure.Counters) map[string]float64 {
 	sums := sets.Sum(rows)
 	delete(sums, metric.OpBytes)
 	operations := metric.Operations()
 	for _, row := range rows {
+		if _, timed := timeOf(row.Values); !timed && row.Values[metric.Calls.Name] > 0 {
+			delete(sums, metric.TotalExecTime.Name)
+		}
 		for _, operation := range operations {
 			if time, known := row.Values[operation.Time]; known && row.View == metric.StatIO.Name {
 				sums[metric.IOTime.Name] += time

@@ -8,7 +8,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
-	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -59,6 +58,13 @@ func timeOf(values map[string]float64) (time float64, known bool) {
 	return time + values[metric.TotalPlanTime.Name], known
 }
 
+// IsTimed reports that its time is known on each side where it ran.
+func (s Statement) IsTimed() bool {
+	_, before := s.Base[Time]
+	_, after := s.Figures[Time]
+	return (before || s.Base == nil) && (after || s.Figures == nil)
+}
+
 func hasRun(values map[string]float64) bool {
 	if calls, known := values[metric.Calls.Name]; known {
 		return calls > 0
@@ -92,15 +98,15 @@ func rank(repeats []viewRun, separating []string) Ranking {
 		}
 	}
 	for _, same := range group.By(activeSums(runs), func(s partSum) string { return label.Key(s.part) }) {
-		totals := sets.Sum(group.Map(same, func(s partSum) measure.Counters { return measure.Counters{Values: s.values} }))
+		totals := sumOf(group.Map(same, func(s partSum) measure.Counters { return measure.Counters{Values: s.values} }))
 		s := Statement{Labels: same[0].part, Origin: same[0].first.Origin, Figures: figuresOf(totals, divisor)}
 		if r.Statements = append(r.Statements, s); !isNested(s.Labels) {
 			r.Time += s.Figures[Time]
 		}
 	}
 	for _, s := range r.Statements {
-		if r.Time > 0 {
-			s.Figures[TimeShare] = s.Figures[Time] / r.Time
+		if time, known := s.Figures[Time]; known && r.Time > 0 {
+			s.Figures[TimeShare] = time / r.Time
 		}
 	}
 	slices.SortStableFunc(r.Statements, func(x, y Statement) int {

@@ -158,6 +158,9 @@ func (o Overview) statementSentences() []string {
 			where += " since the last reset"
 		}
 		count := unit.Plural(len(r.Statements), "statement")
+		if timed := len(group.Filter(r.Statements, explain.Statement.IsTimed)); timed > 0 && timed < len(r.Statements) {
+			count = fmt.Sprintf("%s of %s", unit.Grouped(int64(timed)), count)
+		}
 		switch {
 		case r.Time == 0 && top.Figures[explain.Calls] == 0:
 			sentences = append(sentences, fmt.Sprintf("%s%s cannot be ranked, since the dump has neither calls nor times; JSON and CSV have the counters.", count, where))

@@ -95,12 +95,15 @@ func shownOf(shown, all int) string {
 
 // weightiest keeps, in their order, the statements that added or saved the most time.
 func weightiest(all []compare.Statement, most int) []compare.Statement {
-	if len(all) <= most || all[0].AddedTime == nil {
-		return all[:min(len(all), most)]
+	weight := func(s compare.Statement) float64 {
+		if s.AddedTime == nil {
+			return 0
+		}
+		return math.Abs(*s.AddedTime)
 	}
 	top, bottom := 0, len(all)
-	for range most {
-		if math.Abs(*all[top].AddedTime) >= math.Abs(*all[bottom-1].AddedTime) {
+	for range min(most, len(all)) {
+		if weight(all[top]) >= weight(all[bottom-1]) {
 			top++
 		} else {
 			bottom--
@@ -181,7 +184,7 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 		Columns: slices.Concat([]doc.Column{{}}, numeric("added", "calls", "mean time"),
 			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: "95% interval", Numeric: true, Under: true, PageOnly: true}, {}}),
 	}
-	if len(statements) > 0 && statements[0].AddedTime == nil {
+	if !slices.ContainsFunc(r.Statements, func(s compare.Statement) bool { return s.AddedTime != nil }) {
 		table.Caption = joined(": ", label.Title(r.Case), fmt.Sprintf("For each call, %s -> %s", r.Base, r.Variant))
 	}
 	for _, s := range statements {
@@ -239,6 +242,8 @@ func statementFigure(figures map[string]float64, name, base string) doc.Cell {
 func beforeAndAfter(s compare.Statement, m metric.Metric) doc.Cell {
 	before, after := statementFigure(s.Base, m.Name, m.Unit), statementFigure(s.Figures, m.Name, m.Unit)
 	switch {
+	case s.Presence == "" && (before.Value == nil) != (after.Value == nil):
+		return words(before.Text + " -> " + after.Text)
 	case after.Value == nil:
 		return before
 	case before.Value != nil && before.Text != after.Text:
