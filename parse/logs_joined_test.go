@@ -94,6 +94,14 @@ func TestFilesGiveTheSameRunsWhetherOrNotTheyAreJoined(t *testing.T) {
 	})
 }
 
+func TestASlowThreadJoinedAfterAnotherRunFindsItsOwn(t *testing.T) {
+	log := thread(0, 9, 10, always(200000)) + thread(0, 0, 30, always(200000)) + thread(1, 9, 10, always(200000))
+	got := wholeRunValues(tree{"r/all": log}.described(t, "r"), "tps")
+	if slices.Sort(got); !slices.Equal(got, []float64{5, 10}) {
+		t.Errorf("the runs have %v tps, want 5 and 10", got)
+	}
+}
+
 func TestEachOfTheJoinedLogsFindsItsSummaryOrCanBePicked(t *testing.T) {
 	files := tree{"r/out": pgbench(1, "simple", 200) + pgbench(1, "simple", 100), "r/all.log": tenSeconds(0, 100) + tenSeconds(60, 50) + tenSeconds(120, 200)}
 	var runs []string

@@ -90,9 +90,12 @@ func (j *joinedTransactions) settleHeld() {
 	const chanceGaps = 20
 	for len(j.held) > 1 {
 		first, next, last := &j.held[0], &j.held[1], &j.held[len(j.held)-1]
-		usualGap := (last.time - first.time) / int64(len(j.held)-1)
+		pause := max(second, chanceGaps*((last.time-first.time)/int64(len(j.held)-1)))
+		if first.number <= 1 && j.shape.Columns == 6 { // without --rate, clients begin together, however slow they are
+			pause = second
+		}
 		goesBack := max(first.time, next.time) < j.open.latest-second/10
-		if !goesBack && !j.isOfEarlierThread(first) && min(first.start(), next.start()) <= j.open.latest+max(second, chanceGaps*usualGap) {
+		if !goesBack && !j.isOfEarlierThread(first) && min(first.start(), next.start()) <= j.open.latest+pause {
 			break
 		}
 		lines := j.held
