@@ -34,6 +34,7 @@ type Result struct {
 	Descriptions   []Description   `json:"descriptions"`
 	IOProfiles     []IOProfile     `json:"io_profiles"`
 	Statements     []Ranking       `json:"statements"`
+	WaitProfiles   []WaitProfile   `json:"wait_profiles"`
 	Latencies      []Latency       `json:"latencies"`
 	ChangePoints   []ChangePoint   `json:"change_points"`
 	Histories      []History       `json:"histories"`

@@ -18,16 +18,3 @@ func (i *Instant) UnmarshalText(text []byte) error {
 	*i = Instant(at.UnixMicro())
 	return err
 }
-
-// Event is something that happened on the server, such as a checkpoint.
-type Event struct {
-	Kind   string `json:"kind"`
-	Labels Labels `json:"labels"`
-	// Run is the ID of the run into which it fell, if that is known.
-	Run string `json:"run,omitempty"`
-	Origin
-	// Time is when it began.
-	Time Instant `json:"time"`
-	// Duration is in milliseconds.
-	Duration *float64 `json:"duration"`
-}

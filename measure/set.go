@@ -12,6 +12,8 @@ type Set struct {
 	Counters      []Counters     `json:"counters"`
 	Plans         []Plan         `json:"plans"`
 	Events        []Event        `json:"events"`
+	Stalls        []Stall        `json:"stalls"`
+	Waits         []Waits        `json:"waits"`
 	Timelines     []Timeline     `json:"timelines"`
 	Runs          []Run          `json:"runs"`
 	Settings      []Settings     `json:"settings"`

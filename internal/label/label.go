@@ -55,6 +55,12 @@ const (
 	Tracer = "tracer"
 )
 
+// Labels of the timelines that samplers and monitors give.
+const (
+	WaitType = "wait_event_type"
+	Device   = "device"
+)
+
 // Identity lists the labels that say what was measured, and so are never what an experiment changed.
 func Identity() []string {
 	return []string{Section, Case, Script, Statement, BackendType, Object, Context, IOType, Tracer, Input}

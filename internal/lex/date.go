@@ -15,6 +15,8 @@ type Moment struct {
 	time.Time
 	// Absolute says that the text gave its offset, so that Time is on the one clock of all inputs.
 	Absolute bool
+	// Zone is the abbreviation that stood in place of an offset, such as CET or CST, if any.
+	Zone string
 }
 
 // DayOrder says how to read a date such as 3/4/2026.
@@ -85,7 +87,9 @@ func parseWithTime(text string, order DayOrder) (Moment, bool) {
 		at.Absolute = true
 	} else if zoned, known := firstFit(name, "Z07", "Z07:00", "Z0700"); known {
 		_, offset := zoned.Zone()
-		at = Moment{at.Add(-time.Duration(offset) * time.Second), true}
+		at = Moment{Time: at.Add(-time.Duration(offset) * time.Second), Absolute: true}
+	} else {
+		at.Zone = name
 	}
 	return at, isDay && isClock
 }
@@ -150,7 +154,7 @@ func ParseEpoch(text string) (Moment, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	for _, perSecond := range [...]float64{1, 1e3, 1e6, 1e9} {
 		if seconds := value / perSecond; err == nil && seconds >= 1e9 && seconds < 1e10 {
-			return Moment{time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC(), true}, true
+			return Moment{Time: time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC(), Absolute: true}, true
 		}
 	}
 	return Moment{}, false

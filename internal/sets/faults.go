@@ -129,6 +129,20 @@ func eventFault(event measure.Event) string {
 	return ""
 }
 
+func stallFault(stall measure.Stall) string {
+	if negative(&stall.Duration, &stall.Speed) {
+		return "has a negative duration or speed"
+	}
+	return ""
+}
+
+func waitsFault(waits measure.Waits) string {
+	if waits.Samples <= 0 || slices.ContainsFunc(slices.Collect(maps.Values(waits.Sessions)), func(n float64) bool { return n < 0 }) {
+		return "has no samples, or a negative number of sessions"
+	}
+	return ""
+}
+
 func timelineFault(t measure.Timeline) string {
 	switch {
 	case len(t.Points) == 0:

@@ -38,6 +38,10 @@ var lists = []list{
 		func(p *measure.Plan) Item { return Item{"plan", &p.Labels, &p.Origin, &p.Run, &p.Excluded, nil} }),
 	listOf("events", func(s *measure.Set) *[]measure.Event { return &s.Events }, eventFault,
 		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil} }),
+	listOf("stalls", func(s *measure.Set) *[]measure.Stall { return &s.Stalls }, stallFault,
+		func(s *measure.Stall) Item { return Item{"", &s.Labels, &s.Origin, &s.Run, nil, nil} }),
+	listOf("waits", func(s *measure.Set) *[]measure.Waits { return &s.Waits }, waitsFault,
+		func(w *measure.Waits) Item { return Item{"waits", &w.Labels, &w.Origin, &w.Run, &w.Excluded, nil} }),
 	listOf("timelines", func(s *measure.Set) *[]measure.Timeline { return &s.Timelines }, timelineFault,
 		func(t *measure.Timeline) Item {
 			return Item{"timeline " + t.Metric, &t.Labels, &t.Origin, &t.Run, nil, nil}

@@ -24,6 +24,8 @@ const (
 	// Progress is what pgbench prints while it runs, without the summary.
 	Progress
 	Settings
+	// Witness watched the server or the machine, and joins the runs of its time.
+	Witness
 	// Preparation is timed, but is no benchmark, as with SET.
 	Preparation
 )
@@ -79,6 +81,7 @@ type Block struct {
 	// Snapshots are in the order in which they were taken.
 	Snapshots []Snapshot
 	Settings  map[string]string
+	Watch     *Watch
 }
 
 // AreTyped reports whether a person wrote all the blocks.

@@ -122,8 +122,8 @@ func (f *File) SetAside(reason string) { f.Skipped, f.Aside = reason, true }
 // Has reports whether any block passes the test.
 func (f *File) Has(test func(*Block) bool) bool { return slices.ContainsFunc(f.Blocks, test) }
 
-// Measures reports whether the file holds more than settings.
-func (f *File) Measures() bool { return f.Skipped == "" && f.Kind() != Settings }
+// Measures reports whether the file holds more than settings and witnesses.
+func (f *File) Measures() bool { return f.Skipped == "" && f.Kind() < Settings }
 
 // IsOneRun reports whether the file holds the results of exactly one invocation.
 func (f *File) IsOneRun() bool {
