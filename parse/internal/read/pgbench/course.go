@@ -6,7 +6,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
-	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
+	"github.com/pgverdict/pgverdict/parse/internal/pace"
 )
 
 // sample is the whole run's figure for a metric, or nil.

@@ -9,7 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
-	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
+	"github.com/pgverdict/pgverdict/parse/internal/pace"
 )
 
 // skipStart replaces a summary's tps and mean latency by those of the time after

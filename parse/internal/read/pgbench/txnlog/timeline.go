@@ -5,7 +5,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench/pace"
+	"github.com/pgverdict/pgverdict/parse/internal/pace"
 )
 
 // offset is a time in milliseconds since the start of the run.
