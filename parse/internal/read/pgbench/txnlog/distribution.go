@@ -88,56 +88,17 @@ func (t tally) describe(name string, percents []float64) measure.Distribution {
 	// Dividing by the count, not by one less, is what pgbench does.
 	d.Stddev = new(math.Sqrt(t.spread/float64(t.count)) / millisecond)
 	if len(t.keys) > 0 {
-		for _, percent := range percents {
-			d.Percentiles[hist.Name(percent)] = t.percentile(percent)
-		}
-		d.Buckets = t.buckets()
+		hist.Counted{Cells: t.cells, Count: t.count, Max: t.max}.Describe(&d, percents)
 	}
 	return d
 }
 
-// percentile interpolates between the two nearest ranks, as percentile_cont does.
-func (t tally) percentile(percent float64) measure.Estimate {
-	position := percent / 100 * float64(t.count-1)
-	rank, share := int64(position), position-math.Floor(position)
-	var lows, highs []float64
-	var seen int64
+func (t tally) cells(yield func(hist.Cell) bool) {
 	for key, count := range t.keys.all() {
-		for seen += count; len(lows) < 2 && min(rank+int64(len(lows)), t.count-1) < seen; {
-			low, high := valuesOf(key)
-			if rank+int64(len(lows)) >= t.count-1 {
-				low = t.max
-			}
-			lows, highs = append(lows, float64(low)), append(highs, float64(min(high, t.max)))
-		}
-		if len(lows) == 2 {
-			break
+		if low, high := valuesOf(key); !yield(hist.Cell{Low: low, High: high, Count: count}) {
+			return
 		}
 	}
-	// The conversion forbids a fused multiply-add, which only some processors have.
-	between := func(pair []float64) float64 { return (pair[0] + float64(share*(pair[1]-pair[0]))) / millisecond }
-	low, high := between(lows), between(highs)
-	return measure.Estimate{Value: new((low + high) / 2), Bounds: measure.Bounds{Low: low, High: &high}}
-}
-
-// buckets has ten round steps to a power of ten, the same for every log.
-func (t tally) buckets() []measure.Bucket {
-	steps := [...]int64{10, 12, 15, 20, 25, 30, 40, 50, 60, 80}
-	var buckets []measure.Bucket
-	low, high, step, scale := int64(0), steps[0], 0, int64(1)
-	for key, count := range t.keys.all() {
-		if _, value := valuesOf(key); value >= high || buckets == nil {
-			for value >= high {
-				if step++; step == len(steps) {
-					step, scale = 0, scale*10
-				}
-				low, high = high, steps[step]*scale
-			}
-			buckets = append(buckets, measure.Bucket{Bounds: bounds(low, high)})
-		}
-		buckets[len(buckets)-1].Count += count
-	}
-	return buckets
 }
 
 func bounds(low, high int64) measure.Bounds {
