@@ -1,0 +1,92 @@
+package serverlog
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog/entry"
+)
+
+// zoneRanges has the earliest and the latest time of a log in each of its zones, which change with the seasons.
+type zoneRanges []struct{ first, last entry.Stamp }
+
+func (z *zoneRanges) add(at entry.Stamp) {
+	const mostZones = 16
+	for i := range *z {
+		if r := &(*z)[i]; r.first.Basis == at.Basis && r.first.Zone == at.Zone {
+			r.first.Micros, r.last.Micros = min(r.first.Micros, at.Micros), max(r.last.Micros, at.Micros)
+			return
+		}
+	}
+	if at.Basis != entry.NoTime && len(*z) < mostZones {
+		*z = append(*z, struct{ first, last entry.Stamp }{at, at})
+	}
+}
+
+// finish sets the log's first and last times, and its zones.
+func (z zoneRanges) finish(log *Log) {
+	log.Block.Watch = &block.Watch{}
+	var ends []entry.Stamp
+	for _, r := range z {
+		first := log.proven(r.first)
+		if ends = append(ends, first, log.proven(r.last)); first.Basis == entry.Local {
+			log.Zones = append(log.Zones, first.Zone)
+		}
+	}
+	isYearless := func(at entry.Stamp) bool { return at.Basis == entry.Yearless }
+	dated := slices.DeleteFunc(slices.Clone(ends), isYearless)
+	if len(dated) > 0 {
+		ends = dated
+	}
+	if len(ends) > 0 {
+		log.first, log.last = slices.MinFunc(ends, byMicros), slices.MaxFunc(ends, byMicros)
+	}
+	if len(dated) > 0 {
+		log.Block.Watch.First, log.Block.Watch.Last = momentOf(log.first), momentOf(log.last)
+	}
+}
+
+func byMicros(a, b entry.Stamp) int { return cmp.Compare(a.Micros, b.Micros) }
+
+// proven makes a time absolute if the log shows the offset of its zone.
+func (l *Log) proven(at entry.Stamp) entry.Stamp {
+	if offset, known := l.offsets[at.Zone]; known && at.Basis == entry.Local {
+		return entry.Stamp{Micros: at.Micros - offset, Basis: entry.Absolute}
+	}
+	return at
+}
+
+func momentOf(at entry.Stamp) lex.Moment {
+	return lex.Moment{Time: time.UnixMicro(at.Micros).UTC(), Absolute: at.Basis == entry.Absolute, Zone: at.Zone}
+}
+
+// placer puts the times of one log on the shared clock. It asks once a minute, since offsets change only on one.
+type placer struct {
+	log   *Log
+	clock block.Clock
+	// asked is the last minute that was asked about, and placed what became of it.
+	asked, placed entry.Stamp
+}
+
+// place returns a time as it is if its offset is not known.
+func (p *placer) place(at entry.Stamp) entry.Stamp {
+	const minute = 60e6
+	if at.Basis != entry.Local {
+		return at
+	}
+	within := at.Micros % minute
+	if at.Micros -= within; at != p.asked {
+		p.asked, p.placed = at, p.log.proven(at)
+		if p.placed.Basis == entry.Local && p.clock != nil {
+			if instant, known := p.clock(momentOf(at)); known {
+				p.placed = entry.Stamp{Micros: int64(instant), Basis: entry.Absolute}
+			}
+		}
+	}
+	placed := p.placed
+	placed.Micros += within
+	return placed
+}
