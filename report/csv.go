@@ -21,31 +21,34 @@ import (
 
 // record is one line of the CSV. Its first column says which of the others apply.
 type record struct {
-	Record     string   `csv:"record"`
-	Metric     cell     `csv:"metric"`
-	Unit       cell     `csv:"unit"`
-	Labels     cell     `csv:"labels"`
-	Base       cell     `csv:"base"`
-	Variant    cell     `csv:"variant"`
-	NBase      *int     `csv:"n_base"`
-	N          *int     `csv:"n"`
-	BaseValue  *float64 `csv:"base_value"`
-	Value      *float64 `csv:"value"`
-	Low        *float64 `csv:"low"`
-	High       *float64 `csv:"high"`
-	ChangePct  *float64 `csv:"change_pct"`
-	CILowPct   *float64 `csv:"ci_low_pct"`
-	CIHighPct  *float64 `csv:"ci_high_pct"`
-	P          *float64 `csv:"p"`
-	PAdjusted  *float64 `csv:"p_adjusted"`
-	Verdict    string   `csv:"verdict"`
-	RunsNeeded *int     `csv:"runs_needed"`
-	Role       string   `csv:"role"`
-	Excluded   cell     `csv:"excluded"`
-	Source     cell     `csv:"source"`
-	Line       *int     `csv:"line"`
-	Code       cell     `csv:"code"`
-	Message    cell     `csv:"message"`
+	Record     string           `csv:"record"`
+	Metric     cell             `csv:"metric"`
+	Unit       cell             `csv:"unit"`
+	Labels     cell             `csv:"labels"`
+	Base       cell             `csv:"base"`
+	Variant    cell             `csv:"variant"`
+	NBase      *int             `csv:"n_base"`
+	N          *int             `csv:"n"`
+	BaseValue  *float64         `csv:"base_value"`
+	Value      *float64         `csv:"value"`
+	Low        *float64         `csv:"low"`
+	High       *float64         `csv:"high"`
+	ChangePct  *float64         `csv:"change_pct"`
+	CILowPct   *float64         `csv:"ci_low_pct"`
+	CIHighPct  *float64         `csv:"ci_high_pct"`
+	P          *float64         `csv:"p"`
+	PAdjusted  *float64         `csv:"p_adjusted"`
+	Verdict    string           `csv:"verdict"`
+	RunsNeeded *int             `csv:"runs_needed"`
+	Role       string           `csv:"role"`
+	Excluded   cell             `csv:"excluded"`
+	Source     cell             `csv:"source"`
+	Line       *int             `csv:"line"`
+	Code       cell             `csv:"code"`
+	Message    cell             `csv:"message"`
+	Run        cell             `csv:"run"`
+	Time       *measure.Instant `csv:"time"`
+	Start      *float64         `csv:"start"`
 }
 
 // cell is a user's text, which a spreadsheet must not take for a formula.
@@ -65,7 +68,7 @@ func writeCSV(w io.Writer, result *compare.Result, options Options) error {
 	if options.Inspect {
 		records = blockRecords(result)
 	} else {
-		records = slices.Concat(verdictRecords(result), statementRecords(result), measurementRecords(result))
+		records = slices.Concat(verdictRecords(result), statementRecords(result), stallRecords(result), waitRecords(result), eventRecords(result), measurementRecords(result))
 	}
 	for _, note := range result.Notes {
 		r := recordOf("note", note.Metric, "", note.Labels, note.Origin)

@@ -65,10 +65,10 @@ func option(section, title string) string {
 		.find(c => c.querySelector("figcaption b").textContent.startsWith(%q)).querySelector(".plot")).getOption()`, section, title)
 }
 
-// draws checks one dimension of a series of a chart, gaps aside.
+// draws checks one dimension of a series of a chart, gaps aside. An interval has a point at either end.
 func (r report) draws(option string, series, dimension int, want []float64) {
 	r.t.Helper()
-	got := browsertest.Eval[[]float64](r.Page, fmt.Sprintf(`%s.series[%d].data.map(d => [d.value].flat()[%d]).filter(v => v != null)`, option, series, dimension))
+	got := browsertest.Eval[[]float64](r.Page, fmt.Sprintf(`%s.series[%d].data.filter((d, i) => !d.interval || i %% 2).map(d => [d.value].flat()[%d]).filter(v => v != null)`, option, series, dimension))
 	if len(want) == 0 || !slices.EqualFunc(got, want, func(x, y float64) bool { return math.Abs(x-y) <= 1e-6*math.Abs(y) }) {
 		r.t.Errorf("%s: series %d has %v, want %v", option, series, got, want)
 	}

@@ -15,13 +15,15 @@ import (
 
 // Spec is all that the page's script needs to draw one chart.
 type Spec struct {
-	// Kind is "intervals", "strips", "lines", "histogram" or "heat".
+	// Kind is "intervals", "strips", "lines", "histogram", "heat", "stack" or "bars".
 	Kind   string          `json:"kind"`
 	Option json.RawMessage `json:"option"`
 	// Series describes the option's leading series, in the same order.
 	Series []Series `json:"series,omitempty"`
 	// Columns places a heat map's columns on its x axis.
 	Columns *Columns `json:"columns,omitempty"`
+	// Stack has all of a stack but its x axis.
+	Stack *Stack `json:"stack,omitempty"`
 	// Omitted counts the values that have no place on their axis: NaN,
 	// infinities, and those not above zero on a log axis.
 	Omitted int `json:"-"`
@@ -33,6 +35,8 @@ type Series struct {
 	Detail string  `json:"detail,omitempty"`
 	Guide  bool    `json:"guide,omitempty"`
 	Events []Event `json:"events,omitempty"`
+	// From is as for a doc.Curve.
+	From *float64 `json:"from,omitempty"`
 }
 
 // Build describes c, in the looks that the document's variants have.
@@ -50,6 +54,10 @@ func Build(c doc.Chart, variants []string) (Spec, error) {
 		b.spec.Kind, plot = "histogram", b.histogram(c.Histogram)
 	case c.Heat != nil:
 		b.spec.Kind, plot = "heat", b.heat(c.Heat)
+	case c.Stack != nil:
+		b.spec.Kind, plot = "stack", b.stack(c.Stack)
+	case c.Bars != nil:
+		b.spec.Kind, plot = "bars", b.bars(c.Bars)
 	default:
 		b.err = errors.New("it has nothing to draw")
 	}

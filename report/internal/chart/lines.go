@@ -26,7 +26,8 @@ func (b *builder) lines(c *doc.Lines) plotter {
 		}
 		plot.AddSeries(curve.Name, points, charts.WithLineStyleOpts(opts.LineStyle{Type: dash(curve.Dash)}))
 		b.describe(curve.Variant, curve.Name, curve.Detail)
-		b.spec.Series[len(b.spec.Series)-1].Guide = curve.Guide
+		described := &b.spec.Series[len(b.spec.Series)-1]
+		described.Guide, described.From = curve.Guide, curve.From
 	}
 	for _, event := range c.Events {
 		b.spec.Series[0].Events = append(b.spec.Series[0].Events, Event(event))

@@ -1,5 +1,7 @@
 package chart
 
+import "github.com/pgverdict/pgverdict/report/internal/doc"
+
 // The page's style sheet defines this many colours and shapes. The counts share
 // no factor, so that forty variants look different from each other.
 const (
@@ -11,6 +13,8 @@ const (
 type Look struct {
 	Colour int `json:"colour"`
 	Shape  int `json:"shape"`
+	// Hue, if it is set, stands in for Colour.
+	Hue doc.Hue `json:"hue,omitempty"`
 }
 
 // Palette hands out looks in the order in which it first sees names.

@@ -77,6 +77,13 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+func clipped(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-3]) + "..."
+	}
+	return text
+}
+
 // dropEmptyColumns removes the columns in which no row says anything.
 func dropEmptyColumns(table *doc.Table) *doc.Table {
 	for i := len(table.Columns) - 1; i > 0; i-- {

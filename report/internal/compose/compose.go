@@ -30,18 +30,22 @@ type composer struct {
 	notes   noteIndex
 	// primary holds the comparisons that count towards the answer.
 	primary []compare.Comparison
+	stacks  stacks
+	// runFolder is the folder that all runs lie in.
+	runFolder string
 }
 
 // Report words a whole result.
 func Report(result *compare.Result, options Options) *doc.Document {
 	c := newComposer(result, options)
+	c.stacks = c.chooseStacks()
 	first, second := c.timelines(), c.io()
 	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
 		first, second = second, first
 	}
-	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
+	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.stalls(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.rounds(), c.details(),
-		c.statements(), first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
+		c.statements(), c.waits(), c.serverLog(), first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
 	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
 	return d
 }
@@ -49,7 +53,8 @@ func Report(result *compare.Result, options Options) *doc.Document {
 func newComposer(result *compare.Result, options Options) *composer {
 	return &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary: group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
+		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
+		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
 	}
 }
 

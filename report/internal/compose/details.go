@@ -15,7 +15,9 @@ import (
 // details lists the comparisons that explain the answer without moving it.
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
-	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return !x.Primary && !x.Control && c.viewOf(x) == nil })
+	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool {
+		return !x.Primary && !x.Control && c.viewOf(x) == nil && !isLogged(x.Metric)
+	})
 	medium := doc.Page
 	// What an author chose to post beside a result belongs in the reply.
 	if len(c.primary) == 0 || c.primary[0].Case[label.Section] != "" {

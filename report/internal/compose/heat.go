@@ -1,17 +1,43 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
+// heatMaps draws one run of each variant and case, which is enough to show the pattern: that with the
+// longest stall, or else the first. It also counts those for which there is no room.
+func (c *composer) heatMaps(separating []string) (maps []doc.Chart, more int) {
+	const maxHeat = 6
+	stalls := c.stallsByRun()
+	worse := func(x, y measure.Timeline) int {
+		return cmp.Compare(longestOf(stalls[x.Run]), longestOf(stalls[y.Run]))
+	}
+	cases := group.By(group.Filter(c.Timelines, func(t measure.Timeline) bool { return len(t.Bands) > 0 && len(t.Points) > 1 }),
+		func(t measure.Timeline) string { return label.Key(t.Labels) })
+	if len(cases) > maxHeat {
+		slices.SortStableFunc(cases, func(x, y []measure.Timeline) int { return worse(slices.MaxFunc(y, worse), slices.MaxFunc(x, worse)) })
+	}
+	for _, runs := range cases[:min(len(cases), maxHeat)] {
+		shown := slices.MaxFunc(runs, worse)
+		chart := heatChart(shown, label.Only(shown.Labels, append(separating, label.Variant)...))
+		if len(runs) > 1 {
+			chart.Title += fmt.Sprintf(" (run %d of %d)", 1+slices.IndexFunc(runs, func(t measure.Timeline) bool { return t.Run == shown.Run }), len(runs))
+		}
+		maps = append(maps, chart)
+	}
+	return maps, len(cases) - len(maps)
+}
+
+func heatChart(t measure.Timeline, labels measure.Labels) doc.Chart {
 	const maxColumns = 120
 	length := t.Points[len(t.Points)-1].End
 	x := timeAxis(length)
@@ -34,10 +60,6 @@ func heatChart(t measure.Timeline, labels measure.Labels, runs int) doc.Chart {
 		}
 		heat.Counts = append(heat.Counts, group.Map(column, func(events float64) int64 { return int64(max(math.Round(events), math.Ceil(min(events, 1)))) }))
 	}
-	title := named(labels, t.Metric+" heat map")
-	if runs > 1 {
-		title += fmt.Sprintf(" (run 1 of %d)", runs)
-	}
-	return doc.Chart{Title: title, Heat: heat, Alt: fmt.Sprintf("The latencies of %s over %s, in buckets from %s to %s.",
+	return doc.Chart{Title: named(labels, t.Metric+" heat map"), Heat: heat, Alt: fmt.Sprintf("The latencies of %s over %s, in buckets from %s to %s.",
 		t.Source, unit.Duration(length), heat.Rows[0], heat.Rows[len(heat.Rows)-1])}
 }

@@ -28,10 +28,13 @@ const (
 	briefBars = 10
 )
 
+const pooledRemark = "Each percentile is the median of the runs' own. The other figures are those of all runs together."
+
 // histograms shows each case's distributions, the variants overlaid, those that took the most time first.
 func (c *composer) histograms() doc.Section {
 	section := doc.Section{ID: "latency", Title: "Latency"}
-	cases := group.By(c.Latencies, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
+	own := group.Filter(c.Latencies, func(l compare.Latency) bool { return !isLogged(l.Pooled.Metric) })
+	cases := group.By(own, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
 	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
 		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)))
 	})
@@ -94,7 +97,7 @@ func latencyBlocks(same []compare.Latency, medium doc.Medium, compared bool) []d
 	}
 	blocks = append(blocks, doc.Block{Only: whole, Table: latencyTable(same)})
 	if slices.ContainsFunc(same, func(l compare.Latency) bool { return isLog(l) && l.Runs > 1 && len(l.Pooled.Percentiles) > 0 }) {
-		blocks = append(blocks, doc.Block{Only: whole, Paragraph: "Each percentile is the median of the runs' own. The other figures are those of all runs together."})
+		blocks = append(blocks, doc.Block{Only: whole, Paragraph: pooledRemark})
 	}
 	switch binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); {
 	case len(binned) == 0:

@@ -58,7 +58,7 @@ func (c *composer) grouping() []string {
 	for _, files := range group.By(used, func(f measure.File) string { return f.Labels[label.Variant] }) {
 		text := files[0].Source
 		if len(files) > 1 {
-			text = fmt.Sprintf("%d files in %s/", len(files), commonFolder(files))
+			text = fmt.Sprintf("%d files in %s/", len(files), commonFolder(group.Map(files, func(f measure.File) string { return f.Source })))
 			if cases := len(group.By(files, func(f measure.File) string { return label.Key(f.Labels) })); cases > 1 {
 				text += fmt.Sprintf(", taken for %d cases by their names", cases)
 			} else if runs := runsIn(files); runs > 1 {
@@ -105,10 +105,13 @@ func runsIn(files []measure.File) int {
 	return len(slices.Compact(ids))
 }
 
-func commonFolder(files []measure.File) string {
-	folder := path.Dir(files[0].Source)
+func commonFolder(files []string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	folder := path.Dir(files[0])
 	for _, file := range files {
-		for folder != "." && folder != "/" && !strings.HasPrefix(file.Source, folder+"/") {
+		for folder != "." && folder != "/" && !strings.HasPrefix(file, folder+"/") {
 			folder = path.Dir(folder)
 		}
 	}

@@ -61,7 +61,9 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 // runs shows every run as a point, and lists those that were left out.
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
-	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool { return c.Series[d.Series].Role == measure.Primary })
+	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
+		return c.Series[d.Series].Role == measure.Primary && !isLogged(c.Series[d.Series].Metric)
+	})
 	cases := group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
 	var charts, read []doc.Chart
 	trimmed := c.trimmedRuns()

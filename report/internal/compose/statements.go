@@ -221,10 +221,7 @@ func statementText(labels map[string]string, most int) string {
 	if labels[metric.TopLevel] != "" {
 		text = "(nested) " + text
 	}
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-3]) + "..."
-	}
-	return text
+	return clipped(text, most)
 }
 
 func statementFigure(figures map[string]float64, name, base string) doc.Cell {

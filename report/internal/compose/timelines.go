@@ -19,52 +19,68 @@ import (
 const (
 	pagePoints = 16_000
 	maxCurves  = 40
-	maxHeat    = 6
 )
 
 // peakLatency is the timeline that every log has, and only a log.
 const peakLatency = "latency_max"
 
-// timelines charts each metric over the course of the runs, the variants overlaid.
+// timelines has the stacks of the runs without stalls, and charts each metric over the course of the runs, the variants overlaid.
 func (c *composer) timelines() doc.Section {
 	section := doc.Section{ID: "timelines", Title: "Over time"}
-	long := group.Filter(c.Timelines, func(t measure.Timeline) bool { return len(t.Points) > 1 })
+	if c.options.Brief {
+		return section
+	}
+	long := group.Filter(c.Timelines, func(t measure.Timeline) bool { return len(t.Points) > 1 && !isWatched(t) })
 	var separating []string
 	for _, same := range group.By(long, func(t measure.Timeline) [2]string { return [2]string{t.Metric, t.Labels[label.Variant]} }) {
 		separating = append(separating, label.Varying(group.Map(same, func(t measure.Timeline) measure.Labels { return t.Labels }))...)
 	}
 	separating = append(separating, label.BackendType, label.Object, label.Context, label.IOType)
-	lines := chartsOf(group.Filter(long, isCharted), separating)
+	lines := slices.DeleteFunc(chartsOf(slices.DeleteFunc(c.curves(), isWatched), separating), c.isInOneStack)
 	slices.SortStableFunc(lines, func(x, y []measure.Timeline) int { return cmp.Compare(prominence(y[0]), prominence(x[0])) })
 	curves := 0
 	for _, same := range lines[:min(len(lines), maxCharts)] {
 		curves += min(len(same), maxCurves)
 	}
+	stalls := c.stallsByRun()
 	charts := group.Map(lines, func(same []measure.Timeline) doc.Chart {
-		chart := timeChart(same, label.Only(same[0].Labels, separating...), min(1200, pagePoints/max(1, curves)))
+		chart := timeChart(same, label.Only(same[0].Labels, separating...), stalls, min(1200, pagePoints/max(1, curves)))
 		if same[0].Metric == "read_time" && slices.ContainsFunc(c.IOProfiles, func(p compare.IOProfile) bool { return p.ReadsWait }) {
 			chart.Title += " (waiting)"
 		}
 		return chart
 	})
-	// One run a variant and case is enough to show the pattern.
-	heat := group.By(group.Filter(long, func(t measure.Timeline) bool { return len(t.Bands) > 0 }), func(t measure.Timeline) string { return label.Key(t.Labels) })
-	maps := group.Map(heat[:min(len(heat), maxHeat)], func(same []measure.Timeline) doc.Chart {
-		return heatChart(same[0], label.Only(same[0].Labels, append(separating, label.Variant)...), len(same))
-	})
+	maps, moreMaps := c.heatMaps(separating)
 	// Heat maps follow the runs' own course, and go before the counters.
 	own := len(group.Filter(lines, func(same []measure.Timeline) bool { return math.IsInf(prominence(same[0]), 1) }))
 	charts = slices.Insert(charts, min(own, maxCharts-len(maps)), maps...)
-	if len(maps) == 1 && own <= 2 { // one above the other, a stall is in the same place in each
+	if len(maps) == 1 && own <= 2 { // one above the other, a slow stretch is in the same place in each
 		for i := range own + 1 {
 			charts[i].Wide = true
 		}
 	}
 	section.Blocks = charted(charts)
-	if len(heat) > maxHeat {
-		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(len(heat)-maxHeat, "more heat map") + "."})
+	if calm := c.stackCharts(c.stacks.calm, len(c.stacks.stalled)); len(calm) > 0 {
+		section.Blocks = slices.Concat(charted(charts[:own]), charted(calm), charted(charts[own:]))
+	}
+	if moreMaps > 0 {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(moreMaps, "more heat map") + "."})
+	}
+	if c.stacks.moreCalm > 0 {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
+			Paragraph: "Not drawn on one clock: " + unit.Plural(c.stacks.moreCalm, "more run") + " without a stall. Report a run by itself to see it."})
 	}
 	return section
+}
+
+// isInOneStack reports whether a stack shows all of some timelines already.
+func (c *composer) isInOneStack(timelines []measure.Timeline) bool {
+	return slices.ContainsFunc(c.stacks.all(), func(one course) bool {
+		stacked := one.stacked()
+		return !slices.ContainsFunc(timelines, func(t measure.Timeline) bool {
+			return !slices.ContainsFunc(stacked, func(s measure.Timeline) bool { return &s.Points[0] == &t.Points[0] })
+		})
+	})
 }
 
 // prominence puts a run's own course first, then I/O times by their size, then the other counters.
@@ -82,23 +98,34 @@ func prominence(t measure.Timeline) float64 {
 	return 0
 }
 
-// chartsOf gives each metric and case a chart, but puts the latencies of logs
-// together while they are few. Where a run has both a log and progress lines, the log is drawn.
-func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Timeline {
+// logsOf returns the source of each run's log of transactions.
+func logsOf(timelines []measure.Timeline) map[string]string {
 	logs := map[string]string{}
 	for _, t := range timelines {
 		if t.Metric == peakLatency {
 			logs[t.Run] = t.Source
 		}
 	}
+	return logs
+}
+
+// curves returns the timelines that are drawn as curves. Where a run has both a log and progress lines, the log is drawn.
+func (c *composer) curves() []measure.Timeline {
+	timelines := group.Filter(c.Timelines, func(t measure.Timeline) bool { return len(t.Points) > 1 && isCharted(t) })
+	logs := logsOf(timelines)
 	logged := func(t measure.Timeline) bool { return logs[t.Run] == t.Source }
 	restated := map[[2]string]bool{}
 	for _, t := range group.Filter(timelines, logged) {
 		restated[[2]string{t.Run, t.Metric}], restated[[2]string{t.Run, metric.LatencyAvg.Name}] = true, true
 	}
-	timelines = group.Filter(timelines, func(t measure.Timeline) bool { return logged(t) || !restated[[2]string{t.Run, t.Metric}] })
+	return group.Filter(timelines, func(t measure.Timeline) bool { return logged(t) || !restated[[2]string{t.Run, t.Metric}] })
+}
+
+// chartsOf gives each metric and case a chart, but puts the latencies of logs together while they are few.
+func chartsOf(timelines []measure.Timeline, separating []string) [][]measure.Timeline {
+	logs := logsOf(timelines)
 	return group.By(timelines, func(t measure.Timeline) [2]string {
-		if logged(t) && t.Unit == unit.Milliseconds && len(logs) <= 2 {
+		if logs[t.Run] == t.Source && t.Unit == unit.Milliseconds && len(logs) <= 2 {
 			t.Metric = metric.TransactionLatency.Name
 		}
 		return [2]string{t.Metric, label.Key(label.Only(t.Labels, separating...))}
@@ -126,13 +153,10 @@ func untilEnd(length float64) doc.Axis {
 	return doc.Axis{Title: "time (" + x.Name + ")", FromZero: true, End: length / x.Factor}
 }
 
-func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.Chart {
-	var length, peak float64
+func timeChart(same []measure.Timeline, labels measure.Labels, stalls map[string][]measure.Stall, points int) doc.Chart {
+	length, peak := 0.0, peakOf(same...)
 	for _, t := range same {
 		length = max(length, t.Points[len(t.Points)-1].End)
-		for _, point := range t.Points {
-			peak = max(peak, *cmp.Or(point.Value, new(0.0)))
-		}
 	}
 	name, x, y := same[0].Metric, timeAxis(length), unit.ScaleFor(same[0].Unit, peak)
 	each := len(group.By(same, func(t measure.Timeline) string { return t.Metric }))
@@ -148,10 +172,21 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 	total, drawn := 0, 0
 	for _, variant := range variants {
 		runs := group.By(variant, func(t measure.Timeline) string { return t.Run })
+		// If not all fit, those with stalls are drawn.
+		slices.SortStableFunc(runs, func(x, y []measure.Timeline) int {
+			return cmp.Compare(longestOf(stalls[y[0].Run]), longestOf(stalls[x[0].Run]))
+		})
 		shown := runs[:min(len(runs), max(1, maxCurves/each/len(variants)))]
 		total, drawn = total+len(runs), drawn+len(shown)
 		for _, t := range slices.Concat(shown...) {
-			lines.Curves = append(lines.Curves, timeCurve(t, x, y, points, spread))
+			curve := stepped(t, stalls[t.Run], points, x, y)
+			curve.Variant, curve.Detail = t.Labels[label.Variant], t.Source
+			curve.Name = cmp.Or(curve.Variant, t.Metric)
+			if spread {
+				figure := latencyCurve(t)
+				curve.Name, curve.Dash = joined(" ", curve.Variant, figure.Name), figure.Dash
+			}
+			lines.Curves = append(lines.Curves, curve)
 		}
 	}
 	chart := doc.Chart{Title: named(labels, name), Lines: lines, Alt: fmt.Sprintf("%s of %s over %s, at most %s.",
@@ -160,50 +195,4 @@ func timeChart(same []measure.Timeline, labels measure.Labels, points int) doc.C
 		chart.Title += fmt.Sprintf(" (%d of %d runs)", drawn, total)
 	}
 	return chart
-}
-
-// timeCurve tells the percentiles of a spread apart by their names and dashes.
-func timeCurve(t measure.Timeline, x, y unit.Scale, points int, spread bool) doc.Curve {
-	variant := t.Labels[label.Variant]
-	curve := doc.Curve{Name: cmp.Or(variant, t.Metric), Variant: variant, Detail: t.Source}
-	if spread {
-		_, figure := metric.SplitFigure(t.Metric)
-		curve.Name, curve.Dash = joined(" ", variant, figure), map[string]int{"p99": 1, "max": 2}[figure]
-	}
-	for _, point := range keepExtremes(t.Points, points) {
-		xy := doc.XY{X: point.End / x.Factor}
-		if point.Value != nil {
-			xy.Y = new(*point.Value / y.Factor)
-		}
-		curve.Points = append(curve.Points, xy)
-	}
-	return curve
-}
-
-// keepExtremes thins points to about limit, keeping the lowest and the highest
-// of each stretch, so that no spike or stall is hidden.
-func keepExtremes(points []measure.Point, limit int) []measure.Point {
-	if len(points) <= limit {
-		return points
-	}
-	var kept []measure.Point
-	for stretch := range slices.Chunk(points, 2*len(points)/max(2, limit)+1) {
-		low, high := 0, 0
-		for i, point := range stretch {
-			if point.Value == nil {
-				continue
-			}
-			if stretch[low].Value == nil || *point.Value < *stretch[low].Value {
-				low = i
-			}
-			if stretch[high].Value == nil || *point.Value > *stretch[high].Value {
-				high = i
-			}
-		}
-		kept = append(kept, stretch[min(low, high)])
-		if low != high {
-			kept = append(kept, stretch[max(low, high)])
-		}
-	}
-	return kept
 }

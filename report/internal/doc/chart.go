@@ -3,6 +3,8 @@ package doc
 // Chart is a picture of some figures. Exactly one of its pointers is set.
 // Values are already in the unit that the axis title names.
 type Chart struct {
+	// ID is set if links lead to it: a fixed ASCII word, unique in the document.
+	ID    string
 	Title string
 	// Alt says in a sentence what the chart shows, for those who cannot see it.
 	Alt string
@@ -14,6 +16,8 @@ type Chart struct {
 	Lines     *Lines
 	Histogram *Histogram
 	Heat      *Heat
+	Stack     *Stack
+	Bars      *Bars
 }
 
 // Axis describes one axis of a chart.
@@ -94,12 +98,16 @@ type Curve struct {
 	Name string
 	// Variant picks the colour; without one, the name does.
 	Variant string
+	// Hue outweighs both in a stack.
+	Hue Hue
 	// Dash tells apart the curves of one colour: 0 is solid, 1 dashed, 2 dotted.
 	Dash int
 	// Guide marks a line of steps that was fitted, not measured.
 	Guide bool
 	// Detail leads the tooltip.
 	Detail string
+	// From, if it is set, makes the points intervals: each Y holds from the X before it, and the first from here.
+	From   *float64
 	Points []XY
 }
 

@@ -58,9 +58,10 @@ type Block struct {
 	Table *Table
 	Notes []Note
 	// Charts stand side by side where there is room.
-	Charts []Chart
-	Grid   *Grid
-	Trees  *Trees
+	Charts   []Chart
+	Grid     *Grid
+	Trees    *Trees
+	Findings *Findings
 }
 
 // Medium is a kind of format.
@@ -122,6 +123,8 @@ type Cell struct {
 	Variant string
 	// Source is the file and line behind the figure.
 	Source string
+	// Link is the ID of the finding to which a page links the text.
+	Link string
 }
 
 // NoteLink points from a row to a note.

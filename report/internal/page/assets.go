@@ -46,7 +46,8 @@ func loadAssets(withCharts, withGrids, withTrees bool) (assets, error) {
 		}
 	}
 	if withCharts {
-		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "chart-rows.js", "chart-plots.js", "chart-controls.js", "charts.js"))
+		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "chart-rows.js", "chart-plots.js",
+			"chart-stack.js", "chart-cursor.js", "chart-controls.js", "charts.js"))
 	}
 	if withGrids {
 		a.Style += template.CSS(r.read("grid.css"))

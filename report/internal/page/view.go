@@ -47,9 +47,9 @@ type treesView struct {
 }
 
 type chartView struct {
-	Title, Alt string
-	Wide       bool
-	Spec       chart.Spec
+	ID, Title, Alt string
+	Wide           bool
+	Spec           chart.Spec
 }
 
 func newView(d *doc.Document) (*view, error) {
@@ -108,7 +108,7 @@ func (v *view) block(b doc.Block) (blockView, error) {
 		if err != nil {
 			return block, err
 		}
-		block.Charts = append(block.Charts, chartView{c.Title, c.Alt, c.Wide, spec})
+		block.Charts = append(block.Charts, chartView{c.ID, c.Title, c.Alt, c.Wide, spec})
 		v.hasCharts = true
 	}
 	return block, nil

@@ -42,6 +42,13 @@ function zoomByKey(key, { start, end }) {
   return { start: from, end: from + size };
 }
 
+// Shows a stretch of the axis with twice its length on either side, to set it against.
+function zoomToStretch(chart, from, to) {
+  const share = (x) => Math.max(0, Math.min(100, (100 * x) / chart.spec.option.xAxis[0].max));
+  draw(chart, readTheme());
+  chart.instance.dispatchAction({ type: "dataZoom", start: share(from - 2 * (to - from)), end: share(to + 2 * (to - from)) });
+}
+
 // Returns a function to call whenever the zoom has changed.
 function offerZoom(chart) {
   const zoomTo = (range) => chart.instance?.dispatchAction({ type: "dataZoom", ...range });

@@ -12,6 +12,8 @@ function nearView(element) {
   return bottom >= -nearby - 1 && top <= innerHeight + nearby + 1;
 }
 
+const colourName = (look) => (look.hue ? `hue-${look.hue}` : `colour-${look.colour}`);
+
 function readTheme() {
   const style = getComputedStyle(document.body);
   const get = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -22,7 +24,7 @@ function readTheme() {
     paper: get("paper"), rule: get("rule"), edge: get("edge"), ink: get("ink"), muted: get("muted"),
     heat: get("heat").split(/\s+/),
     tone: (tone) => get(tone || "muted"),
-    colour: (look) => get(`colour-${look.colour}`),
+    colour: (look) => get(colourName(look)),
     widest: (texts) => texts.reduce((most, text) => Math.max(most, Math.ceil(ruler.measureText(text).width)), 0),
   };
 }
@@ -56,9 +58,11 @@ function tip(heading, ...lines) {
   };
   const line = (content) => {
     if (typeof content === "string") return node("div", "", content);
-    const { look, name, value } = content;
-    const marker = look ? `marker colour-${look.colour} shape-${look.shape}` : "";
-    return node("div", "tip-row", node("span", marker, name), node("b", "", value));
+    const { look, name, value, head } = content;
+    if (head) return node("div", "tip-head", head);
+    const label = node("span", look ? `marker shape-${look.shape}` : "", name);
+    if (look) label.style.setProperty("--colour", `var(--${colourName(look)})`);
+    return node("div", "tip-row", label, node("b", "", value));
   };
   return node("div", "tip", node("b", "", heading), ...lines.filter(Boolean).map(line));
 }

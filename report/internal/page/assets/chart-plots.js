@@ -11,6 +11,16 @@ function thinMarkers(points, curve) {
   });
 }
 
+// Draws each point level across its interval. The ends lie a hair inside it, so
+// that the point nearest to the mouse is always one of the interval under it.
+function asIntervals(points, from) {
+  const hair = points.at(-1).value[0] * 1e-9;
+  return points.flatMap(({ value: [to, y], symbol }, i) => {
+    const interval = [points[i - 1]?.value[0] ?? from, to];
+    return [{ value: [interval[0] + hair, y], interval, symbol: "none" }, { value: [to - hair, y], interval, symbol }];
+  });
+}
+
 function linesTip({ option, looks }, points) {
   const shown = points.filter((point) => point.value[1] !== null);
   if (!shown.length) return "";
@@ -19,7 +29,9 @@ function linesTip({ option, looks }, points) {
     name: looks[seriesIndex].detail || option.series[seriesIndex].name || "",
     value: rounded(value[1]),
   }));
-  const heading = [option.xAxis[0].name, option.xAxis[0].data?.[shown[0].value[0]] ?? exact(shown[0].value[0])].filter(Boolean).join(": ");
+  const [{ data, value: [x] }] = shown;
+  const place = data.interval?.map((end) => rounded(end)).join(" to ") ?? option.xAxis[0].data?.[x] ?? exact(x);
+  const heading = [option.xAxis[0].name, place].filter(Boolean).join(": ");
   return tip(heading, ...rows, shown.length > tipRows && `and ${shown.length - tipRows} more`);
 }
 
@@ -48,6 +60,7 @@ const lines = {
       Object.assign(series, { symbol: symbols[looks[i].shape], symbolSize: crowded ? 5 : 7, itemStyle: { color: theme.colour(looks[i]) } });
       Object.assign(series.lineStyle, { width: crowded ? 1.25 : 2, opacity: crowded ? 0.75 : 1 });
       thinMarkers(series.data, i);
+      if ("from" in looks[i]) series.data = asIntervals(series.data, looks[i].from);
       styleHistory(view, series, looks[i]);
     });
     option.xAxis[0].splitLine.show = false;

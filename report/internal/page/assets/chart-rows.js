@@ -1,4 +1,4 @@
-// The charts with a labelled row for each item: intervals and strips.
+// The charts with a labelled row for each item: intervals, strips and bars.
 
 // On a narrow chart a label stands above its row, which leaves the width to the data.
 const stacksLabels = ({ width, option, theme }) =>
@@ -115,5 +115,22 @@ const strips = {
     };
     option.tooltip.formatter = ({ data }) =>
       tip(labels.data[data.value[1]], data.name || { name: option.xAxis[0].name ?? "", value: rounded(data.value[0]) });
+  },
+};
+
+const bars = {
+  height: (view) => rowsHeight(view, 34) + measureLegend(view).height,
+  style(view) {
+    const { option, theme, looks, width } = view;
+    const labels = option.yAxis[0];
+    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - 60 : width * 0.33, 14);
+    option.series.forEach((series, i) => Object.assign(series, { stack: "whole", barWidth: 22, itemStyle: { color: theme.colour(looks[i]) } }));
+    addLegend(view, 10, () => "rect");
+    const part = (row) => (series, i) => ({ look: looks[i], name: series.name ?? "", value: rounded(series.data[row].value ?? 0) });
+    Object.assign(option.tooltip, {
+      trigger: "axis",
+      axisPointer: { type: "shadow", shadowStyle: { color: theme.edge, opacity: 0.12 } },
+      formatter: ([{ dataIndex }]) => tip(labels.data[dataIndex], { head: option.xAxis[0].name }, ...option.series.map(part(dataIndex))),
+    });
   },
 };

@@ -1,13 +1,13 @@
 // Draws each chart when it comes into view, and again when its width or the colours change.
 
-const kinds = { intervals, strips, lines, histogram, heat };
+const kinds = { intervals, strips, lines, histogram, heat, stack, bars };
 
 // Go writes an empty list as null.
 function parseSpec(source) {
-  const { kind, option, columns, series: looks = [] } = JSON.parse(source);
+  const { option, series: looks = [], ...rest } = JSON.parse(source);
   option.series ??= [];
   for (const axis of [...option.xAxis, ...option.yAxis]) if (axis.type === "category") axis.data ??= [];
-  return { kind, option, columns, looks };
+  return { option, looks, ...rest };
 }
 
 function prepare(figure) {
@@ -31,12 +31,13 @@ function start(chart) {
   chart.instance = echarts.init(chart.plot, null, { renderer: "svg" });
   chart.instance.on("datazoom", (event) => chart.onZoom(event.batch?.[0] ?? event));
   chart.instance.on("legendselectchanged", ({ selected }) => (chart.selected = selected));
+  chart.kind.start?.(chart);
 }
 
 // Charts beside a heat map leave as much room as its labels take, so that their time axes line up.
 function alignWithHeat(chart, { option, theme, width }) {
   const maps = [...charts.values()].filter(({ kind, figure }) => kind === heat && figure.parentNode === chart.figure.parentNode);
-  if (!maps.length || width < 440) return;
+  if (!maps.length || width < 440 || chart.kind === stack) return;
   option.grid.left = Math.min(theme.widest(maps.flatMap(({ spec }) => spec.option.yAxis[0].data)), width * 0.3) + 44;
   option.grid.right = 16;
 }
@@ -73,7 +74,7 @@ function refresh() {
   const theme = readTheme();
   const widths = [...charts.keys()].map((plot) => plot.clientWidth);
   [...charts.values()].forEach((chart, i) => {
-    chart.plot.style.height = `${chart.kind.height({ option: chart.spec.option, theme, width: widths[i] })}px`;
+    chart.plot.style.height = `${chart.kind.height({ ...chart.spec, theme, width: widths[i] })}px`;
   });
   for (const chart of charts.values()) if (nearView(chart.plot)) draw(chart, theme);
 }
@@ -86,6 +87,9 @@ const viewport = new IntersectionObserver((entries) => {
 // A screenshot may be taken before the observer first reports, so this does not wait for it.
 refresh();
 for (const plot of charts.keys()) viewport.observe(plot);
+for (const link of document.querySelectorAll("a[data-from]")) {
+  link.addEventListener("click", () => zoomToStretch(charts.get(document.querySelector(`${link.hash} .plot`)), +link.dataset.from, +link.dataset.to));
+}
 addEventListener("resize", refresh);
 addEventListener("afterprint", refresh);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);

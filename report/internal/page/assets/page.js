@@ -1,4 +1,4 @@
-// Copying the summary, and opening what is folded for printing.
+// Copying the summary, and opening what is folded for a link or for printing.
 
 async function copy(text) {
   try {
@@ -40,5 +40,11 @@ function unfoldForPrinting() {
   });
 }
 
+// Not every browser opens a fold for a link that leads into it.
+function unfoldTarget(link) {
+  link.addEventListener("click", () => document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", ""));
+}
+
+document.querySelectorAll('td a[href^="#"]').forEach(unfoldTarget);
 document.querySelectorAll("#copy-summary").forEach(offerSummary);
 unfoldForPrinting();

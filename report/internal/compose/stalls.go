@@ -1,0 +1,150 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/incident"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// The most stalls that a brief lists, and whose evidence a page shows without a fold.
+const (
+	briefStalls = 5
+	openStalls  = 3
+)
+
+// stalls lists every stall with its evidence, and draws the runs that have the worst.
+func (c *composer) stalls() doc.Section {
+	section := doc.Section{ID: "stalls", Title: "Stalls"}
+	if len(c.Stalls) > 1 { // the answer tells of the only one
+		section.Blocks = c.stallTable(longestStalls(c.Stalls, briefStalls), doc.Brief)
+	}
+	if len(c.Stalls) == 0 || c.options.Brief {
+		return section
+	}
+	listed := longestStalls(c.Stalls, pageRows)
+	findings := &doc.Findings{}
+	if len(listed) > openStalls {
+		findings.Summary = "The evidence for each"
+	}
+	for i, stall := range listed {
+		findings.Items = append(findings.Items, c.finding(stall, i))
+	}
+	section.Blocks = slices.Concat(section.Blocks, c.stallTable(listed, doc.Page), []doc.Block{{Only: doc.Page, Findings: findings}}, charted(c.stackCharts(c.stacks.stalled, 0)))
+	if c.stacks.moreStalled > 0 {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
+			Paragraph: "Not drawn: " + unit.Plural(c.stacks.moreStalled, "more run") + " with shorter stalls. Report a run by itself to see it."})
+	}
+	return section
+}
+
+func (c *composer) stallsByRun() map[string][]measure.Stall {
+	byRun := map[string][]measure.Stall{}
+	for _, stall := range c.Stalls {
+		byRun[stall.Run] = append(byRun[stall.Run], stall)
+	}
+	return byRun
+}
+
+// longestStalls keeps so many at most, in their order.
+func longestStalls(all []measure.Stall, most int) []measure.Stall {
+	if len(all) <= most {
+		return all
+	}
+	order := make([]int, len(all))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(all[y].Duration, all[x].Duration) })
+	slices.Sort(order[:most])
+	return group.Map(order[:most], func(i int) measure.Stall { return all[i] })
+}
+
+func stallID(index int) string { return fmt.Sprintf("stall-%d", index+1) }
+
+func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.Block {
+	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "offset", "length"), pageOnly(numeric("throughput")), []doc.Column{{Title: "cause"}})}
+	clock := clockFor(group.Map(listed, func(s measure.Stall) measure.Instant { return *cmp.Or(s.Time, new(measure.Instant)) }))
+	for i, stall := range listed {
+		name, at := words(c.runName(stall.Run, stall.Labels)), words(unknown)
+		if medium == doc.Page {
+			name = doc.Cell{Text: joined(": ", fmt.Sprint("Stall ", i+1), name.Text), Link: stallID(i)}
+		}
+		if stall.Time != nil {
+			at = number(clock(*stall.Time), float64(*stall.Time))
+		}
+		length := quantity(&stall.Duration, unit.Milliseconds)
+		length.Source = phrase.Place(stall.Origin)
+		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
+			name, at, number(offsetOf(stall), stall.Start), length, number(speedOf(stall), stall.Speed), words(cmp.Or(causeOf(stall), "not known")),
+		}})
+	}
+	if medium == doc.Page && len(listed) > briefRows {
+		table.Caption, table.Folded = fmt.Sprintf("%s, of up to %s", unit.Plural(len(listed), "stall"), unit.Duration(longestOf(listed))), true
+	}
+	blocks := []doc.Block{{Only: medium, Table: dropEmptyColumns(table)}}
+	if left := len(c.Stalls) - len(listed); left > 0 {
+		blocks = append(blocks, doc.Block{Only: medium, Paragraph: fmt.Sprintf("These are the longest of %s. JSON and CSV have all.", unit.Plural(len(c.Stalls), "stall"))})
+	}
+	return blocks
+}
+
+// clockFor returns a function that writes a time in UTC, with its date if the known times lie on several days.
+func clockFor(times []measure.Instant) func(measure.Instant) string {
+	const microsecondsADay = 86400e6
+	layout := "15:04:05.0"
+	known := group.Filter(times, func(t measure.Instant) bool { return t != 0 })
+	if len(known) > 0 && slices.Min(known)/microsecondsADay != slices.Max(known)/microsecondsADay {
+		layout = "2006-01-02 " + layout
+	}
+	return func(t measure.Instant) string { return time.UnixMicro(int64(t)).UTC().Format(layout) }
+}
+
+func offsetOf(stall measure.Stall) string { return unit.Fixed(stall.Start/1000, 1) + " s" }
+
+func speedOf(stall measure.Stall) string {
+	if stall.Speed == 0 {
+		return "none"
+	}
+	return unit.Share(stall.Speed) + " of usual"
+}
+
+// causeOf writes "lock (Lock:relation, pid 13238)", or nothing if the cause is not known.
+func causeOf(stall measure.Stall) string {
+	if stall.Cause == nil {
+		return ""
+	}
+	cause := cmp.Or(map[string]string{incident.WAL: "WAL", incident.IO: "I/O", incident.CPU: "CPU"}[*stall.Cause], *stall.Cause)
+	detail := *cmp.Or(stall.WaitEvent, new(""))
+	if stall.Blocker != nil {
+		detail = joined(", ", detail, fmt.Sprint("pid ", *stall.Blocker))
+	}
+	if detail == "" {
+		return cause
+	}
+	return cause + " (" + detail + ")"
+}
+
+func (c *composer) finding(stall measure.Stall, index int) doc.Finding {
+	run := cmp.Or(c.runName(stall.Run, label.Only(stall.Labels, label.Variant)), "the run")
+	finding := doc.Finding{ID: stallID(index), Title: fmt.Sprintf("Stall %d: %s, %s into %s", index+1, unit.Duration(stall.Duration), offsetOf(stall), run)}
+	if at := slices.IndexFunc(c.stacks.stalled, func(c course) bool { return c.run.ID == stall.Run }); at >= 0 {
+		x := timeAxis(c.stacks.stalled[at].length())
+		finding.Zoom = &doc.Zoom{Chart: stackID(at), From: stall.Start / x.Factor, To: (stall.Start + stall.Duration) / x.Factor}
+	}
+	for _, e := range stall.Evidence {
+		finding.Evidence = append(finding.Evidence, doc.Evidence{
+			Bearing: strings.ReplaceAll(e.Bearing, "-", " "), Strong: e.Bearing == incident.Cause, Text: e.Text, Source: phrase.Place(e.Origin),
+		})
+	}
+	return finding
+}

@@ -1,0 +1,136 @@
+package report_test
+
+import (
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/incident"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// wantInText checks that the text report has some phrases in their order, whatever the spaces, and that it fits a mail.
+func wantInText(t *testing.T, r *recording, phrases ...string) string {
+	t.Helper()
+	text := written(t, "text", &r.Result)
+	for line := range strings.Lines(text) {
+		if len(line) > 73 {
+			t.Errorf("this is too wide: %s", line)
+		}
+	}
+	rest := strings.Join(strings.Fields(text), " ")
+	for _, phrase := range phrases {
+		_, after, found := strings.Cut(rest, phrase)
+		if !found {
+			t.Fatalf("%q is missing or out of order in:\n%s", phrase, text)
+		}
+		rest = after
+	}
+	return text
+}
+
+func TestTextListsTheLongestStallsButNotTheOnlyOne(t *testing.T) {
+	r := lockedRun("orders")
+	if text := wantInText(t, r); strings.Contains(text, "Stalls") {
+		t.Errorf("the only stall is told twice:\n%s", text)
+	}
+	for i, length := range []int{1, 2, 1, 2, 2, 2} {
+		r.stop(24+2*i, length)
+	}
+	text := wantInText(t, r, "12:00:20.0 20.0 s 3 s lock (Lock:relation, pid", "12:00:26.0 26.0 s 2 s not known", "the longest of 7 stalls")
+	if strings.Contains(text, "24.0 s") {
+		t.Errorf("a short stall is listed:\n%s", text)
+	}
+}
+
+func TestEventsAreCountedWithThoseThatWereFolded(t *testing.T) {
+	r := lockedRun("orders")
+	r.log(incident.Checkpoint, 30, 20, "wal").Values = map[string]float64{"unfinished": 1}
+	r.log(incident.TempFile, 1, 0, "").Values = map[string]float64{"bytes": 1 << 20}
+	folded := r.log(incident.TempFile, 2, 0, "")
+	folded.Folded, folded.Values, folded.Run = 99, map[string]float64{"bytes": 2 << 20}, ""
+	common := r.log(incident.Error, 3, 0, "ERROR")
+	common.Text, common.Folded = "no", 1500
+	wantInText(t, r, "count in runs longest", "checkpoint 2 2 at least 20 s", "held by pid 13238", "error 1,501 1,501", "no (1,500), orders (1)", "temporary file 100 1", "3 MiB in all")
+}
+
+func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
+	r := &recording{}
+	add := func(variant, query string, calls int64, mean float64) {
+		r.Latencies = append(r.Latencies, compare.Latency{Variant: variant, Runs: 1, Case: measure.Labels{"query": query}, Pooled: measure.Distribution{
+			Metric: metric.StatementDuration.Name, Labels: measure.Labels{"query": query}, Count: calls, Mean: &mean, Max: new(3 * mean),
+		}})
+	}
+	for i := range 300 {
+		add("old", fmt.Sprint("select rare", i), 1, 1)
+	}
+	add("old", "select slow", 2, 900)
+	add("old", "select often", 5000, 1)
+	text := wantInText(t, r, "select often 5,000 5 s 1 ms 3 ms", "select slow 2 1.8 s 900 ms 2.7 s", "of 302 statements")
+	if lines := strings.Count(text, "\n"); lines > 20 {
+		t.Errorf("the text has %d lines", lines)
+	}
+	add("new", "select slow", 4, 2000)
+	wantInText(t, r, "old -> new", "select slow 2 -> 4 1.8 s -> 8 s 900 ms -> 2 s", "select often 5,000 -> - 5 s -> -")
+	if page := written(t, "html", &r.Result); strings.Contains(page, `class="chart`) {
+		t.Error("a statement has a chart of its own")
+	}
+}
+
+func TestWaitsAreComparedPerTransactionOnlyWhereEverySideHasAThroughput(t *testing.T) {
+	r := &recording{}
+	r.WaitProfiles = []compare.WaitProfile{
+		profile("master", []string{"CPU", "IO:WalSync"}, 2, 1), profile("patch", []string{"LWLock:WALWrite", "CPU", "IO:WalSync"}, 3, 2.1, 0.5),
+	}
+	wantInText(t, r, "Time per transaction", "LWLock:WALWrite 0 ms 3 ms +3 ms", "IO:WalSync 1 ms 500 us -500 us", "CPU 2 ms 2.1 ms +100 us")
+	for i := range r.WaitProfiles[0].Events {
+		r.WaitProfiles[0].Events[i].PerTransaction = nil
+	}
+	wantInText(t, r, "Mean number of sessions", "LWLock:WALWrite 0.00 1.50 +1.50", "IO:WalSync 0.50 0.25 -0.25")
+}
+
+func TestTheHeatMapIsThatOfTheRunWithTheStall(t *testing.T) {
+	r := manyRuns(6, 30, func(r *recording, run int) {
+		heat := r.add(metric.TransactionLatency, fmt.Sprint("log", run), level(1))
+		heat.Bands = []measure.Bounds{{Low: 1, High: new(2.0)}}
+		if run == 3 {
+			r.stop(10, 2)
+		}
+	})
+	page := written(t, "html", &r.Result)
+	for _, want := range []string{"master: latency heat map (run 1 of 3)", "patch: latency heat map (run 2 of 3)", "The latencies of log3 "} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+}
+
+func TestCSVHasStallsEvidenceWaitsAndEvents(t *testing.T) {
+	r := lockedRun("=orders")
+	r.WaitProfiles = []compare.WaitProfile{profile("master", []string{"IO:WalSync"}, 3)}
+	r.Events[0].Time = 0
+	records, err := csv.NewReader(strings.NewReader(written(t, "csv", &r.Result))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, record := range records[2:] {
+		var cells []string
+		for _, column := range []string{"record", "code", "value", "time", "start", "message"} {
+			cells = append(cells, record[slices.Index(records[0], column)])
+		}
+		got = append(got, strings.Join(cells, "|"))
+	}
+	for _, want := range []string{
+		"stall|lock|3000|2026-03-02T12:00:20.000Z|20000|", "evidence|ruled-out||2026-03-02T12:00:20.000Z|20000|The checkpoint had ended.",
+		"wait|IO:WalSync|1.5|||", "wait|IO:WalSync|3|||", "event|checkpoint|15000|||time", "event|error||2026-03-02T12:00:30.000Z||'=orders",
+	} {
+		if !slices.Contains(got, want) {
+			t.Errorf("%q is not among %q", want, got)
+		}
+	}
+}
