@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/read/activity"
 	"github.com/pgverdict/pgverdict/parse/internal/read/crosstab"
 	"github.com/pgverdict/pgverdict/parse/internal/read/histogram"
 	"github.com/pgverdict/pgverdict/parse/internal/read/hyperfine"
@@ -18,6 +19,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
 	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/read/sysbench"
+	"github.com/pgverdict/pgverdict/parse/internal/read/system"
 	"github.com/pgverdict/pgverdict/parse/internal/stored"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -124,6 +126,23 @@ func streamedFormats() []streamedFormat {
 	return []streamedFormat{
 		{stored.MayBe, (*reading).streamStored},
 		{txnlog.Detect, (*reading).streamLog},
+		// Last, since any other text may have samples in it.
+		{hasSamples, (*reading).streamSamples},
+	}
+}
+
+// sampleFormat is what a sampler prints. Its reader takes its lines out of a stream, and leaves the others to the next.
+type sampleFormat struct {
+	detect func(head []byte) bool
+	// read returns no block, but a note, for samples that cannot be used.
+	read func(*text.Stream) (*block.Block, error)
+}
+
+func sampleFormats() []sampleFormat {
+	return []sampleFormat{
+		{system.DetectIostat, system.ReadIostat},
+		{system.DetectVmstat, system.ReadVmstat},
+		{activity.Detect, activity.Read},
 	}
 }
 

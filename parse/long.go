@@ -13,7 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// monitorBanner is the first line of sar, iostat, mpstat and pidstat.
+// monitorBanner is the first line of sar, mpstat and pidstat, which have no reader.
 var monitorBanner = regexp.MustCompile(`\ALinux \S+ \(\S+\)\s.*\(\d+ CPU\)`)
 
 // readLong spares the readers a long file inside a folder that is nobody's, such as a server's log or
@@ -66,7 +66,11 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, line
 // takesAny reports whether a reader makes anything of a part of a file.
 func (r *reading) takesAny(file block.File, part []byte) bool {
 	err := readText(&file, bytes.NewReader(part), nil, r.Options)
-	return err != nil || file.Skipped == "" || file.Broken != nil || file.Plain != nil
+	return err != nil || isTaken(&file)
+}
+
+func isTaken(file *block.File) bool {
+	return file.Skipped == "" || file.Broken != nil || file.Plain != nil
 }
 
 func lastLines(text []byte, count int) []byte {

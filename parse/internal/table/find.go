@@ -22,6 +22,9 @@ type Wanted struct {
 	// FreeText, if set, returns the column whose cells may hold separators and line
 	// breaks that nothing quotes, as a statement does; or -1.
 	FreeText func(columns []Column) int
+	// Names, if set, reports whether cells can be the names of columns at all. It spares
+	// the rows that have no number the making of Columns for Header.
+	Names func(cells []string) bool
 }
 
 // Find returns the wanted tables among the unclaimed lines. It claims nothing.
@@ -51,6 +54,9 @@ type scanner struct {
 	commented bool
 	// quote is how deep a mail quotes it.
 	quote int
+	// The latest header that was wanted, which a sampler repeats thousands of times.
+	header  []string
+	columns []Column
 }
 
 func (s *scanner) tableAt(i int) *Table {
@@ -109,7 +115,18 @@ func (s *scanner) skipBlank(i, step int) int {
 func (s *scanner) lacksLineEnd(i int) bool { return s.doc.CutShort && i == len(s.doc.Lines)-1 }
 
 func (s *scanner) isHeader(cells []string) bool {
-	return len(cells) > 0 && !lex.IsNumber(cells[len(cells)-1]) && s.wanted.Header(columnsOf(cells))
+	if len(cells) == 0 || slices.Equal(cells, s.header) {
+		return len(cells) > 0
+	}
+	if lex.IsNumber(cells[len(cells)-1]) || s.wanted.Names != nil && !s.wanted.Names(cells) {
+		return false
+	}
+	columns := columnsOf(cells)
+	if !s.wanted.Header(columns) {
+		return false
+	}
+	s.header, s.columns = slices.Clone(cells), columns
+	return true
 }
 
 func (s *scanner) ruleAt(i int) bool {

@@ -41,7 +41,7 @@ func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Tabl
 	cells, start := l.cells(line), i
 	switch {
 	case s.isHeader(cells):
-		t = newTable(s.doc, i, columnsOf(cells))
+		t = newTable(s.doc, i, slices.Clone(s.columns))
 		t.OneResult, l.free = ruled, s.freeTextOf(t.Columns)
 		if ruled {
 			t.Last++

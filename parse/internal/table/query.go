@@ -31,8 +31,8 @@ var (
 func (s *scanner) readQueryAbove(t, previous *Table) {
 	i, repeated := s.skipBlank(t.First-1, -1), false
 	line, _ := s.line(i)
-	if match := watchHeading.FindStringSubmatch(line); match != nil {
-		t.At, t.First, t.OneResult = watchTime(match[1]), i, true
+	if at, isHeading := WatchHeading(line); isHeading {
+		t.At, t.First, t.OneResult = at, i, true
 		repeated = true
 		i = s.skipBlank(i-1, -1)
 	}
@@ -97,6 +97,18 @@ func (s *scanner) queryEndingAt(last int, touches bool) (query string, first int
 }
 
 var namesSource = regexp.MustCompile(`(?i)\b(from|table|copy)\b`)
+
+// WatchHeading reads the line that \watch puts above each result. The time is zero if its form is not known.
+func WatchHeading(line string) (at lex.Moment, found bool) {
+	if line = strings.TrimSpace(line); !strings.HasSuffix(line, ")") {
+		return at, false
+	}
+	match := watchHeading.FindStringSubmatch(line)
+	if match == nil {
+		return at, false
+	}
+	return watchTime(match[1]), true
+}
 
 // watchTime finds the time at the end of a \watch heading, after any title.
 func watchTime(heading string) lex.Moment {

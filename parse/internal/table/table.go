@@ -69,6 +69,8 @@ type Table struct {
 	// OneResult says that the form shows all rows to come from one query. In
 	// CSV and its like, the rows of a later query may have been appended.
 	OneResult bool
+	// Continues says that its first rows were in the piece before, as EachPiece cuts them.
+	Continues bool
 
 	doc *text.Doc
 	// pointOnly marks the forms that psql never localizes.
@@ -80,6 +82,8 @@ type Table struct {
 	cutLine, unendedLine int
 	// fault is the first reason why the rows cannot be trusted.
 	fault error
+	// damaged has the index of each line with a fault.
+	damaged []int
 }
 
 func newTable(doc *text.Doc, first int, columns []Column) *Table {
@@ -124,6 +128,7 @@ func (t *Table) fail(line int, format string, args ...any) {
 	if t.fault == nil {
 		t.fault = t.doc.At(line, fmt.Errorf(format, args...))
 	}
+	t.damaged = append(t.damaged, line)
 }
 
 func (t *Table) failWidth(row Row) {
