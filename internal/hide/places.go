@@ -13,6 +13,7 @@ type changes struct {
 	label, setting func(name, value string) string
 	// detail is for a plan's node, message for a sentence that may quote input, and text for any other.
 	detail, message, text func(string) string
+	event                 func(*measure.Event)
 }
 
 func (c changes) applyTo(set *measure.Set) {
@@ -28,6 +29,9 @@ func (c changes) applyTo(set *measure.Set) {
 		for i, node := range plan.Nodes {
 			plan.Nodes[i].Details = withValues(node.Details, func(_, value string) string { return c.detail(value) })
 		}
+	}
+	for i := range set.Events {
+		c.event(&set.Events[i])
 	}
 	for i := range set.Files {
 		file := &set.Files[i]

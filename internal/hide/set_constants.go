@@ -67,7 +67,7 @@ func ConstantsIn(numbering Numbering, all ...*measure.Set) Names {
 				n.numberInOrder(b.Labels)
 			}
 		}
-		changes{label: n.show, setting: n.show, detail: constantsInSQL, message: constantsInMessage, text: constantsInAdvice}.applyTo(set)
+		changes{label: n.show, setting: n.show, detail: constantsInSQL, message: constantsInMessage, text: constantsInAdvice, event: constantsInEvent}.applyTo(set)
 	}
 	return n
 }
