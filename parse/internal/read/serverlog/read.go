@@ -25,10 +25,10 @@ func (r *Reader) Read(source string, content *bufio.Reader) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{source: source, stretch: record.Stretch{From: r.records.End()}, shortestStep: -1}
+	log := &Log{source: source, shortestStep: -1}
 	f := &file{Reader: r, log: log, writer: record.NewWriter(&r.records)}
 	summary, err := entry.Scan(content, pattern, f)
-	if err == nil {
+	if log.stretches = f.writer.Close(); err == nil {
 		err = r.records.Err()
 	}
 	if err != nil {
@@ -37,7 +37,7 @@ func (r *Reader) Read(source string, content *bufio.Reader) (*Log, error) {
 	if err := f.refusal(summary); err != nil {
 		return nil, err
 	}
-	log.stretch.To, log.offsets = r.records.End(), summary.Offsets
+	log.offsets = summary.Offsets
 	if !summary.Escaped {
 		log.lineStep = 1
 	}
@@ -105,10 +105,13 @@ func (f *file) keep(sql []byte) {
 	}
 }
 
+func (f *file) NewestFirst() { f.writer.Reverse() }
+
 func (f *file) Damaged(number int) { f.damaged.add(number) }
 
 func (f *file) Foreign(number int, line []byte) {
-	if bytes.Contains(line, []byte("LOG:  ")) {
+	// CloudNativePG quotes in JSON the two lines by which the server announces its csvlog.
+	if bytes.Contains(line, []byte("LOG:  ")) && !bytes.HasPrefix(line, []byte(`{"level":`)) {
 		f.missed.add(number)
 	}
 	f.foreign.add(number)

@@ -2,6 +2,7 @@ package serverlog
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -23,6 +24,7 @@ type series struct {
 }
 
 type part struct {
+	log *Log
 	placer
 	first, last entry.Stamp
 	// repeated counts the records at its start that an earlier part has too.
@@ -31,8 +33,14 @@ type part struct {
 
 func newSeries(records *spool.Spool, logs []*Log, clock block.Clock) (*series, error) {
 	s := &series{records: records}
+	// What the csvlog proves holds for the stderr log beside it.
+	offsets := map[string]int64{}
 	for _, log := range logs {
-		p := &part{placer: placer{log: log, clock: clock}}
+		maps.Copy(offsets, log.offsets)
+	}
+	for _, log := range logs {
+		p := &part{log: log, placer: placer{offsets: maps.Clone(offsets), clock: clock}}
+		maps.Copy(p.offsets, log.offsets)
 		p.first, p.last = p.place(log.first), p.place(log.last)
 		s.parts = append(s.parts, p)
 	}
@@ -119,7 +127,7 @@ func (s *series) compare(earlier, later *part) error {
 }
 
 func (s *series) replayAll(p *part, visit func(*record.Record) bool) error {
-	return record.Replay(s.records, p.log.stretch, p.log.source, func(r *record.Record) bool {
+	return record.Replay(s.records, p.log.stretches, p.log.source, func(r *record.Record) bool {
 		r.Time, r.LineStep = p.place(r.Time), p.log.lineStep
 		return visit(r)
 	})

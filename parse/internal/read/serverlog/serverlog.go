@@ -72,9 +72,9 @@ type Log struct {
 	// Zones are the abbreviations without a known offset that its times carry; "" stands for none.
 	Zones []string
 
-	source  string
-	stretch record.Stretch
-	records int
+	source    string
+	stretches []record.Stretch
+	records   int
 	// offsets are those that it proves for its zones, in microseconds.
 	offsets     map[string]int64
 	first, last entry.Stamp

@@ -31,8 +31,8 @@ func (z zoneRanges) finish(log *Log) {
 	log.Block.Watch = &block.Watch{}
 	var ends []entry.Stamp
 	for _, r := range z {
-		first := log.proven(r.first)
-		if ends = append(ends, first, log.proven(r.last)); first.Basis == entry.Local {
+		first := proven(r.first, log.offsets)
+		if ends = append(ends, first, proven(r.last, log.offsets)); first.Basis == entry.Local {
 			log.Zones = append(log.Zones, first.Zone)
 		}
 	}
@@ -51,9 +51,9 @@ func (z zoneRanges) finish(log *Log) {
 
 func byMicros(a, b entry.Stamp) int { return cmp.Compare(a.Micros, b.Micros) }
 
-// proven makes a time absolute if the log shows the offset of its zone.
-func (l *Log) proven(at entry.Stamp) entry.Stamp {
-	if offset, known := l.offsets[at.Zone]; known && at.Basis == entry.Local {
+// proven makes a time absolute if a log has shown the offset of its zone.
+func proven(at entry.Stamp, offsets map[string]int64) entry.Stamp {
+	if offset, known := offsets[at.Zone]; known && at.Basis == entry.Local {
 		return entry.Stamp{Micros: at.Micros - offset, Basis: entry.Absolute}
 	}
 	return at
@@ -65,8 +65,8 @@ func momentOf(at entry.Stamp) lex.Moment {
 
 // placer puts the times of one log on the shared clock. It asks once a minute, since offsets change only on one.
 type placer struct {
-	log   *Log
-	clock block.Clock
+	offsets map[string]int64
+	clock   block.Clock
 	// asked is the last minute that was asked about, and placed what became of it.
 	asked, placed entry.Stamp
 }
@@ -79,7 +79,7 @@ func (p *placer) place(at entry.Stamp) entry.Stamp {
 	}
 	within := at.Micros % minute
 	if at.Micros -= within; at != p.asked {
-		p.asked, p.placed = at, p.log.proven(at)
+		p.asked, p.placed = at, proven(at, p.offsets)
 		if p.placed.Basis == entry.Local && p.clock != nil {
 			if instant, known := p.clock(momentOf(at)); known {
 				p.placed = entry.Stamp{Micros: int64(instant), Basis: entry.Absolute}

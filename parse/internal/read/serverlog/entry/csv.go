@@ -56,17 +56,20 @@ func (d *csvDecoder) take(l line) {
 //
 //	2026-03-02 10:00:05.120 CET,"bench","postgres",23985,...
 func startsRecord(text []byte) bool {
+	// A log that went through a table comes back with its time in quotes.
+	text = bytes.TrimPrefix(text, []byte(`"`))
 	if len(text) <= stampStart || text[4] != '-' || text[13] != ':' || !isDigit(text[0]) {
 		return false
 	}
-	const longestZone = len(".120000 +05:30")
+	const longestZone, spareCommas = len(`.120000 +05:30"`), 4
 	comma := bytes.IndexByte(text[stampStart:min(len(text), stampStart+longestZone+1)], ',')
 	rest := text[stampStart+comma+1:]
-	if comma < len(" UTC") || hasPrefix(rest, `""`) && !hasPrefix(rest, `"",`) {
+	if comma < len("+01") || hasPrefix(rest, `""`) && !hasPrefix(rest, `"",`) {
 		return false
 	}
-	for range sessionColumn + 4 {
-		if _, length := readSession(rest); length > 0 {
+	for range sessionColumn + spareCommas {
+		id := bytes.TrimPrefix(rest, []byte(`"`))
+		if _, length := hexNumber(id); length == sessionDigits && hasPrefix(id[length:], ".") {
 			return true
 		}
 		_, rest, _ = bytes.Cut(rest, []byte(","))

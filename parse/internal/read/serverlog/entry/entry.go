@@ -49,6 +49,8 @@ func (e *Entry) extend(text *[]byte, more []byte) {
 
 // Sink takes all lines of a file, each in one of three ways. What it is given is valid only during the call.
 type Sink interface {
+	// NewestFirst is called before all others if the entries go back in time, as the exports of cloud consoles do.
+	NewestFirst()
 	Entry(*Entry)
 	// Foreign takes a line that is no part of the log.
 	Foreign(number int, line []byte)
@@ -82,6 +84,10 @@ func Scan(content *bufio.Reader, prefix *Pattern, sink Sink) (Summary, error) {
 	// An error comes again when the lines are read.
 	head, _ := content.Peek(content.Size())
 	l := layoutOf(head, prefix)
+	const leastSteps = 3
+	if l.trial.rising <= -leastSteps {
+		sink.NewestFirst()
+	}
 	times := &clock{}
 	lines := l.decoder(times, sink)
 	summary := Summary{Format: l.format, Wrapper: l.wrapper.name, Prefix: l.shownPrefix, Escaped: l.format == JSON || l.wrapper.name == inJSON}

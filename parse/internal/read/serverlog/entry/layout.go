@@ -2,6 +2,7 @@ package entry
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -43,12 +44,13 @@ func Detect(head []byte) bool {
 
 // mayBeLog spares most files the trials.
 func mayBeLog(head []byte) bool {
-	if slices.ContainsFunc([]string{"LOG: ", `"error_severity"`, `\"error_severity\"`}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
+	if slices.ContainsFunc([]string{"LOG: ", "FATAL:  ", "STATEMENT:  ", "error_severity"}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
 		return true
 	}
 	var f prefixFields
 	for l := range bytes.Lines(head) {
-		if f.find(findMark(l, []byte(":  ")).prefix, &clock{}); len(f.stamps) > 0 || startsRecord(l) {
+		m := findMark(l, []byte(":  "))
+		if f.find(m.prefix, &clock{}); len(f.stamps)+len(f.numbers) > 0 || startsRecord(l) {
 			return true
 		}
 	}
@@ -98,20 +100,26 @@ func stderrLayoutOf(lines []line, pattern *Pattern) (l stderrLayout, shownPrefix
 		has(func(text []byte) bool { return findMark(text, []byte(": ")).severity == Log }) {
 		l.gap = []byte(": ")
 	}
-	l.spaced = !has(func(text []byte) bool { return hasPrefix(text, "\t") })
+	indented, others := 0, 0
 	var timed, untimed []marked
 	var f prefixFields
 	for _, one := range lines {
 		m := findMark(one.text, l.gap)
 		f.find(m.prefix, &clock{})
 		switch {
-		case m.severity == none || hasPrefix(one.text, "\t"):
+		case hasPrefix(one.text, "\t") || isBlank(one.text):
+		case m.severity == none && hasPrefix(one.text, narrowTab):
+			indented++
+		case m.severity == none:
+			others++
 		case len(f.stamps) > 0 || one.time.Basis != NoTime:
 			timed = append(timed, m)
 		case m.severity == Log || m.severity == statement:
 			untimed = append(untimed, m)
 		}
 	}
+	// Beside other lines, those with spaces are more likely psql's tables.
+	l.spaced = indented >= 2*others
 	if pattern != nil {
 		return l, pattern.text
 	}
@@ -147,9 +155,16 @@ type trial struct {
 	telling int
 	// neighbours are the foreign lines of a program that runs the server, and writes to the same file.
 	neighbours int
+	// rising counts the steps forward in time, less those back, up to the last time.
+	rising int
+	last   int64
 }
 
 func (t *trial) Entry(e *Entry) {
+	if t.entries > 0 {
+		t.rising += cmp.Compare(e.Time.Micros, t.last)
+	}
+	t.last = e.Time.Micros
 	t.entries++
 	if e.Severity == Log || e.Time.Basis != NoTime && (e.PID != 0 || len(e.Statement) > 0) {
 		t.telling++
@@ -167,5 +182,7 @@ func (t *trial) Foreign(_ int, text []byte) {
 		t.foreign++
 	}
 }
+
+func (t *trial) NewestFirst() {}
 
 func (t *trial) Damaged(int) { t.damaged++ }

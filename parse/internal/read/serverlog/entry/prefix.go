@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // field is a stretch of a prefix, with the letter that stands for it in log_line_prefix.
@@ -197,10 +198,16 @@ func showPrefix(lines []marked, pid place) string {
 		}
 		shared, varies = shared[:common], varies || common < max(len(shared), len(own))
 	}
-	if varies {
-		return string(bytes.ToValidUTF8(bytes.TrimRight(shared, "%"), nil)) + "..."
+	if !varies {
+		return strings.ToValidUTF8(string(shared), "")
 	}
-	return string(bytes.ToValidUTF8(shared, nil))
+	shown := strings.ToValidUTF8(strings.TrimRight(string(shared), "%"), "") + "..."
+	for _, escape := range []string{"%t", "%m", "%n", "%c", "%p"} {
+		if !strings.Contains(shown, escape) && bytes.Contains(withEscapes(lines[0].prefix, pid), []byte(escape)) {
+			shown += escape + "..."
+		}
+	}
+	return shown
 }
 
 func withEscapes(prefix []byte, pid place) []byte {

@@ -153,8 +153,10 @@ type session struct {
 	pid   int
 }
 
+const sessionDigits = len("6b2e29b7")
+
 func readSession(text []byte) (s session, length int) {
-	const digits = len("6b2e29b7")
+	const digits = sessionDigits
 	if len(text) < digits+2 || text[digits] != '.' || text[0] < '4' || text[0] > '9' {
 		return session{}, 0
 	}

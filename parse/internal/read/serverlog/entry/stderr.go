@@ -66,8 +66,10 @@ func (d *stderrDecoder) take(l line) {
 	}
 }
 
+// narrowTab is the fewest spaces that stand for a tab.
+const narrowTab = "    "
+
 func (d *stderrDecoder) continuation(text []byte) (more []byte, continues bool) {
-	const narrowTab = "    "
 	switch {
 	case hasPrefix(text, "\t"):
 		return text[1:], true

@@ -11,6 +11,7 @@ import (
 //	Mar  2 10:00:05 host postgres[52]: [3-1] LOG:  checkpoint starting: time
 //	Mar  2 10:00:05 host postgres[41]: [7-2] #011  FROM t
 //	<134>1 2026-03-02T10:00:05.120+01:00 host postgres 41 - - [7-3] DETAIL: ...
+//	2026-03-02T10:00:05+00:00 app[postgres.41]: [GREEN] [8-1] LOG: ...
 //
 // The server sends each line by itself, so that those of several processes mingle. The last messages are held until they are whole.
 type syslog struct {
@@ -105,10 +106,15 @@ func (s *syslog) readHeader(l *line) (found bool) {
 		return false
 	}
 	space := []byte(" ")
-	_, text, _ = bytes.Cut(text[length+1:], space) // the host
-	tag, text, _ := bytes.Cut(text, space)
+	tag, text, _ := bytes.Cut(text[length+1:], space)
+	if !bytes.HasSuffix(tag, []byte("]:")) { // it was the host
+		tag, text, _ = bytes.Cut(text, space)
+	}
 	_, process, _ := bytes.Cut(tag, []byte("["))
-	if !bytes.HasSuffix(tag, []byte(":")) {
+	process, isHeroku := bytes.CutPrefix(process, []byte("postgres."))
+	if isHeroku {
+		_, text, _ = bytes.Cut(text, space)
+	} else if !bytes.HasSuffix(tag, []byte(":")) {
 		// RFC 5424 has the process, a message ID and structured data, which the server leaves empty.
 		if process, text, found = bytes.Cut(text, []byte(" - - ")); !found || !isName(process) {
 			return false

@@ -150,14 +150,12 @@ func (k *Keeper) AddTo(set *measure.Set) {
 	}
 	var folded []string
 	source := ""
-	for _, kind := range incident.Kinds() {
+	for _, kind := range slices.Sorted(maps.Keys(k.groups)) {
 		var count int64
 		for _, group := range slices.SortedFunc(maps.Values(k.groups[kind]), byTime) {
 			all, count, source = append(all, group), count+group.Folded, cmp.Or(source, group.Source)
 		}
-		if count > 0 {
-			folded = append(folded, fmt.Sprintf("%s (%d)", incident.Noun(kind), count))
-		}
+		folded = append(folded, fmt.Sprintf("%s (%d)", incident.Noun(kind), count))
 	}
 	slices.SortStableFunc(all, byTime)
 	for _, e := range all {

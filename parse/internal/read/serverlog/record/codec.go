@@ -19,9 +19,10 @@ const (
 
 const dictionaryBytes = 4 << 20
 
-// Writer appends the records of one file to a spool.
-type Writer struct {
+// encoder appends one stretch of records to a spool.
+type encoder struct {
 	to      *spool.Spool
+	from    int64
 	encoded []byte
 	line    int
 	time    entry.Stamp
@@ -29,11 +30,13 @@ type Writer struct {
 	bytes   int
 }
 
-// NewWriter starts at the end of the spool.
-func NewWriter(to *spool.Spool) *Writer { return &Writer{to: to, numbers: map[string]int{}} }
+func newEncoder(to *spool.Spool) *encoder {
+	return &encoder{to: to, from: to.End(), numbers: map[string]int{}}
+}
 
-// Write takes the statement as a folded text, which is empty if there is none.
-func (w *Writer) Write(r *Record, statement string) {
+func (w *encoder) stretch() Stretch { return Stretch{w.from, w.to.End()} }
+
+func (w *encoder) add(r *Record, statement string) {
 	b := append(w.encoded[:0], byte(r.Kind), 0, byte(r.Severity))
 	for _, n := range [...]int64{int64(r.Line - w.line), r.Time.Micros - w.time.Micros, int64(r.PID), r.Duration} {
 		b = binary.AppendVarint(b, n)
@@ -67,11 +70,22 @@ func appendText[Text string | []byte](b []byte, text Text) []byte {
 	return append(binary.AppendVarint(b, int64(len(text))), text...)
 }
 
-// Stretch is where a spool has the records of one file.
+// Stretch is where a spool has records of one file.
 type Stretch struct{ From, To int64 }
 
 // Replay visits the records of a file until visit reports false. It may change a record, and keep only its Statement.
-func Replay(from *spool.Spool, stretch Stretch, source string, visit func(*Record) bool) error {
+func Replay(from *spool.Spool, stretches []Stretch, source string, visit func(*Record) bool) (err error) {
+	goesOn := true
+	for i := 0; i < len(stretches) && goesOn && err == nil; i++ {
+		err = decode(from, stretches[i], source, func(r *Record) bool {
+			goesOn = visit(r)
+			return goesOn
+		})
+	}
+	return err
+}
+
+func decode(from *spool.Spool, stretch Stretch, source string, visit func(*Record) bool) error {
 	var (
 		r          Record
 		line       int

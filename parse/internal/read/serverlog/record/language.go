@@ -12,7 +12,7 @@ var translatedStarts = []string{
 	"Anweisung: ", "Datenbanksystem ", "Checkpoint ", "Verbindung ", "automatisches ", "Prozess ",
 	"instruction : ", "le système ", "début du ", "checkpoint terminé", "connexion ", "VACUUM automatique", "le processus ",
 	"sentencia: ", "el sistema ", "empezando ", "vacuum automático", "el proceso ", "archivo temporal",
-	"istruzione: ", "il database ", "connessione ", "vacuum automatico", "il processo ", "file temporaneo",
+	"istruzione: ", "il database ", "inizio checkpoint", "connessione ", "vacuum automatico", "il processo ", "file temporaneo",
 	"comando: ", "sistema de banco", "limpeza automática", "arquivo temporário",
 }
 

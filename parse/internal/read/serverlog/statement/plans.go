@@ -3,6 +3,7 @@ package statement
 import (
 	"bytes"
 	"cmp"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -54,10 +55,7 @@ func (s *Summary) addPlansTo(set *measure.Set, all []*kept) {
 
 // readPlan gives no nodes for a plan that cannot be read.
 func readPlan(e Execution) measure.Plan {
-	doc := &text.Doc{Source: e.Origin.Source}
-	for line := range bytes.Lines(e.Plan) {
-		doc.Lines = append(doc.Lines, text.Line{Number: e.Line + len(doc.Lines)*e.LineStep, Text: string(bytes.ToValidUTF8(bytes.TrimRight(line, "\n "), []byte("\uFFFD")))})
-	}
+	doc := &text.Doc{Source: e.Origin.Source, Lines: asExplain(e)}
 	// auto_explain prints no times below a plan, which at the end of a file would pass for a cut.
 	doc.Lines = append(doc.Lines, text.Line{Number: e.Line, Text: text.Boundary + ".", Claimed: true})
 	for _, found := range plan.Find(doc) {
@@ -72,4 +70,30 @@ func readPlan(e Execution) measure.Plan {
 		}
 	}
 	return measure.Plan{}
+}
+
+// asExplain gives the lines that EXPLAIN would have printed. In YAML and XML, that has a list of queries around the plan, and no statement.
+func asExplain(e Execution) (lines []text.Line) {
+	start := bytes.TrimLeft(e.Plan, " \n")
+	isYAML, inStatement := bytes.HasPrefix(start, []byte(`Query Text: "`)), false
+	for i, line := range strings.Split(strings.ToValidUTF8(string(e.Plan), "\uFFFD"), "\n") {
+		line = strings.TrimRight(line, " ")
+		own := []string{line}
+		switch {
+		case isYAML && line == "Plan:":
+			own[0] = "- " + line
+		case isYAML:
+			own[0] = "  " + line
+		case inStatement || strings.HasPrefix(line, "  <Query-"):
+			own, inStatement = nil, !strings.Contains(line, "</Query-")
+		case strings.HasPrefix(line, "<explain"):
+			own = []string{line, "<Query>"}
+		case line == "</explain>":
+			own = []string{"</Query>", line}
+		}
+		for _, one := range own {
+			lines = append(lines, text.Line{Number: e.Line + i*e.LineStep, Text: one})
+		}
+	}
+	return lines
 }
