@@ -19,6 +19,16 @@ type Counters struct {
 	// Start is when the first snapshot was taken, and Elapsed the milliseconds until the last.
 	Start   *Instant `json:"start"`
 	Elapsed *float64 `json:"elapsed"`
+	// Cover is set where the snapshots cover only part of the run.
+	Cover *Cover `json:"cover,omitempty"`
 	// Excluded is the reason why the run does not count, if there is one.
 	Excluded string `json:"excluded,omitempty"`
+}
+
+// Cover is the part of a run that lies between its first and its last snapshot.
+type Cover struct {
+	// Share is its fraction of the run's time.
+	Share float64 `json:"share"`
+	// Transactions are those that completed in it, or nil if the files do not tell.
+	Transactions *float64 `json:"transactions"`
 }

@@ -25,6 +25,8 @@ type IO struct {
 	Start *Instant `json:"start"`
 	// Elapsed is the time that the counters cover, in milliseconds.
 	Elapsed *float64 `json:"elapsed"`
+	// Cover is set where the snapshots cover only part of the run.
+	Cover *Cover `json:"cover,omitempty"`
 	// OpBytes is the size of one operation where operations are blocks, as
 	// up to PostgreSQL 17.
 	OpBytes *float64 `json:"op_bytes"`

@@ -11,9 +11,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/clock"
 	"github.com/pgverdict/pgverdict/parse/internal/ledger"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
 	"github.com/pgverdict/pgverdict/parse/internal/rank"
@@ -21,6 +23,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench"
 	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
+	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog"
 	"github.com/pgverdict/pgverdict/parse/internal/stored"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -37,8 +40,12 @@ func isOwnOutput(head []byte) bool {
 // reading is what the files of one call share.
 type reading struct {
 	Options
-	buffer *bufio.Reader
-	logs   *pgbench.Logs
+	buffer      *bufio.Reader
+	logs        *pgbench.Logs
+	serverLogs  *serverlog.Reader
+	serverLogOf map[*block.File]*serverlog.Log
+	// zone is that of Options.Zone, or nil.
+	zone *time.Location
 	// remembered has the names of the files that went into the stored results so far.
 	remembered map[string]bool
 	// fits tests a path against the pattern, if there is one.
@@ -49,8 +56,12 @@ func newReading(options Options) (*reading, error) {
 	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), fits: func(string) bool { return true }}
 	r.remembered = map[string]bool{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)
+	r.serverLogs, r.serverLogOf = serverlog.NewReader(options.serverLog()), map[*block.File]*serverlog.Log{}
 	var err error
-	if options.Pattern != "" {
+	if options.Zone != "" {
+		r.zone, err = clock.ParseZone(options.Zone)
+	}
+	if options.Pattern != "" && err == nil {
 		r.fits, err = paths.Fits(options.Pattern)
 	}
 	return r, err

@@ -17,6 +17,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/prose"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
+	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog"
 	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/read/sysbench"
 	"github.com/pgverdict/pgverdict/parse/internal/read/system"
@@ -126,6 +127,7 @@ func streamedFormats() []streamedFormat {
 	return []streamedFormat{
 		{stored.MayBe, (*reading).streamStored},
 		{txnlog.Detect, (*reading).streamLog},
+		{serverlog.Detect, (*reading).streamServerLog},
 		// Last, since any other text may have samples in it.
 		{hasSamples, (*reading).streamSamples},
 	}

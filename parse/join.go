@@ -19,6 +19,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql"
 	"github.com/pgverdict/pgverdict/parse/internal/read/settings"
 	"github.com/pgverdict/pgverdict/parse/internal/stored"
+	"github.com/pgverdict/pgverdict/parse/internal/witness"
 )
 
 // join makes one set of the files that were read. Its steps are all that passes between files.
@@ -30,6 +31,10 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 		return set, nil
 	}
 	slices.SortStableFunc(files, func(x, y *block.File) int { return label.Compare(x.Source, y.Source) })
+
+	// Witnesses take no part in how the results are read.
+	watching := inUse(files, isWitness)
+	all, files := files, group.Filter(files, func(f *block.File) bool { return !isWitness(f) })
 
 	continued := rank.DropContinued(inUse(files, nil))
 
@@ -65,9 +70,13 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 
 	// From here on, only the set changes.
 	set := assemble.Join(raw, plain)
-	set.Variants, set.Files, set.Notes = distinct(variants), assemble.Records(files), slices.Concat(arranged.Notes, continued, notes, set.Notes)
-	set.Pattern = arranged.Pattern
-	sets.Append(&set, cumulative.Subtract(raw, r.Percentiles))
+	set.Variants, set.Pattern, set.Notes = distinct(variants), arranged.Pattern, slices.Concat(arranged.Notes, continued, notes, set.Notes)
+	runs := witness.RunsOf(raw)
+	if err := witness.Join(&set, slices.Concat(raw, watching), runs, witness.Options{Zone: r.zone, MeasureLogs: r.measureLogs}); err != nil {
+		return nil, err
+	}
+	set.Files = assemble.Records(all)
+	sets.Append(&set, cumulative.Subtract(raw, runs, cumulative.Options{Percentiles: r.Percentiles, Zone: r.zone}))
 	names := map[string]string{}
 	for _, file := range kept {
 		assemble.MarkCommit(file)
@@ -77,7 +86,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	read := slices.Concat(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain }))
 	positions.Number(&set, read)
 	assemble.NameQueries(&set, read, names)
-	set.Notes = append(set.Notes, assemble.Notes(files)...)
+	set.Notes = append(set.Notes, assemble.Notes(all)...)
 	return &set, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pgverdict/pgverdict/parse/internal/read/runtable"
+	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog"
 )
 
 // Options steer Read. The zero value reads files in order to describe them.
@@ -29,6 +30,10 @@ type Options struct {
 	// LogColumn is "lag" or "retries", to say what the seventh column of a log
 	// is where no summary does. If it is empty, that is guessed.
 	LogColumn string
+	// Zone is that of the times which name none, or an ambiguous one: "Europe/Berlin", "+05:30" or "UTC".
+	Zone string
+	// LogPrefix is the log_line_prefix of the server's logs. If it is empty, it is detected.
+	LogPrefix string
 	// HideConstants makes a ? of the strings, numbers and comments of SQL, and numbers the labels
 	// that lose any, to keep them apart. The numbers hold within one call, so do not pair the
 	// sets of two. docs/reports.md says what is hidden.
@@ -57,7 +62,12 @@ func (o Options) tables() runtable.Options {
 	}
 }
 
+func (o Options) serverLog() serverlog.Options { return serverlog.Options{Prefix: o.LogPrefix} }
+
 func (o Options) check() error {
+	if err := o.serverLog().Check(); err != nil {
+		return err
+	}
 	if err := o.tables().Check(); err != nil {
 		return err
 	}

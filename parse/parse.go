@@ -18,7 +18,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
-	"github.com/pgverdict/pgverdict/parse/internal/paths"
 	"github.com/pgverdict/pgverdict/parse/internal/rank"
 	"github.com/pgverdict/pgverdict/parse/internal/stored"
 )
@@ -88,27 +87,26 @@ func readWithSecrets(inputs []Input, options Options) (*measure.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	var files []*block.File
-	places := make([]paths.Input, len(inputs))
+	defer r.serverLogs.Close()
+	all := make([]loaded, len(inputs))
 	for i, input := range inputs {
-		read, err := r.readInput(input)
-		if err != nil {
+		if all[i].files, err = r.readInput(input); err != nil {
 			return nil, err
 		}
-		for _, file := range read {
-			file.Input = i
-		}
-		// Settings may be named beside the runs that they belong to, but are no variant.
-		alone := options.Compare && input.Name == "" || i == len(inputs)-1 && !slices.ContainsFunc(files, (*block.File).Measures)
-		if alone && !slices.ContainsFunc(read, (*block.File).Measures) {
-			return nil, fmt.Errorf("%s: it holds settings, but no measurement.\n%s", input.Path, formatHint)
-		}
-		files, places[i] = append(files, read...), paths.Input{Name: input.Name, Path: input.Path}
+		all[i].Input = input
+	}
+	places, files, err := r.arrangeInputs(all)
+	if err != nil {
+		return nil, err
 	}
 	if err := refuseUnpairable(files); err != nil {
 		return nil, err
 	}
-	return r.join(places, files)
+	set, err := r.join(places, files)
+	if err != nil {
+		return nil, err
+	}
+	return set, r.refuseLostSides(all, set)
 }
 
 // refuseUnpairable lets a result that was stored without its constants stand only beside itself, as in old.json#a old.json#b.

@@ -35,6 +35,8 @@ func (f *flags) addReading(command *cobra.Command) {
 	set.Var(percentilesFlag{&f.parse.Percentiles}, "percentiles", "the percentiles of latencies (default 50,90,95,99,99.9)")
 	set.Var(skipFlag{&f.parse.Skip}, "skip", "leave out the start of each pgbench run, such as 30s")
 	set.Var(columnFlag{&f.parse.LogColumn}, "log-column", "what column 7 of a pgbench log is, where no summary says")
+	set.StringVar(&f.parse.Zone, "tz", "", "the `ZONE` of times that name none or an ambiguous one, such as Europe/Berlin or +05:30")
+	set.StringVar(&f.parse.LogPrefix, "log-line-prefix", "", "the `PREFIX` of the server's log, where it is not detected")
 	set.BoolVar(&f.parse.HideConstants, "hide-constants", false, "show ? for the strings, numbers and comments of SQL, in plans too")
 	f.addTables(command)
 }

@@ -40,6 +40,20 @@ func Noun(kind string) string {
 // Vacuum is the Subject of a slow statement that is a VACUUM.
 const Vacuum = "VACUUM"
 
+// IsUpkeep reports a checkpoint or a vacuum, which are the usual suspects of a slow run.
+func IsUpkeep(e measure.Event) bool { return UpkeepName(e) != "" }
+
+// UpkeepName is "checkpoint", "autovacuum" or "VACUUM", and empty for any other event.
+func UpkeepName(e measure.Event) string {
+	switch {
+	case e.Kind == Checkpoint || e.Kind == Autovacuum:
+		return e.Kind
+	case e.Kind == SlowStatement && e.Subject == Vacuum:
+		return Vacuum
+	}
+	return ""
+}
+
 // Count is the number of events that one stands for.
 func Count(e measure.Event) int64 { return max(1, e.Folded) }
 

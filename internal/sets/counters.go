@@ -26,7 +26,7 @@ func AddCounters(set *measure.Set, rows ...measure.Counters) {
 			continue
 		}
 		io := measure.IO{Labels: row.Labels, Run: row.Run, Origin: row.Origin, Counters: row.Values,
-			SinceReset: row.SinceReset, WasReset: row.WasReset, Start: row.Start, Elapsed: row.Elapsed, Excluded: row.Excluded}
+			SinceReset: row.SinceReset, WasReset: row.WasReset, Start: row.Start, Elapsed: row.Elapsed, Cover: row.Cover, Excluded: row.Excluded}
 		if size, known := row.Values[metric.OpBytes]; known {
 			io.OpBytes, io.Counters = &size, maps.Clone(row.Values)
 			delete(io.Counters, metric.OpBytes)
@@ -37,7 +37,7 @@ func AddCounters(set *measure.Set, rows ...measure.Counters) {
 
 func ioAsCounters(io measure.IO) measure.Counters {
 	row := measure.Counters{View: metric.StatIO.Name, Labels: io.Labels, Run: io.Run, Origin: io.Origin, Values: io.Counters,
-		SinceReset: io.SinceReset, WasReset: io.WasReset, Start: io.Start, Elapsed: io.Elapsed, Excluded: io.Excluded}
+		SinceReset: io.SinceReset, WasReset: io.WasReset, Start: io.Start, Elapsed: io.Elapsed, Cover: io.Cover, Excluded: io.Excluded}
 	if io.OpBytes != nil {
 		row.Values = map[string]float64{metric.OpBytes: *io.OpBytes}
 		maps.Copy(row.Values, io.Counters)

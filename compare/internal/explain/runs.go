@@ -63,6 +63,11 @@ func runsOf(set *measure.Set) []viewRun {
 		if fact.Transactions != nil && *fact.Transactions > 0 {
 			run.transactions = new(float64(*fact.Transactions))
 		}
+		if cover := rows[0].Cover; cover != nil {
+			if run.transactions, run.time = cover.Transactions, rows[0].Elapsed; run.transactions != nil && *run.transactions <= 0 {
+				run.transactions = nil
+			}
+		}
 		run.wasReset = !slices.ContainsFunc(rows, func(row measure.Counters) bool { return !row.WasReset })
 		if run.wasReset || rows[0].SinceReset && run.exceedsItsTime() {
 			run.transactions, run.time = nil, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/pace"
 )
 
 // Kind says what part a block plays in a run.
@@ -81,7 +82,9 @@ type Block struct {
 	// Snapshots are in the order in which they were taken.
 	Snapshots []Snapshot
 	Settings  map[string]string
-	Watch     *Watch
+	// Pace is set for a run whose course is known, once its files are joined.
+	Pace  *pace.Run
+	Watch *Watch
 }
 
 // AreTyped reports whether a person wrote all the blocks.

@@ -125,6 +125,9 @@ func (f *File) Has(test func(*Block) bool) bool { return slices.ContainsFunc(f.B
 // Measures reports whether the file holds more than settings and witnesses.
 func (f *File) Measures() bool { return f.Skipped == "" && f.Kind() < Settings }
 
+// Watches reports whether the file holds a log, wait samples or a monitor's output.
+func (f *File) Watches() bool { return f.Has(func(b *Block) bool { return b.Watch != nil }) }
+
 // IsOneRun reports whether the file holds the results of exactly one invocation.
 func (f *File) IsOneRun() bool {
 	return f.Kind() == Results && len(group.Filter(f.Blocks, func(b *Block) bool { return b.Run != nil })) == 1

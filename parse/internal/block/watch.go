@@ -14,6 +14,9 @@ type Clock func(lex.Moment) (measure.Instant, bool)
 type Watch struct {
 	// First and Last are its earliest and latest times. They are zero if it has none.
 	First, Last lex.Moment
+	// IsLog marks a server's log, which its reader keeps. Zones are all the abbreviations that its times carry.
+	IsLog bool
+	Zones []string
 	// DayInDoubt says that its dates, such as 03/04/26, were read with the month first, but may have the day first.
 	DayInDoubt bool
 
@@ -25,6 +28,17 @@ type Watch struct {
 	// Ticks ascend in time. Each gauge has a value for each of them.
 	Ticks  []Tick
 	Gauges []Gauge
+}
+
+// Rank puts logs before wait samples, and those before monitors.
+func (w *Watch) Rank() int {
+	switch {
+	case w.IsLog:
+		return 0
+	case w.Waits != nil:
+		return 1
+	}
+	return 2
 }
 
 // WaitSample is one look at pg_stat_activity.

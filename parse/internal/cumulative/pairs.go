@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -14,6 +15,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/witness"
 )
 
 // reading is one or more snapshots of the same rows, and the run they belong to.
@@ -32,7 +34,16 @@ var sideValue = regexp.MustCompile(`(?i)^(` + lex.BeforeWords + `|` + lex.AfterW
 // subtraction gathers what the snapshots of some files counted.
 type subtraction struct {
 	measure.Set
-	percentiles []float64
+	Options
+	runs   map[*measure.Run]*witness.Run
+	places witness.Places
+}
+
+// Options steer Subtract.
+type Options struct {
+	Percentiles []float64
+	// Zone is --tz, or nil.
+	Zone *time.Location
 }
 
 // Subtract returns what the files' snapshots counted. The files must have their runs.
@@ -42,8 +53,11 @@ type subtraction struct {
 //	run1.before.csv, run1.after.csv  the second minus the first
 //	run1.csv, run2.csv, run3.csv     each minus the one before, if they are one
 //	                                 server's totals; otherwise each as it is
-func Subtract(files []*block.File, percentiles []float64) measure.Set {
-	s := subtraction{percentiles: percentiles}
+func Subtract(files []*block.File, runs []*witness.Run, options Options) measure.Set {
+	s := subtraction{Options: options, runs: map[*measure.Run]*witness.Run{}, places: witness.PlacesOf(runs)}
+	for _, run := range runs {
+		s.runs[run.Run] = run
+	}
 	var singles []reading
 	// paired says, for each view, whether any files are a named pair.
 	paired := map[*metric.View]bool{}
@@ -140,17 +154,21 @@ func readingsIn(files []*block.File, done map[*block.File]map[int]bool) []readin
 
 // addReading subtracts a family of snapshots, and gives the result the labels and
 // the ID of its run. It is excluded if the run is.
-func (s *subtraction) addReading(r reading) {
-	counted, run := subtractFamily(r.snapshots, s.percentiles), cmp.Or(r.run, r.file.Run)
-	sets.Visit(&counted, func(item sets.Item) {
-		if item.Run == nil {
-			*item.Labels = label.Only(r.labels, label.Variant, label.Case)
-			return
-		}
-		*item.Labels, *item.Run = label.Merge(r.labels, *item.Labels), run.ID
-		if item.Excluded != nil {
-			*item.Excluded = cmp.Or(run.Excluded, r.excluded)
-		}
-	})
-	sets.Append(&s.Set, counted)
+func (s *subtraction) addReading(whole reading) {
+	whole.run = cmp.Or(whole.run, whole.file.Run)
+	for _, r := range s.align(whole) {
+		counted := subtractFamily(r.snapshots, s.Percentiles)
+		r.applyTo(&counted)
+		sets.Visit(&counted, func(item sets.Item) {
+			if item.Run == nil {
+				*item.Labels = label.Only(r.labels, label.Variant, label.Case)
+				return
+			}
+			*item.Labels, *item.Run = label.Merge(r.labels, *item.Labels), r.run.ID
+			if item.Excluded != nil {
+				*item.Excluded = cmp.Or(r.run.Excluded, r.excluded)
+			}
+		})
+		sets.Append(&s.Set, counted)
+	}
 }

@@ -15,6 +15,11 @@ type Span struct{ Start, End float64 }
 // Length is in milliseconds.
 func (s Span) Length() float64 { return s.End - s.Start }
 
+// Overlap is the length that two spans share.
+func (s Span) Overlap(other Span) float64 {
+	return max(0, min(s.End, other.End)-max(s.Start, other.Start))
+}
+
 // Step is an interval with the transactions that completed in it.
 type Step struct {
 	Span
@@ -70,42 +75,14 @@ func rateQuantile(steps []Step, share float64) float64 {
 	return sorted[len(sorted)-1].Rate()
 }
 
-// Thin joins the steps into about so many stretches. The slowest and the
-// fastest step of a stretch stay apart if they stand out, so that no dip or
-// burst is averaged away.
-func (c Course) Thin(stretches int) []Step {
-	const standsOut = 0.25
-	var thinned []Step
-	steps := c.joinShortEnds()
-	for stretch := range slices.Chunk(steps, max(1, (len(steps)+stretches-1)/stretches)) {
-		mean, low, high := Sum(stretch).Rate(), slices.MinFunc(stretch, byRate), slices.MaxFunc(stretch, byRate)
-		from := 0
-		for i, step := range stretch {
-			if step == low && step.Rate() < mean*(1-standsOut) || step == high && step.Rate() > mean*(1+standsOut) {
-				if i > from {
-					thinned = append(thinned, Sum(stretch[from:i]))
-				}
-				thinned, from = append(thinned, step), i+1
-			}
-		}
-		if from < len(stretch) {
-			thinned = append(thinned, Sum(stretch[from:]))
+// Within returns the part of the course that lies in a span. A step on its edge gives its share by time.
+func (c Course) Within(span Span) []Step {
+	first, _ := slices.BinarySearchFunc(c.Steps, span.Start, func(step Step, start float64) int { return cmp.Compare(step.End, start) })
+	var part []Step
+	for i := first; i < len(c.Steps) && c.Steps[i].Start < span.End; i++ {
+		if step, shared := c.Steps[i], c.Steps[i].Overlap(span); shared > 0 {
+			part = append(part, Step{Span{max(step.Start, span.Start), min(step.End, span.End)}, step.Count * shared / step.Length(), step.Line})
 		}
 	}
-	return thinned
-}
-
-// joinShortEnds joins a short first or last step, whose rate is mostly chance, to its neighbour.
-func (c Course) joinShortEnds() []Step {
-	const sliver = 500 // ms
-	steps := slices.Clone(c.Steps)
-	if len(steps) > 1 && steps[0].Length() < sliver {
-		steps[1] = Sum(steps[:2])
-		steps = steps[1:]
-	}
-	if n := len(steps); n > 1 && steps[n-1].Length() < sliver {
-		steps[n-2] = Sum(steps[n-2:])
-		steps = steps[:n-1]
-	}
-	return steps
+	return part
 }

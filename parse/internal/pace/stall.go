@@ -2,17 +2,17 @@ package pace
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/pgverdict/pgverdict/internal/note"
-	"github.com/pgverdict/pgverdict/internal/unit"
-	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 // stallShare is the share of the upper-quartile throughput below which an interval is stalled.
 const stallShare = 0.1
+
+// shortestRespite, in milliseconds, is what parts two stalls. The clients that one pause releases may all run into the next.
+const shortestRespite = 100
 
 // Stalls returns the stretches in which almost nothing completed.
 //
@@ -23,28 +23,25 @@ func (c Course) Stalls() []Step {
 	if len(c.Steps) < 2 {
 		return nil
 	}
-	mean := Sum(c.Steps).Rate()
-	usual := cmp.Or(rateQuantile(c.Steps, 0.75), mean)
+	mean, usual := Sum(c.Steps).Rate(), c.Usual()
 	// At a low rate, some intervals are empty by chance: where n arrivals are
 	// due, with probability exp(-n). This keeps false alarms near 1% of runs.
 	due := math.Log(float64(len(c.Steps))) + 5
 	byChance := func(s Span) bool { return min(usual, mean)*s.Length()/1000 < due }
-	var slow, stalls []Step
+	// Below one transaction a second, the usual gaps would join up to one long stall.
+	pauses := slices.DeleteFunc(slices.Clone(c.Pauses), byChance)
+	slow := group.Map(pauses, func(pause Span) Step { return Step{Span: pause} })
 	for _, step := range c.Steps[1 : len(c.Steps)-1] {
-		if step.Rate() < stallShare*usual {
+		// A step that ran at full speed until a pause began must not lengthen it.
+		if moving := step.outside(pauses); step.Rate() < stallShare*usual && (moving.Length() == step.Length() || moving.isBelow(stallShare*usual)) {
 			slow = append(slow, step)
 		}
 	}
-	for _, pause := range c.Pauses {
-		// Below one transaction a second, the usual gaps would join up to one long stall.
-		if !byChance(pause) {
-			slow = append(slow, Step{Span: pause})
-		}
-	}
 	slices.SortStableFunc(slow, func(a, b Step) int { return cmp.Compare(a.Start, b.Start) })
+	var stalls []Step
 	for _, step := range slow {
-		if n := len(stalls) - 1; n >= 0 && step.Start <= stalls[n].End {
-			stalls[n].End = max(stalls[n].End, step.End)
+		if n := len(stalls) - 1; n >= 0 && step.Start <= stalls[n].End+shortestRespite {
+			stalls[n].End, stalls[n].Count = max(stalls[n].End, step.End), stalls[n].Count+step.Count
 		} else {
 			stalls = append(stalls, step)
 		}
@@ -52,29 +49,17 @@ func (c Course) Stalls() []Step {
 	return slices.DeleteFunc(stalls, func(s Step) bool { return byChance(s.Span) })
 }
 
-// StallNote words a run's stalls, of which there must be at least one. They
-// are unexplained if no transaction in the log took as long.
-func StallNote(stalls []Step, source string, rateLimited, unexplained bool) measure.Note {
-	longest := slices.MaxFunc(stalls, func(a, b Step) int { return cmp.Compare(a.Length(), b.Length()) })
-	when := fmt.Sprintf("%s, starting %s into the run", formatSeconds(longest.Length()), formatSeconds(longest.Start))
-	message := "Almost nothing completed for " + when + "."
-	if len(stalls) > 1 {
-		total := 0.0
-		for _, stall := range stalls {
-			total += stall.Length()
-		}
-		message = fmt.Sprintf("Almost nothing completed in %s stretches, %s in all, the first %s into the run. The longest lasted %s.",
-			unit.Grouped(int64(len(stalls))), formatSeconds(total), formatSeconds(stalls[0].Start), when)
-	}
-	advice := "Look in the server's log for a checkpoint, a lock or slow storage at that time."
-	if !rateLimited {
-		message += " The run is a closed loop: a waiting client sends nothing, so a stall costs one slow transaction a client, and the latencies understate it."
-		advice += " Run with a rate limit (-R, --rate) to see what users would have felt."
-	}
-	if !rateLimited && unexplained {
-		advice = "No transaction took that long, so look at the client first: it may have waited to connect, or its clock was set. The log's tps counts that time."
-	}
-	return note.Stall.Say("%s", message).Advise(advice).At(measure.Origin{Source: source, Line: longest.Line})
-}
+// Usual is the throughput that the run reached in a quarter of its time. It must have a step.
+func (c Course) Usual() float64 { return cmp.Or(rateQuantile(c.Steps, 0.75), Sum(c.Steps).Rate()) }
 
-func formatSeconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }
+func (s Step) isBelow(rate float64) bool { return s.Count*1000 <= rate*s.Length() }
+
+// outside shortens a step by the time that it shares with some ascending spans, and keeps its count.
+func (s Step) outside(spans []Span) Step {
+	first, _ := slices.BinarySearchFunc(spans, s.Start, func(span Span, start float64) int { return cmp.Compare(span.End, start) })
+	moving := s
+	for i := first; i < len(spans) && spans[i].Start < s.End; i++ {
+		moving.End -= s.Overlap(spans[i])
+	}
+	return moving
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -66,6 +67,6 @@ func (w WarmUp) Note(source string, skipped bool) measure.Note {
 		opening = "The skip is too short. "
 	}
 	return note.WarmUp.Say("%sUntil %s, this run went at %s of its later speed, as happens while caches fill. Its figures include that time.",
-		opening, formatSeconds(w.End), unit.Share(w.Speed)).
+		opening, phrase.Seconds(w.End), unit.Share(w.Speed)).
 		Advise(fmt.Sprintf("Leave it out with --skip %.0fs.", math.Ceil(w.End/1000-0.05))).At(measure.Origin{Source: source, Line: w.Line})
 }

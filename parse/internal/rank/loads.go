@@ -26,7 +26,7 @@ func skipLoads(files []*block.File) {
 
 func mayHoldRuns(file *block.File) bool {
 	if file.Skipped != "" {
-		return (len(file.Notes) > 0 || file.Broken != nil) && !isToldByName(file) && !NamesWatcher(file)
+		return (len(file.Notes) > 0 || file.Broken != nil) && !IsToldByName(file) && !NamesWatcher(file)
 	}
 	printed := file.Has(func(b *block.Block) bool { return b.ByBenchmark && b.Kind != block.Preparation || b.Kind == block.Log })
 	return printed || file.Stored != nil || file.Has(func(b *block.Block) bool { return b.Kind == block.Results }) && gradeOf(file) < told && !NamesMonitor(file)

@@ -39,8 +39,8 @@ func stem(file *block.File) string {
 // shapeOf is equal for the names of run1.txt and run2.md, in any folder.
 func shapeOf(file *block.File) string { return digits.ReplaceAllString(stem(file), "0") }
 
-// isToldByName reports a document, a script or a summary.
-func isToldByName(file *block.File) bool {
+// IsToldByName reports a document, a script or a summary.
+func IsToldByName(file *block.File) bool {
 	name := path.Base(file.Path)
 	return document.MatchString(name) || script.MatchString(name) || summary.MatchString(name)
 }
@@ -50,7 +50,7 @@ var resultName = regexp.MustCompile(`(?i)result|bench|run|tps|tim(e|ing)|quer|ou
 // Likeliest returns the file, of some that gave nothing, which most likely holds the results.
 func Likeliest(files []*block.File) *block.File {
 	signs := func(f *block.File) int {
-		if isToldByName(f) {
+		if IsToldByName(f) {
 			return -1
 		}
 		return 2*min(len(f.Notes), 1) + len(resultName.FindAllString(path.Base(f.Path), 1))

@@ -71,7 +71,9 @@ func Prepare(file *block.File) {
 	s := file.Stored
 	sets.DropHistory(&s.Set)
 	file.Point = dateOf(s)
-	used := group.Filter(s.Files, func(record measure.File) bool { return record.Skipped == "" && record.Source != "" })
+	used := group.Filter(s.Files, func(record measure.File) bool {
+		return record.Skipped == "" && record.Source != "" && !onlyWatched(record)
+	})
 	// A companion has its leader's name, and so counts as one of its kind.
 	kinds := map[string]block.Kind{}
 	for _, same := range group.By(used, func(record measure.File) string { return record.Name }) {
@@ -82,6 +84,13 @@ func Prepare(file *block.File) {
 		source.Name, source.Labels = cmp.Or(record.Name, record.Labels[label.Case]), nil
 		s.Sources = append(s.Sources, source)
 	}
+}
+
+// onlyWatched reports a log or samples beside the results, which took no part in naming their cases.
+func onlyWatched(record measure.File) bool {
+	return record.Name == "" && len(record.Blocks) > 0 && !slices.ContainsFunc(record.Blocks, func(b measure.Block) bool {
+		return !slices.Contains([]string{"server-log", "csvlog", "jsonlog", "pg_stat_activity", "iostat", "vmstat"}, b.Format)
+	})
 }
 
 // kindOf is block.File.Kind for a stored record, which has only its blocks' formats to go by.

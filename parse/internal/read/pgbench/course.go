@@ -1,6 +1,7 @@
 package pgbench
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -28,46 +29,62 @@ func timelineOf(b *block.Block, m metric.Metric) measure.Timeline {
 	return measure.Timeline{}
 }
 
-// notePace raises at most one stall and one warm-up for a run: from its log if
-// that shows one, else from its progress lines.
-func (in *invocation) notePace(skipped bool) {
-	type witness struct {
-		course  pace.Course
-		latency measure.Timeline
-		source  string
-	}
-	var witnesses []witness
-	if in.log != nil {
-		medians := timelineOf(in.log.block(), metric.TransactionLatency.Figure("p50"))
-		witnesses = append(witnesses, witness{in.log.Course(), medians, in.log.origin().Source})
-	}
-	if tps := timelineOf(in.progress, metric.TPS); len(tps.Points) > 0 {
-		witnesses = append(witnesses, witness{pace.FromTimeline(tps), timelineOf(in.progress, metric.LatencyAvg), tps.Source})
-	}
-	throttled := in.block.Run != nil && in.block.Run.RateLimited
-	for _, w := range witnesses {
-		if stalls := w.course.Stalls(); len(stalls) > 0 {
-			unexplained := in.log != nil && w.source == in.log.origin().Source && in.log.hasUnexplainedPause(w.course.Pauses)
-			in.file.Notes = append(in.file.Notes, pace.StallNote(stalls, w.source, throttled, unexplained))
-			break
-		}
-	}
-	for _, w := range witnesses {
-		warmUp, found := w.course.WarmUp()
-		if !found {
-			warmUp, found = pace.LatencyWarmUp(w.latency)
-		}
-		if found {
-			in.file.Notes = append(in.file.Notes, warmUp.Note(w.source, skipped))
-			break
-		}
-	}
+// view is the course of a run as one file shows it.
+type view struct {
+	pace.Run
+	latency measure.Timeline
 }
 
-// hasUnexplainedPause reports whether a pause is over twice as long as the slowest
-// transaction, in a log that holds them all. The server cannot have caused that.
-func (r *loggedRun) hasUnexplainedPause(pauses []pace.Span) bool {
-	longest := r.block().Distributions[0].Max
-	return longest != nil && !r.Sampled() && r.Whole.Failed == 0 && r.Disordered == 0 &&
-		slices.ContainsFunc(pauses, func(pause pace.Span) bool { return pause.Length() > 2**longest })
+// views has that of the log before that of the progress lines.
+func (in *invocation) views() []view {
+	var views []view
+	if log := in.log; log != nil {
+		run := pace.Run{Course: log.Course(), Source: log.origin().Source, Start: instantAt(log.Start), Length: float64(log.End-log.Start) / 1000,
+			Whole: log.isComplete() || log.Aggregate && !log.lacksClients()}
+		if !log.Sampled() && log.Whole.Failed == 0 && log.Disordered == 0 {
+			run.Slowest = log.block().Distributions[0].Max
+		}
+		views = append(views, view{run, timelineOf(log.block(), metric.TransactionLatency.Figure("p50"))})
+	}
+	if tps := timelineOf(in.progress, metric.TPS); len(tps.Points) > 0 {
+		run := pace.Run{Course: pace.FromTimeline(tps), Source: tps.Source, Start: tps.Start, Length: tps.Points[len(tps.Points)-1].End, Whole: true}
+		views = append(views, view{run, timelineOf(in.progress, metric.LatencyAvg)})
+	}
+	return views
+}
+
+// findPace gives the run its course, and notes a warm-up. Each comes from its log if that shows
+// a stall or a warm-up, else from its progress lines.
+func (in *invocation) findPace(skipped bool) {
+	views := in.views()
+	if len(views) == 0 {
+		return
+	}
+	course := views[0].Run
+	for _, v := range views {
+		if v.Stalls = v.Course.Stalls(); len(v.Stalls) > 0 || v.Whole && !course.Whole {
+			course = v.Run
+		}
+		if len(v.Stalls) > 0 {
+			break
+		}
+	}
+	course.Start, course.Length = cmp.Or(course.Start, views[0].Start), max(course.Length, views[0].Length)
+	if run := in.block.Run; run != nil {
+		run.Start = cmp.Or(run.Start, course.Start)
+		if run.Duration != nil && run.Excluded == "" {
+			course.Length = max(course.Length, *run.Duration)
+		}
+	}
+	in.block.Pace = &course
+	for _, v := range views {
+		warmUp, found := v.WarmUp()
+		if !found {
+			warmUp, found = pace.LatencyWarmUp(v.latency)
+		}
+		if found {
+			in.file.Notes = append(in.file.Notes, warmUp.Note(v.Source, skipped))
+			break
+		}
+	}
 }

@@ -136,7 +136,7 @@ func (l *Logs) Join(files []*block.File) ([]measure.Note, error) {
 		if err := l.skipStart(in); err != nil {
 			return nil, err
 		}
-		in.notePace(l.skip > 0)
+		in.findPace(l.skip > 0)
 	}
 	if l.skip > 0 && len(invocations) == 0 {
 		notes = append(notes, note.SkipNotApplied.Say("--skip changed nothing: it applies to logs and progress lines, and the input has none.").In(""))

@@ -1,0 +1,25 @@
+package phrase
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// Seconds writes milliseconds as "2.5 s".
+func Seconds(ms float64) string { return unit.Fixed(max(0, ms)/1000, 1) + " s" }
+
+// TimeOfDay writes "08:20:24", in UTC.
+func TimeOfDay(at measure.Instant) string {
+	return time.UnixMicro(int64(at)).UTC().Format(time.TimeOnly)
+}
+
+// And joins items as "a, b and c".
+func And(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}

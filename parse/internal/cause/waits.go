@@ -1,0 +1,167 @@
+package cause
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/incident"
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+const (
+	// A class of waits explains a stall if it holds most clients, and so many points more of them than usual.
+	mostClients, leastRise = 0.5, 0.3
+)
+
+func isLock(event string) bool { return TypeOf(event) == "Lock" }
+
+// classOf is the cause that a wait event stands for, or empty. The spelling of events changed in 13 and in 17.
+func classOf(event string) string {
+	kind, name, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(event, "_", "")), ":")
+	if name == "" && kind != "io" {
+		kind, name = "", kind
+	}
+	switch {
+	case name == "syncrep" && kind != "lwlock":
+		return incident.Replication
+	case strings.HasPrefix(name, "wal") && slices.Contains([]string{"io", "lwlock", ""}, kind):
+		return incident.WAL
+	case kind == "io", name == "bufferio":
+		return incident.IO
+	}
+	return ""
+}
+
+// isRegular reports a session that was there outside the stalls, as the benchmark's own are.
+func (in *inquiry) isRegular(pid int) bool {
+	p := in.calm.processes[pid]
+	return p != nil && p.atWork >= 2
+}
+
+// areRegular reports whether the sessions that were at work are mostly known from the rest of the run. Under pgbench -C they are not.
+func (in *inquiry) areRegular(during tally) bool {
+	lead := 0
+	for pid, p := range during.processes {
+		if in.isRegular(pid) {
+			lead += p.atWork
+		} else {
+			lead -= p.atWork
+		}
+	}
+	return lead > 0
+}
+
+// ofClients leaves out the sessions that came only with the stall, where they can be told.
+func (in *inquiry) ofClients(during tally) tally {
+	if !in.areRegular(during) {
+		return during
+	}
+	own := tally{looks: during.looks, first: during.first, events: map[string]float64{}, processes: map[int]*process{}}
+	for pid, p := range during.processes {
+		if in.isRegular(pid) {
+			own.processes[pid] = p
+			for event, count := range p.events {
+				own.events[event] += count
+			}
+		}
+	}
+	return own
+}
+
+// serverClients is the number of sessions that the benchmark had, which behind a pooler is less than its clients. It is 0 if unknown.
+func (in *inquiry) serverClients(during tally) int {
+	if !in.areRegular(during) {
+		return in.Clients
+	}
+	known := 0
+	for pid, p := range in.calm.processes {
+		if p.atWork > 0 || during.processes[pid] != nil && during.processes[pid].atWork > 0 {
+			known++
+		}
+	}
+	return min(known, cmp.Or(in.Clients, known))
+}
+
+// shareOf is the part of the clients that were in some events. Those that wait for a lock are left out, since they follow its holder.
+func shareOf(t tally, clients int, test func(string) bool) float64 {
+	free := max(t.mean(func(event string) bool { return !isLock(event) }), float64(clients)-t.mean(isLock))
+	if free <= 0 {
+		return 0
+	}
+	return t.mean(func(event string) bool { return !isLock(event) && test(event) }) / free
+}
+
+// standOut tests whether some events stood out, and words what was seen of the one of them that rose most.
+func (in *inquiry) standOut(during tally, test func(string) bool) (event, words string) {
+	own, clients := in.ofClients(during), in.serverClients(during)
+	if now := shareOf(own, clients, test); own.looks == 0 || now < mostClients || now-shareOf(in.calm, clients, test) < leastRise {
+		return "", ""
+	}
+	rises := map[string]float64{}
+	for event := range own.events {
+		if is := func(other string) bool { return other == event }; test(event) && !isLock(event) {
+			rises[event] = 1 + shareOf(own, clients, is) - shareOf(in.calm, clients, is)
+		}
+	}
+	event = commonest(rises)
+	is := func(other string) bool { return other == event }
+	what := "waited on " + event
+	if event == incident.Running {
+		what = "ran without a wait event"
+	}
+	words = fmt.Sprintf("%s %s, against %s in the rest of the run.", in.sessions(own.mean(is)), what, usualSessions(in.calm.mean(is)))
+	return event, words
+}
+
+func usualSessions(mean float64) string {
+	if mean == 0 {
+		return "none"
+	}
+	return unit.Short(mean, 2)
+}
+
+func (in *inquiry) waitClass(during tally, class string) (f finding) {
+	if event, words := in.standOut(during, func(event string) bool { return classOf(event) == class }); event != "" {
+		f.cause, f.waitEvent = class, event
+		f.add(incident.Cause, during.first, "%s", words)
+	}
+	return f
+}
+
+func (in *inquiry) replication(during tally) finding {
+	return in.waitClass(during, incident.Replication)
+}
+
+func (in *inquiry) storageWaits(during tally) finding {
+	if f := in.waitClass(during, incident.WAL); f.cause != "" {
+		return f
+	}
+	return in.waitClass(during, incident.IO)
+}
+
+// otherWaits tells what the clients did in a stall that no wait explains.
+func (in *inquiry) otherWaits(during tally) (f finding) {
+	if during.looks == 0 {
+		return f
+	}
+	own := in.ofClients(during)
+	others := maps.Clone(own.events)
+	maps.DeleteFunc(others, func(event string, _ float64) bool { return isLock(event) })
+	top := commonest(others)
+	event, words := in.standOut(during, func(event string) bool { return event == top })
+	switch atWork := own.mean(func(event string) bool { return event != clientRead && !isLock(event) }); {
+	case atWork < 0.5 && (own.mean(isLock) < 0.5 || top == clientRead):
+		f.add(incident.Symptom, during.first, "The server was waiting for the clients, so look at their machine and the network.")
+	case event != "" && event != incident.Running:
+		f.waitEvent = event
+		fallthrough
+	case event != "":
+		f.add(incident.Symptom, during.first, "%s", words)
+	case top != "":
+		f.add(incident.RuledOut, during.first, "No wait event stood out: the commonest, %s, is common in the rest of the run too.", top)
+	}
+	return f
+}

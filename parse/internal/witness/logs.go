@@ -1,0 +1,61 @@
+package witness
+
+import (
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/incident"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/clock"
+	"github.com/pgverdict/pgverdict/parse/internal/pace"
+)
+
+// addLog gives each run its stretch of a server's log. Of the time outside the runs it keeps what may have changed them.
+func (j *joining) addLog(c *chain, runs []*Run) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	windows := group.Map(runs, func(run *Run) Window {
+		return Window{run.Span(), group.Map(run.Pace.Stalls, func(s pace.Step) clock.Span { return clock.Span{From: run.Pace.At(s.Start), To: run.Pace.At(s.End)} })}
+	})
+	if runs[0].IsObserved() { // its last entry lies on the edge
+		windows[0].To++
+	}
+	within, outside, err := j.MeasureLogs(c.files(), c.settled.Clock, windows)
+	if err != nil {
+		return err
+	}
+	for i, run := range runs {
+		if run.seen.Log, run.seen.Events = c.file().Source, within[i].Events; run.points == 0 {
+			within[i].Timelines = nil
+		}
+		j.add(within[i], run.Run)
+	}
+	var left int64
+	for _, e := range outside.Events {
+		if e.Kind == incident.Setting || e.Kind == incident.Restart {
+			e.Labels = label.Only(c.sharedRun().Labels, label.Variant)
+			j.Events = append(j.Events, e)
+		} else {
+			left += incident.Count(e)
+		}
+	}
+	if left > 0 {
+		j.Notes = append(j.Notes, note.OutsideRuns.Say("Only the time of the runs was taken from this log, which leaves out %s.", unit.Plural(int(left), "event")).In(c.file().Source))
+	}
+	return nil
+}
+
+// addWholeLog adds a log's events, which are of no run unless the log is one. Its statements are added only if withTotals is set.
+func (j *joining) addWholeLog(c *chain, run *measure.Run, withTotals bool) error {
+	_, whole, err := j.MeasureLogs(c.files(), c.settled.Clock, nil)
+	if !c.leads() {
+		j.add(measure.Set{Events: whole.Events}, &measure.Run{Labels: run.Labels})
+		whole.Events, whole.Timelines = nil, nil
+	}
+	if withTotals {
+		j.add(whole, run)
+	}
+	return err
+}
