@@ -27,6 +27,7 @@ func publicResult(overview wording.Overview, found findings) Result {
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),
 		Statements:     publicRankings(overview.Statements, found),
 		MovedCounters:  indexesOf(found.work.Moved, found.comparisons),
+		WaitProfiles:   group.Map(overview.Waits, publicWaits),
 		Latencies:      group.Map(overview.Latencies, publicLatency),
 		Comparisons:    group.Map(found.comparisons, comparison),
 		Summaries:      group.Map(found.summaries, publicSummary),

@@ -18,6 +18,8 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -101,6 +103,12 @@ func (s *stages) addPercentiles() {
 	s.raise(notes)
 }
 
+// addLogged lets the statements of server logs decide only where nothing else does, and the logs have more than the slow ones.
+func (s *stages) addLogged() {
+	decisive := !slices.ContainsFunc(s.set.Series, func(series measure.Series) bool { return series.Role == measure.Primary }) && note.Count(s.set.Notes, note.SlowOnly) == 0
+	s.set.Series = append(s.set.Series, latency.Logged(s.set.Distributions, decisive)...)
+}
+
 // describe derives the series that the files only imply, and sums up all.
 func (s *stages) describe() (wording.Overview, error) {
 	work := explain.Counted(&s.set)
@@ -108,6 +116,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	s.raise(work.Notes, notes)
 	s.set.Series = append(s.set.Series, work.Series...)
 	s.addPercentiles()
+	s.addLogged()
 	s.set.Series = append(s.set.Series, describe.LossSeries(s.set.Runs)...)
 	sweep, err := pairing.FindSweep(&s.set, s.options.X)
 	if err != nil {
@@ -118,11 +127,13 @@ func (s *stages) describe() (wording.Overview, error) {
 		leastRuns = 2
 	}
 	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(), leastRuns)
-	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)))
+	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
 	return wording.Overview{
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
 		Statements: work.Statements, Dumped: sets.Dumped(&s.set), Plans: len(s.set.Plans),
+		Stalls: wording.Stalls{All: s.set.Stalls, Runs: len(s.set.Runs)}, Waits: explain.Waits(&s.set), Events: s.set.Events,
+		Monitored: slices.ContainsFunc(s.set.Timelines, func(t measure.Timeline) bool { return metric.IsOfMachine(t.Metric) }),
 	}, nil
 }
 
@@ -162,8 +173,10 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	}
 	s.raise(diagnose.Comparisons(s.set.Series, found.comparisons), diagnose.Unmatched(s.set.Series, found.unmatched), diagnose.Stored(s.set.Files, found.comparisons),
 		diagnose.Turns(s.set.Files, found.comparisons))
+	var shifts []explain.WaitShift
 	for _, pair := range pairs {
 		s.raise(explain.Bottlenecks(overview.Profiles, pair))
+		shifts = append(shifts, explain.WaitShifts(overview.Waits, pair)...)
 	}
 	s.raise(explain.StatedBottlenecks(group.Filter(found.comparisons, func(c *judge.Comparison) bool { return !s.set.Series[c.BaseSeries[0]].Derived })))
 	if neverRivals {
@@ -177,8 +190,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	return found, wording.Findings{
 		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
 		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Losses: overview.Losses, Notes: s.set.Notes, Remedies: remedies,
-		Plans: found.plans.Changes,
-		Work:  found.work,
+		Plans: found.plans.Changes, Work: found.work, WaitShifts: shifts, Stalls: overview.Stalls,
 	}.Answer()
 }
 

@@ -1,6 +1,10 @@
 package compare
 
-import "github.com/pgverdict/pgverdict/measure"
+import (
+	"github.com/pgverdict/pgverdict/compare/internal/explain"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/measure"
+)
 
 // WaitProfile is where the sessions of one variant spent their time in one case, as the mean over its runs.
 type WaitProfile struct {
@@ -21,4 +25,9 @@ type WaitShare struct {
 	Share    float64 `json:"share"`
 	// PerTransaction is the milliseconds that a transaction spent in it, where the throughput is known.
 	PerTransaction *float64 `json:"time_per_txn"`
+}
+
+func publicWaits(p explain.WaitProfile) WaitProfile {
+	events := group.Map(p.Events, func(e explain.WaitShare) WaitShare { return WaitShare(e) })
+	return WaitProfile{Variant: p.Variant, Case: p.Case, Runs: p.Runs, Samples: p.Samples, Origin: p.Origin, Events: events}
 }

@@ -10,6 +10,8 @@ type Stall struct {
 	// Start is in milliseconds since the run began, and Duration in milliseconds.
 	Start    float64 `json:"start"`
 	Duration float64 `json:"duration"`
+	// Resolution is the length of the intervals that it was seen in, by up to which it may have begun earlier and ended later. It is 0 if they are exact.
+	Resolution float64 `json:"resolution,omitempty"`
 	// Speed is the throughput during it as a fraction of the usual one; 0 if nothing completed.
 	Speed float64 `json:"speed"`
 	// Cause is "lock", "replication", "wal", "io", "cpu", "memory" or "restart". It is nil if nothing given explains the stall.
@@ -41,6 +43,8 @@ type Waits struct {
 	// Sessions is the mean number of client sessions in each wait event, such as
 	// "IO:WalSync". Those at work without one are under "CPU".
 	Sessions map[string]float64 `json:"sessions"`
+	// Partial says that the samples are not known to cover the run, and only the run.
+	Partial bool `json:"partial,omitempty"`
 	// Excluded is the reason why the run does not count, if there is one.
 	Excluded string `json:"excluded,omitempty"`
 }

@@ -1,10 +1,15 @@
 package metric
 
-import "github.com/pgverdict/pgverdict/internal/unit"
+import (
+	"slices"
 
-// The metrics of a server's log. The first is a distribution under the label "query"; the others are timelines.
+	"github.com/pgverdict/pgverdict/internal/unit"
+)
+
+// The metrics of a server's log. The first two are under the label "query"; the others are timelines.
 var (
 	StatementDuration = distribution("statement_duration", "Logged statements", Latency)
+	StatementMean     = duration("statement_duration_mean", "The mean duration", 0)
 	LoggedStatements  = Metric{Name: "logged_statements", Unit: "/s", Title: "Logged statements"}
 	SlowestStatement  = Metric{Name: "slowest_statement", Unit: unit.Milliseconds, Title: "Slowest logged statement"}
 )
@@ -32,3 +37,15 @@ var (
 	DeviceWait = Metric{Name: "device_wait", Unit: unit.Milliseconds, Title: "wait"}
 	DeviceBusy = Metric{Name: "device_busy", Unit: unit.Percent, Title: "busy"}
 )
+
+// IsLogged reports the durations of a logged statement, or one of their figures.
+func IsLogged(name string) bool {
+	whole, _ := SplitFigure(name)
+	return name == StatementDuration.Name || whole == StatementDuration.Name
+}
+
+// IsOfMachine reports a timeline of the machine or of a disk.
+func IsOfMachine(name string) bool {
+	all := []Metric{CPUUser, CPUSystem, CPUIOWait, CPUSteal, RunQueue, Blocked, SwapIn, SwapOut, DeviceRead, DeviceWrite, DeviceWait, DeviceBusy}
+	return slices.ContainsFunc(all, func(m Metric) bool { return m.Name == name })
+}

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"path"
 	"strings"
 	"time"
 
@@ -22,4 +23,10 @@ func And(items []string) string {
 		return strings.Join(items[:last], ", ") + " and " + items[last]
 	}
 	return strings.Join(items, "")
+}
+
+// RunName is a run's file with its folder, and its line unless that is the first.
+func RunName(id string) string {
+	parts := strings.Split(strings.TrimSuffix(id, ":1"), "/")
+	return path.Join(parts[max(0, len(parts)-2):]...)
 }

@@ -36,7 +36,7 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		}
 		nights[c.BaseSeries[0]] = c.Method == judge.History
 	}
-	plansOf := map[string][]measure.Plan{}
+	events, plansOf := upkeepOf(set), map[string][]measure.Plan{}
 	for _, plan := range set.Plans {
 		plansOf[label.Key(plan.Labels)] = append(plansOf[label.Key(plan.Labels)], plan)
 	}
@@ -46,7 +46,7 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
 			continue
 		}
-		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant))), nil}
+		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant))), nil, events}
 		if len(plansOf) > 0 {
 			c.plans = plansOf[label.Key(series.Labels)]
 		}
@@ -69,7 +69,8 @@ type check struct {
 	margin float64
 	name   string
 	// plans are those of its runs, in their order.
-	plans []measure.Plan
+	plans  []measure.Plan
+	upkeep upkeep
 }
 
 func (c check) show(value float64) string { return unit.Format(value, c.series.Unit, 4) }
@@ -103,8 +104,8 @@ func (c check) slowFirst() []measure.Note {
 	if (judge.Terms{Better: c.series.Better}).VerdictOn(stat.FirstRunGap(c.logs, c.margin)) != judge.Regressed {
 		return nil
 	}
-	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest.%s",
-		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values())), c.firstCache()))
+	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest.%s%s",
+		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values())), c.firstCache(), c.upkeep.behind(c.kept, []int{0})))
 }
 
 // firstCache says what the plans' buffers show of the first run's cache, if every run has a plan with buffers.
@@ -125,8 +126,8 @@ func (c check) outliers() []measure.Note {
 		return nil
 	}
 	values := group.Map(far, func(i int) string { return c.show(c.kept[i].Value) })
-	return c.at(far[0], note.Outlier.Say("%s of %s %s far from the median of %s: %s.", unit.Plural(len(far), "run"), c.name,
-		phrase.Agree(len(far), "lies", "lie"), c.show(stat.Median(c.kept.Values())), phrase.Listed(values, 5)))
+	return c.at(far[0], note.Outlier.Say("%s of %s %s far from the median of %s: %s.%s", unit.Plural(len(far), "run"), c.name,
+		phrase.Agree(len(far), "lies", "lie"), c.show(stat.Median(c.kept.Values())), phrase.Listed(values, 5), c.upkeep.behind(c.kept, far)))
 }
 
 func (c check) drift() []measure.Note {

@@ -53,7 +53,8 @@ func Counted(set *measure.Set) Work {
 
 // lacksResults reports variants that have nothing but counters to be compared by.
 func lacksResults(set *measure.Set) bool {
-	return len(set.Variants) > 1 && len(set.Distributions) == 0 && !slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
+	return len(set.Variants) > 1 && !slices.ContainsFunc(set.Distributions, func(d measure.Distribution) bool { return !metric.IsLogged(d.Metric) }) &&
+		!slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
 }
 
 // addAbout says once what holds for several views of a case.

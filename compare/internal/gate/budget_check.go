@@ -122,7 +122,7 @@ func (b Budget) seriesIn(set *measure.Set, exempt []string) []measure.Series {
 	isHeld := func(s measure.Series) bool { return !slices.Contains(exempt, s.Labels[label.Variant]) }
 	m := metric.OfDerived(b.metric)
 	series := group.Filter(set.Series, func(s measure.Series) bool {
-		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil) && isHeld(s)
+		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil && !metric.IsLogged(s.Metric)) && isHeld(s)
 	})
 	switch {
 	case len(series) > 0:

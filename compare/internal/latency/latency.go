@@ -35,9 +35,9 @@ const supportingEvents = 10
 // IsExact tells a distribution that was taken from single events, as a log's is, from a histogram.
 func IsExact(d measure.Distribution) bool { return d.Mean != nil && d.MeanBounds == nil }
 
-// IsHeadline tells the distributions that the answer rests on from the parts of a logged run.
+// IsHeadline tells the distributions that the answer rests on from the parts of a logged run, and from the statements of a server's log.
 func IsHeadline(d measure.Distribution) bool {
-	return d.Labels[label.Script] == "" && !metric.Of(d.Metric).Is(metric.Part)
+	return d.Labels[label.Script] == "" && !metric.Of(d.Metric).Is(metric.Part) && !metric.IsLogged(d.Metric)
 }
 
 func distributionKey(d measure.Distribution) string { return d.Metric + "\x00" + label.Key(d.Labels) }

@@ -28,7 +28,7 @@ type Percentile struct {
 
 // Percentiles makes each run's percentiles a series.
 func Percentiles(distributions []measure.Distribution) (all []Percentile, notes []measure.Note) {
-	used := group.Filter(distributions, func(d measure.Distribution) bool { return len(d.Percentiles) > 0 })
+	used := group.Filter(distributions, func(d measure.Distribution) bool { return len(d.Percentiles) > 0 && !metric.IsLogged(d.Metric) })
 	for _, ofMetric := range group.By(used, func(d measure.Distribution) string { return d.Metric }) {
 		separating := caseOfDistributions(ofMetric)
 		for _, alike := range group.By(ofMetric, func(d measure.Distribution) string { return label.Key(label.Only(d.Labels, separating...)) }) {
@@ -134,6 +134,8 @@ func Figures(distributions []measure.Distribution, name string) []measure.Series
 		switch whole, figure := metric.SplitFigure(name); {
 		case d.Count == 0 || whole != d.Metric:
 			continue
+		case d.Percentiles[figure].High != nil:
+			sample = percentileSeries([]measure.Distribution{d}, figure).Runs[0]
 		case figure == "max" && d.Max != nil:
 			sample.Value = *d.Max
 		case figure == "max" && len(last) > 0:

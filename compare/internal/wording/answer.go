@@ -52,8 +52,10 @@ type Findings struct {
 	// Plans are in the order of SortPlans.
 	Plans []*plandiff.Change
 	// Remedies say what would pair the sides, if nothing did.
-	Remedies []string
-	Work     explain.Changes
+	Remedies   []string
+	Work       explain.Changes
+	WaitShifts []explain.WaitShift
+	Stalls     Stalls
 }
 
 // Answer gives a sentence for each candidate or section, the worst news first.
@@ -63,6 +65,10 @@ func (f Findings) Answer() Answer {
 	}
 	if len(f.Comparisons) == 0 {
 		names := group.Map(f.Variants, func(v measure.Variant) string { return v.Name })
+		if len(f.WaitShifts) > 0 {
+			shift := f.waitShiftSentence(f.WaitShifts[0].Base.Variant, f.WaitShifts[0].Candidate.Variant)
+			return Answer{Text: shift[0], Verdict: judge.Inconclusive, Details: append(f.caveats(), "Waits alone give no verdict; keep the benchmark's output beside them.")}
+		}
 		return Answer{
 			Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], phrase.Listed(names[1:], 4)),
 			Verdict: judge.Inconclusive, Details: append(f.caveats(), f.Remedies...),

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -14,7 +16,10 @@ import (
 // caveats are what a reader of the answer alone must not miss.
 func (f Findings) caveats() []string {
 	var load []string
-	caveats := Losses(f.Losses)
+	caveats := append(Losses(f.Losses), f.Stalls.caveat()...)
+	if note.Count(f.Notes, note.SlowOnly) > 0 && !slices.ContainsFunc(f.Comparisons, func(c *judge.Comparison) bool { return !metric.IsLogged(c.Metric.Name) }) {
+		caveats = append(caveats, "The logs seem to have only slow executions, whose mean can fall when more become slow; compare the calls too.")
+	}
 	for _, change := range f.Changes {
 		if change.Load && !slices.Contains(load, change.Words()) {
 			load = append(load, change.Words())
@@ -50,6 +55,7 @@ func readingCaveats(notes []measure.Note) []string {
 	add("The author picked some runs, so those intervals are too narrow.", note.FilteredRuns)
 	add("The statistics were reset between snapshots, so some counters lack a part; see the notes.", note.StatsReset)
 	add("The statistics may have been reset between snapshots, which would make the counters wrong; see the notes.", note.MaybeReset)
+	add("Snapshots or samples cover only part of a run; see the notes.", note.PartialCover)
 	add("A requested checkpoint fell between the snapshots; see the notes.", note.RequestedCheckpoint)
 	add("Some entries were evicted or vanished between the snapshots; see the notes.", note.EntriesEvicted, note.EntriesVanished)
 	add("Some runs gave no usable value, as after a timeout or a crash, and the figures leave them out; see the notes.", note.CurveGaps, note.MissingValues, note.MissingRun, note.FailedCommand)

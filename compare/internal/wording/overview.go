@@ -28,6 +28,11 @@ type Overview struct {
 	Statements   []explain.Ranking
 	Sweep        *pairing.Sweep
 	Losses       []describe.Loss
+	Stalls       Stalls
+	Waits        []explain.WaitProfile
+	Events       []measure.Event
+	// Monitored says that there are timelines of the machine.
+	Monitored bool
 	// Plans counts them.
 	Plans int
 	Notes []measure.Note
@@ -35,10 +40,20 @@ type Overview struct {
 	Dumped []string
 }
 
-// Answer says what the input shows: results, then latencies, then I/O and other counters.
+// Answer says what the input shows: a stall, results, latencies, then I/O and other counters.
 // Failures come before all that if they are many, since the other figures then mislead.
 func (o Overview) Answer() Answer {
 	sentences := slices.Concat(o.logSentences(), o.resultSentences(), o.latencySentences(), o.ioSentences(), o.statementSentences(), o.counterSentences())
+	if len(o.resultSentences()) == 0 {
+		sentences = slices.Concat(sentences, o.serverLogSentences(), o.waitSentences())
+	} else if !o.Stalls.lead() {
+		sentences = append(sentences, o.waitSentences()...)
+	}
+	if o.Stalls.lead() {
+		sentences = append(o.Stalls.sentences(), sentences...)
+	} else {
+		sentences = append(sentences, o.Stalls.caveat()...)
+	}
 	if losses := Losses(o.Losses); len(losses) > 0 && o.Losses[0].IsGrave() {
 		sentences = append(losses, sentences...)
 	} else {
@@ -46,6 +61,9 @@ func (o Overview) Answer() Answer {
 	}
 	if len(sentences) == 0 && o.Plans > 0 {
 		sentences = []string{fmt.Sprintf("This holds %s without times. pgverdict compare sets plans against those of another variant.", unit.Plural(o.Plans, "plan"))}
+	}
+	if len(sentences) == 0 && o.Monitored {
+		sentences = []string{"This holds only a monitor's figures of the machine, which the page draws. Beside a run, they can explain its stalls."}
 	}
 	if len(sentences) == 0 {
 		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}

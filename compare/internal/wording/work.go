@@ -20,6 +20,10 @@ import (
 func (f Findings) withWork(answer Answer, lead []*judge.Comparison) Answer {
 	first := lead[0]
 	sentences := f.statementSentence(first)
+	if sentences == nil {
+		sentences = f.loggedShiftSentence(first)
+	}
+	sentences = append(sentences, f.waitShiftSentence(first.Base, first.Candidate)...)
 	switch counters := f.counterClause(lead); {
 	case counters == "":
 	case len(lead) == 1 && isOnlyNoise(first) && answer.Text == answerOne(first).Text:
@@ -172,12 +176,15 @@ func per(r explain.Ranking) string {
 }
 
 func quoted(s explain.Statement) string {
+	return quotedQuery(cmp.Or(s.Labels[metric.Query], label.Pairs(s.Labels), "(all statements)"))
+}
+
+func quotedQuery(query string) string {
 	const most = 100
-	text := []rune(cmp.Or(s.Labels[metric.Query], label.Pairs(s.Labels), "(all statements)"))
-	if len(text) > most {
+	if text := []rune(query); len(text) > most {
 		return string(text[:most-3]) + "..."
 	}
-	return string(text)
+	return query
 }
 
 // leadingCounters picks what to speak of where statistics views are all there is: their totals
@@ -185,6 +192,9 @@ func quoted(s explain.Statement) string {
 func leadingCounters(all []*judge.Comparison) []*judge.Comparison {
 	totals := group.Filter(all, func(c *judge.Comparison) bool {
 		m := c.Metric
+		if metric.IsLogged(m.Name) {
+			return m.Name == metric.StatementMean.Name
+		}
 		return m.View == nil || m.View == metric.StatIO || explain.IsOfWholeView(m, c.Labels) && !m.Is(metric.Neutral) && (m.Noun != "" || m.View == metric.StatWAL)
 	})
 	if len(totals) == 0 {

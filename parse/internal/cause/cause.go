@@ -62,6 +62,7 @@ func Explain(seen Seen) []measure.Stall {
 	usualRate, harmless := seen.Run.Usual(), in.harmlessWork()
 	return group.Map(seen.Run.Stalls, func(step pace.Step) measure.Stall {
 		stall := measure.Stall{Origin: measure.Origin{Source: seen.Run.Source, Line: step.Line}, Start: step.Start, Duration: step.Length(), Speed: step.Rate() / usualRate}
+		stall.Resolution = seen.Run.ResolutionOf(step.Span)
 		if seen.Run.Start == nil {
 			stall.Evidence = []measure.Evidence{{Bearing: incident.Missing, Text: noClock}}
 			return stall

@@ -115,7 +115,7 @@ func (in *inquiry) cpu(stall pace.Span) (f finding) {
 		// So many may be the clients' own sessions, spinning or all woken at once.
 		f.add(incident.Symptom, queue.Origin, "%.0f processes wanted the CPU, against %.0f in the rest of the run; it was %.0f%% busy.", queue.now, queue.usual, busy.now)
 	default:
-		f.add(incident.RuledOut, queue.Origin, "The run queue held %.0f, against %.0f in the rest of the run.", queue.now, queue.usual)
+		f.add(incident.RuledOut, queue.Origin, "The CPU's run queue held %.0f, against %.0f in the rest of the run.", queue.now, queue.usual)
 	}
 	return f
 }

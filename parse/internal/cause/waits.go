@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -127,6 +128,9 @@ func (in *inquiry) waitClass(during tally, class string) (f finding) {
 	if event, words := in.standOut(during, func(event string) bool { return classOf(event) == class }); event != "" {
 		f.cause, f.waitEvent = class, event
 		f.add(incident.Cause, during.first, "%s", words)
+		if behind := math.Round(in.ofClients(during).mean(isLock)); behind > 0 {
+			f.add(incident.Cause, during.first, "Another %.0f waited for locks, as clients do behind one that is stuck.", behind)
+		}
 	}
 	return f
 }

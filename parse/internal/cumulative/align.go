@@ -84,7 +84,11 @@ func byLength(r reading, length float64) aligned {
 func cut(r reading, run *witness.Run, others []*witness.Run, clockReading clock.Reading) (aligned, bool) {
 	const margin = 2000 // ms; clocks differ a little, and a backend reports its counts late
 	course := run.Pace
-	offset := func(s block.Snapshot) float64 { return course.Offset(clockReading.Instant(s.At)) }
+	late := 0.0
+	if !slices.ContainsFunc(r.snapshots, func(s block.Snapshot) bool { return s.At.Nanosecond() != 0 }) {
+		late = 500 // times that are cut to whole seconds are half a second early
+	}
+	offset := func(s block.Snapshot) float64 { return course.Offset(clockReading.Instant(s.At)) + late }
 	from := func(at float64) int {
 		i, _ := slices.BinarySearchFunc(r.snapshots, at, func(s block.Snapshot, at float64) int { return cmp.Compare(offset(s), at) })
 		return i

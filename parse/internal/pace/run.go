@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,6 +27,15 @@ type Run struct {
 // Unexplained reports whether nothing completed, within a span, for over twice as long as any transaction took.
 func (r *Run) Unexplained(span Span) bool {
 	return r.Slowest != nil && slices.ContainsFunc(r.Pauses, func(pause Span) bool { return pause.Overlap(span) > 2**r.Slowest })
+}
+
+// ResolutionOf is the length of the step before a stall, or 0 if the stall is one pause, whose edges are exact.
+func (r *Run) ResolutionOf(stall Span) float64 {
+	before, _ := slices.BinarySearchFunc(r.Steps, stall.Start, func(step Step, start float64) int { return cmp.Compare(step.End, start) })
+	if slices.Contains(r.Pauses, stall) {
+		return 0
+	}
+	return math.Round(r.Steps[min(before, len(r.Steps)-1)].Length())
 }
 
 // Transactions counts those that completed in a span, if the steps tell.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/clock"
 	"github.com/pgverdict/pgverdict/parse/internal/pace"
@@ -56,17 +55,6 @@ func (j *joining) observe(c *chain) {
 	if settled := clock.Settle(times, nil, j.Zone); settled.Known && !times.First.IsZero() {
 		span := settled.Span(times)
 		run.Pace = &pace.Run{Source: times.Source, Start: &span.From, Length: float64(span.To-span.From) / 1000}
-	}
-}
-
-// startObserved gives those runs their start in the set.
-func startObserved(set *measure.Set, runs []*Run) {
-	starts := map[string]*measure.Instant{}
-	for _, run := range group.Filter(runs, (*Run).IsObserved) {
-		starts[run.ID] = run.Pace.Start
-	}
-	for i, run := range set.Runs {
-		set.Runs[i].Start = cmp.Or(run.Start, starts[run.ID])
 	}
 }
 

@@ -129,6 +129,8 @@ func (r *Run) sumWaits(s *cause.Samples) (seen measure.Set) {
 	for event := range waits.Sessions {
 		waits.Sessions[event] /= float64(len(looks))
 	}
+	isShort := s.Length()+2*s.Interval < mostOfRun*r.Pace.Length && !r.IsObserved()
+	waits.Partial = isShort || r.IsObserved() && !r.lastsAbout(s.Length())
 	seen.Waits = []measure.Waits{waits}
 	for _, kind := range slices.Sorted(maps.Keys(byType)) {
 		t := measure.Timeline{Metric: metric.Sessions.Name, Unit: metric.Sessions.Unit, Labels: measure.Labels{label.WaitType: kind}, Origin: origin}
@@ -149,9 +151,14 @@ func (r *Run) sumWaits(s *cause.Samples) (seen measure.Set) {
 			seen.Timelines = append(seen.Timelines, t)
 		}
 	}
-	if s.Length()+2*s.Interval < mostOfRun*r.Pace.Length && !r.IsObserved() {
+	if isShort {
 		seen.Notes = append(seen.Notes, note.PartialCover.Say("These wait samples cover only %s to %s of a run of %s, so its waits are those of that part.",
 			phrase.Seconds(s.Start), phrase.Seconds(s.End), phrase.Seconds(r.Pace.Length)).At(origin))
 	}
 	return seen
+}
+
+// lastsAbout reports whether a sampler that cannot be set beside a run was at least about as long.
+func (r *Run) lastsAbout(length float64) bool {
+	return r.Duration != nil && math.Abs(length-*r.Duration) <= 0.1**r.Duration
 }

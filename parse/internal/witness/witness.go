@@ -105,8 +105,23 @@ func Join(set *measure.Set, files []*block.File, runs []*Run, options Options) e
 	}
 	j.noteUnclocked()
 	sets.Append(set, j.Set)
-	startObserved(set, runs)
+	record(set, runs)
 	return nil
+}
+
+// record gives the set's runs their log, and those that were only observed their start.
+func record(set *measure.Set, runs []*Run) {
+	byID := map[string]*Run{}
+	for _, run := range runs {
+		byID[run.ID] = run
+	}
+	for i := range set.Runs {
+		if run := byID[set.Runs[i].ID]; run != nil {
+			if set.Runs[i].ServerLog = run.seen.Log; run.IsObserved() {
+				set.Runs[i].Start = run.Pace.Start
+			}
+		}
+	}
 }
 
 // shareRoom gives timelines to so many runs that a result stays small: those that stalled, then the first of each kind, then the others.
