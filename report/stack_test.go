@@ -55,7 +55,7 @@ func TestAStackHasOneCursorThatReadsEveryTrack(t *testing.T) {
 	p := openPage(t, lockedRun(hostile), browsertest.Options{})
 	// The nearest end of an interval is at 20 s, where the throughput was still high.
 	got := pointAt(p, 3, 20.15)
-	for _, want := range []string{"20.1", " s into the run, 12:00:20.1", "Stall of 3 s; lock (Lock:relation, pid 13238)", "Throughput (tps) 0|", "mean 2,500", "|Lock 4|", hostile + " written 0", "user 1|"} {
+	for _, want := range []string{"20.1", " s into the run, 12:00:20.1", "Stall of 3 s: lock, Lock:relation, pid 13238", "Throughput (tps) 0|", "Latency (ms), mean 2,500", "|Lock 4|", hostile + " written 0", "user 1|"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the cursor reads %q, without %q", got, want)
 		}
@@ -81,7 +81,7 @@ func TestAStallsLinksLeadToItsEvidenceAndZoomEveryTrack(t *testing.T) {
 		}
 	}
 	wantShades()
-	wantTexts(t, p, "#stalls tbody td", "12:00:20.0", "20.0 s", "3 s", "none", "lock (Lock:relation, pid 13238)")
+	wantTexts(t, p, "#stalls tbody td", "12:00:20.0", "20.0 s", "3 s", "none", "lock", "Lock:relation, pid 13238")
 	p.Click("#stalls tbody a")
 	wantTexts(t, p, ".finding:target dd", "All 4 clients waited for "+hostile+". waits.csv:412", "The checkpoint had ended. postgresql.log:1")
 	p.Click(".finding:target a")

@@ -41,7 +41,7 @@ func TestTextListsTheLongestStallsButNotTheOnlyOne(t *testing.T) {
 	for i, length := range []int{1, 2, 1, 2, 2, 2} {
 		r.stop(24+2*i, length)
 	}
-	text := wantInText(t, r, "12:00:20.0 20.0 s 3 s lock (Lock:relation, pid", "12:00:26.0 26.0 s 2 s not known", "the longest of 7 stalls")
+	text := wantInText(t, r, "12:00:20.0 20.0 s 3 s lock Lock:relation, pid 13238", "12:00:26.0 26.0 s 2 s not known", "the longest of 7 stalls")
 	if strings.Contains(text, "24.0 s") {
 		t.Errorf("a short stall is listed:\n%s", text)
 	}
@@ -55,7 +55,18 @@ func TestEventsAreCountedWithThoseThatWereFolded(t *testing.T) {
 	folded.Folded, folded.Values, folded.Run = 99, map[string]float64{"bytes": 2 << 20}, ""
 	common := r.log(incident.Error, 3, 0, "ERROR")
 	common.Text, common.Folded = "no", 1500
-	wantInText(t, r, "count in runs longest", "checkpoint 2 2 at least 20 s", "held by pid 13238", "error 1,501 1,501", "no (1,500), orders (1)", "temporary file 100 1", "3 MiB in all")
+	wantInText(t, r, "count in runs longest", "checkpoint 2 2 at least 20 s", "held by pid 13238", "error 1,501 1,501", "no (1,500), 1 more", "temporary file 100 1", "3 MiB in all")
+}
+
+func TestEventsOfVariantsStandSideBySideWithTheBaselineFirst(t *testing.T) {
+	r := manyRuns(2, 10, func(r *recording, run int) {
+		for range run + 1 {
+			r.log(incident.Autovacuum, 1, float64(2*run+1), "db.public.orders")
+		}
+	})
+	r.log(incident.Checkpoint, 1, 5, "wal")
+	slices.Reverse(r.Events)
+	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s none -> wal", "autovacuum 1 -> 2 1 s -> 3 s on orders")
 }
 
 func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
@@ -75,7 +86,7 @@ func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
 		t.Errorf("the text has %d lines", lines)
 	}
 	add("new", "select slow", 4, 2000)
-	wantInText(t, r, "old -> new", "select slow 2 -> 4 1.8 s -> 8 s 900 ms -> 2 s", "select often 5,000 -> - 5 s -> -")
+	wantInText(t, r, "old -> new", "select slow 2 -> 4 1.8 s -> 8 s 900 ms -> 2 s", "select often 5,000 -> n/a 5 s -> n/a")
 	if page := written(t, "html", &r.Result); strings.Contains(page, `class="chart`) {
 		t.Error("a statement has a chart of its own")
 	}

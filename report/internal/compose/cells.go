@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,6 +76,24 @@ func named(labels measure.Labels, what string) string { return joined(": ", labe
 
 func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// sideBySide writes a figure of each variant, as "4 ms -> 180 ms". It sorts by the last that is known.
+func sideBySide(variants []string, figure func(variant string) doc.Cell) doc.Cell {
+	var cell doc.Cell
+	var texts, sources []string
+	for _, variant := range variants {
+		own := figure(variant)
+		if own.Value == nil { // a dash would run into the arrow
+			own.Text = "n/a"
+		}
+		cell.Value, texts, sources = cmp.Or(own.Value, cell.Value), append(texts, own.Text), append(sources, own.Source)
+	}
+	if cell.Value == nil {
+		return words(unknown)
+	}
+	cell.Text, cell.Source = strings.Join(texts, " -> "), joined(", ", sources...)
+	return cell
 }
 
 func clipped(text string, most int) string {

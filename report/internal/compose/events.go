@@ -11,13 +11,11 @@ import (
 	"github.com/pgverdict/pgverdict/internal/incident"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
-
-// pageEvents is the most that a page lists.
-const pageEvents = 400
 
 // The keys of an event's values: the size of a temporary file, and a mark of an event whose end the log lacks.
 const (
@@ -28,40 +26,55 @@ const (
 // serverLog counts the events of each kind, ranks the logged statements, and lists the events.
 func (c *composer) serverLog() doc.Section {
 	section := doc.Section{ID: "log", Title: "Server log"}
-	section.Blocks = slices.Concat(fitToMedium(c.eventCounts(), doc.Everywhere), c.loggedStatements())
+	// An analyze seldom matters, and the next table has the slow statements.
+	weighty := group.Filter(c.Events, func(e measure.Event) bool { return e.Kind != incident.Autoanalyze && e.Kind != incident.SlowStatement })
+	section.Blocks = slices.Concat(fitToMedium(c.eventCounts(weighty, 1), doc.Brief), fitToMedium(c.eventCounts(c.Events, 3), doc.Page), c.loggedStatements())
 	if len(c.Events) > 0 && !c.options.Brief {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Table: c.eventList()})
 	}
 	return section
 }
 
-// eventCounts has a row for each kind and variant. Where there are runs, it counts what fell into them apart from the rest.
-func (c *composer) eventCounts() *doc.Table {
+// eventCounts has a row for each kind, the variants side by side, and names so many of its commonest subjects.
+// Where only some events fell into runs, it counts those too.
+func (c *composer) eventCounts(events []measure.Event, subjects int) *doc.Table {
+	variantOf, isInRun := func(e measure.Event) string { return e.Labels[label.Variant] }, func(e measure.Event) bool { return e.Run != "" }
+	variants := sets.InVariantOrder(c.Variants, group.Unique(group.Map(c.Events, variantOf)), func(name string) string { return name })
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("count", "in runs", "longest"), []doc.Column{{}})}
-	isInRun := func(e measure.Event) bool { return e.Run != "" }
-	partly := len(group.By(c.Events, isInRun)) > 1
-	several := len(group.By(c.Events, func(e measure.Event) string { return e.Labels[label.Variant] })) > 1
-	for _, kind := range byKind(c.Events) {
-		for _, events := range group.By(kind, func(e measure.Event) string { return e.Labels[label.Variant] }) {
-			name, inRuns, longest := words(incident.Noun(events[0].Kind)), words(unknown), longestEvent(events)
-			if variant := events[0].Labels[label.Variant]; several {
-				name = doc.Cell{Text: joined(": ", name.Text, variant), Variant: variant}
-			}
-			if partly {
-				inRuns = count(int64(countOf(group.Filter(events, isInRun))))
-			}
-			length := lengthCell(longest)
-			if longest.Duration != nil {
-				length.Source = phrase.Place(longest.Origin)
-			}
-			table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{name, count(int64(countOf(events))), inRuns, length, words(gist(events))}})
+	if len(c.Variants) > 1 {
+		table.Caption = joined(", ", "Events", strings.Join(variants, " -> "))
+	}
+	partly := len(group.By(events, isInRun)) > 1
+	for _, kind := range byKind(events) {
+		of := func(variant string) []measure.Event {
+			return group.Filter(kind, func(e measure.Event) bool { return variantOf(e) == variant })
 		}
+		counted := func(pass func(measure.Event) bool) doc.Cell {
+			return sideBySide(variants, func(variant string) doc.Cell { return count(int64(countOf(group.Filter(of(variant), pass)))) })
+		}
+		inRuns := words(unknown)
+		if partly {
+			inRuns = counted(isInRun)
+		}
+		longest := sideBySide(variants, func(variant string) doc.Cell { return lengthCell(longestEvent(of(variant))) })
+		gists := group.Map(variants, func(variant string) string { return gist(of(variant), subjects) })
+		if len(group.Unique(gists)) == 1 {
+			gists = gists[:1]
+		} else {
+			gists = group.Map(gists, func(text string) string { return cmp.Or(text, "none") })
+		}
+		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
+			words(incident.Noun(kind[0].Kind)), counted(func(measure.Event) bool { return true }), inRuns, longest, words(strings.Join(gists, " -> ")),
+		}})
 	}
 	return dropEmptyColumns(table)
 }
 
 func lengthCell(e measure.Event) doc.Cell {
 	cell := quantity(e.Duration, unit.Milliseconds)
+	if e.Duration != nil {
+		cell.Source = phrase.Place(e.Origin)
+	}
 	if e.Duration != nil && e.Values[eventUnfinished] != 0 {
 		cell.Text = "at least " + cell.Text
 	}
@@ -69,7 +82,10 @@ func lengthCell(e measure.Event) doc.Cell {
 }
 
 // gist says what matters most about some events of one kind.
-func gist(events []measure.Event) string {
+func gist(events []measure.Event, shown int) string {
+	if len(events) == 0 {
+		return ""
+	}
 	switch events[0].Kind {
 	case incident.TempFile:
 		bytes := 0.0
@@ -81,21 +97,27 @@ func gist(events []measure.Event) string {
 		}
 		return unit.Size(bytes) + " in all"
 	case incident.LockWait:
-		if holders := commonest(events, func(e measure.Event) []string { return group.Map(e.Holders, strconv.Itoa) }); holders != "" {
+		if holders := commonest(events, shown, func(e measure.Event) []string { return group.Map(e.Holders, strconv.Itoa) }); holders != "" {
 			return "held by pid " + holders
 		}
 		return ""
 	case incident.Error:
-		return commonest(events, func(e measure.Event) []string { return []string{cmp.Or(e.Text, e.Subject)} })
-	case incident.SlowStatement, incident.Deadlock:
+		return commonest(events, shown, func(e measure.Event) []string { return []string{cmp.Or(e.Text, e.Subject)} })
+	case incident.Autovacuum, incident.AggressiveAutovacuum, incident.Autoanalyze:
+		// The table of the longest, without its database and schema.
+		if parts := strings.SplitN(longestEvent(events).Subject, ".", 3); parts[0] != "" {
+			return "on " + parts[len(parts)-1]
+		}
 		return ""
+	case incident.SlowStatement:
+		return clipped(longestEvent(events).Query, 80)
 	}
-	return commonest(events, func(e measure.Event) []string { return []string{e.Subject} })
+	return commonest(events, shown, func(e measure.Event) []string { return []string{e.Subject} })
 }
 
 // commonest writes "orders (12), items (3), 5 more".
-func commonest(events []measure.Event, namesOf func(measure.Event) []string) string {
-	const shown, nameRunes = 2, 60
+func commonest(events []measure.Event, shown int, namesOf func(measure.Event) []string) string {
+	const nameRunes = 60
 	counts := map[string]int64{}
 	var names []string
 	for _, event := range events {
@@ -117,53 +139,4 @@ func commonest(events []measure.Event, namesOf func(measure.Event) []string) str
 		parts = append(parts, unit.Grouped(int64(len(names)-shown))+" more")
 	}
 	return strings.Join(parts, ", ")
-}
-
-// eventText is what the log said, with the subject and the statement where that leaves them out.
-func eventText(e measure.Event) string {
-	text := e.Text
-	if !strings.Contains(text, e.Subject) && !strings.Contains(e.Query, e.Subject) {
-		text = joined(": ", e.Subject, text)
-	}
-	if !strings.Contains(text, e.Query) {
-		text = joined(": ", text, e.Query)
-	}
-	return text
-}
-
-// eventList shares its room among the kinds, so that a flood of one leaves the others in sight.
-func (c *composer) eventList() *doc.Table {
-	kinds := byKind(c.Events)
-	slices.SortStableFunc(kinds, func(x, y []measure.Event) int { return len(x) - len(y) })
-	var listed []measure.Event
-	for i, events := range kinds {
-		slices.SortStableFunc(events, func(x, y measure.Event) int {
-			return cmp.Or(cmp.Compare(incident.Count(y), incident.Count(x)), cmp.Compare(lengthOf(y), lengthOf(x)))
-		})
-		listed = append(listed, events[:min(len(events), (pageEvents-len(listed))/(len(kinds)-i))]...)
-	}
-	slices.SortStableFunc(listed, func(x, y measure.Event) int {
-		return cmp.Or(cmp.Compare(x.Time, y.Time), label.Compare(x.Source, y.Source), cmp.Compare(x.Line, y.Line))
-	})
-	table := &doc.Table{Caption: "The events", Folded: true,
-		Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "log's clock", "count", "length"), []doc.Column{{Title: "what"}, {Title: "source"}})}
-	if len(listed) < len(c.Events) {
-		table.Caption = fmt.Sprintf("The longest events of each kind: %d of %s. JSON and CSV have all", len(listed), unit.Grouped(int64(len(c.Events))))
-	}
-	clock := clockFor(group.Map(listed, func(e measure.Event) measure.Instant { return e.Time }))
-	folder := commonFolder(group.Map(listed, func(e measure.Event) string { return e.Source }))
-	for _, e := range listed {
-		at, local, folded := words(unknown), words(cmp.Or(e.LocalTime, unknown)), words("")
-		if e.Time != 0 {
-			at, local = number(clock(e.Time), float64(e.Time)), words(unknown)
-		}
-		if incident.Count(e) > 1 {
-			folded = count(e.Folded)
-		}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			words(incident.Noun(e.Kind)), at, local, folded, lengthCell(e),
-			words(clipped(eventText(e), 240)), words(strings.TrimPrefix(phrase.Place(e.Origin), folder+"/")),
-		}})
-	}
-	return dropEmptyColumns(table)
 }

@@ -41,8 +41,14 @@ func lengthOf(e measure.Event) float64 {
 	return *e.Duration
 }
 
+// longestEvent prefers any event with a duration to those without. It is empty if there are none.
 func longestEvent(events []measure.Event) measure.Event {
-	return slices.MaxFunc(events, func(x, y measure.Event) int { return cmp.Compare(lengthOf(x), lengthOf(y)) })
+	if len(events) == 0 {
+		return measure.Event{}
+	}
+	return slices.MaxFunc(events, func(x, y measure.Event) int {
+		return cmp.Compare(*cmp.Or(x.Duration, new(-1.0)), *cmp.Or(y.Duration, new(-1.0)))
+	})
 }
 
 // place returns the milliseconds at which an event began and ended. Of folded

@@ -59,13 +59,17 @@ func mostTaken(sides []compare.Latency) float64 {
 }
 
 func loggedTable(statements [][]compare.Latency, variants []string, room statementRoom) *doc.Table {
+	// The calls, beside them, tell which percentiles rest on few.
+	bare := func(l compare.Latency, name string) doc.Cell {
+		return percentileCell(compare.Latency{Pooled: l.Pooled}, name)
+	}
 	figures := []func(compare.Latency) doc.Cell{
 		func(l compare.Latency) doc.Cell { return count(int64(l.Runs)) },
 		func(l compare.Latency) doc.Cell { return count(l.Pooled.Count) },
 		func(l compare.Latency) doc.Cell { return quantity(new(timeTaken(l.Pooled)), unit.Milliseconds) },
 		meanCell,
-		func(l compare.Latency) doc.Cell { return percentileCell(l, "p50") },
-		func(l compare.Latency) doc.Cell { return percentileCell(l, "p99") },
+		func(l compare.Latency) doc.Cell { return bare(l, "p50") },
+		func(l compare.Latency) doc.Cell { return bare(l, "p99") },
 		func(l compare.Latency) doc.Cell { return quantity(l.Pooled.Max, unit.Milliseconds) },
 	}
 	table := &doc.Table{Caption: "Logged statements, by total time", Columns: numeric("runs", "calls", "total", "mean", "p50", "p99", "max")}
@@ -82,27 +86,14 @@ func loggedTable(statements [][]compare.Latency, variants []string, room stateme
 		name := named(label.Without(sides[0].Case, metric.Query), statementText(measure.Labels{metric.Query: sides[0].Pooled.Labels[metric.Query]}, room.textRunes))
 		row := doc.Row{Cells: []doc.Cell{{Text: name, Source: phrase.Place(sides[0].Pooled.Origin)}}}
 		for _, figure := range figures {
-			row.Cells = append(row.Cells, sideBySide(sides, variants, figure))
+			row.Cells = append(row.Cells, sideBySide(variants, func(variant string) doc.Cell {
+				if at := slices.IndexFunc(sides, func(l compare.Latency) bool { return l.Variant == variant }); at >= 0 {
+					return figure(sides[at])
+				}
+				return words(unknown)
+			}))
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	return dropEmptyColumns(table)
-}
-
-// sideBySide writes a figure of each variant, as "4 ms -> 180 ms". It sorts by the last that is known.
-func sideBySide(sides []compare.Latency, variants []string, figure func(compare.Latency) doc.Cell) doc.Cell {
-	var cell doc.Cell
-	texts := group.Map(variants, func(variant string) string {
-		at := slices.IndexFunc(sides, func(l compare.Latency) bool { return l.Variant == variant })
-		if at < 0 {
-			return unknown
-		}
-		own := figure(sides[at])
-		cell.Value = cmp.Or(own.Value, cell.Value)
-		return own.Text
-	})
-	if cell.Text = strings.Join(texts, " -> "); cell.Value == nil {
-		return words(unknown)
-	}
-	return cell
 }

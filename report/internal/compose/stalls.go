@@ -72,7 +72,7 @@ func longestStalls(all []measure.Stall, most int) []measure.Stall {
 func stallID(index int) string { return fmt.Sprintf("stall-%d", index+1) }
 
 func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.Block {
-	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "offset", "length"), pageOnly(numeric("throughput")), []doc.Column{{Title: "cause"}})}
+	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "offset", "length"), pageOnly(numeric("throughput")), []doc.Column{{Title: "cause"}, {}})}
 	clock := clockFor(group.Map(listed, func(s measure.Stall) measure.Instant { return *cmp.Or(s.Time, new(measure.Instant)) }))
 	for i, stall := range listed {
 		name, at := words(c.runName(stall.Run, stall.Labels)), words(unknown)
@@ -84,8 +84,12 @@ func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.B
 		}
 		length := quantity(&stall.Duration, unit.Milliseconds)
 		length.Source = phrase.Place(stall.Origin)
+		cause := doc.Cell{Text: causeOf(stall), Tone: doc.Bad}
+		if stall.Cause == nil {
+			cause = doc.Cell{Text: "not known", Tone: doc.Unsure}
+		}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			name, at, number(offsetOf(stall), stall.Start), length, number(speedOf(stall), stall.Speed), words(cmp.Or(causeOf(stall), "not known")),
+			name, at, number(phrase.Seconds(stall.Start), stall.Start), length, number(speedOf(stall), stall.Speed), cause, words(waitOf(stall)),
 		}})
 	}
 	if medium == doc.Page && len(listed) > briefRows {
@@ -109,8 +113,6 @@ func clockFor(times []measure.Instant) func(measure.Instant) string {
 	return func(t measure.Instant) string { return time.UnixMicro(int64(t)).UTC().Format(layout) }
 }
 
-func offsetOf(stall measure.Stall) string { return unit.Fixed(stall.Start/1000, 1) + " s" }
-
 func speedOf(stall measure.Stall) string {
 	if stall.Speed == 0 {
 		return "none"
@@ -118,25 +120,24 @@ func speedOf(stall measure.Stall) string {
 	return unit.Share(stall.Speed) + " of usual"
 }
 
-// causeOf writes "lock (Lock:relation, pid 13238)", or nothing if the cause is not known.
+// causeOf is empty if the cause is not known.
 func causeOf(stall measure.Stall) string {
-	if stall.Cause == nil {
-		return ""
-	}
-	cause := cmp.Or(map[string]string{incident.WAL: "WAL", incident.IO: "I/O", incident.CPU: "CPU"}[*stall.Cause], *stall.Cause)
-	detail := *cmp.Or(stall.WaitEvent, new(""))
+	cause := *cmp.Or(stall.Cause, new(""))
+	return cmp.Or(map[string]string{incident.WAL: "WAL", incident.IO: "I/O", incident.CPU: "CPU"}[cause], cause)
+}
+
+// waitOf writes "Lock:relation, pid 13238", as far as that is known.
+func waitOf(stall measure.Stall) string {
+	wait := *cmp.Or(stall.WaitEvent, new(""))
 	if stall.Blocker != nil {
-		detail = joined(", ", detail, fmt.Sprint("pid ", *stall.Blocker))
+		return joined(", ", wait, fmt.Sprint("pid ", *stall.Blocker))
 	}
-	if detail == "" {
-		return cause
-	}
-	return cause + " (" + detail + ")"
+	return wait
 }
 
 func (c *composer) finding(stall measure.Stall, index int) doc.Finding {
 	run := cmp.Or(c.runName(stall.Run, label.Only(stall.Labels, label.Variant)), "the run")
-	finding := doc.Finding{ID: stallID(index), Title: fmt.Sprintf("Stall %d: %s, %s into %s", index+1, unit.Duration(stall.Duration), offsetOf(stall), run)}
+	finding := doc.Finding{ID: stallID(index), Title: fmt.Sprintf("Stall %d: %s, %s into %s", index+1, unit.Duration(stall.Duration), phrase.Seconds(stall.Start), run)}
 	if at := slices.IndexFunc(c.stacks.stalled, func(c course) bool { return c.run.ID == stall.Run }); at >= 0 {
 		x := timeAxis(c.stacks.stalled[at].length())
 		finding.Zoom = &doc.Zoom{Chart: stackID(at), From: stall.Start / x.Factor, To: (stall.Start + stall.Duration) / x.Factor}

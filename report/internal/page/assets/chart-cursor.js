@@ -15,7 +15,7 @@ function trackReading(track, x) {
     .map((curve) => ({ look: curve.look, name: curve.name, value: valueAt(curve, x) }))
     .filter(({ value }, i, all) => value !== null && (value !== 0 || !track.piled || (i === 0 && all.every((row) => !row.value))))
     .map((row) => ({ ...row, value: rounded(row.value) }));
-  if (rows.length === 1 && !rows[0].name) return [{ name: track.title, value: rows[0].value }];
+  if (track.curves.length === 1) return rows.map(({ name, value }) => ({ name: [track.title, name].filter(Boolean).join(", "), value }));
   return rows.length ? [{ head: track.title }, ...rows] : [];
 }
 

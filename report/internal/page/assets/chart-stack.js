@@ -1,10 +1,10 @@
 // The stack: tracks and lanes of events above each other, on one time axis.
 
-const laneHeight = 30;
+const laneHeight = 32;
 const legendRow = 18;
 const stackMargin = { left: 50, right: 12, labels: 20, bottom: 44, slider: 24 };
 
-const shortNumber = (value) => (Math.abs(value) >= 10000 ? compact(value) : exact(value));
+const shortNumber = (value) => (Math.abs(value) >= 100000 ? compact(value) : exact(value));
 const legendLimit = (width) => Math.min(200, width - 50);
 
 // A legend stands beside its track's title, or else takes rows below it.
@@ -97,8 +97,8 @@ function addTrack(view, { track, legend, head }, index) {
 // A lane's name stands above its events, since a phone has no room beside them.
 function addLane({ option, theme }, { lane, top }) {
   option.yAxis.push({ type: "value", show: false, min: 0, max: 1 });
-  option.title.push({ text: lane.name, left: stackMargin.left + 3, top: top + 5, padding: 0, z: 30, textStyle: { color: theme.muted, fontSize: fontSize - 1, fontWeight: 400 } });
-  const box = ({ y, height }) => ({ y: y + height - 11, height: 10, style: { fill: theme.tone("level"), opacity: 0.75 } });
+  option.title.push({ text: lane.name, left: stackMargin.left + 3, top: top + 3, padding: 0, z: 30, textStyle: { color: theme.muted, fontSize: fontSize - 1, fontWeight: 400 } });
+  const box = ({ y, height }) => ({ y: y + height - 15, height: 10, style: { fill: theme.tone("level"), opacity: 0.75 } });
   return [spanSeries(lane.spans, 3, box)];
 }
 
@@ -120,7 +120,7 @@ const stack = {
       option.grid.push({ left: stackMargin.left, right: stackMargin.right, top: row.top, height: row.height, outerBoundsMode: "none" });
       option.xAxis.push({
         ...time, gridIndex: i, min: 0, name: row === rows.at(-1) ? name : "", nameGap: 26, nameMoveOverlap: false,
-        axisLine: { show: true, onZero: false, lineStyle: { color: row.timed || row.track ? theme.edge : theme.rule } },
+        axisLine: { show: true, onZero: false, lineStyle: { color: theme.edge } },
         axisTick: { show: row.timed }, axisLabel: { ...time.axisLabel, show: row.timed, margin: 9, formatter: rounded },
       });
       const series = row.track ? addTrack(view, row, i) : addLane(view, row);
