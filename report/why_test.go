@@ -55,7 +55,10 @@ func TestEventsAreCountedWithThoseThatWereFolded(t *testing.T) {
 	folded.Folded, folded.Values, folded.Run = 99, map[string]float64{"bytes": 2 << 20}, ""
 	common := r.log(incident.Error, 3, 0, "ERROR")
 	common.Text, common.Folded = "no", 1500
-	wantInText(t, r, "count in runs longest", "checkpoint 2 2 at least 20 s", "held by pid 13238", "error 1,501 1,501", "no (1,500), 1 more", "temporary file 100 1", "3 MiB in all")
+	wantInText(t, r, "during the run", "checkpoint 2 at least 20 s", "held by pid 13238", "error 1,501", "no (1,500), 1 more", "temporary file 1 0 ms 1 MiB in all")
+	if page := written(t, "html", &r.Result); !strings.Contains(page, "3 MiB in all") || !strings.Contains(page, "no (1,500), orders (1)") {
+		t.Error("the page does not count all events")
+	}
 }
 
 func TestEventsOfVariantsStandSideBySideWithTheBaselineFirst(t *testing.T) {
@@ -66,7 +69,7 @@ func TestEventsOfVariantsStandSideBySideWithTheBaselineFirst(t *testing.T) {
 	})
 	r.log(incident.Checkpoint, 1, 5, "wal")
 	slices.Reverse(r.Events)
-	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s none -> wal", "autovacuum 1 -> 2 1 s -> 3 s on orders")
+	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s none -> wal", "autovacuum 1 -> 2 1 s -> 3 s longest: orders")
 }
 
 func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {

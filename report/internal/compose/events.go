@@ -26,19 +26,34 @@ const (
 // serverLog counts the events of each kind, ranks the logged statements, and lists the events.
 func (c *composer) serverLog() doc.Section {
 	section := doc.Section{ID: "log", Title: "Server log"}
-	// An analyze seldom matters, and the next table has the slow statements.
-	weighty := group.Filter(c.Events, func(e measure.Event) bool { return e.Kind != incident.Autoanalyze && e.Kind != incident.SlowStatement })
-	section.Blocks = slices.Concat(fitToMedium(c.eventCounts(weighty, 1), doc.Brief), fitToMedium(c.eventCounts(c.Events, 3), doc.Page), c.loggedStatements())
+	section.Blocks = slices.Concat(fitToMedium(c.briefEventCounts(), doc.Brief), fitToMedium(c.eventCounts(c.Events, 3), doc.Page), c.loggedStatements())
 	if len(c.Events) > 0 && !c.options.Brief {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Table: c.eventList()})
 	}
 	return section
 }
 
+func isInRun(e measure.Event) bool { return e.Run != "" }
+
+// briefEventCounts keeps to the runs, if any event fell into one. An analyze seldom matters, and slow statements have a table of their own.
+func (c *composer) briefEventCounts() *doc.Table {
+	events := group.Filter(c.Events, func(e measure.Event) bool { return e.Kind != incident.Autoanalyze && e.Kind != incident.SlowStatement })
+	inRuns := group.Filter(events, isInRun)
+	partly := len(inRuns) > 0 && len(inRuns) < len(events)
+	if partly {
+		events = inRuns
+	}
+	table := c.eventCounts(events, 1)
+	if partly {
+		table.Caption = cmp.Or(table.Caption, "Events") + ", during the " + phrase.Agree(len(c.Runs), "run", "runs")
+	}
+	return table
+}
+
 // eventCounts has a row for each kind, the variants side by side, and names so many of its commonest subjects.
 // Where only some events fell into runs, it counts those too.
 func (c *composer) eventCounts(events []measure.Event, subjects int) *doc.Table {
-	variantOf, isInRun := func(e measure.Event) string { return e.Labels[label.Variant] }, func(e measure.Event) bool { return e.Run != "" }
+	variantOf := func(e measure.Event) string { return e.Labels[label.Variant] }
 	variants := sets.InVariantOrder(c.Variants, group.Unique(group.Map(c.Events, variantOf)), func(name string) string { return name })
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("count", "in runs", "longest"), []doc.Column{{}})}
 	if len(c.Variants) > 1 {
@@ -106,11 +121,11 @@ func gist(events []measure.Event, shown int) string {
 	case incident.Autovacuum, incident.AggressiveAutovacuum, incident.Autoanalyze:
 		// The table of the longest, without its database and schema.
 		if parts := strings.SplitN(longestEvent(events).Subject, ".", 3); parts[0] != "" {
-			return "on " + parts[len(parts)-1]
+			return "longest: " + parts[len(parts)-1]
 		}
 		return ""
 	case incident.SlowStatement:
-		return clipped(longestEvent(events).Query, 80)
+		return ""
 	}
 	return commonest(events, shown, func(e measure.Event) []string { return []string{e.Subject} })
 }

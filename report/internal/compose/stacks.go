@@ -31,7 +31,7 @@ func (c *composer) stackCharts(courses []course, first int) []doc.Chart {
 
 func (c *composer) stackTitle(one course) string {
 	if one.apart == "" {
-		return cmp.Or(c.runName(one.run.ID, one.run.Labels), "On one clock")
+		return cmp.Or(c.runName(one.run.ID, one.run.Labels), "What happened when")
 	}
 	title := joined(": ", one.run.Labels[label.Variant], path.Base(one.apart))
 	if slices.ContainsFunc(c.Timelines, isOfLoad) {

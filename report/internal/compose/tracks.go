@@ -153,6 +153,7 @@ func (c course) tracks(length float64, points int) []doc.Track {
 
 func (t track) draw(timelines []measure.Timeline, stalls []measure.Stall, x unit.Scale, points int) doc.Track {
 	y := unit.Scale{Name: timelines[0].Unit, Factor: 1}
+	t.log = t.log && spansDecades(timelines)
 	if !t.log {
 		y = unit.ScaleFor(y.Name, peakOf(timelines...))
 	}
@@ -176,6 +177,14 @@ func (t track) draw(timelines []measure.Timeline, stalls []measure.Stall, x unit
 		drawn.Curves[0].Variant = timelines[0].Labels[label.Variant]
 	}
 	return drawn
+}
+
+// spansDecades reports whether a linear axis would flatten the lower values.
+func spansDecades(timelines []measure.Timeline) bool {
+	flat := peakOf(timelines...) / 20
+	return slices.ContainsFunc(timelines, func(t measure.Timeline) bool {
+		return slices.ContainsFunc(t.Points, func(p measure.Point) bool { return p.Value != nil && *p.Value > 0 && *p.Value < flat })
+	})
 }
 
 func peakOf(timelines ...measure.Timeline) float64 {
