@@ -69,7 +69,7 @@ func TestEventsOfVariantsStandSideBySideWithTheBaselineFirst(t *testing.T) {
 	})
 	r.log(incident.Checkpoint, 1, 5, "wal")
 	slices.Reverse(r.Events)
-	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s none -> wal", "autovacuum 1 -> 2 1 s -> 3 s longest: orders")
+	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s patch: wal", "autovacuum 1 -> 2 1 s -> 3 s longest: orders")
 }
 
 func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
@@ -90,8 +90,8 @@ func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
 	}
 	add("new", "select slow", 4, 2000)
 	wantInText(t, r, "old -> new", "select slow 2 -> 4 1.8 s -> 8 s 900 ms -> 2 s", "select often 5,000 -> n/a 5 s -> n/a")
-	if page := written(t, "html", &r.Result); strings.Contains(page, `class="chart`) {
-		t.Error("a statement has a chart of its own")
+	if page := written(t, "html", &r.Result); strings.Contains(page, `class="chart`) || !strings.Contains(page, "max 2.7 s -&gt; 6 s") {
+		t.Error("a statement has a chart of its own, or the page lacks its maximum")
 	}
 }
 

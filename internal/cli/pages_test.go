@@ -152,23 +152,21 @@ func stalledLog() string {
 	return log.String()
 }
 
-func TestALogsChartsShareATimeAxisThatEndsWithTheRun(t *testing.T) {
+func TestALogsStopLiesFlatAndItsChartsEndWithTheRun(t *testing.T) {
 	inScratch(t, map[string]string{"pgbench_log.1": stalledLog()})
 	r := openReport(t, "report", "pgbench_log.1")
-	tps, heat := option("timelines", "tps"), option("timelines", "latency heat map")
-	r.draws(tps, 0, 1, r.timeline("tps", ""))
+	stack, heat := option("stalls", ""), option("timelines", "latency heat map")
+	flat := browsertest.Eval[[]float64](r.Page, stack+`.series[0].data.filter(([, tps]) => tps === 0).map(([x]) => x)`)
+	if len(flat) == 0 || math.Abs(flat[0]-70) > 0.5 || math.Abs(flat[len(flat)-1]-74) > 0.5 {
+		t.Errorf("the throughput is zero at %v, want from 70 to 74 s", flat)
+	}
 	r.shows("#latency td", "4 s")
 	if slowest := browsertest.Eval[[]float64](r.Page, heat+`.series[0].data.map(d => d.value).sort((a, b) => b[1] - a[1])[0]`); slowest[0] < 72 || slowest[4] > 76 || slowest[3] != 1 {
 		t.Errorf("the slowest cell is %v, want one event near 74 s", slowest)
 	}
-	ends := browsertest.Eval[[][2]float64](r.Page, `[...document.querySelectorAll("#timelines .plot")].map(echarts.getInstanceByDom)
-		.map(c => [c.getOption().xAxis[0].max, c.convertToPixel({xAxisIndex: 0}, 70)])`)
-	if len(ends) != 3 || math.Abs(ends[0][0]-120) > 1 || len(slices.Compact(ends)) != 1 {
-		t.Errorf("the axes' ends, and their pixels for 70 s, are %v", ends)
-	}
-	r.Type("#timelines .plot", "+")
-	if start := browsertest.Eval[float64](r.Page, tps+`.dataZoom[0].start`); start != 25 {
-		t.Errorf("zoomed in, the axis starts at %v%%", start)
+	ends := browsertest.Eval[[]float64](r.Page, `[...document.querySelectorAll("#stalls .plot, #timelines .plot")].map(p => echarts.getInstanceByDom(p).getOption().xAxis[0].max)`)
+	if len(ends) != 2 || math.Abs(ends[0]-120) > 1 || math.Abs(ends[1]-120) > 1 {
+		t.Errorf("the stack and the heat map end at %v", ends)
 	}
 }
 

@@ -2,9 +2,7 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -22,6 +20,9 @@ const (
 	eventBytes      = "bytes"
 	eventUnfinished = "unfinished"
 )
+
+// shortGist is the most letters that stand beside the counts of a kind, not below them.
+const shortGist = 26
 
 // serverLog counts the events of each kind, ranks the logged statements, and lists the events.
 func (c *composer) serverLog() doc.Section {
@@ -72,15 +73,12 @@ func (c *composer) eventCounts(events []measure.Event, subjects int) *doc.Table 
 			inRuns = counted(isInRun)
 		}
 		longest := sideBySide(variants, func(variant string) doc.Cell { return lengthCell(longestEvent(of(variant))) })
-		gists := group.Map(variants, func(variant string) string { return gist(of(variant), subjects) })
-		if len(group.Unique(gists)) == 1 {
-			gists = gists[:1]
-		} else {
-			gists = group.Map(gists, func(text string) string { return cmp.Or(text, "none") })
+		row := doc.Row{Remark: gists(variants, func(variant string) string { return gist(of(variant), subjects) })}
+		row.Cells = []doc.Cell{words(incident.Noun(kind[0].Kind)), counted(func(measure.Event) bool { return true }), inRuns, longest, {}}
+		if len(row.Remark) <= shortGist {
+			row.Cells[4], row.Remark = words(row.Remark), ""
 		}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			words(incident.Noun(kind[0].Kind)), counted(func(measure.Event) bool { return true }), inRuns, longest, words(strings.Join(gists, " -> ")),
-		}})
+		table.Rows = append(table.Rows, row)
 	}
 	return dropEmptyColumns(table)
 }
@@ -94,64 +92,4 @@ func lengthCell(e measure.Event) doc.Cell {
 		cell.Text = "at least " + cell.Text
 	}
 	return cell
-}
-
-// gist says what matters most about some events of one kind.
-func gist(events []measure.Event, shown int) string {
-	if len(events) == 0 {
-		return ""
-	}
-	switch events[0].Kind {
-	case incident.TempFile:
-		bytes := 0.0
-		for _, event := range events {
-			bytes += event.Values[eventBytes]
-		}
-		if bytes == 0 {
-			return ""
-		}
-		return unit.Size(bytes) + " in all"
-	case incident.LockWait:
-		if holders := commonest(events, shown, func(e measure.Event) []string { return group.Map(e.Holders, strconv.Itoa) }); holders != "" {
-			return "held by pid " + holders
-		}
-		return ""
-	case incident.Error:
-		return commonest(events, shown, func(e measure.Event) []string { return []string{cmp.Or(e.Text, e.Subject)} })
-	case incident.Autovacuum, incident.AggressiveAutovacuum, incident.Autoanalyze:
-		// The table of the longest, without its database and schema.
-		if parts := strings.SplitN(longestEvent(events).Subject, ".", 3); parts[0] != "" {
-			return "longest: " + parts[len(parts)-1]
-		}
-		return ""
-	case incident.SlowStatement:
-		return ""
-	}
-	return commonest(events, shown, func(e measure.Event) []string { return []string{e.Subject} })
-}
-
-// commonest writes "orders (12), items (3), 5 more".
-func commonest(events []measure.Event, shown int, namesOf func(measure.Event) []string) string {
-	const nameRunes = 60
-	counts := map[string]int64{}
-	var names []string
-	for _, event := range events {
-		for _, name := range namesOf(event) {
-			if name != "" && counts[name] == 0 {
-				names = append(names, name)
-			}
-			counts[name] += incident.Count(event)
-		}
-	}
-	slices.SortStableFunc(names, func(x, y string) int { return cmp.Compare(counts[y], counts[x]) })
-	parts := group.Map(names[:min(len(names), shown)], func(name string) string {
-		if counts[name] == int64(countOf(events)) || counts[names[0]] == 1 {
-			return clipped(name, nameRunes)
-		}
-		return fmt.Sprintf("%s (%s)", clipped(name, nameRunes), unit.Grouped(counts[name]))
-	})
-	if len(names) > shown {
-		parts = append(parts, unit.Grouped(int64(len(names)-shown))+" more")
-	}
-	return strings.Join(parts, ", ")
 }

@@ -37,9 +37,14 @@ func (c *composer) loggedStatements() []doc.Block {
 		brief.rows = 6
 	}
 	var blocks []doc.Block
-	for _, room := range []statementRoom{brief, {medium: doc.Page, rows: 200, textRunes: 240}} {
+	for _, room := range []statementRoom{brief, {medium: doc.Page, rows: 250, textRunes: 240}} {
 		shown := statements[:min(len(statements), room.rows)]
-		blocks = append(blocks, doc.Block{Only: room.medium, Table: loggedTable(shown, variants, room)})
+		blocks = append(blocks, doc.Block{Only: room.medium, Table: loggedTable(shown[:min(len(shown), briefRows)], variants, room)})
+		if len(shown) > briefRows {
+			rest := loggedTable(shown[briefRows:], variants, room)
+			rest.Caption, rest.Folded = "The next "+unit.Plural(len(rest.Rows), "statement"), true
+			blocks = append(blocks, doc.Block{Only: room.medium, Table: rest})
+		}
 		var remarks []string
 		if len(shown) < len(statements) {
 			remarks = append(remarks, "Shown: "+shownOf(len(shown), len(statements))+".")
@@ -63,35 +68,48 @@ func loggedTable(statements [][]compare.Latency, variants []string, room stateme
 	bare := func(l compare.Latency, name string) doc.Cell {
 		return percentileCell(compare.Latency{Pooled: l.Pooled}, name)
 	}
-	figures := []func(compare.Latency) doc.Cell{
-		func(l compare.Latency) doc.Cell { return count(int64(l.Runs)) },
-		func(l compare.Latency) doc.Cell { return count(l.Pooled.Count) },
-		func(l compare.Latency) doc.Cell { return quantity(new(timeTaken(l.Pooled)), unit.Milliseconds) },
-		meanCell,
-		func(l compare.Latency) doc.Cell { return bare(l, "p50") },
-		func(l compare.Latency) doc.Cell { return bare(l, "p99") },
-		func(l compare.Latency) doc.Cell { return quantity(l.Pooled.Max, unit.Milliseconds) },
-	}
-	table := &doc.Table{Caption: "Logged statements, by total time", Columns: numeric("runs", "calls", "total", "mean", "p50", "p99", "max")}
-	table.Columns[0].Foldable = true
-	if len(variants) > 1 {
-		table.Caption += ", " + strings.Join(variants, " -> ")
-		pageOnly(table.Columns[4:])
+	figures := []struct {
+		title string
+		of    func(compare.Latency) doc.Cell
+		// inTail marks those that stand under a row between variants, where they would leave the statement no room.
+		inTail bool
+	}{
+		{"runs", func(l compare.Latency) doc.Cell { return count(int64(l.Runs)) }, false},
+		{"calls", func(l compare.Latency) doc.Cell { return count(l.Pooled.Count) }, false},
+		{"total", func(l compare.Latency) doc.Cell { return quantity(new(timeTaken(l.Pooled)), unit.Milliseconds) }, false},
+		{"mean", meanCell, false},
+		{"p50", func(l compare.Latency) doc.Cell { return bare(l, "p50") }, true},
+		{"p99", func(l compare.Latency) doc.Cell { return bare(l, "p99") }, true},
+		{"max", func(l compare.Latency) doc.Cell { return quantity(l.Pooled.Max, unit.Milliseconds) }, true},
 	}
 	if !slices.ContainsFunc(slices.Concat(statements...), func(l compare.Latency) bool { return l.Runs > 1 }) {
-		table.Columns, figures = table.Columns[1:], figures[1:]
+		figures = figures[1:]
 	}
-	table.Columns = slices.Insert(table.Columns, 0, doc.Column{})
+	table, compared := &doc.Table{Caption: "Logged statements, by total time", Columns: []doc.Column{{}}}, len(variants) > 1
+	if compared {
+		table.Caption += ", " + strings.Join(variants, " -> ")
+	}
+	for _, figure := range figures {
+		if !compared || !figure.inTail {
+			table.Columns = append(table.Columns, doc.Column{Title: figure.title, Numeric: true})
+		}
+	}
 	for _, sides := range statements {
 		name := named(label.Without(sides[0].Case, metric.Query), statementText(measure.Labels{metric.Query: sides[0].Pooled.Labels[metric.Query]}, room.textRunes))
 		row := doc.Row{Cells: []doc.Cell{{Text: name, Source: phrase.Place(sides[0].Pooled.Origin)}}}
 		for _, figure := range figures {
-			row.Cells = append(row.Cells, sideBySide(variants, func(variant string) doc.Cell {
+			cell := sideBySide(variants, func(variant string) doc.Cell {
 				if at := slices.IndexFunc(sides, func(l compare.Latency) bool { return l.Variant == variant }); at >= 0 {
-					return figure(sides[at])
+					return figure.of(sides[at])
 				}
 				return words(unknown)
-			}))
+			})
+			switch {
+			case !compared || !figure.inTail:
+				row.Cells = append(row.Cells, cell)
+			case room.medium == doc.Page && cell.Value != nil:
+				row.Remark = joined(", ", row.Remark, figure.title+" "+cell.Text)
+			}
 		}
 		table.Rows = append(table.Rows, row)
 	}
