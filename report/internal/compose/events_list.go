@@ -21,7 +21,7 @@ const pageEvents = 400
 // eventText is what the log said, with the subject and the statement where that leaves them out.
 func eventText(e measure.Event) string {
 	text := e.Text
-	if !strings.Contains(text, e.Subject) && !strings.Contains(e.Query, e.Subject) {
+	if !strings.Contains(text, e.Subject) && !strings.HasPrefix(strings.ToUpper(e.Query), e.Subject) {
 		text = joined(": ", e.Subject, text)
 	}
 	if !strings.Contains(text, e.Query) {
@@ -37,7 +37,7 @@ func (c *composer) eventList() *doc.Table {
 	var listed []measure.Event
 	for i, events := range kinds {
 		slices.SortStableFunc(events, func(x, y measure.Event) int {
-			return cmp.Or(cmp.Compare(incident.Count(y), incident.Count(x)), cmp.Compare(lengthOf(y), lengthOf(x)))
+			return cmp.Or(cmp.Compare(incident.Count(y), incident.Count(x)), cmp.Compare(lengthOf(y), lengthOf(x)), cmp.Compare(y.Values[eventBytes], x.Values[eventBytes]))
 		})
 		listed = append(listed, events[:min(len(events), (pageEvents-len(listed))/(len(kinds)-i))]...)
 	}
@@ -47,7 +47,7 @@ func (c *composer) eventList() *doc.Table {
 	table := &doc.Table{Caption: "The events", Folded: true,
 		Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "log's clock", "count", "length"), []doc.Column{{Title: "what"}, {Title: "source"}})}
 	if len(listed) < len(c.Events) {
-		table.Caption = fmt.Sprintf("The longest events of each kind: %d of %s. JSON and CSV have all", len(listed), unit.Grouped(int64(len(c.Events))))
+		table.Caption = fmt.Sprintf("The longest or largest events of each kind: %d of %s. JSON and CSV have all", len(listed), unit.Grouped(int64(len(c.Events))))
 	}
 	clock := clockFor(group.Map(listed, func(e measure.Event) measure.Instant { return e.Time }))
 	folder := commonFolder(group.Map(listed, func(e measure.Event) string { return e.Source }))

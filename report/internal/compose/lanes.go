@@ -68,8 +68,8 @@ func (c course) lanes(length float64) []doc.Lane {
 	})
 	return group.Map(byKind(within), func(events []measure.Event) doc.Lane {
 		lane := doc.Lane{Name: unit.Plural(countOf(events), incident.Noun(events[0].Kind))}
-		if unplaced := countOf(events) - len(events); unplaced > 0 {
-			lane.Name += fmt.Sprintf(" (%s not drawn)", unit.Grouped(int64(unplaced)))
+		if countOf(events) > len(events) { // a blank in the lane must not pass for calm
+			lane.Name += fmt.Sprintf(", but only %s with a time", unit.Grouped(int64(len(events))))
 		}
 		together := slices.Collect(slices.Chunk(events, 1))
 		if len(events) > maxSpans {
