@@ -13,11 +13,15 @@ func (s *sampler) timeline() []block.WaitSample {
 	s.closeSample()
 	samples := s.withEmpty()
 	slices.SortStableFunc(samples, func(x, y block.WaitSample) int { return x.At.Compare(y.At.Time) })
-	if !slices.ContainsFunc(samples, func(sample block.WaitSample) bool { return sample.At.Nanosecond() != 0 }) {
+	if !hasFractions(samples) {
 		spread(samples)
 		return samples
 	}
 	return s.joinSameTimes(samples)
+}
+
+func hasFractions(samples []block.WaitSample) bool {
+	return slices.ContainsFunc(samples, func(sample block.WaitSample) bool { return sample.At.Nanosecond() != 0 })
 }
 
 // withEmpty puts the samples without rows among the others. Beside a time column, the time above
@@ -33,31 +37,33 @@ func (s *sampler) withEmpty() []block.WaitSample {
 		return s.samples
 	}
 	var all []block.WaitSample
-	taken := 0
+	taken, inFractions := 0, hasFractions(s.samples)
 	for _, e := range s.empty {
 		all, taken = append(all, s.samples[taken:e.after]...), e.after
 		if borrowsZone {
-			shifted := e.At.Add(s.ahead.Round(zoneStep))
-			e.At = s.samples[0].At
-			e.At.Time = shifted
-			if n := len(all); n > 0 && all[n-1].At.Nanosecond() != 0 && !shifted.After(all[n-1].At.Time) {
-				e.At.Time = all[n-1].At.Add(s.usualStep(e.after))
+			at := e.At.Add(s.ahead.Round(zoneStep))
+			if len(all) > 0 && inFractions {
+				at = slices.MaxFunc([]time.Time{at, all[len(all)-1].At.Add(s.shortestStep(e.after))}, time.Time.Compare)
 			}
+			e.At = s.samples[0].At
+			e.At.Time = at
 		}
 		all = append(all, e.WaitSample)
 	}
 	return append(all, s.samples[taken:]...)
 }
 
-// usualStep is the shortest time between two of the samples near an index: the sampler's interval, or more.
-func (s *sampler) usualStep(index int) time.Duration {
+// shortestStep is the least time that a sample near an index took to follow another, and so no more than the sampler's interval.
+func (s *sampler) shortestStep(index int) time.Duration {
 	const near = 8
-	shortest := time.Second
+	var steps []time.Duration
 	for i := max(1, index-near); i < min(len(s.samples), index+near); i++ {
-		looks := 1 + s.emptyBefore(i)
-		shortest = min(shortest, s.samples[i].At.Sub(s.samples[i-1].At.Time).Abs()/time.Duration(looks))
+		steps = append(steps, s.samples[i].At.Sub(s.samples[i-1].At.Time).Abs()/time.Duration(1+s.emptyBefore(i)))
 	}
-	return max(shortest, time.Millisecond)
+	if len(steps) == 0 {
+		return time.Millisecond
+	}
+	return max(slices.Min(steps), time.Millisecond)
 }
 
 // emptyBefore counts the empty samples right before the one of that index.
