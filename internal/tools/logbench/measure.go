@@ -53,25 +53,33 @@ func report(input string) []string {
 
 const query = `SELECT quantile_cont(column2, [0.5, 0.9, 0.95, 0.99, 0.999]) AS p FROM read_csv('pgbench_log.1', delim = ' ', header = false)`
 
-// race lets the programs take turns, and keeps each one's best time and worst memory.
-func (b *bench) race() error {
-	log := filepath.Join(b.folder, "pgbench_log.1")
-	if err := writeLogFile(log, b.lines, 1, busy); err != nil {
-		return err
-	}
-	commands := [][]string{append([]string{b.pgverdict}, report(log)...), {b.duckdb, "-list", "-noheader", "-c", query}}
-	best, answers := make([]cost, len(commands)), make([][]byte, len(commands))
+// takeTurns keeps each program's best time and worst memory, and what it printed.
+func (b *bench) takeTurns(commands ...[]string) (best []cost, answers [][]byte, err error) {
+	best, answers = make([]cost, len(commands)), make([][]byte, len(commands))
 	for round := range b.rounds {
 		for i, command := range commands {
 			c, out, err := b.measure(nil, command[0], command[1:]...)
 			if err != nil {
-				return err
+				return nil, nil, err
 			}
 			if round > 0 {
 				c = cost{min(c.wall, best[i].wall), min(c.cpu, best[i].cpu), max(c.peakMiB, best[i].peakMiB)}
 			}
 			best[i], answers[i] = c, out
 		}
+	}
+	return best, answers, nil
+}
+
+// race times the whole report of a pgbench log against DuckDB's percentiles.
+func (b *bench) race() error {
+	log := filepath.Join(b.folder, "pgbench_log.1")
+	if err := writeLogFile(log, b.lines, 1, busy); err != nil {
+		return err
+	}
+	best, answers, err := b.takeTurns(append([]string{b.pgverdict}, report(log)...), []string{b.duckdb, "-list", "-noheader", "-c", query})
+	if err != nil {
+		return err
 	}
 	fmt.Printf("%d transactions, %d cores, best of %d\n", b.lines, runtime.NumCPU(), b.rounds)
 	best[0].print("pgverdict, the whole report")
