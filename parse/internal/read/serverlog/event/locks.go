@@ -14,7 +14,7 @@ import (
 
 // mostWaits bounds those that are open at once, and mostHolders the processes named for one.
 const (
-	mostWaits   = 8 << 10
+	mostWaits   = 5000
 	mostHolders = 64
 )
 

@@ -13,10 +13,10 @@ import (
 )
 
 // MaxLength is in bytes. A longer text is cut, and ends in a mark of the whole, so that it stays apart from others.
-const MaxLength = 2000
+const MaxLength = 1000
 
 // cacheBytes bounds what a Folder remembers.
-const cacheBytes = 4 << 20
+const cacheBytes = 2 << 20
 
 // Folder folds statements. The zero value is ready.
 type Folder struct {

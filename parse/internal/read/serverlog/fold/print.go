@@ -47,6 +47,9 @@ func roleOf(t token) role {
 	return roles[string(lower[:len(t.text)])]
 }
 
+// mostLevels is beyond what the server's own stack allows.
+const mostLevels = 10_000
+
 // level is one depth of parentheses or brackets.
 type level struct {
 	// isList says that its items are folded; hasRows, that it is within VALUES.
@@ -68,8 +71,11 @@ type printer struct {
 
 func (p *printer) print(sql string) []byte {
 	*p = printer{text: p.text[:0], numbered: p.numbered[:0], levels: append(p.levels[:0], level{}), sign: -1}
-	for t := range tokens(sql) {
-		p.add(t)
+	for sql != "" {
+		t := firstToken(sql)
+		if sql = sql[len(t.text):]; t.kind != blank {
+			p.add(t)
+		}
 	}
 	count := 0
 	for _, c := range bytes.Trim(p.text, "; ") {
@@ -107,7 +113,7 @@ func (p *printer) add(t token) {
 		p.text = append(p.text, t.text...)
 	}
 	switch {
-	case t.text == "(" || t.text == "[":
+	case (t.text == "(" || t.text == "[") && len(p.levels) < mostLevels:
 		if here.hasRows {
 			here.item = start
 		}

@@ -1,7 +1,6 @@
 package fold
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/DataDog/go-sqllexer"
@@ -22,59 +21,37 @@ type token struct {
 	text string
 }
 
-// tokens leaves out white space and comments.
-func tokens(sql string) iter.Seq[token] {
-	return func(yield func(token) bool) {
-		var lexer *sqllexer.Lexer
-		for sql != "" {
-			if lexer == nil {
-				lexer = sqllexer.New(sql, sqllexer.WithDBMS(sqllexer.DBMSPostgres))
-			}
-			scanned := lexer.Scan()
-			k, length := correct(scanned, sql)
-			if length != len(scanned.Value) {
-				lexer = nil
-			}
-			if k != blank && !yield(token{k, sql[:length]}) {
-				return
-			}
-			sql = sql[length:]
-		}
-	}
-}
-
-// correct cuts a token as PostgreSQL would. The library serves many dialects, and
-// takes "id/1000" for one name, "=-" for one operator, and "@5" for a parameter.
-func correct(t *sqllexer.Token, sql string) (k kind, length int) {
-	if length = commentLength(sql); length > 0 {
-		return blank, length
+// firstToken leaves the many forms of constants to the library. Names and operators follow PostgreSQL's own rules,
+// since the library serves many dialects, and takes "id/1000" for one name, "=-" for one operator and "@5" for a parameter.
+func firstToken(sql string) token {
+	if length := commentLength(sql); length > 0 {
+		return token{blank, sql[:length]}
 	}
 	switch first := sql[0]; {
 	case first <= ' ':
-		return blank, max(1, len(t.Value))
-	case first == '"':
-		return word, nameLength(sql)
+		return token{blank, sql[:1]}
+	case isDigit(first) || first == '\'' || first == '$':
+		return token{constant, sql[:constantLength(sql, 0)]}
+	case first == '.' && len(sql) > 1 && isDigit(sql[1]),
+		strings.HasPrefix(sql[1:], "'") && strings.IndexByte("ebxn", first|0x20) >= 0:
+		return token{constant, sql[:constantLength(sql, 1)]}
+	case first == '"' || inName[first]:
+		return token{word, sql[:nameLength(sql)]}
 	case strings.HasPrefix(sql, "::"):
-		return punctuation, 2
+		return token{punctuation, sql[:2]}
 	case strings.IndexByte(operatorBytes, first) >= 0:
-		return operator, operatorLength(sql)
-	case first == '.' && len(sql) > 1 && isDigit(sql[1]):
-		return constant, len(sql) - len(strings.TrimLeft(sql[1:], "0123456789"))
+		return token{operator, sql[:operatorLength(sql)]}
 	}
-	switch t.Type {
-	case sqllexer.STRING, sqllexer.INCOMPLETE_STRING, sqllexer.DOLLAR_QUOTED_STRING, sqllexer.DOLLAR_QUOTED_FUNCTION,
-		sqllexer.NUMBER, sqllexer.POSITIONAL_PARAMETER:
-		return constant, len(t.Value)
+	return token{punctuation, sql[:1]}
+}
+
+// constantLength takes in so many bytes that lead the constant, as the E of E'\n' and the point of .5 do.
+func constantLength(sql string, lead int) (length int) {
+	lexer := sqllexer.New(sql, sqllexer.WithDBMS(sqllexer.DBMSPostgres))
+	for length <= lead {
+		length += max(1, len(lexer.Scan().Value))
 	}
-	if !inName[sql[0]] {
-		return punctuation, 1
-	}
-	length = nameLength(sql)
-	// The letter of E'\n', B'01', X'ff' or N'abc' is part of the constant.
-	if length == 1 && strings.HasPrefix(sql[1:], "'") && strings.IndexByte("ebxn", sql[0]|0x20) >= 0 {
-		return blank, 1
-	}
-	return word, length
+	return min(length, len(sql))
 }
 
 // nameLength takes in all parts of a qualified name, such as s."T".a.

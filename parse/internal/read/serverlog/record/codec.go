@@ -17,7 +17,7 @@ const (
 	forgets
 )
 
-const dictionaryBytes = 4 << 20
+const dictionaryBytes = 2 << 20
 
 // encoder appends one stretch of records to a spool.
 type encoder struct {

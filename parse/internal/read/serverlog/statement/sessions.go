@@ -48,8 +48,8 @@ type Execution struct {
 	LineStep int
 }
 
-// mostSessions bounds those that are remembered. It is far above any max_connections in use.
-const mostSessions = 16 << 10
+// mostSessions bounds those that are remembered. Half of them are forgotten at a time, and the other half is still above any usual max_connections.
+const mostSessions = 10_000
 
 // Sessions joins the steps of each process.
 //
@@ -76,6 +76,7 @@ type session struct {
 	// bare are the last durations without a statement, and bareCount counts those since the last with one.
 	bare      []Execution
 	bareCount int
+	pid       int
 	lastUsed  int64
 }
 
@@ -181,7 +182,7 @@ func (s *Sessions) sessionOf(pid int) *session {
 		if len(s.byPID) >= mostSessions {
 			s.endOldest(mostSessions / 2)
 		}
-		own = &session{}
+		own = &session{pid: pid}
 		s.byPID[pid] = own
 	}
 	s.steps++
@@ -193,12 +194,11 @@ func (s *Sessions) sessionOf(pid int) *session {
 func (s *Sessions) Close() { s.endOldest(len(s.byPID)) }
 
 func (s *Sessions) endOldest(count int) {
-	byAge := slices.SortedFunc(maps.Keys(s.byPID), func(a, b int) int { return cmp.Compare(s.byPID[a].lastUsed, s.byPID[b].lastUsed) })
-	for _, pid := range byAge[:count] {
-		own := s.byPID[pid]
+	byAge := slices.SortedFunc(maps.Values(s.byPID), func(a, b *session) int { return cmp.Compare(a.lastUsed, b.lastUsed) })
+	for _, own := range byAge[:count] {
 		s.endOpen(own)
 		s.endBare(own, 0)
 		s.endBegun(own)
-		delete(s.byPID, pid)
+		delete(s.byPID, own.pid)
 	}
 }
