@@ -123,7 +123,7 @@ func (m *measuring) sharesOf(x *statement.Execution) []int {
 
 // rank is the first pass, which chooses each window's statements.
 func (m *measuring) rank() error {
-	sessions := statement.NewSessions(func(x *statement.Execution) {
+	sessions := statement.NewSessions(m.cutOff, func(x *statement.Execution) {
 		for _, i := range m.sharesOf(x) {
 			if x.Source != statement.Unexecuted {
 				m.shares[i].ranking.Add(x)
@@ -151,7 +151,7 @@ func (m *measuring) rank() error {
 // collect is the second pass.
 func (m *measuring) collect() error {
 	events := event.NewJoiner(m.addEvent)
-	sessions := statement.NewSessions(func(x *statement.Execution) {
+	sessions := statement.NewSessions(m.cutOff, func(x *statement.Execution) {
 		for _, i := range m.sharesOf(x) {
 			s := m.shares[i]
 			if s.summary.Add(x); s.pace != nil && x.Source == m.paced {

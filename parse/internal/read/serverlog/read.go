@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
@@ -50,10 +51,11 @@ func (r *Reader) Read(source string, content *bufio.Reader) (*Log, error) {
 // file is a log while it is read.
 type file struct {
 	*Reader
-	log    *Log
-	writer *record.Writer
-	record record.Record
-	ranges zoneRanges
+	log     *Log
+	writer  *record.Writer
+	record  record.Record
+	ranges  zoneRanges
+	english int
 
 	entries, damaged, translated, cut, foreign lines
 	// missed are the foreign lines that look like the log's, and lost those for which there was no room.
@@ -94,7 +96,9 @@ func (f *file) keep(sql []byte) {
 		folded = f.folder.Fold(sql)
 	}
 	f.writer.Write(r, folded)
-	log.records++
+	if log.records++; r.Kind.ShowsEnglish() {
+		f.english++
+	}
 	if r.Kind.IsTimedStep() && (log.shortestStep < 0 || r.Duration < log.shortestStep) {
 		log.shortestStep = r.Duration
 	}
@@ -111,7 +115,8 @@ func (f *file) Damaged(number int) { f.damaged.add(number) }
 
 func (f *file) Foreign(number int, line []byte) {
 	// CloudNativePG quotes in JSON the two lines by which the server announces its csvlog.
-	if bytes.Contains(line, []byte("LOG:  ")) && !bytes.HasPrefix(line, []byte(`{"level":`)) {
+	has := func(sign string) bool { return bytes.Contains(line, []byte(sign)) }
+	if slices.ContainsFunc([]string{"LOG:  ", ",LOG,", `"error_severity"`}, has) && !bytes.HasPrefix(line, []byte(`{"level":`)) {
 		f.missed.add(number)
 	}
 	f.foreign.add(number)
@@ -129,9 +134,8 @@ const useEnglish = "Set lc_messages = 'C' in postgresql.conf, and reload."
 
 // refusal lets a few translated entries pass, since one session may have its own lc_messages.
 func (f *file) refusal(summary entry.Summary) error {
-	const tolerated = 10
 	switch {
-	case f.translated.count*tolerated > f.log.records:
+	case f.translated.count > f.english:
 		return fmt.Errorf("%s:%d: this server's log is not in English, and only English messages can be read; set lc_messages=C on the server", f.log.source, f.translated.first)
 	case f.entries.count > 0:
 		return nil
@@ -162,7 +166,7 @@ func (f *file) addNotes(summary entry.Summary) {
 	inEntries := func(of lines) string { return phrase.Counted(of.count, "entry", "entries") }
 	say(f.damaged, note.LogDamaged.Say("%s of the log could not be read, being cut, garbled or without the start of an entry.", inLines(f.damaged)))
 	say(f.translated, note.LogDamaged.Say("%s in another language could not be read.", inEntries(f.translated)).Advise(useEnglish))
-	say(f.missed, note.LogDamaged.Say("%s with \"LOG:\" could not be read, for a prefix or a format unlike that of the others.", inLines(f.missed)).
+	say(f.missed, note.LogDamaged.Say("%s of the server could not be read, for a prefix or a format unlike that of the others.", inLines(f.missed)).
 		Advise("Put each format in a file of its own. If --log-prefix was given, check it."))
 	say(f.cut, note.LogCut.Say("Only the first MiB was read of %s.", inEntries(f.cut)))
 	if f.foreign.count > f.missed.count {

@@ -2,6 +2,7 @@ package entry
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -45,6 +46,12 @@ var severities = [...]struct {
 	{"WARNING", Remark}, {"NOTICE", Remark}, {"INFO", Remark}, {"DEBUG", Remark},
 }
 
+// translated has the words of other languages that are in ASCII. Any other word is taken for one if it is not.
+var translated = []string{
+	"LOGG", "DZIENNIK", "CATATAN", "FEHLER", "ERREUR", "ERRORE", "ERRO", "FEL", "CHYBA", "HATA", "FATALE", "FATALT",
+	"ANWEISUNG", "INSTRUCTION", "SENTENCIA", "ISTRUZIONE", "COMANDO", "SATS", "DETALLE", "DETTAGLI", "DETALHE", "DETALJ",
+}
+
 // severityEnding tells the word that a text ends in, and where that starts. A prefix may cling to it.
 func severityEnding(text []byte) (s Severity, start int) {
 	for _, known := range &severities {
@@ -57,7 +64,8 @@ func severityEnding(text []byte) (s Severity, start int) {
 	for start = len(text); start > 0 && (isUpper(text[start-1]) || text[start-1] >= utf8.RuneSelf); {
 		start--
 	}
-	if len(text)-start >= len("LOGG") {
+	word := text[start:]
+	if slices.Contains(translated, string(word)) || len(word) > len("É") && slices.Max(word) >= utf8.RuneSelf {
 		return Translated, start
 	}
 	return none, 0

@@ -15,8 +15,8 @@ type Joiner struct {
 	emit                func(*Event)
 	checkpoint, restart *Event
 	waits               map[int]*lockWait
-	// readOnly says that the server last came up as a standby.
-	readOnly bool
+	// readOnly says that the server last came up as a standby, and down that it has since stopped or begun to start.
+	readOnly, down bool
 }
 
 // NewJoiner passes each event to emit once it is whole, which is not in the order of time.
@@ -26,6 +26,10 @@ func NewJoiner(emit func(*Event)) *Joiner { return &Joiner{emit: emit, waits: ma
 func (j *Joiner) Add(r *record.Record) {
 	if len(j.waits) > 0 && r.Kind != record.LockWait {
 		j.endWaitBy(r)
+	}
+	// With a file missing, a restart would otherwise last until the next one ends.
+	if j.down && (r.Kind <= record.Plan || r.Kind == record.Autovacuum || r.Kind == record.LockWait) {
+		j.abandonRestart()
 	}
 	switch r.Kind {
 	case record.CheckpointBegins:
@@ -54,12 +58,17 @@ func (j *Joiner) Add(r *record.Record) {
 func (j *Joiner) Close(last entry.Stamp) {
 	j.abandonCheckpoint(last)
 	j.abandonWaits()
-	if e := j.restart; e != nil {
-		e.lastsUntil(last)
-		e.set(unfinished, 1)
-		e.Text += "; the server was not ready when the log ends"
-		j.emit(e)
+	if j.restart != nil {
+		j.restart.lastsUntil(last)
+		j.abandonRestart()
 	}
+}
+
+func (j *Joiner) abandonRestart() {
+	j.restart.set(unfinished, 1)
+	j.restart.Text += "; the log does not show the server ready again"
+	j.emit(j.restart)
+	j.restart, j.down = nil, false
 }
 
 // checkpoint reads "checkpoint starting: immediate force wait", or the same of a restartpoint.
@@ -138,13 +147,14 @@ func (j *Joiner) addStage(r *record.Record) {
 		case r.Kind == record.Starting:
 			j.restart.Text, _, _ = strings.Cut(j.restart.Text, " on ")
 		}
-	} else if isReady {
+	} else {
 		j.restart.lastsUntil(r.Time)
 	}
 	if crashes {
 		j.abandonCheckpoint(r.Time)
 	}
-	if r.Kind == record.Starting || r.Kind == record.Recovering {
+	if r.Kind == record.Stopped || r.Kind == record.Starting || r.Kind == record.Recovering {
+		j.down = true
 		j.abandonCheckpoint(entry.Stamp{})
 		j.abandonWaits()
 	}
@@ -153,7 +163,7 @@ func (j *Joiner) addStage(r *record.Record) {
 	}
 	if isReady {
 		j.emit(j.restart)
-		j.restart, j.readOnly = nil, r.Kind == record.ReadyToRead
+		j.restart, j.readOnly, j.down = nil, r.Kind == record.ReadyToRead, false
 	}
 }
 

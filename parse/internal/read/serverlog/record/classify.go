@@ -75,7 +75,8 @@ func (r *Record) Of(e *entry.Entry) (sql []byte, outcome Outcome) {
 		r.Kind = Setting
 	case has(" (PID ") && has(") was terminated by "):
 		r.Kind = Crash
-	case isTranslated(first, e.Message):
+	// What a function logs, in whatever language, comes with its statement.
+	case len(e.Statement)+len(e.Context) == 0 && isTranslated(first, e.Message):
 		return nil, Translated
 	default:
 		return nil, Passed

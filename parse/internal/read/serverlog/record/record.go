@@ -50,6 +50,11 @@ func (k Kind) IsTimedStep() bool { return k <= Bare }
 // HasTexts reports whether a record of the kind keeps its message.
 func (k Kind) HasTexts() bool { return k >= Plan }
 
+// ShowsEnglish reports a message that every version translates, and that was recognised by its words.
+func (k Kind) ShowsEnglish() bool {
+	return k != Plan && k != Error && k != CheckpointBegins && k != CheckpointEnds
+}
+
 // Record is one entry that matters.
 type Record struct {
 	Kind Kind

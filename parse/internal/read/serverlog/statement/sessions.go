@@ -61,6 +61,7 @@ const mostSessions = 10_000
 // Either side is one execution of 0.6 ms, as the simple protocol would have timed it.
 type Sessions struct {
 	emit            func(*Execution)
+	cutOff          bool
 	byPID           map[int]*session
 	steps           int64
 	unlogged, empty *record.Statement
@@ -81,8 +82,9 @@ type session struct {
 }
 
 // NewSessions passes each execution to emit once it is whole, which is not in the order of time.
-func NewSessions(emit func(*Execution)) *Sessions {
-	return &Sessions{emit: emit, byPID: map[int]*session{}, unlogged: &record.Statement{Text: Unlogged}, empty: &record.Statement{Text: Empty}}
+// cutOff says that the log has only the slow steps.
+func NewSessions(cutOff bool, emit func(*Execution)) *Sessions {
+	return &Sessions{cutOff: cutOff, emit: emit, byPID: map[int]*session{}, unlogged: &record.Statement{Text: Unlogged}, empty: &record.Statement{Text: Empty}}
 }
 
 // Add takes the records in the order of the log.
@@ -142,7 +144,7 @@ func (s *Sessions) begin(own *session, kind record.Kind, e Execution) {
 
 func (s *Sessions) addStep(own *session, step record.Kind, e Execution) {
 	follows := own.step != record.Query && own.step < step && step != record.Fetch || step == record.Fetch && own.step >= record.Execute
-	if open := &own.open; open.Statement != nil && follows && open.Statement.Text == e.Statement.Text {
+	if open := &own.open; open.Statement != nil && follows && open.Statement.Text == e.Statement.Text && (!s.cutOff || step == record.Fetch || adjoins(open, &e)) {
 		open.Duration, open.End = open.Duration+e.Duration, e.End
 	} else {
 		s.endOpen(own)
@@ -152,6 +154,16 @@ func (s *Sessions) addStep(own *session, step record.Kind, e Execution) {
 	if own.step = step; step == record.Query || step == record.Execute {
 		own.open.Source, own.open.Origin = Timed, e.Origin
 	}
+}
+
+// adjoins tells the execute of a slow bind from that of a later execution, whose bind was too fast to be logged.
+func adjoins(earlier, later *Execution) bool {
+	slack := int64(20 * millisecond)
+	if earlier.End.Micros%second == 0 && later.End.Micros%second == 0 {
+		slack += second
+	}
+	gap, known := record.Between(earlier.End, later.End)
+	return !known || gap-later.Duration <= slack
 }
 
 func (s *Sessions) endOpen(own *session) {
