@@ -5,30 +5,26 @@ import "github.com/pgverdict/pgverdict/measure"
 
 // The kinds of a measure.Event.
 const (
-	Checkpoint = "checkpoint"
-	Autovacuum = "autovacuum"
-	// AggressiveAutovacuum reads every page that is not frozen, as that to prevent wraparound does.
-	AggressiveAutovacuum = "aggressive_autovacuum"
-	Autoanalyze          = "autoanalyze"
-	LockWait             = "lock_wait"
-	Deadlock             = "deadlock"
-	SlowStatement        = "slow_statement"
-	TempFile             = "temp_file"
-	Error                = "error"
-	Setting              = "setting"
-	Restart              = "restart"
+	Checkpoint    = "checkpoint"
+	Autovacuum    = "autovacuum"
+	Autoanalyze   = "autoanalyze"
+	LockWait      = "lock_wait"
+	Deadlock      = "deadlock"
+	SlowStatement = "slow_statement"
+	TempFile      = "temp_file"
+	Error         = "error"
+	Setting       = "setting"
+	Restart       = "restart"
 )
 
 // Kinds lists them in the order in which reports show them.
 func Kinds() []string {
-	return []string{Restart, Setting, Checkpoint, Autovacuum, AggressiveAutovacuum, Autoanalyze, LockWait, Deadlock, Error, TempFile, SlowStatement}
+	return []string{Restart, Setting, Checkpoint, Autovacuum, Autoanalyze, LockWait, Deadlock, Error, TempFile, SlowStatement}
 }
 
 // Noun names one event of a kind. A kind of a later release is its own name.
 func Noun(kind string) string {
 	switch kind {
-	case AggressiveAutovacuum:
-		return "aggressive autovacuum"
 	case LockWait:
 		return "lock wait"
 	case SlowStatement:
@@ -52,8 +48,6 @@ func UpkeepName(e measure.Event) string {
 	switch {
 	case e.Kind == Checkpoint || e.Kind == Autovacuum:
 		return e.Kind
-	case e.Kind == AggressiveAutovacuum:
-		return Autovacuum
 	case e.Kind == SlowStatement && e.Subject == Vacuum:
 		return Vacuum
 	}

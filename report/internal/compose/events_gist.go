@@ -44,7 +44,7 @@ func gist(events []measure.Event, shown int) string {
 		return ""
 	case incident.Error:
 		return commonest(events, shown, func(e measure.Event) []string { return []string{cmp.Or(e.Text, e.Subject)} })
-	case incident.Autovacuum, incident.AggressiveAutovacuum, incident.Autoanalyze:
+	case incident.Autovacuum, incident.Autoanalyze:
 		// The table of the longest, without its database and schema.
 		if parts := strings.SplitN(longestEvent(events).Subject, ".", 3); parts[0] != "" {
 			return "longest: " + parts[len(parts)-1]

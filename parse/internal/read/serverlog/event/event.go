@@ -123,8 +123,6 @@ func autovacuum(r *record.Record) *Event {
 	e := newEvent(incident.Autovacuum, r)
 	if bytes.HasPrefix(r.Message, []byte("automatic analyze")) {
 		e.Kind = incident.Autoanalyze
-	} else if bytes.HasPrefix(r.Message, []byte("automatic aggressive")) {
-		e.Kind = incident.AggressiveAutovacuum
 	}
 	e.Subject = quoted(r.Message)
 	what, _, _ := bytes.Cut(r.Message, []byte(` "`))
