@@ -140,7 +140,7 @@ func (f *file) refusal(summary entry.Summary) error {
 	case f.entries.count > 0:
 		return nil
 	case f.options.Prefix != "" && summary.Format == entry.Stderr:
-		return fmt.Errorf("%s:%d: no line starts as --log-prefix %q says; give it as SHOW log_line_prefix prints it, or leave it out", f.log.source, max(1, f.missed.first), f.options.Prefix)
+		return fmt.Errorf("%s:%d: no line starts as --log-line-prefix %q says; give it as SHOW log_line_prefix prints it, or leave it out", f.log.source, max(1, f.missed.first), f.options.Prefix)
 	}
 	return fmt.Errorf("%s:%d: no entry of a server's log can be read", f.log.source, max(1, f.damaged.first))
 }
@@ -167,7 +167,7 @@ func (f *file) addNotes(summary entry.Summary) {
 	say(f.damaged, note.LogDamaged.Say("%s of the log could not be read, being cut, garbled or without the start of an entry.", inLines(f.damaged)))
 	say(f.translated, note.LogDamaged.Say("%s in another language could not be read.", inEntries(f.translated)).Advise(useEnglish))
 	say(f.missed, note.LogDamaged.Say("%s of the server could not be read, for a prefix or a format unlike that of the others.", inLines(f.missed)).
-		Advise("Put each format in a file of its own. If --log-prefix was given, check it."))
+		Advise("Put each format in a file of its own. If --log-line-prefix was given, check it."))
 	say(f.cut, note.LogCut.Say("Only the first MiB was read of %s.", inEntries(f.cut)))
 	if f.foreign.count > f.missed.count {
 		say(f.foreign, note.LogMingled.Say("The file has %s that the server did not write.", inLines(lines{count: f.foreign.count - f.missed.count})))
@@ -179,7 +179,7 @@ func (f *file) addNotes(summary entry.Summary) {
 	}
 	if f.begun.count > 0 {
 		say(f.unowned, note.LooseDurations.Say("Durations stand apart from their statements, and no process ID was found. With several sessions at once, they are mixed up.").
-			Advise("Add %p to log_line_prefix, or name its place with --log-prefix."))
+			Advise("Add %p to log_line_prefix, or name its place with --log-line-prefix."))
 	}
 	if f.log.shortestStep < 0 {
 		say(f.begun, note.LogUntimed.Say("The log has %s, but no durations.", phrase.Counted(f.begun.count, "statement", "statements")))

@@ -41,7 +41,7 @@ func (o Options) Check() error {
 func (o Options) pattern() (pattern *entry.Pattern, err error) {
 	if o.Prefix != "" {
 		if pattern, err = entry.ParsePattern(o.Prefix); err != nil {
-			err = fmt.Errorf("--log-prefix: %w; give it as SHOW log_line_prefix prints it", err)
+			err = fmt.Errorf("--log-line-prefix: %w; give it as SHOW log_line_prefix prints it", err)
 		}
 	}
 	return pattern, err

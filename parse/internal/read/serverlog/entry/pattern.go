@@ -19,7 +19,11 @@ type part struct {
 	literal string
 }
 
-const escapes = "audrhbpPtmniecslvxqQL"
+// shaped are the escapes whose values have a form, and the others are free.
+const (
+	shaped  = "mtnscplx"
+	escapes = shaped + "audrhbPievqQL"
+)
 
 // ParsePattern reads a value of log_line_prefix.
 func ParsePattern(text string) (*Pattern, error) {
@@ -72,7 +76,8 @@ func (m *match) rest(parts []part, text []byte) bool {
 	case 'q':
 		return isBlank(text) || m.rest(later, text)
 	}
-	if p.padded {
+	// A free field takes its padding along. If it is empty, the spaces after it are not all its own.
+	if p.padded && strings.IndexByte(shaped, p.escape) >= 0 {
 		text = bytes.TrimLeft(text, " ")
 	}
 	least, most := m.read(p.escape, text)

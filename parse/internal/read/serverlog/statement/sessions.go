@@ -40,8 +40,8 @@ type Execution struct {
 	Statement *record.Statement
 	PID       int
 	End       entry.Stamp
-	// Duration is in microseconds.
-	Duration int64
+	// Duration is in microseconds, as is shortestStep, the least of those that add up to it.
+	Duration, shortestStep int64
 	// Plan is set if it was Explained, and valid only during the call that passes it.
 	Plan []byte
 	// LineStep is 1 if each line of the plan is one of the file, and 0 if all stand on one, as in JSON.
@@ -97,7 +97,7 @@ func (s *Sessions) Add(r *record.Record) {
 		return
 	}
 	own := s.sessionOf(r.PID)
-	e := Execution{Origin: r.Origin, Statement: cmp.Or(r.Statement, s.empty), PID: r.PID, End: r.Time, Duration: r.Duration}
+	e := Execution{Origin: r.Origin, Statement: cmp.Or(r.Statement, s.empty), PID: r.PID, End: r.Time, Duration: r.Duration, shortestStep: r.Duration}
 	switch {
 	case r.Kind == record.Plan:
 		explained := e
@@ -145,7 +145,7 @@ func (s *Sessions) begin(own *session, kind record.Kind, e Execution) {
 func (s *Sessions) addStep(own *session, step record.Kind, e Execution) {
 	follows := own.step != record.Query && own.step < step && step != record.Fetch || step == record.Fetch && own.step >= record.Execute
 	if open := &own.open; open.Statement != nil && follows && open.Statement.Text == e.Statement.Text && (!s.cutOff || step == record.Fetch || adjoins(open, &e)) {
-		open.Duration, open.End = open.Duration+e.Duration, e.End
+		open.Duration, open.End, open.shortestStep = open.Duration+e.Duration, e.End, min(open.shortestStep, e.shortestStep)
 	} else {
 		s.endOpen(own)
 		own.open = e

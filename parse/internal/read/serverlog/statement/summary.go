@@ -21,7 +21,7 @@ type Summary struct {
 	plansPassed int
 	// unexecuted has the steps that count nowhere.
 	unexecuted tally
-	// least is the shortest duration that is counted, in microseconds.
+	// least is the shortest logged duration that is counted, in microseconds.
 	least [Explained + 1]int64
 }
 
@@ -66,7 +66,7 @@ func (s *Summary) Add(e *Execution) {
 	}
 	own := cmp.Or(s.kept[e.Statement.Text], &s.other)
 	own.tallies[e.Source].add(e, s.precision)
-	s.least[e.Source] = min(s.least[e.Source], e.Duration)
+	s.least[e.Source] = min(s.least[e.Source], e.shortestStep)
 	if e.Source == Explained {
 		s.offerPlan(own, e)
 	}
