@@ -3,6 +3,8 @@ package parse
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"io"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/measure"
@@ -14,7 +16,8 @@ import (
 
 // streamServerLog reads a server's log. A script may have sent a benchmark's output to the same file, so the other lines get their turn too.
 func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error {
-	log, err := r.serverLogs.Read(file.Source, content)
+	hash := sha256.New()
+	log, err := r.serverLogs.Read(file.Source, bufio.NewReaderSize(io.TeeReader(content, hash), content.Size()))
 	if err != nil {
 		// A log is a companion, and no gate waits for it.
 		err = postpone(file, err)
@@ -29,6 +32,7 @@ func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error
 			*file = block.File{Source: file.Source, Path: file.Path}
 		}
 	}
+	hash.Sum(file.Digest[:0])
 	b := &log.Block
 	b.Number, b.Watch.IsLog, b.Watch.Zones, r.serverLogOf[file] = len(file.Blocks)+1, true, log.Zones, log
 	file.Blocks, file.Notes = append(file.Blocks, b), append(file.Notes, log.Notes...)

@@ -5,6 +5,7 @@ var (
 	LogDamaged = define("log-damaged", warning, "Entries of [a server's log](server-logs.md#damage) could not be read, so counts may be too low", "")
 	LogCut     = define("log-cut", info, "A server's log ends within a line, or has entries of over 1 MiB", "")
 	LogMingled = define("log-mingled", info, "A server's log has lines of other programs", "")
+	LogUndated = define("log-undated", warning, "Some entries of a server's log have no date, so they cannot be shared out among runs", "Keep %m in log_line_prefix.")
 	LogOverlap = define("log-overlap", warning, "Two server logs cover the same time, and both are counted",
 		"If they are of different servers, give each a folder of its own.")
 	LogRepeated = define("log-repeated", info, "A server's log repeats entries of another, and they are counted once", "")

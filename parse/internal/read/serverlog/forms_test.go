@@ -36,6 +36,7 @@ var wrappings = map[string]wrapping{
 	"verbose":        replacing("LOG:  ", "LOG:  00000: "),
 	"bare pid":       func(line string) string { return strings.NewReplacer("[", "", "]", "").Replace(line) },
 	"compose":        before("db-1  | "),
+	"colours":        before("\x1b[36mdb-1  |\x1b[0m "),
 	"timestamps":     before("2026-03-02T10:00:09.123456789Z "),
 	"CRI":            before("2026-03-02T10:00:09.123456789Z stderr F "),
 	"journald":       before("Mar 02 10:00:09 host postgres[7]: "),
@@ -76,6 +77,12 @@ func TestCloudNativePG(t *testing.T) {
 	set := whole(t, content)
 	expect(t, "detected", Detect([]byte(content)), true)
 	expect(t, "read", spellStatements(set)+" "+spellEvents(set), `SELECT "ä😀": 1 in 1500.000 slow_statement[SELECT]@0.5+1500`)
+}
+
+func TestTheFirstStartOfAContainerIsALog(t *testing.T) {
+	chatter := strings.Repeat("creating something ... ok\n", 20)
+	expect(t, "with its end", Detect([]byte(chatter+"PostgreSQL init process complete; ready for start up.\n"+plainLog)), true)
+	expect(t, "without", Detect([]byte(chatter+plainLog)), false)
 }
 
 func TestOtherTextsAreNoLogs(t *testing.T) {

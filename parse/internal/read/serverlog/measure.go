@@ -59,6 +59,8 @@ type measuring struct {
 	// shares has one for each window, and a last for the outside.
 	shares []*share
 	found  []int
+	// isWhole says that there is no window, or only one that holds all of the log, and so also its entries without a time.
+	isWhole bool
 	// paced is the source whose executions make events and timelines.
 	paced statement.Source
 	// cutOff says that the log seems to have only slow steps, so that a slow bind may stand for an execution whose other steps were fast.
@@ -99,6 +101,8 @@ func newMeasuring(all *series, windows []Window) *measuring {
 	if length, known := record.Between(all.first, all.last); known {
 		outside.length = length
 	}
+	m.isWhole = len(windows) == 0 || len(windows) == 1 && all.first.Basis == entry.Absolute &&
+		int64(windows[0].From) <= all.first.Micros && all.last.Micros <= int64(windows[0].To)
 	m.windows, m.shares = indexOf(spans), append(m.shares, outside)
 	for _, s := range m.shares {
 		s.ranking = statement.NewRanking(rankingLimit.each(len(windows)))
@@ -111,12 +115,18 @@ func (m *measuring) sharesOf(x *statement.Execution) []int {
 	if x.Source == statement.Unexecuted && m.cutOff {
 		x.Source = statement.Timed
 	}
-	switch m.found = m.found[:0]; {
-	case x.Source == statement.Untimed:
-	case len(m.windows) == 0:
-		m.found = append(m.found, 0)
-	default:
-		m.found = m.windows.overlapping(m.found, record.Before(x.End, x.Duration), x.Duration)
+	if x.Source == statement.Untimed {
+		return nil
+	}
+	return m.sharesAt(record.Before(x.End, x.Duration), x.Duration)
+}
+
+// sharesAt gives the numbers of those that count some microseconds from a start. They are valid until the next call.
+func (m *measuring) sharesAt(start entry.Stamp, micros int64) []int {
+	if m.isWhole {
+		m.found = append(m.found[:0], 0)
+	} else {
+		m.found = m.windows.overlapping(m.found[:0], start, micros)
 	}
 	return m.found
 }
@@ -175,13 +185,13 @@ func (m *measuring) collect() error {
 }
 
 func (m *measuring) addEvent(e *event.Event) {
-	m.found = m.windows.overlapping(m.found[:0], e.Start, e.Micros)
-	if len(m.found) == 0 {
+	shares := m.sharesAt(e.Start, e.Micros)
+	if len(shares) == 0 {
 		m.shares[len(m.windows)].events.Add(e, event.Calm)
 	}
 	// What is logged just before a stall, or by a clock of whole seconds, may still belong to it.
 	const slack = 1e6
-	for _, i := range m.found {
+	for _, i := range shares {
 		stall := event.Calm
 		if stalls := m.shares[i].stalls.overlapping(nil, e.Start, e.Micros+slack); len(stalls) > 0 {
 			stall = slices.Max(stalls)

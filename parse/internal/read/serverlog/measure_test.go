@@ -167,3 +167,22 @@ func TestPlansAreSpreadOverTheWindow(t *testing.T) {
 		t.Errorf("kept %v, with %s", tables, spellNotes(set.Notes))
 	}
 }
+
+func TestEntriesWithoutADateCountOnlyForASoleRun(t *testing.T) {
+	content := "LOG:  duration: 0.400 ms  statement: a\n" + script(t, "1 41 LOG:  duration: 0.100 ms  statement: a\n9 41 LOG:  duration: 0.200 ms  statement: a")
+	r, logs := readAll(t, Options{}, content)
+	expect(t, "notes", spellNotes(logs[0].Notes), "log-undated:1")
+	for window, want := range map[Span]string{span(1, 9): "a: 3 in 0.700", span(0, 5): "a: 1 in 0.100"} {
+		within, _, err := r.Measure(logs, nil, []Window{{Span: window}}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, "statements", spellStatements(within[0]), want)
+	}
+}
+
+func TestTheEndsOfALogAreOnOneClock(t *testing.T) {
+	_, logs := readAll(t, Options{}, "2026-03-02 11:00:00.000 CET [7] ERROR:  a\n2026-03-02 10:30:00.000 GMT [8] FATAL:  b\n2026-03-02 11:40:00.000 CET [9] ERROR:  c\n")
+	watch := logs[0].Block.Watch
+	expect(t, "ends", watch.First.Format("15:04 ")+watch.First.Zone+watch.Last.Format(" 15:04 ")+watch.Last.Zone, "11:00 CET 11:40 CET")
+}

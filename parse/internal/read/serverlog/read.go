@@ -62,6 +62,8 @@ type file struct {
 	missed, lost lines
 	// unowned are the durations without a statement or a process, and begun the statements without a duration.
 	unowned, begun lines
+	// undated are the entries that matter and have no date.
+	undated lines
 }
 
 // lines counts some, and remembers the first.
@@ -101,6 +103,9 @@ func (f *file) keep(sql []byte) {
 	}
 	if r.Kind.IsTimedStep() && (log.shortestStep < 0 || r.Duration < log.shortestStep) {
 		log.shortestStep = r.Duration
+	}
+	if !isDated(r.Time) {
+		f.undated.add(r.Line)
 	}
 	if r.Kind == record.Bare && r.PID == 0 {
 		f.unowned.add(r.Line)
@@ -174,6 +179,9 @@ func (f *file) addNotes(summary entry.Summary) {
 	}
 	say(f.lost, note.LogDamaged.Say("From here on, %s of other programs went unread, being too many.", inLines(f.lost)).
 		Advise("If they hold results, save them in a file of their own."))
+	if isDated(f.log.first) {
+		say(f.undated, note.LogUndated.Say("The log has dates, but not on %s. Those count only if all of the log is of one run.", inEntries(f.undated)))
+	}
 	if summary.CutShort {
 		say(lines{1, summary.Lines}, note.LogCut.Say("The last line has no line end, so it may be cut."))
 	}

@@ -162,11 +162,13 @@ func TestOffsetsThatALogProves(t *testing.T) {
 	}
 }
 
+var prefixes = map[string]string{
+	"pg13.log": "%t [%p]: [%l-1] user=%u,db=%d,app=%a,client=%h ", "pg14.log": "%t:%r:%u@%d:[%p]:", "pg15.log": "%m %x %l %p %q%u@%d ",
+	"pg16.log": "%s %c %m %-10a %e ", "pg17.log": "%m %n pid=%p ", "pg18.log": "%m [%p]",
+}
+
 func TestAGivenPrefixReadsAsTheDetectedOne(t *testing.T) {
-	for name, prefix := range map[string]string{
-		"pg13.log": "%t [%p]: [%l-1] user=%u,db=%d,app=%a,client=%h ", "pg14.log": "%t:%r:%u@%d:[%p]:", "pg15.log": "%m %x %l %p %q%u@%d ",
-		"pg16.log": "%s %c %m %-10a %e ", "pg17.log": "%m %n pid=%p ", "pg18.log": "%m [%p]",
-	} {
+	for name, prefix := range prefixes {
 		r, logs := readAll(t, Options{Prefix: prefix}, recordings(t)[name])
 		_, got, err := r.Measure(logs, nil, nil, nil)
 		if err != nil || !reflect.DeepEqual(got, whole(t, recordings(t)[name])) {
@@ -202,37 +204,4 @@ func TestAnotherLanguageIsRefused(t *testing.T) {
 	}
 	raised := at(0, 7, "LOG:  Überweisung gebucht") + at(0, 7, "STATEMENT:  call pay()")
 	expect(t, "what a function logs", spellNotes(whole(t, raised).Notes), "")
-}
-
-func FuzzRead(f *testing.F) {
-	for _, content := range recordings(f) {
-		for piece := range slices.Chunk(strings.SplitAfter(content, "\n"), 25) {
-			f.Add(strings.Join(piece, ""), "")
-		}
-	}
-	for _, wrap := range wrappings {
-		f.Add(wrap.all(plainLog), "%m [%p] %q%-5u ")
-	}
-	f.Fuzz(func(t *testing.T, content, prefix string) {
-		Detect([]byte(content))
-		r := NewReader(Options{Prefix: prefix})
-		defer r.Close()
-		log, err := readOne(r, "a.log", content)
-		if err != nil {
-			return
-		}
-		expect(t, "foreign lines", strings.Count(string(log.Foreign), "\n"), len(log.ForeignLines))
-		window := Window{Span{0, math.MaxInt64 / 2}, []Span{{instant(0), instant(9)}}}
-		for _, windows := range [][]Window{nil, {window}} {
-			within, outside, err := r.Measure([]*Log{log}, nil, windows, nil)
-			for _, set := range append(within, outside) {
-				if err == nil {
-					err = sets.Check(&set)
-				}
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-	})
 }

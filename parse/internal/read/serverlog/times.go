@@ -11,43 +11,54 @@ import (
 )
 
 // zoneRanges has the earliest and the latest time of a log in each of its zones, which change with the seasons.
-type zoneRanges []struct{ first, last entry.Stamp }
+type zoneRanges []zoneRange
+
+type zoneRange struct {
+	first, last entry.Stamp
+	entries     int
+}
 
 func (z *zoneRanges) add(at entry.Stamp) {
 	const mostZones = 16
 	for i := range *z {
 		if r := &(*z)[i]; r.first.Basis == at.Basis && r.first.Zone == at.Zone {
-			r.first.Micros, r.last.Micros = min(r.first.Micros, at.Micros), max(r.last.Micros, at.Micros)
+			r.first.Micros, r.last.Micros, r.entries = min(r.first.Micros, at.Micros), max(r.last.Micros, at.Micros), r.entries+1
 			return
 		}
 	}
 	if at.Basis != entry.NoTime && len(*z) < mostZones {
-		*z = append(*z, struct{ first, last entry.Stamp }{at, at})
+		*z = append(*z, zoneRange{at, at, 1})
 	}
 }
 
-// finish sets the log's first and last times, and its zones.
+// finish sets the log's first and last times, and its zones. Times in UTC and by a wall clock cannot be compared yet,
+// so the ends are of the commoner sort: a server writes GMT until it has read its log_timezone.
 func (z zoneRanges) finish(log *Log) {
 	log.Block.Watch = &block.Watch{}
-	var ends []entry.Stamp
+	ends, entries := map[entry.Basis][]entry.Stamp{}, map[entry.Basis]int{}
 	for _, r := range z {
 		first := proven(r.first, log.offsets)
-		if ends = append(ends, first, proven(r.last, log.offsets)); first.Basis == entry.Local {
+		ends[first.Basis] = append(ends[first.Basis], first, proven(r.last, log.offsets))
+		if entries[first.Basis] += r.entries; first.Basis == entry.Local {
 			log.Zones = append(log.Zones, first.Zone)
 		}
 	}
-	isYearless := func(at entry.Stamp) bool { return at.Basis == entry.Yearless }
-	dated := slices.DeleteFunc(slices.Clone(ends), isYearless)
-	if len(dated) > 0 {
-		ends = dated
+	basis := entry.Yearless
+	if entries[entry.Local] > entries[entry.Absolute] {
+		basis = entry.Local
+	} else if entries[entry.Absolute] > 0 {
+		basis = entry.Absolute
 	}
-	if len(ends) > 0 {
-		log.first, log.last = slices.MinFunc(ends, byMicros), slices.MaxFunc(ends, byMicros)
+	if entries[basis] == 0 {
+		return
 	}
-	if len(dated) > 0 {
+	log.first, log.last = slices.MinFunc(ends[basis], byMicros), slices.MaxFunc(ends[basis], byMicros)
+	if basis != entry.Yearless {
 		log.Block.Watch.First, log.Block.Watch.Last = momentOf(log.first), momentOf(log.last)
 	}
 }
+
+func isDated(at entry.Stamp) bool { return at.Basis == entry.Absolute || at.Basis == entry.Local }
 
 func byMicros(a, b entry.Stamp) int { return cmp.Compare(a.Micros, b.Micros) }
 

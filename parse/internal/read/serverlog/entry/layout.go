@@ -171,15 +171,19 @@ func (t *trial) Entry(e *Entry) {
 	}
 }
 
-// Foreign knows the lines of Patroni and of CloudNativePG.
+// Foreign knows the lines of Patroni and of CloudNativePG, and the last of those with which Docker's image sets up a server.
 //
 //	2026-03-02 10:00:05,120 INFO: no action. I am (db1), the leader with the lock
 //	{"level":"info","ts":"2026-03-02T10:00:05Z","logger":"wal-archive",...
+//	PostgreSQL init process complete; ready for start up.
 func (t *trial) Foreign(_ int, text []byte) {
 	if _, length := new(clock).stamp(text); length == stampStart && hasPrefix(text[length:], ",") && bytes.Contains(text, []byte(": ")) || hasPrefix(text, `{"level":`) {
 		t.neighbours++
 	} else {
 		t.foreign++
+	}
+	if bytes.Contains(text, []byte("PostgreSQL init process complete")) {
+		t.neighbours, t.foreign = t.neighbours+t.foreign, 0
 	}
 }
 

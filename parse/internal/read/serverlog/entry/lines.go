@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -43,8 +44,14 @@ func eachLine(content *bufio.Reader, take func(line)) (count int, cutShort bool,
 	}
 }
 
-// trimLine also drops the zero bytes that a crash, or rotation by truncating, leaves before the next entry.
+// colour is what docker compose and its like put around a name.
+var colour = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+
+// trimLine also drops colours, and the zero bytes that a crash, or rotation by truncating, leaves before the next entry.
 func trimLine(piece []byte) []byte {
+	if bytes.IndexByte(piece, '\x1b') >= 0 {
+		piece = colour.ReplaceAll(piece, nil)
+	}
 	for len(piece) > 0 && (piece[len(piece)-1] == '\n' || piece[len(piece)-1] == '\r') {
 		piece = piece[:len(piece)-1]
 	}
