@@ -25,18 +25,27 @@ var notADisk = regexp.MustCompile(`^(loop|ram|sr|scd|fd)\d+$`)
 type disks struct {
 	byName map[string]*disk
 	order  []*disk
-	// listed says that the report has a table of devices, and torn that a row of it was damaged.
-	listed, torn bool
+	// torn says that a row of the report was damaged.
+	torn bool
 	// printed has the roles that its tables have.
-	printed [roleCount]bool
+	printed roles
 	// complete says of each report whether a device that it lacks was idle.
 	complete []bool
+}
+
+type roles [roleCount]bool
+
+func (printed *roles) add(columns []deviceColumn) {
+	for _, c := range columns {
+		printed[c.role] = true
+	}
 }
 
 type disk struct {
 	name    string
 	figures [roleCount]float64
-	listed  bool
+	// printed has the roles that its rows have.
+	printed roles
 	// gauges are nil until it has done anything. They are in the order of diskMetrics.
 	gauges []*block.Gauge
 }
@@ -57,9 +66,9 @@ func (d *disks) record(name string, columns []deviceColumn, figures [roleCount]f
 			d.order = append(d.order, device)
 		}
 	}
-	device.listed = true
+	device.printed.add(columns)
 	for _, c := range columns {
-		device.figures[c.role], d.printed[c.role] = figures[c.role], true
+		device.figures[c.role] = figures[c.role]
 	}
 }
 
@@ -68,25 +77,28 @@ func (d *disks) closeReport(s *series, ended bool) {
 	if len(s.reports) == 0 {
 		return
 	}
-	complete := d.listed && ended && !d.torn
+	complete := d.printed != roles{} && ended && !d.torn
 	d.complete = append(d.complete, complete)
 	for _, device := range d.order {
 		if device.gauges == nil && device.figures != [roleCount]float64{} {
 			d.wake(s, device)
 		}
-		if device.gauges != nil && (device.listed || complete) {
-			for i, value := range d.valuesOf(device.figures) {
+		if complete {
+			device.printed = d.printed
+		}
+		if device.gauges != nil {
+			for i, value := range device.printed.valuesOf(device.figures) {
 				s.set(device.gauges[i], value)
 			}
 		}
-		device.figures, device.listed = [roleCount]float64{}, false
+		device.figures, device.printed = [roleCount]float64{}, roles{}
 	}
-	d.listed, d.torn = false, false
+	d.printed, d.torn = roles{}, false
 }
 
 // wake gives a device its gauges, and the values of an idle one in the reports so far.
 func (d *disks) wake(s *series, device *disk) {
-	for i, idle := range d.valuesOf([roleCount]float64{}) {
+	for i, idle := range d.printed.valuesOf([roleCount]float64{}) {
 		g := s.newGauge(diskMetrics[i], device.name)
 		s.fill(g)
 		for report, complete := range d.complete {
@@ -99,9 +111,9 @@ func (d *disks) wake(s *series, device *disk) {
 }
 
 // valuesOf has NaN for what iostat was not asked to print, and for the wait where there was no request to have one.
-func (d *disks) valuesOf(f [roleCount]float64) [len(diskMetrics)]float64 {
+func (printed *roles) valuesOf(f [roleCount]float64) [len(diskMetrics)]float64 {
 	of := func(r role) float64 {
-		if !d.printed[r] {
+		if !printed[r] {
 			return math.NaN()
 		}
 		return f[r]
@@ -110,7 +122,7 @@ func (d *disks) valuesOf(f [roleCount]float64) [len(diskMetrics)]float64 {
 	switch count := f[reads] + f[writes]; {
 	case count+f[requests] == 0:
 		wait = math.NaN()
-	case d.printed[readWait] && count > 0:
+	case printed[readWait] && printed[writeWait] && count > 0:
 		wait = (f[reads]*f[readWait] + f[writes]*f[writeWait]) / count
 	}
 	return [...]float64{of(bytesRead), of(bytesWritten), wait, of(busy)}

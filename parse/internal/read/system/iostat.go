@@ -83,7 +83,9 @@ func (r *iostat) readLine(line *text.Line, words []string, above stamp) (usedAbo
 	case r.table.columns == nil:
 		line.Claimed = around && stampOf(inside).exists()
 	case r.table.isCPU:
-		line.Claimed = r.readCPU(inside)
+		if line.Claimed = r.readCPU(inside); !line.Claimed && areFigures(inside) {
+			r.damaged, line.Claimed = append(r.damaged, line.Number), true
+		}
 	default:
 		line.Claimed = r.readDevice(inside, line.Number)
 	}
@@ -98,7 +100,9 @@ func (r *iostat) beginTable(table iostatTable, at stamp, underTime bool, line in
 		r.invoked, r.seen = false, r.seen[:0]
 	}
 	r.table, r.seen, r.wrapped = table, append(r.seen, table.columns[0]), ""
-	r.listed = r.listed || !table.isCPU
+	if !table.isCPU {
+		r.printed.add(table.roles)
+	}
 }
 
 func (r *iostat) readCPU(words []string) bool {
@@ -136,16 +140,21 @@ func (r *iostat) readDevice(words []string, line int) bool {
 	r.wrapped = ""
 	figures, ok := r.table.figures(cells)
 	if !ok {
-		if r.knows(name) {
+		isRow := r.knows(name) || areFigures(cells)
+		if isRow {
 			r.damaged, r.torn = append(r.damaged, line), true
 		}
-		return r.knows(name)
+		return isRow
 	}
 	r.record(name, r.table.roles, figures)
 	if last := len(r.reports) - 1; r.reports[last].opens {
 		r.rates[last] = append(r.rates[last], r.table.exactRates(cells)...)
 	}
 	return true
+}
+
+func areFigures(words []string) bool {
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !lex.StartsWithDigit(word) })
 }
 
 // began returns the start of an invocation's first report if that covers one interval, as under

@@ -51,9 +51,11 @@ func (s *series) eachLine(read func(line *text.Line, words []string, above stamp
 		for i := range doc.Lines {
 			line := &doc.Lines[i]
 			words = slices.AppendSeq(words[:0], strings.FieldsSeq(line.Text))
-			if doc.CutShort && i == len(doc.Lines)-1 && endsEarly(doc.Lines) {
-				s.damaged = append(s.damaged, line.Number)
-				line.Claimed, words = true, nil
+			if doc.CutShort && i == len(doc.Lines)-1 && (len(words) == 0 || endsEarly(doc.Lines)) {
+				if len(words) > 0 {
+					s.damaged = append(s.damaged, line.Number)
+				}
+				break // read would take an empty line for the end of a table
 			}
 			if alone := stampOf(words); alone.exists() {
 				s.stream.Release(held...)
