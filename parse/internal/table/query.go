@@ -110,6 +110,23 @@ func WatchHeading(line string) (at lex.Moment, found bool) {
 	return watchTime(match[1]), true
 }
 
+// TimeAlone reads a line of date(1), perhaps with a rule on either side, or a heading of \watch. It is zero for any other.
+func TimeAlone(line string) lex.Moment {
+	if at, isHeading := WatchHeading(line); isHeading {
+		return at
+	}
+	line = strings.Trim(line, "=-#*[] \t")
+	if lex.IsEpoch(line) {
+		at, _ := lex.ParseEpoch(line)
+		return at
+	}
+	if at, ok := lex.ParseTimestamp(line); ok && !lex.IsNumber(line) {
+		at.Zone = strings.Clone(at.Zone) // it would keep a whole piece of a stream in memory
+		return at
+	}
+	return lex.Moment{}
+}
+
 // watchTime finds the time at the end of a \watch heading, after any title.
 func watchTime(heading string) lex.Moment {
 	words := strings.Fields(heading)

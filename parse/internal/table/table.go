@@ -10,6 +10,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -35,6 +36,11 @@ type Column struct {
 	// Spelling is the name as the input has it.
 	Spelling string
 }
+
+var runColumn = regexp.MustCompile(`^(` + lex.RunWords + `|variant|build|branch|commit|version|config|test|benchmark|case|clients|threads|scale)s?(_id|_no)?$`)
+
+// NamesRuns reports whether a column of that Name says which run of a benchmark a row is of.
+func NamesRuns(name string) bool { return runColumn.MatchString(name) }
 
 // Row has one cell for each column. A blank cell, JSON's null and COPY's \N are empty.
 type Row struct {

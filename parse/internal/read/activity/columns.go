@@ -88,7 +88,13 @@ func isOfOtherTable(c table.Column) bool {
 		return counts
 	}
 	return roleOfName(c.Name) != count && (slices.ContainsFunc(metric.Views(), isCounter) ||
-		strings.Contains(c.Name, "latency") || metric.OfHeading(c.Spelling).Unit == metric.TPS.Unit)
+		strings.Contains(c.Name, "latency") || metric.OfHeading(c.Spelling).Quantity == metric.Rate)
+}
+
+// areOfRuns knows a table that times runs or variants. Samples may have either a run's name or a session's age.
+func areOfRuns(columns []table.Column) bool {
+	return slices.ContainsFunc(columns, func(c table.Column) bool { return table.NamesRuns(c.Name) }) &&
+		slices.ContainsFunc(columns, func(c table.Column) bool { return metric.OfHeading(c.Spelling).Quantity == metric.Duration })
 }
 
 // wanted takes any header for now, since only a table's values may show it to be of waits.

@@ -39,7 +39,8 @@ func weigh(tables []*table.Table) (*evidence, bool) {
 	if !e.has(waitType) && !e.has(waitEvent) && e.columns != nil {
 		e.take(waitEvent, e.holdsEvents)
 	}
-	if !e.has(waitType) && !e.has(waitEvent) || !e.isOfWaits() || slices.ContainsFunc(e.columns, isOfOtherTable) {
+	if !e.has(waitType) && !e.has(waitEvent) || !e.isOfWaits() || slices.ContainsFunc(e.columns, isOfOtherTable) ||
+		areOfRuns(e.columns) && !e.has(pid) && !e.has(count) && !e.has(state) {
 		return nil, false
 	}
 	e.take(waitEvent, e.holdsEvents)

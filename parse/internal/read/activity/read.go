@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -83,7 +82,22 @@ func (r *reader) readPiece(piece table.Piece) {
 		}
 		r.latest, next = s, t.Last+1
 	}
-	r.readBetween(piece.Lines[next:piece.End])
+	last := piece.End - 1
+	if !piece.CutShort || last < 0 || isEnding(piece.Lines[last].Text) {
+		r.readBetween(piece.Lines[next:piece.End])
+		return
+	}
+	r.readBetween(piece.Lines[min(next, last):last])
+	r.above = block.WaitSample{} // the cut line may be its first row
+	if r.latest != nil && next >= last {
+		r.latest.dropLast(piece.Lines[last].Number)
+	}
+}
+
+// isEnding knows a last line that is whole, though it lacks its line end.
+func isEnding(line string) bool {
+	_, isFooter := text.RowCount(line)
+	return isFooter || text.IsTiming(line) || strings.HasSuffix(line, `}]`)
 }
 
 // learn makes a sampler for each new form of table that is one of waits. One that has had no row to go by is made anew.
@@ -143,7 +157,7 @@ func (r *reader) readBetween(lines []text.Line) {
 			continue
 		}
 		rows, isFooter := text.RowCount(line.Text)
-		switch at := timeAlone(line.Text); {
+		switch at := table.TimeAlone(line.Text); {
 		case !at.IsZero():
 			r.endTime()
 			r.above, line.Claimed = block.WaitSample{At: at, Line: line.Number}, true
@@ -155,18 +169,6 @@ func (r *reader) readBetween(lines []text.Line) {
 			r.above = block.WaitSample{}
 		}
 	}
-}
-
-// timeAlone reads a line of date(1), perhaps with a rule on either side, or a heading of \watch.
-func timeAlone(line string) lex.Moment {
-	if at, isHeading := table.WatchHeading(line); isHeading {
-		return at
-	}
-	line = strings.Trim(line, "=-#*[] \t")
-	if at, ok := timeOf(line); ok && (!lex.IsNumber(line) || lex.IsEpoch(line)) {
-		return at
-	}
-	return lex.Moment{}
 }
 
 func (r *reader) endTime() {

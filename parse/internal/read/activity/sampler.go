@@ -41,7 +41,9 @@ type sampler struct {
 	unseen int
 	// The numbers of the lines that were left out: damaged ones, those of results without a time, and rows that repeat a session.
 	damaged, untimed, repeated []int
-	firstLine, lastLine        int
+	// cut is the number of a last line that has no line end, or 0.
+	cut                 int
+	firstLine, lastLine int
 }
 
 // emptySample has its place among the others, as the number of those before it.
@@ -178,6 +180,16 @@ func (s *sampler) add(session block.Session, id identity, line int) {
 		s.seen[id] = len(s.sessions)
 	}
 	s.sessions = append(s.sessions, session)
+}
+
+// dropLast leaves out the sample in which the file ends, since it may lack rows, or its last cell letters.
+func (s *sampler) dropLast(line int) {
+	if len(s.samples) == 0 {
+		return
+	}
+	s.samples, s.sessions, s.cut = s.samples[:len(s.samples)-1], nil, line
+	s.empty = slices.DeleteFunc(s.empty, func(e emptySample) bool { return e.after > len(s.samples) })
+	s.damaged = slices.DeleteFunc(s.damaged, func(damaged int) bool { return damaged == line })
 }
 
 func (s *sampler) closeSample() {

@@ -2,7 +2,6 @@ package pgstat
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -118,12 +117,10 @@ func (r reader) proofByColumns(t *table.Table) proof {
 	return none
 }
 
-var resultWord = regexp.MustCompile(`^(` + lex.RunWords + `|variant|build|branch|commit|version|config|test|benchmark|case|clients|threads|scale)s?(_id|_no)?$`)
-
 // marksOtherTable reports a column that says which run a row is of or how fast it was, or which index.
 func marksOtherTable(column string) bool {
 	m := metric.OfHeading(column)
-	return resultWord.MatchString(column) || m.Unit == metric.TPS.Unit || m.Is(metric.Latency) || strings.HasPrefix(column, "indexrel")
+	return table.NamesRuns(column) || m.Unit == metric.TPS.Unit || m.Is(metric.Latency) || strings.HasPrefix(column, "indexrel")
 }
 
 func holdsWords(t *table.Table, column int) bool {
