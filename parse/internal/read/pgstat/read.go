@@ -33,6 +33,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		}
 		tables[r.View] = append(tables[r.View], t)
 	}
+	takeTimesAbove(doc, tables)
 	var all []block.Block
 	for _, r := range readers {
 		blocks, err := r.blocks(doc, tables[r.View])
@@ -46,7 +47,16 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 
 func (r reader) blocks(doc *text.Doc, tables []*table.Table) ([]block.Block, error) {
 	r.doubtResets(doc, tables)
-	blocks, err := Blocks(doc, tables, r.Name, func(t *table.Table) ([]block.Snapshot, error) { return r.readTable(doc, t) })
+	var series []block.Snapshot
+	blocks, err := Blocks(doc, tables, r.Name, func(t *table.Table) ([]block.Snapshot, error) {
+		snapshots, err := r.readTable(doc, t)
+		if series = append(series, snapshots...); err == nil && t == tables[len(tables)-1] && endsWithin(doc, t, series) {
+			doc.Note(t.Last, note.Truncated.Say("The file ends within the last snapshot of %s, so the series ends with the one before.", r.Name))
+			snapshots = snapshots[:len(snapshots)-1]
+		}
+		return snapshots, err
+	})
+	blocks = slices.DeleteFunc(blocks, func(b block.Block) bool { return len(b.Snapshots) == 0 })
 	for i := range blocks {
 		blocks[i].Format = r.Name
 	}
@@ -78,7 +88,7 @@ func headerWith(isCounter func(column string) bool) func([]table.Column) bool {
 }
 
 // namedByFile reads a file that is all rows, as psql -t prints them, if it is named
-// for a view and is as wide as some version of it.
+// for a view and is as wide as some version of it, with or without now() in front.
 //
 //	pg_stat_bgwriter.after.txt    0|0|5058|2026-03-02 10:00:00+00
 func namedByFile(doc *text.Doc, readers []reader) []*table.Table {
@@ -88,10 +98,13 @@ func namedByFile(doc *text.Doc, readers []reader) []*table.Table {
 			continue
 		}
 		found := table.Find(doc, table.Wanted{Header: func([]table.Column) bool { return false }, FirstRow: func(cells []string) bool {
-			return r.columnsOfWidth(len(cells)) != nil && lex.IsNumber(cells[0])
+			return r.bareColumnsOf(cells) != nil
 		}})
 		for _, t := range found {
-			for _, column := range r.columnsOfWidth(t.Width) {
+			if len(t.Rows) == 0 {
+				return nil
+			}
+			for _, column := range r.bareColumnsOf(t.Rows[0].Cells) {
 				t.Columns = append(t.Columns, table.Column{Name: column, Spelling: column})
 			}
 		}
@@ -101,6 +114,26 @@ func namedByFile(doc *text.Doc, readers []reader) []*table.Table {
 		break
 	}
 	return nil
+}
+
+// bareColumnsOf names the cells of a row without a header, or returns nil. Every view begins with a number.
+func (r reader) bareColumnsOf(cells []string) []string {
+	if len(cells) < 2 {
+		return nil
+	}
+	if lex.IsNumber(cells[0]) {
+		return r.columnsOfWidth(len(cells))
+	}
+	if columns := r.columnsOfWidth(len(cells) - 1); columns != nil && isTimestamp(cells[0]) && lex.IsNumber(cells[1]) {
+		return append([]string{"ts"}, columns...)
+	}
+	return nil
+}
+
+// isTimestamp is false for a Unix time, which only a header tells from a count.
+func isTimestamp(cell string) bool {
+	_, ok := lex.ParseTimestamp(cell)
+	return ok
 }
 
 func (r reader) columnsOfWidth(width int) []string {
