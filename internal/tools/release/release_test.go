@@ -31,7 +31,7 @@ func TestAnUnpackedArchiveWorksByItself(t *testing.T) {
 	}
 	shell := exec.Command("sh", "-ec", `tar xzf "$0"; cd "${0%.tar.gz}"
 		ls LICENSE licenses/echarts/NOTICE licenses/echarts/LICENSE-d3 licenses/github.com/spf13/cobra/LICENSE.txt completions/pgverdict.bash
-		ls licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt
+		ls licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt licenses/github.com/DataDog/go-sqllexer/LICENSE
 		grep -q 'margin.* N%' man/man1/pgverdict-check.1; grep -qF '100*rows' man/man1/pgverdict-check.1
 		scripts/collect.sh --help; ./pgverdict --version; ./pgverdict compare testdata/example; ./pgverdict compare testdata/verdicts/by-query`, name)
 	shell.Dir = out

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,14 +51,17 @@ func FuzzGivenPrefix(f *testing.F) {
 	f.Fuzz(checkReading)
 }
 
+// imitation matches the end of a severity, a time of day, and a session ID.
+var imitation = regexp.MustCompile(`:  |\d\d:\d\d:\d\d|[4-9][\da-f]{7}\.[\da-f]`)
+
 // FuzzDetectedPrefix holds that no name of a user, a database or an application changes what is read.
 func FuzzDetectedPrefix(f *testing.F) {
-	for _, name := range []string{"app", "[unknown]", "worker 12", "pool-7 [3]", "10.0.0.1(5432)", "2026", "a:b"} {
+	for _, name := range []string{"app", "[unknown]", "worker 12", "pool-7 [3]", "10.0.0.1(5432)", "2026", "a:b", "job-1772445000.120"} {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
-		// The server keeps 63 printable bytes of such a name. One that imitates a severity is beyond any reader.
-		if len(name) > 63 || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c > '~' }) || strings.Contains(name+" ", ":  ") {
+		// The server keeps 63 printable bytes of such a name. One that imitates a part of the prefix needs --log-line-prefix.
+		if len(name) > 63 || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c > '~' }) || imitation.MatchString(name+" ") {
 			return
 		}
 		set := whole(t, replacing("] ", "] app="+name+" ").all(plainLog))

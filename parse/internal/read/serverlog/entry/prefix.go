@@ -46,6 +46,17 @@ func (f *prefixFields) find(prefix []byte, times *clock) {
 			i = f.readAt(prefix, i, times)
 		}
 	}
+	if len(f.stamps) > 1 {
+		f.dropFalseEpochs()
+	}
+}
+
+// dropFalseEpochs keeps %n beside %m only if they are one time in some zone. Else it is part of a name, as in "job-1772445605.120".
+func (f *prefixFields) dropFalseEpochs() {
+	if at := slices.IndexFunc(f.stamps, func(s placedStamp) bool { return s.escape == 'm' }); at >= 0 {
+		dated := f.stamps[at].Micros
+		f.stamps = slices.DeleteFunc(f.stamps, func(s placedStamp) bool { return s.escape == 'n' && !isOffset(dated-s.Micros) })
+	}
 }
 
 func (f *prefixFields) readAt(prefix []byte, start int, times *clock) (end int) {

@@ -190,13 +190,18 @@ func (c *clock) wantsProof(at Stamp) bool {
 
 // prove learns a zone's offset from a session's start, which its ID has in UTC and %s by the wall clock.
 func (c *clock) prove(s session, started Stamp) {
-	const quarterHour, mostHours = 900 * second, 15 * 3600 * second
 	offset := started.Micros - s.start*second
-	if !c.wantsProof(started) || offset%quarterHour != 0 || max(offset, -offset) > mostHours {
+	if !c.wantsProof(started) || !isOffset(offset) {
 		return
 	}
 	if c.offsets == nil {
 		c.offsets = map[string]int64{}
 	}
 	c.offsets[started.Zone] = offset
+}
+
+// isOffset reports whether a zone may be so many microseconds from UTC.
+func isOffset(micros int64) bool {
+	const quarterHour, mostHours = 900 * second, 15 * 3600 * second
+	return micros%quarterHour == 0 && max(micros, -micros) <= mostHours
 }
