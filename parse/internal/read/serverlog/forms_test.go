@@ -30,18 +30,19 @@ func replacing(old, with string) wrapping {
 }
 
 var wrappings = map[string]wrapping{
-	"CRLF":           func(line string) string { return line + "\r" },
-	"tabs as spaces": replacing("\t", "        "),
-	"single spaces":  replacing("  ", " "),
-	"verbose":        replacing("LOG:  ", "LOG:  00000: "),
-	"bare pid":       func(line string) string { return strings.NewReplacer("[", "", "]", "").Replace(line) },
-	"compose":        before("db-1  | "),
-	"colours":        before("\x1b[36mdb-1  |\x1b[0m "),
-	"timestamps":     before("2026-03-02T10:00:09.123456789Z "),
-	"CRI":            before("2026-03-02T10:00:09.123456789Z stderr F "),
-	"journald":       before("Mar 02 10:00:09 host postgres[7]: "),
-	"RFC 5424":       before("<134>1 2026-03-02T10:00:09.1+00:00 host postgres 7 - - "),
-	"Heroku":         before("2026-03-02T10:00:09+00:00 app[postgres.7]: [GREEN] "),
+	"CRLF":            func(line string) string { return line + "\r" },
+	"tabs as spaces":  replacing("\t", "        "),
+	"single spaces":   replacing("  ", " "),
+	"no-break spaces": replacing("  ", "\u00a0 "),
+	"verbose":         replacing("LOG:  ", "LOG:  00000: "),
+	"bare pid":        func(line string) string { return strings.NewReplacer("[", "", "]", "").Replace(line) },
+	"compose":         before("db-1  | "),
+	"colours":         before("\x1b[36mdb-1  |\x1b[0m "),
+	"timestamps":      before("2026-03-02T10:00:09.123456789Z "),
+	"CRI":             before("2026-03-02T10:00:09.123456789Z stderr F "),
+	"journald":        before("Mar 02 10:00:09 host postgres[7]: "),
+	"RFC 5424":        before("<134>1 2026-03-02T10:00:09.1+00:00 host postgres 7 - - "),
+	"Heroku":          before("2026-03-02T10:00:09+00:00 app[postgres.7]: [GREEN] "),
 	"json-file": func(line string) string {
 		quoted, _ := json.Marshal(line + "\n")
 		return fmt.Sprintf(`{"log":%s,"stream":"stderr","time":"2026-03-02T10:00:09.1Z"}`, quoted)
@@ -116,6 +117,7 @@ func TestNoLineIsDroppedSilently(t *testing.T) {
 		{csv("duration: 9.000 ms  statement: SELECT") + goodCSV, "log-damaged:1"},
 		{goodCSV + csv("duration: 9.000 ms  statement: SELECT"), "log-damaged:2"},
 		{goodCSV + csv(`duration: 9.000 ms",,`), "log-damaged:2"},
+		{goodCSV + strings.Replace(goodCSV, ",41,", ",4.1E+01,", 1), "log-damaged:2"},
 		{goodJSON[:100] + "\n" + goodJSON, "log-damaged:1"},
 	} {
 		set := whole(t, c[0])
@@ -126,4 +128,18 @@ func TestNoLineIsDroppedSilently(t *testing.T) {
 func TestForeignLinesAreHandedOn(t *testing.T) {
 	_, logs := readAll(t, Options{}, plainLog+"tps = 812.4\n"+at(4, 41, "LOG:  duration: 1.000 ms  statement: select 1")+"     count\n-------\n")
 	expect(t, "foreign", fmt.Sprint(string(logs[0].Foreign), logs[0].ForeignLines), "tps = 812.4\n     count\n-------\n[6 8 9]")
+}
+
+func TestAReshapedLogIsRefusedWithItsCause(t *testing.T) {
+	csv, lines := recordings(t)["pg18.csv"], strings.TrimSpace(recordings(t)["pg18.json"])
+	for _, c := range [][2]string{
+		{strings.ReplaceAll(plainLog, "\n", "\r"), "CR alone"}, {strings.ReplaceAll(csv, "\n", "\r"), "CR alone"},
+		{strings.ReplaceAll(csv, ",", ";"), "commas"}, {strings.ReplaceAll(csv, ",", "\t"), "commas"},
+		{"[\n" + strings.ReplaceAll(lines, "\n", ",\n") + "]", "jq"}, {strings.ReplaceAll(lines, `{"timestamp"`, "{\n \"timestamp\""), "jq"},
+	} {
+		_, err := readOne(NewReader(Options{}), "a.log", c[0])
+		if !Detect([]byte(c[0])) || err == nil || !strings.HasPrefix(err.Error(), "a.log:1: ") || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%.60q gives %v", c[0], err)
+		}
+	}
 }

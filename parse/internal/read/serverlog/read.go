@@ -26,6 +26,11 @@ func (r *Reader) Read(source string, content *bufio.Reader) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	// An error comes again when the lines are read.
+	head, _ := content.Peek(content.Size())
+	if err := entry.CheckShape(head); err != nil {
+		return nil, fmt.Errorf("%s:1: %w", source, err)
+	}
 	log := &Log{source: source, shortestStep: -1}
 	f := &file{Reader: r, log: log, writer: record.NewWriter(&r.records)}
 	summary, err := entry.Scan(content, pattern, f)

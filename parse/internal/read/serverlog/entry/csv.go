@@ -144,12 +144,13 @@ type headFields struct{ time, pid, session, started, severity []byte }
 
 func (h *headFields) fill(e *Entry, times *clock) (valid bool) {
 	e.Time, _ = times.stamp(h.time)
-	e.PID, _ = number(h.pid)
+	var digits int
+	e.PID, digits = number(h.pid)
 	e.Severity = severityOf(h.severity)
 	if times.wantsProof(e.Time) {
 		s, _ := readSession(h.session)
 		started, _ := times.stamp(h.started)
 		times.prove(s, started)
 	}
-	return e.Time.Basis != NoTime && e.Severity != none
+	return e.Time.Basis != NoTime && e.Severity != none && digits == len(h.pid)
 }

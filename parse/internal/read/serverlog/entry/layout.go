@@ -29,6 +29,9 @@ func (l layout) decoder(times *clock, sink Sink) decoder {
 
 // Detect reports whether the head of a file is mostly a server's log.
 func Detect(head []byte) bool {
+	if CheckShape(head) != nil {
+		return true
+	}
 	if !mayBeLog(head) {
 		return false
 	}
@@ -44,7 +47,7 @@ func Detect(head []byte) bool {
 
 // mayBeLog spares most files the trials.
 func mayBeLog(head []byte) bool {
-	if slices.ContainsFunc([]string{"LOG: ", "FATAL:  ", "STATEMENT:  ", "error_severity"}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
+	if slices.ContainsFunc([]string{"LOG: ", "LOG:" + noBreakSpace, "FATAL:  ", "STATEMENT:  ", "error_severity"}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
 		return true
 	}
 	var f prefixFields

@@ -47,10 +47,16 @@ func eachLine(content *bufio.Reader, take func(line)) (count int, cutShort bool,
 // colour is what docker compose and its like put around a name.
 var colour = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 
+// noBreakSpace is what a web page makes of a space beside another.
+const noBreakSpace = "\u00a0"
+
 // trimLine also drops colours, and the zero bytes that a crash, or rotation by truncating, leaves before the next entry.
 func trimLine(piece []byte) []byte {
 	if bytes.IndexByte(piece, '\x1b') >= 0 {
 		piece = colour.ReplaceAll(piece, nil)
+	}
+	if bytes.Contains(piece, []byte(noBreakSpace)) {
+		piece = bytes.ReplaceAll(piece, []byte(noBreakSpace), []byte(" "))
 	}
 	for len(piece) > 0 && (piece[len(piece)-1] == '\n' || piece[len(piece)-1] == '\r') {
 		piece = piece[:len(piece)-1]

@@ -47,7 +47,7 @@ func (d *stderrDecoder) take(l line) {
 	}
 	pid = cmp.Or(pid, l.pid)
 	switch {
-	case len(l.text) == 0:
+	case isBlank(l.text):
 	case !fits || d.timed && at.Basis == NoTime || m.severity == Translated && at.Basis == NoTime || isClients(m.prefix):
 		d.flush()
 		d.sink.Foreign(l.number, l.text)
