@@ -50,7 +50,7 @@ linters:
             - {pkg: github.com/pgverdict/pgverdict/report, desc: parse comes before report}
             - {pkg: github.com/pgverdict/pgverdict/internal/stat, desc: only compare judges}
         joining:
-          files: ["**/parse/internal/assemble/**", "**/parse/internal/block/**", "**/parse/internal/cumulative/**", "**/parse/internal/figure/**", "**/parse/internal/ledger/**", "**/parse/internal/paths/**", "**/parse/internal/positions/**", "**/parse/internal/stored/**", "**/parse/internal/table/**", "**/parse/internal/text/**", "!$test"]
+          files: ["**/parse/internal/assemble/**", "**/parse/internal/block/**", "**/parse/internal/cause/**", "**/parse/internal/clock/**", "**/parse/internal/cumulative/**", "**/parse/internal/figure/**", "**/parse/internal/ledger/**", "**/parse/internal/pace/**", "**/parse/internal/paths/**", "**/parse/internal/positions/**", "**/parse/internal/stored/**", "**/parse/internal/table/**", "**/parse/internal/text/**", "**/parse/internal/witness/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict/parse/internal/read/, desc: only parse and other readers call a reader}
         compare:

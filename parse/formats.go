@@ -150,4 +150,5 @@ func sampleFormats() []sampleFormat {
 
 // formatHint is for someone whose file was not recognised.
 const formatHint = "pgverdict reads the output of pgbench, sysbench, psql and EXPLAIN ANALYZE, hyperfine's JSON,\n" +
-	"statistics views, latency histograms, tables of results, and posts; docs/inputs.md has the forms."
+	"server logs, statistics views, wait samples, latency histograms, tables of results, and posts;\n" +
+	"docs/inputs.md has the forms."

@@ -1,7 +1,10 @@
 package parse_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -71,6 +74,9 @@ func recorded(t *testing.T, globs ...string) tree {
 		paths, _ := filepath.Glob("../testdata/" + glob) // a bad glob loads nothing, and reading fails
 		for _, path := range paths {
 			data, err := os.ReadFile(path)
+			if err == nil && strings.HasSuffix(path, ".gz") {
+				data, err = gunzip(data)
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -78,6 +84,14 @@ func recorded(t *testing.T, globs ...string) tree {
 		}
 	}
 	return files
+}
+
+func gunzip(data []byte) ([]byte, error) {
+	plain, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(plain)
 }
 
 func hasNote(result *compare.Result, code string) bool {

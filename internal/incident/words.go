@@ -40,6 +40,9 @@ func Noun(kind string) string {
 // Vacuum is the Subject of a slow statement that is a VACUUM.
 const Vacuum = "VACUUM"
 
+// FirstStart is the Subject of a restart of which the log has no shutdown or crash.
+const FirstStart = "start"
+
 // IsUpkeep reports a checkpoint or a vacuum, which are the usual suspects of a slow run.
 func IsUpkeep(e measure.Event) bool { return UpkeepName(e) != "" }
 

@@ -56,7 +56,9 @@ func (o Overview) serverLogSentences() []string {
 	}
 	counts := map[string]int{}
 	for _, e := range o.Events {
-		counts[e.Kind] += int(incident.Count(e))
+		if e.Kind != incident.Restart || e.Subject != incident.FirstStart {
+			counts[e.Kind] += int(incident.Count(e))
+		}
 	}
 	var kinds []string
 	for _, kind := range incident.Kinds() {

@@ -86,7 +86,7 @@ func (in *inquiry) lock(stall pace.Span, during tally) (f finding) {
 		return in.lockWithoutHolder(stall, waiters, during)
 	}
 	behind := group.Filter(waiters, func(w *waiter) bool { return len(w.holders) == 0 || slices.Contains(rootsOf(w, byPID), root) })
-	count := max(float64(len(behind)), during.mean(isLock))
+	count := max(float64(len(behind)), during.typical(isLock))
 	direct := behind[slices.IndexFunc(behind, func(w *waiter) bool { return slices.Contains(w.holders, root) })]
 	event, doing := commonestEvent(behind), in.statementOf(root, stall)
 	// If every client waits, the holder is none of them. One that is stuck in its commit is a victim too, whoever it is.
@@ -110,8 +110,8 @@ func (in *inquiry) lock(stall pace.Span, during tally) (f finding) {
 // lockWithoutHolder goes by the count alone.
 func (in *inquiry) lockWithoutHolder(stall pace.Span, waiters []*waiter, during tally) (f finding) {
 	own := in.ofClients(during)
-	count, event, origin := own.mean(isLock), commonestEvent(waiters), during.first
-	if during.looks == 0 && len(waiters) > 0 {
+	count, event, origin := own.typical(isLock), commonestEvent(waiters), during.first
+	if len(during.looks) == 0 && len(waiters) > 0 {
 		count, origin = float64(len(waiters)), waiters[0].Origin
 	} else if len(waiters) == 0 {
 		locks := maps.Clone(own.events)
@@ -127,9 +127,11 @@ func (in *inquiry) lockWithoutHolder(stall pace.Span, waiters []*waiter, during 
 		} else {
 			f.add(incident.Missing, measure.Origin{}, "To see the holder, turn log_lock_waits on, or sample pg_blocking_pids(pid).")
 		}
+	case count >= 0.5 && count > clients-0.5 && clients > 0:
+		f.add(incident.RuledOut, origin, "As many sessions wait for locks in the rest of the run.")
 	case count >= 0.5:
 		f.add(incident.Symptom, origin, "%s waited on %s, which another client may have held.", in.sessions(count), event)
-	case during.looks > 0:
+	case len(during.looks) > 0:
 		f.add(incident.RuledOut, origin, "No client waited for a lock.")
 	case in.Log != "":
 		f.add(incident.RuledOut, measure.Origin{Source: in.Log}, "The log has no lock wait of that length; it would only under log_lock_waits.")

@@ -73,8 +73,10 @@ func (s *Samples) Within(span pace.Span) []Look {
 
 // tally sums up some looks.
 type tally struct {
-	looks int
+	looks []Look
 	first measure.Origin
+	// counts tells whose sessions were summed up, by their pid.
+	counts func(pid int) bool
 	// events counts the sessions that were at work, over all looks.
 	events    map[string]float64
 	processes map[int]*process
@@ -82,21 +84,26 @@ type tally struct {
 
 // process is one session over those looks.
 type process struct {
-	looks, atWork int
-	events        map[string]float64
-	blockers      map[int]float64
+	atWork   int
+	events   map[string]float64
+	blockers map[int]float64
 	// activity is the last that was seen.
 	activity *block.Activity
 }
 
-func tallyOf(looks []Look) tally {
-	t := tally{looks: len(looks), events: map[string]float64{}, processes: map[int]*process{}}
+func tallyOf(looks []Look) tally { return tallyOfSome(looks, func(int) bool { return true }) }
+
+func tallyOfSome(looks []Look, counts func(pid int) bool) tally {
+	t := tally{looks: looks, counts: counts, events: map[string]float64{}, processes: map[int]*process{}}
+	if len(looks) > 0 {
+		t.first = looks[0].Origin
+	}
 	names := map[*block.Activity]string{}
-	for i, look := range looks {
-		if i == 0 {
-			t.first = look.Origin
-		}
+	for _, look := range looks {
 		for _, s := range look.Sessions {
+			if !counts(int(s.PID)) {
+				continue
+			}
 			event, named := names[s.Activity]
 			if !named {
 				event = EventOf(s.Activity)
@@ -119,7 +126,7 @@ func (t tally) addProcess(s block.Session, event string) {
 		p = &process{events: map[string]float64{}, blockers: map[int]float64{}}
 		t.processes[int(s.PID)] = p
 	}
-	if p.looks, p.activity = p.looks+1, s.Activity; event != "" {
+	if p.activity = s.Activity; event != "" {
 		p.atWork++
 		p.events[event]++
 	}
@@ -140,7 +147,15 @@ func (t tally) mean(test func(event string) bool) float64 {
 			total += count
 		}
 	}
-	return total / float64(max(1, t.looks))
+	return total / float64(max(1, len(t.looks)))
+}
+
+// typical is that number at the middle look. At a stall's edges the clients are still piling up, or already let go.
+func (t tally) typical(test func(event string) bool) float64 {
+	if len(t.looks) == 0 {
+		return 0
+	}
+	return median(group.Map(t.looks, func(look Look) float64 { return tallyOfSome([]Look{look}, t.counts).mean(test) }))
 }
 
 // commonest returns the key of the highest count, and of equal ones the lowest.
@@ -161,10 +176,12 @@ func (in *inquiry) calmWaits() tally {
 	return tallyOf(group.Filter(in.Waits.Looks, func(look Look) bool { return in.isCalm(pace.Span{Start: look.At, End: look.At}) }))
 }
 
+// leastCalmLooks is what it takes to know the usual waits.
+const leastCalmLooks = 5
+
 // waitsDuring is empty unless the sampler looked about as often as usual: a look or two at the edge of a gap say nothing of it.
 func (in *inquiry) waitsDuring(stall pace.Span) tally {
-	const leastCalm = 5
-	if in.Waits == nil || in.calm.looks < leastCalm {
+	if in.Waits == nil || len(in.calm.looks) < leastCalmLooks {
 		return tallyOf(nil)
 	}
 	if in.Waits.Coarse { // a look may be a second later than it says
@@ -179,7 +196,11 @@ func (in *inquiry) waitsDuring(stall pace.Span) tally {
 
 // samplerPause tells of a sampler that was running before and after the stall, but has nothing of it.
 func (in *inquiry) samplerPause(stall pace.Span, during tally) (f finding) {
-	if in.Waits == nil || during.looks > 0 || !in.Waits.covers(stall) || len(in.Waits.Looks) == 0 {
+	if in.Waits == nil || len(during.looks) > 0 || !in.Waits.covers(stall) || len(in.Waits.Looks) == 0 {
+		return f
+	}
+	if len(in.calm.looks) < leastCalmLooks {
+		f.add(incident.Missing, in.Waits.Looks[0].Origin, "The wait samples show too little of the rest of the run to set the stall against.")
 		return f
 	}
 	middle := (stall.Start + stall.End) / 2

@@ -42,17 +42,20 @@ func (in *inquiry) isRegular(pid int) bool {
 	return p != nil && p.atWork >= 2
 }
 
-// areRegular reports whether the sessions that were at work are mostly known from the rest of the run. Under pgbench -C they are not.
+// areRegular reports whether the benchmark's sessions can be told from strangers by the rest of the run. Under pgbench -C
+// they cannot, nor under a load so light that some of them were never caught at work.
 func (in *inquiry) areRegular(during tally) bool {
+	const oftenSeen = 8
 	lead := 0
+	var sightings []float64
 	for pid, p := range during.processes {
 		if in.isRegular(pid) {
-			lead += p.atWork
+			lead, sightings = lead+p.atWork, append(sightings, float64(in.calm.processes[pid].atWork))
 		} else {
 			lead -= p.atWork
 		}
 	}
-	return lead > 0
+	return lead > 0 && (len(sightings) >= in.Clients || median(sightings) >= oftenSeen)
 }
 
 // ofClients leaves out the sessions that came only with the stall, where they can be told.
@@ -60,16 +63,7 @@ func (in *inquiry) ofClients(during tally) tally {
 	if !in.areRegular(during) {
 		return during
 	}
-	own := tally{looks: during.looks, first: during.first, events: map[string]float64{}, processes: map[int]*process{}}
-	for pid, p := range during.processes {
-		if in.isRegular(pid) {
-			own.processes[pid] = p
-			for event, count := range p.events {
-				own.events[event] += count
-			}
-		}
-	}
-	return own
+	return tallyOfSome(during.looks, in.isRegular)
 }
 
 // serverClients is the number of sessions that the benchmark had, which behind a pooler is less than its clients. It is 0 if unknown.
@@ -98,7 +92,7 @@ func shareOf(t tally, clients int, test func(string) bool) float64 {
 // standOut tests whether some events stood out, and words what was seen of the one of them that rose most.
 func (in *inquiry) standOut(during tally, test func(string) bool) (event, words string) {
 	own, clients := in.ofClients(during), in.serverClients(during)
-	if now := shareOf(own, clients, test); own.looks == 0 || now < mostClients || now-shareOf(in.calm, clients, test) < leastRise {
+	if now := shareOf(own, clients, test); len(own.looks) == 0 || now < mostClients || now-shareOf(in.calm, clients, test) < leastRise {
 		return "", ""
 	}
 	rises := map[string]float64{}
@@ -113,7 +107,7 @@ func (in *inquiry) standOut(during tally, test func(string) bool) (event, words 
 	if event == incident.Running {
 		what = "ran without a wait event"
 	}
-	words = fmt.Sprintf("%s %s, against %s in the rest of the run.", in.sessions(own.mean(is)), what, usualSessions(in.calm.mean(is)))
+	words = fmt.Sprintf("%s %s, against %s in the rest of the run.", in.sessions(during.typical(is)), what, usualSessions(in.calm.mean(is)))
 	return event, words
 }
 
@@ -128,7 +122,7 @@ func (in *inquiry) waitClass(during tally, class string) (f finding) {
 	if event, words := in.standOut(during, func(event string) bool { return classOf(event) == class }); event != "" {
 		f.cause, f.waitEvent = class, event
 		f.add(incident.Cause, during.first, "%s", words)
-		if behind := math.Round(in.ofClients(during).mean(isLock)); behind > 0 {
+		if behind := math.Round(in.ofClients(during).typical(isLock)); behind > 0 {
 			f.add(incident.Cause, during.first, "Another %.0f waited for locks, as clients do behind one that is stuck.", behind)
 		}
 	}
@@ -148,7 +142,7 @@ func (in *inquiry) storageWaits(during tally) finding {
 
 // otherWaits tells what the clients did in a stall that no wait explains.
 func (in *inquiry) otherWaits(during tally) (f finding) {
-	if during.looks == 0 {
+	if len(during.looks) == 0 {
 		return f
 	}
 	own := in.ofClients(during)

@@ -25,6 +25,7 @@ func (j *joining) addSamples(c *chain, run *Run, reading clock.Reading) {
 	if c.parts[0].Watch.Waits == nil {
 		seen.Timelines = run.takeGauges(c, offset)
 	} else if samples := samplesOf(c, run, offset); len(samples.Looks) > 0 {
+		samples.Looks = run.withIdleLooks(samples)
 		run.seen.Waits, seen = samples, run.sumWaits(samples)
 	}
 	for i := range seen.Timelines {
@@ -85,7 +86,7 @@ func (r *Run) withIdleLooks(s *cause.Samples) []cause.Look {
 		}
 		if steps < longestGap && !slices.ContainsFunc(r.Pace.Stalls, func(stall pace.Step) bool { return stall.Overlap(gap) > gap.Length()/2 }) {
 			for step := 1; step < steps; step++ {
-				all = append(all, cause.Look{At: gap.Start + gap.Length()*float64(step)/float64(steps)})
+				all = append(all, cause.Look{At: gap.Start + gap.Length()*float64(step)/float64(steps), Origin: look.Origin})
 			}
 		}
 		all = append(all, look)
@@ -96,7 +97,7 @@ func (r *Run) withIdleLooks(s *cause.Samples) []cause.Look {
 // sumWaits gives the mean sessions in each event over the run, and in each type of event over time.
 func (r *Run) sumWaits(s *cause.Samples) (seen measure.Set) {
 	const mostOfRun = 0.8
-	looks, origin := r.withIdleLooks(s), s.Looks[0].Origin
+	looks, origin := s.Looks, s.Looks[0].Origin
 	step := max(s.Interval, r.Pace.Length/float64(max(1, r.points)))
 	if s.Coarse {
 		step = max(step, 1000)
