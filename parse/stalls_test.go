@@ -224,3 +224,12 @@ func TestACalmRunHasNoStallWhateverTheLogSays(t *testing.T) {
 		t.Errorf("stalls %+v, events %+v", result.Stalls, result.Events)
 	}
 }
+
+func TestOfTwoSamplersTheOneThatKnowsHoldersIsUsed(t *testing.T) {
+	samples := func(holder string) string {
+		return sampled("11,,, 12,,, 13,,, 14,,,", strings.ReplaceAll("11,Lock,tuple,H 12,Lock,tuple,H 13,Lock,tuple,H 14,Lock,tuple,H", "H", holder))
+	}
+	result := tree{"r/pgbench.txt": stalledRun(0), "r/a.csv": samples(""), "r/b.csv": samples("99")}.described(t, "r")
+	checkStall(t, result, "lock Lock:tuple 99", "")
+	checkNotes(t, result, "second-witness")
+}

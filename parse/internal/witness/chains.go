@@ -35,6 +35,7 @@ type chain struct {
 	// near are the runs that it may be of, and named those of them whose name it has.
 	near, named []*Run
 	settled     clock.Settled
+	worth       float64
 }
 
 func (c *chain) file() *block.File { return c.parts[0].file }
@@ -60,7 +61,7 @@ func (c *chain) precedes(p part) bool {
 	return last.Last.IsZero() && next.First.IsZero() || !isSame && last.Last.Absolute == next.First.Absolute && next.First.Sub(last.Last.Time) > -slack
 }
 
-// chainsOf puts logs before samples and monitors, and otherwise the longest first, since a run takes the first of each family.
+// chainsOf puts logs before samples and monitors, and otherwise the most telling first, since a run takes the first of each family.
 func chainsOf(files []*block.File, runs []*Run) []*chain {
 	var parts []part
 	for _, file := range files {
@@ -88,8 +89,11 @@ func chainsOf(files []*block.File, runs []*Run) []*chain {
 			}
 		}
 	}
+	for _, c := range all {
+		c.worth = worthOf(c.parts)
+	}
 	slices.SortStableFunc(all, func(x, y *chain) int {
-		return cmp.Or(cmp.Compare(x.parts[0].Watch.Rank(), y.parts[0].Watch.Rank()), cmp.Compare(len(y.named), len(x.named)), cmp.Compare(y.length(), x.length()))
+		return cmp.Or(cmp.Compare(x.parts[0].Watch.Rank(), y.parts[0].Watch.Rank()), cmp.Compare(len(y.named), len(x.named)), cmp.Compare(y.worth, x.worth))
 	})
 	return all
 }
@@ -104,11 +108,23 @@ func (c *chain) key() string {
 	return fmt.Sprint(c.parts[0].Format, name, len(c.near), c.near[:min(1, len(c.near))], c.named[:min(1, len(c.named))])
 }
 
-func (c *chain) length() (total time.Duration) {
-	for _, p := range c.parts {
-		total += p.Watch.Last.Sub(p.Watch.First.Time)
+// worthOf is the time that some blocks cover. Samples count for more if they have pids, and more again if they have the holders of locks.
+func worthOf(parts []part) (seconds float64) {
+	for _, p := range parts {
+		var hasPIDs, hasHolders float64
+		for _, look := range p.Watch.Waits {
+			for _, s := range look.Sessions {
+				if s.PID != 0 {
+					hasPIDs = 0.25
+				}
+				if s.Blockers != nil {
+					hasHolders = 0.25
+				}
+			}
+		}
+		seconds += p.Watch.Last.Sub(p.Watch.First.Time).Seconds() * (1 + hasPIDs + hasHolders)
 	}
-	return total
+	return seconds
 }
 
 var (
