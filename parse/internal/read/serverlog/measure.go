@@ -21,7 +21,7 @@ func (l limit) each(windows int) int { return min(l.most, max(l.least, l.all/max
 var (
 	statementLimit  = limit{least: 10, most: 200, all: 4000}
 	rankingLimit    = limit{least: 20, most: 2048, all: 4096}
-	planBytesLimit  = limit{least: 8 << 10, most: 2 << 20, all: 2 << 20}
+	planBytesLimit  = limit{least: 8 << 10, most: 1 << 20, all: 1 << 20}
 	calmEventLimit  = limit{least: 5, most: 200, all: 1000}
 	stallEventLimit = limit{least: 10, most: 200, all: 1000}
 )
