@@ -27,6 +27,9 @@ func stallRecords(result *compare.Result) []record {
 		}
 		r := recordOf("stall", "duration", unit.Milliseconds, labels, stall.Origin)
 		r.Value, r.Code, r.Run, r.Time, r.Start = &stall.Duration, cell(*cmp.Or(stall.Cause, new(""))), cell(stall.Run), stall.Time, &stall.Start
+		if stall.Resolution > 0 { // it may reach into the interval on either side
+			r.Low, r.High = r.Value, new(stall.Duration+2*stall.Resolution)
+		}
 		records = append(records, r)
 		for _, evidence := range stall.Evidence {
 			e := recordOf("evidence", "", "", stall.Labels, evidence.Origin)
@@ -55,9 +58,16 @@ func waitRecords(result *compare.Result) []record {
 
 func eventRecords(result *compare.Result) []record {
 	return group.Map(result.Events, func(event measure.Event) record {
-		r := recordOf("event", "duration", unit.Milliseconds, event.Labels, event.Origin)
+		labels := label.Merge(event.Labels)
+		if len(event.Holders) > 0 {
+			labels["blocker"] = strings.Join(group.Map(event.Holders, strconv.Itoa), " ")
+		}
+		r := recordOf("event", "duration", unit.Milliseconds, labels, event.Origin)
 		r.Code, r.Value, r.N, r.Run = cell(event.Kind), event.Duration, new(int(incident.Count(event))), cell(event.Run)
 		r.Message = cell(strings.Join(group.Filter([]string{event.Subject, event.Text, event.Query}, func(part string) bool { return part != "" }), "; "))
+		if incident.IsUnfinished(event) {
+			r.Low, r.Value = r.Value, nil
+		}
 		if event.Time != 0 {
 			r.Time = &event.Time
 		}

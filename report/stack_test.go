@@ -51,11 +51,38 @@ func shaded(p *browsertest.Page) [][2]float64 {
 		.map(box => [box.x, box.x + box.width].map(x => chart.convertFromPixel({xAxisIndex: 0}, x))))(`+stack+`)`)
 }
 
+// axisEnds returns the whole seconds at which each track and lane begins and ends.
+func axisEnds(p *browsertest.Page) [][2]float64 {
+	return browsertest.Eval[[][2]float64](p, `(chart => chart.getOption().grid.map(({left, right}, xAxisIndex) =>
+		[left, chart.getWidth() - right].map(x => Math.round(chart.convertFromPixel({xAxisIndex}, x)))))(`+stack+`)`)
+}
+
+func TestTheWheelOverAnyTrackZoomsThemAllAndTheCursorFollows(t *testing.T) {
+	p := openPage(t, lockedRun("orders"), browsertest.Options{})
+	pointAt(p, 4, 21)
+	p.Run(fmt.Sprintf(`{
+		const chart = %s, frame = chart.getDom().getBoundingClientRect();
+		const at = {clientX: frame.x + frame.width / 2, clientY: frame.y + chart.getOption().grid[4].top + 10};
+		chart.getDom().querySelector("svg").dispatchEvent(new WheelEvent("mousewheel", {...at, deltaY: -120, wheelDeltaY: 120, ctrlKey: true, bubbles: true}));
+	}`, stack))
+	p.Wait(`!document.querySelector("#stack-1 .reset").hidden`)
+	if ends := slices.Compact(axisEnds(p)); len(ends) != 1 || ends[0][0] <= 0 || ends[0][1] >= 40 {
+		t.Errorf("the axes show %v, want the same part of the run in all", ends)
+	}
+	if got := pointAt(p, 2, 22.5); !strings.Contains(got, "Throughput (tps) 0|") {
+		t.Errorf("zoomed in, the cursor reads %q", got)
+	}
+	p.Click("#stack-1 .reset")
+	if ends := slices.Compact(axisEnds(p)); !slices.Equal(ends, [][2]float64{{0, 40}}) {
+		t.Errorf("after a reset the axes show %v", ends)
+	}
+}
+
 func TestAStackHasOneCursorThatReadsEveryTrack(t *testing.T) {
 	p := openPage(t, lockedRun(hostile), browsertest.Options{})
 	// The nearest end of an interval is at 20 s, where the throughput was still high.
 	got := pointAt(p, 3, 20.15)
-	for _, want := range []string{"20.1", " s into the run, 12:00:20.1", "Stall of 3 s: lock, Lock:relation, pid 13238", "Throughput (tps) 0|", "Latency (ms), mean 2,500", "|Lock 4|", hostile + " written 0", "user 1|"} {
+	for _, want := range []string{"20.1", " s into the run, 12:00:20.1", "Stall of 3.0 s: lock, Lock:relation, pid 13238", "Throughput (tps) 0|", "Latency (ms), mean 2,500", "|Lock 4|", hostile + " written 0", "user 1|"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the cursor reads %q, without %q", got, want)
 		}
@@ -81,14 +108,12 @@ func TestAStallsLinksLeadToItsEvidenceAndZoomEveryTrack(t *testing.T) {
 		}
 	}
 	wantShades()
-	wantTexts(t, p, "#stalls tbody td", "12:00:20.0", "20.0 s", "3 s", "none", "lock", "Lock:relation, pid 13238")
+	wantTexts(t, p, "#stalls tbody td", "12:00:20.0", "20.0 s", "3.0 s", "none", "lock", "Lock:relation, pid 13238")
 	p.Click("#stalls tbody a")
 	wantTexts(t, p, ".finding:target dd", "All 4 clients waited for "+hostile+". waits.csv:412", "The checkpoint had ended. postgresql.log:1")
 	p.Click(".finding:target a")
 	p.Wait(`!document.querySelector("#stack-1 .reset").hidden`)
-	ends := browsertest.Eval[[][2]float64](p, `(chart => chart.getOption().grid.map(({left, right}, xAxisIndex) =>
-		[left, chart.getWidth() - right].map(x => Math.round(chart.convertFromPixel({xAxisIndex}, x)))))(`+stack+`)`)
-	if len(ends) != 8 || !slices.Equal(slices.Compact(ends), [][2]float64{{14, 29}}) {
+	if ends := axisEnds(p); len(ends) != 8 || !slices.Equal(slices.Compact(ends), [][2]float64{{14, 29}}) {
 		t.Errorf("the axes show %v, want 14 to 29 s in all", ends)
 	}
 	wantShades()
@@ -106,7 +131,7 @@ func TestAStackFitsPhonesAndPaperAndReadsWithoutScripts(t *testing.T) {
 	}
 	p.Print(t.TempDir() + "/page.pdf")
 	bare := openPage(t, r, browsertest.Options{NoScripts: true})
-	wantTexts(t, bare, "#stack-1 .alt", "Over 40 s: Throughput (tps), Latency (ms), Waits (sessions), Disk (MiB/s), CPU (%), 1 checkpoint, 1 lock wait, 1 error. It has 1 stall, of up to 3 s.")
+	wantTexts(t, bare, "#stack-1 .alt", "Over 40 s: Throughput (tps), Latency (ms), Waits (sessions), Disk (MiB/s), CPU (%), 1 checkpoint, 1 lock wait, 1 error. It has 1 stall; the longest lasted 3.0 s.")
 	wantTexts(t, bare, ".finding dt", "cause", "ruled out")
 }
 
@@ -148,9 +173,14 @@ func TestTheWorstRunsAreStackedAndThePageStaysSmall(t *testing.T) {
 	p := openPage(t, r, browsertest.Options{})
 	wantTexts(t, p, "#stalls figcaption b", "patch/run30.txt", "master/run30.txt", "patch/run29.txt", "master/run29.txt", "patch/run28.txt", "master/run28.txt")
 	wantTexts(t, p, "#stalls > p", "Not drawn: 54 more runs with shorter stalls. Report a run by itself to see it.")
+	wantTexts(t, p, "#stalls > .table a",
+		"Stall 56: patch/run28.txt", "Stall 57: master/run29.txt", "Stall 58: patch/run29.txt", "Stall 59: master/run30.txt", "Stall 60: patch/run30.txt")
 	p.Click("#stalls summary")
-	p.Click("#stalls tbody:last-child a")
-	wantTexts(t, p, ".finding:target b", "Stall 60: 60 s, 100.0 s into patch/run30.txt")
+	if listed := p.Texts("#stalls .folded tbody a"); len(listed) != 60 {
+		t.Errorf("%d stalls are listed, want all 60", len(listed))
+	}
+	p.Click("#stalls .folded tbody:last-child a")
+	wantTexts(t, p, ".finding:target b", "Stall 60: 60.0 s, 100.0 s into patch/run30.txt")
 }
 
 func TestWhatIsNotAlignedNeverSharesTheRunsAxis(t *testing.T) {
@@ -163,6 +193,6 @@ func TestWhatIsNotAlignedNeverSharesTheRunsAxis(t *testing.T) {
 	r.log(incident.Checkpoint, 5, 1, "").Run = ""
 	r.log(incident.Autovacuum, 5, 1, "").Time = 0
 	p := openPage(t, r, browsertest.Options{NoScripts: true})
-	wantTexts(t, p, ".alt", "Over 40 s: Throughput (tps), Disk busy (%). It has 1 stall, of up to 3 s.", "Over 40 s: CPU (%).", "Over 40 s: Waits (sessions).")
+	wantTexts(t, p, ".alt", "Over 40 s: Throughput (tps), Disk busy (%). It has 1 stall; the longest lasted 3.0 s.", "Over 40 s: CPU (%).", "Over 40 s: Waits (sessions).")
 	wantTexts(t, p, "#timelines figcaption b", "vmstat.log, from its own beginning: not aligned with the run", "waits.csv, from its own beginning: not aligned with the run")
 }

@@ -41,10 +41,25 @@ func TestTextListsTheLongestStallsButNotTheOnlyOne(t *testing.T) {
 	for i, length := range []int{1, 2, 1, 2, 2, 2} {
 		r.stop(24+2*i, length)
 	}
-	text := wantInText(t, r, "12:00:20.0 20.0 s 3 s lock Lock:relation, pid 13238", "12:00:26.0 26.0 s 2 s not known", "the longest of 7 stalls")
+	text := wantInText(t, r, "12:00:20.0 20.0 s 3.0 s lock Lock:relation, pid 13238", "12:00:26.0 26.0 s 2.0 s not known", "the longest of 7 stalls")
 	if strings.Contains(text, "24.0 s") {
 		t.Errorf("a short stall is listed:\n%s", text)
 	}
+}
+
+func TestALengthThatIsOnlyTheLeastSaysSoWhereverItStands(t *testing.T) {
+	r := lockedRun("orders")
+	r.Stalls[0].Resolution, r.Stalls[0].Time = 1000, new(after(19.96))
+	r.Events[1].Values = map[string]float64{"unfinished": 1}
+	r.stop(30, 2)
+	wantInText(t, r, "12:00:20.0 20.0 s at least 3.0 s lock", "30.0 s 2.0 s not known")
+	page := written(t, "html", &r.Result)
+	for _, want := range []string{">at least 3.0 s<", "Stall 1: at least 3.0 s,", "Stall of at least 3.0 s:", "lock wait of at least 3 s"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	wantInCSV(t, r, []string{"code", "value", "low", "high"}, "lock|3000|3000|5000", "|2000||", "lock_wait||3000|")
 }
 
 func TestEventsAreCountedWithThoseThatWereFolded(t *testing.T) {
@@ -69,7 +84,7 @@ func TestEventsOfVariantsStandSideBySideWithTheBaselineFirst(t *testing.T) {
 	})
 	r.log(incident.Checkpoint, 1, 5, "wal")
 	slices.Reverse(r.Events)
-	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s patch: wal", "autovacuum 1 -> 2 1 s -> 3 s longest: orders")
+	wantInText(t, r, "master -> patch", "checkpoint 0 -> 1 n/a -> 5 s patch: reason: wal", "autovacuum 1 -> 2 1 s -> 3 s longest: orders")
 }
 
 func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
@@ -127,22 +142,28 @@ func TestCSVHasStallsEvidenceWaitsAndEvents(t *testing.T) {
 	r := lockedRun("=orders")
 	r.WaitProfiles = []compare.WaitProfile{profile("master", []string{"IO:WalSync"}, 3)}
 	r.Events[0].Time = 0
+	wantInCSV(t, r, []string{"record", "code", "value", "time", "start", "message"},
+		"stall|lock|3000|2026-03-02T12:00:20.000Z|20000|", "evidence|ruled-out||2026-03-02T12:00:20.000Z|20000|The checkpoint had ended.",
+		"wait|IO:WalSync|1.5|||", "wait|IO:WalSync|3|||", "event|checkpoint|15000|||time", "event|error||2026-03-02T12:00:30.000Z||'=orders")
+	wantInCSV(t, r, []string{"code", "labels"}, "lock_wait|blocker=13238")
+}
+
+// wantInCSV looks for lines whose cells in some columns, joined by bars, are as wanted.
+func wantInCSV(t *testing.T, r *recording, columns []string, lines ...string) {
+	t.Helper()
 	records, err := csv.NewReader(strings.NewReader(written(t, "csv", &r.Result))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, record := range records[2:] {
+	for _, record := range records[1:] {
 		var cells []string
-		for _, column := range []string{"record", "code", "value", "time", "start", "message"} {
+		for _, column := range columns {
 			cells = append(cells, record[slices.Index(records[0], column)])
 		}
 		got = append(got, strings.Join(cells, "|"))
 	}
-	for _, want := range []string{
-		"stall|lock|3000|2026-03-02T12:00:20.000Z|20000|", "evidence|ruled-out||2026-03-02T12:00:20.000Z|20000|The checkpoint had ended.",
-		"wait|IO:WalSync|1.5|||", "wait|IO:WalSync|3|||", "event|checkpoint|15000|||time", "event|error||2026-03-02T12:00:30.000Z||'=orders",
-	} {
+	for _, want := range lines {
 		if !slices.Contains(got, want) {
 			t.Errorf("%q is not among %q", want, got)
 		}

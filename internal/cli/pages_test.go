@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/browsertest"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -45,7 +46,7 @@ func openReport(t *testing.T, args ...string) report {
 	r.shows(".masthead .title", markup+placeholder)
 
 	bare := report{browsertest.Open(t, path, browsertest.Options{NoScripts: true}), result, t}
-	bare.shows("h1", result.Answer.Text)
+	bare.shows("h1", label.Printable(result.Answer.Text))
 	if got, want := bare.Texts(".table tbody td"), r.Texts(".table tbody td"); len(got) == 0 || !slices.Equal(got, want) {
 		t.Errorf("without scripts the tables say %q, and with them %q", got, want)
 	}

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
@@ -31,8 +33,8 @@ type composer struct {
 	// primary holds the comparisons that count towards the answer.
 	primary []compare.Comparison
 	stacks  stacks
-	// runFolder is the folder that all runs lie in.
-	runFolder string
+	// runFolder is the folder that all runs lie in, and folder that of all files.
+	runFolder, folder string
 }
 
 // Report words a whole result.
@@ -55,6 +57,7 @@ func newComposer(result *compare.Result, options Options) *composer {
 		Result: result, options: options, notes: indexNotes(result.Notes),
 		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
 		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
+		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
 }
 
@@ -77,6 +80,14 @@ func (c *composer) title() string {
 		return fmt.Sprintf("%d variants compared", len(c.Variants))
 	}
 	return "PostgreSQL measurements"
+}
+
+// shortPlace is a file and line without the folder that all files share.
+func (c *composer) shortPlace(origin measure.Origin) string {
+	if c.folder != "" {
+		origin.Source = strings.TrimPrefix(origin.Source, c.folder+"/")
+	}
+	return phrase.Place(origin)
 }
 
 func toneOf(verdict compare.Verdict) doc.Tone {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -105,11 +106,12 @@ func (c *composer) chooseStacks() stacks {
 	chosen.stalled, chosen.moreStalled = stalled[:min(len(stalled), maxStacks)], max(0, len(stalled)-maxStacks)
 
 	calm := group.Filter(all, func(c course) bool { return len(c.stalls) == 0 && c.isTelling() })
-	for _, variant := range group.By(calm, func(c course) string { return c.run.Labels[label.Variant] }) {
+	variantOf := func(c course) string { return c.run.Labels[label.Variant] }
+	for _, variant := range group.By(sets.InVariantOrder(c.Variants, calm, variantOf), variantOf) {
 		runs := group.By(variant, func(c course) string { return c.run.ID })
 		// Where the variant has a run on show, only what could not be aligned with that one is added.
 		shown := slices.MaxFunc(runs, func(x, y []course) int { return cmp.Compare(len(x[0].timelines), len(y[0].timelines)) })[0].run
-		if at := slices.IndexFunc(chosen.stalled, func(c course) bool { return c.run.Labels[label.Variant] == shown.Labels[label.Variant] }); at >= 0 {
+		if at := slices.IndexFunc(chosen.stalled, func(c course) bool { return variantOf(c) == shown.Labels[label.Variant] }); at >= 0 {
 			shown = chosen.stalled[at].run
 		}
 		for _, run := range runs {

@@ -16,7 +16,7 @@ import (
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
 	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool {
-		return !x.Primary && !x.Control && c.viewOf(x) == nil && !isLogged(x.Metric)
+		return !x.Primary && !x.Control && c.viewOf(x) == nil && !metric.IsLogged(x.Metric)
 	})
 	medium := doc.Page
 	// What an author chose to post beside a result belongs in the reply.

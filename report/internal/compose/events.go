@@ -15,19 +15,16 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-// The keys of an event's values: the size of a temporary file, and a mark of an event whose end the log lacks.
-const (
-	eventBytes      = "bytes"
-	eventUnfinished = "unfinished"
-)
+// eventBytes is the key of a temporary file's size among its values.
+const eventBytes = "bytes"
 
-// shortGist is the most letters that stand beside the counts of a kind, not below them.
-const shortGist = 26
+// shortGist is the most letters that stand beside the counts of a kind in a brief. On a page all stand below them, where a phone has room.
+const shortGist = 28
 
 // serverLog counts the events of each kind, ranks the logged statements, and lists the events.
 func (c *composer) serverLog() doc.Section {
 	section := doc.Section{ID: "log", Title: "Server log"}
-	section.Blocks = slices.Concat(fitToMedium(c.briefEventCounts(), doc.Brief), fitToMedium(c.eventCounts(c.Events, 3), doc.Page), c.loggedStatements())
+	section.Blocks = slices.Concat(fitToMedium(c.briefEventCounts(), doc.Brief), fitToMedium(c.eventCounts(c.Events, 3, 0), doc.Page), c.loggedStatements())
 	if len(c.Events) > 0 && !c.options.Brief {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Table: c.eventList()})
 	}
@@ -44,16 +41,17 @@ func (c *composer) briefEventCounts() *doc.Table {
 	if partly {
 		events = inRuns
 	}
-	table := c.eventCounts(events, 1)
+	table := c.eventCounts(events, 1, shortGist)
 	if partly {
 		table.Caption = cmp.Or(table.Caption, "Events") + ", during the " + phrase.Agree(len(c.Runs), "run", "runs")
 	}
 	return table
 }
 
-// eventCounts has a row for each kind, the variants side by side, and names so many of its commonest subjects.
+// eventCounts has a row for each kind, the variants side by side, and names so many of its commonest subjects,
+// beside the counts if that takes at most so many letters.
 // Where only some events fell into runs, it counts those too.
-func (c *composer) eventCounts(events []measure.Event, subjects int) *doc.Table {
+func (c *composer) eventCounts(events []measure.Event, subjects, beside int) *doc.Table {
 	variantOf := func(e measure.Event) string { return e.Labels[label.Variant] }
 	variants := sets.InVariantOrder(c.Variants, group.Unique(group.Map(c.Events, variantOf)), func(name string) string { return name })
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("count", "in runs", "longest"), []doc.Column{{}})}
@@ -75,7 +73,7 @@ func (c *composer) eventCounts(events []measure.Event, subjects int) *doc.Table 
 		longest := sideBySide(variants, func(variant string) doc.Cell { return lengthCell(longestEvent(of(variant))) })
 		row := doc.Row{Remark: gists(variants, func(variant string) string { return gist(of(variant), subjects) })}
 		row.Cells = []doc.Cell{words(incident.Noun(kind[0].Kind)), counted(func(measure.Event) bool { return true }), inRuns, longest, {}}
-		if len(row.Remark) <= shortGist {
+		if len(row.Remark) <= beside {
 			row.Cells[4], row.Remark = words(row.Remark), ""
 		}
 		table.Rows = append(table.Rows, row)
@@ -88,7 +86,7 @@ func lengthCell(e measure.Event) doc.Cell {
 	if e.Duration != nil {
 		cell.Source = phrase.Place(e.Origin)
 	}
-	if e.Duration != nil && e.Values[eventUnfinished] != 0 {
+	if e.Duration != nil && incident.IsUnfinished(e) {
 		cell.Text = "at least " + cell.Text
 	}
 	return cell

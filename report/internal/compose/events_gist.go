@@ -50,11 +50,18 @@ func gist(events []measure.Event, shown int) string {
 			return "longest: " + parts[len(parts)-1]
 		}
 		return ""
+	case incident.Checkpoint:
+		if reasons := commonest(events, shown, subjectOf); reasons != "" {
+			return "reason: " + reasons
+		}
+		return ""
 	case incident.SlowStatement: // a table of their own has them
 		return ""
 	}
-	return commonest(events, shown, func(e measure.Event) []string { return []string{e.Subject} })
+	return commonest(events, shown, subjectOf)
 }
+
+func subjectOf(e measure.Event) []string { return []string{e.Subject} }
 
 // commonest writes "orders (12), items (3), 5 more".
 func commonest(events []measure.Event, shown int, namesOf func(measure.Event) []string) string {

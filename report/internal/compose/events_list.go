@@ -9,7 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/incident"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -50,7 +49,6 @@ func (c *composer) eventList() *doc.Table {
 		table.Caption = fmt.Sprintf("The longest or largest events of each kind: %d of %s. JSON and CSV have all", len(listed), unit.Grouped(int64(len(c.Events))))
 	}
 	clock := clockFor(group.Map(listed, func(e measure.Event) measure.Instant { return e.Time }))
-	folder := commonFolder(group.Map(listed, func(e measure.Event) string { return e.Source }))
 	for _, e := range listed {
 		at, local, folded := words(unknown), words(cmp.Or(e.LocalTime, unknown)), words("")
 		if e.Time != 0 {
@@ -61,7 +59,7 @@ func (c *composer) eventList() *doc.Table {
 		}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			words(incident.Noun(e.Kind)), at, local, folded, lengthCell(e),
-			words(clipped(eventText(e), 240)), words(strings.TrimPrefix(phrase.Place(e.Origin), folder+"/")),
+			words(clipped(eventText(e), 240)), words(c.shortPlace(e.Origin)),
 		}})
 	}
 	return dropEmptyColumns(table)

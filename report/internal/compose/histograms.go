@@ -33,7 +33,7 @@ const pooledRemark = "Each percentile is the median of the runs' own. The other 
 // histograms shows each case's distributions, the variants overlaid, those that took the most time first.
 func (c *composer) histograms() doc.Section {
 	section := doc.Section{ID: "latency", Title: "Latency"}
-	own := group.Filter(c.Latencies, func(l compare.Latency) bool { return !isLogged(l.Pooled.Metric) })
+	own := group.Filter(c.Latencies, func(l compare.Latency) bool { return !metric.IsLogged(l.Pooled.Metric) })
 	cases := group.By(own, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
 	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
 		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)))

@@ -134,14 +134,17 @@ func figure(row compare.IOFigures, name string) doc.Cell {
 // rateTable gives the lowest and the highest rate of each series of snapshots.
 func (c *composer) rateTable() *doc.Table {
 	table := &doc.Table{Caption: "Rates between snapshots", Columns: append([]doc.Column{{}}, numeric("intervals", "lowest", "highest", "ending at")...)}
-	for _, t := range c.Timelines {
+	owner := func(t measure.Timeline) measure.Labels {
+		return label.Only(t.Labels, label.Variant, label.Case, label.Object)
+	}
+	for _, t := range slices.Concat(group.By(c.Timelines, func(t measure.Timeline) string { return label.Key(owner(t)) })...) {
 		known := group.Filter(t.Points, func(p measure.Point) bool { return p.Value != nil })
 		if len(known) == 0 || !slices.Contains([]string{"read_bytes", "read_time", "write_bytes", "write_time", "fsyncs", "fsync_time"}, t.Metric) {
 			continue
 		}
 		byValue := func(x, y measure.Point) int { return cmp.Compare(*x.Value, *y.Value) }
 		low, high := slices.MinFunc(known, byValue), slices.MaxFunc(known, byValue)
-		name := doc.Cell{Text: named(label.Only(t.Labels, label.Variant, label.Case, label.Object), ioCounterName(t.Metric, t.Labels)), Source: phrase.Place(t.Origin)}
+		name := doc.Cell{Text: named(owner(t), ioCounterName(t.Metric, t.Labels)), Source: phrase.Place(t.Origin)}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			name, count(int64(len(known))), quantity(low.Value, t.Unit), quantity(high.Value, t.Unit), quantity(&high.End, unit.Milliseconds),
 		}})

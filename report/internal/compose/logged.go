@@ -15,15 +15,9 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-// isLogged tells the durations of a logged statement, or one of their figures. One table shows all those.
-func isLogged(name string) bool {
-	whole, _ := metric.SplitFigure(name)
-	return name == metric.StatementDuration.Name || whole == metric.StatementDuration.Name
-}
-
 // loggedStatements ranks the statements of a server's log by the time that they took, the variants side by side.
 func (c *composer) loggedStatements() []doc.Block {
-	logged := group.Filter(c.Latencies, func(l compare.Latency) bool { return isLogged(l.Pooled.Metric) })
+	logged := group.Filter(c.Latencies, func(l compare.Latency) bool { return metric.IsLogged(l.Pooled.Metric) })
 	if len(logged) == 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -62,7 +63,7 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
-		return c.Series[d.Series].Role == measure.Primary && !isLogged(c.Series[d.Series].Metric)
+		return c.Series[d.Series].Role == measure.Primary && !metric.IsLogged(c.Series[d.Series].Metric)
 	})
 	cases := group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
 	var charts, read []doc.Chart

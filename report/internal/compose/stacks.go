@@ -52,12 +52,12 @@ func (c course) chart(title string, points int) doc.Chart {
 	}
 	for _, stall := range longestStalls(c.stalls, pageRows) {
 		stack.Stalls = append(stack.Stalls, doc.Span{From: stall.Start / x.Factor, To: (stall.Start + stall.Duration) / x.Factor,
-			Label: joined(": ", "Stall of "+unit.Duration(stall.Duration), joined(", ", causeOf(stall), waitOf(stall)))})
+			Label: joined(": ", "Stall of "+stallLength(stall), joined(", ", causeOf(stall), waitOf(stall)))})
 	}
 	shown := slices.Concat(group.Map(stack.Tracks, func(t doc.Track) string { return t.Y.Title }), group.Map(stack.Lanes, func(l doc.Lane) string { return l.Name }))
 	alt := fmt.Sprintf("Over %s: %s.", unit.Duration(length), phrase.Listed(shown, len(shown)))
 	if len(c.stalls) > 0 {
-		alt += fmt.Sprintf(" It has %s, of up to %s.", unit.Plural(len(c.stalls), "stall"), unit.Duration(longestOf(c.stalls)))
+		alt += fmt.Sprintf(" It has %s; the longest lasted %s.", unit.Plural(len(c.stalls), "stall"), stallLength(longestStalls(c.stalls, 1)[0]))
 	}
 	return doc.Chart{Title: title, Alt: alt, Wide: true, Stack: stack}
 }

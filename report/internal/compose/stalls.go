@@ -26,7 +26,7 @@ const (
 func (c *composer) stalls() doc.Section {
 	section := doc.Section{ID: "stalls", Title: "Stalls"}
 	if len(c.Stalls) > 1 { // the answer tells of the only one
-		section.Blocks = c.stallTable(longestStalls(c.Stalls, briefStalls), doc.Brief)
+		section.Blocks = append([]doc.Block{{Only: doc.Brief, Table: c.stallTable(longestStalls(c.Stalls, briefStalls), doc.Brief)}}, c.moreStalls(briefStalls, doc.Brief)...)
 	}
 	if len(c.Stalls) == 0 || c.options.Brief {
 		return section
@@ -39,7 +39,8 @@ func (c *composer) stalls() doc.Section {
 	for i, stall := range listed {
 		findings.Items = append(findings.Items, c.finding(stall, i))
 	}
-	section.Blocks = slices.Concat(section.Blocks, c.stallTable(listed, doc.Page), []doc.Block{{Only: doc.Page, Findings: findings}}, charted(c.stackCharts(c.stacks.stalled, 0)))
+	section.Blocks = slices.Concat(section.Blocks, c.stallLists(listed), c.moreStalls(pageRows, doc.Page),
+		[]doc.Block{{Only: doc.Page, Findings: findings}}, charted(c.stackCharts(c.stacks.stalled, 0)))
 	if c.stacks.moreStalled > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
 			Paragraph: "Not drawn: " + unit.Plural(c.stacks.moreStalled, "more run") + " with shorter stalls. Report a run by itself to see it."})
@@ -60,18 +61,41 @@ func longestStalls(all []measure.Stall, most int) []measure.Stall {
 	if len(all) <= most {
 		return all
 	}
+	return group.Map(longestAt(all, most), func(i int) measure.Stall { return all[i] })
+}
+
+// longestAt returns the indexes of so many of the longest stalls, in order.
+func longestAt(all []measure.Stall, most int) []int {
 	order := make([]int, len(all))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(all[y].Duration, all[x].Duration) })
 	slices.Sort(order[:most])
-	return group.Map(order[:most], func(i int) measure.Stall { return all[i] })
+	return order[:most]
 }
 
 func stallID(index int) string { return fmt.Sprintf("stall-%d", index+1) }
 
-func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.Block {
+// stallLists folds a long list away, and leaves its longest stalls in sight.
+func (c *composer) stallLists(listed []measure.Stall) []doc.Block {
+	all := c.stallTable(listed, doc.Page)
+	if len(listed) <= briefRows {
+		return []doc.Block{{Only: doc.Page, Table: all}}
+	}
+	longest := &doc.Table{Caption: "The longest", Columns: all.Columns, Rows: group.Map(longestAt(listed, briefStalls), func(i int) doc.Row { return all.Rows[i] })}
+	all.Caption, all.Folded = unit.Plural(len(listed), "stall")+", one by one", true
+	return []doc.Block{{Only: doc.Page, Table: longest}, {Only: doc.Page, Table: all}}
+}
+
+func (c *composer) moreStalls(listed int, medium doc.Medium) []doc.Block {
+	if len(c.Stalls) <= listed {
+		return nil
+	}
+	return []doc.Block{{Only: medium, Paragraph: fmt.Sprintf("These are the longest of %s. JSON and CSV have all.", unit.Plural(len(c.Stalls), "stall"))}}
+}
+
+func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) *doc.Table {
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{}}, numeric("UTC", "offset", "length"), pageOnly(numeric("throughput")), []doc.Column{{Title: "cause"}, {}})}
 	clock := clockFor(group.Map(listed, func(s measure.Stall) measure.Instant { return *cmp.Or(s.Time, new(measure.Instant)) }))
 	for i, stall := range listed {
@@ -82,7 +106,7 @@ func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.B
 		if stall.Time != nil {
 			at = number(clock(*stall.Time), float64(*stall.Time))
 		}
-		length := quantity(&stall.Duration, unit.Milliseconds)
+		length := number(stallLength(stall), stall.Duration)
 		length.Source = phrase.Place(stall.Origin)
 		cause := doc.Cell{Text: causeOf(stall), Tone: doc.Bad}
 		if stall.Cause == nil {
@@ -92,17 +116,18 @@ func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) []doc.B
 			name, at, number(phrase.Seconds(stall.Start), stall.Start), length, number(speedOf(stall), stall.Speed), cause, words(waitOf(stall)),
 		}})
 	}
-	if medium == doc.Page && len(listed) > briefRows {
-		table.Caption, table.Folded = fmt.Sprintf("%s, of up to %s", unit.Plural(len(listed), "stall"), unit.Duration(longestOf(listed))), true
-	}
-	blocks := []doc.Block{{Only: medium, Table: dropEmptyColumns(table)}}
-	if left := len(c.Stalls) - len(listed); left > 0 {
-		blocks = append(blocks, doc.Block{Only: medium, Paragraph: fmt.Sprintf("These are the longest of %s. JSON and CSV have all.", unit.Plural(len(c.Stalls), "stall"))})
-	}
-	return blocks
+	return dropEmptyColumns(table)
 }
 
-// clockFor returns a function that writes a time in UTC, with its date if the known times lie on several days.
+// stallLength is written as the answer writes it.
+func stallLength(stall measure.Stall) string {
+	if incident.IsRough(stall) {
+		return "at least " + phrase.Seconds(stall.Duration)
+	}
+	return phrase.Seconds(stall.Duration)
+}
+
+// clockFor returns a function that writes a time in UTC, rounded as the answer rounds it, and with its date if the known times lie on several days.
 func clockFor(times []measure.Instant) func(measure.Instant) string {
 	const microsecondsADay = 86400e6
 	layout := "15:04:05.0"
@@ -110,7 +135,9 @@ func clockFor(times []measure.Instant) func(measure.Instant) string {
 	if len(known) > 0 && slices.Min(known)/microsecondsADay != slices.Max(known)/microsecondsADay {
 		layout = "2006-01-02 " + layout
 	}
-	return func(t measure.Instant) string { return time.UnixMicro(int64(t)).UTC().Format(layout) }
+	return func(t measure.Instant) string {
+		return time.UnixMicro(int64(t)).UTC().Round(100 * time.Millisecond).Format(layout)
+	}
 }
 
 func speedOf(stall measure.Stall) string {
@@ -137,14 +164,14 @@ func waitOf(stall measure.Stall) string {
 
 func (c *composer) finding(stall measure.Stall, index int) doc.Finding {
 	run := cmp.Or(c.runName(stall.Run, label.Only(stall.Labels, label.Variant)), "the run")
-	finding := doc.Finding{ID: stallID(index), Title: fmt.Sprintf("Stall %d: %s, %s into %s", index+1, unit.Duration(stall.Duration), phrase.Seconds(stall.Start), run)}
+	finding := doc.Finding{ID: stallID(index), Title: fmt.Sprintf("Stall %d: %s, %s into %s", index+1, stallLength(stall), phrase.Seconds(stall.Start), run)}
 	if at := slices.IndexFunc(c.stacks.stalled, func(c course) bool { return c.run.ID == stall.Run }); at >= 0 {
 		x := timeAxis(c.stacks.stalled[at].length())
 		finding.Zoom = &doc.Zoom{Chart: stackID(at), From: stall.Start / x.Factor, To: (stall.Start + stall.Duration) / x.Factor}
 	}
 	for _, e := range stall.Evidence {
 		finding.Evidence = append(finding.Evidence, doc.Evidence{
-			Bearing: strings.ReplaceAll(e.Bearing, "-", " "), Strong: e.Bearing == incident.Cause, Text: e.Text, Source: phrase.Place(e.Origin),
+			Bearing: strings.ReplaceAll(e.Bearing, "-", " "), Strong: e.Bearing == incident.Cause, Text: e.Text, Source: c.shortPlace(e.Origin),
 		})
 	}
 	return finding

@@ -103,7 +103,7 @@ func (w waitCase) events() []string {
 
 func (w waitCase) ownTable(events []string) *doc.Table {
 	profile := w[0]
-	table := &doc.Table{Caption: joined(", ", profile.Variant, label.Title(profile.Case)), Columns: append([]doc.Column{{}}, numeric("sessions", "share", "per transaction")...)}
+	table := &doc.Table{Caption: joined(", ", profile.Variant, label.Title(profile.Case)), Columns: append([]doc.Column{{}}, numeric("sessions", "share", "per txn")...)}
 	for _, s := range profile.Events[:len(events)] {
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			{Text: s.Event, Source: phrase.Place(profile.Origin)}, sessionsCell(s.Sessions), number(unit.Share(s.Share), s.Share), quantity(s.PerTransaction, unit.Milliseconds),

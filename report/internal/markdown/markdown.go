@@ -114,6 +114,9 @@ func table(out *strings.Builder, t *doc.Table) {
 				text = "**" + text + "**"
 			}
 			if aside := row.Aside(); i == len(t.Columns)-1 && aside != "" {
+				if text == "" {
+					return escape(aside)
+				}
 				text += " (" + escape(aside) + ")"
 			}
 			return text

@@ -3,7 +3,10 @@
 const eventRows = 4;
 
 // Writes a time in UTC, with so many decimals.
-const clockTime = (ms, decimals, dated) => new Date(ms).toISOString().slice(dated ? 0 : 11, decimals ? 20 + decimals : 19).replace("T", " ");
+function clockTime(ms, decimals, dated) {
+  const step = 10 ** (3 - decimals);
+  return new Date(Math.round(ms / step) * step).toISOString().slice(dated ? 0 : 11, decimals ? 20 + decimals : 19).replace("T", " ");
+}
 
 // The value of the interval that holds x, or null.
 function valueAt({ edges, y }, x) {

@@ -97,8 +97,8 @@ function addTrack(view, { track, legend, head }, index) {
 // A lane's name stands above its events, since a phone has no room beside them.
 function addLane({ option, theme }, { lane, top }) {
   option.yAxis.push({ type: "value", show: false, min: 0, max: 1 });
-  option.title.push({ text: lane.name, left: stackMargin.left + 3, top: top + 3, padding: 0, z: 30, textStyle: { color: theme.muted, fontSize: fontSize - 1, fontWeight: 400 } });
-  const box = ({ y, height }) => ({ y: y + height - 15, height: 10, style: { fill: theme.tone("level"), opacity: 0.75 } });
+  option.title.push({ text: lane.name, left: stackMargin.left + 3, top: top + 5, padding: 0, z: 30, textStyle: { color: theme.muted, fontSize: fontSize - 1, fontWeight: 400 } });
+  const box = ({ y, height }) => ({ y: y + height - 14, height: 10, style: { fill: theme.tone("level"), opacity: 0.75 } });
   return [spanSeries(lane.spans, 3, box)];
 }
 
