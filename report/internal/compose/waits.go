@@ -125,7 +125,7 @@ func (w waitCase) comparedTable(events []string) *doc.Table {
 	}
 	for i, profile := range w {
 		if table.Columns = append(table.Columns, doc.Column{Title: profile.Variant, Variant: profile.Variant, Numeric: true}); i > 0 {
-			table.Columns = append(table.Columns, numeric("difference")...)
+			table.Columns = append(table.Columns, numeric("change")...)
 		}
 	}
 	for _, event := range events {

@@ -4,18 +4,22 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
+// longName is the most letters that stand beside a row's figures on a phone.
+const longName = 60
+
 type tableView struct {
 	Caption string
 	Folded  bool
-	// HasVerdicts turns the rows into cards on a phone, where a verdict in the
-	// last column would be out of sight.
-	HasVerdicts bool
-	Columns     []columnView
-	Rows        []rowView
+	// Cards turns the rows into cards on a phone, where a verdict in the last column
+	// would be out of sight, and a long name would leave the figures no room.
+	Cards   bool
+	Columns []columnView
+	Rows    []rowView
 }
 
 type columnView struct {
@@ -49,7 +53,7 @@ func (v *view) table(t *doc.Table) (*tableView, error) {
 		row := rowView{Row: r}
 		for j, c := range r.Cells {
 			cell := v.cell(c, t.Columns[j])
-			table.HasVerdicts = table.HasVerdicts || cell.Badge
+			table.Cards = table.Cards || cell.Badge || j == 0 && utf8.RuneCountInString(c.Text) > longName
 			row.Cells = append(row.Cells, cell)
 		}
 		table.Rows = append(table.Rows, row)
