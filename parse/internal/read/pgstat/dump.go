@@ -30,6 +30,8 @@ type Dump struct {
 	labels map[string]int
 	// The columns with the time, the snapshot's name and stats_reset, or -1.
 	clock, marker, reset int
+	// The latest cell of stats_reset, which most rows repeat, and its spelling.
+	resetCell, resetSpelling string
 	// entries is set for a view whose rows are named by their users.
 	entries *reader
 }
@@ -207,10 +209,13 @@ func (v *Dump) StatsReset(row table.Row) string {
 	if v.reset < 0 || !strings.ContainsAny(row.Cells[v.reset], "0123456789") {
 		return ""
 	}
-	if at, ok := lex.ParseTimestamp(row.Cells[v.reset]); ok {
-		return at.Format(time.RFC3339Nano)
+	if cell := row.Cells[v.reset]; cell != v.resetCell {
+		v.resetCell, v.resetSpelling = cell, cell
+		if at, ok := lex.ParseTimestamp(cell); ok {
+			v.resetSpelling = at.Format(time.RFC3339Nano)
+		}
 	}
-	return row.Cells[v.reset]
+	return v.resetSpelling
 }
 
 // CheckLabels refuses a row of totals, as from ROLLUP, which would count everything twice.

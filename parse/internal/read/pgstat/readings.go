@@ -84,13 +84,16 @@ func (v *Dump) moments() ([]Reading, error) {
 
 func (v *Dump) byClock() ([]Reading, error) {
 	rows := map[lex.Moment][]int{}
+	var at lex.Moment
 	for i, row := range v.Rows {
-		at, ok := lex.ParseTimestamp(row.Cells[v.clock])
-		if !ok {
-			at, ok = lex.ParseEpoch(row.Cells[v.clock])
-		}
-		if !ok {
-			return nil, v.CellError(row, v.clock, "is not a time")
+		if cell := row.Cells[v.clock]; i == 0 || cell != v.Rows[i-1].Cells[v.clock] {
+			var ok bool
+			if at, ok = lex.ParseTimestamp(cell); !ok {
+				at, ok = lex.ParseEpoch(cell)
+			}
+			if !ok {
+				return nil, v.CellError(row, v.clock, "is not a time")
+			}
 		}
 		rows[at] = append(rows[at], i)
 	}
