@@ -42,7 +42,8 @@ func stampOf(words []string) stamp {
 		at, _ := lex.ParseEpoch(text)
 		return stamp{monthFirst: at, dayFirst: at}
 	}
-	if len(text) < len("8:30:19") || !strings.ContainsAny(text, ":.分분") {
+	const mostDottedWords = 4 // more are a row of decimals
+	if len(text) < len("8:30:19") || !strings.ContainsAny(text, ":分분") && (len(words) > mostDottedWords || !strings.Contains(text, ".")) {
 		return stamp{}
 	}
 	if s := underBothOrders(text); s.isWhole() {

@@ -21,14 +21,24 @@ var (
 	zoneName     = regexp.MustCompile(`^([A-Z]{3,5}|[+-]\d\d(\d\d)?)$`)
 )
 
-// DetectVmstat reports whether the text has a header of vmstat.
+// DetectVmstat reports whether the text has a header of vmstat, or begins with its rows.
 func DetectVmstat(head []byte) bool {
+	if beginsWithRows(head) {
+		return true
+	}
 	for found := true; found; {
 		if _, head, found = bytes.Cut(head, []byte(" si ")); found && vmstatHeader.Match(append([]byte{' '}, head[:min(len(head), 120)]...)) {
 			return true
 		}
 	}
 	return false
+}
+
+// beginsWithRows knows the output of vmstat -t whose headers were filtered out.
+func beginsWithRows(head []byte) bool {
+	const fewestRows, longestRow = 3, 200
+	lines := strings.SplitN(string(head[:min(len(head), fewestRows*longestRow)]), "\n", fewestRows+1)
+	return len(lines) > fewestRows && !slices.ContainsFunc(lines[:fewestRows], func(line string) bool { return !isBareRow(strings.Fields(line)) })
 }
 
 // vmstat reads the rows under the latest header.
@@ -39,8 +49,10 @@ type vmstat struct {
 	newPage bool
 	// beforePage is a time that stood above that header.
 	beforePage stamp
-	figures    []float64
-	gauge      map[string]*block.Gauge
+	// bareLine is the number of the first row that no header stands above, or 0.
+	bareLine int
+	figures  []float64
+	gauge    map[string]*block.Gauge
 	// The memory columns give away vmstat -S, which the header does not show.
 	inPages    bool
 	mostMemory float64
@@ -54,6 +66,10 @@ func ReadVmstat(stream *text.Stream) (*block.Block, error) {
 	}
 	if err := v.eachLine(v.readLine); err != nil {
 		return nil, err
+	}
+	if v.bareLine > 0 {
+		stream.Note(v.bareLine, note.UnusableSamples.Say("These rows of vmstat have no header, which alone shows those that are averages since boot.").
+			Advise("Keep all that vmstat -t prints."))
 	}
 	v.joinPages()
 	v.scaleSwapping()
@@ -79,6 +95,9 @@ func (v *vmstat) readLine(line *text.Line, words []string, above stamp) (usedAbo
 	if strings.Contains(line.Text, "--") && vmstatTitle.MatchString(line.Text) {
 		line.Claimed = true
 		return v.holdForPage(above)
+	}
+	if v.header.names == nil && v.bareLine == 0 && isBareRow(words) {
+		v.bareLine = line.Number
 	}
 	if v.header.names == nil || len(words) < len(v.header.names)/2 {
 		return false

@@ -66,6 +66,18 @@ func (c vmstatColumns) readRow(line string, words []string, figures []float64) (
 	return figures, c.stampAround(before, strings.Fields(line[start:])), found
 }
 
+// isBareRow knows a row of vmstat -t by itself: by its time, and the shares of CPU time that add up.
+func isBareRow(words []string) bool {
+	const timeWords = 2
+	names := []string{"r", "b", "swpd", "free", "buff", "cache", "si", "so", "bi", "bo", "in", "cs", "us", "sy", "id", "wa", "st", "gu"}
+	width := len(words) - timeWords
+	if width != len(names) && width != len(names)-1 {
+		return false
+	}
+	_, ok := vmstatColumns{names: names[:width]}.readFigures(words[:width], nil)
+	return ok && stampOf(words[width:]).isWhole()
+}
+
 // stampAround prefers vmstat's own time, which follows the figures.
 func (c vmstatColumns) stampAround(before, after []string) stamp {
 	if c.zone != "" && len(after) >= 2 {

@@ -2,6 +2,7 @@ package system
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -30,6 +31,14 @@ func TestVmstatCutAnywhereGivesNoOtherFigure(t *testing.T) {
 	}
 }
 
+func TestRowsWithoutAHeaderAreRefused(t *testing.T) {
+	input := rowAt(0, 11) + rowAt(1, 12) + rowAt(2, 13)
+	if !DetectVmstat([]byte(input)) || DetectVmstat([]byte(strings.ReplaceAll(input, " 68 ", " 18 "))) {
+		t.Error("the shares of CPU time do not decide what is detected")
+	}
+	outcome{ticks: "none", notes: "unusable-samples:1", rest: strings.TrimSpace(input)}.check(t, ReadVmstat, input)
+}
+
 const vmstatHead = " r  b   swpd   free   buff  cache   si   so    bi    bo   in   cs us sy id wa st                 UTC\n"
 
 func rowAt(second, running int) string {
@@ -50,6 +59,8 @@ func TestVmstatShapes(t *testing.T) {
 			outcome{ticks: "2026-03-25 10:00:00-01", gauges: append(running(3), machine(metric.CPUSystem, 0))}},
 		"a row lacks columns": {boot + rowAt(1, 2) + " 3  0  0 812000 4096 20480 0 8 100 200 20 10 68 2 0 2026-03-25 10:00:02\n" + rowAt(3, 4) + rowAt(4, 5),
 			outcome{ticks: "2026-03-25 10:00:00-01 03-04", notes: "samples-left-out:4 samples-left-out:4", gauges: running(2, 5)}},
+		"a counter of the kernel wraps": {boot + rowAt(1, 2) + strings.Replace(rowAt(2, 3), " 68  2 ", " 68 4000000123 ", 1),
+			outcome{ticks: "2026-03-25 10:00:00-01", notes: "samples-left-out:4 samples-left-out:4", gauges: running(2)}},
 		"the last line is cut": {boot + rowAt(1, 2) + rowAt(2, 3)[:40], outcome{ticks: "2026-03-25 10:00:00-01", notes: "samples-left-out:4", gauges: running(2)}},
 		"the clock goes back": {vmstatHead + rowAt(5, 1) + rowAt(6, 2) + rowAt(4, 3) + rowAt(6, 4) + rowAt(7, 5),
 			outcome{ticks: "2026-03-25 10:00:05-06-07", notes: "samples-left-out:4", gauges: running(2, 5)}},
