@@ -97,8 +97,9 @@ func (r *reading) readOther(file *block.File, source io.Reader, lines []int) err
 }
 
 // addTo gives the samples to a file that the other readers have had. They come last, so that no block changes its number.
+// A single listing among results is a picture, and no measure of a run's waits.
 func (s sifted) addTo(file *block.File) {
-	timed := group.Filter(s.blocks, func(b *block.Block) bool { return !b.Watch.First.IsZero() })
+	timed := group.Filter(s.blocks, func(b *block.Block) bool { return b.Watch.Last.After(b.Watch.First.Time) })
 	switch {
 	case file.Skipped == "" && !file.Prose && len(timed) > 0:
 		file.Blocks, file.Notes = append(file.Blocks, timed...), append(file.Notes, s.notes...)

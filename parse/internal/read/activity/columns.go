@@ -110,6 +110,9 @@ func wanted() table.Wanted {
 }
 
 func areNames(cells []string) bool {
+	if len(cells) > 2 && cells[len(cells)-1] == "" { // a script ended each cell with the separator
+		cells = cells[:len(cells)-1]
+	}
 	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell string) bool { return !isName(cell) })
 }
 

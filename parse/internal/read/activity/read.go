@@ -38,7 +38,7 @@ func formOf(t *table.Table) string {
 	if t.Columns == nil {
 		return strconv.Itoa(t.Width)
 	}
-	return strings.Join(table.Spellings(t.Columns), "\x00")
+	return strings.Join(group.Map(t.Columns, func(c table.Column) string { return c.Name }), "\x00")
 }
 
 // reader follows a file in which several queries may take turns.

@@ -116,9 +116,11 @@ func TestShapes(t *testing.T) {
 	for _, c := range []struct{ name, input, want, notes string }{
 		{"no wait", byPID + "@01.5,71,,\n@02.5,71,IO,WalSync\n", "01.5[71=:] 02.5[71=IO:WalSync]", ""},
 		{"a word for no wait", "now,wait_event,count\n@01.5,CPU,3\n@01.5,WALWrite,2\n@02.5,CPU,5\n", "01.5[:*3,LWLock:WALWrite*2] 02.5[:*5]", ""},
+		{"a separator ends each line", "now,wait_event_type,count,\n@01.5,Lock,3,\n@02.5,IO,2,\n", "01.5[Lock:*3] 02.5[IO:*2]", ""},
 		{"only types", "now,wait_event_type,count\n@01.5,Lock,3\n@02.5,IO,2\n", "01.5[Lock:*3] 02.5[IO:*2]", ""},
 		{"rows without pids", "now,wait_event_type,wait_event\n@01.5,Lock,tuple\n@01.5,Lock,tuple\n@02.5,Lock,tuple\n", "01.5[Lock:tuple,Lock:tuple] 02.5[Lock:tuple]", ""},
 		{"an outer join", byPID + "@01.5,71,Lock,tuple\n@02.5,,,\n", "01.5[71=Lock:tuple] 02.5[]", ""},
+		{"a wait lacks its pid", byPID + "@01.5,71,Lock,tuple\n@01.5,,Lock,tuple\n@02.5,71,,\n", "01.5[71=Lock:tuple] 02.5[71=:]", "samples-left-out:3"},
 		{"a row for each holder", "now,pid,wait_event_type,wait_event,blocking_pid\n@01.5,71,Lock,tuple,72\n@01.5,71,Lock,tuple,73\n@02.5,71,Lock,tuple,73\n",
 			"01.5[71=Lock:tuple<72 73] 02.5[71=Lock:tuple<73]", "samples-left-out:3"},
 		{"whole seconds", byPID + "@01,71,Lock,tuple\n@01,71,IO,WalSync\n@02,71,Lock,tuple\n@02,71,,\n", "01[71=Lock:tuple] 01.5[71=IO:WalSync] 02[71=Lock:tuple] 02.5[71=:]", ""},

@@ -33,7 +33,7 @@ func (r *rowReader) session(row table.Row) (s block.Session, ok bool) {
 	}
 	// An outer join gives a row of NULLs where it found no session.
 	if cell := r.cell(row, pid); r.has(pid) {
-		if s.PID, ok = wholeOf(cell); !ok && !table.IsNull(cell) {
+		if s.PID, ok = wholeOf(cell); !ok && (!table.IsNull(cell) || s.WaitType != "") {
 			return s, false
 		} else if !ok {
 			s.Count = 0
