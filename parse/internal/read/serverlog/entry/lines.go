@@ -31,14 +31,15 @@ func eachLine(content *bufio.Reader, take func(line)) (count int, cutShort bool,
 			}
 			piece, long = long, long[:0]
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
+		atEnd := err == io.EOF //nolint:errorlint // a wrapped EOF is a broken stream
+		if err != nil && !atEnd {
 			return count, false, err
 		}
 		if len(piece) > 0 {
 			count++
 			take(line{number: count, text: trimLine(piece)})
 		}
-		if err != nil {
+		if atEnd {
 			return count, !isBlank(piece), nil
 		}
 	}

@@ -49,7 +49,7 @@ var severities = [...]struct {
 // translated has the words of other languages that are in ASCII. Any other word is taken for one if it is not.
 var translated = []string{
 	"LOGG", "DZIENNIK", "CATATAN", "FEHLER", "ERREUR", "ERRORE", "ERRO", "FEL", "CHYBA", "HATA", "FATALE", "FATALT",
-	"ANWEISUNG", "INSTRUCTION", "SENTENCIA", "ISTRUZIONE", "COMANDO", "SATS", "DETALLE", "DETTAGLI", "DETALHE", "DETALJ",
+	"ANWEISUNG", "INSTRUCTION", "SENTENCIA", "ISTRUZIONE", "COMANDO", "SATS", "DETALLE", "DETTAGLI", "DETALHE", "DETALJ", //nolint:misspell // no English
 }
 
 // severityEnding tells the word that a text ends in, and where that starts. A prefix may cling to it.

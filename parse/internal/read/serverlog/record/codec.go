@@ -37,7 +37,8 @@ func newEncoder(to *spool.Spool) *encoder {
 func (w *encoder) stretch() Stretch { return Stretch{w.from, w.to.End()} }
 
 func (w *encoder) add(r *Record, statement string) {
-	b := append(w.encoded[:0], byte(r.Kind), 0, byte(r.Severity))
+	b := w.encoded[:0]
+	b = append(b, byte(r.Kind), 0, byte(r.Severity))
 	for _, n := range [...]int64{int64(r.Line - w.line), r.Time.Micros - w.time.Micros, int64(r.PID), r.Duration} {
 		b = binary.AppendVarint(b, n)
 	}

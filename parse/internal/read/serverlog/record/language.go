@@ -8,6 +8,8 @@ import (
 
 // translatedStarts are the first words of the commonest messages in the languages that
 // leave "LOG" as it is: German, French, Spanish, Italian and Portuguese.
+//
+//nolint:misspell // no English
 var translatedStarts = []string{
 	"Anweisung: ", "Datenbanksystem ", "Checkpoint ", "Verbindung ", "automatisches ", "Prozess ",
 	"instruction : ", "le système ", "début du ", "checkpoint terminé", "connexion ", "VACUUM automatique", "le processus ",
