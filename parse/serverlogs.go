@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
+	"fmt"
+	"hash/crc32"
 	"io"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -16,8 +18,8 @@ import (
 
 // streamServerLog reads a server's log. A script may have sent a benchmark's output to the same file, so the other lines get their turn too.
 func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error {
-	hash := sha256.New()
-	log, err := r.serverLogs.Read(file.Source, bufio.NewReaderSize(io.TeeReader(content, hash), content.Size()))
+	checksum := crc32.NewIEEE()
+	log, err := r.serverLogs.Read(file.Source, bufio.NewReaderSize(io.TeeReader(content, checksum), content.Size()))
 	if err != nil {
 		// A log is a companion, and no gate waits for it.
 		err = postpone(file, err)
@@ -32,8 +34,9 @@ func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error
 			*file = block.File{Source: file.Source, Path: file.Path}
 		}
 	}
-	hash.Sum(file.Digest[:0])
 	b := &log.Block
+	// SHA-256 of all the text would take an eighth of the time. With the ends of the log, a checksum tells copies as well.
+	file.Digest = sha256.Sum256(fmt.Append(nil, checksum.Sum32(), b.LastLine, b.Watch.First, b.Watch.Last))
 	b.Number, b.Watch.IsLog, b.Watch.Zones, r.serverLogOf[file] = len(file.Blocks)+1, true, log.Zones, log
 	file.Blocks, file.Notes = append(file.Blocks, b), append(file.Notes, log.Notes...)
 	return nil
