@@ -126,6 +126,7 @@ func TestOtherTextsAreLeftAlone(t *testing.T) {
 	for _, input := range []string{
 		"run,r,b,si,so,tps\n1,4,0,0,0,812\n",
 		" r | b | tps \n---+---+-----\n 1 | 2 | 812\n",
+		"r b swpd free buff cache si so bi bo in cs us sy id%\n1 0 0 8 4 4 0 0 1 2 9 15 20 10 70\n",
 		"Device  clients  tps\nnvme0n1  8  812\n",
 		"Device tps latency\nnvme0n1 812 4.5\n",
 		"The columns si so bi bo of vmstat were 0, and avg-cpu: was low.\n",

@@ -16,7 +16,7 @@ import (
 
 // The names of the memory columns are translated, and those after them are not.
 var (
-	vmstatHeader = regexp.MustCompile(`^\s+so\s+bi\s+bo\s+in\s+cs\s+us\s+sy\s+id\b`)
+	vmstatHeader = regexp.MustCompile(`^\s+so\s+bi\s+bo\s+in\s+cs\s+us\s+sy\s+id(\s|$)`)
 	vmstatTitle  = regexp.MustCompile(`(\S+ +-{2,}\S+-{2,} +-+\S+-+ +-+\S+-+ +-+\S+-+ +-+\S+-)`)
 	zoneName     = regexp.MustCompile(`^([A-Z]{3,5}|[+-]\d\d(\d\d)?)$`)
 )
