@@ -55,6 +55,9 @@ func (s *sampler) noteDoubts(stream *text.Stream, line int) {
 		stream.Note(line, note.SamplesAssumed.Say("Events whose name does not settle their type were read as %s.", phrase.Listed(typed, 4)).
 			Advise("Select wait_event_type too."))
 	}
+	if s.backwards > 0 {
+		stream.Note(s.backwards, note.SamplesAssumed.Say("The time goes back here, so the samples were sorted. If the clock was set back, those of the repeated time are mixed."))
+	}
 	if s.cut > 0 {
 		stream.Note(s.cut, note.SamplesLeftOut.Say("The last sample of waits was left out, since the file ends within a line."))
 	}

@@ -41,8 +41,8 @@ type sampler struct {
 	unseen int
 	// The numbers of the lines that were left out: damaged ones, those of results without a time, and rows that repeat a session.
 	damaged, untimed, repeated []int
-	// cut is the number of a last line that has no line end, or 0.
-	cut                 int
+	// cut is the number of a last line that has no line end, and backwards that of the first sample whose time goes back. Either may be 0.
+	cut, backwards      int
 	firstLine, lastLine int
 }
 
@@ -92,6 +92,9 @@ func (s *sampler) readTable(doc *text.Doc, t *table.Table, above lex.Moment) {
 		}
 		id := s.identityOf(row, session)
 		if begins || len(s.samples) == 0 || !isOneLook && s.beginsSample(at, id) {
+			if s.backwards == 0 && len(s.samples) > 0 && s.latest.Sub(at.Time) > longestLook {
+				s.backwards = doc.Lines[row.Line].Number
+			}
 			s.closeSample()
 			s.samples = append(s.samples, block.WaitSample{At: at, Line: doc.Lines[row.Line].Number})
 		}
