@@ -39,7 +39,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"check verdicts/laptop_master.txt verdicts/laptop_clzl.txt --strict", "check verdicts/tps_drop_base.txt verdicts/tps_drop_patch.txt",
 		"compare noise/interleaved-step.csv", "compare noise/one-after-the-other.csv", "check noise/collapse.csv", "compare noise/four-cells-down.csv",
 		"report noise/identical-runs.csv", "trend noise/nights", "check --history noise/nights noise/slow-query.csv",
-		"compare plans/pg18-text", "compare views/index-dropped", "compare views/wal-compression --base off",
+		"report server-logs/pg18.log", "compare server-logs/pg17.log server-logs/pg18.log --tz America/Chicago", "compare plans/pg18-text", "compare views/index-dropped", "compare views/wal-compression --base off",
 		"check pgbench/pg18-plain.txt pgbench/pg18-aborted.txt --noise 3%", "check pgbench/pg18-retries.txt pgbench/pg18-failures-no-retry.txt",
 	} {
 		calls = append(calls, strings.Fields(call))
@@ -48,7 +48,7 @@ func goldenCalls(t *testing.T) [][]string {
 		"pgbench/*": "report", "pgbench-log/*": "report", "psql/*": "report", "histogram/*": "report", "verdicts/*.txt": "report",
 		"pg_stat_*/*": "report", "pg_stat_io/*-formats/*": "report", "pasted/*": "report", "pasted/*.m*": "check", "pasted/*-*.txt": "check",
 		"history/*": "trend", "histogram-server/forms/*": "report",
-		"views/forms/*": "report", "views/versions/*": "report", "sysbench/*": "report", "hyperfine/*": "report",
+		"incidents/*": "report", "views/forms/*": "report", "views/versions/*": "report", "sysbench/*": "report", "hyperfine/*": "report",
 	} {
 		paths, err := filepath.Glob(glob)
 		if err != nil || len(paths) == 0 {
@@ -89,6 +89,7 @@ func TestGolden(t *testing.T) {
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		switch folder, _, nested := strings.Cut(filepath.ToSlash(path), "/"); {
 		case err != nil || entry.IsDir() || !nested || slices.Contains([]string{"script", "schema1", "released", "example-setup"}, folder):
+		case folder == "samples" || folder == "server-logs": // their readers' tests hold every figure
 		case folder == "golden" && !written[path]:
 			t.Errorf("no call writes %s; remove it", path)
 		case folder != "golden" && !read[filepath.ToSlash(path)]:

@@ -2,9 +2,11 @@ package phrase
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -25,8 +27,12 @@ func And(items []string) string {
 	return strings.Join(items, "")
 }
 
-// RunName is a run's file with its folder, and its line unless that is the first.
-func RunName(id string) string {
+// RunName is a run's file with its folder, or with all folders from that of its variant on, and its line unless that is the first.
+func RunName(id string, labels measure.Labels) string {
 	parts := strings.Split(strings.TrimSuffix(id, ":1"), "/")
-	return path.Join(parts[max(0, len(parts)-2):]...)
+	from := max(0, len(parts)-2)
+	if at := slices.Index(parts, labels[label.Variant]); at >= 0 && parts[at] != "" {
+		from = min(from, at)
+	}
+	return path.Join(parts[from:]...)
 }

@@ -55,7 +55,7 @@ func Upkeep(set *measure.Set) (notes []measure.Note) {
 		if len(hit) == len(u.covered) {
 			continue
 		}
-		which := group.Map(hit, func(run measure.Run) string { return phrase.RunName(run.ID) })
+		which := group.Map(hit, func(run measure.Run) string { return phrase.RunName(run.ID, run.Labels) })
 		notes = append(notes, note.UnevenEvents.Say("%s fell into %d of %d runs: %s.", withArticle(name), len(hit), len(u.covered), phrase.Listed(which, 4)).At(u.fell[name][hit[0].ID].Origin))
 	}
 	return notes

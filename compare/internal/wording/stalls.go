@@ -65,14 +65,14 @@ func (s Stalls) opening(stall measure.Stall) string {
 		what = "Throughput fell to " + unit.Share(stall.Speed) + " of its usual"
 	}
 	length := phrase.Seconds(stall.Duration)
-	if stall.Resolution > stall.Duration/10 {
+	if incident.IsRough(stall) {
 		length = "at least " + length
 	}
 	if stall.Time != nil {
 		when = " from " + time.UnixMicro(int64(*stall.Time)).UTC().Round(100*time.Millisecond).Format("15:04:05.0") + " UTC"
 	}
 	if s.Runs > 1 {
-		run = "the run " + phrase.RunName(stall.Run)
+		run = "the run " + phrase.RunName(stall.Run, stall.Labels)
 	}
 	return fmt.Sprintf("%s for %s%s, %s into %s.", what, length, when, phrase.Seconds(stall.Start), run)
 }

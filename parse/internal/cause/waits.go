@@ -121,10 +121,10 @@ func usualSessions(mean float64) string {
 func (in *inquiry) waitClass(during tally, class string) (f finding) {
 	if event, words := in.standOut(during, func(event string) bool { return classOf(event) == class }); event != "" {
 		f.cause, f.waitEvent = class, event
-		f.add(incident.Cause, during.first, "%s", words)
 		if behind := math.Round(in.ofClients(during).typical(isLock)); behind > 0 {
-			f.add(incident.Cause, during.first, "Another %.0f waited for locks, as clients do behind one that is stuck.", behind)
+			words += fmt.Sprintf(" Another %.0f waited for locks, as clients do behind one that is stuck.", behind)
 		}
+		f.add(incident.Cause, during.first, "%s", words)
 	}
 	return f
 }

@@ -42,7 +42,7 @@ func (j *joining) addLog(c *chain, runs []*Run) error {
 		}
 	}
 	if left > 0 {
-		j.Notes = append(j.Notes, note.OutsideRuns.Say("Only the time of the runs was taken from this log, which leaves out %s.", unit.Plural(int(left), "event")).In(c.file().Source))
+		j.Notes = append(j.Notes, note.OutsideRuns.Say("Outside the runs, only restarts and changed settings were taken from this log, which leaves out %s.", unit.Plural(int(left), "event")).In(c.file().Source))
 	}
 	return nil
 }

@@ -30,6 +30,9 @@ func (j *joining) addStalls(run *Run) {
 func (r *Run) stallNote(stalls []measure.Stall) measure.Note {
 	longest := slices.MaxFunc(stalls, func(a, b measure.Stall) int { return cmp.Compare(a.Duration, b.Duration) })
 	when := fmt.Sprintf("%s, starting %s into the run", phrase.Seconds(longest.Duration), phrase.Seconds(longest.Start))
+	if incident.IsRough(longest) {
+		when = "at least " + when
+	}
 	message := "Almost nothing completed for " + when + "."
 	if len(stalls) > 1 {
 		total := 0.0

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/incident"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog/entry"
 	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog/record"
@@ -13,7 +14,7 @@ import (
 
 // The labels of what has no text of its own.
 const (
-	Other    = "(other statements)"
+	Other    = incident.OtherStatements
 	Unlogged = "(statement not logged)"
 	Empty    = "(empty statement)"
 )
