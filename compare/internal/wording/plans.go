@@ -160,7 +160,7 @@ func (f Findings) sameWork(changed int) []string {
 	if slices.ContainsFunc(same, func(c *plandiff.Change) bool { return !c.Base.WasRun() || !c.Candidate.WasRun() }) {
 		did = phrase.Agree(len(same), "is", "are") + " unchanged"
 	}
-	who := "The other " + phrase.Agree(len(same), "plan", fmt.Sprintf("%d plans", len(same)))
+	who := "The other " + phrase.Agree(len(same), "query's plan", fmt.Sprintf("%d plans", len(same)))
 	if len(same) == len(f.Plans) {
 		who = phrase.Agree(len(same), "The plan", phrase.Agree(len(same)-1, "Both plans", fmt.Sprintf("All %d plans", len(same))))
 	}

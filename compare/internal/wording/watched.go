@@ -56,12 +56,14 @@ func (o Overview) serverLogSentences() []string {
 	}
 	counts := map[string]int{}
 	for _, e := range o.Events {
-		if e.Kind != incident.Restart || e.Subject != incident.FirstStart {
+		if incident.UpkeepName(e) == incident.Vacuum { // however short
+			counts[incident.Vacuum] += int(incident.Count(e))
+		} else if e.Kind != incident.Restart || e.Subject != incident.FirstStart {
 			counts[e.Kind] += int(incident.Count(e))
 		}
 	}
 	var kinds []string
-	for _, kind := range incident.Kinds() {
+	for _, kind := range append(incident.Kinds(), incident.Vacuum) {
 		if counts[kind] > 0 {
 			kinds = append(kinds, unit.Plural(counts[kind], incident.Noun(kind)))
 		}

@@ -80,6 +80,7 @@ func noteCopies(results []*block.File) []measure.Note {
 		switch original := first[id]; {
 		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
 		case file.Has((*block.Block).HasOnlyPlans): // a plan without times should recur
+		case file.Digest == [sha256.Size]byte{}: // it was streamed
 		case original == nil:
 			first[id] = file
 		case original.Blocks[0].Number == file.Blocks[0].Number:

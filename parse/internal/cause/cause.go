@@ -70,7 +70,7 @@ func Explain(seen Seen) []measure.Stall {
 		f := in.explain(step.Span)
 		stall.Time, stall.Evidence = new(seen.Run.At(step.Start)), slices.Concat(f.evidence, in.workDuring(step.Span, f.cause), harmless)
 		stall.Cause, stall.WaitEvent, stall.Blocker = unlessZero(f.cause), unlessZero(f.waitEvent), unlessZero(f.blocker)
-		if f.cause == "" {
+		if f.cause == "" && !seen.Run.Unexplained(step.Span) {
 			stall.Evidence = append(stall.Evidence, in.missing(step.Span)...)
 		}
 		return stall
@@ -120,7 +120,7 @@ func (in *inquiry) explain(stall pace.Span) finding {
 func (in *inquiry) clientPause(stall pace.Span) (f finding) {
 	if in.Run.Unexplained(stall) {
 		if f = in.restart(stall); f.cause == "" {
-			f.add(incident.Symptom, measure.Origin{Source: in.Run.Source},
+			f.add(incident.Missing, measure.Origin{Source: in.Run.Source},
 				"No transaction took that long, so look at the client first: it may have waited to connect, or its clock was set. The log's tps counts that time.")
 		}
 	}

@@ -98,7 +98,9 @@ func runsIn(files []measure.File) int {
 	var ids []string
 	for _, file := range files {
 		for _, block := range file.Blocks {
-			ids = append(ids, block.Run)
+			if block.Run != "" { // a log of several runs is of none
+				ids = append(ids, block.Run)
+			}
 		}
 	}
 	slices.Sort(ids)
