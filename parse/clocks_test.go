@@ -139,3 +139,28 @@ func TestTwoLogsAreComparedByStatement(t *testing.T) {
 		t.Errorf("the verdicts are %v", verdicts)
 	}
 }
+
+func TestAQuietLogStillNamesTheRunOfItsCheckpoint(t *testing.T) {
+	files := interleaved()
+	files["r/pg.log"] = entry(182, 1, "LOG:  checkpoint starting: time") + entry(195, 1, checkpointEnd(13))
+	if notes := files.compared(t, "r").Notes; !slices.ContainsFunc(notes, func(n measure.Note) bool {
+		return strings.Contains(n.Message, "fell into 1 of 12 runs: master/run4.txt. No log has entries both before and after 11 of the others")
+	}) {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
+func TestALogGoesOnAcrossTheEndOfSummerTime(t *testing.T) {
+	log := "2026-10-25 02:59:58.000 CEST [1] LOG:  checkpoint starting: time\n2026-10-25 02:00:02.000 CET [1] " + checkpointEnd(4) + "\n"
+	if events := (tree{"pg.log": log}).described(t, "pg.log").Events; len(events) != 1 || events[0].Time != measure.Instant(time.Date(2026, 10, 25, 0, 59, 58, 0, time.UTC).UnixMicro()) {
+		t.Errorf("the events are %+v", events)
+	}
+}
+
+func TestAnAbortIsPutDownToTheCrashInTheLog(t *testing.T) {
+	result := tree{
+		"r/pgbench.txt": steadyRun(0, 1000) + "pgbench: error: Run was aborted; the above results are incomplete.\n",
+		"r/pg.log":      logAround(entry(20.5, 1, "LOG:  server process (PID 11) was terminated by signal 9: Killed"), entry(22, 1, "LOG:  database system is ready to accept connections")),
+	}.described(t, "r")
+	checkNotes(t, result, "server-down")
+}

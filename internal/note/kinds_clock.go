@@ -14,6 +14,7 @@ var (
 		"To use the other, leave the first out.")
 	PartialCover = define("partial-cover", warning, "Snapshots or samples [cover only part of a run](stalls.md#snapshots)",
 		"Start sampling before the run, and stop after it.")
+	ServerDown   = define("server-down", warning, "A run was aborted as the server crashed or was shut down", "")
 	UnevenEvents = define("uneven-events", info, "A checkpoint or a vacuum [fell into only some runs](stalls.md#many-runs)",
 		"Run CHECKPOINT and VACUUM before each run, or make the runs long enough to hold several.")
 )

@@ -19,6 +19,8 @@ import (
 // upkeep tells which runs a checkpoint or a vacuum fell into, of those that a server's log covers.
 type upkeep struct {
 	covered map[string]bool
+	// quiet are the other runs with a clock. A log that ends before them may have had nothing to say, or may be cut.
+	quiet map[string]bool
 	// fell has, for each name of incident.UpkeepName, the first such event of each run.
 	fell map[string]map[string]measure.Event
 }
@@ -26,10 +28,12 @@ type upkeep struct {
 // upkeepOf passes over the vacuums of small tables, of which every run has some.
 func upkeepOf(set *measure.Set) upkeep {
 	const longVacuum, leastShare = 1000, 0.05 // milliseconds, or a part of the run
-	u, lengths := upkeep{map[string]bool{}, map[string]map[string]measure.Event{}}, map[string]float64{}
+	u, lengths := upkeep{map[string]bool{}, map[string]bool{}, map[string]map[string]measure.Event{}}, map[string]float64{}
 	for _, run := range set.Runs {
 		if run.ServerLog != "" && run.Duration != nil && run.Excluded == "" {
 			u.covered[run.ID], lengths[run.ID] = true, *run.Duration
+		} else if run.Start != nil && run.Duration != nil && run.Excluded == "" {
+			u.quiet[run.ID] = true
 		}
 	}
 	for _, e := range set.Events {
@@ -52,11 +56,11 @@ func Upkeep(set *measure.Set) (notes []measure.Note) {
 	u := upkeepOf(set)
 	for _, name := range slices.Sorted(maps.Keys(u.fell)) {
 		hit := group.Filter(set.Runs, func(run measure.Run) bool { _, fell := u.fell[name][run.ID]; return fell })
-		if len(hit) == len(u.covered) {
+		if len(hit) == len(u.covered)+len(u.quiet) {
 			continue
 		}
 		which := group.Map(hit, func(run measure.Run) string { return phrase.RunName(run.ID, run.Labels) })
-		notes = append(notes, note.UnevenEvents.Say("%s fell into %d of %d runs: %s.", withArticle(name), len(hit), len(u.covered), phrase.Listed(which, 4)).At(u.fell[name][hit[0].ID].Origin))
+		notes = append(notes, note.UnevenEvents.Say("%s fell into %d of %d runs: %s.%s", withArticle(name), len(hit), len(u.covered)+len(u.quiet), phrase.Listed(which, 4), u.doubt()).At(u.fell[name][hit[0].ID].Origin))
 	}
 	return notes
 }
@@ -70,7 +74,7 @@ func (u upkeep) behind(runs sets.Runs, odd []int) string {
 			switch isOdd := slices.Contains(odd, i); {
 			case isOdd && fell:
 				inOdd++
-			case !isOdd && u.covered[run.Run]:
+			case !isOdd && (u.covered[run.Run] || u.quiet[run.Run]):
 				if others++; fell {
 					inOthers++
 				}
@@ -82,6 +86,13 @@ func (u upkeep) behind(runs sets.Runs, odd []int) string {
 		}
 	}
 	return ""
+}
+
+func (u upkeep) doubt() string {
+	if len(u.quiet) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" No log has entries both before and after %d of the others, so theirs may be missing.", len(u.quiet))
 }
 
 func withArticle(name string) string {

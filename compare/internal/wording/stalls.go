@@ -61,8 +61,10 @@ func told(stall measure.Stall, bearing string) []string {
 // opening writes "Nothing completed for 2.5 s from 08:20:24.2 UTC, 20.4 s into the run."
 func (s Stalls) opening(stall measure.Stall) string {
 	what, when, run := "Nothing completed", "", "the run"
-	if stall.Speed > 0 {
+	if stall.Speed >= 0.01 {
 		what = "Throughput fell to " + unit.Share(stall.Speed) + " of its usual"
+	} else if stall.Speed > 0 {
+		what = "Almost nothing completed"
 	}
 	length := phrase.Seconds(stall.Duration)
 	if incident.IsRough(stall) {

@@ -58,12 +58,14 @@ func (o Overview) serverLogSentences() []string {
 	for _, e := range o.Events {
 		if incident.UpkeepName(e) == incident.Vacuum { // however short
 			counts[incident.Vacuum] += int(incident.Count(e))
-		} else if e.Kind != incident.Restart || e.Subject != incident.FirstStart {
+		} else if e.Kind == incident.Restart && e.Subject == incident.FirstStart {
+			counts[incident.FirstStart] += int(incident.Count(e))
+		} else {
 			counts[e.Kind] += int(incident.Count(e))
 		}
 	}
 	var kinds []string
-	for _, kind := range append(incident.Kinds(), incident.Vacuum) {
+	for _, kind := range slices.Concat([]string{incident.FirstStart}, incident.Kinds(), []string{incident.Vacuum}) {
 		if counts[kind] > 0 {
 			kinds = append(kinds, unit.Plural(counts[kind], incident.Noun(kind)))
 		}

@@ -48,8 +48,11 @@ func (f *finding) add(bearing string, origin measure.Origin, format string, args
 // inquiry holds what is worked out once for all stalls of a run.
 type inquiry struct {
 	Seen
-	calm  tally
-	usual []float64
+	// calm has all sessions outside the stalls, and calmClients all but the strangers.
+	calm, calmClients tally
+	// application is that of the benchmark's sessions, if it is known.
+	application string
+	usual       []float64
 }
 
 // Explain returns the run's stalls, without their labels and their run.
@@ -59,6 +62,10 @@ func Explain(seen Seen) []measure.Stall {
 	}
 	in := &inquiry{Seen: seen}
 	in.calm, in.usual = in.calmWaits(), group.Map(seen.Gauges, in.usualOf)
+	if seen.Waits != nil {
+		in.application = ApplicationOf(seen.Waits.Looks)
+	}
+	in.calmClients = tallyOfSome(in.calm.looks, func(pid int) bool { return !in.isStranger(pid, in.calm) })
 	usualRate, harmless := seen.Run.Usual(), in.harmlessWork()
 	return group.Map(seen.Run.Stalls, func(step pace.Step) measure.Stall {
 		stall := measure.Stall{Origin: measure.Origin{Source: seen.Run.Source, Line: step.Line}, Start: step.Start, Duration: step.Length(), Speed: step.Rate() / usualRate}
@@ -68,7 +75,7 @@ func Explain(seen Seen) []measure.Stall {
 			return stall
 		}
 		f := in.explain(step.Span)
-		stall.Time, stall.Evidence = new(seen.Run.At(step.Start)), slices.Concat(f.evidence, in.workDuring(step.Span, f.cause), harmless)
+		stall.Time, stall.Evidence = new(seen.Run.At(step.Start)), slices.Concat(f.evidence, in.workDuring(step.Span, f), harmless)
 		stall.Cause, stall.WaitEvent, stall.Blocker = unlessZero(f.cause), unlessZero(f.waitEvent), unlessZero(f.blocker)
 		if f.cause == "" && !seen.Run.Unexplained(step.Span) {
 			stall.Evidence = append(stall.Evidence, in.missing(step.Span)...)

@@ -46,11 +46,12 @@ func (in *inquiry) work(test func(pace.Span) bool) []measure.Event {
 }
 
 // workDuring names the work that overlaps a stall. Only for one of storage is that a likely source.
-func (in *inquiry) workDuring(stall pace.Span, cause string) []measure.Evidence {
+func (in *inquiry) workDuring(stall pace.Span, found finding) []measure.Evidence {
 	var f finding
-	switch during := in.work(func(own pace.Span) bool { return own.Overlap(stall) >= stall.Length()/10 }); {
+	during := in.work(func(own pace.Span) bool { return own.Overlap(stall) >= stall.Length()/10 })
+	switch during = slices.DeleteFunc(during, func(e measure.Event) bool { return e.PID != 0 && e.PID == found.blocker }); {
 	case len(during) == 0:
-	case cause == incident.IO || cause == incident.WAL:
+	case found.cause == incident.IO || found.cause == incident.WAL:
 		f.add(incident.Cause, during[0].Origin, "%s ran at that time, and %s the likely source.", namesOf(during), phrase.Agree(len(during), "is", "are"))
 	default:
 		f.add(incident.Symptom, during[0].Origin, "%s ran at that time too, which by itself shows nothing.", namesOf(during))

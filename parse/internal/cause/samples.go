@@ -52,6 +52,18 @@ func EventOf(a *block.Activity) string {
 	return a.WaitType + ":" + a.WaitEvent
 }
 
+// ApplicationOf is the name by which pgbench's sessions are known in some looks, or empty if none has it.
+func ApplicationOf(looks []Look) string {
+	for _, look := range looks {
+		for _, s := range look.Sessions {
+			if strings.HasPrefix(s.Application, "pgbench") {
+				return s.Application
+			}
+		}
+	}
+	return ""
+}
+
 const clientRead = "Client:ClientRead"
 
 // TypeOf is "Lock" for "Lock:relation".

@@ -36,10 +36,21 @@ func classOf(event string) string {
 	return ""
 }
 
-// isRegular reports a session that was there outside the stalls, as the benchmark's own are.
+// isStranger reports a session that is surely none of the benchmark's: it is of another application,
+// or it did nothing but wait for a lock while the run went on.
+func (in *inquiry) isStranger(pid int, during tally) bool {
+	const stuck = 0.25 // of the calm looks
+	if p := cmp.Or(during.processes[pid], in.calm.processes[pid]); p != nil && in.application != "" {
+		return p.activity.Application != in.application
+	}
+	p := in.calm.processes[pid]
+	return p != nil && len(p.events) == 1 && isLock(commonest(p.events)) && float64(p.atWork) >= max(3, min(stuck*float64(len(in.calm.looks)), 2000/in.Waits.Interval))
+}
+
+// isRegular reports a session that was at work outside the stalls, as the benchmark's own are.
 func (in *inquiry) isRegular(pid int) bool {
 	p := in.calm.processes[pid]
-	return p != nil && p.atWork >= 2
+	return p != nil && p.atWork >= 2 && !in.isStranger(pid, in.calm)
 }
 
 // areRegular reports whether the benchmark's sessions can be told from strangers by the rest of the run. Under pgbench -C
@@ -51,7 +62,7 @@ func (in *inquiry) areRegular(during tally) bool {
 	for pid, p := range during.processes {
 		if in.isRegular(pid) {
 			lead, sightings = lead+p.atWork, append(sightings, float64(in.calm.processes[pid].atWork))
-		} else {
+		} else if !in.isStranger(pid, during) {
 			lead -= p.atWork
 		}
 	}
@@ -61,7 +72,7 @@ func (in *inquiry) areRegular(during tally) bool {
 // ofClients leaves out the sessions that came only with the stall, where they can be told.
 func (in *inquiry) ofClients(during tally) tally {
 	if !in.areRegular(during) {
-		return during
+		return tallyOfSome(during.looks, func(pid int) bool { return !in.isStranger(pid, during) })
 	}
 	return tallyOfSome(during.looks, in.isRegular)
 }
@@ -73,7 +84,7 @@ func (in *inquiry) serverClients(during tally) int {
 	}
 	known := 0
 	for pid, p := range in.calm.processes {
-		if p.atWork > 0 || during.processes[pid] != nil && during.processes[pid].atWork > 0 {
+		if (p.atWork > 0 || during.processes[pid] != nil && during.processes[pid].atWork > 0) && !in.isStranger(pid, during) {
 			known++
 		}
 	}
@@ -92,13 +103,13 @@ func shareOf(t tally, clients int, test func(string) bool) float64 {
 // standOut tests whether some events stood out, and words what was seen of the one of them that rose most.
 func (in *inquiry) standOut(during tally, test func(string) bool) (event, words string) {
 	own, clients := in.ofClients(during), in.serverClients(during)
-	if now := shareOf(own, clients, test); len(own.looks) == 0 || now < mostClients || now-shareOf(in.calm, clients, test) < leastRise {
+	if now := shareOf(own, clients, test); len(own.looks) == 0 || now < mostClients || now-shareOf(in.calmClients, clients, test) < leastRise {
 		return "", ""
 	}
 	rises := map[string]float64{}
 	for event := range own.events {
 		if is := func(other string) bool { return other == event }; test(event) && !isLock(event) {
-			rises[event] = 1 + shareOf(own, clients, is) - shareOf(in.calm, clients, is)
+			rises[event] = 1 + shareOf(own, clients, is) - shareOf(in.calmClients, clients, is)
 		}
 	}
 	event = commonest(rises)
@@ -107,7 +118,7 @@ func (in *inquiry) standOut(during tally, test func(string) bool) (event, words 
 	if event == incident.Running {
 		what = "ran without a wait event"
 	}
-	words = fmt.Sprintf("%s %s, against %s in the rest of the run.", in.sessions(during.typical(is)), what, usualSessions(in.calm.mean(is)))
+	words = fmt.Sprintf("%s %s, against %s in the rest of the run.", in.sessions(own.typical(is)), what, usualSessions(in.calmClients.mean(is)))
 	return event, words
 }
 

@@ -82,6 +82,12 @@ func (t Times) readings(given *time.Location) (all, fitting []Reading) {
 	case len(known) > 0:
 		all = group.Map(known, func(r region) Reading { return Reading{region: r} })
 		fitting = group.Filter(all, func(r Reading) bool { return given != nil && r.agreesWith(Reading{location: given}, t.First) })
+		if len(fitting) == 1 && len(names) == 1 && t.isNamedOnce() {
+			fitting = []Reading{{location: given}}
+			if len(all) == 1 {
+				all = fitting
+			}
+		}
 	default:
 		all = group.Map(offsetsInUse(), func(offset int) Reading { return Reading{offset: offset} })
 		if given != nil {
@@ -93,6 +99,9 @@ func (t Times) readings(given *time.Location) (all, fitting []Reading) {
 	}
 	return all, fitting
 }
+
+// isNamedOnce reports a file whose zone stands only in its header, as vmstat's does, and so misses a change to or from summer time.
+func (t Times) isNamedOnce() bool { return len(t.Zones) == 0 }
 
 func (r Reading) agreesWith(other Reading, at lex.Moment) bool {
 	at.Absolute = false

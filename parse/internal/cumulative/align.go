@@ -106,6 +106,7 @@ func cut(r reading, run *witness.Run, others []*witness.Run, clockReading clock.
 	if first >= last {
 		return aligned{}, false
 	}
+	goesOn := offset(r.snapshots[0]) <= 0 && offset(r.snapshots[len(r.snapshots)-1]) >= course.Length || first > 0 && last < len(r.snapshots)-1
 	if r.snapshots = r.snapshots[first : last+1]; r.run != run.Run {
 		r.run, r.labels = run.Run, run.Labels
 	}
@@ -120,8 +121,12 @@ func cut(r reading, run *witness.Run, others []*witness.Run, clockReading clock.
 		a.cover.Transactions = new(math.Round(count))
 		consequence = "Totals are of that part, and figures per transaction go by its " + unit.Plural(int(*a.cover.Transactions), "transaction") + "."
 	}
-	a.notes = append(a.notes, note.PartialCover.Say("These snapshots cover only %s to %s of a run of %s. %s",
-		phrase.Seconds(covered.Start), phrase.Seconds(covered.End), phrase.Seconds(course.Length), consequence).At(r.snapshots[0].Origin))
+	draft := note.PartialCover.Say("These snapshots cover only %s to %s of a run of %s. %s",
+		phrase.Seconds(covered.Start), phrase.Seconds(covered.End), phrase.Seconds(course.Length), consequence)
+	if goesOn {
+		draft = draft.Advise("The next ones reach into another run. Pause between the runs for longer than between the snapshots.")
+	}
+	a.notes = append(a.notes, draft.At(r.snapshots[0].Origin))
 	return a, true
 }
 

@@ -41,6 +41,9 @@ func (c Course) Stalls() []Step {
 	var stalls []Step
 	for _, step := range slow {
 		if n := len(stalls) - 1; n >= 0 && step.Start <= stalls[n].End+shortestRespite {
+			if step.Start >= stalls[n].End && slices.Contains(pauses, step.Span) {
+				step.Count++ // at least one completed, or it would be one pause
+			}
 			stalls[n].End, stalls[n].Count = max(stalls[n].End, step.End), stalls[n].Count+step.Count
 		} else {
 			stalls = append(stalls, step)

@@ -10,6 +10,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/cause"
@@ -53,6 +55,20 @@ func (r *Run) takeGauges(c *chain, offset func(lex.Moment) float64) []measure.Ti
 		timelines = append(timelines, t)
 	}
 	return timelines
+}
+
+// noteUnwatchedStalls tells of a monitor that covers a part of the run, but has no report of a stall.
+func (r *Run) noteUnwatchedStalls(c *chain) []measure.Note {
+	at := slices.IndexFunc(r.seen.Gauges, func(g cause.Gauge) bool { return g.Source == c.file().Source })
+	for _, stall := range r.Pace.Stalls {
+		if at >= 0 && !slices.ContainsFunc(r.seen.Gauges[at].Points, func(p measure.Point) bool {
+			return 4*stall.Overlap(pace.Span{Start: p.Start, End: p.End}) >= p.End-p.Start
+		}) {
+			return []measure.Note{note.PartialCover.Say("This monitor has no report from within the stall %s into the run.", phrase.Seconds(stall.Start)).
+				Advise("Let it report each second, from before the run until after it. If summer time began or ended meanwhile, give --tz.").In(c.file().Source)}
+		}
+	}
+	return nil
 }
 
 // busiest keeps the gauges of the machine, and of the few devices that moved the most.

@@ -24,6 +24,7 @@ func (j *joining) addSamples(c *chain, run *Run, reading clock.Reading) {
 	var seen measure.Set
 	if c.parts[0].Watch.Waits == nil {
 		seen.Timelines = run.takeGauges(c, offset)
+		seen.Notes = run.noteUnwatchedStalls(c)
 	} else if samples := samplesOf(c, run, offset); len(samples.Looks) > 0 {
 		samples.Looks = run.withIdleLooks(samples)
 		run.seen.Waits, seen = samples, run.sumWaits(samples)
@@ -110,13 +111,15 @@ func (r *Run) sumWaits(s *cause.Samples) (seen measure.Set) {
 	}
 	counts := make([]float64, int((looks[len(looks)-1].At-from)/step)+1)
 	waits, byType := measure.Waits{Origin: origin, Samples: len(looks), Sessions: map[string]float64{}}, map[string][]float64{}
-	names := map[*block.Activity]string{}
+	names, application := map[*block.Activity]string{}, cause.ApplicationOf(looks)
 	for _, look := range looks {
 		slot := int((look.At - from) / step)
 		counts[slot]++
 		for _, session := range look.Sessions {
 			if _, named := names[session.Activity]; !named {
-				names[session.Activity] = cause.EventOf(session.Activity)
+				if names[session.Activity] = cause.EventOf(session.Activity); application != "" && session.Application != application {
+					names[session.Activity] = ""
+				}
 			}
 			if event := names[session.Activity]; event != "" {
 				kind := cause.TypeOf(event)

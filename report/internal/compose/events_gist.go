@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/incident"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -38,8 +39,8 @@ func gist(events []measure.Event, shown int) string {
 		}
 		return unit.Size(bytes) + " in all"
 	case incident.LockWait:
-		if holders := commonest(events, shown, func(e measure.Event) []string { return group.Map(e.Holders, strconv.Itoa) }); holders != "" {
-			return "held by pid " + holders
+		if holders := longestEvent(events).Holders; len(holders) > 0 {
+			return "longest: held by pid " + phrase.Listed(group.Map(holders, strconv.Itoa), shown)
 		}
 		return ""
 	case incident.Error:

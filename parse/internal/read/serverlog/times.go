@@ -52,7 +52,14 @@ func (z zoneRanges) finish(log *Log) {
 	if entries[basis] == 0 {
 		return
 	}
-	log.first, log.last = slices.MinFunc(ends[basis], byMicros), slices.MaxFunc(ends[basis], byMicros)
+	inOrder := func(a, b entry.Stamp) int {
+		// Where summer time ends, 02:59 CEST comes before 02:00 CET.
+		if hour := time.Hour.Microseconds(); a.Zone != b.Zone && basis == entry.Local && max(a.Micros-b.Micros, b.Micros-a.Micros) < hour {
+			return slices.Index(log.Zones, a.Zone) - slices.Index(log.Zones, b.Zone)
+		}
+		return byMicros(a, b)
+	}
+	log.first, log.last = slices.MinFunc(ends[basis], inOrder), slices.MaxFunc(ends[basis], inOrder)
 	if basis != entry.Yearless {
 		log.Block.Watch.First, log.Block.Watch.Last = momentOf(log.first), momentOf(log.last)
 	}
