@@ -23,6 +23,10 @@ linters:
           deny:
             - {pkg: net/http, desc: pgverdict works offline}
             - {pkg: net/smtp, desc: pgverdict sends no mail}
+        processes:
+          files: ["!**/internal/collect/**", "!**/internal/tools/**", "!**/internal/browsertest/**", "!$test"]
+          deny:
+            - {pkg: os/exec, desc: only collect starts a process}
         measure:
           list-mode: strict
           files: ["**/measure/*.go", "!$test"]

@@ -18,6 +18,8 @@ type Result struct {
 	Answer    Answer `json:"answer"`
 	// MarginPct is the largest change that counted as none.
 	MarginPct float64 `json:"margin_pct"`
+	// ConfidencePct is the level of the intervals: 95, or more for runs that were collected until they settled.
+	ConfidencePct float64 `json:"confidence_pct"`
 	// NoisePct is the run-to-run variation that was assumed, if any.
 	NoisePct *float64 `json:"noise_pct"`
 
@@ -87,7 +89,7 @@ const (
 type Change struct {
 	// ChangePct is 100 (candidate/base - 1), whichever direction is better.
 	ChangePct *float64 `json:"change_pct"`
-	// CIPct is the 95% confidence interval of ChangePct.
+	// CIPct is the interval of ChangePct, at the result's ConfidencePct.
 	CIPct   *[2]float64 `json:"ci_pct"`
 	Verdict Verdict     `json:"verdict"`
 }

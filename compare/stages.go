@@ -21,6 +21,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -63,6 +64,9 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 	}
 	if s.options.By, err = scope.By(&s.set, options.By); err != nil {
 		return nil, err
+	}
+	for _, run := range s.set.Runs {
+		s.terms.Looks = max(s.terms.Looks, run.Looks)
 	}
 	notes, err := scope.Merge(&s.set, options.Merge)
 	s.raise(notes)
@@ -219,6 +223,7 @@ func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 
 func (s *stages) finish(result Result, answer wording.Answer) *Result {
 	result.Schema, result.Generator, result.Set, result.MarginPct = schema, generator, s.set, s.terms.MarginPct
+	result.ConfidencePct = stat.ConfidencePct(s.terms.Looks)
 	result.Answer = Answer{answer.Text, answer.Details, Verdict(answer.Verdict)}
 	if s.terms.NoisePct > 0 {
 		result.NoisePct = new(s.terms.NoisePct)

@@ -79,6 +79,9 @@ type Run struct {
 	// RateBounds holds the rate that it was pinned to, in transactions a second, where that is
 	// not printed but follows from the counts. It has no upper end if the run fell far behind.
 	RateBounds *Bounds `json:"rate_bounds,omitempty"`
+	// Looks is how often the runs may have been judged while they were collected, to stop at the first verdict.
+	// It is 0 if their number was fixed in advance.
+	Looks int `json:"looks,omitempty"`
 	// ServerLog is the file of the server's log that covers it, if any does.
 	ServerLog string `json:"server_log,omitempty"`
 	// Excluded is the reason why the run does not count, if there is one.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/clock"
 	"github.com/pgverdict/pgverdict/parse/internal/ledger"
@@ -44,6 +45,8 @@ type reading struct {
 	logs        *pgbench.Logs
 	serverLogs  *serverlog.Reader
 	serverLogOf map[*block.File]*serverlog.Log
+	// records has that of each folder which collect made.
+	records map[string]*runrecord.Record
 	// zone is that of Options.Zone, or nil.
 	zone *time.Location
 	// remembered has the names of the files that went into the stored results so far.
@@ -54,7 +57,7 @@ type reading struct {
 
 func newReading(options Options) (*reading, error) {
 	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), fits: func(string) bool { return true }}
-	r.remembered = map[string]bool{}
+	r.remembered, r.records = map[string]bool{}, map[string]*runrecord.Record{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)
 	r.serverLogs, r.serverLogOf = serverlog.NewReader(options.serverLog()), map[*block.File]*serverlog.Log{}
 	var err error
@@ -70,7 +73,7 @@ func newReading(options Options) (*reading, error) {
 // readFile tells what a file holds.
 func (r *reading) readFile(file File) (*block.File, error) {
 	read := &block.File{Source: file.Source, Path: file.Path, Skipped: file.Skipped}
-	if file.Skipped != "" {
+	if file.Skipped != "" || r.isOfUnfinishedRun(file.Source) {
 		return read, nil
 	}
 	content := r.buffer

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/activity"
 	"github.com/pgverdict/pgverdict/parse/internal/read/crosstab"
@@ -125,6 +126,7 @@ type streamedFormat struct {
 
 func streamedFormats() []streamedFormat {
 	return []streamedFormat{
+		{runrecord.IsStamped, (*reading).streamRecord},
 		{stored.MayBe, (*reading).streamStored},
 		{txnlog.Detect, (*reading).streamLog},
 		{serverlog.Detect, (*reading).streamServerLog},

@@ -133,6 +133,9 @@ func (r *reading) readInput(input Input) ([]*block.File, error) {
 		}
 		files = append(files, read)
 	}
+	if len(r.records) > 0 {
+		files = r.applyRecords(files)
+	}
 	promotePlain(files)
 	if err := r.settleStored(&input, files); err != nil {
 		return nil, err
@@ -142,7 +145,9 @@ func (r *reading) readInput(input Input) ([]*block.File, error) {
 			r.remembered[path.Base(record.Source)] = true
 		}
 	}
-	fits := func(f *block.File) bool { return r.fits(path.Join(input.Path, f.Path)) || f.Kind() != block.Results }
+	fits := func(f *block.File) bool {
+		return f.Record == nil && (r.fits(path.Join(input.Path, f.Path)) || f.Kind() != block.Results)
+	}
 	if err := rank.Sort(files, rank.Options{Base: r.Base, History: r.History, Remembered: r.remembered, Ranked: fits}); err != nil {
 		return nil, err
 	}

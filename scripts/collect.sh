@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs pgbench on two variants in interleaved order, and saves each run in the
-# layout that "pgverdict compare DIR" reads.
+# layout that "pgverdict compare DIR" reads. It is for machines that have only
+# psql and pgbench; "pgverdict collect" does more.
 set -eu
 
 usage() {
@@ -51,13 +52,39 @@ new_conn=${new_conn:-$base_conn}
 case $new_name in base | '' | */*) fail "-N needs a plain name other than base" ;; esac
 
 # psql would not follow pgbench there, and would save another server's I/O and settings.
+refuse() { fail "give '$1' as part of -a or -b instead, as in -a 'port=5433 dbname=bench'"; }
+
+# read_options OPTION... reads them as pgbench does, in clusters and shortened, and sets vacuum to none, some or all.
+read_options() {
+	vacuum=some is_value=
+	for word; do
+		[ -z "$is_value" ] || { is_value= && continue; }
+		case $word in
+		--ho* | --po* | --us* | --db*) refuse "$word" ;;
+		--n | --no | --no-*) vacuum=none ;;
+		--va*) [ $vacuum = none ] || vacuum=all ;;
+		--*) ;;
+		-*)
+			letters=${word#-}
+			while [ -n "$letters" ]; do
+				case $letters in
+				[hpUd]*) refuse "$word" ;;
+				[bcDfFIjLMPRstT]) is_value=yes ;;
+				[bcDfFIjLMPRstT]*) break ;;
+				n*) vacuum=none ;;
+				v*) [ $vacuum = none ] || vacuum=all ;;
+				esac
+				letters=${letters#?}
+			done
+			;;
+		esac
+	done
+}
+
 set -f
-for word in "$@" $base_options $new_options; do
-	case $word in
-	-[hpUd]* | --host* | --port* | --user* | --dbname*)
-		fail "give '$word' as part of -a or -b instead, as in -a 'port=5433 dbname=bench'"
-		;;
-	esac
+for own in "$base_options" "$new_options"; do
+	# shellcheck disable=SC2086 # $own is several options
+	read_options "$@" $own
 done
 
 # query CONNINFO OPTION SQL
@@ -73,10 +100,14 @@ snapshot() {
 	done
 }
 
-# A server process reports its I/O as it exits, a moment after pgbench has.
+# await_backends CONNINFO SINCE
+# A server process reports its I/O as it exits, a moment after pgbench has. This psql
+# has pgbench's application_name, whether that is ours or the connection string's.
 await_backends() {
 	for _ in 1 2 3 4 5 6 7 8 9 10; do
-		left=$(query "$1" -At "select count(*) from pg_stat_activity where application_name = 'collect-$$'")
+		left=$(PGAPPNAME="collect-$$" psql -XqAt -v ON_ERROR_STOP=1 -d "$1" -c "select count(*) from pg_stat_activity
+			where application_name = current_setting('application_name') and pid <> pg_backend_pid()
+			and extract(epoch from backend_start) > $2")
 		[ "$left" != 0 ] || return 0
 		sleep 1
 	done
@@ -92,18 +123,30 @@ run() {
 	# Paths, commands and connection strings say little, and may be private.
 	query "$conn" --csv "select name, setting, unit from pg_settings
 		where name !~ '(file|directory|directories|_command|conninfo)\$' order by 1" >"$folder/settings.csv"
+	began=$(query "$conn" -At 'select extract(epoch from now())')
+	# pgbench's start-up vacuum goes before the first snapshot, with a script that does nothing.
+	# shellcheck disable=SC2086 # $own is several options
+	read_options "$@" $own
+	if [ $vacuum != none ]; then
+		[ $vacuum = all ] && depth=-vt1 || depth=-t1
+		said=$(printf '%s\n' '\set done 1' | PGAPPNAME="collect-$$" pgbench $depth -f - "$conn" 2>&1) || fail "pgbench failed in $folder:
+$said"
+		await_backends "$conn" "$began"
+	fi
 	snapshot "$conn" "$folder" before
 	# shellcheck disable=SC2086 # $own is several options
-	PGAPPNAME="collect-$$" pgbench "$@" $own --log --log-prefix="$folder/pgbench_log" "$conn" >"$folder/pgbench.txt" 2>&1 ||
+	PGAPPNAME="collect-$$" pgbench "$@" $own --no-vacuum --log --log-prefix="$folder/pgbench_log" "$conn" >"$folder/pgbench.txt" 2>&1 ||
 		fail "pgbench failed in $folder:
 $(grep -v '^progress: ' "$folder/pgbench.txt" | tail -n 30)"
-	await_backends "$conn"
+	await_backends "$conn" "$began"
 	snapshot "$conn" "$folder" after
 }
 
-for conn in "$base_conn" "$new_conn"; do
-	query "$conn" -At 'select 1' >/dev/null || fail "cannot connect; give a connection string with -a and -b"
+for program in psql pgbench; do
+	command -v $program >/dev/null || fail "$program is not on PATH"
 done
+query "$base_conn" -At 'select 1' >/dev/null || fail "psql failed on the baseline's connection (-a), for the reason above"
+query "$new_conn" -At 'select 1' >/dev/null || fail "psql failed on the candidate's connection (-b), for the reason above"
 
 # A mistake shows in the warm-up. It leaves nothing behind, so that the mended command can run.
 trap 'rm -rf "$out/warm-up"; rmdir "$out"' EXIT

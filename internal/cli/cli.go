@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 )
 
@@ -17,6 +18,8 @@ const (
 	statusFailed    = 1
 	statusUnusable  = 2
 	statusUndecided = 3
+	// statusInterrupted is what a shell reports after Ctrl-C.
+	statusInterrupted = 130
 )
 
 // call is one invocation of the program.
@@ -34,14 +37,15 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := c.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	if err := root.Execute(); err != nil {
-		lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
-		for i, line := range lines {
-			lines[i] = label.Printable(line)
-		}
-		_, _ = fmt.Fprintln(stderr, "pgverdict:", strings.Join(lines, "\n")) // there is nowhere left to report to
+		c.complain(err)
 		return statusUnusable
 	}
 	return c.status
+}
+
+func (c *call) complain(err error) {
+	lines := group.Map(strings.Split(strings.TrimSpace(err.Error()), "\n"), label.Printable)
+	_, _ = fmt.Fprintln(c.stderr, "pgverdict:", strings.Join(lines, "\n")) // there is nowhere left to report to
 }
 
 func (c *call) rootCommand() *cobra.Command {
@@ -49,17 +53,18 @@ func (c *call) rootCommand() *cobra.Command {
 		Use:   "pgverdict",
 		Short: "Did PostgreSQL get slower, by how much, and how sure are we?",
 		Long: `pgverdict tells whether PostgreSQL got slower, by how much, and how surely. It
-works offline, on files.
+works offline, on files; only collect, which makes the runs, reaches a server.
 
-It reads pgbench's output and logs, psql's timings, EXPLAIN ANALYZE, pg_stat_io,
-latency histograms, result tables and mails, and tells them apart by content.
+It reads pgbench's output and logs, psql's timings, EXPLAIN ANALYZE, server logs,
+statistics views, latency histograms, result tables and mails, and tells them
+apart by content.
 
 An INPUT is a file, a folder, an archive, - for standard input, NAME=PATH or
 NAME=GLOB to name a variant, PATH#N for block N as inspect lists it, or
 FILE.json#VARIANT for one side of a stored comparison.
 
-To make runs, use scripts/collect.sh. It comes with the source and with each
-release, as do the manual in docs/ and the recorded runs in testdata/example.`,
+The manual in docs/ and the recorded runs in testdata/example come with the
+source and with each release.`,
 		Example: `  pgverdict compare master/ patched/ -o report.html
   pgverdict check master/ patched/ --limit 'latency_p99<=20ms'
   pgverdict report before.csv after.csv
@@ -73,7 +78,7 @@ release, as do the manual in docs/ and the recorded runs in testdata/example.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(c.compareCommand(), c.checkCommand(), c.trendCommand(), c.reportCommand(), c.inspectCommand())
+	root.AddCommand(c.compareCommand(), c.checkCommand(), c.trendCommand(), c.reportCommand(), c.inspectCommand(), c.collectCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.Name() == "completion" {

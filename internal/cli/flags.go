@@ -33,7 +33,7 @@ func (f *flags) addReading(command *cobra.Command) {
 	set.StringSliceVar(&f.compare.Merge, "merge", nil, "pool histograms and I/O rows over these `LABELS`")
 	set.Var(decimalFlag{&f.parse.Decimal}, "decimal", "the decimal mark, point or comma, where a table leaves it open")
 	set.Var(percentilesFlag{&f.parse.Percentiles}, "percentiles", "the percentiles of latencies (default 50,90,95,99,99.9)")
-	set.Var(skipFlag{&f.parse.Skip}, "skip", "leave out the start of each pgbench run, such as 30s")
+	set.Var(timeFlag{&f.parse.Skip}, "skip", "leave out the start of each pgbench run, such as 30s")
 	set.Var(columnFlag{&f.parse.LogColumn}, "log-column", "what column 7 of a pgbench log is, where no summary says")
 	set.StringVar(&f.parse.Zone, "tz", "", "the `ZONE` of times that name none or an ambiguous one, such as Europe/Berlin or +05:30")
 	set.StringVar(&f.parse.LogPrefix, "log-line-prefix", "", "the `PREFIX` of the server's log, where it is not detected")
@@ -111,12 +111,12 @@ func (p percentilesFlag) Set(text string) error {
 	return nil
 }
 
-type skipFlag struct{ length *time.Duration }
+type timeFlag struct{ length *time.Duration }
 
-func (skipFlag) Type() string   { return "TIME" }
-func (skipFlag) String() string { return "" }
+func (timeFlag) Type() string   { return "TIME" }
+func (timeFlag) String() string { return "" }
 
-func (s skipFlag) Set(text string) error {
+func (s timeFlag) Set(text string) error {
 	length, err := time.ParseDuration(strings.Replace(text, "min", "m", 1))
 	if err != nil || length < 0 {
 		return errors.New("write a length of time with its unit, such as 30s or 2m")

@@ -3,21 +3,23 @@ package hide
 import (
 	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 
 // constantsInSQL makes a ? of each string, number and comment.
 func constantsInSQL(sql string) string {
 	var out strings.Builder
-	var last token
-	for _, t := range tokensOf(sql) {
+	var last sqltoken.Token
+	for _, t := range sqltoken.All(sql) {
 		// A plan's conditions refer to its other parts by number.
-		namesSubplan := t.kind == number && (last.text == "SubPlan" || last.text == "InitPlan")
-		if t.kind == stringConstant || t.kind == comment || t.kind == number && !namesSubplan {
+		namesSubplan := t.Kind == sqltoken.Number && (last.Text == "SubPlan" || last.Text == "InitPlan")
+		if t.Kind == sqltoken.String || t.Kind == sqltoken.Comment || t.Kind == sqltoken.Number && !namesSubplan {
 			out.WriteByte('?')
 		} else {
-			out.WriteString(t.text)
+			out.WriteString(t.Text)
 		}
-		if !t.isBlank() {
+		if !t.IsBlank() {
 			last = t
 		}
 	}

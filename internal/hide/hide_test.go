@@ -3,6 +3,8 @@ package hide
 import (
 	"strings"
 	"testing"
+
+	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 
 var withPasswords = map[string]string{
@@ -91,8 +93,8 @@ func FuzzLexer(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var joined strings.Builder
-		for _, token := range tokensOf(text) {
-			joined.WriteString(token.open + token.body() + token.end)
+		for _, token := range sqltoken.All(text) {
+			joined.WriteString(token.Open + token.Body() + token.End)
 		}
 		if joined.String() != text {
 			t.Fatalf("the tokens add up to %q", joined.String())

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 
 const hidden = "(hidden)"
@@ -70,32 +72,32 @@ func passwordsInSQL(sql string, depth int) string {
 	var before statementSoFar
 	inner := func(content string) string { return passwordsInText(content, depth+1) }
 	for sql != "" {
-		t := firstToken(sql)
+		t := sqltoken.First(sql)
 		switch {
-		case t.kind == word && noSQL.MatchString(sql):
+		case t.Kind == sqltoken.Word && noSQL.MatchString(sql):
 			return out.String() + inner(sql)
 		case before.awaitsPassword(t):
-			t = token{kind: stringConstant, text: sql[:valueLength(sql)]}
+			t = sqltoken.Token{Kind: sqltoken.String, Text: sql[:valueLength(sql)]}
 			out.WriteString("'" + hidden + "'")
-		case t.kind == stringConstant || t.kind == comment:
-			out.WriteString(t.withContent(inner))
+		case t.Kind == sqltoken.String || t.Kind == sqltoken.Comment:
+			out.WriteString(withContent(t, inner))
 		default:
-			out.WriteString(t.text)
+			out.WriteString(t.Text)
 		}
 		before.add(t)
-		sql = sql[len(t.text):]
+		sql = sql[len(t.Text):]
 	}
 	return out.String()
 }
 
 // valueLength takes in the strings that continue the first, as they may after a line break.
 func valueLength(sql string) int {
-	length := len(firstToken(sql).text)
+	length := len(sqltoken.First(sql).Text)
 	for at := length; at < len(sql); {
-		t := firstToken(sql[at:])
-		if at += len(t.text); t.kind == stringConstant {
+		t := sqltoken.First(sql[at:])
+		if at += len(t.Text); t.Kind == sqltoken.String {
 			length = at
-		} else if t.kind != space {
+		} else if t.Kind != sqltoken.Space {
 			break
 		}
 	}
@@ -105,31 +107,31 @@ func valueLength(sql string) int {
 // statementSoFar is what the tokens up to some point say about the next.
 type statementSoFar struct {
 	// last has the latest tokens that are not blank, the latest first.
-	last [4]token
+	last [4]sqltoken.Token
 	// ofRole is set after CREATE ROLE and the like, and updates after UPDATE, whose SET names columns.
 	ofRole, updates bool
 	// inSetting holds from any other SET up to its value.
 	inSetting bool
 }
 
-func (s *statementSoFar) add(t token) {
+func (s *statementSoFar) add(t sqltoken.Token) {
 	switch {
-	case t.text == ";":
+	case t.Text == ";":
 		*s = statementSoFar{}
-	case !t.isBlank():
-		s.ofRole = s.ofRole || namesRole(t) && (s.last[0].is("create") || s.last[0].is("alter"))
-		s.updates = s.updates || t.is("update")
-		s.inSetting = t.is("set") && !s.updates || s.inSetting && !s.last[0].assigns() && t.text != "("
-		s.last = [4]token{t, s.last[0], s.last[1], s.last[2]}
+	case !t.IsBlank():
+		s.ofRole = s.ofRole || namesRole(t) && (s.last[0].Is("create") || s.last[0].Is("alter"))
+		s.updates = s.updates || t.Is("update")
+		s.inSetting = t.Is("set") && !s.updates || s.inSetting && !assigns(s.last[0]) && t.Text != "("
+		s.last = [4]sqltoken.Token{t, s.last[0], s.last[1], s.last[2]}
 	}
 }
 
-func (t token) assigns() bool { return t.text == "=" || t.is("to") }
+func assigns(t sqltoken.Token) bool { return t.Text == "=" || t.Is("to") }
 
-func namesRole(t token) bool { return t.is("role") || t.is("user") || t.is("group") }
+func namesRole(t sqltoken.Token) bool { return t.Is("role") || t.Is("user") || t.Is("group") }
 
-func namesSecret(t token) bool {
-	return (t.kind == word || t.kind == quotedName) && secretName.MatchString(t.body())
+func namesSecret(t sqltoken.Token) bool {
+	return (t.Kind == sqltoken.Word || t.Kind == sqltoken.QuotedName) && secretName.MatchString(t.Body())
 }
 
 // awaitsPassword reports whether the next token is one.
@@ -138,18 +140,18 @@ func namesSecret(t token) bool {
 //	ALTER ROLE r PASSWORD "a"         which fails, but is no less secret
 //	SET app.password = 'a'
 //	set_config('app.password', 'a'
-func (s *statementSoFar) awaitsPassword(next token) bool {
-	if !slices.Contains([]tokenKind{stringConstant, quotedName, word, number}, next.kind) || next.is("null") || next.is("default") {
+func (s *statementSoFar) awaitsPassword(next sqltoken.Token) bool {
+	if !slices.Contains([]sqltoken.Kind{sqltoken.String, sqltoken.QuotedName, sqltoken.Word, sqltoken.Number}, next.Kind) || next.Is("null") || next.Is("default") {
 		return false
 	}
 	last := s.last
 	switch {
-	case last[0].assigns():
-		return namesSecret(last[1]) && (s.inSetting || s.ofRole && last[0].text == "=")
-	case last[0].text == ",":
-		return last[3].is("set_config") && next.kind == stringConstant && secretName.MatchString(last[1].body())
-	case next.kind == stringConstant:
+	case assigns(last[0]):
+		return namesSecret(last[1]) && (s.inSetting || s.ofRole && last[0].Text == "=")
+	case last[0].Text == ",":
+		return last[3].Is("set_config") && next.Kind == sqltoken.String && secretName.MatchString(last[1].Body())
+	case next.Kind == sqltoken.String:
 		return namesSecret(last[0])
 	}
-	return s.ofRole && last[0].is("password") && !namesRole(last[1]) && !next.is("to")
+	return s.ofRole && last[0].Is("password") && !namesRole(last[1]) && !next.Is("to")
 }

@@ -1,6 +1,10 @@
 package hide
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/sqltoken"
+)
 
 // shellWord is a word that begins with a quote, read as a shell does. That also fits a quotation that %q wrote.
 type shellWord struct {
@@ -17,7 +21,7 @@ func firstShellWord(text string) shellWord {
 	var content strings.Builder
 	var open byte
 	at := 0
-	for ; at < len(text) && (open != 0 || strings.IndexByte(whiteSpace+".,:;)|&<>", text[at]) < 0); at++ {
+	for ; at < len(text) && (open != 0 || strings.IndexByte(sqltoken.WhiteSpace+".,:;)|&<>", text[at]) < 0); at++ {
 		switch c := text[at]; {
 		case c == '\\' && open != '\'' && at+1 < len(text):
 			at++

@@ -5,9 +5,9 @@ package hide
 import (
 	"regexp"
 	"strings"
-)
 
-const whiteSpace = " \t\r\n\f\v"
+	"github.com/pgverdict/pgverdict/internal/sqltoken"
+)
 
 var (
 	// statementStart also knows the names that plans get, and a clause with a password whose statement was cut off.
@@ -55,7 +55,7 @@ func (r rewriter) rewrite(text string, depth int) string {
 }
 
 func (r rewriter) rewriteStart(text string, depth int) (replacement string, length int) {
-	if strings.IndexByte(whiteSpace, text[0]) >= 0 {
+	if strings.IndexByte(sqltoken.WhiteSpace, text[0]) >= 0 {
 		return text[:1], 1
 	}
 	if startsStatement(text) {

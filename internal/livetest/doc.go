@@ -1,3 +1,3 @@
-// Package livetest holds the test of pgverdict and scripts/collect.sh against a
+// Package livetest holds the tests of pgverdict and scripts/collect.sh against a
 // real PostgreSQL server.
 package livetest

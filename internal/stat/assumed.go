@@ -15,7 +15,7 @@ func Assumed(difference, cv float64, base, candidate Side) Interval {
 		}
 	}
 	se := math.Sqrt(variance)
-	return Interval{difference, difference - z975*se, difference + z975*se, math.Erfc(math.Abs(difference) / se / math.Sqrt2)}
+	return Interval{difference, difference - z975*se, difference + z975*se, math.Erfc(math.Abs(difference) / se / math.Sqrt2), se, maxDF}
 }
 
 // BreakEven is the coefficient of variation above which Assumed would no

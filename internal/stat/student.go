@@ -41,6 +41,22 @@ func tQuantile(probability, df float64) float64 {
 // and two-sided p-value.
 type Interval struct {
 	Difference, Low, High, P float64
+	// se and df are those of its test, or 0 if it is exact.
+	se, df float64
+}
+
+// ConfidencePct is the level that each of several looks at growing data needs, for all of them together to keep 95%.
+func ConfidencePct(looks int) float64 { return 100 - 5/float64(max(1, looks)) }
+
+func upperTail(looks int) float64 { return 0.5 + ConfidencePct(looks)/200 }
+
+// OneOf widens an interval to that level, and raises its p-value alike (Bonferroni).
+func (i Interval) OneOf(looks int) Interval {
+	if looks > 1 && i.se > 0 {
+		wider := (tQuantile(upperTail(looks), i.df) - tQuantile(0.975, i.df)) * i.se
+		i.Low, i.High, i.P = i.Low-wider, i.High+wider, min(1, i.P*float64(looks))
+	}
+	return i
 }
 
 // Reach is half the width of the interval.
@@ -55,7 +71,7 @@ func tInterval(difference, se, df float64) Interval {
 		return exact
 	}
 	reach := tQuantile(0.975, df) * se
-	return Interval{difference, difference - reach, difference + reach, twoSidedP(difference/se, df)}
+	return Interval{difference, difference - reach, difference + reach, twoSidedP(difference/se, df), se, df}
 }
 
 // Paired tests the mean of differences that each come from one pair of runs.

@@ -78,12 +78,12 @@ func compareCentres(base, candidate centre) Test {
 }
 
 // RunsNeeded is the number of runs a side that would, with 80% power, show
-// either the difference or that it is within the margin, a logarithm.
-func (t Test) RunsNeeded(margin float64) int {
+// either the difference or that it is within the margin, a logarithm. looks is as in OneOf.
+func (t Test) RunsNeeded(margin float64, looks int) int {
 	gap := max(math.Abs(t.Difference), margin-math.Abs(t.Difference))
 	enough := func(n int) bool {
 		df := float64(t.sides() * (n - 1))
-		return (tQuantile(0.975, df)+tQuantile(0.80, df))*math.Sqrt(t.spread/float64(n)) <= gap
+		return (tQuantile(upperTail(looks), df)+tQuantile(0.80, df))*math.Sqrt(t.spread/float64(n)) <= gap
 	}
 	// The normal quantiles sum to 2.8 and never ask for more runs than t does.
 	least := max(3, t.runs+1, int(min(1e9, t.spread*2.8*2.8/gap/gap)))

@@ -24,7 +24,7 @@ type Work struct {
 
 // Counted sums up the rows of all statistics views.
 func Counted(set *measure.Set) Work {
-	w := Work{said: map[[2]string]bool{}}
+	w, reported := Work{said: map[[2]string]bool{}}, reportedRuns(set)
 	for _, runs := range group.By(runsOf(set), func(r viewRun) *metric.View { return r.view }) {
 		separating := append(label.VaryingWithin(group.Map(runs, func(r viewRun) measure.Labels { return r.labels })), label.Case)
 		cases := group.By(runs, func(r viewRun) string { return label.Key(r.labels) })
@@ -35,7 +35,11 @@ func Counted(set *measure.Set) Work {
 		for _, repeats := range cases {
 			labels := label.Only(repeats[0].labels, append(separating, label.Variant)...)
 			where := phrase.Title(labels)
-			w.addAbout(labels, sinceReset(repeats, where), nothingCounted(repeats, where), intrusions(repeats, where))
+			var idle []measure.Note
+			if !reported[repeats[0].rows[0].Run] { // else it only wrote no WAL, say
+				idle = nothingCounted(repeats, where)
+			}
+			w.addAbout(labels, sinceReset(repeats, where), idle, intrusions(repeats, where))
 		}
 		switch view := runs[0].view; {
 		case view == metric.StatStatements:

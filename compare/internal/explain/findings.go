@@ -53,6 +53,17 @@ func nothingCounted(runs []viewRun, where string) []measure.Note {
 		"unless pg_stat_force_next_flush() hurries it.", runs[0].view.Name).At(runs[0].rows[0].Origin)}
 }
 
+// reportedRuns are those whose sessions had reported their work by the later snapshot, since a table was scanned.
+func reportedRuns(set *measure.Set) map[string]bool {
+	reported := map[string]bool{}
+	for _, row := range set.Counters {
+		if row.View == metric.StatTables.Name && !row.SinceReset && row.Values["seq_scan"]+row.Values["idx_scan"] > 0 {
+			reported[row.Run] = true
+		}
+	}
+	return reported
+}
+
 // intrusions notes the requested checkpoints and the evictions of statements that fell into runs.
 func intrusions(runs []viewRun, where string) []measure.Note {
 	var notes []measure.Note

@@ -165,7 +165,7 @@ func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separa
 	all, own := pairing.LabelsOf(old, series, separating)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
 	c := &Comparison{
-		Metric: m, Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: Terms{series.Better, j.Terms.MarginPct, j.Terms.NoisePct},
+		Metric: m, Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: Terms{series.Better, j.Terms.MarginPct, j.Terms.NoisePct, j.Terms.Looks},
 		Labels: all, Case: own,
 		Primary: primary && !pair.Candidate.Control, Control: primary && pair.Candidate.Control,
 		BaseSeries: []int{cell.Base}, CandidateSeries: []int{cell.Candidate},

@@ -94,6 +94,7 @@ func sideOf(r sets.Runs) stat.Side {
 
 // conclude makes a judgement of an interval between two centres.
 func (t Terms) conclude(method Method, base, candidate float64, interval stat.Interval) Judgement {
+	interval = interval.OneOf(t.Looks)
 	j := Judgement{Change: t.changeOf(interval), Method: method, BaseValue: &base, CandidateValue: &candidate, P: &interval.P}
 	switch {
 	case j.Verdict == NoChange && (interval.Low > 0 || interval.High < 0):
@@ -160,7 +161,10 @@ func (t Terms) byShares(base, candidate sets.Runs, nights bool) Judgement {
 	lifted := func(r sets.Runs) stat.Side {
 		return stat.Side{Values: group.Map(r.Values(), func(share float64) float64 { return share + ShareFloor })}
 	}
-	test := func(interval stat.Interval) { j.P, j.Verdict = &interval.P, t.changeOf(interval).Verdict }
+	test := func(interval stat.Interval) {
+		interval = interval.OneOf(t.Looks)
+		j.P, j.Verdict = &interval.P, t.changeOf(interval).Verdict
+	}
 	switch difference := math.Log((after + ShareFloor) / (before + ShareFloor)); {
 	case math.Abs(after-before) < ShareFloor:
 		j.Verdict = NoChange

@@ -74,7 +74,7 @@ func (t Terms) byTest(test stat.Test, step float64) Judgement {
 		j.Method = Trimmed
 	}
 	if plain := test.Untrimmed; plain != nil && j.Verdict == NoChange && math.Abs(plain.Difference) >= t.Margin() {
-		j.Verdict, j.Untrimmed, test = Inconclusive, &plain.Interval, *plain
+		j.Verdict, j.Untrimmed, test = Inconclusive, new(plain.OneOf(t.Looks)), *plain
 	}
 	if j.Verdict != NoChange && test.Coarse && math.Abs(test.Candidate-test.Base) <= step*(1+1e-6) {
 		j.Verdict = Inconclusive // 0.020 against 0.021 may be 0.02049 against 0.02051
@@ -88,9 +88,9 @@ func (t Terms) byTest(test stat.Test, step float64) Judgement {
 	case test.Drift*test.Difference > 0 && 2*math.Abs(test.Drift) > math.Abs(test.Difference) && math.Abs(test.Drift) > t.Margin()/2:
 		j.Reason = Drifted
 	default:
-		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin()))
+		j.Reason, j.RunsNeeded = TooFewRuns, new(test.RunsNeeded(t.Margin(), t.Looks))
 		if t.isBeyondReach(test, *j.RunsNeeded) {
-			j.Reason, j.ResolvesPct, j.VariationPct = TooNoisy, new(ToPercent(test.Reach())), 100*test.Variation()
+			j.Reason, j.ResolvesPct, j.VariationPct = TooNoisy, new(ToPercent(test.OneOf(t.Looks).Reach())), 100*test.Variation()
 		}
 	}
 	return j

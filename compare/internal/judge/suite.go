@@ -111,7 +111,7 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 	if !slices.ContainsFunc(cases, func(c *Comparison) bool { return c.MarginPct != cases[0].MarginPct }) {
 		marginPct = cases[0].MarginPct
 	}
-	terms, summary := Terms{Better: cases[0].Better, MarginPct: marginPct}, Summary{First: cases[0], Cases: len(cases)}
+	terms, summary := Terms{Better: cases[0].Better, MarginPct: marginPct, Looks: cases[0].Looks}, Summary{First: cases[0], Cases: len(cases)}
 	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.steadied[0] == nil }) ||
 		!slices.ContainsFunc(cases, func(c *Comparison) bool { return c.Reason != TooFewDigits }) {
 		// Without a test of its own, it is no surer than the surest case.

@@ -80,6 +80,8 @@ type Terms struct {
 	Better measure.Direction
 	// NoisePct is the run-to-run variation that stands in where a side has one run, or 0.
 	MarginPct, NoisePct float64
+	// Looks is how often the runs may have been judged while they were collected. Above 1, it widens the intervals.
+	Looks int
 }
 
 // Margin is a difference of logarithms.
@@ -104,7 +106,7 @@ func (t Terms) VerdictOn(change float64) Verdict {
 	return Improved
 }
 
-// Change is a ratio with its 95% interval, in percent. Either may be unknown.
+// Change is a ratio with its interval, in percent. Either may be unknown.
 type Change struct {
 	ChangePct *float64
 	CIPct     *[2]float64

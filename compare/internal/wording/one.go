@@ -7,6 +7,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
@@ -23,7 +24,7 @@ func answerOne(c *judge.Comparison) Answer {
 	case c.CIPct == nil:
 		return answerSingleRun(c)
 	}
-	sureness := fmt.Sprintf("With 95%% confidence it is %s, from %s", RangeInWords(c), RunsInWords(c))
+	sureness := fmt.Sprintf("With %v%% confidence it is %s, from %s", stat.ConfidencePct(c.Looks), RangeInWords(c), RunsInWords(c))
 	if c.Method == judge.AssumedNoise {
 		sureness += ", assuming that runs vary by " + phrase.Percent(c.NoisePct)
 	}

@@ -28,6 +28,9 @@ func identifyRuns(files []*block.File) []measure.Run {
 		if date := cmp.Or(file.Date, file.Headings.DateAt(run.Line)); run.Date == nil && date != "" {
 			run.Date = &date
 		}
+		if record := file.Record; record != nil {
+			run.Start, run.Looks = cmp.Or(run.Start, new(measure.Instant(record.Start.UnixMicro()))), record.Looks
+		}
 		runs = append(runs, *run)
 	}
 	byGroup := map[string]*measure.Run{}

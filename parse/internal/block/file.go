@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -33,6 +34,8 @@ type File struct {
 	Headings Headings
 	// Stored is set for a result that pgverdict wrote, which has no Blocks.
 	Stored *Stored
+	// Record is what collect says of the run in whose folder the file lies, or nil.
+	Record *runrecord.Record
 	// Plain is the same file, read for its plans without times alone. It is nil if there are none.
 	Plain *File
 	// ErrorLines are those of a file that holds nothing but psql's errors.

@@ -52,6 +52,8 @@ type arrangement struct {
 	inputs []Input
 	files  []*entry
 	stored storedCases
+	// recorded says that the records of collect place the files.
+	recorded bool
 	// fromPaths says that a field of the paths gave the variants.
 	fromPaths bool
 	// inLabels are the variants that were cut out of a label's values.
@@ -72,8 +74,12 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 		variants = inputNames(inputs)
 	}
 	splitPaths(inputs, a.files, variants)
-	findSideFolders(a.files, options.Compare && variants == nil)
-	if options.Pattern != "" {
+	if a.recorded = a.areRecorded(); !a.recorded {
+		findSideFolders(a.files, options.Compare && variants == nil)
+	}
+	if a.recorded {
+		variants = a.applyRecords(variants)
+	} else if options.Pattern != "" {
 		if err := a.applyPattern(); err != nil {
 			return Arrangement{}, err
 		}
@@ -86,7 +92,8 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 	a.setCopiesAside()
 	pairByDate(a.files)
 	join(a.files)
-	if options.Pattern == "" {
+	joinRecorded(a.files)
+	if options.Pattern == "" && !a.recorded {
 		findCases(a.files)
 	}
 	return a.finish(variants), nil
@@ -123,7 +130,7 @@ func (a *arrangement) finish(given []string) Arrangement {
 	for _, name := range a.inLabels {
 		done.Variants = append(done.Variants, measure.Variant{Name: name})
 	}
-	if a.Pattern == "" && !a.History && a.inLabels == nil {
+	if a.Pattern == "" && !a.History && a.inLabels == nil && !a.recorded {
 		done.Pattern = a.describe(doubt{})
 	}
 	for _, file := range a.files {

@@ -73,6 +73,11 @@ func RunsOf(files []*block.File) []*Run {
 			known[whole].Pace = cmp.Or(known[whole].Pace, b.Pace)
 		}
 	}
+	for _, run := range runs {
+		if record := run.File.Record; record != nil && run.Pace == nil { // psql has no clock of its own
+			run.Pace = &pace.Run{Source: run.File.Source, Start: run.Start, Length: float64(record.End.Sub(record.Start).Microseconds()) / 1000}
+		}
+	}
 	return runs
 }
 

@@ -81,7 +81,7 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	base, candidate := pair[0].Base, pair[0].Candidate
 	table := &doc.Table{Columns: slices.Concat(
 		[]doc.Column{{}, {Title: base, Short: "base", Variant: base, Numeric: true}, {Title: candidate, Short: "new", Variant: candidate, Numeric: true}},
-		numeric("change"), []doc.Column{{Title: "95% interval", Numeric: true, Under: true}, {Title: "runs", Numeric: true, Foldable: true}},
+		numeric("change"), []doc.Column{{Title: c.intervalName(), Numeric: true, Under: true}, {Title: "runs", Numeric: true, Foldable: true}},
 		pageOnly(numeric("p", "adjusted p", "runs needed")), []doc.Column{{Title: "verdict"}},
 	)}
 	mixed := isMixed(pair)

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,10 +47,15 @@ func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block 
 		{Only: doc.Page, Charts: []doc.Chart{{
 			Title: title, Alt: fmt.Sprintf("The changes of the table, against a margin of %s. The first is %s, %s.", margin, rows[0].Label, rows[0].Detail),
 			Intervals: &doc.Intervals{
-				Axis: doc.Axis{Title: "change (%)"}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
+				Name: c.intervalName(), Axis: doc.Axis{Title: "change (%)"}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
 			},
 		}}},
-		{Only: doc.Page, Paragraph: "Each bar is a 95% interval. One that lies wholly inside the shaded margin of " + margin +
+		{Only: doc.Page, Paragraph: "Each bar is a " + c.intervalName() + ". One that lies wholly inside the shaded margin of " + margin +
 			" is no change; any other that is clear of zero is a regression or an improvement, unless among so many it could be chance."},
 	}
+}
+
+// intervalName is "95% interval". A result that was stored before it had a level has that one.
+func (c *composer) intervalName() string {
+	return fmt.Sprintf("%v%% interval", cmp.Or(c.ConfidencePct, 95))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -37,6 +38,9 @@ func (c *composer) settings() doc.Section {
 // method says how the files were grouped and how the figures were computed.
 func (c *composer) method() doc.Section {
 	section := doc.Section{ID: "method", Title: "How this was computed"}
+	if setup := c.setup(); setup != "" {
+		section.Blocks = append(section.Blocks, doc.Block{Paragraph: setup})
+	}
 	if groups := c.grouping(); len(groups) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{List: groups})
 	}
@@ -53,14 +57,18 @@ func (c *composer) method() doc.Section {
 // grouping has a line for each set of files that were taken for repeats.
 func (c *composer) grouping() []string {
 	const limit = 8
-	used := group.Filter(c.Files, func(f measure.File) bool { return f.Skipped == "" })
+	used := group.Filter(c.Files, func(f measure.File) bool { return f.Skipped == "" && !isOfCollect(f) })
+	how := "by their names"
+	if slices.ContainsFunc(c.Files, isOfCollect) && c.Pattern == "" {
+		how = "as collect recorded them"
+	}
 	lines := c.nights()
 	for _, files := range group.By(used, func(f measure.File) string { return f.Labels[label.Variant] }) {
 		text := files[0].Source
 		if len(files) > 1 {
 			text = fmt.Sprintf("%d files in %s/", len(files), commonFolder(group.Map(files, func(f measure.File) string { return f.Source })))
-			if cases := len(group.By(files, func(f measure.File) string { return label.Key(f.Labels) })); cases > 1 {
-				text += fmt.Sprintf(", taken for %d cases by their names", cases)
+			if cases := casesIn(files); cases > 1 {
+				text += fmt.Sprintf(", taken for %d cases %s", cases, how)
 			} else if runs := runsIn(files); runs > 1 {
 				text += fmt.Sprintf(", taken for %d repeats", runs)
 			} else {
@@ -92,6 +100,16 @@ func (c *composer) nights() []string {
 		upTo = "up to "
 	}
 	return []string{fmt.Sprintf("%s: %s%s from %s to %s, each counted as one run", c.Variants[0].Name, upTo, unit.Plural(len(runs), "night"), runs[0].When, runs[len(runs)-1].When)}
+}
+
+func isOfCollect(f measure.File) bool {
+	return len(f.Blocks) == 1 && f.Blocks[0].Format == runrecord.Format
+}
+
+// casesIn does not count a log or samples, which may have only their variant for a label, as a case of their own.
+func casesIn(files []measure.File) int {
+	placed := group.Filter(files, func(f measure.File) bool { return len(label.Without(f.Labels, label.Variant)) > 0 })
+	return len(group.By(placed, func(f measure.File) string { return label.Key(f.Labels) }))
 }
 
 func runsIn(files []measure.File) int {

@@ -182,7 +182,7 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 	table := &doc.Table{
 		Caption: joined(": ", label.Title(r.Case), fmt.Sprintf("By time added%s, %s -> %s", perWhat(r), r.Base, r.Variant)),
 		Columns: slices.Concat([]doc.Column{{}}, numeric("added", "calls", "mean time"),
-			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: "95% interval", Numeric: true, Under: true, PageOnly: true}, {}}),
+			[]doc.Column{{Title: "change", Numeric: true, PageOnly: true}, {Title: c.intervalName(), Numeric: true, Under: true, PageOnly: true}, {}}),
 	}
 	if !slices.ContainsFunc(r.Statements, func(s compare.Statement) bool { return s.AddedTime != nil }) {
 		table.Caption = joined(": ", label.Title(r.Case), fmt.Sprintf("For each call, %s -> %s", r.Base, r.Variant))

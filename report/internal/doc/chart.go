@@ -34,6 +34,8 @@ type Axis struct {
 // Intervals shows changes with their confidence intervals, against a margin
 // on both sides of zero. All figures are percentages.
 type Intervals struct {
+	// Name is "95% interval".
+	Name                  string
 	Axis                  Axis
 	MarginLow, MarginHigh float64
 	Rows                  []Interval

@@ -73,7 +73,7 @@ func (b *body) intervals(c *doc.Intervals) string {
 		b.bar(stripe{at(c.MarginLow), at(c.MarginHigh), marginBand}, stripe{at(from), at(to), strong}, stripe{at(0), at(0), "#1f2328"})
 		b.printf(`<td align="right" style="color:%s;white-space:nowrap">%s<br>%s</td></tr>`, strong, unit.Change(row.Change), escape(row.Verdict))
 	}
-	legend := "Each bar is a 95% interval, on a scale from " + unit.Change(low) + " to " + unit.Change(high) + ". The black tick is zero, and the grey band the margin."
+	legend := "Each bar is a " + c.Name + ", on a scale from " + unit.Change(low) + " to " + unit.Change(high) + ". The black tick is zero, and the grey band the margin."
 	if len(c.Rows) > len(rows) {
 		legend += " Only the first " + unit.Plural(len(rows), "row") + " are drawn."
 	}
