@@ -13,7 +13,7 @@ const defaultMarginPct = 2
 
 // Options steer an analysis. The zero value is ready to use.
 type Options struct {
-	// MarginPct is the largest change that counts as none; 2 by default.
+	// MarginPct is the largest change that counts as none; by default that under which all runs were collected, or else 2.
 	MarginPct float64
 	// NoisePct is a known run-to-run coefficient of variation, used where a
 	// side has only one run.

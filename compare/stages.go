@@ -65,8 +65,12 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 	if s.options.By, err = scope.By(&s.set, options.By); err != nil {
 		return nil, err
 	}
+	var margins []float64
 	for _, run := range s.set.Runs {
-		s.terms.Looks = max(s.terms.Looks, run.Looks)
+		s.terms.Looks, margins = max(s.terms.Looks, run.Looks), append(margins, run.MarginPct)
+	}
+	if margins = slices.Compact(margins); options.MarginPct == 0 && len(margins) == 1 && margins[0] > 0 && margins[0] < 1e6 {
+		s.terms.MarginPct = margins[0]
 	}
 	notes, err := scope.Merge(&s.set, options.Merge)
 	s.raise(notes)

@@ -82,6 +82,8 @@ type Run struct {
 	// Looks is how often the runs may have been judged while they were collected, to stop at the first verdict.
 	// It is 0 if their number was fixed in advance.
 	Looks int `json:"looks,omitempty"`
+	// MarginPct is the margin under which it was collected, which holds where a call gives none. It is 0 if none was given.
+	MarginPct float64 `json:"margin_pct,omitempty"`
 	// ServerLog is the file of the server's log that covers it, if any does.
 	ServerLog string `json:"server_log,omitempty"`
 	// Excluded is the reason why the run does not count, if there is one.

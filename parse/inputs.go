@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -32,6 +33,11 @@ func (in loaded) onlyWatches() bool {
 // be named beside the runs that they watched, and are then no variant. If there are no runs, they are the results.
 func (r *reading) arrangeInputs(inputs []loaded) (places []paths.Input, files []*block.File, err error) {
 	hasRuns := slices.ContainsFunc(inputs, loaded.measures)
+	if hasRuns { // "compare results/*" names collect's own file too
+		inputs = group.Filter(inputs, func(in loaded) bool {
+			return len(in.files) > 1 || !in.files[0].Has(func(b *block.Block) bool { return b.Format == runrecord.Format })
+		})
+	}
 	for _, in := range inputs {
 		number := len(places)
 		if hasRuns && in.onlyWatches() {

@@ -86,17 +86,17 @@ func (c *call) collect(e collect.Experiment, how collect.Call) error {
 	if file, isFile := c.stdin.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
 		how.Terminal = file
 	}
-	how.Compare = func(marginPct float64) (*compare.Result, error) {
+	how.Compare = func() (*compare.Result, error) {
 		set, err := c.read([]string{how.Folder}, parse.Options{Compare: true}, nil)
 		if err != nil {
 			return nil, err
 		}
-		return compare.Compare(set, compare.Options{MarginPct: marginPct})
+		return compare.Compare(set, compare.Options{})
 	}
 	// Under nohup a hang-up stays ignored. A reader of the progress that goes away does not end the runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), append(group.Filter([]os.Signal{syscall.SIGHUP}, isHeeded), os.Interrupt, syscall.SIGTERM)...)
-	e, err := collect.Run(ctx, e, how)
+	err := collect.Run(ctx, e, how)
 	stop()
 	signal.Reset(syscall.SIGPIPE)
 	if errors.Is(err, collect.ErrInterrupted) {
@@ -106,10 +106,7 @@ func (c *call) collect(e collect.Experiment, how collect.Call) error {
 	} else if err != nil {
 		return err
 	}
-	c.args, c.flags.format, c.flags.compare.MarginPct = []string{"compare", how.Folder}, "text", e.MarginPct
-	if e.MarginPct > 0 {
-		c.args = append(c.args, fmt.Sprintf("--margin=%v%%", e.MarginPct))
-	}
+	c.args, c.flags.format = []string{"compare", how.Folder}, "text"
 	_, _ = fmt.Fprintf(c.stderr, "Done. For the page: pgverdict %s -o report.html\n\n", label.Printable(strings.Join(group.Map(c.args, label.ShellWord), " "))) // the verdict matters more
 	return c.run(job{inputs: []string{how.Folder}, variants: true, analyse: compare.Compare})
 }

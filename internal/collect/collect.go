@@ -31,7 +31,7 @@ type Call struct {
 	Progress io.Writer
 	Terminal *os.File
 	// Compare judges the runs that the folder has so far.
-	Compare func(marginPct float64) (*compare.Result, error)
+	Compare func() (*compare.Result, error)
 }
 
 // collection is an experiment under way.
@@ -41,12 +41,15 @@ type collection struct {
 	saved manifest
 	// finished has the folders of the runs that count.
 	finished map[string]bool
-	pace     pace
+	// addresses has the server of each variant that has finished runs from an earlier call, and cleared those whose old sessions are gone.
+	addresses map[string]string
+	cleared   map[string]bool
+	pace      pace
 }
 
 // open checks all that can be checked without a server, and changes nothing.
 func open(e Experiment, call Call) (c *collection, err error) {
-	c = &collection{Call: call, finished: map[string]bool{}}
+	c = &collection{Call: call, finished: map[string]bool{}, addresses: map[string]string{}, cleared: map[string]bool{}}
 	if !call.Resume {
 		err = refuseUsed(call.Folder)
 	} else if c.saved, err = readManifest(call.Folder); err == nil {
@@ -63,6 +66,7 @@ func open(e Experiment, call Call) (c *collection, err error) {
 	} else {
 		err = errors.Join(c.checkUnchanged(), c.findFinished())
 	}
+	c.nameSessions(c.saved.Began)
 	if c.UntilSettled && c.MaxTime == 0 {
 		c.MaxTime = time.Hour
 	}
@@ -80,10 +84,10 @@ func (c *collection) checkUnchanged() error {
 func (c *collection) findFinished() error {
 	for round := 1; round <= c.lastRound(); round++ {
 		for _, t := range c.round(round) {
-			if done, err := isFinished(filepath.Join(c.Folder, t.folder())); err != nil {
+			if record, err := readRecord(filepath.Join(c.Folder, t.folder())); err != nil {
 				return err
-			} else if done {
-				c.finished[t.folder()] = true
+			} else if record.Finished {
+				c.finished[t.folder()], c.addresses[t.variant.name] = true, record.Server
 			}
 		}
 	}
@@ -95,32 +99,36 @@ func (c *collection) pending(round int) []turn {
 	return group.Filter(c.round(round), func(t turn) bool { return !c.finished[t.folder()] })
 }
 
-// Run makes the runs that the folder lacks, and returns the experiment as it was run. The end of ctx interrupts it.
-func Run(ctx context.Context, e Experiment, call Call) (Experiment, error) {
+// Run makes the runs that the folder lacks. The end of ctx interrupts it.
+func Run(ctx context.Context, e Experiment, call Call) error {
 	c, err := open(e, call)
 	if err != nil {
-		return e, err
+		return err
 	}
 	if err := c.findPrograms(); err != nil {
-		return e, err
+		return err
 	}
 	_, absent := os.Stat(c.Folder)
-	claimed, err := claim(c.Folder, c.saved, !c.Resume)
+	isLonger := c.Rounds != c.saved.Experiment.Rounds
+	c.saved.Experiment.Rounds = c.Rounds
+	claimed, err := claim(c.Folder, c.saved, !c.Resume, isLonger)
 	if err != nil {
-		return e, err
+		return err
 	}
-	c.announce()
+	if c.announce(); isLonger {
+		c.say("Adding rounds after a look at the verdict is a second chance for a false alarm; --until-settled allows for that.")
+	}
 	if err = c.rounds(ctx); ctx.Err() != nil && err != nil {
 		err = ErrInterrupted
 	}
 	err = errors.Join(err, claimed.Close(), os.RemoveAll(filepath.Join(c.Folder, warmUpFolder)))
 	switch {
 	case err == nil:
-		return c.Experiment, nil
+		return nil
 	case len(c.finished) == 0 && !c.Resume:
-		return e, errors.Join(err, c.discard(absent != nil))
+		return errors.Join(err, c.discard(absent != nil))
 	}
-	return e, fmt.Errorf("%w\n%s in %s. To go on: pgverdict collect -o %s --resume", err,
+	return fmt.Errorf("%w\n%s in %s. To go on: pgverdict collect -o %s --resume", err,
 		phrase.Counted(len(c.finished), "finished run is kept", "finished runs are kept"), c.Folder, label.ShellWord(c.Folder))
 }
 
@@ -178,7 +186,9 @@ func (c *collection) take(ctx context.Context, t turn) error {
 	folder, began := filepath.Join(c.Folder, t.folder()), time.Now()
 	err := c.checkUnchanged()
 	if err == nil {
-		err = c.makeRun(ctx, t, folder)
+		if err = c.makeRun(ctx, t, folder); err != nil {
+			c.tidyServer(ctx, t.variant)
+		}
 	}
 	switch {
 	case err != nil && ctx.Err() != nil, errors.Is(err, ErrInterrupted):
@@ -197,7 +207,7 @@ func (c *collection) look(round int) (settled bool, err error) {
 	if !c.UntilSettled || !slices.Contains(looks, round) || round == c.lastRound() || len(c.pending(round+1)) < c.runsInRound() {
 		return false, nil
 	}
-	result, err := c.Compare(c.MarginPct)
+	result, err := c.Compare()
 	if err != nil {
 		return false, err
 	}

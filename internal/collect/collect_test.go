@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -204,5 +205,19 @@ func TestRatesOfCollectingUntilItIsSettled(t *testing.T) {
 		if t.Logf("%s: %.1f%% of %d, after %.1f rounds", c.name, rate, c.trials, float64(rounds)/float64(c.trials)); rate < c.least || rate > c.most {
 			t.Errorf("%s: want from %v%% to %v%%", c.name, c.least, c.most)
 		}
+	}
+}
+
+func TestACopiedLogHasNoPassword(t *testing.T) {
+	const log = "2026-03-02 10:00:00.000 UTC [7] LOG:  statement: alter role app\n\t password\n\t'hunter2';\n" +
+		"2026-03-02 10:00:00.000 UTC,,,7,LOG,00000,\"statement: alter role app\npassword\n'hunter2';\",,\n" +
+		`{"timestamp":"2026-03-02 10:00:00.000 UTC","message":"statement: alter role app\npassword\n'hunter2';"}` + "\n"
+	folder, run := t.TempDir(), t.TempDir()
+	mark, err := markLog(folder)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(folder, "pg.log"), []byte(log), 0o666), mark.copyTo(run)); err != nil {
+		t.Fatal(err)
+	}
+	if copied, _ := os.ReadFile(filepath.Join(run, "server-pg.log")); strings.Count(string(copied), "'(hidden)'") != 3 || strings.Count(string(copied), "\n") != strings.Count(log, "\n") {
+		t.Errorf("the copy is:\n%s", copied)
 	}
 }

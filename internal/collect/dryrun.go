@@ -56,6 +56,9 @@ func (c *collection) commandsOf(t turn) (lines []string) {
 	if log := t.variant.serverLog; log != "" {
 		lines = append(lines, "# what is new in "+log+" is copied")
 	}
+	if c.SQL != "" && c.Before != "" {
+		lines = append(lines, c.beforeCommand(t).String())
+	}
 	if c.SQL != "" {
 		lines = append(lines, t.explained(c.script).String()+into(runrecord.Plans)+"  # with EXPLAIN ANALYZE before each query")
 	}

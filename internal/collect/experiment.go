@@ -3,12 +3,14 @@
 package collect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/shlex"
 
@@ -52,6 +54,16 @@ type variant struct {
 	connection connection
 	load       loadOptions
 	serverLog  string
+	// application is the name of the load's sessions. Unless the user gave it, it is this experiment's alone.
+	application string
+}
+
+// nameSessions gives the load a name that stays the same over a resume. Wait samples know pgbench's sessions by its start.
+func (p *plan) nameSessions(began time.Time) {
+	load, _ := p.load(p.round(1)[0], "")
+	for _, v := range p.variants {
+		v.application = cmp.Or(v.connection[applicationKey], fmt.Sprintf("%s-collect-%x", load.words[0], began.UnixMicro()))
+	}
 }
 
 // setting is one value of a sweep.

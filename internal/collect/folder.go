@@ -2,6 +2,7 @@ package collect
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -79,16 +80,20 @@ func (m manifest) experimentFor(given Experiment) (Experiment, error) {
 	switch {
 	case len(given.Variants) > 0:
 		return given, nil
-	case !bytes.Equal(encoded(given), encoded(Experiment{Variants: given.Variants})):
-		return given, errors.New("--resume goes on with the experiment as it began; give it alone, or with the whole first command")
+	case !bytes.Equal(encoded(given), encoded(Experiment{Variants: given.Variants, Rounds: given.Rounds})):
+		return given, errors.New("--resume goes on with the experiment as it began; give it alone, with more --rounds, or with the whole first command")
 	case m.LacksSecrets:
 		return given, errors.New("--resume: the first command held a password, which was not saved; give that command again, with --resume")
 	}
+	m.Experiment.Rounds = cmp.Or(given.Rounds, m.Experiment.Rounds)
 	return m.Experiment, nil
 }
 
 // checkSame keeps the runs of two experiments from being mixed.
 func (m manifest) checkSame(now manifest) error {
+	if cmp.Or(now.Experiment.Rounds, defaultRounds) >= cmp.Or(m.Experiment.Rounds, defaultRounds) {
+		now.Experiment.Rounds = m.Experiment.Rounds
+	}
 	var fields [2]map[string]json.RawMessage
 	for i, e := range []Experiment{m.Experiment, now.Experiment} {
 		if err := json.Unmarshal(encoded(e), &fields[i]); err != nil {
@@ -128,8 +133,8 @@ func refuseUsed(folder string) error {
 	return fmt.Errorf("%s exists; name another folder, so that nothing is overwritten or mixed with these runs", folder)
 }
 
-// claim keeps any other collect out of the folder until the file is closed. It writes a new experiment's manifest.
-func claim(folder string, m manifest, isNew bool) (*os.File, error) {
+// claim keeps any other collect out of the folder until the file is closed. It writes a manifest that is new or changed.
+func claim(folder string, m manifest, isNew, isChanged bool) (*os.File, error) {
 	flags := os.O_RDWR
 	if isNew {
 		flags |= os.O_CREATE | os.O_EXCL
@@ -143,8 +148,9 @@ func claim(folder string, m manifest, isNew bool) (*os.File, error) {
 	}
 	if !lock(file) {
 		err = fmt.Errorf("another collect is at work in %s", folder)
-	} else if isNew {
-		_, err = file.Write(encoded(m))
+	} else if content := encoded(m); isNew || isChanged {
+		_, err = file.Write(content)
+		err = errors.Join(err, file.Truncate(int64(len(content))))
 	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
@@ -161,21 +167,21 @@ func writeRecord(folder string, record runrecord.Record) error {
 	return os.Rename(file+".new", file)
 }
 
-// isFinished refuses a folder that has files but no record, since a new run would replace them.
-func isFinished(folder string) (bool, error) {
+// readRecord returns an empty one for a run that was never begun. It refuses a folder that has files but no record, since a new run would replace them.
+func readRecord(folder string) (*runrecord.Record, error) {
 	file := filepath.Join(folder, runrecord.Name)
 	content, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		if entries, _ := os.ReadDir(folder); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != runrecord.Name+".new" {
-			return false, fmt.Errorf("%s has no %s; move it away to make that run again", folder, runrecord.Name)
+			return nil, fmt.Errorf("%s has no %s; move it away to make that run again", folder, runrecord.Name)
 		}
-		return false, nil
+		return &runrecord.Record{}, nil
 	} else if err != nil {
-		return false, err
+		return nil, err
 	}
 	record, err := runrecord.Decode(content)
 	if err != nil {
-		return false, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	return record.Finished, nil
+	return record, nil
 }

@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -117,11 +116,8 @@ func (o loadOptions) length() time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// application is the name by which the sessions of the load are known.
-func (v *variant) application() string { return cmp.Or(v.connection[applicationKey], "pgverdict") }
-
 func (v *variant) pgbench(options ...string) command {
-	return command{words: slices.Concat([]string{"pgbench"}, options, []string{v.connection.as(v.application()).String()}), secrets: v.connection.passwordVariable()}
+	return command{words: slices.Concat([]string{"pgbench"}, options, []string{v.connection.as(v.application).String()}), secrets: v.connection.passwordVariable()}
 }
 
 // vacuum is a pgbench that does nothing but its start-up vacuum, which so falls before the first snapshot. It is nil under -n.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/runrecord"
 )
@@ -60,6 +61,15 @@ func (c *collection) prepare(ctx context.Context, t turn) (s server, err error) 
 	if s, err = t.variant.reach(ctx, patience, func() { c.say("  waiting for the server, up to %s", inWords(patience)) }); err != nil {
 		return s, err
 	}
+	if earlier := c.addresses[s.name]; earlier != "" && earlier != s.address {
+		return s, fmt.Errorf("its earlier runs were made on %s, but it now leads to %s; set PGHOST and its kin as they were", earlier, s.address)
+	}
+	if c.Resume && !c.cleared[s.name] {
+		if _, err = s.endSessions(ctx); err != nil {
+			return s, err
+		}
+		c.cleared[s.name] = true
+	}
 	if vacuum := t.variant.vacuum(); vacuum != nil && c.SQL == "" {
 		if _, err = vacuum.output(ctx); err == nil {
 			err = c.awaitSessions(ctx, s)
@@ -71,7 +81,7 @@ func (c *collection) prepare(ctx context.Context, t turn) (s server, err error) 
 func (c *collection) awaitSessions(ctx context.Context, s server) error {
 	ended, err := s.awaitSessions(ctx)
 	if err == nil && !ended {
-		c.say("  sessions of %s are still open after %s, as behind a pooler; the snapshots may lack their last second", s.application(), inWords(sessionsPatience))
+		c.say("  sessions of %s are still open after %s, as behind a pooler; the snapshots may lack their last second", s.application, inWords(sessionsPatience))
 	}
 	return err
 }
@@ -104,9 +114,12 @@ func (c *collection) makeRun(ctx context.Context, t turn, folder string) error {
 			if err == nil {
 				err = s.snapshot(ctx, views, folder, "after")
 			}
-			return errors.Join(err, mark.copyTo(folder)) // the log may say why it failed
+			if err != nil && s.serverLog != "" { // the log may say why, in a moment
+				_ = pause(ctx, time.Second)
+			}
+			return errors.Join(err, mark.copyTo(folder))
 		},
-		func() error { return c.savePlans(ctx, t, s, folder) },
+		func() error { return c.savePlans(ctx, t, folder) },
 		func() error { record.Finished = true; return writeRecord(folder, record) },
 	} {
 		if err := step(); err != nil {
@@ -133,12 +146,41 @@ func (c *collection) measure(ctx context.Context, t turn, folder string, record 
 	record.Results, record.Start = results, time.Now().UTC()
 	err = save(ctx, load, filepath.Join(folder, results))
 	record.End = time.Now().UTC()
-	return errors.Join(err, stop())
+	if err = errors.Join(err, stop()); err == nil && record.End.Sub(record.Start) < shortestWatched {
+		err = c.dropMonitors(t, folder)
+	}
+	return err
 }
 
-func (c *collection) savePlans(ctx context.Context, t turn, s server, folder string) error {
+// shortestWatched is the time in which iostat and vmstat make two reports.
+const shortestWatched = 2 * time.Second
+
+func (c *collection) dropMonitors(t turn, folder string) (err error) {
+	for _, name := range group.Filter(group.Unique(c.Samplers), func(name string) bool { return name != "waits" }) {
+		_, file := t.variant.sampler(name)
+		c.say("  too short for %s, which reports once a second", name)
+		err = errors.Join(err, os.Remove(filepath.Join(folder, file)))
+	}
+	return err
+}
+
+// tidyServer does its best after a load was cut off, whose context has ended by then.
+func (c *collection) tidyServer(ctx context.Context, v *variant) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if v.connection[applicationKey] == "" {
+		_, _ = server{variant: v}.endSessions(ctx) // the server may be gone, and a resume tries again
+	}
+}
+
+// savePlans prepares anew, so that the plans meet the data and the caches that the timed statements met.
+func (c *collection) savePlans(ctx context.Context, t turn, folder string) error {
 	if c.SQL == "" || withExplain(c.script) == c.script {
 		return nil
+	}
+	s, err := c.prepare(ctx, t)
+	if err != nil {
+		return err
 	}
 	if err := save(ctx, t.explained(c.script), filepath.Join(folder, runrecord.Plans)); err != nil {
 		return fmt.Errorf("under EXPLAIN, %w", err)
@@ -163,7 +205,8 @@ func (c *collection) recordOf(ctx context.Context, t turn, s server) (runrecord.
 	setup[whose+runrecord.CPU], setup[whose+runrecord.Cores], setup[whose+runrecord.Kernel] = cpuModel(), strconv.Itoa(runtime.NumCPU()), kernel()
 	maps.DeleteFunc(setup, func(_, value string) bool { return value == "" })
 	record := runrecord.Record{
-		Stamp: runrecord.Current(), Collection: c.saved.Began, Variants: c.names(), Variant: t.variant.name, Case: t.labels(), Round: t.round, Order: t.order, Setup: setup,
+		Stamp: runrecord.Current(), Collection: c.saved.Began, Variants: c.names(), Variant: t.variant.name, Case: t.labels(), Round: t.round, Order: t.order,
+		Server: s.address, MarginPct: c.MarginPct, Setup: setup,
 	}
 	if c.UntilSettled {
 		record.Looks = len(looks)

@@ -49,6 +49,8 @@ type server struct {
 	// now is by its own clock.
 	now     string
 	isLocal bool
+	// address is where the connection led, once the environment had filled it in.
+	address string
 }
 
 // refused matches the errors that waiting does not mend.
@@ -56,11 +58,12 @@ var refused = regexp.MustCompile(`authentication failed|no password supplied|no 
 
 // reach waits up to patience for the server to answer, and calls waiting once if it does not at first.
 func (v *variant) reach(ctx context.Context, patience time.Duration, waiting func()) (server, error) {
-	const query = `select now(), coalesce(inet_server_addr() << '127.0.0.0/8' or inet_server_addr() = '::1', true)`
+	const query = `select now(), coalesce(inet_server_addr() << '127.0.0.0/8' or inet_server_addr() = '::1', true),
+format('host=%s port=%s dbname=%s user=%s', :'HOST', :'PORT', :'DBNAME', :'USER')`
 	for deadline, first := time.Now().Add(patience), true; ; first = false {
 		rows, err := v.ask(ctx, query)
-		if err == nil && len(rows) == 1 && len(rows[0]) == 2 {
-			return server{v, rows[0][0], rows[0][1] == "t"}, nil
+		if err == nil && len(rows) == 1 && len(rows[0]) == 3 {
+			return server{v, rows[0][0], rows[0][1] == "t", rows[0][2]}, nil
 		} else if err == nil {
 			return server{}, fmt.Errorf("psql gave %q for the server's time", rows)
 		}
@@ -94,11 +97,23 @@ func (s server) awaitSessions(ctx context.Context) (bool, error) {
 		if err := pause(ctx, step); err != nil {
 			return false, err
 		}
-		if rows, err := s.ask(ctx, query, "application="+s.application(), "since="+s.now); err != nil || len(rows) > 0 && rows[0][0] == "0" {
+		if rows, err := s.ask(ctx, query, "application="+s.application, "since="+s.now); err != nil || len(rows) > 0 && rows[0][0] == "0" {
 			return true, err
 		}
 	}
 	return false, nil
+}
+
+// endSessions ends those that a load left behind when it was cut off, whose statements would go on into the next run.
+// Under a name that the user gave they may be anyone's, and are only waited for.
+func (s server) endSessions(ctx context.Context) (ended bool, err error) {
+	if s.connection[applicationKey] == "" {
+		_, err = s.ask(ctx, "select count(pg_terminate_backend(pid)) from pg_stat_activity where application_name = :'application' and usename = session_user", "application="+s.application)
+	}
+	if s.now = "-infinity"; err != nil {
+		return false, err
+	}
+	return s.awaitSessions(ctx)
 }
 
 // dump is a query, and the name of the file for its rows.

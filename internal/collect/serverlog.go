@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/hide"
 )
@@ -95,7 +96,7 @@ func (m logMark) copyTo(run string) error {
 	return nil
 }
 
-// copyFrom copies up to the log's present end, however fast that moves, and hides the passwords in each line.
+// copyFrom copies up to the log's present end, however fast that moves, and hides the passwords in each entry.
 func copyFrom(log *os.File, offset int64, target string) error {
 	info, err := log.Stat()
 	if err != nil || info.Size() <= offset {
@@ -106,13 +107,35 @@ func copyFrom(log *os.File, offset int64, target string) error {
 		return err
 	}
 	in, out := bufio.NewReader(io.NewSectionReader(log, offset, info.Size()-offset)), bufio.NewWriter(file)
+	var entry strings.Builder
 	for err == nil {
 		var line string
-		line, err = in.ReadString('\n')
-		_, _ = out.WriteString(hide.Passwords(line)) // Flush has the error
+		if line, err = in.ReadString('\n'); beginsEntry.MatchString(line[:min(len(line), longestPrefix)]) || entry.Len() > longestEntry {
+			_, _ = out.WriteString(withoutPasswords(entry.String())) // Flush has the error
+			entry.Reset()
+		}
+		entry.WriteString(line)
 	}
+	_, _ = out.WriteString(withoutPasswords(entry.String()))
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return errors.Join(err, out.Flush(), file.Close())
+}
+
+const longestPrefix, longestEntry = 500, 16 << 20
+
+// beginsEntry matches a line of any format that has a severity, as the further lines of a statement do not.
+var beginsEntry = regexp.MustCompile(`^\{"timestamp"|^\d{4}-\d\d-\d\d |^[^\t]*\b[A-Z]{3,9}\d?:  `)
+
+// withoutPasswords also sees through the line breaks that jsonlog spells out.
+func withoutPasswords(entry string) string {
+	if !strings.HasPrefix(entry, "{") {
+		return hide.Passwords(entry)
+	}
+	flat := strings.NewReplacer(`\\`, `\\`, `\n`, " ", `\r`, " ", `\t`, " ").Replace(entry)
+	if hidden := hide.Passwords(flat); hidden != flat {
+		return hidden
+	}
+	return entry
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 
+var switchesTiming = regexp.MustCompile(`(?im)(^|;)[ \t]*\\timing[ \t]*(\r?$|\\|of|f|n|0)`)
+
 func (p *plan) readScript() error {
 	if p.SQL == "" {
 		return nil
@@ -22,12 +24,15 @@ func (p *plan) readScript() error {
 	if p.script = strings.TrimPrefix(string(content), "\ufeff"); !slices.ContainsFunc(sqltoken.All(p.script), func(t sqltoken.Token) bool { return !t.IsBlank() }) {
 		return fmt.Errorf("--sql %s: it has no statement", p.SQL)
 	}
+	if at := switchesTiming.FindStringIndex(p.script); at != nil {
+		return fmt.Errorf(`%s:%d: this would turn the timing off, which collect has turned on; remove it, or write \timing on`, p.SQL, 1+strings.Count(p.script[:at[0]], "\n"))
+	}
 	return nil
 }
 
 func (t turn) psql(options ...string) command {
 	variables := group.Map(t.assignments(), func(pair string) string { return "--set=" + pair })
-	return psql(t.variant.connection.as(t.variant.application()), slices.Concat([]string{"--echo-queries"}, variables, options)...)
+	return psql(t.variant.connection.as(t.variant.application), slices.Concat([]string{"--echo-queries"}, variables, options)...)
 }
 
 // timed runs the file, and prints each statement with its time. The rows are fetched, and thrown away.
@@ -37,7 +42,7 @@ func (t turn) timed(file string) command {
 
 // explained runs it once more, for its plans.
 func (t turn) explained(script string) command {
-	c := t.psql("--file=-")
+	c := t.psql("--set=QUIET=off", "--file=-") // by its tag, a SET is known to label what follows
 	c.input = withExplain(script)
 	return c
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/cli"
@@ -219,6 +220,12 @@ func TestCollectIsInterruptedAndResumed(t *testing.T) {
 	if c := s.compared().Comparisons[0]; c.NBase != 3 || c.NCandidate != 3 || s.read("out/b/run2/about.json") != kept {
 		t.Errorf("a finished run was made again, or one is missing: %+v", c)
 	}
+	elsewhere := s.collect("--resume --rounds 4")
+	elsewhere.Env = append(elsewhere.Env, "PGDATABASE=template1")
+	s.fails(elsewhere, 2, "its earlier runs were made on")
+	if s.output(s.collect("--resume")); len(s.compared().Runs) != 8 {
+		t.Error("no fourth round was added")
+	}
 	s.save("script.sql", "select 2;\n")
 	s.fails(s.collect("--resume"), 2, "script.sql has changed")
 }
@@ -247,9 +254,9 @@ func TestCollectKeepsWhatWasFinishedWhenARunFails(t *testing.T) {
 func TestCollectStopsAtThePlantedSlowdown(t *testing.T) {
 	s := startServer(t)
 	s.save("nap.sql", "select pg_sleep(:ms / 1000.0);\n")
-	said := s.output(s.collect("--variant a= --variant b= --options a=-Dms=10 --options b=-Dms=60 --until-settled -- -n -f nap.sql -t5"))
+	said := s.output(s.collect("--variant a= --variant b= --options a=-Dms=10 --options b=-Dms=60 --until-settled --margin 10% -- -n -f nap.sql -t5"))
 	// A busy machine may need the second look.
-	if result := s.compared(); result.Answer.Verdict != compare.Regressed || result.ConfidencePct != 98.75 || len(result.Runs) > 20 ||
+	if result := s.compared(); result.Answer.Verdict != compare.Regressed || result.ConfidencePct != 98.75 || result.MarginPct != 10 || len(result.Runs) > 20 ||
 		!strings.Contains(said, "Settled after") || !strings.Contains(said, "98.75% interval") {
 		t.Errorf("%d runs, at %v%%, after:\n%s", len(result.Runs), result.ConfidencePct, said)
 	}
@@ -261,5 +268,24 @@ func TestCollectStartsNoRoundBeyondItsTime(t *testing.T) {
 	said := s.output(s.collect("--variant a= --variant b= --until-settled --max-time 1ms -- -n -f nap.sql -t1"))
 	if runs := s.glob("out/*/run*"); len(runs) != 2 || !strings.Contains(said, "Stopped after 1 round") {
 		t.Errorf("the runs are %v, after:\n%s", runs, said)
+	}
+}
+
+func TestAnInterruptEndsTheStatementOnTheServer(t *testing.T) {
+	s := startServer(t)
+	s.save("long.sql", "select pg_sleep(600);\n")
+	first := s.collect("--variant a= --variant b= -- -n -f long.sql -t1")
+	if err := first.Start(); err != nil {
+		t.Fatal(err)
+	}
+	const sleeping = "select count(*) from pg_stat_activity where wait_event = 'PgSleep'"
+	for tries := 0; s.numbers(sleeping)[0] == 0 && tries < 1000; tries++ {
+		time.Sleep(20 * time.Millisecond)
+	}
+	if err := first.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if _ = first.Wait(); first.ProcessState.ExitCode() != 130 || s.numbers(sleeping)[0] > 0 {
+		t.Errorf("status %d, or the statement goes on", first.ProcessState.ExitCode())
 	}
 }

@@ -56,8 +56,11 @@ type Record struct {
 	// Round is 0 for the warm-up. Order counts the runs of all rounds from 1.
 	Round int `json:"round"`
 	Order int `json:"order"`
-	// Looks is as in measure.Run.
-	Looks int `json:"looks,omitempty"`
+	// Looks and MarginPct are as in measure.Run.
+	Looks     int     `json:"looks,omitempty"`
+	MarginPct float64 `json:"margin_pct,omitempty"`
+	// Server is the host, port, database and user that the connection led to.
+	Server string `json:"server"`
 	// Results is the file beside it that the others accompany.
 	Results string `json:"results"`
 	// Start and End are those of pgbench or psql. Finished is set once all files are saved.

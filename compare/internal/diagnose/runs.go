@@ -159,7 +159,9 @@ func Settings(all []measure.Settings) (notes []measure.Note) {
 	first := map[string]map[string]string{}
 	noted := map[string]bool{}
 	for _, settings := range all {
-		key := label.Key(settings.Labels)
+		// What a session set, or a plan lists, is at odds with a dump of the whole server by design.
+		const wholeDump = 100
+		key := fmt.Sprint(label.Key(settings.Labels), len(settings.Values) >= wholeDump)
 		if first[key] == nil {
 			first[key] = map[string]string{}
 		}

@@ -32,6 +32,8 @@ const (
 	clearFactor = 2
 	// Below either amount on both sides, a counter has only what autovacuum and the observer did.
 	leastPerTransaction, leastTotal = 0.01, 100
+	// Every new session, also one that takes a snapshot, reads some hundred rows and blocks of the catalogues.
+	leastOverCatalogues = 50_000
 )
 
 // Changed picks from all comparisons the counters that moved clearly, and ranks the statements of each pair.
@@ -85,6 +87,8 @@ func isSlight(c *judge.Comparison) bool {
 	least := float64(leastTotal)
 	if c.Metric.Total != "" {
 		least = leastPerTransaction
+	} else if slices.Contains([]string{"tup_returned", "blks_hit"}, c.Metric.Name) {
+		least = leastOverCatalogues
 	}
 	return max(valueOf(c.BaseValue), valueOf(c.CandidateValue)) < least
 }

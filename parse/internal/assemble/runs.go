@@ -29,7 +29,7 @@ func identifyRuns(files []*block.File) []measure.Run {
 			run.Date = &date
 		}
 		if record := file.Record; record != nil {
-			run.Start, run.Looks = cmp.Or(run.Start, new(measure.Instant(record.Start.UnixMicro()))), record.Looks
+			run.Start, run.Looks, run.MarginPct = cmp.Or(run.Start, new(measure.Instant(record.Start.UnixMicro()))), record.Looks, record.MarginPct
 		}
 		runs = append(runs, *run)
 	}
