@@ -65,7 +65,7 @@ func (c *collection) prepare(ctx context.Context, t turn) (s server, err error) 
 		return s, fmt.Errorf("its earlier runs were made on %s, but it now leads to %s; set PGHOST and its kin as they were", earlier, s.address)
 	}
 	if c.Resume && !c.cleared[s.name] {
-		if _, err = s.endSessions(ctx); err != nil {
+		if err = s.endSessions(ctx); err != nil {
 			return s, err
 		}
 		c.cleared[s.name] = true
@@ -169,7 +169,7 @@ func (c *collection) tidyServer(ctx context.Context, v *variant) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
 	if v.connection[applicationKey] == "" {
-		_, _ = server{variant: v}.endSessions(ctx) // the server may be gone, and a resume tries again
+		_ = server{variant: v}.endSessions(ctx) // the server may be gone, and a resume tries again
 	}
 }
 

@@ -106,14 +106,14 @@ func (s server) awaitSessions(ctx context.Context) (bool, error) {
 
 // endSessions ends those that a load left behind when it was cut off, whose statements would go on into the next run.
 // Under a name that the user gave they may be anyone's, and are only waited for.
-func (s server) endSessions(ctx context.Context) (ended bool, err error) {
+func (s server) endSessions(ctx context.Context) (err error) {
 	if s.connection[applicationKey] == "" {
 		_, err = s.ask(ctx, "select count(pg_terminate_backend(pid)) from pg_stat_activity where application_name = :'application' and usename = session_user", "application="+s.application)
 	}
-	if s.now = "-infinity"; err != nil {
-		return false, err
+	if s.now = "-infinity"; err == nil {
+		_, err = s.awaitSessions(ctx)
 	}
-	return s.awaitSessions(ctx)
+	return err
 }
 
 // dump is a query, and the name of the file for its rows.

@@ -74,11 +74,11 @@ func (s *server) glob(pattern string) []string {
 	return found
 }
 
-func (s *server) fails(command *exec.Cmd, status int, says string) {
+func (s *server) fails(command *exec.Cmd, says string) {
 	s.t.Helper()
 	out, err := command.CombinedOutput()
-	if exit, failed := errors.AsType[*exec.ExitError](err); !failed || exit.ExitCode() != status || !strings.Contains(string(out), says) {
-		s.t.Errorf("got %v, want status %d and %q in:\n%s", err, status, says, out)
+	if exit, failed := errors.AsType[*exec.ExitError](err); !failed || exit.ExitCode() != 2 || !strings.Contains(string(out), says) {
+		s.t.Errorf("got %v, want status 2 and %q in:\n%s", err, says, out)
 	}
 }
 
@@ -195,7 +195,7 @@ func TestCollectIsInterruptedAndResumed(t *testing.T) {
 		t.Fatal("it did not start")
 	}
 	pid := strings.TrimSpace(s.read("hanging"))
-	s.fails(s.collect("--resume"), 2, "another collect is at work")
+	s.fails(s.collect("--resume"), "another collect is at work")
 	if err := first.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
@@ -214,33 +214,33 @@ func TestCollectIsInterruptedAndResumed(t *testing.T) {
 	if err := os.Remove(filepath.Join(s.folder, "hang")); err != nil {
 		t.Fatal(err)
 	}
-	s.fails(s.collect(flags, before...), 2, "--resume")
-	s.fails(s.collect("--resume "+strings.Replace(flags, "-t5", "-t6", 1), before...), 2, `"pgbench" is not as it was`)
+	s.fails(s.collect(flags, before...), "--resume")
+	s.fails(s.collect("--resume "+strings.Replace(flags, "-t5", "-t6", 1), before...), `"pgbench" is not as it was`)
 	s.output(s.collect("--resume"))
 	if c := s.compared().Comparisons[0]; c.NBase != 3 || c.NCandidate != 3 || s.read("out/b/run2/about.json") != kept {
 		t.Errorf("a finished run was made again, or one is missing: %+v", c)
 	}
 	elsewhere := s.collect("--resume --rounds 4")
 	elsewhere.Env = append(elsewhere.Env, "PGDATABASE=template1")
-	s.fails(elsewhere, 2, "its earlier runs were made on")
+	s.fails(elsewhere, "its earlier runs were made on")
 	if s.output(s.collect("--resume")); len(s.compared().Runs) != 8 {
 		t.Error("no fourth round was added")
 	}
 	s.save("script.sql", "select 2;\n")
-	s.fails(s.collect("--resume"), 2, "script.sql has changed")
+	s.fails(s.collect("--resume"), "script.sql has changed")
 }
 
 func TestCollectKeepsWhatWasFinishedWhenARunFails(t *testing.T) {
 	s := filledServer(t)
-	s.fails(s.collect("--variant a= --variant b=dbname=nowhere -- -S -t5"), 2, `database "nowhere" does not exist`)
-	s.fails(s.collect("--variant a= --variant b= -- -S -t5", "--before", "echo no such build; exit 3"), 2, "no such build")
+	s.fails(s.collect("--variant a= --variant b=dbname=nowhere -- -S -t5"), `database "nowhere" does not exist`)
+	s.fails(s.collect("--variant a= --variant b= -- -S -t5", "--before", "echo no such build; exit 3"), "no such build")
 	if left := s.glob("out"); len(left) > 0 {
 		t.Fatalf("a failed warm-up left %v", left)
 	}
 	s.numbers("create table divisor as select 1 as n")
 	s.save("divide.sql", "select 1 / n from divisor;\n")
 	s.fails(s.collect("--variant a= --variant b= --rounds 3 -- -n -f divide.sql -t5", "--before",
-		`[ $PGVERDICT_ROUND != 3 ] || [ -e mended ] || psql -Xqc 'update divisor set n = 0'`), 2, "division by zero")
+		`[ $PGVERDICT_ROUND != 3 ] || [ -e mended ] || psql -Xqc 'update divisor set n = 0'`), "division by zero")
 	if result := s.report("out"); len(result.Runs) != 4 || !strings.Contains(s.read("out/a/run3/pgbench.txt"), "aborted") {
 		t.Errorf("the runs are %+v", result.Runs)
 	}

@@ -19,9 +19,9 @@ func (s *server) script(args ...string) *exec.Cmd {
 func TestTheScriptRefusesAnotherServerAndSaysWhatFailed(t *testing.T) {
 	s := startServer(t)
 	for _, option := range []string{"-nUother", "--us=other", "-Sp1", "--db=other"} {
-		s.fails(s.script("--", option), 2, "as part of -a or -b")
+		s.fails(s.script("--", option), "as part of -a or -b")
 	}
-	s.fails(s.script("-b", "options='-c work_mem=much'"), 2, "candidate's connection (-b), for the reason above")
+	s.fails(s.script("-b", "options='-c work_mem=much'"), "candidate's connection (-b), for the reason above")
 }
 
 func TestTheScriptKeepsTheVacuumOutOfTheSnapshotsAndAwaitsNamedSessions(t *testing.T) {

@@ -73,9 +73,11 @@ type Record struct {
 
 // The keys of Setup. Where the server is another machine, those of the machine have OfClient before them.
 const (
-	CPU, Cores, Kernel = "cpu", "cores", "kernel"
-	OfClient           = "client_"
-	Program            = "load_generator"
+	CPU      = "cpu"
+	Cores    = "cores"
+	Kernel   = "kernel"
+	OfClient = "client_"
+	Program  = "load_generator"
 )
 
 // Decode reads a record. It returns one without a Variant for any other file of collect's.

@@ -56,13 +56,12 @@ func (o Overview) serverLogSentences() []string {
 	}
 	counts := map[string]int{}
 	for _, e := range o.Events {
-		if incident.UpkeepName(e) == incident.Vacuum { // however short
-			counts[incident.Vacuum] += int(incident.Count(e))
-		} else if e.Kind == incident.Restart && e.Subject == incident.FirstStart {
-			counts[incident.FirstStart] += int(incident.Count(e))
-		} else {
-			counts[e.Kind] += int(incident.Count(e))
+		kind := e.Kind
+		// A VACUUM is no slow statement, and the first start no restart.
+		if incident.UpkeepName(e) == incident.Vacuum || kind == incident.Restart && e.Subject == incident.FirstStart {
+			kind = e.Subject
 		}
+		counts[kind] += int(incident.Count(e))
 	}
 	var kinds []string
 	for _, kind := range slices.Concat([]string{incident.FirstStart}, incident.Kinds(), []string{incident.Vacuum}) {

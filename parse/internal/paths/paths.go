@@ -77,13 +77,14 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 	if a.recorded = a.areRecorded(); !a.recorded {
 		findSideFolders(a.files, options.Compare && variants == nil)
 	}
-	if a.recorded {
+	switch {
+	case a.recorded:
 		variants = a.applyRecords(variants)
-	} else if options.Pattern != "" {
+	case options.Pattern != "":
 		if err := a.applyPattern(); err != nil {
 			return Arrangement{}, err
 		}
-	} else {
+	default:
 		a.findRoles(variants == nil)
 	}
 	for _, file := range a.files {
