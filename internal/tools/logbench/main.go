@@ -2,10 +2,11 @@
 
 // Command logbench generates a pgbench log, and times pgverdict's whole report
 // against DuckDB's percentiles on it. With -server, it does the same with a
-// server's log and pgBadger. Run it from the repository:
+// server's log and pgBadger, and with -inputs it times all other kinds of input. Run it from the repository:
 //
 //	go run ./internal/tools/logbench
 //	go run ./internal/tools/logbench -server 100
+//	go run ./internal/tools/logbench -inputs all
 package main
 
 import (
@@ -19,8 +20,10 @@ import (
 )
 
 type bench struct {
-	lines, rounds, piped, runs, serverMB int
-	duckdb, pgbadger                     string
+	lines, rounds, piped, runs, serverMB    int
+	duckdb, pgbadger, inputs, against, keep string
+	// status is the exit status that is expected.
+	status int
 
 	ctx               context.Context
 	folder, pgverdict string
@@ -35,6 +38,9 @@ func main() {
 	flag.StringVar(&b.duckdb, "duckdb", "duckdb", "the DuckDB program")
 	flag.IntVar(&b.serverMB, "server", 0, "read a server's log of so many MB in place of pgbench's")
 	flag.StringVar(&b.pgbadger, "pgbadger", "pgbadger", "the pgBadger program")
+	flag.StringVar(&b.inputs, "inputs", "", "time these other kinds of input, with commas between them, or all")
+	flag.StringVar(&b.against, "against", "", "with -inputs, another build of pgverdict that takes turns with this one")
+	flag.StringVar(&b.keep, "keep", "", "with -inputs, a folder in which to leave them")
 	generate := flag.Bool("generate", false, "only write the log to standard output")
 	flag.Parse()
 	var err error
@@ -60,7 +66,9 @@ func (b *bench) run() (err error) {
 	if b.serverMB > 0 {
 		rival, advice, parts = b.pgbadger, "Debian's pgbadger, or name the program with -pgbadger", []func() error{b.serverRace, b.serverPipes}
 	}
-	if _, err := exec.LookPath(rival); err != nil {
+	if b.inputs != "" {
+		parts = []func() error{b.raceInputs}
+	} else if _, err := exec.LookPath(rival); err != nil {
 		return fmt.Errorf("%w; install %s", err, advice)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

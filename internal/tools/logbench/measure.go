@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -34,8 +36,8 @@ func (b *bench) measure(stdin io.Reader, program string, args ...string) (cost, 
 	command.Dir, command.Stdin, command.Stderr = b.folder, stdin, &stderr
 	start := time.Now()
 	out, err := command.Output()
-	if err != nil {
-		return cost{}, nil, fmt.Errorf("%s: %w\n%s", program, err, stderr.String())
+	if command.ProcessState == nil || command.ProcessState.ExitCode() != b.status {
+		return cost{}, nil, fmt.Errorf("%s: %w\n%s", program, cmp.Or(err, errors.New("it was not refused")), stderr.String())
 	}
 	state := command.ProcessState
 	c := cost{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime()}
