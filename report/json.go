@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // terminalControl matches what encoding/json leaves as it is, but a terminal would obey.

@@ -6,10 +6,10 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/source"
 	"github.com/pgverdict/pgverdict/parse"
 )

@@ -1,9 +1,9 @@
 package hide
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 

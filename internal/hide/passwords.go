@@ -1,10 +1,10 @@
 package hide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/sqltoken"
 )
 

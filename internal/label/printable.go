@@ -2,9 +2,10 @@ package label
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // Printable spells out the characters with which a user's text could steer a

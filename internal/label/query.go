@@ -1,9 +1,10 @@
 package label
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // QueryName is what titles call the statement in Benchmark, where that is not its short form. It is only for show: it goes

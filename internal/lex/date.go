@@ -3,10 +3,11 @@ package lex
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // Moment is a date, or a date with a time of day.

@@ -1,9 +1,10 @@
 package lex
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 const year = `(?:19|20)\d\d`

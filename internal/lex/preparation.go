@@ -1,8 +1,9 @@
 package lex
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // NamesPreparation reports whether a file's name or a heading says that its

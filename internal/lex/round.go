@@ -3,9 +3,10 @@ package lex
 import (
 	"math"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var amount = regexp.MustCompile(`(?i)^\d+( ?([km]|[kmgt]i?b)|e\d+)$`)

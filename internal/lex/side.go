@@ -1,9 +1,10 @@
 package lex
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // The words for the sides of an experiment, as alternatives for a regular

@@ -1,10 +1,10 @@
 package phrase
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var longHash = regexp.MustCompile(`^([0-9a-fA-F]{10})[0-9a-fA-F]{3,}([-+].*)?$`)

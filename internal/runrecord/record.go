@@ -4,9 +4,9 @@ package runrecord
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 )
 

@@ -1,10 +1,11 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // tableEdge matches a table's rule in any line style, the heading of a record, and a footer.

@@ -1,10 +1,11 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // maxQuoteMarks keeps unclosed tags from making every line longer than the last.

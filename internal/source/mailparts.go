@@ -6,9 +6,10 @@ import (
 	"mime"
 	"net/mail"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // maxMailDepth bounds parts within parts; each level reads its lines again.

@@ -2,8 +2,9 @@
 package sqltoken
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // Kind is what a token is.

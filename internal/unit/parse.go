@@ -2,8 +2,9 @@ package unit
 
 import (
 	"math"
-	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // Dimension is what a unit measures.

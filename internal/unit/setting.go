@@ -3,10 +3,11 @@ package unit
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // settingUnit is one of PostgreSQL's units, as a multiple of the smallest of its kind.

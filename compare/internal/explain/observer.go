@@ -1,8 +1,9 @@
 package explain
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var (

@@ -3,12 +3,12 @@ package plandiff
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/plans"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 func setOwnFigures(nodes []*Node) {

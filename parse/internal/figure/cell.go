@@ -1,11 +1,11 @@
 package figure
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 

@@ -1,9 +1,10 @@
 package figure
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 const (

@@ -1,11 +1,11 @@
 package ledger
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 

@@ -1,11 +1,11 @@
 package paths
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // field is one word or number of a name. "ro_pg15-3.2.80" has ro, pg, 15 and 3.2.80.

@@ -2,7 +2,6 @@ package paths
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var archiveName = regexp.MustCompile(`(?i)\.(tar|tgz|zip)(\.|$)`)

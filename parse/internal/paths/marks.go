@@ -2,9 +2,9 @@ package paths
 
 import (
 	"maps"
-	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )

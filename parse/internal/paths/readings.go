@@ -1,12 +1,12 @@
 package paths
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // reading is one way to take a field of the paths for the variant.

@@ -1,11 +1,11 @@
 package table
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rivo/uniseg"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 

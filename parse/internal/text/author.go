@@ -1,6 +1,6 @@
 package text
 
-import "regexp"
+import "github.com/pgverdict/pgverdict/internal/regexp"
 
 // IsSentence reports whether a line has seven plain words in a row.
 func IsSentence(line string) bool { return sentenceLike.MatchString(line) }

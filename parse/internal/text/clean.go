@@ -2,13 +2,14 @@ package text
 
 import (
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var (

@@ -1,10 +1,11 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // What psql and its imitators put around results, for all readers that must step over it.

@@ -1,8 +1,9 @@
 package text
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var (

@@ -4,9 +4,9 @@ package markdown
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 

@@ -2,7 +2,6 @@ package crosstab
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -10,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"

@@ -2,9 +2,9 @@ package histogram
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 

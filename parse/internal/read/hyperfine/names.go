@@ -2,11 +2,11 @@ package hyperfine
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // commandNames gives each benchmark its command as it was typed, so that the parameters alone tell its cases apart.

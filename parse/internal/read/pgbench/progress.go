@@ -2,12 +2,12 @@ package pgbench
 
 import (
 	"math"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 )
 

@@ -1,11 +1,11 @@
 package pgbench
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // field is one line of a summary. Those before fieldProcessed are settings.

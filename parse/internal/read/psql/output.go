@@ -1,10 +1,10 @@
 package psql
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 

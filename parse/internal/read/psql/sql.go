@@ -1,9 +1,10 @@
 package psql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var (

@@ -1,10 +1,9 @@
 package runtable
 
 import (
-	"regexp"
-
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // kind is what a column holds, going by its name alone.

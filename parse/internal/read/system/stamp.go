@@ -2,10 +2,10 @@ package system
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // mostStampWords is the length of "Fri 25 Dec 2026 08:30:19 AM UTC", and one to spare.

@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 

@@ -2,9 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 const identifier = `(?:"(?:[^"]|"")*"|[^\s".]+)`

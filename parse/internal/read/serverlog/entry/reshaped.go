@@ -3,7 +3,8 @@ package entry
 import (
 	"bytes"
 	"errors"
-	"regexp"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 var (

@@ -1,0 +1,150 @@
+package regexp
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+// mostStates bounds an automaton's memory. A text that needs another is left to the standard package.
+const mostStates = 500
+
+// automaton is a deterministic one for ASCII text. Its states are made as texts reach them.
+type automaton struct {
+	program *syntax.Prog
+	// anchored says that a match can begin only where the text does.
+	anchored bool
+	start    *state
+
+	mutex  sync.Mutex
+	states map[string]*state
+}
+
+type outcome uint8
+
+const (
+	open outcome = iota
+	matched
+	failed
+	undecided
+)
+
+// state has the instructions at which the search stands after some text.
+type state struct {
+	// outcome is open unless the rest of the text does not matter. atEnd is that if the text ends here.
+	outcome, atEnd outcome
+	threads        []uint32
+	// last stands for the character before, as far as ^ and \b can tell; -1 at the start.
+	last rune
+	next [utf8.RuneSelf]atomic.Pointer[state]
+}
+
+var final = [...]*state{matched: {outcome: matched}, failed: {outcome: failed}, undecided: {outcome: undecided}}
+
+func newAutomaton(source string) *automaton {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		panic(err)
+	}
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		panic(err)
+	}
+	a := &automaton{program: program, anchored: program.StartCond()&syntax.EmptyBeginText != 0, states: map[string]*state{}}
+	a.start = a.stateOf([]uint32{uint32(program.Start)}, -1)
+	return a
+}
+
+func search[Text string | []byte](a *automaton, text Text) outcome {
+	s := a.start
+	for i := range len(text) {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			return undecided
+		}
+		next := s.next[c].Load()
+		if next == nil {
+			next = a.step(s, c)
+		}
+		if s = next; s.outcome != open {
+			return s.outcome
+		}
+	}
+	return s.atEnd
+}
+
+// step works out where a character leads, and keeps that.
+func (a *automaton) step(from *state, c byte) *state {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	reading, isMatch := a.follow(from, rune(c))
+	var threads []uint32
+	for _, inst := range reading {
+		if inst.Op == syntax.InstRuneAny || inst.Op == syntax.InstRuneAnyNotNL && c != '\n' || inst.Op != syntax.InstRuneAnyNotNL && inst.MatchRune(rune(c)) {
+			threads = append(threads, inst.Out)
+		}
+	}
+	if !a.anchored {
+		threads = append(threads, uint32(a.program.Start))
+	}
+	last, to := ' ', final[matched]
+	if syntax.IsWordChar(rune(c)) {
+		last = 'a'
+	} else if c == '\n' {
+		last = '\n'
+	}
+	if slices.Sort(threads); !isMatch {
+		to = a.stateOf(slices.Compact(threads), last)
+	}
+	from.next[c].Store(to)
+	return to
+}
+
+func (a *automaton) stateOf(threads []uint32, last rune) *state {
+	key := fmt.Sprint(last, threads)
+	switch known := a.states[key]; {
+	case known != nil:
+		return known
+	case len(threads) == 0:
+		return final[failed]
+	case len(a.states) == mostStates:
+		return final[undecided]
+	}
+	s := &state{atEnd: failed, threads: threads, last: last}
+	if _, isMatch := a.follow(s, -1); isMatch {
+		s.atEnd = matched
+	}
+	a.states[key] = s
+	return s
+}
+
+// follow takes all steps that read nothing, given the next character or -1. It returns the instructions that read one.
+func (a *automaton) follow(s *state, next rune) (reading []*syntax.Inst, isMatch bool) {
+	holds, seen := syntax.EmptyOpContext(s.last, next), make([]bool, len(a.program.Inst))
+	for pending := slices.Clone(s.threads); len(pending) > 0; {
+		at := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; seen[at] {
+			continue
+		}
+		seen[at] = true
+		switch inst := &a.program.Inst[at]; inst.Op {
+		case syntax.InstMatch:
+			return nil, true
+		case syntax.InstAlt, syntax.InstAltMatch:
+			pending = append(pending, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop:
+			pending = append(pending, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^holds == 0 {
+				pending = append(pending, inst.Out)
+			}
+		case syntax.InstFail:
+		default:
+			reading = append(reading, inst)
+		}
+	}
+	return reading, false
+}

@@ -1,0 +1,73 @@
+// Package regexp is the standard package of that name, made quick for readers that try many expressions on
+// every line and find that nearly all fail. An expression is compiled when it is first used, and an automaton
+// tells whether a text matches at all before the standard package is asked where.
+package regexp
+
+import (
+	"regexp"
+	"sync"
+)
+
+// Regexp has those methods of the standard one that pgverdict uses, with the same results. Goroutines may share it.
+type Regexp struct {
+	source    string
+	standard  func() *regexp.Regexp
+	automaton func() *automaton
+}
+
+// declared has all that MustCompile was given, for CompileAll.
+var declared sync.Map
+
+// MustCompile panics at the first use of an expression that is malformed.
+func MustCompile(source string) *Regexp {
+	if known, found := declared.Load(source); found {
+		return known.(*Regexp)
+	}
+	r := lazily(source)
+	declared.Store(source, r)
+	return r
+}
+
+func lazily(source string) *Regexp {
+	return &Regexp{
+		source, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
+		sync.OnceValue(func() *automaton { return newAutomaton(source) }),
+	}
+}
+
+// CompileAll lets a test find a malformed expression that nothing has used yet.
+func CompileAll() (err error) {
+	for source := range declared.Range {
+		if _, err = regexp.Compile(source.(string)); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// Compile is for an expression that a user gave.
+func Compile(source string) (*Regexp, error) {
+	if _, err := regexp.Compile(source); err != nil {
+		return nil, err
+	}
+	return lazily(source), nil
+}
+
+// QuoteMeta escapes a text.
+func QuoteMeta(text string) string { return regexp.QuoteMeta(text) }
+
+func (r *Regexp) String() string { return r.source }
+
+func (r *Regexp) fails(text string) bool { return search(r.automaton(), text) == failed }
+
+// MatchString reports whether the text holds a match.
+func (r *Regexp) MatchString(text string) bool {
+	found := search(r.automaton(), text)
+	return found == matched || found == undecided && r.standard().MatchString(text)
+}
+
+// Match reports whether the text holds a match.
+func (r *Regexp) Match(text []byte) bool {
+	found := search(r.automaton(), text)
+	return found == matched || found == undecided && r.standard().Match(text)
+}

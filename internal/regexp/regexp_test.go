@@ -1,0 +1,59 @@
+package regexp
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func checkAlike(t *testing.T, source string, texts ...string) {
+	t.Helper()
+	theirs, err := regexp.Compile(source)
+	if err != nil {
+		return
+	}
+	ours, _ := Compile(source)
+	for _, text := range texts {
+		if ours.MatchString(text) != theirs.MatchString(text) || ours.Match([]byte(text)) != theirs.MatchString(text) ||
+			!slices.Equal(ours.FindStringSubmatch(text), theirs.FindStringSubmatch(text)) || ours.ReplaceAllString(text, "$1") != theirs.ReplaceAllString(text, "$1") {
+			t.Fatalf("%q differs on %q", source, text)
+		}
+	}
+}
+
+func TestResultsAreThoseOfTheStandardPackage(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(most int, pieces ...string) (text string) {
+		for range random.IntN(most + 1) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	for range 20_000 {
+		source := draw(7, "a", "k", "1", " ", ".", `\b`, `\B`, "^", "$", `\A`, `\z`, "(?i)", "(?m)", "(?s)", "|", "*", "+", "?", "{2}", "(a|)", "(?:^| )", `\pL`, `[^a]`, `\s`, "é")
+		var texts []string
+		for range 20 {
+			texts = append(texts, draw(5, "a", "A", "k", "K", "1", " ", "\n", "_", "-", "é", "\xff"))
+		}
+		checkAlike(t, source, texts...)
+	}
+}
+
+func TestAnAutomatonThatWouldBeHugeIsBounded(t *testing.T) {
+	const source = `a[ab]{14}c`
+	random, r := rand.New(rand.NewPCG(1, 2)), lazily(source)
+	var text strings.Builder
+	for range 100_000 {
+		text.WriteByte("ab"[random.IntN(2)])
+	}
+	if r.MatchString(text.String()) || !r.MatchString(text.String()+"abbbbbbbbbbbbbbc") || len(r.automaton().states) > mostStates {
+		t.Errorf("wrong, or with %d states", len(r.automaton().states))
+	}
+}
+
+func FuzzResultsAreThoseOfTheStandardPackage(f *testing.F) {
+	f.Add(`(?i)^time: (\d+)\b|ms$`, "Time: 12 ms")
+	f.Fuzz(func(t *testing.T, source, text string) { checkAlike(t, source, text) })
+}
