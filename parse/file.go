@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/runrecord"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -42,6 +41,7 @@ func isOwnOutput(head []byte) bool {
 type reading struct {
 	Options
 	buffer      *bufio.Reader
+	workers     *workers
 	logs        *pgbench.Logs
 	serverLogs  *serverlog.Reader
 	serverLogOf map[*block.File]*serverlog.Log
@@ -99,9 +99,9 @@ func (r *reading) readFile(file File) (*block.File, error) {
 			}
 		}
 		if file.Path != "" && len(head) == sniffBytes {
-			return read, r.readLong(read, content, head, file.Lines)
+			return read, r.readLong(read, content, head, file.Lines, r.queueText)
 		}
-		return read, readText(read, content, file.Lines, r.Options)
+		return read, r.queueText(read, content, file.Lines)
 	}
 	return read, nil
 }
@@ -116,14 +116,35 @@ func (r *reading) streamStored(file *block.File, content *bufio.Reader) error {
 		return fmt.Errorf("%s: %w", file.Source, err)
 	}
 	if file.Stored = stored.Decode(file.Source, data); file.Stored == nil {
-		return readText(file, bytes.NewReader(data), nil, r.Options)
+		return r.readText(file, bytes.NewReader(data), nil)
 	}
 	return nil
 }
 
+// textReader is readText or queueText.
+type textReader func(file *block.File, content io.Reader, lines []int) error
+
 // readText lets every reader have its turn on one file.
-func readText(file *block.File, content io.Reader, lines []int, options Options) error {
-	doc, err := text.ReadNumbered(file.Source, content, lines)
+func (r *reading) readText(file *block.File, content io.Reader, lines []int) error {
+	saved, err := text.Load(file.Source, content)
+	if err != nil {
+		return postpone(file, err)
+	}
+	return readSaved(file, saved, lines, r.Options)
+}
+
+// queueText leaves that to the workers, once the file is in memory.
+func (r *reading) queueText(file *block.File, content io.Reader, lines []int) error {
+	saved, err := text.Load(file.Source, content)
+	if err != nil {
+		return postpone(file, err)
+	}
+	r.workers.add(file, func() error { return readSaved(file, saved, lines, r.Options) })
+	return nil
+}
+
+func readSaved(file *block.File, saved *text.Saved, lines []int, options Options) error {
+	doc, err := saved.Clean(lines)
 	if err != nil {
 		return postpone(file, err)
 	}
@@ -132,16 +153,9 @@ func readText(file *block.File, content io.Reader, lines []int, options Options)
 		doc.Value = options.Values[0]
 	}
 	tables := options.tables()
-	var untimed []*block.Block
-	for _, f := range textFormats(tables) {
-		if !slices.ContainsFunc(doc.Lines, func(line text.Line) bool { return line.Reserved || !line.Claimed && line.Text != "" }) {
-			break
-		}
-		if err := f.readInto(file, doc); err != nil || file.Broken != nil {
-			return err
-		}
-		untimed = append(untimed, group.Filter(file.Blocks, (*block.Block).HasOnlyPlans)...)
-		file.Blocks = slices.DeleteFunc(file.Blocks, (*block.Block).HasOnlyPlans)
+	untimed, err := takeTurns(file, doc, textFormats(tables))
+	if err != nil || file.Broken != nil {
+		return err
 	}
 	for _, f := range lastResorts(tables) {
 		// Advice on a table comes before the other notes, and so is not kept back by them.
@@ -200,8 +214,12 @@ func finish(file *block.File, doc *text.Doc) {
 	file.Prose = prose.Outline(doc, file.Blocks)
 	file.Headings = headings.Find(doc, file.Blocks, file.Prose)
 	hash := sha256.New()
-	for _, line := range doc.Lines {
-		_, _ = fmt.Fprintln(hash, line.Text) // a hash never fails
+	var piece []byte
+	for i, line := range doc.Lines {
+		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 4096 || i == len(doc.Lines)-1 {
+			_, _ = hash.Write(piece) // a hash never fails
+			piece = piece[:0]
+		}
 	}
 	hash.Sum(file.Digest[:0])
 }

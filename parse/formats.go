@@ -35,6 +35,10 @@ type format struct {
 	// that is not its own, and an error for text that is its own but broken.
 	read   func(*text.Doc) ([]block.Block, error)
 	writer writer
+	// weighsFigures marks a reader that takes a text or leaves it by its figures, and not by the shapes of its lines alone.
+	weighsFigures bool
+	// opens, if set, knows the first line of a file that is likely to be wholly this reader's.
+	opens func(line string) bool
 }
 
 // readInto gives a file the blocks that the format's reader finds in it.
@@ -71,32 +75,32 @@ const (
 func textFormats(tables runtable.Options) []format {
 	return []format{
 		// Known by fixed column names; later readers would take these for results.
-		{"histogram", histogram.Read, byAnyProgram},
-		{"", pgstat.Read, byAnyProgram},
-		{metric.WALPosition.Name, pgstat.ReadPositions, byAnyProgram},
+		{name: "histogram", read: histogram.Read, writer: byAnyProgram},
+		{read: pgstat.Read, writer: byAnyProgram},
+		{name: metric.WALPosition.Name, read: pgstat.ReadPositions, writer: byAnyProgram},
 
-		{"sysbench", sysbench.Read, byBenchmark},
-		{"hyperfine", hyperfine.Read, byAnyProgram},
-		{"trace", histogram.ReadTrace, byAnyProgram},
-		{"settings", settings.ReadTable, byAnyProgram},
-		{"results", tables.ReadJSON, byAnyProgram},
-		{"psql", psql.ReservePlans, byBenchmark},
+		{name: "sysbench", read: sysbench.Read, writer: byBenchmark},
+		{name: "hyperfine", read: hyperfine.Read, writer: byAnyProgram},
+		{name: "trace", read: histogram.ReadTrace, writer: byAnyProgram},
+		{name: "settings", read: settings.ReadTable, writer: byAnyProgram},
+		{name: "results", read: tables.ReadJSON, writer: byAnyProgram, weighsFigures: true},
+		{name: "psql", read: psql.ReservePlans, writer: byBenchmark},
 
 		// Comparisons that an author wrote. Stacked one-liners look like a table,
 		// and the factors in a table of runs look like variants side by side.
-		{"one-liner", oneliner.Read, byPerson},
-		{"results", tables.ReadCertain, byAnyProgram},
-		{"crosstab", crosstab.Read, byPerson},
+		{name: "one-liner", read: oneliner.Read, writer: byPerson},
+		{name: "results", read: tables.ReadCertain, writer: byAnyProgram, weighsFigures: true},
+		{name: "crosstab", read: crosstab.Read, writer: byPerson, weighsFigures: true},
 
 		// Output of programs. psql goes last, since it takes any table for a query's result.
-		{pgbench.Format, pgbench.Read, byBenchmark},
-		{"results", tables.Read, byAnyProgram},
-		{"psql", psql.Read, byBenchmark},
+		{name: pgbench.Format, read: pgbench.Read, writer: byBenchmark, opens: pgbench.Opens},
+		{name: "results", read: tables.Read, writer: byAnyProgram, weighsFigures: true},
+		{name: "psql", read: psql.Read, writer: byBenchmark},
 
 		// No marks of their own: what is left over.
-		{"numbers", prose.ReadNumbers, byPerson},
-		{"time", prose.ReadShellTimes, byAnyProgram},
-		{"settings", settings.ReadAlone, byAnyProgram},
+		{name: "numbers", read: prose.ReadNumbers, writer: byPerson, weighsFigures: true},
+		{name: "time", read: prose.ReadShellTimes, writer: byAnyProgram},
+		{name: "settings", read: settings.ReadAlone, writer: byAnyProgram},
 	}
 }
 
@@ -104,10 +108,10 @@ func textFormats(tables runtable.Options) []format {
 // The last word is advice on making a table of the file.
 func lastResorts(tables runtable.Options) []format {
 	return []format{
-		{"pgbench-init", pgbench.ReadLoads, byBenchmark},
-		{"crosstab", crosstab.ReadPlain, byPerson},
-		{"numbers", prose.ReadPlainItems, byPerson},
-		{"results", tables.Explain, byAnyProgram},
+		{name: "pgbench-init", read: pgbench.ReadLoads, writer: byBenchmark},
+		{name: "crosstab", read: crosstab.ReadPlain, writer: byPerson},
+		{name: "numbers", read: prose.ReadPlainItems, writer: byPerson},
+		{name: "results", read: tables.Explain, writer: byAnyProgram},
 	}
 }
 

@@ -18,24 +18,24 @@ var monitorBanner = regexp.MustCompile(`\ALinux \S+ \(\S+\)\s.*\(\d+ CPU\)`)
 
 // readLong spares the readers a long file inside a folder that is nobody's, such as a server's log or
 // a monitor's samples: no reader takes its first or its last lines, and the rest has none of the marks of a result.
-func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte, lines []int) error {
+func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte, lines []int, readWhole textReader) error {
 	const linesTried, mostHeld = 100, 64 << 20
 	if monitorBanner.Match(head[:1024]) && !hasResultMarks(head) {
 		return r.readAfterMonitor(file, content, lines)
 	}
 	start := bytes.SplitAfterN(bytes.Clone(head), []byte("\n"), linesTried+1)
 	if len(start) <= linesTried || jsonStart.Match(head) || r.takesAny(*file, bytes.Join(start[:linesTried], nil)) {
-		return readText(file, content, lines, r.Options)
+		return readWhole(file, content, lines)
 	}
 	held, err := io.ReadAll(io.LimitReader(content, mostHeld))
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.Source, err)
 	}
 	if len(held) == mostHeld || hasResultMarks(held) || r.takesAny(*file, lastLines(held, linesTried)) {
-		return readText(file, io.MultiReader(bytes.NewReader(held), content), lines, r.Options)
+		return readWhole(file, io.MultiReader(bytes.NewReader(held), content), lines)
 	}
 	// What a reader says of the first lines, such as that a table lacks its header, holds for the rest.
-	err = readText(file, bytes.NewReader(bytes.Join(start[:linesTried], nil)), lines, r.Options)
+	err = r.readText(file, bytes.NewReader(bytes.Join(start[:linesTried], nil)), lines)
 	if len(file.Notes) == 0 {
 		file.Skipped = fmt.Sprintf("no measurement was found in its first and last %d lines, nor a sign of one between them", linesTried)
 	}
@@ -57,7 +57,7 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, line
 		}
 		if seam := slices.Concat(earlier[max(0, len(earlier)-longestMark):], piece[:min(len(piece), longestMark)]); hasResultMarks(piece) || hasResultMarks(seam) {
 			blanks := strings.NewReader(strings.Repeat("\n", passed)) // they keep the numbers of the lines
-			return readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), lines, r.Options)
+			return r.readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), lines)
 		}
 		passed, earlier = passed+bytes.Count(earlier, []byte("\n")), piece
 	}
@@ -65,7 +65,7 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, line
 
 // takesAny reports whether a reader makes anything of a part of a file.
 func (r *reading) takesAny(file block.File, part []byte) bool {
-	err := readText(&file, bytes.NewReader(part), nil, r.Options)
+	err := r.readText(&file, bytes.NewReader(part), nil)
 	return err != nil || isTaken(&file)
 }
 

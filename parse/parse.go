@@ -88,12 +88,9 @@ func readWithSecrets(inputs []Input, options Options) (*measure.Set, error) {
 		return nil, err
 	}
 	defer r.serverLogs.Close()
-	all := make([]loaded, len(inputs))
-	for i, input := range inputs {
-		if all[i].files, err = r.readInput(input); err != nil {
-			return nil, err
-		}
-		all[i].Input = input
+	all, err := r.load(inputs)
+	if err != nil {
+		return nil, err
 	}
 	places, files, err := r.arrangeInputs(all)
 	if err != nil {
@@ -121,18 +118,49 @@ func refuseUnpairable(files []*block.File) error {
 	return nil
 }
 
-func (r *reading) readInput(input Input) ([]*block.File, error) {
-	var files []*block.File
-	for file, err := range input.Files {
+// load reads the files of all inputs. Of several errors, it returns the one that reading them one by one would have met first.
+func (r *reading) load(inputs []Input) (all []loaded, err error) {
+	r.workers = startWorkers()
+	var unread error
+	for i := 0; i < len(inputs) && unread == nil; i++ {
+		all = append(all, loaded{Input: inputs[i]})
+		all[i].files, unread = r.readFiles(inputs[i])
+	}
+	r.workers.finish()
+	for i := range all {
+		if err = r.workers.firstFault(all[i].files); err == nil && i == len(all)-1 {
+			err = unread
+		}
+		if err == nil {
+			all[i].files, err = r.settleInput(all[i].Input, all[i].files)
+		}
 		if err != nil {
 			return nil, err
 		}
-		read, err := r.readFile(file)
+	}
+	return all, nil
+}
+
+var errEarlierFile = errors.New("an earlier file could not be read")
+
+func (r *reading) readFiles(input Input) (files []*block.File, err error) {
+	for file, err := range input.Files {
+		var read *block.File
+		if err == nil && r.workers.failed.Load() {
+			err = errEarlierFile
+		} else if err == nil {
+			read, err = r.readFile(file)
+		}
 		if err != nil {
-			return nil, err
+			return files, err
 		}
 		files = append(files, read)
 	}
+	return files, nil
+}
+
+// settleInput decides which of an input's files count.
+func (r *reading) settleInput(input Input, files []*block.File) ([]*block.File, error) {
 	if len(r.records) > 0 {
 		files = r.applyRecords(files)
 	}

@@ -91,9 +91,9 @@ func (r *reading) holdsAny(file block.File, samples sifted) bool {
 func (r *reading) readOther(file *block.File, source io.Reader, lines []int) error {
 	content := bufio.NewReaderSize(source, sniffBytes)
 	if head, _ := content.Peek(sniffBytes); file.Path != "" && len(head) == sniffBytes { // the text is in memory
-		return r.readLong(file, content, head, lines)
+		return r.readLong(file, content, head, lines, r.readText)
 	}
-	return readText(file, content, lines, r.Options)
+	return r.readText(file, content, lines)
 }
 
 // addTo gives the samples to a file that the other readers have had. They come last, so that no block changes its number.

@@ -27,7 +27,7 @@ func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error
 		return err
 	}
 	if hasResultMarks(log.Foreign) {
-		if err := readText(file, bytes.NewReader(log.Foreign), log.ForeignLines, r.Options); err != nil {
+		if err := r.readText(file, bytes.NewReader(log.Foreign), log.ForeignLines); err != nil {
 			return err
 		}
 		if !file.Has(func(b *block.Block) bool { return b.ByBenchmark && len(b.Samples) > 0 }) {

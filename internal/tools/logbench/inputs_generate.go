@@ -31,6 +31,7 @@ func inputKinds() []inputKind {
 		{name: "progress", args: compare, write: writeProgress},
 		{name: "psql", args: compare, write: writeTimings},
 		{name: "summaries", args: compare, write: writeSummaries},
+		{name: "files", args: compare, write: writeFiles},
 		{name: "pairs", args: compare, write: writePairs},
 		{name: "series", args: report, write: writeSeries},
 		{name: "unknown", args: compare, write: writeUnknown},
@@ -126,8 +127,20 @@ func writeTimings(w *inputWriter, scale int) {
 	}
 }
 
-// writeSummaries has 500 runs a side, a file for each.
+// writeSummaries has 1,000 runs a side, in one file.
 func writeSummaries(w *inputWriter, scale int) {
+	for _, side := range sides {
+		w.file(side+".txt", func(out io.Writer) {
+			for i := range 1000 * scale {
+				put(out, pgbenchBanner)
+				w.summary(out, 1+i%50, 60)
+			}
+		})
+	}
+}
+
+// writeFiles has 500 runs a side, a file for each.
+func writeFiles(w *inputWriter, scale int) {
 	for _, side := range sides {
 		for i := range 500 * scale {
 			w.file(fmt.Sprintf("%s/c%d-run%d.txt", side, 1+i%50, 1+i/50), func(out io.Writer) { put(out, pgbenchBanner); w.summary(out, 1+i%50, 60) })

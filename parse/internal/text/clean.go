@@ -105,3 +105,14 @@ func groupsDigits(before, after string) bool {
 	lead := len(before) - len(strings.TrimRight(before, digits))
 	return lead >= 1 && lead <= 3 && len(after)-len(strings.TrimLeft(after, digits)) == 3
 }
+
+// Fold leaves single spaces between the words of a line, and none around them.
+func Fold(line string) string {
+	line = strings.Trim(line, " ")
+	for i := range len(line) {
+		if c := line[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && line[i+1] == ' ' {
+			return strings.Join(strings.Fields(line), " ")
+		}
+	}
+	return line
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 )
 
 // The limits on a text file.
@@ -28,14 +29,25 @@ func Read(source string, r io.Reader) (*Doc, error) { return ReadNumbered(source
 // ReadNumbered is Read for text that was decoded from a file, such as a mail.
 // The text's line i, from 0, stands in that file on line numbers[i].
 func ReadNumbered(source string, r io.Reader, numbers []int) (*Doc, error) {
-	saved := savedText{source: source}
-	if err := saved.readFrom(r); err != nil {
+	saved, err := Load(source, r)
+	if err != nil {
 		return nil, err
 	}
-	doc := &Doc{Source: source, Lines: make([]Line, 0, saved.lines), CutShort: saved.cutShort}
+	return saved.Clean(numbers)
+}
+
+// Load is the part of Read that needs the reader.
+func Load(source string, r io.Reader) (*Saved, error) {
+	saved := &Saved{source: source}
+	return saved, saved.readFrom(r)
+}
+
+// Clean is the rest, with numbers as in ReadNumbered.
+func (s *Saved) Clean(numbers []int) (*Doc, error) {
+	doc := &Doc{Source: s.source, Lines: make([]Line, 0, s.lines), CutShort: s.cutShort}
 	count := 0
-	for _, chunk := range saved.chunks {
-		for raw := range strings.SplitSeq(chunk, string(saved.lineEnd)) {
+	for _, chunk := range s.chunks {
+		for raw := range strings.SplitSeq(chunk, string(s.lineEnd)) {
 			number := count + 1
 			if len(numbers) > 0 {
 				number = numbers[min(count, len(numbers)-1)]
@@ -79,8 +91,8 @@ func (d *Doc) addLine(number int, raw string) {
 	d.Lines = append(d.Lines, Line{Number: number, Text: kept + line, Claimed: line == Boundary})
 }
 
-// savedText holds a file in large pieces, which its lines share.
-type savedText struct {
+// Saved holds a file in large pieces, which its lines share.
+type Saved struct {
 	source string
 	// chunks hold whole lines, and lack the last one's end.
 	chunks      []string
@@ -89,10 +101,13 @@ type savedText struct {
 	cutShort    bool
 }
 
-func (s *savedText) readFrom(r io.Reader) error {
-	var pending bytes.Buffer
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (s *Saved) readFrom(r io.Reader) error {
+	pending := buffers.Get().(*bytes.Buffer)
+	defer func() { pending.Reset(); buffers.Put(pending) }()
 	for {
-		n, err := io.CopyN(&pending, r, 1<<20)
+		n, err := io.CopyN(pending, r, 1<<20)
 		ended := errors.Is(err, io.EOF)
 		if err != nil && !ended {
 			return fmt.Errorf("%s: %w", s.source, err)
@@ -101,14 +116,14 @@ func (s *savedText) readFrom(r io.Reader) error {
 		if s.size > maxFile {
 			return fmt.Errorf("%s: the text is over the limit of 1 GiB a file; split it", s.source)
 		}
-		if err := s.takeLines(&pending, ended); err != nil || ended {
+		if err := s.takeLines(pending, ended); err != nil || ended {
 			return err
 		}
 	}
 }
 
 // takeLines moves the whole lines out of pending, and at the end the rest too.
-func (s *savedText) takeLines(pending *bytes.Buffer, ended bool) error {
+func (s *Saved) takeLines(pending *bytes.Buffer, ended bool) error {
 	data := pending.Bytes()
 	if len(s.chunks) == 0 {
 		s.lineEnd = lineEndOf(data)

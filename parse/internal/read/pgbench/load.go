@@ -39,7 +39,7 @@ func ReadLoads(doc *text.Doc) ([]block.Block, error) {
 	r := &loadReader{reader: reader{doc: doc}, first: -1, labels: measure.Labels{}}
 	for i, line := range doc.Lines {
 		if text.ContainsAny(line.Text, "...", " tuples ", "done in ", "pgbench") {
-			r.readLoadLine(i, strings.Join(strings.Fields(line.Text), " "))
+			r.readLoadLine(i, text.Fold(line.Text))
 		}
 	}
 	r.giveUp()

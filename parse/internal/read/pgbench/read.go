@@ -35,6 +35,11 @@ var (
 		`pgbench: (error|fatal|warning|detail|hint): .*|[\[(<]?(\.\.\.+|…|snip)[\])>]?)$`)
 )
 
+// Opens knows the lines with which pgbench's output begins.
+func Opens(line string) bool {
+	return strings.HasPrefix(line, "pgbench (") || strings.HasPrefix(line, "starting vacuum") || strings.HasPrefix(line, "transaction type: ") || strings.HasPrefix(line, "progress: ")
+}
+
 // reader splits a file into runs.
 type reader struct {
 	doc  *text.Doc
@@ -55,7 +60,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		if doc.ChangesVoice(i) {
 			r.open, r.adjacent = nil, false
 		}
-		folded := strings.Join(strings.Fields(line.Text), " ")
+		folded := text.Fold(line.Text)
 		if folded == "" {
 			continue
 		}

@@ -81,7 +81,7 @@ func bareLine(line text.Line) []string {
 	if line.Claimed || len(line.Text) >= longestItem || !strings.ContainsAny(line.Text, "0123456789") {
 		return nil
 	}
-	content := figure.FlattenDurations(strings.Join(strings.Fields(line.Text), " "))
+	content := figure.FlattenDurations(text.Fold(line.Text))
 	if strings.ContainsAny(content[:1], "[{") && strings.Contains(content, ", ") {
 		content = strings.NewReplacer("[", "", "]", "", "{", "", "}", "", "'", "").Replace(content)
 	}

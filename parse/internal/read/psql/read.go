@@ -88,7 +88,7 @@ type reader struct {
 func Read(doc *text.Doc) ([]block.Block, error) {
 	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, untimed: map[int][]block.Sample{}, inputEnd: -1}
 	for _, line := range doc.Lines {
-		folded := strings.Join(strings.Fields(line.Text), " ")
+		folded := text.Fold(line.Text)
 		r.lines = append(r.lines, folded)
 		r.besidePgbench = r.besidePgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
 	}

@@ -3,7 +3,6 @@ package sysbench
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -51,7 +50,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		if doc.ChangesVoice(i) {
 			r.open, r.adjacent = nil, false
 		}
-		folded := strings.Join(strings.Fields(line.Text), " ")
+		folded := text.Fold(line.Text)
 		if folded == "" {
 			continue
 		}

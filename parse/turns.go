@@ -1,0 +1,66 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
+)
+
+// takeTurns gives a text to the readers, and returns the blocks of plans without times apart. Most readers find
+// nothing in most texts, so it first tries a few that should do, and falls back on all where those leave any doubt.
+func takeTurns(file *block.File, doc *text.Doc, formats []format) (untimed []*block.Block, err error) {
+	if few, suffice := shortlist(*file, doc, formats); few != nil {
+		before, undo := *file, doc.Checkpoint()
+		if untimed, err = giveTo(few, file, doc, nil); err == nil && file.Broken == nil && suffice() {
+			return untimed, nil
+		}
+		*file = before
+		undo()
+	}
+	return giveTo(formats, file, doc, nil)
+}
+
+// giveTo calls acted, unless that is nil, with the index of each reader that did anything.
+func giveTo(formats []format, file *block.File, doc *text.Doc, acted func(int)) (untimed []*block.Block, err error) {
+	progress := func() int { return doc.Marked() + len(file.Blocks) + len(untimed) }
+	for i := 0; i < len(formats) && doc.HasFreeLines(); i++ {
+		before := 0
+		if acted != nil {
+			before = progress()
+		}
+		if err := formats[i].readInto(file, doc); err != nil || file.Broken != nil {
+			return nil, err
+		}
+		untimed = append(untimed, group.Filter(file.Blocks, (*block.Block).HasOnlyPlans)...)
+		if file.Blocks = slices.DeleteFunc(file.Blocks, (*block.Block).HasOnlyPlans); acted != nil && progress() != before {
+			acted(i)
+		}
+	}
+	return untimed, nil
+}
+
+// shortlist returns nil, or some readers with the test that they must pass once they have had their turns.
+func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format, suffice func() bool) {
+	sketch := doc.Sketch()
+	if sketch == nil {
+		return group.Filter(formats, func(f format) bool { return f.opens != nil && len(doc.Lines) > 0 && f.opens(doc.Lines[0].Text) }),
+			func() bool { return !doc.HasFreeLines() }
+	}
+	wanted := make([]bool, len(formats))
+	if _, err := giveTo(formats, &trial, sketch.Doc, func(i int) { wanted[i] = true }); err != nil || trial.Broken != nil {
+		return nil, nil
+	}
+	// What a table is taken for depends on its figures too. Its readers are spared only a program's output.
+	isPrinted := len(trial.Blocks) > 0
+	for i, f := range formats {
+		isPrinted = isPrinted && !(wanted[i] && f.weighsFigures)
+	}
+	for i, f := range formats {
+		if wanted[i] || f.weighsFigures && !isPrinted {
+			few = append(few, f)
+		}
+	}
+	return few, func() bool { return sketch.Foretold(doc) }
+}
