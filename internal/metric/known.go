@@ -3,6 +3,7 @@ package metric
 import (
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -73,8 +74,21 @@ func Of(name string) Metric {
 		m.Traits |= Percentile
 		return m
 	}
-	return OfHeading(name)
+	if latest := lastJudged.Load(); latest != nil && latest.name == name {
+		return latest.Metric
+	}
+	m := OfHeading(name)
+	lastJudged.Store(&judged{name, m})
+	return m
 }
+
+type judged struct {
+	name string
+	Metric
+}
+
+// lastJudged spares the series of a long table, which have one name, its judging.
+var lastJudged atomic.Pointer[judged]
 
 // PerTransaction returns the metric divided by a run's transactions.
 func (m Metric) PerTransaction() Metric {

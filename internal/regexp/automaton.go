@@ -9,18 +9,19 @@ import (
 	"unicode/utf8"
 )
 
-// mostStates bounds an automaton's memory. A text that needs another is left to the standard package.
-const mostStates = 500
+// These bound an automaton's memory. A text that needs more is left to the standard package.
+const mostStates, mostWideSteps = 500, 5000
 
-// automaton is a deterministic one for ASCII text. Its states are made as texts reach them.
+// automaton is a deterministic one. Its states are made as texts reach them.
 type automaton struct {
 	program *syntax.Prog
 	// anchored says that a match can begin only where the text does.
 	anchored bool
 	start    *state
 
-	mutex  sync.Mutex
-	states map[string]*state
+	mutex     sync.Mutex
+	states    map[string]*state
+	wideSteps int
 }
 
 type outcome uint8
@@ -39,7 +40,9 @@ type state struct {
 	threads        []uint32
 	// last stands for the character before, as far as ^ and \b can tell; -1 at the start.
 	last rune
+	// next is where each ASCII character leads, and wide where any other does.
 	next [utf8.RuneSelf]atomic.Pointer[state]
+	wide sync.Map
 }
 
 var final = [...]*state{matched: {outcome: matched}, failed: {outcome: failed}, undecided: {outcome: undecided}}
@@ -60,12 +63,19 @@ func newAutomaton(source string) *automaton {
 
 func search[Text string | []byte](a *automaton, text Text) outcome {
 	s := a.start
-	for i := range len(text) {
-		c := text[i]
-		if c >= utf8.RuneSelf {
-			return undecided
+	for i := 0; i < len(text); i++ {
+		var next *state
+		c := rune(text[i])
+		if c < utf8.RuneSelf {
+			next = s.next[c].Load()
+		} else {
+			var size int
+			c, size = utf8.DecodeRuneInString(string(text[i:min(len(text), i+utf8.UTFMax)]))
+			if known, found := s.wide.Load(c); found {
+				next = known.(*state)
+			}
+			i += size - 1
 		}
-		next := s.next[c].Load()
 		if next == nil {
 			next = a.step(s, c)
 		}
@@ -77,13 +87,16 @@ func search[Text string | []byte](a *automaton, text Text) outcome {
 }
 
 // step works out where a character leads, and keeps that.
-func (a *automaton) step(from *state, c byte) *state {
+func (a *automaton) step(from *state, c rune) *state {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	reading, isMatch := a.follow(from, rune(c))
+	if c >= utf8.RuneSelf && a.wideSteps == mostWideSteps {
+		return final[undecided]
+	}
+	reading, isMatch := a.follow(from, c)
 	var threads []uint32
 	for _, inst := range reading {
-		if inst.Op == syntax.InstRuneAny || inst.Op == syntax.InstRuneAnyNotNL && c != '\n' || inst.Op != syntax.InstRuneAnyNotNL && inst.MatchRune(rune(c)) {
+		if inst.Op == syntax.InstRuneAny || inst.Op == syntax.InstRuneAnyNotNL && c != '\n' || inst.Op != syntax.InstRuneAnyNotNL && inst.MatchRune(c) {
 			threads = append(threads, inst.Out)
 		}
 	}
@@ -91,7 +104,7 @@ func (a *automaton) step(from *state, c byte) *state {
 		threads = append(threads, uint32(a.program.Start))
 	}
 	last, to := ' ', final[matched]
-	if syntax.IsWordChar(rune(c)) {
+	if syntax.IsWordChar(c) {
 		last = 'a'
 	} else if c == '\n' {
 		last = '\n'
@@ -99,7 +112,12 @@ func (a *automaton) step(from *state, c byte) *state {
 	if slices.Sort(threads); !isMatch {
 		to = a.stateOf(slices.Compact(threads), last)
 	}
-	from.next[c].Store(to)
+	if c < utf8.RuneSelf {
+		from.next[c].Store(to)
+	} else {
+		a.wideSteps++
+		from.wide.Store(c, to)
+	}
 	return to
 }
 

@@ -35,7 +35,7 @@ func TestResultsAreThoseOfTheStandardPackage(t *testing.T) {
 		source := draw(7, "a", "k", "1", " ", ".", `\b`, `\B`, "^", "$", `\A`, `\z`, "(?i)", "(?m)", "(?s)", "|", "*", "+", "?", "{2}", "(a|)", "(?:^| )", `\pL`, `[^a]`, `\s`, "é")
 		var texts []string
 		for range 20 {
-			texts = append(texts, draw(5, "a", "A", "k", "K", "1", " ", "\n", "_", "-", "é", "\xff"))
+			texts = append(texts, draw(5, "a", "A", "k", "K", "1", " ", "\n", "_", "-", "é", "É", "\u212a", "\xff"))
 		}
 		checkAlike(t, source, texts...)
 	}

@@ -117,7 +117,10 @@ func Shares(runs []measure.Run, share metric.Metric) []measure.Series {
 // LossSeries returns the shares that are not zero throughout.
 func LossSeries(runs []measure.Run) []measure.Series {
 	var all []measure.Series
-	for _, share := range shares() {
+	for which, share := range shares() {
+		if !slices.ContainsFunc(runs, func(run measure.Run) bool { return run.Transactions != nil && LossesOf(run)[which].Lost > 0 }) {
+			continue
+		}
 		series := Shares(runs, share)
 		if slices.ContainsFunc(series, func(s measure.Series) bool {
 			return slices.ContainsFunc(s.Runs, func(run measure.Sample) bool { return run.Excluded == "" && run.Value > 0 })

@@ -25,7 +25,7 @@ type Work struct {
 // Counted sums up the rows of all statistics views.
 func Counted(set *measure.Set) Work {
 	w, reported := Work{said: map[[2]string]bool{}}, reportedRuns(set)
-	for _, runs := range group.By(runsOf(set), func(r viewRun) *metric.View { return r.view }) {
+	for _, runs := range group.By(runsOf(set, sets.Counters(withoutIdleIO(set))), func(r viewRun) *metric.View { return r.view }) {
 		separating := append(label.VaryingWithin(group.Map(runs, func(r viewRun) measure.Labels { return r.labels })), label.Case)
 		cases := group.By(runs, func(r viewRun) string { return label.Key(r.labels) })
 		if runs[0].view == metric.StatIO {

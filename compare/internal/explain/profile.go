@@ -95,9 +95,14 @@ func (p Profile) figures(labels measure.Labels, rows []measure.Counters) Figures
 	}
 	for _, operation := range metric.Operations() {
 		for _, quantity := range []string{operation.Time, operation.Bytes} {
-			measured := sumOf(group.Filter(rows, func(row measure.Counters) bool { return row.Values[quantity] > 0 }))
-			if count := measured[operation.Count]; count > 0 {
-				values[quantity+"_avg"] = measured[quantity] / count
+			var total, count float64
+			for i := range rows {
+				if value := rows[i].Values[quantity]; value > 0 {
+					total, count = total+value, count+rows[i].Values[operation.Count]
+				}
+			}
+			if count > 0 {
+				values[quantity+"_avg"] = total / count
 			}
 		}
 	}

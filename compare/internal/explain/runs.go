@@ -19,11 +19,14 @@ type viewRun struct {
 	view *metric.View
 	// labels are those that do not belong to single rows.
 	labels measure.Labels
+	key    string
 	// rows have their values under the names of the metrics, not of the columns.
 	rows               []measure.Counters
 	transactions, time *float64
 	// wasReset says that the whole view was reset between the run's snapshots.
 	wasReset bool
+	// timing keeps what untimed found, of relations and of WAL.
+	timing *[2]*untimedWork
 }
 
 // rowLabels returns the labels that tell the row from the others of its run.
@@ -37,7 +40,7 @@ func (r viewRun) rowLabels(row measure.Counters) measure.Labels {
 	return own
 }
 
-func runsOf(set *measure.Set) []viewRun {
+func runsOf(set *measure.Set, rows []measure.Counters) []viewRun {
 	facts := map[string]measure.Run{}
 	for _, run := range set.Runs {
 		facts[run.ID] = run
@@ -50,7 +53,7 @@ func runsOf(set *measure.Set) []viewRun {
 			}
 		}
 	}
-	used := group.Filter(sets.Counters(set), func(row measure.Counters) bool { return row.Excluded == "" && metric.ViewNamed(row.View) != nil })
+	used := group.Filter(rows, func(row measure.Counters) bool { return row.Excluded == "" && metric.ViewNamed(row.View) != nil })
 	var all []viewRun
 	for _, rows := range group.By(underMetrics(used), func(row measure.Counters) [3]string {
 		return [3]string{row.View, row.Run, label.Key(runLabels(row))}
@@ -72,9 +75,48 @@ func runsOf(set *measure.Set) []viewRun {
 		if run.wasReset || rows[0].SinceReset && run.exceedsItsTime() {
 			run.transactions, run.time = nil, nil
 		}
+		run.key, run.timing = label.Key(run.labels), new([2]*untimedWork)
 		all = append(all, run)
 	}
 	return all
+}
+
+// withoutIdleIO drops the rows of pg_stat_io that counted nothing in any run, which are most. One stays if it
+// is the first of its run and object to have some counter, so that sums keep their keys and their origin.
+func withoutIdleIO(set *measure.Set) *measure.Set {
+	keys, busy := append([]string{process}, metric.StatIO.Keys...), map[string]bool{}
+	for i := range set.IO {
+		for _, value := range set.IO[i].Counters {
+			if value != 0 {
+				busy[label.KeyOf(set.IO[i].Labels, keys)] = true
+				break
+			}
+		}
+	}
+	var run string
+	var ofRun measure.Labels
+	var known map[string]map[string]bool
+	fewer := measure.Set{Counters: set.Counters}
+	for _, row := range set.IO {
+		if known == nil || row.Run != run || !label.Contains(row.Labels, ofRun) {
+			run, ofRun, known = row.Run, label.Without(row.Labels, keys...), map[string]map[string]bool{}
+		}
+		counters := known[row.Labels[label.Object]]
+		had, isFirst := len(counters), counters == nil
+		if isFirst {
+			counters = map[string]bool{}
+			known[row.Labels[label.Object]] = counters
+		}
+		for name := range row.Counters {
+			if had < len(metric.StatIO.Counters) {
+				counters[name] = true
+			}
+		}
+		if isFirst || len(counters) > had || busy[label.KeyOf(row.Labels, keys)] {
+			fewer.IO = append(fewer.IO, row)
+		}
+	}
+	return &fewer
 }
 
 // underMetrics renames columns to their metrics, and moves each to the view that has it today, so that

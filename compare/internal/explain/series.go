@@ -56,12 +56,16 @@ func seriesOf(runs []viewRun, sums []partSum, counters []metric.Metric) []measur
 	perTransaction := arePerTransaction(runs)
 	var all []measure.Series
 	for _, part := range group.By(sums, func(s partSum) string { return label.Key(s.part) }) {
+		sides := group.By(part, func(s partSum) string { return s.run.key })
 		for _, m := range counters {
 			if !slices.ContainsFunc(part, func(s partSum) bool { return s.values[m.Name] > 0 }) {
 				continue
 			}
-			known := group.Filter(part, func(s partSum) bool { _, has := s.values[m.Name]; return has })
-			for _, repeats := range group.By(known, func(s partSum) string { return label.Key(s.run.labels) }) {
+			lacks, known := func(s partSum) bool { _, has := s.values[m.Name]; return !has }, sides
+			if slices.ContainsFunc(part, lacks) {
+				known = group.By(slices.DeleteFunc(slices.Clone(part), lacks), func(s partSum) string { return s.run.key })
+			}
+			for _, repeats := range known {
 				all = append(all, counterSeries(m, repeats, perTransaction)...)
 			}
 		}
@@ -95,7 +99,7 @@ func counterSeries(m metric.Metric, repeats []partSum, perTransaction bool) []me
 // counter is unknown, or whose time was not measured, has no total. A mean is that of each statement.
 func Totals(set *measure.Set, m metric.Metric, selects func(measure.Labels) bool) []measure.Series {
 	var all []measure.Series
-	for _, run := range runsOf(set) {
+	for _, run := range runsOf(set, sets.Counters(set)) {
 		run.rows = group.Filter(run.rows, func(row measure.Counters) bool { return selects(row.Labels) })
 		if m.Over != "" {
 			for _, statement := range entrySums([]viewRun{run}) {

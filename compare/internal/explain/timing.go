@@ -23,6 +23,24 @@ func (r viewRun) timeable(wal bool) []measure.Counters {
 
 // untimed finds the most operations, of WAL or of relations, that took no time at all.
 func (r viewRun) untimed(wal bool) (row measure.Counters, operation string, count float64) {
+	kept := &r.timing[0]
+	if wal {
+		kept = &r.timing[1]
+	}
+	if *kept == nil {
+		row, operation, count = r.findUntimed(wal)
+		*kept = &untimedWork{row, operation, count}
+	}
+	return (*kept).row, (*kept).operation, (*kept).count
+}
+
+type untimedWork struct {
+	row       measure.Counters
+	operation string
+	count     float64
+}
+
+func (r viewRun) findUntimed(wal bool) (row measure.Counters, operation string, count float64) {
 	timed := r.view.Timed()
 	if len(timed) == 0 {
 		return row, "", 0

@@ -8,6 +8,7 @@ package block
 import (
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
@@ -178,4 +179,16 @@ type Row struct {
 	StatsReset string
 	// TimeSlack is how far a statement's total time may be off, in milliseconds, where it comes from a rounded mean.
 	TimeSlack float64
+	key       string
 }
+
+// Key is that of its labels.
+func (r *Row) Key() string {
+	if r.key != "" {
+		return r.key
+	}
+	return label.Key(r.Labels)
+}
+
+// KeepKey spares Key its work. The labels must not change afterwards.
+func (r *Row) KeepKey() { r.key = label.Key(r.Labels) }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -16,10 +15,14 @@ import (
 
 // fallenCounter describes the first counter that is lower in the later snapshot, or returns "".
 func fallenCounter(earlier, later block.Snapshot) string {
-	before := rowsByKey(&earlier)
-	for _, row := range later.Rows {
-		old := before[label.Key(row.Labels)].Values
-		for _, counter := range later.View.Counters {
+	for i, partner := range partners(&earlier, later) {
+		row := &later.Rows[i]
+		if partner == nil || identityOf(partner) == identityOf(row) {
+			continue
+		}
+		old := partner.Values
+		for c := range later.View.Counters {
+			counter := &later.View.Counters[c]
 			// Times are doubles, and two ways of printing one can differ in the last digit.
 			if value, known := row.Values[counter.Column]; known && value < old[counter.Column]*(1-1e-12) {
 				return fmt.Sprintf("%s of %s fell from %s to %s", counter.Column, cmp.Or(label.Title(row.Labels), later.View.Name),
@@ -30,18 +33,24 @@ func fallenCounter(earlier, later block.Snapshot) string {
 	return ""
 }
 
-// differences subtracts first, if there is one, from last.
-func differences(first *block.Snapshot, last block.Snapshot) []measure.Counters {
-	before := rowsByKey(first)
-	return group.Map(last.Rows, func(row block.Row) measure.Counters {
-		out := countersOf(row, first, last)
-		if old, hadRow := before[label.Key(row.Labels)]; hadRow {
-			out.Values = growth(last.View, old, row)
-		} else {
-			out.Values = maps.Clone(row.Values)
+// differences subtracts first, if there is one, from last. Rows that shared their values share their difference.
+func (s *subtraction) differences(first *block.Snapshot, last block.Snapshot) []measure.Counters {
+	all := make([]measure.Counters, len(last.Rows))
+	for i, old := range partners(first, last) {
+		row := &last.Rows[i]
+		switch all[i] = countersOf(*row, first, last); {
+		case old == nil:
+			all[i].Values = maps.Clone(row.Values)
+		case identityOf(old) != identityOf(row):
+			all[i].Values = growth(last.View, *old, *row)
+		default:
+			if s.unmoved[identityOf(row)] == nil {
+				s.unmoved[identityOf(row)] = growth(last.View, *old, *row)
+			}
+			all[i].Values = s.unmoved[identityOf(row)]
 		}
-		return out
-	})
+	}
+	return all
 }
 
 // countersOf returns all of a difference but its values.
@@ -69,21 +78,30 @@ func growth(view *metric.View, old, row block.Row) map[string]float64 {
 }
 
 // rateTimelines charts each counter that moved, per second, with WAL apart from relations.
-func rateTimelines(family []block.Snapshot, points []measure.Point) []measure.Timeline {
+func rateTimelines(family []block.Snapshot, points []measure.Point, wasReset []bool) []measure.Timeline {
 	type key struct{ object, counter string }
 	sums := map[key][]float64{}
 	var objects []string
-	wasReset := resetSteps(family)
 	for step := range points {
 		if wasReset[step] {
 			continue
 		}
-		for _, row := range differences(&family[step], family[step+1]) {
+		for i, old := range partners(&family[step], family[step+1]) {
+			row := &family[step+1].Rows[i]
 			object := row.Labels[label.Object]
 			if !slices.Contains(objects, object) {
 				objects = append(objects, object)
 			}
+			if old != nil && identityOf(old) == identityOf(row) {
+				continue
+			}
 			for counter, value := range row.Values {
+				if value > 0 && old != nil {
+					start, known := old.Values[counter]
+					if value -= start; !known {
+						continue
+					}
+				}
 				if k := (key{object, counter}); value > 0 {
 					if sums[k] == nil {
 						sums[k] = make([]float64, len(points))

@@ -10,10 +10,10 @@ package cumulative
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/hist"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -26,8 +26,12 @@ import (
 // the checkpointer's rows and the backends' rows in turn has two families.
 func familiesOf(snapshots []block.Snapshot) [][]block.Snapshot {
 	var families [][]block.Snapshot
-	familyOf := map[string]int{}
-	for _, snapshot := range snapshots {
+	familyOf, latest := map[string]int{}, 0
+	for i, snapshot := range snapshots {
+		if i > 0 && haveSameRows(snapshots[i-1], snapshot) && len(snapshot.Rows) > 0 {
+			families[latest] = append(families[latest], snapshot)
+			continue
+		}
 		keys := slices.Sorted(maps.Keys(resetTimes(snapshot)))
 		family := len(families)
 		for _, key := range keys {
@@ -41,16 +45,50 @@ func familiesOf(snapshots []block.Snapshot) [][]block.Snapshot {
 		for _, key := range keys {
 			familyOf[key] = family
 		}
-		families[family] = append(families[family], snapshot)
+		families[family], latest = append(families[family], snapshot), family
 	}
 	return families
 }
+
+// haveSameRows reports the usual case: one query's rows in one order, with the same stats_reset.
+func haveSameRows(x, y block.Snapshot) bool {
+	if x.View != y.View || len(x.Rows) != len(y.Rows) {
+		return false
+	}
+	for i := range x.Rows {
+		if x.Rows[i].StatsReset != y.Rows[i].StatsReset || x.Rows[i].Key() != y.Rows[i].Key() {
+			return false
+		}
+	}
+	return true
+}
+
+// partners returns, for each row of later, that of earlier with the same key, or nil.
+func partners(earlier *block.Snapshot, later block.Snapshot) []*block.Row {
+	found := make([]*block.Row, len(later.Rows))
+	if earlier != nil && haveSameRows(*earlier, later) {
+		for i := range found {
+			found[i] = &earlier.Rows[i]
+		}
+		return found
+	}
+	before := rowsByKey(earlier)
+	for i := range found {
+		if old, had := before[later.Rows[i].Key()]; had {
+			found[i] = &old
+		}
+	}
+	return found
+}
+
+// identityOf is equal for rows that share one map of values, as idle ones do.
+func identityOf(row *block.Row) uintptr { return reflect.ValueOf(row.Values).Pointer() }
 
 // resetTimes maps the key of each row to its stats_reset.
 func resetTimes(snapshot block.Snapshot) map[string]string {
 	byKey := map[string]string{}
 	for _, row := range snapshot.Rows {
-		byKey[viewName(snapshot)+" "+label.Key(row.Labels)] = row.StatsReset
+		byKey[viewName(snapshot)+" "+row.Key()] = row.StatsReset
 	}
 	return byKey
 }
@@ -95,6 +133,9 @@ func resetBetween(earlier, later block.Snapshot) string {
 	if hasEntries(later) {
 		return resetOfEntries(earlier, later)
 	}
+	if later.View != nil && haveSameRows(earlier, later) {
+		return fallenCounter(earlier, later)
+	}
 	before, after := resetTimes(earlier), resetTimes(later)
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		if before[key] != "" && after[key] != "" && before[key] != after[key] {
@@ -122,7 +163,7 @@ func resetSteps(family []block.Snapshot) []bool {
 // subtractFamily returns what one family of snapshots counted: the last minus the
 // first, or the last alone if it is the only one or there was a reset. Three or
 // more snapshots with times also give timelines.
-func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
+func (s *subtraction) subtractFamily(family []block.Snapshot) measure.Set {
 	var set measure.Set
 	last := family[len(family)-1]
 	if last.View == metric.WALPosition && (len(family) == 1 || slices.Contains(resetSteps(family), true)) {
@@ -133,20 +174,21 @@ func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
 	if len(family) > 1 {
 		first = &family[0]
 	}
+	wasReset := make([]bool, len(family)-1)
 	for i := 1; i < len(family); i++ {
 		if evidence := resetBetween(family[i-1], family[i]); evidence != "" {
-			first = nil
+			first, wasReset[i-1] = nil, true
 			set.Notes = append(set.Notes, note.StatsReset.Say("The statistics were reset after the snapshot at %s:%d: %s. The figures count from the reset, "+
 				"so they lack what came before it.", family[i-1].Source, family[i-1].Line, evidence).At(family[i].Origin))
 		}
 	}
 	switch {
 	case last.View == nil:
-		set.Distributions = distributions(first, last, percents)
+		set.Distributions = distributions(first, last, s.Percentiles)
 	case hasEntries(last) && first != nil:
 		set.Counters, set.Notes = subtractEntries(family)
 	default:
-		rows := differences(first, last)
+		rows := s.differences(first, last)
 		for i := range rows {
 			rows[i].WasReset = first == nil && len(family) > 1
 		}
@@ -158,13 +200,16 @@ func subtractFamily(family []block.Snapshot, percents []float64) measure.Set {
 	if points := intervals(family); len(points) > 1 && last.View == nil {
 		set.Timelines = histogramTimelines(family, points)
 	} else if len(points) > 1 {
-		set.Timelines = rateTimelines(family, points)
+		set.Timelines = rateTimelines(family, points, wasReset)
 	}
 	return set
 }
 
 // noteUnevenRows notes the rows that only one of two snapshots has.
 func noteUnevenRows(first, last block.Snapshot) []measure.Note {
+	if haveSameRows(first, last) {
+		return nil
+	}
 	before, after := resetTimes(first), resetTimes(last)
 	var notes []measure.Note
 	noteOnly := func(these, others map[string]string, origin measure.Origin, consequence string) {
@@ -226,7 +271,7 @@ func rowsByKey(snapshot *block.Snapshot) map[string]block.Row {
 	byKey := map[string]block.Row{}
 	if snapshot != nil {
 		for _, row := range snapshot.Rows {
-			byKey[label.Key(row.Labels)] = row
+			byKey[row.Key()] = row
 		}
 	}
 	return byKey

@@ -47,7 +47,7 @@ func resetOfEntries(earlier, later block.Snapshot) string {
 	before := rowsByKey(&earlier)
 	anew, shared := 0, 0
 	for _, row := range later.Rows {
-		if old, had := before[label.Key(row.Labels)]; had && hasCounted(old) {
+		if old, had := before[row.Key()]; had && hasCounted(old) {
 			if shared++; restarted(later.View, old, row) {
 				anew++
 			}
@@ -76,7 +76,7 @@ func shareAnEntry(x, y block.Snapshot) bool {
 	}
 	before := rowsByKey(&x)
 	return slices.ContainsFunc(y.Rows, func(row block.Row) bool {
-		old := before[label.Key(row.Labels)]
+		old := before[row.Key()]
 		time := row.Values[metric.TotalExecTime.Column]
 		isPrecise := math.Abs(time*1e3-math.Round(time*1e3)) > 1e-4
 		return row.StatsReset != "" && row.StatsReset == old.StatsReset || isPrecise && time == old.Values[metric.TotalExecTime.Column]
@@ -104,7 +104,7 @@ func subtractEntries(family []block.Snapshot) ([]measure.Counters, []measure.Not
 	begun, limited := latestStart(first), isLimited(first, last)
 	for step, snapshot := range family {
 		for _, row := range snapshot.Rows {
-			key := label.Key(row.Labels)
+			key := row.Key()
 			e, known := byKey[key]
 			if !known {
 				since, dated := startedAt(row)
@@ -151,7 +151,7 @@ func (e *entry) add(row block.Row, known bool, first *block.Snapshot, snapshot b
 func isLimited(first, last block.Snapshot) bool {
 	after := rowsByKey(&last)
 	return len(first.Rows) == len(last.Rows) && slices.ContainsFunc(first.Rows, func(row block.Row) bool {
-		_, stayed := after[label.Key(row.Labels)]
+		_, stayed := after[row.Key()]
 		return !stayed
 	})
 }

@@ -37,6 +37,9 @@ type subtraction struct {
 	Options
 	runs   map[*measure.Run]*witness.Run
 	places witness.Places
+	// unmoved has the difference of each idle row with itself, and labelled the labels that rows share over the runs.
+	unmoved  map[uintptr]map[string]float64
+	labelled map[[2]string]measure.Labels
 }
 
 // Options steer Subtract.
@@ -55,6 +58,7 @@ type Options struct {
 //	                                 server's totals; otherwise each as it is
 func Subtract(files []*block.File, runs []*witness.Run, options Options) measure.Set {
 	s := subtraction{Options: options, runs: map[*measure.Run]*witness.Run{}, places: witness.PlacesOf(runs)}
+	s.unmoved, s.labelled = map[uintptr]map[string]float64{}, map[[2]string]measure.Labels{}
 	for _, run := range runs {
 		s.runs[run.Run] = run
 	}
@@ -157,14 +161,18 @@ func readingsIn(files []*block.File, done map[*block.File]map[int]bool) []readin
 func (s *subtraction) addReading(whole reading) {
 	whole.run = cmp.Or(whole.run, whole.file.Run)
 	for _, r := range s.align(whole) {
-		counted := subtractFamily(r.snapshots, s.Percentiles)
+		counted, ofRun := s.subtractFamily(r.snapshots), label.Key(r.labels)
 		r.applyTo(&counted)
 		sets.Visit(&counted, func(item sets.Item) {
 			if item.Run == nil {
 				*item.Labels = label.Only(r.labels, label.Variant, label.Case)
 				return
 			}
-			*item.Labels, *item.Run = label.Merge(r.labels, *item.Labels), r.run.ID
+			key := [2]string{ofRun, label.Key(*item.Labels)}
+			if s.labelled[key] == nil {
+				s.labelled[key] = label.Merge(r.labels, *item.Labels)
+			}
+			*item.Labels, *item.Run = s.labelled[key], r.run.ID
 			if item.Excluded != nil {
 				*item.Excluded = cmp.Or(r.run.Excluded, r.excluded)
 			}

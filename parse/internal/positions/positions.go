@@ -95,6 +95,9 @@ func Raised(set *measure.Set) func(measure.Note) bool {
 
 // splitUnechoed gives each unechoed run a series of its own.
 func splitUnechoed(all []measure.Series) []measure.Series {
+	if !slices.ContainsFunc(all, func(s measure.Series) bool { return s.Unechoed }) {
+		return all
+	}
 	var separated []measure.Series
 	for _, series := range all {
 		if !series.Unechoed {

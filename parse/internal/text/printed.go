@@ -16,14 +16,13 @@ var programLine = regexp.MustCompile(`^\s*(tps ?= ?\d|latency (average|stddev) ?
 	`SQL statistics:|Number of threads: \d|transactions: +\d+ +\(|\[ *\d+s *\] th(rea)?ds: |done in [\d.]+ s \(|` +
 	`@\w*(\[.*\])?: *$|[num]secs +: count|##\[\w+\]|\S+ +(` + lex.BaselineWords + `)= *\d.* (` + lex.ChangeWords + `)= *\d)`)
 
-// mayBeProgramLine is a cheap test that spares most lines programLine.
+var (
+	programSigns = regexp.AnyOf(":", "=", "+", "(", "#", "──", "══")
+	programWords = regexp.AnyOf("tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ",
+		"pgbench (", "time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[", "SQL statistics", "Number of", "done in ")
+)
+
+// mayBeProgramLine reports a line that may hold a programLine anywhere.
 func mayBeProgramLine(line string) bool {
-	if !strings.ContainsAny(line, ":=+(#") && !ContainsAny(line, "──", "══") {
-		return false
-	}
-	if ContainsAny(line, "tps", "ime:", "latency ", "transaction", "scaling ", "query mode", "number of", "duration: ",
-		"pgbench (", "time =", " ms", "-+", "──", "══", "RECORD", "@", "secs ", "##[", "SQL statistics", "Number of", "done in ") {
-		return true
-	}
-	return strings.Contains(line, "=") && lex.MayNameBaseline(line)
+	return programSigns.MatchString(line) && (programWords.MatchString(line) || strings.Contains(line, "=") && lex.MayNameBaseline(line))
 }

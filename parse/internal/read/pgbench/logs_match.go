@@ -21,9 +21,12 @@ import (
 //	b.txt             number of transactions actually processed: 51377
 //	pgbench_log.7001  51377 lines, so it belongs to b.txt
 func matchLogs(runs []*loggedRun, invocations []*invocation) {
-	summaries := map[string][]*invocation{}
+	summaries, kinds := map[string][]*invocation{}, map[*block.File]block.Kind{}
 	for _, in := range invocations {
-		if in.block.Format == Format && in.file.Kind() == block.Results && (in.block.Run != nil || len(in.block.Samples) == 1) {
+		if _, known := kinds[in.file]; !known {
+			kinds[in.file] = in.file.Kind()
+		}
+		if in.block.Format == Format && kinds[in.file] == block.Results && (in.block.Run != nil || len(in.block.Samples) == 1) {
 			summaries[folderOf(in.file)] = append(summaries[folderOf(in.file)], in)
 		}
 	}

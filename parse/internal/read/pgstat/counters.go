@@ -3,7 +3,6 @@ package pgstat
 import (
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -52,7 +51,7 @@ func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, erro
 	}
 	sequence := Sequence{Grew: func(earlier, later int) bool { return grew(rows[earlier], rows[later]) }}
 	for _, row := range rows {
-		sequence.Keys = append(sequence.Keys, label.Key(row.Labels))
+		sequence.Keys = append(sequence.Keys, row.Key())
 	}
 	readings, err := v.Readings(sequence)
 	if err != nil {
@@ -81,10 +80,16 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]block.Row, len(v.Rows))
+	rows, cache := make([]block.Row, len(v.Rows)), r.idleCacheOf(v, indexes, names)
 	for at, row := range v.Rows {
 		if err := v.CheckLabels(row); err != nil {
 			return nil, err
+		}
+		like, isIdle := cache.find(row)
+		if like.Values != nil {
+			like.Line, like.StatsReset = doc.Lines[row.Line].Number, v.StatsReset(row)
+			rows[at] = like
+			continue
 		}
 		counters := make(map[string]float64, len(columns))
 		for i, column := range columns {
@@ -102,6 +107,9 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 			r.finish(counters)
 		}
 		rows[at] = block.Row{Labels: v.Labels(row), Line: doc.Lines[row.Line].Number, Values: counters, StatsReset: v.StatsReset(row)}
+		if rows[at].KeepKey(); isIdle {
+			cache.keep(rows[at])
+		}
 	}
 	return rows, nil
 }
@@ -116,8 +124,7 @@ func grew(earlier, later block.Row) bool {
 }
 
 func sumByKey(rows []block.Row, keys []string, picked []int) []block.Row {
-	var sums []block.Row
-	places := map[string]int{}
+	sums, places := make([]block.Row, 0, len(picked)), make(map[string]int, len(picked))
 	for _, i := range picked {
 		place, seen := places[keys[i]]
 		if !seen {

@@ -20,6 +20,11 @@ var ioQuirks = quirks{
 // ioMarks are the words of which a row without a header has one.
 var ioMarks = []string{"relation", "wal"}
 
+// Opens knows the header of the whole view.
+func Opens(line string) bool {
+	return strings.Contains(line, label.BackendType) && strings.Contains(line, "evictions")
+}
+
 // isBareRow wants more cells than a row of pg_stat_io_histogram has.
 func isBareRow(cells []string) bool { return len(cells) > 8 && KeysAt(cells) >= 0 }
 

@@ -168,7 +168,7 @@ func cutAtRepeats(rows []int, sequence Sequence) [][]int {
 
 // firstRepeat is the place of the first row whose key came before, or len(rows).
 func firstRepeat(rows []int, keys []string) int {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, min(len(rows), 128))
 	for i, row := range rows {
 		if seen[keys[row]] {
 			return i

@@ -26,7 +26,7 @@ func notePickedRuns(doc *text.Doc) {
 	said := map[string]bool{}
 	for i := 0; i < len(doc.Lines); i++ {
 		line := doc.Lines[i].Text
-		if !mentionsPicking(line) {
+		if !pickingWords.MatchString(line) {
 			continue
 		}
 		if i+1 < len(doc.Lines) {
@@ -49,8 +49,6 @@ func notePickedRuns(doc *text.Doc) {
 	}
 }
 
-// mentionsPicking is a quick test that spares most lines the pattern.
-func mentionsPicking(line string) bool {
-	return text.ContainsAny(strings.ToLower(line), "outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme",
-		"cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest")
-}
+// pickingWords spare most lines being joined with their neighbours for the pattern.
+var pickingWords = regexp.MustCompile("(?i)" + regexp.Alternatives("outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme",
+	"cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest"))

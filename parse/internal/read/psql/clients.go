@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
-	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 // span is a duration in one or more units, such as "1 secs 234 msec", or on a clock, as in "01:05 minutes".
@@ -25,12 +24,14 @@ var (
 
 const rowsDone = `\d+ rows? (?:retrieved|affected)\.?`
 
+var clockSigns = regexp.AnyOf("query runtime: ", "returned successfully", " retrieved starting ", " affected in ")
+
 // readOtherClock reads another client's counterpart of \timing, with the count of rows below it.
 //
 //	Total query runtime: 1 secs 234 msec.    1234 ms
 //	5200 rows affected.
 func (r *reader) readOtherClock(i int) (int, bool) {
-	if !text.ContainsAny(r.lines[i], "query runtime: ", "returned successfully", " retrieved starting ", " affected in ") {
+	if !clockSigns.MatchString(r.lines[i]) {
 		return i, false
 	}
 	m := otherClock.FindStringSubmatch(r.lines[i])

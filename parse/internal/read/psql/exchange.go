@@ -145,7 +145,10 @@ func (r *reader) addSamples(sent statement, res result) {
 			sample.Tree = res.carry()
 		}
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
-			sample.Labels[label.Benchmark] = name
+			if r.named[name] == nil {
+				r.named[name] = measure.Labels{label.Benchmark: name}
+			}
+			sample.Labels = r.named[name]
 		}
 		if setup {
 			sample.Role = measure.Setup

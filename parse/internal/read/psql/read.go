@@ -75,6 +75,8 @@ type reader struct {
 	silent    []int
 	// samples are keyed by the line of their figure.
 	samples map[int][]block.Sample
+	// named has the labels that the samples of each name share.
+	named map[string]measure.Labels
 	// printed are the plans of the latest input. untimed carries those without times, keyed by their last line.
 	printed []*printedPlan
 	untimed map[int][]block.Sample
@@ -87,6 +89,7 @@ type reader struct {
 // Blocks of the plans without times follow. Those claim no lines but the plans' own.
 func Read(doc *text.Doc) ([]block.Block, error) {
 	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, untimed: map[int][]block.Sample{}, inputEnd: -1}
+	r.lines, r.named = make([]string, 0, len(doc.Lines)), map[string]measure.Labels{}
 	for _, line := range doc.Lines {
 		folded := text.Fold(line.Text)
 		r.lines = append(r.lines, folded)
@@ -173,7 +176,13 @@ func (r *reader) blocks(samples map[int][]block.Sample, noun string) []block.Blo
 	}
 	var blocks []block.Block
 	var b block.Block
+	count := 0
+	for _, some := range samples {
+		count += len(some)
+	}
+	all := make([]block.Sample, 0, count)
 	end := func() {
+		b.Samples, all = slices.Clip(all), all[len(all):]
 		if len(b.Samples) > 0 {
 			b.Content, b.Labels = fmt.Sprintf("%d %ss", len(b.Samples), noun), measure.Labels{}
 			if len(b.Samples) == 1 {
@@ -187,7 +196,7 @@ func (r *reader) blocks(samples map[int][]block.Sample, noun string) []block.Blo
 		b = block.Block{}
 	}
 	for i, line := range r.doc.Lines {
-		if p := r.plans[i]; r.doc.ChangesVoice(i) && (p == nil || p.First == i) {
+		if r.doc.ChangesVoice(i) && (r.plans[i] == nil || r.plans[i].First == i) {
 			end()
 		}
 		switch {
@@ -195,7 +204,7 @@ func (r *reader) blocks(samples map[int][]block.Sample, noun string) []block.Blo
 			if b.FirstLine == 0 {
 				b.FirstLine = line.Number
 			}
-			b.LastLine, b.Samples = line.Number, append(b.Samples, samples[i]...)
+			b.LastLine, all = line.Number, append(all, samples[i]...)
 		case !line.Claimed && r.lines[i] != "":
 			end()
 		}

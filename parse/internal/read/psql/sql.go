@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 var (
@@ -16,6 +17,8 @@ var (
 	relation     = regexp.MustCompile(`(?i)\b(?:from|join|^table) (?:pg_catalog\.)?([\w"]+)`)
 	call         = regexp.MustCompile(`(\w+) ?\(`)
 	housekeeping = regexp.MustCompile(`(?i)^(pg_stat(io)?_\w+|pg_settings|set_config|current_setting|pg_reload_conf|pg_backend_pid|version)$`)
+	mayKeepHouse = regexp.MustCompile(`(?i)pg_|set_config|current_setting|version`)
+	mayDivide    = regexp.AnyOf(";", `\`, "--", "/*")
 	readOnly     = regexp.MustCompile(`(?i)^(select|table)\b`)
 )
 
@@ -26,6 +29,9 @@ var (
 //	SELECT * FROM pg_stat_io     setup
 //	SET jit = off; SELECT f(1)   not setup
 func isSetup(request string) bool {
+	if request != "" && !mayDivide.MatchString(request) {
+		return isSetupStatement(request)
+	}
 	var split splitter
 	split.feed(request)
 	return !slices.ContainsFunc(split.finish(), func(sql string) bool { return !isSetupStatement(sql) })
@@ -35,7 +41,7 @@ func isSetupStatement(sql string) bool {
 	if setupWord.MatchString(sql) {
 		return true
 	}
-	if !readOnly.MatchString(sql) {
+	if !readOnly.MatchString(sql) || !mayKeepHouse.MatchString(sql) {
 		return false
 	}
 	names := relation.FindAllStringSubmatch(sql, -1)
@@ -133,9 +139,17 @@ func (s *splitter) feedPlain(rest string) int {
 		s.parentheses++
 	case c == ')':
 		s.parentheses = max(0, s.parentheses-1)
+	case c != ' ':
+		for n < len(rest) && !isSpecial(rest[n]) {
+			n++
+		}
 	}
 	s.write(rest[:n])
 	return n
+}
+
+func isSpecial(c byte) bool {
+	return c == '-' || c == '/' || c == '\\' || c == ';' || c == '\'' || c == '"' || c == '$' || c == '(' || c == ')'
 }
 
 func (s *splitter) write(part string) {
@@ -145,7 +159,7 @@ func (s *splitter) write(part string) {
 }
 
 func (s *splitter) end() {
-	if sql := strings.Join(strings.Fields(s.current.String()), " "); sql != "" {
+	if sql := text.Fold(s.current.String()); sql != "" {
 		s.done = append(s.done, sql)
 	}
 	s.current.Reset()

@@ -86,6 +86,9 @@ func (s *sheet) tick(c *column) float64 {
 	var steps []float64
 	previous := math.NaN()
 	for row := 0; row < len(s.rows) && len(steps) < mostTicks; row++ {
+		if row > 0 && s.cell(row, c) == s.cell(row-1, c) {
+			continue
+		}
 		now, ok := s.seconds(c, s.cell(row, c))
 		if !ok {
 			return 0

@@ -138,6 +138,10 @@ func (s *sheet) times() []int64 {
 	}
 	times := make([]int64, len(s.rows))
 	for row := range times {
+		if row > 0 && s.cell(row, clock) == s.cell(row-1, clock) {
+			times[row] = times[row-1]
+			continue
+		}
 		when, ok := lex.ParseDate(s.cell(row, clock), lex.UnknownOrder)
 		if !ok {
 			return nil
