@@ -31,16 +31,26 @@ linters:
           list-mode: strict
           files: ["**/measure/*.go", "!$test"]
           allow: [$gostd]
-        standalone:
-          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/group/**", "**/internal/lex/**", "!$test"]
+        basic:
+          files: ["**/internal/group/**", "**/internal/regexp/**", "**/internal/memory/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: this package imports nothing of ours}
+        expressions:
+          files: ["!**/internal/regexp/**", "!**/internal/tools/**", "!$test"]
+          deny:
+            - {pkg: regexp$, desc: internal/regexp compiles at first use and fails sooner}
+        standalone:
+          list-mode: lax
+          files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/lex/**", "!$test"]
+          allow: [github.com/pgverdict/pgverdict/internal/group, github.com/pgverdict/pgverdict/internal/regexp]
+          deny:
+            - {pkg: github.com/pgverdict/pgverdict, desc: this package knows nothing of the model}
         leaves:
           list-mode: lax
           files: ["**/internal/hist/**", "**/internal/label/**", "**/internal/note/**", "!$test"]
-          allow: [github.com/pgverdict/pgverdict/measure]
+          allow: [github.com/pgverdict/pgverdict/measure, github.com/pgverdict/pgverdict/internal/regexp]
           deny:
-            - {pkg: github.com/pgverdict/pgverdict, desc: a leaf imports only measure}
+            - {pkg: github.com/pgverdict/pgverdict, desc: a leaf knows only the model}
         shared:
           files: ["**/internal/metric/**", "**/internal/sets/**", "**/internal/phrase/**", "**/internal/hide/**", "!$test"]
           deny:

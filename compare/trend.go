@@ -153,6 +153,7 @@ func noteUnapplied(options Options) []measure.Note {
 
 func publicHistory(h trend.History) History {
 	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
+	history.Points = make([]HistoryPoint, 0, len(h.Points))
 	for _, p := range h.Points {
 		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Commit: strings.Join(p.Commits, ", "), Origin: p.Origin})
 	}

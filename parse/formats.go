@@ -49,10 +49,11 @@ func (f format) readInto(file *block.File, doc *text.Doc) error {
 	} else if err != nil {
 		return postpone(file, err)
 	}
-	for _, b := range blocks {
+	for i := range blocks {
+		b := &blocks[i]
 		b.Format, b.Typed, b.ByBenchmark = cmp.Or(f.name, b.Format), f.writer == byPerson, f.writer == byBenchmark
 		b.Loose = b.Loose || b.Typed
-		file.Blocks = append(file.Blocks, &b)
+		file.Blocks = append(file.Blocks, b)
 	}
 	return nil
 }

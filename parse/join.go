@@ -71,7 +71,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	// From here on, only the set changes.
 	set := assemble.Join(raw, plain)
 	set.Variants, set.Pattern, set.Notes = distinct(variants), arranged.Pattern, slices.Concat(arranged.Notes, continued, notes, set.Notes)
-	runs := witness.RunsOf(raw)
+	runs, pooled := witness.RunsOf(raw), len(set.Series)
 	if err := witness.Join(&set, slices.Concat(raw, watching), runs, witness.Options{Zone: r.zone, MeasureLogs: r.measureLogs}); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	}
 	stored.Join(&set, kept, labelling, forStored)
 	read := slices.Concat(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain }))
-	positions.Number(&set, read)
+	positions.Number(&set, read, len(kept) == 0 && len(set.Series) == pooled)
 	assemble.NameQueries(&set, read, names)
 	set.Notes = append(set.Notes, assemble.Notes(all)...)
 	return &set, nil

@@ -20,9 +20,6 @@ var monitorBanner = regexp.MustCompile(`\ALinux \S+ \(\S+\)\s.*\(\d+ CPU\)`)
 // a monitor's samples: no reader takes its first or its last lines, and the rest has none of the marks of a result.
 func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte, lines []int, readWhole textReader) error {
 	const linesTried, mostHeld = 100, 64 << 20
-	if monitorBanner.Match(head[:1024]) && !hasResultMarks(head) {
-		return r.readAfterMonitor(file, content, lines)
-	}
 	start := bytes.SplitAfterN(bytes.Clone(head), []byte("\n"), linesTried+1)
 	if len(start) <= linesTried || jsonStart.Match(head) || r.takesAny(*file, bytes.Join(start[:linesTried], nil)) {
 		return readWhole(file, content, lines)
@@ -43,10 +40,15 @@ func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte,
 }
 
 // readAfterMonitor passes over a monitor's samples piece by piece, up to any result that was appended to them.
-func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, lines []int) error {
-	const longestMark = 32
+// Unpacking takes far longer than that, so of a compressed file it sees only the start.
+func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, given File) error {
+	const longestMark, mostPieces = 32, 16
 	var earlier []byte
-	for passed := 0; ; {
+	for passed, pieces := 0, 0; ; pieces++ {
+		if given.Size == 0 && pieces == mostPieces {
+			file.Skipped = "it is the output of a system monitor, by its first MiB"
+			return nil
+		}
 		piece, err := io.ReadAll(io.LimitReader(content, sniffBytes))
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Source, err)
@@ -57,7 +59,7 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, line
 		}
 		if seam := slices.Concat(earlier[max(0, len(earlier)-longestMark):], piece[:min(len(piece), longestMark)]); hasResultMarks(piece) || hasResultMarks(seam) {
 			blanks := strings.NewReader(strings.Repeat("\n", passed)) // they keep the numbers of the lines
-			return r.readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), lines)
+			return r.readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), given.Lines)
 		}
 		passed, earlier = passed+bytes.Count(earlier, []byte("\n")), piece
 	}

@@ -38,6 +38,8 @@ type Options struct {
 	// that lose any, to keep them apart. The numbers hold within one call, so do not pair the
 	// sets of two. docs/reports.md says what is hidden.
 	HideConstants bool
+	// ShareMaps saves memory where the caller changes no labels or counters in place: items that have the same may share one map.
+	ShareMaps bool
 
 	// Columns names the columns of a result table, in place of its header if it has one.
 	Columns []string

@@ -16,6 +16,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/rank"
@@ -49,6 +50,8 @@ type File struct {
 	Path string
 	// Content is UTF-8 text.
 	Content io.Reader
+	// Size is that of the file, if it lies on a disk as it is, and else 0.
+	Size int64
 	// Lines has the number to report for each line of Content, if that was
 	// decoded from a file with other lines, such as a mail. It may be nil.
 	Lines []int
@@ -69,6 +72,9 @@ func Read(inputs []Input, options Options) (*measure.Set, error) {
 		hide.ConstantsIn(hide.HistoryAlone, set)
 	} else if options.HideConstants {
 		hide.ConstantsIn(hide.Together, set)
+	}
+	if !options.ShareMaps {
+		sets.Unshare(set)
 	}
 	return set, nil
 }

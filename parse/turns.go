@@ -43,7 +43,7 @@ func giveTo(formats []format, file *block.File, doc *text.Doc, acted func(int)) 
 
 // shortlist returns nil, or some readers with the test that they must pass once they have had their turns.
 func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format, suffice func() bool) {
-	sketch := doc.Sketch()
+	sketch := doc.Sketch
 	if sketch == nil {
 		return group.Filter(formats, func(f format) bool { return f.opens != nil && len(doc.Lines) > 0 && f.opens(doc.Lines[0].Text) }),
 			func() bool { return !doc.HasFreeLines() }
@@ -55,7 +55,7 @@ func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format,
 	// What a table is taken for depends on its figures too. Its readers are spared only a program's output.
 	isPrinted := len(trial.Blocks) > 0
 	for i, f := range formats {
-		isPrinted = isPrinted && !(wanted[i] && f.weighsFigures)
+		isPrinted = isPrinted && (!wanted[i] || !f.weighsFigures)
 	}
 	for i, f := range formats {
 		if wanted[i] || f.weighsFigures && !isPrinted {

@@ -4,12 +4,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/memory"
 )
 
 // The exit statuses.
@@ -96,4 +98,12 @@ func needInputs(command *cobra.Command, args []string) error {
 		return fmt.Errorf("%s needs a file or a folder to read, as in:\n%s", command.Name(), command.Example)
 	}
 	return nil
+}
+
+// Main is Run for the program itself, which sets the pace of the garbage collector unless its user has.
+func Main() int {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		memory.Pace()
+	}
+	return Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }

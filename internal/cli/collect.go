@@ -93,9 +93,9 @@ func (c *call) collect(e collect.Experiment, how collect.Call) error {
 		}
 		return compare.Compare(set, compare.Options{})
 	}
-	// Under nohup a hang-up stays ignored. A reader of the progress that goes away does not end the runs.
+	// A reader of the progress that goes away does not end the runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), append(group.Filter([]os.Signal{syscall.SIGHUP}, isHeeded), os.Interrupt, syscall.SIGTERM)...)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	err := collect.Run(ctx, e, how)
 	stop()
 	signal.Reset(syscall.SIGPIPE)
@@ -110,5 +110,3 @@ func (c *call) collect(e collect.Experiment, how collect.Call) error {
 	_, _ = fmt.Fprintf(c.stderr, "Done. For the page: pgverdict %s -o report.html\n\n", label.Printable(strings.Join(group.Map(c.args, label.ShellWord), " "))) // the verdict matters more
 	return c.run(job{inputs: []string{how.Folder}, variants: true, analyse: compare.Compare})
 }
-
-func isHeeded(s os.Signal) bool { return !signal.Ignored(s) }

@@ -22,9 +22,13 @@ type output struct {
 	format, path string
 	// existing is nil if there is no file at path yet.
 	existing os.FileInfo
+	// target is where the links of path lead. stream is set if that is a file which is open already.
+	target string
+	stream io.Writer
 }
 
-func plannedOutputs(stdoutFormat string, specs []string) ([]output, error) {
+func (c *call) plannedOutputs() ([]output, error) {
+	stdoutFormat, specs := c.flags.format, c.flags.outputs
 	known := strings.Join(report.Formats(), ", ")
 	if !slices.Contains(report.Formats(), stdoutFormat) {
 		return nil, fmt.Errorf("--format %s: there is no such format; the formats are %s", stdoutFormat, known)
@@ -47,9 +51,10 @@ func plannedOutputs(stdoutFormat string, specs []string) ([]output, error) {
 		if out.existing != nil && out.existing.IsDir() {
 			return nil, fmt.Errorf("-o %s: that is a folder", spec)
 		}
-		if slices.ContainsFunc(outputs, func(o output) bool {
-			return filepath.Clean(o.path) == filepath.Clean(out.path) && o.format != out.format
-		}) {
+		if err := out.settle(c.stdout, c.stderr); err != nil {
+			return nil, fmt.Errorf("-o %s: %w", spec, err)
+		}
+		if out.stream == nil && slices.ContainsFunc(outputs, func(o output) bool { return o.target == out.target && o.format != out.format }) {
 			return nil, fmt.Errorf("-o %s: two formats cannot go to one file", spec)
 		}
 		outputs = append(outputs, out)
@@ -81,8 +86,8 @@ func refuseOverwritingInputs(outputs []output, inputs []parse.Input, files []mea
 	return nil
 }
 
-func isFile(r io.Reader, other os.FileInfo) bool {
-	file, ok := r.(*os.File)
+func isFile[Stream any](stream Stream, other os.FileInfo) bool {
+	file, ok := any(stream).(*os.File)
 	if !ok {
 		return false
 	}
@@ -112,39 +117,18 @@ func forgetOutputs(set *measure.Set, outputs []output) {
 }
 
 // writeOutputs renders everything before it touches any file.
-func writeOutputs(outputs []output, result *compare.Result, options report.Options) error {
+func writeOutputs(outputs []output, result *compare.Result, options report.Options, rendered func()) error {
 	contents := make([]bytes.Buffer, len(outputs))
 	for i, out := range outputs {
 		if err := report.Write(&contents[i], out.format, result, options); err != nil {
 			return fmt.Errorf("%s: %w", out.path, err)
 		}
 	}
+	rendered()
 	for i, out := range outputs {
-		if err := out.replace(contents[i].Bytes()); err != nil {
+		if err := out.write(&contents[i]); err != nil {
 			return fmt.Errorf("cannot write %s: %w", out.path, err)
 		}
 	}
 	return nil
-}
-
-// replace writes the file whole or not at all.
-func (o output) replace(content []byte) error {
-	if o.existing != nil && !o.existing.Mode().IsRegular() { // a pipe or a device cannot be renamed over
-		return os.WriteFile(o.path, content, 0o666)
-	}
-	target, mode := o.path, os.FileMode(0o666)
-	if o.existing != nil {
-		resolved, _ := filepath.EvalSymlinks(o.path)
-		target, mode = cmp.Or(resolved, target), o.existing.Mode().Perm()
-	}
-	defer holdInterrupts()()
-	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".pgverdict-%d.tmp", os.Getpid()))
-	err := os.WriteFile(temporary, content, mode)
-	if err == nil {
-		err = os.Rename(temporary, target)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
-	}
-	return err
 }

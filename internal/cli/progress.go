@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/rivo/uniseg"
@@ -21,10 +20,11 @@ import (
 const (
 	progressDelay    = time.Second
 	progressInterval = 100 * time.Millisecond
+	quietInterval    = 5 * progressInterval
 	usualColumns     = 80
 )
 
-// progressLine shows on a terminal how far a long reading has come.
+// progressLine shows on a terminal how far a long reading has come, and that any other long work goes on.
 type progressLine struct {
 	out io.Writer
 	// columns is the width of a terminal, and 0 for anything else.
@@ -40,6 +40,29 @@ type progressLine struct {
 	cancel  func()
 }
 
+func (c *call) progressLine() *progressLine {
+	return &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
+}
+
+// keepBusy names the work and counts its seconds whenever nothing else was drawn for a while, until stop.
+func (p *progressLine) keepBusy(work string) {
+	if p.start() == nil {
+		return
+	}
+	began := p.now()
+	go func() {
+		for p.drawWork(work, began) {
+			time.Sleep(quietInterval)
+		}
+	}()
+}
+
+func (p *progressLine) drawWork(work string, began time.Time) bool {
+	return p.draw(quietInterval-progressInterval, func(room int) string {
+		return keepEnd(fmt.Sprintf("%s: %.0f s", work, p.now().Sub(began).Seconds()), room)
+	})
+}
+
 // start returns what the walker is to call: nil, unless there is a terminal.
 func (p *progressLine) start() func(source.Progress) {
 	if p.columns(p.out) == 0 {
@@ -50,11 +73,16 @@ func (p *progressLine) start() func(source.Progress) {
 }
 
 func (p *progressLine) update(progress source.Progress) {
+	p.draw(0, func(room int) string { return progressText(progress, room) })
+}
+
+// draw does nothing unless the line is overdue by so much. It reports false once the line is stopped.
+func (p *progressLine) draw(overdue time.Duration, textFor func(room int) string) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	now := p.now()
-	if p.stopped || !now.After(p.due) {
-		return
+	if p.stopped || !now.After(p.due.Add(overdue)) {
+		return !p.stopped
 	}
 	if p.cancel == nil {
 		p.cancel = p.onInterrupt(p.wipe)
@@ -62,10 +90,11 @@ func (p *progressLine) update(progress source.Progress) {
 	p.due = now.Add(progressInterval)
 	// The last column stays free, and two more for the ^C that a terminal echoes.
 	room := max(0, p.columns(p.out)-3)
-	text := progressText(progress, room)
+	text := textFor(room)
 	width := uniseg.StringWidth(text)
 	_, _ = fmt.Fprint(p.out, "\r", text, strings.Repeat(" ", max(0, min(p.shown, room)-width))) // a lost line does no harm
 	p.shown = max(width, min(p.shown, room))
+	return true
 }
 
 // wipe uses spaces, which every terminal understands. Nothing is drawn after it.
@@ -82,6 +111,7 @@ func (p *progressLine) stop() {
 	p.wipe()
 	if p.cancel != nil {
 		p.cancel()
+		p.cancel = nil
 	}
 }
 
@@ -127,7 +157,7 @@ func terminalColumns(w io.Writer) int {
 func beforeInterrupt(tidy func()) (cancel func()) {
 	release := holdInterrupts()
 	received, cancelled, done := make(chan os.Signal, 1), make(chan struct{}), make(chan struct{})
-	signal.Notify(received, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(received, interrupts()...)
 	go func() {
 		defer close(done)
 		select {

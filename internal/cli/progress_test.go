@@ -65,3 +65,25 @@ func TestProgressFitsEveryWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressNamesLongWorkOnceReadingIsQuiet(t *testing.T) {
+	var out strings.Builder
+	var now time.Time
+	line := &progressLine{
+		out: &out, columns: func(io.Writer) int { return 80 }, now: func() time.Time { return now },
+		onInterrupt: func(func()) func() { return func() {} },
+	}
+	watch, began := line.start(), now
+	now = now.Add(3 * time.Second)
+	watch(source.Progress{Name: "a.log"})
+	if out.Reset(); !line.drawWork("sorting", began) || out.Len() > 0 {
+		t.Errorf("drawn over the reading: %q", out.String())
+	}
+	now = now.Add(time.Second)
+	if line.drawWork("sorting", began); !strings.HasPrefix(out.String(), "\rsorting: 4 s") {
+		t.Errorf("got %q", out.String())
+	}
+	if line.stop(); line.drawWork("sorting", began) {
+		t.Error("it would go on after the stop")
+	}
+}

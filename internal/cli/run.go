@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/term"
 
@@ -34,7 +33,7 @@ type job struct {
 
 // run reads, analyses and writes. Bad outputs are found before the work starts.
 func (c *call) run(j job) error {
-	outputs, err := plannedOutputs(c.flags.format, c.flags.outputs)
+	outputs, err := c.plannedOutputs()
 	if err != nil {
 		return err
 	}
@@ -59,29 +58,35 @@ func (c *call) run(j job) error {
 	if err := c.hideSecrets(set); err != nil {
 		return err
 	}
+	line := c.progressLine()
+	defer line.stop()
+	line.keepBusy("working out the result")
 	result, err := j.analyse(set, c.flags.compare)
 	if err != nil {
 		return withUnreadLine(err, set)
 	}
 	options := c.flags.report
 	options.Inspect, options.Command = j.inspect, strings.Join(append([]string{"pgverdict"}, group.Map(c.args, label.ShellWord)...), " ")
-	if err := writeOutputs(outputs, result, options); err != nil {
+	shown := options
+	shown.Width, shown.Color = terminalStyle(c.stdout)
+	if err := writeOutputs(outputs, result, options, line.stop); err != nil {
 		return err
 	}
-	options.Width, options.Color = terminalStyle(c.stdout)
-	return report.Write(c.stdout, c.flags.format, result, options)
+	return report.Write(c.stdout, c.flags.format, result, shown)
 }
 
 // read refuses inputs that an output would replace.
 func (c *call) read(args []string, options parse.Options, outputs []output) (*measure.Set, error) {
-	line := &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
+	line := c.progressLine()
+	defer line.stop()
 	inputs, err := inputsOf(args, &source.Walker{Stdin: c.stdin, Watch: line.start()})
 	if err != nil {
 		return nil, hide.Error(err, false)
 	}
 	options.HideConstants = false // hideSecrets does that, once all is read
+	options.ShareMaps = true
+	line.keepBusy("putting the files together")
 	set, err := parse.Read(inputs, options)
-	line.stop()
 	if err != nil {
 		return nil, hide.Error(err, c.flags.parse.HideConstants)
 	}

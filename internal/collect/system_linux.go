@@ -2,8 +2,9 @@ package collect
 
 import (
 	"os"
-	"regexp"
 	"syscall"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // endWithParent holds even if collect is killed.

@@ -1,18 +1,35 @@
 // Package group splits lists by a key without losing their order, which maps would.
 package group
 
+import "slices"
+
 // By returns the items of each key, the keys in the order of their first appearance.
 func By[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		at, seen := index[k]
-		if !seen {
-			at = len(groups)
-			index[k], groups = at, append(groups, nil)
+	index, places := map[K]int32{}, make([]int32, len(items))
+	var sizes []int
+	var latest K
+	var at int32
+	for i := range items {
+		if k := key(items[i]); i == 0 || k != latest {
+			var seen bool
+			if at, seen = index[k]; !seen {
+				at = int32(len(sizes))
+				index[k], sizes = at, append(sizes, 0)
+			}
+			latest = k
 		}
-		groups[at] = append(groups[at], item)
+		places[i] = at
+		sizes[at]++
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	groups, room := make([][]T, len(sizes)), make([]T, len(items))
+	for at, size := range sizes {
+		groups[at], room = room[:0:size], room[size:]
+	}
+	for i, at := range places {
+		groups[at] = append(groups[at], items[i])
 	}
 	return groups
 }
@@ -26,12 +43,19 @@ func Map[T, U any](items []T, convert func(T) U) []U {
 	return converted
 }
 
-// Filter returns a new list of the items that pass.
+// Filter returns a new list of the items that pass, which is nil if none does.
 func Filter[T any](items []T, pass func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if pass(item) {
-			kept = append(kept, item)
+	// Marking them first lets a long list be allocated once.
+	marks, count := make([]bool, len(items)), 0
+	for i := range items {
+		if marks[i] = pass(items[i]); marks[i] {
+			count++
+		}
+	}
+	kept := slices.Grow([]T(nil), count)
+	for i := 0; len(kept) < count; i++ {
+		if marks[i] {
+			kept = append(kept, items[i])
 		}
 	}
 	return kept
@@ -39,5 +63,28 @@ func Filter[T any](items []T, pass func(T) bool) []T {
 
 // Unique returns each item once, in the order of their first appearance.
 func Unique[T comparable](items []T) []T {
-	return Map(By(items, func(item T) T { return item }), func(same []T) T { return same[0] })
+	seen, kept := map[T]bool{}, []T{}
+	for i, item := range items {
+		if (i == 0 || item != items[i-1]) && !seen[item] {
+			seen[item], kept = true, append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Append is append for a list that may grow very long. It doubles the room, where append adds a quarter and so copies five times as much.
+func Append[T any](list []T, items ...T) []T {
+	if len(list)+len(items) > cap(list) {
+		list = slices.Grow(list, max(len(list), len(items)))
+	}
+	return append(list, items...)
+}
+
+// Pointers lets large items be sorted and grouped without being copied.
+func Pointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
+	}
+	return pointers
 }

@@ -3,6 +3,7 @@ package hide
 import (
 	"maps"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
@@ -17,7 +18,8 @@ type changes struct {
 }
 
 func (c changes) applyTo(set *measure.Set) {
-	sets.Visit(set, func(item sets.Item) { *item.Labels = withValues(*item.Labels, c.label) })
+	relabel := group.Remember(func(labels measure.Labels) measure.Labels { return withValues(labels, c.label) })
+	sets.Visit(set, func(item sets.Item) { *item.Labels = relabel(*item.Labels) })
 	for i := range set.Variants {
 		v := &set.Variants[i]
 		v.Name, v.Section = c.label(label.Variant, v.Name), c.label(label.Section, v.Section)
@@ -37,7 +39,7 @@ func (c changes) applyTo(set *measure.Set) {
 		file := &set.Files[i]
 		file.Labels, file.Skipped = withValues(file.Labels, c.label), c.message(file.Skipped)
 		for j, b := range file.Blocks {
-			file.Blocks[j].Labels, file.Blocks[j].Content = withValues(b.Labels, c.label), c.text(b.Content)
+			file.Blocks[j].Labels, file.Blocks[j].Content = relabel(b.Labels), c.text(b.Content)
 		}
 	}
 	for i := range set.Notes {

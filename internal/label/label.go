@@ -68,9 +68,16 @@ func Identity() []string {
 
 // Merge returns a new set with the labels of all; later ones win.
 func Merge(all ...measure.Labels) measure.Labels {
-	merged := measure.Labels{}
+	var merged measure.Labels
 	for _, labels := range all {
-		maps.Copy(merged, labels)
+		if len(labels) > 0 && merged == nil {
+			merged = maps.Clone(labels) // which is far quicker than copying them one by one
+		} else if len(labels) > 0 {
+			maps.Copy(merged, labels)
+		}
+	}
+	if merged == nil {
+		return measure.Labels{}
 	}
 	return merged
 }
@@ -117,10 +124,15 @@ func Contains(labels, part measure.Labels) bool {
 }
 
 // Key returns a string that is equal for equal sets only.
-func Key(labels measure.Labels) string {
+func Key(labels measure.Labels) string { return keyWithout(labels, QueryName, nil) }
+
+// KeyWithout is equal for labels that differ only in some names. Unlike Key, it tells the names of queries apart.
+func KeyWithout(labels measure.Labels, names []string) string { return keyWithout(labels, "", names) }
+
+func keyWithout(labels measure.Labels, ignored string, others []string) string {
 	names, size := make([]string, 0, 24), 0
 	for name, value := range labels {
-		if name != QueryName {
+		if (name != ignored || name == "") && !slices.Contains(others, name) {
 			names, size = append(names, name), size+len(name)+len(value)+2
 		}
 	}
@@ -154,7 +166,10 @@ func KeyOf(labels measure.Labels, names []string) string {
 // A label that some sets lack varies.
 func Varying(sets []measure.Labels) []string {
 	varying := map[string]bool{}
-	for _, labels := range sets {
+	for i, labels := range sets {
+		if i > 0 && AreOne(labels, sets[i-1]) {
+			continue
+		}
 		shared := 0
 		for name, value := range labels {
 			other, present := sets[0][name]

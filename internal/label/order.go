@@ -8,10 +8,15 @@ import (
 
 // Compare orders strings as people do: "run2" before "run10", "0.25" before "0.5".
 func Compare(a, b string) int {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	if errA == nil && errB == nil && x != y {
-		return cmp.Compare(x, y)
+	if a == b {
+		return 0
+	}
+	if mayBeFloat(a) && mayBeFloat(b) {
+		x, errA := strconv.ParseFloat(a, 64)
+		y, errB := strconv.ParseFloat(b, 64)
+		if errA == nil && errB == nil && x != y {
+			return cmp.Compare(x, y)
+		}
 	}
 	for restA, restB := a, b; restA != "" && restB != ""; {
 		var partA, partB string
@@ -40,3 +45,8 @@ func nextPart(s string) (part, rest string) {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// mayBeFloat spares most words the error that strconv would make.
+func mayBeFloat(text string) bool {
+	return text != "" && (isDigit(text[0]) || strings.IndexByte("+-.iInN", text[0]) >= 0)
+}

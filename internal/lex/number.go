@@ -23,6 +23,9 @@ const spaceMarks = " \u00a0\u202f\u2009'’"
 // ParseNumber reads text whose decimal mark, a point or a comma, is known.
 // Digits may be grouped in threes: "1,234.5", "1.234,5", "1 234", "1.2e3".
 func ParseNumber(text string, decimal rune) (Number, bool) {
+	if value, isPlain := plainValue(text); isPlain && (decimal == '.' || leadingDigits(text) == len(text)) {
+		return Number{value, text}, true
+	}
 	text = strings.Replace(text, "−", "-", 1)
 	body, mark := strings.TrimLeft(text, "+-"), byte(decimal)
 	if !StartsWithDigit(body) && (body == "" || body[0] != mark) {
@@ -39,6 +42,25 @@ func ParseNumber(text string, decimal rune) (Number, bool) {
 	var err error
 	n.Value, err = strconv.ParseFloat(n.Plain, 64)
 	return n, err == nil && math.Abs(n.Value) < 1e100
+}
+
+// plainValue reads the usual "812" or "12.480". Up to 15 digits, one division rounds as strconv does.
+func plainValue(text string) (value float64, isPlain bool) {
+	const mostDigits = 15
+	if !StartsWithDigit(text) || len(text) > mostDigits {
+		return 0, false
+	}
+	digits, point := int64(0), len(text)-1
+	for i := range len(text) {
+		if c := text[i]; c-'0' < 10 {
+			digits = 10*digits + int64(c-'0')
+		} else if c == '.' && point == len(text)-1 && i < point {
+			point = i
+		} else {
+			return 0, false
+		}
+	}
+	return float64(digits) / math.Pow10(len(text)-1-point), true
 }
 
 // ungroup cuts "12,345.6" into "12345" and ".6".
@@ -58,6 +80,9 @@ func ungroup(body string, mark byte) (whole, rest string) {
 
 // IsNumber reports whether the text is a number under either decimal mark.
 func IsNumber(text string) bool {
+	if text == "" || text[0]|0x20-'a' < 26 {
+		return false
+	}
 	if _, ok := ParseNumber(text, '.'); ok {
 		return true
 	}
@@ -79,6 +104,9 @@ func Step(plain string) float64 {
 // IsCount reports whether the number is exactly a whole one. "12.0" is; in
 // "12.000" the zeros are a group, and "1.2e7" has lost digits.
 func (n Number) IsCount() bool {
+	if len(n.Plain) < 19 && leadingDigits(n.Plain) == len(n.Plain) {
+		return true
+	}
 	_, decimals, _ := strings.Cut(n.Plain, ".")
 	return !strings.ContainsAny(n.Plain, "eE") && len(decimals) != 3 && strings.Trim(decimals, "0") == "" && math.Abs(n.Value) < 1<<63
 }

@@ -76,6 +76,9 @@ func search[Text string | []byte](a *automaton, text Text) outcome {
 			}
 			i += size - 1
 		}
+		if next == s && s.outcome == open { // the processor need not wait for this load to start the next
+			continue
+		}
 		if next == nil {
 			next = a.step(s, c)
 		}

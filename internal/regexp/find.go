@@ -96,7 +96,11 @@ func (r *Regexp) Find(text []byte) []byte { return r.standard().Find(text) }
 func (r *Regexp) FindSubmatch(text []byte) [][]byte { return r.standard().FindSubmatch(text) }
 
 // ReplaceAll is as in the standard package.
-func (r *Regexp) ReplaceAll(text, template []byte) []byte { return r.standard().ReplaceAll(text, template) }
+func (r *Regexp) ReplaceAll(text, template []byte) []byte {
+	return r.standard().ReplaceAll(text, template)
+}
 
 // ReplaceAllFunc is as in the standard package.
-func (r *Regexp) ReplaceAllFunc(text []byte, replace func([]byte) []byte) []byte { return r.standard().ReplaceAllFunc(text, replace) }
+func (r *Regexp) ReplaceAllFunc(text []byte, replace func([]byte) []byte) []byte {
+	return r.standard().ReplaceAllFunc(text, replace)
+}

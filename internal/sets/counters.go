@@ -31,7 +31,7 @@ func AddCounters(set *measure.Set, rows ...measure.Counters) {
 			io.OpBytes, io.Counters = &size, maps.Clone(row.Values)
 			delete(io.Counters, metric.OpBytes)
 		}
-		set.IO = append(set.IO, io)
+		set.IO = group.Append(set.IO, io)
 	}
 }
 
@@ -47,8 +47,11 @@ func ioAsCounters(io measure.IO) measure.Counters {
 
 // Sum adds up the counters of some rows of one view. One that no row has is absent.
 func Sum(rows []measure.Counters) map[string]float64 {
-	sums := map[string]float64{}
-	for _, row := range rows {
+	if len(rows) == 0 || rows[0].Values == nil {
+		rows = append([]measure.Counters{{Values: map[string]float64{}}}, rows...)
+	}
+	sums := maps.Clone(rows[0].Values)
+	for _, row := range rows[1:] {
 		for name, value := range row.Values {
 			if sums[name] += value; name == metric.OpBytes {
 				sums[name] = value

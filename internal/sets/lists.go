@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -65,12 +66,15 @@ type list struct {
 // listOf takes nil for a list whose elements have no faults to find, or are not visited.
 func listOf[T any](name string, of func(*measure.Set) *[]T, fault func(T) string, item func(*T) Item) list {
 	return list{
-		add: func(to, from *measure.Set) { *of(to) = append(*of(to), *of(from)...) },
+		add: func(to, from *measure.Set) { *of(to) = group.Append(*of(to), *of(from)...) },
 		keep: func(set *measure.Set, keep func(Item) bool) {
 			all, kept := *of(set), 0
 			for i := range all {
-				if item == nil || keep(item(&all[i])) {
-					all[kept], kept = all[i], kept+1
+				if item != nil && !keep(item(&all[i])) {
+					continue
+				}
+				if kept++; kept <= i {
+					all[kept-1] = all[i]
 				}
 			}
 			*of(set) = all[:kept]

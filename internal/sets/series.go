@@ -25,24 +25,45 @@ const (
 type Pool struct {
 	// Series are in the order in which they first came.
 	Series []measure.Series
-	index  map[[3]string]int
+	// index goes by a hash of what makes series alike. One that is taken by another series moves on to the next.
+	index map[uint64]int
+	// The latest labels, which neighbours often share, and their hash.
+	labels measure.Labels
+	hash   uint64
 }
 
-// Add puts runs into the series that is like the given one, whose own runs are ignored.
+// Reserve makes room in an empty pool for so many series.
+func (p *Pool) Reserve(count int) {
+	p.Series, p.index = slices.Grow(p.Series, count), make(map[uint64]int, count)
+}
+
+// Add puts runs into the series that is like the given one, whose own runs are ignored. Its labels must not change afterwards.
 func (p *Pool) Add(like measure.Series, runs ...measure.Sample) {
-	key := [3]string{like.Metric, like.Unit, label.Key(like.Labels)}
-	at, seen := p.index[key]
-	if !seen {
-		if p.index == nil {
-			p.index = map[[3]string]int{}
-		}
-		at, like.Runs = len(p.Series), nil
-		p.index[key], p.Series = at, append(p.Series, like)
-	}
+	at := p.place(&like)
 	series := &p.Series[at]
-	series.Runs, series.Unechoed = append(series.Runs, runs...), series.Unechoed || like.Unechoed
+	series.Runs, series.Unechoed = group.Append(series.Runs, runs...), series.Unechoed || like.Unechoed
 	if like.Role == measure.Primary {
 		series.Role = measure.Primary
+	}
+}
+
+func (p *Pool) place(like *measure.Series) int {
+	if p.index == nil {
+		p.index = map[uint64]int{}
+	}
+	if !label.AreOne(p.labels, like.Labels) {
+		p.labels, p.hash = like.Labels, label.Hash(like.Labels)
+	}
+	for key := p.hash + label.HashPair(like.Metric, like.Unit); ; key++ {
+		at, taken := p.index[key]
+		if !taken {
+			like.Runs = nil
+			p.index[key], p.Series = len(p.Series), group.Append(p.Series, *like)
+			return len(p.Series) - 1
+		}
+		if known := &p.Series[at]; known.Metric == like.Metric && known.Unit == like.Unit && label.Same(known.Labels, like.Labels) {
+			return at
+		}
 	}
 }
 

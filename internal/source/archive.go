@@ -38,21 +38,25 @@ func (f file) openArchive(l layer, content *bufio.Reader) error {
 	return nil
 }
 
+func (m member) isFile() bool {
+	return !m.mode.IsDir() && !slices.ContainsFunc(strings.Split(placeOf(m.name), "/"), isClutter)
+}
+
 func (a *archive) add(m member) error {
 	if len(m.name) > maxNameBytes {
 		return fmt.Errorf("%s: a member's name is over the limit of %d bytes", a.name, maxNameBytes)
 	}
-	place := placeOf(m.name)
-	if m.mode.IsDir() || slices.ContainsFunc(strings.Split(place, "/"), isClutter) {
+	if !m.isFile() {
 		return nil
 	}
+	place := placeOf(m.name)
 	if place == "" {
 		return fmt.Errorf("%s: it holds a file without a name (%q); pack it again", a.name, m.name)
 	}
 	f := a.file
-	f.name, f.path = a.name+"/"+place, path.Join(a.path, place)
+	f.name, f.path, f.isMember = a.name+"/"+place, path.Join(a.path, place), true
 	switch {
-	case m.skipped != "":
+	case m.skipped != "", a.walker.counting:
 		return f.skip(m.skipped)
 	case m.mode&fs.ModeSymlink != 0:
 		return f.skip("it is a link, and links in an archive are not followed")

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 const (
 	maxLayers = 4
 	// maxUnread bounds the time spent on checking what nobody wants to read.
-	maxUnread = 1 << 30
-	headBytes = 1024
+	maxUnread, maxAbandoned = 1 << 30, 1 << 20
+	headBytes               = 1024
 	// decoderBuffer saves the decoders, which read byte by byte, system calls.
 	decoderBuffer = 64 << 10
 )
@@ -42,8 +43,9 @@ type file struct {
 	visit      Visit
 	name, path string
 	// depth is the number of layers already taken off.
-	depth   int
-	content *checked
+	depth    int
+	isMember bool
+	content  *checked
 	// random is the same content, if it lies on disk as it is.
 	random *io.SectionReader
 }
@@ -57,10 +59,11 @@ func (f file) unwrap() error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return f.named(err)
 	}
+	isArchive := slices.ContainsFunc(layers(), func(l layer) bool { return l.list != nil && l.matches(head) })
 	if err := f.open(content, head); err != nil {
 		return err
 	}
-	return f.finish()
+	return f.finish(f.isMember || isArchive)
 }
 
 func (f file) open(content *bufio.Reader, head []byte) error {
@@ -80,7 +83,11 @@ func (f file) open(content *bufio.Reader, head []byte) error {
 		return f.openMail(asUTF8(content, head))
 	}
 	head = head[:min(len(head), headBytes)]
-	return f.walker.deliver(Stream{Name: f.name, Path: f.path, Content: asUTF8(content, head)}, f.visit)
+	stream := Stream{Name: f.name, Path: f.path, Content: asUTF8(content, head)}
+	if _, isUTF16 := utf16Order(head); f.random != nil && !isUTF16 {
+		stream.Size = f.random.Size()
+	}
+	return f.walker.deliver(stream, f.visit)
 }
 
 func (f file) decompress(l layer, content io.Reader) error {
@@ -99,10 +106,15 @@ func (f file) inside(layerName string, content io.Reader) file {
 	return f
 }
 
-// finish reads what the visit left of a packed file, since checksums come last.
-func (f file) finish() error {
+// finish reads what the visit left of a packed file, since checksums come last. A long file that was
+// only compressed, and that the visit gave up on, gave no figure, and so need not be sound.
+func (f file) finish(inArchive bool) error {
 	if f.depth == 0 {
 		return f.named(f.content.failure())
+	}
+	if !inArchive {
+		_, err := io.Copy(io.Discard, io.LimitReader(f.content, maxAbandoned))
+		return f.named(err)
 	}
 	unread, err := io.Copy(io.Discard, io.LimitReader(f.content, maxUnread+1))
 	if unread > maxUnread {

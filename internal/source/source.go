@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,6 @@ import (
 	"strings"
 )
 
-const maxFiles = 200_000
-
 // Stream is one file. Its Content is valid until the visit returns.
 type Stream struct {
 	// Name is how messages refer to it.
@@ -22,6 +21,8 @@ type Stream struct {
 	Path string
 	// Content fails with errors that leave it to the caller to add Name.
 	Content io.Reader
+	// Size is that of a file which lies on disk as UTF-8, and else 0.
+	Size int64
 	// Lines, if Content was decoded from a mail, has the number in the file of each of its lines.
 	Lines []int
 	// Skipped is the reason why it has no Content, if there is one.
@@ -40,6 +41,9 @@ type Walker struct {
 
 	files    int
 	progress Progress
+	opened   opened
+	// counting marks a walk that only counts the members of an archive.
+	counting bool
 }
 
 // Progress says how far the reading has come.
@@ -61,7 +65,9 @@ func (w *Walker) Walk(path string, visit Visit) error {
 	if err != nil {
 		return fmt.Errorf("%s: %s", path, cause(err))
 	}
-	if info.IsDir() {
+	if info.IsDir() && w.files+countFiles(path, maxFiles) > maxFiles {
+		return tooManyFiles(path)
+	} else if info.IsDir() {
 		return w.walkFolder(path, "", []fs.FileInfo{info}, visit)
 	}
 	return w.open(path, "", visit)
@@ -77,7 +83,12 @@ func (w *Walker) walkFolder(root, inside string, parents []fs.FileInfo, visit Vi
 		if isClutter(entry.Name()) {
 			continue
 		}
-		if err := w.walkEntry(root, filepath.Join(inside, entry.Name()), parents, visit); err != nil {
+		if path := filepath.Join(inside, entry.Name()); entry.Type().IsRegular() {
+			err = w.open(filepath.Join(root, path), path, visit)
+		} else {
+			err = w.walkEntry(root, path, parents, visit)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -129,9 +140,15 @@ func (w *Walker) refuse(path, inside string, err error, visit Visit) error {
 
 // start takes a stream that comes straight from the system.
 func (w *Walker) start(stream Stream, visit Visit) error {
-	w.progress = Progress{}
+	return w.startAt(stream, seekable(stream.Content), visit)
+}
+
+// startAt takes the same content as a section too, if it lies on a disk.
+func (w *Walker) startAt(stream Stream, section *io.SectionReader, visit Visit) error {
+	w.progress, w.opened = Progress{}, opened{stream.Name, section, w.files}
+	defer func() { w.opened = opened{} }()
 	f := file{walker: w, visit: visit, name: stream.Name, path: stream.Path}
-	if section := seekable(stream.Content); section != nil {
+	if section != nil {
 		w.progress.Size = section.Size()
 		f.random = io.NewSectionReader(countedAt{section, w}, 0, section.Size())
 	}
@@ -157,8 +174,8 @@ func seekable(r io.Reader) *io.SectionReader {
 }
 
 func (w *Walker) deliver(stream Stream, visit Visit) error {
-	if w.files++; w.files > maxFiles {
-		return fmt.Errorf("%s: over the limit of 200,000 files in one call", stream.Name)
+	if w.files++; w.files > maxFiles || w.archiveHasTooMany() {
+		return tooManyFiles(cmp.Or(w.opened.name, stream.Name))
 	}
 	return visit(stream)
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 const (
@@ -49,8 +51,12 @@ func listZip(a *archive, content *bufio.Reader) error {
 	if isOffice(files) {
 		return a.skip("it is an Office document; save the table as CSV")
 	}
-	for _, f := range files {
-		if err := a.add(zipMember(f)); err != nil {
+	members := group.Map(files, zipMember)
+	if a.walker.files+len(group.Filter(members, member.isFile)) > maxFiles {
+		return tooManyFiles(a.name)
+	}
+	for _, m := range members {
+		if err := a.add(m); err != nil {
 			return err
 		}
 	}

@@ -28,6 +28,7 @@ func winsorize(values []float64, trim int) (moved []float64, trimmed []int) {
 		return values, nil
 	}
 	order, n := ascending(values), len(values)
+	moved = make([]float64, 0, n)
 	for _, value := range values {
 		moved = append(moved, min(max(value, values[order[trim]]), values[order[n-1-trim]]))
 	}
@@ -43,7 +44,8 @@ func trimmedMean(logs []float64, trim int) centre {
 	if slices.Min(moved) == slices.Max(moved) { // equal values must not pick up a variance from floating point
 		return c
 	}
-	sorted := slices.Sorted(slices.Values(moved))
+	sorted := slices.Clone(moved)
+	slices.Sort(sorted)
 	c.mean = Mean(sorted[trim : n-trim])
 	deviation := Stddev(sorted)
 	c.variance = float64(n-1) * deviation * deviation / (float64(c.kept) * float64(c.kept-1))
@@ -58,8 +60,10 @@ func trimmedMean(logs []float64, trim int) centre {
 
 func centreOf(side Side, trim int) centre {
 	c := trimmedMean(Logs(side.Values), trim)
-	if moved, _ := winsorize(side.Values, trim); Stddev(moved) < side.Resolution {
-		c.addRounding(roundingOf(side.Resolution / Mean(moved)))
+	if side.Resolution > 0 {
+		if moved, _ := winsorize(side.Values, trim); Stddev(moved) < side.Resolution {
+			c.addRounding(roundingOf(side.Resolution / Mean(moved)))
+		}
 	}
 	c.addRounding(side.Rounding)
 	return c

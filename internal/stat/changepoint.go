@@ -28,7 +28,7 @@ type Cut struct {
 // ChangePoints cuts a history of logarithms into level stretches of at least
 // five points, and returns the cuts in order. It ignores steps of less than half the margin.
 func ChangePoints(logs []float64, margin float64) []Cut {
-	h := history{logs: logs, margin: margin, jump: leastJump(logs, margin)}
+	h := history{logs: logs, order: ascending(logs), margin: margin, jump: leastJump(logs, margin)}
 	h.carry = carryOver(logs, h.jump)
 	cuts := h.jumps()
 	var pending []stretch
@@ -51,7 +51,9 @@ func ChangePoints(logs []float64, margin float64) []Cut {
 
 // history is what the search for changes works on. Its figures are logarithms.
 type history struct {
-	logs []float64
+	// order has the indexes of logs from the lowest to the highest.
+	order []int
+	logs  []float64
 	// jump is the least gap between neighbouring groups of points that noise does not explain.
 	margin, jump float64
 	// carry is the lag-1 autocorrelation of the noise, which a short part is too short to show.
@@ -87,7 +89,7 @@ func (h history) search(whole stretch) []Cut {
 		best, in := window{p: math.Inf(1)}, stretch{}
 		for i := range parts {
 			part := stretch{whole.start + i*n/(2*pieces), whole.start + (i+2)*n/(2*pieces)}
-			if w, found := strongestChange(h.logs[part.start:part.end], h.margin, leastCarry); found && w.p < best.p {
+			if w, found := h.strongestChange(part, leastCarry); found && w.p < best.p {
 				best, in = w, part
 			}
 		}

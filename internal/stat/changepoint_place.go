@@ -71,6 +71,6 @@ func (h history) doubt(s stretch, at int) float64 {
 		return p
 	}
 	n := s.end - s.start
-	t, _ := windowT(centredRanks(h.logs[s.start:s.end]), window{from: len(before), to: n})
+	t, _ := windowT(h.centredRanks(s), window{from: len(before), to: n})
 	return h.splitP(t, n)
 }

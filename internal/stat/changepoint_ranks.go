@@ -1,7 +1,6 @@
 package stat
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -15,12 +14,13 @@ type window struct {
 }
 
 // strongestChange reduces each t for the noise that carries over, and takes that to be at least leastCarry.
-func strongestChange(logs []float64, margin, leastCarry float64) (best window, found bool) {
+func (h history) strongestChange(in stretch, leastCarry float64) (best window, found bool) {
+	logs := h.logs[in.start:in.end]
 	n := len(logs)
 	if n < MinHistory {
 		return best, false
 	}
-	ranks := centredRanks(logs)
+	ranks := h.centredRanks(in)
 	sums := make([]float64, n+1)
 	for i, rank := range ranks {
 		sums[i+1] = sums[i] + rank
@@ -34,9 +34,9 @@ func strongestChange(logs []float64, margin, leastCarry float64) (best window, f
 		r = min(max(r, leastCarry), maxLagOne)
 		w.t = t * math.Sqrt((1-r)/(1+r))
 		w.p = 2 * float64(candidates) * twoSidedP(w.t, float64(n-2))
-		step := Median(logs[w.from:w.to]) - Median(slices.Concat(logs[:w.from], logs[w.to:]))
 		// In a long history both p can be too small to tell apart.
-		if w.p <= changeLevel && math.Abs(step) >= margin/2 && (!found || w.p < best.p || w.p == best.p && w.t > best.t) {
+		if w.p <= changeLevel && (!found || w.p < best.p || w.p == best.p && w.t > best.t) &&
+			math.Abs(Median(logs[w.from:w.to])-Median(slices.Concat(logs[:w.from], logs[w.to:]))) >= h.margin/2 {
 			best, found = w, true
 		}
 	}
@@ -44,12 +44,13 @@ func strongestChange(logs []float64, margin, leastCarry float64) (best window, f
 }
 
 // centredRanks have a mean of zero. Ties share their mean rank.
-func centredRanks(values []float64) []float64 {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
+func (h history) centredRanks(in stretch) []float64 {
+	values, order := h.logs[in.start:in.end], make([]int, 0, in.end-in.start)
+	for _, i := range h.order {
+		if in.start <= i && i < in.end {
+			order = append(order, i-in.start)
+		}
 	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
 	ranks := make([]float64, len(values))
 	for first, end := 0, 0; first < len(order); first = end {
 		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
@@ -79,14 +80,18 @@ func bestSplit(sums []float64) (best window, candidates int) {
 }
 
 func bestInnerWindow(sums []float64) (best window, candidates int) {
-	n, most := len(sums)-1, 0.0
+	// No window's sum is greater than spread, so that lengths at which even that would lose are passed over.
+	n, most, spread := len(sums)-1, 0.0, slices.Max(sums)-slices.Min(sums)
 	for length := minPiece; length <= n-2*minPiece; length++ {
 		at, largest := 0, 0.0
-		for from := minPiece; from+length <= n-minPiece; from++ {
-			if sum := math.Abs(sums[from+length] - sums[from]); sum > largest {
-				at, largest = from, sum
+		ends := sums[minPiece+length : n-minPiece+1]
+		if candidates += len(ends); explained(spread, length, n) <= most {
+			continue
+		}
+		for i, start := range sums[minPiece:][:len(ends)] {
+			if sum := ends[i] - start; sum > largest || -sum > largest {
+				at, largest = minPiece+i, math.Abs(sum)
 			}
-			candidates++
 		}
 		if score := explained(largest, length, n); score > most {
 			best, most = window{from: at, to: at + length}, score

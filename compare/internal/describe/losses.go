@@ -33,6 +33,10 @@ func (l Loss) IsGrave() bool { return l.Fraction() > graveShare }
 
 func shares() []metric.Metric { return []metric.Metric{metric.FailedShare, metric.SkippedShare} }
 
+func hasLosses(run measure.Run) bool {
+	return run.Failed != nil && *run.Failed > 0 || run.Skipped != nil && *run.Skipped > 0
+}
+
 // LossesOf returns a run's failed and its skipped transactions. pgbench prints neither count where it can only be 0.
 func LossesOf(run measure.Run) []Loss {
 	counts, total := []int64{*cmp.Or(run.Failed, new(int64)), *cmp.Or(run.Skipped, new(int64))}, int64(0)
@@ -64,6 +68,9 @@ func Counted(set *measure.Set) []measure.Run {
 
 // Losses adds up what each case lost, the largest share first.
 func Losses(runs []measure.Run) []Loss {
+	if !slices.ContainsFunc(runs, hasLosses) {
+		return nil
+	}
 	runs = group.Filter(runs, func(run measure.Run) bool { return cmp.Or(run.Transactions, run.Failed, run.Skipped) != nil })
 	var all []Loss
 	separating := append(label.VaryingWithin(group.Map(runs, func(run measure.Run) measure.Labels { return run.Labels })), label.Variant)
@@ -118,7 +125,9 @@ func Shares(runs []measure.Run, share metric.Metric) []measure.Series {
 func LossSeries(runs []measure.Run) []measure.Series {
 	var all []measure.Series
 	for which, share := range shares() {
-		if !slices.ContainsFunc(runs, func(run measure.Run) bool { return run.Transactions != nil && LossesOf(run)[which].Lost > 0 }) {
+		if !slices.ContainsFunc(runs, func(run measure.Run) bool {
+			return run.Transactions != nil && hasLosses(run) && LossesOf(run)[which].Lost > 0
+		}) {
 			continue
 		}
 		series := Shares(runs, share)

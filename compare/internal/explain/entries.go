@@ -40,7 +40,7 @@ func entrySums(runs []viewRun) []partSum {
 			rows = group.Filter(rows, func(row measure.Counters) bool { return !isAside(row.Labels[metric.Query]) })
 		}
 		for _, same := range group.By(rows, func(row measure.Counters) string { return label.Key(entryName(run.view, row.Labels)) }) {
-			sums = append(sums, partOf(run, entryName(run.view, same[0].Labels), same...))
+			sums = append(sums, partOf(&run, entryName(run.view, same[0].Labels), same...))
 		}
 	}
 	return sums
@@ -54,7 +54,7 @@ func sharedEntries(runs []viewRun, sums []partSum) [][]partSum {
 	}
 	all := variants(runs)
 	return group.Filter(group.By(sums, func(s partSum) string { return label.Key(s.part) }), func(entry []partSum) bool {
-		return len(entry[0].part) > 0 && variants(group.Map(entry, func(s partSum) viewRun { return s.run })) == all
+		return len(entry[0].part) > 0 && variants(group.Map(entry, func(s partSum) viewRun { return *s.run })) == all
 	})
 }
 
@@ -84,7 +84,7 @@ func (w wholes) isMajor(entry []partSum, counter string) bool {
 // entrySeries has the totals of a view first, and then each row in the counters to which it adds much.
 func entrySeries(runs []viewRun) []measure.Series {
 	view, sums := runs[0].view, entrySums(runs)
-	all := seriesOf(runs, group.Map(runs, func(r viewRun) partSum { return partOf(r, measure.Labels{}, r.rows...) }), view.Metrics)
+	all := seriesOf(runs, group.Map(runs, func(r viewRun) partSum { return partOf(&r, measure.Labels{}, r.rows...) }), view.Metrics)
 	w := wholesOf(sums)
 	for _, entry := range sharedEntries(runs, sums) {
 		all = append(all, seriesOf(runs, entry, group.Filter(view.Metrics, func(m metric.Metric) bool { return w.isMajor(entry, m.Name) }))...)

@@ -72,9 +72,9 @@ func (w *Work) addAbout(labels measure.Labels, notes ...[]measure.Note) {
 }
 
 func (w *Work) addIO(runs []viewRun, cases [][]viewRun, separating []string, variants []measure.Variant) {
-	for _, repeats := range cases {
-		alike := alikeRuns(repeats)
-		p := profileOf(alike)
+	profiles := group.MapOnAllCores(cases, func(repeats []viewRun) Profile { return profileOf(alikeRuns(repeats)) })
+	for i, repeats := range cases {
+		alike, p := alikeRuns(repeats), profiles[i]
 		p.Case = label.Only(repeats[0].labels, separating...)
 		where := phrase.Title(p.Labels())
 		w.addAbout(p.Labels(), timingOff(repeats, where), sinceReset(alike, where), nothingCounted(repeats, where), backendWrites(p, where), heavyEviction(p, where))

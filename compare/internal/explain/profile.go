@@ -46,11 +46,12 @@ func profileOf(runs []viewRun) Profile {
 		for _, row := range run.rows {
 			p.SinceReset, p.ReadsWait = p.SinceReset || row.SinceReset, p.ReadsWait || countsRequests(row)
 			row.Labels = run.rowLabels(row)
-			rows = append(rows, row)
+			rows = group.Append(rows, row)
 		}
 	}
 	p.Total = p.figures(measure.Labels{}, rows)
-	for _, same := range group.By(rows, func(row measure.Counters) string { return label.Key(row.Labels) }) {
+	keyOf := group.Remember(label.Key)
+	for _, same := range group.By(rows, func(row measure.Counters) string { return keyOf(row.Labels) }) {
 		if figures := p.figures(same[0].Labels, same); figures.active() {
 			p.Rows = append(p.Rows, figures)
 		}

@@ -20,6 +20,8 @@ type viewRun struct {
 	// labels are those that do not belong to single rows.
 	labels measure.Labels
 	key    string
+	// beyond is labelsBeyond them, and the same for all runs of a case.
+	beyond func(measure.Labels) measure.Labels
 	// rows have their values under the names of the metrics, not of the columns.
 	rows               []measure.Counters
 	transactions, time *float64
@@ -30,14 +32,18 @@ type viewRun struct {
 }
 
 // rowLabels returns the labels that tell the row from the others of its run.
-func (r viewRun) rowLabels(row measure.Counters) measure.Labels {
-	own := measure.Labels{}
-	for name, value := range row.Labels {
-		if _, shared := r.labels[name]; !shared {
-			own[name] = value
+func (r viewRun) rowLabels(row measure.Counters) measure.Labels { return r.beyond(row.Labels) }
+
+func labelsBeyond(shared measure.Labels) func(measure.Labels) measure.Labels {
+	return group.Remember(func(labels measure.Labels) measure.Labels {
+		own := measure.Labels{}
+		for name, value := range labels {
+			if _, isShared := shared[name]; !isShared {
+				own[name] = value
+			}
 		}
-	}
-	return own
+		return own
+	})
 }
 
 func runsOf(set *measure.Set, rows []measure.Counters) []viewRun {
@@ -55,8 +61,14 @@ func runsOf(set *measure.Set, rows []measure.Counters) []viewRun {
 	}
 	used := group.Filter(rows, func(row measure.Counters) bool { return row.Excluded == "" && metric.ViewNamed(row.View) != nil })
 	var all []viewRun
+	keys, beyond := map[string]func(measure.Labels) string{}, map[string]func(measure.Labels) measure.Labels{}
 	for _, rows := range group.By(underMetrics(used), func(row measure.Counters) [3]string {
-		return [3]string{row.View, row.Run, label.Key(runLabels(row))}
+		if keys[row.View] == nil {
+			keys[row.View] = group.Remember(func(labels measure.Labels) string {
+				return label.Key(runLabels(measure.Counters{View: row.View, Labels: labels}))
+			})
+		}
+		return [3]string{row.View, row.Run, keys[row.View](row.Labels)}
 	}) {
 		run, fact := viewRun{view: metric.ViewNamed(rows[0].View), labels: runLabels(rows[0]), rows: rows}, facts[rows[0].Run]
 		run.time = cmp.Or(fact.Duration, rows[0].Elapsed)
@@ -76,47 +88,13 @@ func runsOf(set *measure.Set, rows []measure.Counters) []viewRun {
 			run.transactions, run.time = nil, nil
 		}
 		run.key, run.timing = label.Key(run.labels), new([2]*untimedWork)
+		if beyond[run.key] == nil {
+			beyond[run.key] = labelsBeyond(run.labels)
+		}
+		run.beyond = beyond[run.key]
 		all = append(all, run)
 	}
 	return all
-}
-
-// withoutIdleIO drops the rows of pg_stat_io that counted nothing in any run, which are most. One stays if it
-// is the first of its run and object to have some counter, so that sums keep their keys and their origin.
-func withoutIdleIO(set *measure.Set) *measure.Set {
-	keys, busy := append([]string{process}, metric.StatIO.Keys...), map[string]bool{}
-	for i := range set.IO {
-		for _, value := range set.IO[i].Counters {
-			if value != 0 {
-				busy[label.KeyOf(set.IO[i].Labels, keys)] = true
-				break
-			}
-		}
-	}
-	var run string
-	var ofRun measure.Labels
-	var known map[string]map[string]bool
-	fewer := measure.Set{Counters: set.Counters}
-	for _, row := range set.IO {
-		if known == nil || row.Run != run || !label.Contains(row.Labels, ofRun) {
-			run, ofRun, known = row.Run, label.Without(row.Labels, keys...), map[string]map[string]bool{}
-		}
-		counters := known[row.Labels[label.Object]]
-		had, isFirst := len(counters), counters == nil
-		if isFirst {
-			counters = map[string]bool{}
-			known[row.Labels[label.Object]] = counters
-		}
-		for name := range row.Counters {
-			if had < len(metric.StatIO.Counters) {
-				counters[name] = true
-			}
-		}
-		if isFirst || len(counters) > had || busy[label.KeyOf(row.Labels, keys)] {
-			fewer.IO = append(fewer.IO, row)
-		}
-	}
-	return &fewer
 }
 
 // underMetrics renames columns to their metrics, and moves each to the view that has it today, so that
@@ -126,7 +104,7 @@ func underMetrics(rows []measure.Counters) []measure.Counters {
 		_, has := row.Values[metric.WALBytes.Column]
 		return has && row.View == metric.StatWAL.Name
 	})
-	var all []measure.Counters
+	all := make([]measure.Counters, 0, len(rows))
 	for _, row := range rows {
 		view := metric.ViewNamed(row.View)
 		if view == metric.WALPosition && !hasVolume {

@@ -12,28 +12,33 @@ import (
 
 // partSum is some rows of one run, added up.
 type partSum struct {
-	run viewRun
+	run *viewRun
 	// part names the rows: one row, or all of an object.
 	part   measure.Labels
-	first  measure.Counters
+	first  *measure.Counters
 	values map[string]float64
 	// wasReset says that any of the rows was.
 	wasReset bool
 }
 
-func partOf(run viewRun, part measure.Labels, rows ...measure.Counters) partSum {
+func partOf(run *viewRun, part measure.Labels, rows ...measure.Counters) partSum {
 	values := rows[0].Values
 	if len(rows) > 1 || run.view == metric.StatIO {
 		values = sumOf(rows)
 	}
-	return partSum{run, part, rows[0], values, slices.ContainsFunc(rows, func(row measure.Counters) bool { return row.WasReset })}
+	return partSum{run, part, &rows[0], values, slices.ContainsFunc(rows, func(row measure.Counters) bool { return row.WasReset })}
+}
+
+func isOfWholeObject(part measure.Labels) bool {
+	_, hasObject := part[label.Object]
+	return len(part) == 0 || len(part) == 1 && hasObject
 }
 
 func rowSums(runs []viewRun) []partSum {
 	var sums []partSum
 	for _, run := range runs {
-		for _, row := range run.rows {
-			sums = append(sums, partOf(run, run.rowLabels(row), row))
+		for i, row := range run.rows {
+			sums = group.Append(sums, partOf(&run, run.rowLabels(row), run.rows[i:i+1]...))
 		}
 	}
 	return sums
@@ -44,10 +49,10 @@ func ioSums(runs []viewRun) []partSum {
 	var objects []partSum
 	for _, run := range runs {
 		for _, same := range group.By(run.rows, func(row measure.Counters) string { return row.Labels[label.Object] }) {
-			objects = append(objects, partOf(run, label.Only(same[0].Labels, label.Object), same...))
+			objects = append(objects, partOf(&run, label.Only(same[0].Labels, label.Object), same...))
 		}
 	}
-	return append(objects, group.Filter(rowSums(runs), func(s partSum) bool { return len(label.Without(s.part, label.Object)) > 0 && s.part[process] == "" })...)
+	return append(objects, group.Filter(rowSums(runs), func(s partSum) bool { return !isOfWholeObject(s.part) && s.part[process] == "" })...)
 }
 
 // seriesOf makes series of the counters that moved in any run.
@@ -55,7 +60,8 @@ func seriesOf(runs []viewRun, sums []partSum, counters []metric.Metric) []measur
 	// Runs of a fixed length do more work when they get more done, so only work per transaction is better or worse.
 	perTransaction := arePerTransaction(runs)
 	var all []measure.Series
-	for _, part := range group.By(sums, func(s partSum) string { return label.Key(s.part) }) {
+	keyOf := group.Remember(label.Key)
+	for _, part := range group.By(sums, func(s partSum) string { return keyOf(s.part) }) {
 		sides := group.By(part, func(s partSum) string { return s.run.key })
 		for _, m := range counters {
 			if !slices.ContainsFunc(part, func(s partSum) bool { return s.values[m.Name] > 0 }) {
@@ -76,6 +82,10 @@ func seriesOf(runs []viewRun, sums []partSum, counters []metric.Metric) []measur
 func counterSeries(m metric.Metric, repeats []partSum, perTransaction bool) []measure.Series {
 	labels := label.Merge(repeats[0].run.labels, repeats[0].part)
 	total, each := m.Derived(measure.Detail, labels), m.PerTransaction().Derived(measure.Detail, labels)
+	total.Runs = make([]measure.Sample, 0, len(repeats))
+	if perTransaction {
+		each.Runs = make([]measure.Sample, 0, len(repeats))
+	}
 	for _, sum := range repeats {
 		sample := measure.Sample{Value: sum.values[m.Name], Origin: sum.first.Origin, Run: sum.first.Run}
 		if sum.wasReset {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -17,16 +18,20 @@ type picked struct {
 }
 
 func counted(all []measure.Sample) picked {
-	p := picked{all: all}
-	for i, run := range all {
-		if run.Excluded == "" {
+	p := picked{all: all, at: make([]int, 0, len(all))}
+	for i := range all {
+		if all[i].Excluded == "" {
 			p.at = append(p.at, i)
 		}
 	}
 	return p
 }
 
+// runs may be the series' own.
 func (p picked) runs() sets.Runs {
+	if len(p.at) == len(p.all) && slices.IsSorted(p.at) {
+		return slices.Clip(p.all)
+	}
 	return group.Map(p.at, func(i int) measure.Sample { return p.all[i] })
 }
 

@@ -19,16 +19,19 @@ type Labels map[string][]string
 
 // LabelsOf lists the labels in use.
 func LabelsOf(set *measure.Set) Labels {
-	seen, values := map[[2]string]bool{}, Labels{}
+	seen, values := map[string]map[string]bool{}, Labels{}
 	sets.VisitMeasured(set, func(item sets.Item) {
 		for name, value := range *item.Labels {
-			if !seen[[2]string{name, value}] {
-				seen[[2]string{name, value}], values[name] = true, append(values[name], value)
+			if known := seen[name]; known == nil {
+				seen[name] = map[string]bool{value: true}
+			} else if !known[value] {
+				known[value] = true
 			}
 		}
 	})
-	for _, all := range values {
-		slices.SortFunc(all, label.Compare)
+	for name, known := range seen {
+		values[name] = slices.Sorted(maps.Keys(known))
+		slices.SortStableFunc(values[name], label.Compare)
 	}
 	return values
 }

@@ -26,7 +26,7 @@ const (
 // observation is one run at its point in time.
 type observation struct {
 	series *measure.Series
-	sample measure.Sample
+	sample *measure.Sample
 	// labels are the series', without those that tell the time.
 	labels measure.Labels
 	// at is its place on the axis, and when its date, whatever the axis is.
@@ -39,7 +39,7 @@ type observation struct {
 }
 
 // observe returns the name of the axis, and the runs of some series in its order.
-func (t *Trend) observe(set *measure.Set, followed []measure.Series, asked string) (string, []observation, error) {
+func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
 	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
 	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
 	x, clocks, err := axisLabel(scope.LabelsOf(set), asked, filePoints, rowDays)
@@ -50,14 +50,22 @@ func (t *Trend) observe(set *measure.Set, followed []measure.Series, asked strin
 	for _, run := range set.Runs {
 		dates[run.ID] = *cmp.Or(run.Date, new(""))
 	}
-	var all []observation
-	commits := commitsOfRuns(set.Series)
-	for i := range followed {
-		series := &followed[i]
-		labels := label.Without(series.Labels, append(clocks, x)...)
-		m := metric.OfSeries(*series)
-		for _, sample := range series.Runs {
-			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x], commit: sample.Commit, idle: isIdle(m, sample)}
+	shared, without := map[string]measure.Labels{}, slices.Concat(clocks, []string{x})
+	commits, all := commitsOfRuns(set.Series), make([]observation, 0, len(followed))
+	keys := group.MapOnAllCores(followed, func(s *measure.Series) string { return label.KeyWithout(s.Labels, without) })
+	var m metric.Metric
+	for i, series := range followed {
+		labels := shared[keys[i]]
+		if labels == nil {
+			labels = label.Without(series.Labels, without...)
+			shared[keys[i]] = labels
+		}
+		if last := followed[max(0, i-1)]; i == 0 || last.Metric != series.Metric || last.Unit != series.Unit || last.Derived != series.Derived {
+			m = metric.OfSeries(*series)
+		}
+		for run := range series.Runs {
+			sample := &series.Runs[run]
+			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x], commit: sample.Commit, idle: isIdle(m, *sample)}
 			if sample.Excluded != "" && !o.idle {
 				continue
 			}
@@ -70,13 +78,13 @@ func (t *Trend) observe(set *measure.Set, followed []measure.Series, asked strin
 			if x == "" || o.at == "" && slices.Contains(clocks, x) {
 				o.at = o.when
 			}
-			all = append(all, o)
+			all = group.Append(all, o)
 		}
 	}
 	if len(all) == 0 {
 		return "", nil, errNoHistory
 	}
-	return t.rank(x, all)
+	return t.rank(x, group.Pointers(all))
 }
 
 // commitsOfRuns lets the series that the analysis derived share the commits of those that were read.
@@ -105,9 +113,12 @@ func pointsOf(files []measure.File) map[string]string {
 // daysInRows counts the days in the tables' own rows.
 func daysInRows(all []measure.Series) int {
 	dates := map[string]bool{}
-	for _, series := range all {
-		for _, run := range series.Runs {
-			dates[run.When] = true
+	latest := ""
+	for i := range all {
+		for _, run := range all[i].Runs {
+			if run.When != latest {
+				latest, dates[run.When] = run.When, true
+			}
 		}
 	}
 	return daysIn(group.Filter(slices.Collect(maps.Keys(dates)), lex.LooksLikeDate))
@@ -137,11 +148,11 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 	case len(values[buildAxis]) > 1:
 		x = buildAxis
 	}
-	return x, slices.Clip(clocks), err
+	return x, clocks, err
 }
 
 // noteLeftOut warns of runs that are dropped, and says what is wrong with them.
-func (t *Trend) noteLeftOut(out []observation, kind *note.Kind, fault, advice string) {
+func (t *Trend) noteLeftOut(out []*observation, kind *note.Kind, fault, advice string) {
 	if len(out) > 0 {
 		t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
 			unit.Plural(len(out), "value"), phrase.Agree(len(out), "is", "are"), fault).Advise(advice).At(out[0].sample.Origin))
@@ -149,16 +160,15 @@ func (t *Trend) noteLeftOut(out []observation, kind *note.Kind, fault, advice st
 }
 
 // rank sorts runs along the axis.
-func (t *Trend) rank(x string, all []observation) (string, []observation, error) {
+func (t *Trend) rank(x string, all []*observation) (string, []*observation, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
-	slices.SortStableFunc(all, func(p, q observation) int {
+	slices.SortStableFunc(all, func(p, q *observation) int {
 		if p.sample.Source == q.sample.Source {
 			return p.sample.Line - q.sample.Line
 		}
 		return label.Compare(p.sample.Source, q.sample.Source)
 	})
-	spellings := group.Map(group.By(group.Filter(all, func(o observation) bool { return o.at != "" }), func(o observation) string { return o.at }),
-		func(same []observation) string { return same[0].at })
+	spellings := group.Filter(group.Unique(group.Map(all, func(o *observation) string { return o.at })), func(at string) bool { return at != "" })
 	if len(spellings) == 0 && all[0].sample.When != "" {
 		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
 			phrase.Place(all[0].sample.Origin), all[0].sample.When)
@@ -173,12 +183,17 @@ func (t *Trend) rank(x string, all []observation) (string, []observation, error)
 	if position == nil {
 		position = t.placeUnordered(x, spellings, all)
 	}
-	unplaced := func(o observation) bool { _, known := position[o.at]; return !known }
+	unplaced := func(o *observation) bool { _, known := position[o.at]; return !known }
 	t.noteLeftOut(group.Filter(all, unplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
 	all = slices.DeleteFunc(all, unplaced)
-	slices.SortStableFunc(all, func(p, q observation) int { return cmp.Compare(position[p.at], position[q.at]) })
+	slices.SortStableFunc(all, func(p, q *observation) int {
+		if p.at == q.at {
+			return 0
+		}
+		return cmp.Compare(position[p.at], position[q.at])
+	})
 	for i := 1; i < len(all); i++ {
-		if all[i].rank = all[i-1].rank; position[all[i].at] != position[all[i-1].at] {
+		if all[i].rank = all[i-1].rank; all[i].at != all[i-1].at && position[all[i].at] != position[all[i-1].at] {
 			all[i].rank++
 		}
 	}

@@ -28,7 +28,7 @@ type Baseline struct {
 // BaselineOf makes a baseline for tonight's series from the given ones of a history, ordered as by Follow.
 func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, marginPct float64, rules *judge.Rules) (Baseline, error) {
 	t := &Trend{}
-	x, observed, err := t.observe(set, given, x)
+	x, observed, err := t.observe(set, group.Pointers(given), x)
 	if err != nil {
 		return Baseline{}, err
 	}
@@ -41,10 +41,10 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	}
 	last := observed[len(observed)-1]
 	var isDue []bool
-	var unusable []observation
+	var unusable []*observation
 	for _, runs := range splitHistories(observed) {
-		unusable = append(unusable, group.Filter(runs, func(o observation) bool { return !o.isBaseline() && o.sample.Excluded == "" })...)
-		if usable := group.Filter(runs, observation.isBaseline); len(usable) > 0 {
+		unusable = append(unusable, group.Filter(runs, func(o *observation) bool { return !o.isBaseline() && o.sample.Excluded == "" })...)
+		if usable := group.Filter(runs, (*observation).isBaseline); len(usable) > 0 {
 			t.Histories, isDue = append(t.Histories, historyOf(x, usable)), append(isDue, sessions.isDue(runs, last))
 		}
 	}
@@ -73,7 +73,7 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 var errNoNights = errors.New("it holds no earlier night with a value above zero that counts")
 
 // isBaseline holds also for a count of errors, which is mostly zero: its rise from there is what matters.
-func (o observation) isBaseline() bool {
+func (o *observation) isBaseline() bool {
 	return o.sample.Excluded == "" && (o.hasLogarithm() || o.series.Role != measure.Primary && o.sample.Bounds == nil)
 }
 
@@ -101,7 +101,7 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 		}
 	}
 	known := len(t.Changes)
-	t.findChanges(index, settings)
+	t.Changes = append(t.Changes, t.Histories[index].findChanges(index, settings)...)
 	points := h.Points
 	if len(t.Changes) > known {
 		from := t.Changes[len(t.Changes)-1].Point

@@ -14,28 +14,31 @@ import (
 var namesBuild = regexp.MustCompile(`(?i)(^|[_ ])(commit|sha|hash|rev|revision|version|build)($|[_ ])`)
 
 // splitHistories groups runs, which are in the order of time, by metric and case.
-func splitHistories(all []observation) [][]observation {
+func splitHistories(all []*observation) [][]*observation {
 	identity := append(label.Identity(), label.Variant, label.Benchmark, label.Heading)
-	var histories [][]observation
-	for _, alike := range group.By(all, func(o observation) [3]string {
-		return [3]string{o.series.Metric, o.series.Unit, label.KeyOf(o.labels, identity)}
+	var histories [][]*observation
+	keyOf := group.Remember(func(labels measure.Labels) string { return label.KeyOf(labels, identity) })
+	for _, alike := range group.By(all, func(o *observation) [3]string {
+		return [3]string{o.series.Metric, o.series.Unit, keyOf(o.labels)}
 	}) {
-		varying := label.Varying(group.Map(alike, func(o observation) measure.Labels { return o.labels }))
+		varying := label.Varying(group.Map(alike, func(o *observation) measure.Labels { return o.labels }))
 		separating := group.Filter(varying, func(name string) bool { return separates(name, alike) })
-		histories = append(histories, group.By(alike, func(o observation) string { return label.KeyOf(o.labels, separating) })...)
+		caseOf := group.Remember(func(labels measure.Labels) string { return label.KeyOf(labels, separating) })
+		histories = append(histories, group.By(alike, func(o *observation) string { return caseOf(o.labels) })...)
 	}
 	return histories
 }
 
 // separates tells a label whose values run side by side from one whose values follow each other.
-func separates(name string, all []observation) bool {
+func separates(name string, all []*observation) bool {
 	const overlapOfBuilds = 2 // the days on which it came and went
 	ofBuild := namesBuild.MatchString(name)
 	lastSeen, inCompany := map[string]int{}, map[string]int{}
-	for i, point := range group.By(all, func(o observation) int { return o.rank }) {
-		values := group.By(point, func(o observation) string { return o.labels[name] })
-		for _, same := range values {
-			value := same[0].labels[name]
+	i := -1
+	for point := range pointsIn(all) {
+		i++
+		values := group.Unique(group.Map(point, func(o *observation) string { return o.labels[name] }))
+		for _, value := range values {
 			last, seen := lastSeen[value]
 			if lastSeen[value] = i; len(values) > 1 {
 				inCompany[value]++

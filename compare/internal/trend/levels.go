@@ -10,14 +10,13 @@ import (
 )
 
 // findChanges gives a history its levels, its changes and its Newest.
-func (t *Trend) findChanges(index int, settings pointSettings) {
-	h := &t.Histories[index]
+func (h *History) findChanges(index int, settings pointSettings) (changes []Change) {
 	failed := h.failedPoints()
 	logs := group.Map(h.Points[:len(h.Points)-failed], func(p Point) float64 { return h.log(p.Value) })
 	stretch := 0
 	for _, cut := range h.cutIntoLevels(logs) {
 		before, after := h.Points[cut.At-1], h.Points[cut.At]
-		t.Changes = append(t.Changes, Change{
+		changes = append(changes, Change{
 			History: index, Point: cut.At, ChangePct: judge.ToPercent(h.step(before.Level, after.Level)), P: cut.P,
 			Verdict: h.verdictOnLevels(before.Level, after.Level), Accepted: h.accepted(before.Level, after.Level), Also: settings.changes(h, before, after),
 		})
@@ -30,6 +29,7 @@ func (t *Trend) findChanges(index int, settings pointSettings) {
 	case !h.short():
 		h.judgeNewest(logs, stretch)
 	}
+	return changes
 }
 
 // cutIntoLevels sets each point's Level. The failed points, which have no logarithm, keep the last.

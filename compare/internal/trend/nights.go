@@ -17,12 +17,12 @@ import (
 type sessions map[int]int
 
 // sessionsOf begins another night after a pause of some hours, after a day, and with another commit.
-func sessionsOf(all []observation) sessions {
+func sessionsOf(all []*observation) sessions {
 	const pause, longest = 6 * time.Hour, 20 * time.Hour
 	numbers, number := sessions{}, 0
 	var began, before time.Time
 	commit := ""
-	for _, point := range group.By(all, func(o observation) int { return o.rank }) {
+	for _, point := range group.By(all, func(o *observation) int { return o.rank }) {
 		at, isDate := lex.ParseDate(point[0].at, lex.UnknownOrder)
 		if !isDate || at.Sub(before) > pause || at.Sub(began) > longest || point[0].commit != commit {
 			number, began = number+1, at.Time
@@ -33,26 +33,26 @@ func sessionsOf(all []observation) sessions {
 }
 
 // isDue reports a benchmark that was tried on each of the last two nights, or on the only one.
-func (s sessions) isDue(runs []observation, last observation) bool {
+func (s sessions) isDue(runs []*observation, last *observation) bool {
 	wasTried := func(night int) bool {
-		return night == 0 || slices.ContainsFunc(runs, func(o observation) bool { return s[o.rank] == night })
+		return night == 0 || slices.ContainsFunc(runs, func(o *observation) bool { return s[o.rank] == night })
 	}
 	return wasTried(s[last.rank]) && wasTried(s[last.rank]-1)
 }
 
 // isRunByRun reports a history whose points are single runs, where tonight has repeats. Its times are then those of the runs.
-func isRunByRun(all []observation, tonight []measure.Series) bool {
+func isRunByRun(all []*observation, tonight []measure.Series) bool {
 	type run struct {
 		metric, labels string
 		rank           int
 	}
 	return slices.ContainsFunc(tonight, func(s measure.Series) bool { return len(s.Runs) > 1 }) &&
-		2*len(group.By(all, func(o observation) run { return run{o.series.Metric, label.Key(o.labels), o.rank} })) > len(all)
+		2*len(group.By(all, func(o *observation) run { return run{o.series.Metric, label.Key(o.labels), o.rank} })) > len(all)
 }
 
 // intoSessions makes one point of each night, at the time of its first run.
-func intoSessions(all []observation, nights sessions) (merged []observation) {
-	for _, night := range group.By(all, func(o observation) int { return nights[o.rank] }) {
+func intoSessions(all []*observation, nights sessions) (merged []*observation) {
+	for _, night := range group.By(all, func(o *observation) int { return nights[o.rank] }) {
 		for _, o := range night {
 			o.at, o.rank = night[0].at, night[0].rank
 			merged = append(merged, o)
@@ -63,7 +63,7 @@ func intoSessions(all []observation, nights sessions) (merged []observation) {
 
 // beforeTonight cuts the history where it holds tonight's own runs, which would otherwise vouch for themselves. A point
 // with tonight's values is taken for it if it is the last, or the only one, and has the same files or too many digits for chance.
-func (t *Trend) beforeTonight(set *measure.Set, all []observation, tonight []measure.Series) []observation {
+func (t *Trend) beforeTonight(set *measure.Set, all []*observation, tonight []measure.Series) []*observation {
 	type figure struct {
 		metric string
 		value  float64
@@ -74,10 +74,10 @@ func (t *Trend) beforeTonight(set *measure.Set, all []observation, tonight []mea
 			figures[figure{series.Metric, run.Value}], places[run.Origin] = true, true
 		}
 	}
-	points := group.By(all, func(o observation) int { return o.rank })
+	points := group.By(all, func(o *observation) int { return o.rank })
 	var equal []int
 	for i, point := range points {
-		if !slices.ContainsFunc(point, func(o observation) bool {
+		if !slices.ContainsFunc(point, func(o *observation) bool {
 			return !metric.IsShare(o.series.Metric) && !figures[figure{o.series.Metric, o.sample.Value}]
 		}) {
 			equal = append(equal, i)
@@ -98,7 +98,7 @@ func (t *Trend) beforeTonight(set *measure.Set, all []observation, tonight []mea
 }
 
 // isBeyondChance counts the digits after each value's second, which differ from night to night.
-func isBeyondChance(point []observation) bool {
+func isBeyondChance(point []*observation) bool {
 	const enough = 4
 	digits := 0.0
 	for _, o := range point {

@@ -78,7 +78,7 @@ func inOrder(spellings []string) map[string]float64 {
 }
 
 // placeUnordered goes by each point's first date, or else by the input, and says which.
-func (t *Trend) placeUnordered(x string, spellings []string, all []observation) map[string]float64 {
+func (t *Trend) placeUnordered(x string, spellings []string, all []*observation) map[string]float64 {
 	say := func(kind *note.Kind, how string) note.Draft {
 		return kind.Say("The values of %s show no order, so they are taken %s, from %s to %s.", x, how, spellings[0], spellings[len(spellings)-1])
 	}
@@ -96,9 +96,9 @@ func (t *Trend) placeUnordered(x string, spellings []string, all []observation) 
 	return inOrder(spellings)
 }
 
-func firstDates(all []observation) map[string]float64 {
-	dates, _ := placeDates(group.Map(group.By(all, func(o observation) string { return o.when }), // unreadable dates place nothing
-		func(same []observation) string { return same[0].when }))
+func firstDates(all []*observation) map[string]float64 {
+	dates, _ := placeDates(group.Map(group.By(all, func(o *observation) string { return o.when }), // unreadable dates place nothing
+		func(same []*observation) string { return same[0].when }))
 	first := map[string]float64{}
 	for _, o := range all {
 		date, known := dates[o.when]

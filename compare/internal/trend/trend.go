@@ -4,6 +4,7 @@ package trend
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -77,7 +78,7 @@ var errNoHistory = errors.New("no run has a value above zero that counts, so the
 // Follow orders the runs along the label x, or else by their dates. It follows the primary
 // series, and those that a rule names. marginPct holds where no rule says otherwise.
 func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (*Trend, error) {
-	followed := group.Filter(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary || IsNamed(s, rules) })
+	followed := group.Filter(group.Pointers(set.Series), func(s *measure.Series) bool { return s.Role == measure.Primary || IsNamed(*s, rules) })
 	if len(followed) == 0 {
 		return nil, errors.New("there is no throughput, time or latency to follow; name a table's column with --value")
 	}
@@ -86,7 +87,7 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 	if err != nil {
 		return nil, err
 	}
-	t.Histories = group.Map(t.splitUsable(observed), func(same []observation) History { return historyOf(x, same) })
+	t.Histories = group.MapOnAllCores(t.splitUsable(observed), func(same []*observation) History { return historyOf(x, same) })
 	nameCases(t.Histories)
 	for i := range t.Histories {
 		t.Histories[i].obey(rules, marginPct)
@@ -95,10 +96,17 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 		return nil, errNoHistory
 	}
 	newest, settings := t.newest(), settingsByPoint(set)
-	for i := range t.Histories {
+	indexes := make([]int, len(t.Histories))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	t.Changes = slices.Concat(group.MapOnAllCores(indexes, func(i int) []Change {
 		h := &t.Histories[i]
 		h.Ended = h.endedBefore(newest)
-		t.findChanges(i, settings)
+		return h.findChanges(i, settings)
+	})...)
+	for i := range t.Histories {
+		h := &t.Histories[i]
 		if !h.Ignored {
 			t.Notes = append(t.Notes, h.whyUnjudged(newest.name())...)
 		}
@@ -122,17 +130,37 @@ func IsNamed(s measure.Series, rules *judge.Rules) bool {
 	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
-func historyOf(x string, observed []observation) History {
+// pointsIn yields the observations of each point. They must be in order.
+func pointsIn(all []*observation) iter.Seq[[]*observation] {
+	return func(yield func([]*observation) bool) {
+		for from, to := 0, 1; to <= len(all); to++ {
+			if to == len(all) || all[to].rank != all[from].rank {
+				if !yield(all[from:to]) {
+					return
+				}
+				from = to
+			}
+		}
+	}
+}
+
+func historyOf(x string, observed []*observation) History {
 	first := observed[0].series
 	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x, role: observed[len(observed)-1].series.Role}
-	for _, same := range group.By(observed, func(o observation) int { return o.rank }) {
-		kept := sets.Runs(group.Map(same, func(o observation) measure.Sample { return o.sample }))
-		commits := group.Map(group.Filter(same, func(o observation) bool { return o.commit != "" }), func(o observation) string { return o.commit })
+	h.Points = make([]Point, 0, len(observed))
+	for same := range pointsIn(observed) {
+		kept := sets.Runs(same[0].series.Runs)
+		if len(same) > 1 || len(kept) > 1 {
+			kept = group.Map(same, func(o *observation) measure.Sample { return *o.sample })
+		}
+		commits := group.Map(group.Filter(same, func(o *observation) bool { return o.commit != "" }), func(o *observation) string { return o.commit })
 		h.Points = append(h.Points, Point{
 			At: same[0].at, Value: h.centre(kept), Runs: len(kept), Commits: group.Unique(commits), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank, runs: kept,
 		})
 		for _, o := range same {
-			h.Labels = label.Shared(h.Labels, o.labels)
+			if !label.AreOne(o.labels, h.Labels) && !label.Contains(o.labels, h.Labels) {
+				h.Labels = label.Shared(h.Labels, o.labels)
+			}
 		}
 	}
 	return h

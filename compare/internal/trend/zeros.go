@@ -16,17 +16,17 @@ func isIdle(m metric.Metric, sample measure.Sample) bool {
 }
 
 // hasLogarithm is true also of a share of zero, which is lifted.
-func (o observation) hasLogarithm() bool {
-	return !sets.Runs{o.sample}.Open() && (o.sample.Value > 0 || o.sample.Value == 0 && metric.IsShare(o.series.Metric))
+func (o *observation) hasLogarithm() bool {
+	return !sets.Runs{*o.sample}.Open() && (o.sample.Value > 0 || o.sample.Value == 0 && metric.IsShare(o.series.Metric))
 }
 
 // splitUsable groups the runs by history, and leaves out those without a logarithm.
 // It keeps the zeros in which a throughput ends, since they are its news.
 //
 //	812  0  809  0  0    the first zero is left out
-func (t *Trend) splitUsable(all []observation) [][]observation {
-	var histories [][]observation
-	var unfit []observation
+func (t *Trend) splitUsable(all []*observation) [][]*observation {
+	var histories [][]*observation
+	var unfit []*observation
 	for _, runs := range splitHistories(all) {
 		lastWorking := -1
 		for _, o := range runs {
@@ -34,7 +34,7 @@ func (t *Trend) splitUsable(all []observation) [][]observation {
 				lastWorking = o.rank
 			}
 		}
-		var kept []observation
+		kept := runs[:0]
 		for _, o := range runs {
 			if o.hasLogarithm() || o.idle && lastWorking >= 0 && o.rank > lastWorking {
 				kept = append(kept, o)
@@ -45,7 +45,7 @@ func (t *Trend) splitUsable(all []observation) [][]observation {
 		histories = append(histories, kept)
 	}
 	t.noteLeftOut(unfit, note.NoRatio, "not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
-	return group.Filter(histories, func(runs []observation) bool { return len(runs) > 0 })
+	return group.Filter(histories, func(runs []*observation) bool { return len(runs) > 0 })
 }
 
 // isZeroThroughout is true of the share of failures in a case that never had any.

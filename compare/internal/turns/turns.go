@@ -47,7 +47,7 @@ type Turns struct {
 
 // placed is a run with its moment, which is 0 throughout where there is no clock.
 type placed struct {
-	measure.Sample
+	*measure.Sample
 	at          int64
 	side, index int
 }
@@ -78,9 +78,10 @@ func (c *Clock) Of(base, candidate []measure.Sample) Turns {
 }
 
 func place(base, candidate []measure.Sample) (all []placed) {
+	all = make([]placed, 0, len(base)+len(candidate))
 	for side, runs := range [][]measure.Sample{base, candidate} {
-		for i, run := range runs {
-			all = append(all, placed{Sample: run, side: side, index: i})
+		for i := range runs {
+			all = append(all, placed{Sample: &runs[i], side: side, index: i})
 		}
 	}
 	return all
@@ -134,7 +135,7 @@ func IsSorted(values []float64) bool {
 func ByPosition(order Order, base, candidate []measure.Sample) Turns {
 	var rounds []round
 	for i := 0; i < len(base) && len(base) == len(candidate); i++ {
-		rounds = append(rounds, round{{Sample: base[i], index: i}, {Sample: candidate[i], index: i}})
+		rounds = append(rounds, round{{Sample: &base[i], index: i}, {Sample: &candidate[i], index: i}})
 	}
 	return counted(order, rounds)
 }

@@ -16,11 +16,19 @@ import (
 // Each unechoed timing stays a series by itself, for package positions to name and pool.
 // plain are the files whose plans without times accompany them.
 func Join(files, plain []*block.File) measure.Set {
-	set := measure.Set{Runs: identifyRuns(files)}
+	labels := newLabeller()
+	set := measure.Set{Runs: identifyRuns(files, labels)}
 	var pool sets.Pool
+	most := 0
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			addSamples(&set, &pool, file, b)
+			most = max(most, b.Series)
+		}
+	}
+	pool.Reserve(most)
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			addSamples(&set, &pool, file, b, labels)
 			run := file.RunOf(b)
 			for _, timeline := range b.Timelines {
 				timeline.Labels, timeline.Run = label.Merge(run.Labels, timeline.Labels), run.ID
@@ -41,14 +49,19 @@ func Join(files, plain []*block.File) measure.Set {
 	return set
 }
 
-func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Block) {
+func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Block, shared *labeller) {
 	run := file.RunOf(b)
 	for _, s := range b.Samples {
 		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
 		if b.Run != nil {
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
-		labels := file.LabelsAt(s.Line, b.Labels, s.Labels)
+		var labels measure.Labels
+		if s.Unechoed { // its name is still to be given
+			labels = file.LabelsAt(s.Line, b.Labels, s.Labels)
+		} else {
+			labels = shared.at(file, b, s.Line, s.Labels)
+		}
 		if s.Metric != block.Untimed {
 			addRun(pool, s, labels)
 		}

@@ -18,17 +18,18 @@ import (
 // Records tells how each file was read. A stored result has none; the files that it was made from stand for it.
 func Records(files []*block.File) []measure.File {
 	var records []measure.File
+	labels := newLabeller()
 	for _, file := range files {
 		record := measure.File{Source: file.Source, Labels: label.Merge(file.Labels), Skipped: file.Skipped}
 		if file.Skipped == "" {
 			record.Name, record.Given, record.Point = file.CaseName, file.Path == "", file.Point
 			record.Blocks = group.Map(file.Blocks, func(b *block.Block) measure.Block {
 				return measure.Block{Number: b.Number, Format: b.Format, FirstLine: b.FirstLine, LastLine: b.LastLine,
-					Content: b.Content, Labels: file.LabelsAt(b.FirstLine, b.Labels), Run: file.RunOf(b).ID}
+					Content: b.Content, Labels: labels.at(file, b, b.FirstLine, nil), Run: file.RunOf(b).ID}
 			})
 		}
 		if file.Stored == nil || file.Skipped != "" {
-			records = append(records, record)
+			records = group.Append(records, record)
 		}
 	}
 	return records

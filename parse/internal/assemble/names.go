@@ -38,6 +38,9 @@ func TakeQueryNames(set *measure.Set) map[string]string {
 //	q1.txt and q2.txt, a query each     "q1" and "q2"
 func NameQueries(set *measure.Set, files []*block.File, earlier map[string]string) {
 	byText := statementsOf(set)
+	if len(byText) == 0 {
+		return
+	}
 	for _, file := range files {
 		for _, b := range file.Blocks {
 			for _, sample := range b.Samples {
@@ -65,12 +68,16 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 func statementsOf(set *measure.Set) map[string]*statement {
 	byText, setup := map[string]*statement{}, map[string]bool{}
 	for _, series := range set.Series {
-		setup[series.Labels[label.Benchmark]] = series.Role == measure.Setup
+		if text := series.Labels[label.Benchmark]; text != "" {
+			setup[text] = series.Role == measure.Setup
+		}
 	}
 	sets.VisitMeasured(set, func(item sets.Item) {
 		labels := *item.Labels
 		text := labels[label.Benchmark]
-		if byText[text] == nil {
+		if text == "" {
+			return
+		} else if byText[text] == nil {
 			if _, _, isQuery := label.CutExplain(text); !isQuery || setup[text] {
 				return
 			}

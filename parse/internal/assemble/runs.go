@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -16,9 +17,12 @@ import (
 //	two.txt, with two pgbench summaries  two.txt:1 and two.txt:14, and two.txt for the rest
 //	q1.txt, with psql's timings          q1.txt
 //	io.after.csv and io.before.csv       one run, named after the first
-func identifyRuns(files []*block.File) []measure.Run {
-	taken := map[string]int{}
-	var runs []measure.Run
+func identifyRuns(files []*block.File, labels *labeller) []measure.Run {
+	count := 0
+	for _, file := range files {
+		count += len(group.Filter(file.Blocks, isInvocation))
+	}
+	taken, runs := make(map[string]int, count), slices.Grow([]measure.Run(nil), count)
 	identify := func(file *block.File, run *measure.Run, id string) {
 		taken[id]++
 		if taken[id] > 1 { // one file given twice
@@ -31,14 +35,14 @@ func identifyRuns(files []*block.File) []measure.Run {
 		if record := file.Record; record != nil {
 			run.Start, run.Looks, run.MarginPct = cmp.Or(run.Start, new(measure.Instant(record.Start.UnixMicro()))), record.Looks, record.MarginPct
 		}
-		runs = append(runs, *run)
+		runs = group.Append(runs, *run)
 	}
 	byGroup := map[string]*measure.Run{}
 	for _, file := range group.Filter(files, func(f *block.File) bool { return f.Leader == nil }) {
-		invocations := group.Filter(file.Blocks, func(b *block.Block) bool { return b.Run != nil })
+		invocations := group.Filter(file.Blocks, isInvocation)
 		for _, b := range invocations {
-			b.Run.Labels = file.LabelsAt(b.LastLine, b.Labels)
-			identify(file, b.Run, fmt.Sprintf("%s:%d", file.Source, b.FirstLine))
+			b.Run.Labels = labels.at(file, b, b.LastLine, nil)
+			identify(file, b.Run, file.Source+":"+strconv.Itoa(b.FirstLine))
 		}
 		switch kind := file.Kind(); {
 		case len(invocations) == 1 && !file.Has(func(b *block.Block) bool { return b.OtherRuns }):
@@ -48,7 +52,7 @@ func identifyRuns(files []*block.File) []measure.Run {
 		case kind != block.Results && byGroup[file.Group] != nil:
 			file.Run = byGroup[file.Group]
 		default:
-			file.Run = &measure.Run{Labels: sharedLabels(file), Origin: measure.Origin{Source: file.Source, Line: file.Blocks[0].FirstLine}}
+			file.Run = &measure.Run{Labels: sharedLabels(file, labels), Origin: measure.Origin{Source: file.Source, Line: file.Blocks[0].FirstLine}}
 			if kind != block.Results {
 				byGroup[file.Group] = file.Run
 			}
@@ -64,16 +68,18 @@ func identifyRuns(files []*block.File) []measure.Run {
 	return runs
 }
 
+func isInvocation(b *block.Block) bool { return b.Run != nil }
+
 // sharedLabels are those that hold for all that a file measured.
-func sharedLabels(file *block.File) measure.Labels {
+func sharedLabels(file *block.File, all *labeller) measure.Labels {
 	var shared measure.Labels
 	for _, b := range file.Blocks {
 		if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
 			continue
 		}
-		if labels := file.LabelsAt(b.LastLine, b.Labels); shared == nil {
+		if labels := all.at(file, b, b.LastLine, nil); shared == nil {
 			shared = labels
-		} else {
+		} else if !label.Contains(labels, shared) {
 			shared = label.Shared(shared, labels)
 		}
 	}

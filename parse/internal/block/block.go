@@ -76,7 +76,9 @@ type Block struct {
 	// Part is its place in a post.
 	Part Part
 
-	Samples   []Sample
+	Samples []Sample
+	// Series is about how many they make, if the reader can tell.
+	Series    int
 	Timelines []measure.Timeline
 	// Distributions are those of a log. Their labels are added to the run's.
 	Distributions []measure.Distribution

@@ -35,11 +35,16 @@ type Assignment struct {
 
 // At returns the values in force at a line.
 func (h Headings) At(line int) measure.Labels {
-	next, _ := slices.BinarySearchFunc(h.States, line+1, func(s State, line int) int { return s.Line - line })
-	if next == 0 {
-		return nil
+	if state := h.StateAt(line); state > 0 {
+		return h.States[state-1].Values
 	}
-	return h.States[next-1].Values
+	return nil
+}
+
+// StateAt counts the states that begin at a line or above it.
+func (h Headings) StateAt(line int) int {
+	next, _ := slices.BinarySearchFunc(h.States, line+1, func(s State, line int) int { return s.Line - line })
+	return next
 }
 
 // DateAt returns the last date written above a line.

@@ -40,6 +40,7 @@ type subtraction struct {
 	// unmoved has the difference of each idle row with itself, and labelled the labels that rows share over the runs.
 	unmoved  map[uintptr]map[string]float64
 	labelled map[[2]string]measure.Labels
+	keyOf    func(measure.Labels) string
 }
 
 // Options steer Subtract.
@@ -59,6 +60,7 @@ type Options struct {
 func Subtract(files []*block.File, runs []*witness.Run, options Options) measure.Set {
 	s := subtraction{Options: options, runs: map[*measure.Run]*witness.Run{}, places: witness.PlacesOf(runs)}
 	s.unmoved, s.labelled = map[uintptr]map[string]float64{}, map[[2]string]measure.Labels{}
+	s.keyOf = group.Remember(label.Key)
 	for _, run := range runs {
 		s.runs[run.Run] = run
 	}
@@ -168,7 +170,7 @@ func (s *subtraction) addReading(whole reading) {
 				*item.Labels = label.Only(r.labels, label.Variant, label.Case)
 				return
 			}
-			key := [2]string{ofRun, label.Key(*item.Labels)}
+			key := [2]string{ofRun, s.keyOf(*item.Labels)}
 			if s.labelled[key] == nil {
 				s.labelled[key] = label.Merge(r.labels, *item.Labels)
 			}

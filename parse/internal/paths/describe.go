@@ -20,7 +20,7 @@ func (a *arrangement) describe(d doubt) string {
 	if len(files) < 2 || slices.ContainsFunc(files, func(f *entry) bool { return f.LogPrefix != "" }) {
 		return ""
 	}
-	parts := group.Map(files, func(f *entry) []part { return f.parts(d) })
+	parts := group.MapOnAllCores(files, func(f *entry) []part { return f.parts(d) })
 	// A variant that no field spells, such as an unmarked baseline, cannot be stated.
 	isVariant := func(p part) bool { return p.role == asVariant }
 	for i, file := range files {
@@ -31,7 +31,7 @@ func (a *arrangement) describe(d doubt) string {
 	}
 	nameParts(files, parts, d.instead != asVariant)
 	// The variants are listed only where their names would else be cut in the wrong place.
-	variants := group.Unique(group.Map(group.Filter(slices.Concat(parts...), isVariant), func(p part) string { return p.text }))
+	variants := group.Unique(group.Map(slices.Concat(group.Map(parts, func(own []part) []part { return group.Filter(own, isVariant) })...), func(p part) string { return p.text }))
 	best := a.shortest(files, parts, "{variant}")
 	if len(variants) > 0 && len(variants) <= mostListed && (best == "" || strings.Contains(best, patternOr)) {
 		if listed := a.shortest(files, parts, "{variant="+strings.Join(variants, ",")+"}"); listed != "" && (best == "" || len(listed) < len(best)) {
@@ -46,8 +46,8 @@ func (a *arrangement) shortest(files []*entry, parts [][]part, variant string) s
 	const mostAlternatives = 3
 	best := ""
 	for _, join := range []func([]part) []part{joinGlued, joinCasesInside, joinCases} {
-		joined := group.Map(parts, join)
-		alternatives := group.Unique(group.Map(joined, write))
+		joined := group.MapOnAllCores(parts, join)
+		alternatives := group.Unique(group.MapOnAllCores(joined, write))
 		if len(alternatives) > mostAlternatives || !all(alternatives, func(text string) bool { return strings.Contains(text, "{") }) {
 			continue
 		}
@@ -83,7 +83,7 @@ func joinCasesInside(parts []part) []part {
 }
 
 func joinWhere(parts []part, joins func(part) bool) []part {
-	var joined []part
+	joined := make([]part, 0, len(parts))
 	open := -1
 	for _, p := range joinGlued(parts) {
 		switch {

@@ -1,9 +1,9 @@
 package paths
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -39,7 +39,8 @@ func (f *entry) parts(d doubt) []part {
 		}
 		own := cutAtRoles(n.whole, roles)
 		for j := range own {
-			own[j].places = [2]string{fmt.Sprint(len(f.names)-i, j, own[j].text), fmt.Sprint(len(f.names)-i, j-len(own), own[j].text)}
+			place := func(at int) string { return strconv.Itoa(len(f.names)-i) + " " + strconv.Itoa(at) + own[j].text }
+			own[j].places = [2]string{place(j), place(j - len(own))}
 		}
 		every = append(append(every, own...), part{text: n.extension + "/"})
 		for range n.leading {

@@ -35,11 +35,11 @@ type script struct {
 }
 
 // Number names the unechoed timings of a set by their position, where their
-// results do not tell them apart, and then pools all series that are alike.
+// results do not tell them apart, and then pools all series that are alike. arePooled says that the others are so already.
 //
 //	run1.txt  Time: 1.0 ms / Time: 50 ms
 //	run2.txt  Time: 1.1 ms / Time: 51 ms    "statement 1" and "statement 2", two runs each
-func Number(set *measure.Set, files []*block.File) {
+func Number(set *measure.Set, files []*block.File, arePooled bool) {
 	plans := plansIn(files)
 	set.Series = splitUnechoed(set.Series)
 	leaders, unechoed := leadersOf(set)
@@ -64,7 +64,9 @@ func Number(set *measure.Set, files []*block.File) {
 		}
 	}
 	follow(set, leaders)
-	set.Series = sets.Pooled(set.Series)
+	if !arePooled || slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Unechoed }) {
+		set.Series = sets.Pooled(set.Series)
+	}
 	for _, series := range set.Series {
 		set.Notes = append(set.Notes, noteMixedStatements(series)...)
 	}
@@ -241,8 +243,11 @@ func shortestPeriod(headers []string) int {
 
 // noteMixedStatements warns of a series of unechoed timings that spans more than 10x.
 func noteMixedStatements(series measure.Series) []measure.Note {
+	if !series.Unechoed || series.Role != measure.Primary {
+		return nil
+	}
 	kept := group.Filter(sets.Counted(series), func(s measure.Sample) bool { return s.Value > 0 })
-	if !series.Unechoed || len(kept) < 2 || series.Role != measure.Primary {
+	if len(kept) < 2 {
 		return nil
 	}
 	slices.SortStableFunc(kept, func(x, y measure.Sample) int { return cmp.Compare(x.Value, y.Value) })

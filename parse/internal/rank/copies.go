@@ -42,6 +42,8 @@ func formOf(file *block.File) form {
 // value is one figure of a file.
 type value struct {
 	value float64
+	// place keeps equal figures in the order of their files.
+	place int
 	file  *block.File
 }
 
@@ -52,12 +54,12 @@ func indexOf(files []*block.File) index {
 	var all index
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			for _, s := range b.Samples {
-				all = append(all, value{s.Value, file})
+			for i := range b.Samples {
+				all = group.Append(all, value{b.Samples[i].Value, len(all), file})
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y value) int { return cmp.Compare(x.value, y.value) })
+	slices.SortFunc(all, func(x, y value) int { return cmp.Or(cmp.Compare(x.value, y.value), x.place-y.place) })
 	return all
 }
 

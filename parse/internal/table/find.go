@@ -53,10 +53,12 @@ type scanner struct {
 	// commented says that the table at hand stands in SQL comments.
 	commented bool
 	// quote is how deep a mail quotes it.
-	quote int
+	quote int32
 	// The latest header that was wanted, which a sampler repeats thousands of times.
 	header  []string
 	columns []Column
+	// rows is the length of the latest table.
+	rows int
 }
 
 func (s *scanner) tableAt(i int) *Table {

@@ -56,8 +56,12 @@ func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Tabl
 	if l.boxed && s.ruleAt(i-1) {
 		t.First--
 	}
+	t.Rows = slices.Grow(t.Rows, s.rows)
 	s.readRows(t, l, start)
-	t.pointOnly = l.separator == "," && !slices.ContainsFunc(t.Rows, hasCommaNumber)
+	s.rows = len(t.Rows)
+	t.pointOnly = l.separator == "," && !slices.ContainsFunc(t.Rows, func(row Row) bool {
+		return (l.free != nil || mayHideSeparator(s.doc.Lines[row.Line].Text)) && hasCommaNumber(row)
+	})
 	return t
 }
 

@@ -42,6 +42,9 @@ func (n Numbers) IsNull(cell string) bool { return IsNull(cell) || cell == n.nul
 
 // IsNull reports whether a cell is empty or has a usual spelling of NULL.
 func IsNull(cell string) bool {
+	if lex.StartsWithDigit(cell) {
+		return false
+	}
 	return cell == "" || cell == "∅" || cell == "¤" || cell == "␀" || strings.EqualFold(strings.Trim(cell, "()[]<>"), "null")
 }
 
@@ -98,7 +101,7 @@ func (t *Table) findNullWord(columns []NumberColumn) string {
 	for _, row := range t.Rows {
 		for _, column := range columns {
 			cell := row.Cells[column.Index]
-			if strings.ContainsAny(cell, "0123456789") {
+			if lex.StartsWithDigit(cell) || strings.ContainsAny(cell, "0123456789") {
 				continue
 			}
 			if word == "" {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 
 // MaxColumns is the most that a table may have, as in PostgreSQL. A line of more words is no header.
 const MaxColumns = 1600
+
+// ErrTooWide refuses a table of more.
+var ErrTooWide = errors.New("the line is over the limit of 1,600 columns in a table; give each run a row")
 
 type splitter func(line string) []string
 

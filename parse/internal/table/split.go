@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -26,7 +27,7 @@ type layout struct {
 func layoutsOf(line string) []layout {
 	var layouts []layout
 	for _, separator := range [...]string{"|", "│", "║", "┃", "\t", ";", ","} {
-		if !strings.Contains(line, separator) {
+		if !strings.Contains(line, separator) || isTooWide(line, separator) {
 			continue
 		}
 		l := layout{separator: separator}
@@ -38,7 +39,7 @@ func layoutsOf(line string) []layout {
 	return layouts
 }
 
-func (l layout) hasBars() bool { return strings.ContainsAny(l.separator, text.Bars) }
+func (l layout) hasBars() bool { return l.separator == "|" || len(l.separator) > 1 }
 
 func (l layout) isDelimited() bool { return l.separator != "" && !l.hasBars() }
 
@@ -70,7 +71,7 @@ func (l layout) cut(line string) []string {
 		line = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), l.separator), l.separator)
 	}
 	if !l.markdown {
-		return strings.Split(line, l.separator)
+		return splitPlain(line, l.separator)
 	}
 	cells := strings.Split(strings.ReplaceAll(line, `\|`, "\n"), l.separator)
 	for i, cell := range cells {
@@ -86,6 +87,8 @@ func (l layout) clean(cells []string) []string {
 	for i, cell := range cells {
 		if l.markdown {
 			cell = markdownMarks.Replace(cell)
+		} else if cell == "" || cell[0]-'0' < 10 && cell[len(cell)-1]-'0' < 10 {
+			continue
 		}
 		cells[i] = strings.TrimSpace(cell)
 		if cells[i] == `\N` {
@@ -124,8 +127,8 @@ var bareRange = regexp.MustCompile(`^[\[(][\d.]*, ?[\d.]*[\])]`)
 
 // splitDelimited reads one line of CSV: `"a, b",[0,8),3` has three cells. A quote that never closes is plain text.
 func splitDelimited(line, separator string) []string {
-	if !strings.ContainsAny(line, `"[(`) {
-		return strings.Split(line, separator)
+	if !mayHideSeparator(line) {
+		return splitPlain(line, separator)
 	}
 	cells := make([]string, 0, strings.Count(line, separator)+1)
 	for {
@@ -145,6 +148,22 @@ func splitDelimited(line, separator string) []string {
 	}
 }
 
+func mayHideSeparator(line string) bool { return text.ContainsAny(line, `"`, "[", "(") }
+
+// splitPlain is strings.Split, and quicker where cells are short.
+func splitPlain(line, separator string) []string {
+	if len(separator) != 1 {
+		return strings.Split(line, separator)
+	}
+	cells, start, mark := make([]string, 0, strings.Count(line, separator)+1), 0, separator[0]
+	for i := range len(line) {
+		if line[i] == mark {
+			cells, start = append(cells, line[start:i]), i+1
+		}
+	}
+	return append(cells, line[start:])
+}
+
 // cutQuoted takes a quoted string, in which the quote is doubled, off the front of s.
 func cutQuoted(s string, quote byte) (value, rest string, ok bool) {
 	if s == "" || s[0] != quote {
@@ -160,4 +179,19 @@ func cutQuoted(s string, quote byte) (value, rest string, ok bool) {
 		i++
 	}
 	return "", s, false
+}
+
+// isTooWide reports a line of more cells than any table has. Separators between quotes are not told from others, so it allows for many.
+func isTooWide(line, separator string) bool {
+	const most = 100 * MaxColumns
+	return len(line) > most && strings.Count(line, separator) > most
+}
+
+// TooWideLine returns the index of the first line with more cells than MaxColumns, or -1.
+func TooWideLine(doc *text.Doc) int {
+	return slices.IndexFunc(doc.Lines, func(line text.Line) bool {
+		return len(line.Text) >= MaxColumns && !opensJSON(line.Text) && slices.ContainsFunc([]string{",", ";", "\t", "|"}, func(separator string) bool {
+			return strings.Count(line.Text, separator) >= MaxColumns && !strings.Contains(line.Text, `"`) || strings.Count(line.Text, `"`+separator+`"`) >= MaxColumns
+		})
+	})
 }

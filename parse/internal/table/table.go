@@ -8,7 +8,6 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,17 +16,18 @@ import (
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
 const (
 	// MaxRows is the most that a table may have.
-	MaxRows = 5_000_000
+	MaxRows = text.MaxRows
 	none    = -1
 )
 
 // ErrTooLong refuses a table of more than MaxRows.
-var ErrTooLong = errors.New("the table is over the limit of 5,000,000 rows; split it")
+var ErrTooLong = text.ErrTooLong
 
 // Column is one cell of a header.
 type Column struct {
@@ -122,12 +122,28 @@ func (t *Table) Accept() error {
 	return nil
 }
 
+// ReadAside lets a sound table be read while others are. read gets a copy of the text, on which it must only leave notes.
+func (t *Table) ReadAside(read func(*text.Doc)) []measure.Note {
+	if t.fault != nil {
+		return nil
+	}
+	doc, aside := t.doc, *t.doc
+	aside.Notes, t.doc = nil, &aside
+	read(&aside)
+	t.doc = doc
+	return aside.Notes
+}
+
 func (t *Table) add(row Row) {
 	if len(t.Rows) == MaxRows {
 		t.fail(row.Line, "%w", ErrTooLong)
 		return
 	}
-	t.Rows = append(t.Rows, row)
+	const long = 1 << 16
+	if len(t.Rows) == long { // it is then likely to fill its file
+		t.Rows = slices.Grow(t.Rows, min(MaxRows, len(t.doc.Lines)-row.Line))
+	}
+	t.Rows = group.Append(t.Rows, row)
 }
 
 func (t *Table) fail(line int, format string, args ...any) {

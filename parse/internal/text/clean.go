@@ -46,9 +46,17 @@ func cleanCharacters(line string) string {
 	return norm.NFC.String(normalizeCharacters(line))
 }
 
+// needsCare marks the bytes that cleanCharacters may have to deal with.
+var needsCare = func() (marks [256]bool) {
+	for c := range marks {
+		marks[c] = c >= 0x7f || c < ' ' && c != '\t' || c == '[' || c == '&'
+	}
+	return marks
+}()
+
 func isPlainASCII(line string) bool {
 	for i := range len(line) {
-		if c := line[i]; c >= 0x7f || c < ' ' && c != '\t' || c == '[' || c == '&' {
+		if needsCare[line[i]] {
 			return false
 		}
 	}

@@ -19,7 +19,7 @@ type Line struct {
 	Number int
 	Text   string
 	// Quote is how deep the line was quoted in a mail; the marks are not in Text.
-	Quote int
+	Quote int32
 	// Claimed says that a reader has understood the line. Later readers pass
 	// over it, and it is not taken for a heading.
 	Claimed bool
@@ -43,6 +43,8 @@ type Doc struct {
 	// show theirs: a point, a comma, or 0 if none was named.
 	Decimal rune
 	Notes   []measure.Note
+	// Sketch is nil for a text that is short, or too varied to gain by one.
+	Sketch *Sketch
 }
 
 // Origin is the place of the line at index.

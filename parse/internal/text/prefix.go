@@ -158,11 +158,10 @@ func (d *Doc) candidateProofs() []int {
 	var all []int
 	seen := 0
 	for i, line := range d.Lines {
-		if !mayBeProgramLine(line.Text) && !strings.Contains(line.Text, "backend_type") {
+		if !mayBeProgramLine(line.Text) && !strings.Contains(line.Text, "backend_type") || programLine.MatchString(line.Text) {
 			continue
 		}
-		seen++
-		if (seen < dense || seen%step == 0) && len(line.Text) < longest && !programLine.MatchString(line.Text) {
+		if seen++; (seen < dense || seen%step == 0) && len(line.Text) < longest {
 			all = append(all, i)
 		}
 	}

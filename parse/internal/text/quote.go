@@ -14,7 +14,7 @@ func (d *Doc) stripQuotes() {
 		if depth > 0 && d.isGreaterThan(i, depth, rest) {
 			depth, rest = cutQuote(line.Text, depth-1)
 		}
-		line.Quote, line.Text = depth, rest
+		line.Quote, line.Text = int32(depth), rest
 	}
 }
 
@@ -40,7 +40,7 @@ func (d *Doc) isGreaterThan(i, depth int, rest string) bool {
 		return false
 	}
 	above := d.Lines[i-1]
-	if above.Quote != depth-1 || !strings.ContainsAny(above.Text, "0123456789") || strings.HasSuffix(strings.TrimSpace(above.Text), ":") {
+	if int(above.Quote) != depth-1 || !strings.ContainsAny(above.Text, "0123456789") || strings.HasSuffix(strings.TrimSpace(above.Text), ":") {
 		return false
 	}
 	if i+1 == len(d.Lines) {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -28,6 +29,15 @@ var wrapPoints = [...]struct{ first, next *regexp.Regexp }{
 	{regexp.MustCompile(`= *\d.*= *\d.*\([^)]*$`), regexp.MustCompile(`^([-+]?[\d.]+ ?%\)|\w+= *[\d.]+ ?\pL* ?(->|→))`)},
 }
 
+// mayFollowWrap matches the piece after any of them.
+var mayFollowWrap = sync.OnceValue(func() *regexp.Regexp {
+	var all []string
+	for _, w := range wrapPoints {
+		all = append(all, strings.TrimPrefix(w.next.String(), "^"))
+	}
+	return regexp.MustCompile("^(" + strings.Join(all, "|") + ")")
+})
+
 // rejoinLines undoes a mail client's wrapping where the pieces make a
 // measurement. These become one line, with the number of the first:
 //
@@ -53,7 +63,7 @@ func mayContinue(first, next Line) bool {
 
 func isWrapped(first, next string) bool {
 	first, next = strings.TrimSpace(first), strings.TrimSpace(next)
-	if !strings.Contains(first, "=") && !mayBeProgramLine(first) || strings.HasPrefix(next, "tps") || strings.HasPrefix(next, "Time") {
+	if !mayFollowWrap().MatchString(next) || !strings.Contains(first, "=") && !mayBeProgramLine(first) || strings.HasPrefix(next, "tps") || strings.HasPrefix(next, "Time") {
 		return false
 	}
 	for _, w := range wrapPoints {

@@ -2,6 +2,8 @@ package text
 
 import (
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 // Sketch is a short text with every kind of place that a long one has. A program's output repeats a few
@@ -32,18 +34,21 @@ func shapeOf(line Line) uint32 {
 	return hash
 }
 
-// Sketch keeps the text's ends, some stretches at even steps, and the lines around the first few of
-// each sequence of three shapes. It returns nil for a text that is short, or too varied to gain by it.
-func (d *Doc) Sketch() *Sketch {
+// draw keeps the text's ends, some stretches at even steps, and the lines around the first few of each sequence of three shapes.
+func (d *Doc) draw() *Sketch {
 	const shortest, ends, around, times, stretches, mostShare = 500, 30, 4, 2, 8, 3
 	if len(d.Lines) < shortest {
 		return nil
 	}
 	s := &Sketch{shapes: make([]uint32, len(d.Lines))}
+	group.InParts(len(d.Lines), func(from, to int) {
+		for i := from; i < to; i++ {
+			s.shapes[i] = shapeOf(d.Lines[i])
+		}
+	})
 	seen, step := map[[3]uint32]int8{}, len(d.Lines)/stretches
 	var latest, previous [3]uint32
 	for i, until := 0, ends; i < len(d.Lines); i++ {
-		s.shapes[i] = shapeOf(d.Lines[i])
 		latest, previous = [3]uint32{latest[1], latest[2], s.shapes[i]}, latest
 		isNew := latest != previous && seen[latest] < times
 		if isNew {
@@ -67,12 +72,27 @@ func (d *Doc) Sketch() *Sketch {
 		}
 	}
 	short := *d
-	short.Lines, short.Notes = make([]Line, len(s.kept)), nil
+	short.Lines, short.Notes, short.Sketch = make([]Line, len(s.kept)), nil, nil
 	for i, at := range s.kept {
 		short.Lines[i] = d.Lines[at]
 	}
 	s.Doc = &short
 	return s
+}
+
+// isAsPrinted reports whether there is nothing to restore in the sketch, and so in the whole.
+func (s *Sketch) isAsPrinted() bool {
+	trial := *s.Doc
+	trial.Lines = slices.Clone(s.Lines)
+	return trial.restore() == nil && !trial.Markdown && len(trial.Notes) == 0 && slices.Equal(trial.Lines, s.Lines)
+}
+
+// HasLine reports whether any line passes a test that goes by its words, and not by its figures.
+func (d *Doc) HasLine(test func(string) bool) bool {
+	if d.Sketch != nil {
+		d = d.Sketch.Doc
+	}
+	return slices.ContainsFunc(d.Lines, func(line Line) bool { return test(line.Text) })
 }
 
 // Foretold reports whether the readers left no kind of line in the whole that they never left in the sketch.

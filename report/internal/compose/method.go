@@ -48,9 +48,11 @@ func (c *composer) method() doc.Section {
 	if c.options.Command != "" {
 		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Code: c.options.Command})
 	}
-	files := c.blockTable()
-	files.Folded = true
-	section.Blocks = append(section.Blocks, fitToMedium(files, doc.Page)...)
+	if !c.options.Brief {
+		files := c.blockTable()
+		files.Folded = true
+		section.Blocks = append(section.Blocks, fitToMedium(files, doc.Page)...)
+	}
 	return section
 }
 

@@ -18,7 +18,7 @@ import (
 func (c *composer) setup() string {
 	runs := group.Filter(c.Runs, func(r measure.Run) bool { return r.Excluded == "" })
 	ofRuns := func(name string) []string {
-		return group.Map(runs, func(r measure.Run) string { return r.Labels[name] })
+		return group.Unique(group.Map(runs, func(r measure.Run) string { return r.Labels[name] }))
 	}
 	saved := func(name string) []string {
 		return group.Map(c.Settings, func(s measure.Settings) string { return s.Values[name] })

@@ -61,7 +61,7 @@ func Find(doc *text.Doc, blocks []*block.Block, byPerson bool) block.Headings {
 	all = append(all, sessionChanges(doc)...)
 	var measured []int
 	for _, b := range blocks {
-		measured = append(measured, b.FirstLine)
+		measured = append(slices.Grow(measured, 1+len(b.Samples)), b.FirstLine)
 		for _, sample := range b.Samples {
 			if sample.Counts() {
 				measured = append(measured, sample.Line)

@@ -24,6 +24,7 @@ func resultsOf(blocks []*block.Block) []result {
 	var results []result
 	for _, b := range blocks {
 		variant := ""
+		results = slices.Grow(results, len(b.Samples))
 		if len(b.Part.Variants) == 1 {
 			variant = b.Part.Variants[0].Name
 		}
@@ -78,6 +79,9 @@ var shellLoop = regexp.MustCompile(`\bfor +(\w+) +in +([\w. ]+?) *; *do\b(.*)`)
 //	tps = 812     clients=4
 //	tps = 2950    clients=16
 func loopValues(doc *text.Doc, results []result) []block.Assignment {
+	if !doc.HasLine(func(line string) bool { return strings.Contains(line, "for ") }) {
+		return nil
+	}
 	var loops []text.Line
 	for _, line := range doc.Lines {
 		if len(line.Text) <= maxLine && strings.Contains(line.Text, "for ") && shellLoop.MatchString(line.Text) {

@@ -3,6 +3,7 @@ package pgbench
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -20,7 +21,7 @@ const reconnectGap = 1.25
 // blocks makes a block of each run. Bare tps lines in a row, as grep leaves them,
 // share one block.
 func (r *reader) blocks() []block.Block {
-	var blocks []block.Block
+	blocks := slices.Grow([]block.Block(nil), len(r.runs))
 	afterBare := false
 	for _, run := range r.runs {
 		run.abortIfShortOfTarget()
@@ -139,7 +140,7 @@ func rolesOf(freeThroughput bool) (tps, latency measure.Role) {
 
 func (r *reader) samples(run *run) []block.Sample {
 	tpsRole, latencyRole := rolesOf(run.has(fieldTPS) && !run.rateLimited)
-	var samples []block.Sample
+	samples := make([]block.Sample, 0, 2)
 	add := func(figures map[field]lex.Figure, f field, m metric.Metric, role measure.Role, labels measure.Labels) {
 		if got, printed := figures[f]; printed {
 			samples = append(samples, r.sample(m, role, labels, got))

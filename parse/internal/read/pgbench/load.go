@@ -36,9 +36,12 @@ func stepLetter(step string) string {
 // ReadLoads returns a block for each pgbench -i that printed its time, as versions from 13 on do. Read has
 // claimed those lines as mere preparation, so this is for a file in which nothing else was measured.
 func ReadLoads(doc *text.Doc) ([]block.Block, error) {
+	if !doc.HasLine(mayBeOfLoad) {
+		return nil, nil
+	}
 	r := &loadReader{reader: reader{doc: doc}, first: -1, labels: measure.Labels{}}
 	for i, line := range doc.Lines {
-		if text.ContainsAny(line.Text, "...", " tuples ", "done in ", "pgbench") {
+		if mayBeOfLoad(line.Text) {
 			r.readLoadLine(i, text.Fold(line.Text))
 		}
 	}
@@ -120,4 +123,8 @@ func (r *reader) loadBlock(first, last int, labels measure.Labels, done []string
 	}
 	r.doc.Claim(last, last)
 	return b
+}
+
+func mayBeOfLoad(line string) bool {
+	return text.ContainsAny(line, "...", " tuples ", "done in ", "pgbench")
 }

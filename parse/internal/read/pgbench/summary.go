@@ -85,9 +85,10 @@ var wordings = [...]wording{
 // findWording returns the line's wording and the text after its ":" or "=".
 func findWording(line string) (wording, string, bool) {
 	if at := strings.IndexAny(line, ":="); at >= 0 {
-		for _, w := range wordings {
-			if w.start == strings.TrimSpace(line[:at]) {
-				return w, strings.TrimSpace(line[at+1:]), true
+		start := strings.TrimSpace(line[:at])
+		for i := range wordings {
+			if wordings[i].start == start {
+				return wordings[i], strings.TrimSpace(line[at+1:]), true
 			}
 		}
 	}

@@ -82,7 +82,7 @@ func withoutSumWords(column string, isCounter func(string) bool) string {
 // counterColumns returns the first column of each counter, unless pg_size_pretty has rounded it.
 func (r reader) counterColumns(t *table.Table) []int {
 	var columns []int
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(t.Columns))
 	for i, column := range t.Columns {
 		if name := r.counterName(column.Name); name != "" && !seen[name] && !isPretty(t, i) {
 			columns, seen[name] = append(columns, i), true

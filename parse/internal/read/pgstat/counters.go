@@ -1,6 +1,7 @@
 package pgstat
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -50,8 +51,9 @@ func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, erro
 		return nil, err
 	}
 	sequence := Sequence{Grew: func(earlier, later int) bool { return grew(rows[earlier], rows[later]) }}
-	for _, row := range rows {
-		sequence.Keys = append(sequence.Keys, row.Key())
+	sequence.Keys = make([]string, len(rows))
+	for i := range rows {
+		sequence.Keys[i] = rows[i].Key()
 	}
 	readings, err := v.Readings(sequence)
 	if err != nil {
@@ -59,9 +61,12 @@ func (r reader) readTable(doc *text.Doc, t *table.Table) ([]block.Snapshot, erro
 	}
 	snapshots := make([]block.Snapshot, len(readings))
 	for i, reading := range readings {
-		snapshots[i] = block.Snapshot{
-			Origin: doc.Origin(t.Rows[reading.Rows[0]].Line), View: r.View, At: reading.At,
-			Rows: sumByKey(rows, sequence.Keys, reading.Rows),
+		first, count := reading.Rows[0], len(reading.Rows)
+		snapshots[i] = block.Snapshot{Origin: doc.Origin(t.Rows[first].Line), View: r.View, At: reading.At}
+		if !v.hasParts && reading.Rows[count-1] == first+count-1 && slices.IsSorted(reading.Rows) {
+			snapshots[i].Rows = rows[first : first+count : first+count]
+		} else {
+			snapshots[i].Rows = sumByKey(rows, sequence.Keys, reading.Rows)
 		}
 	}
 	return snapshots, nil
@@ -80,7 +85,7 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 	if err != nil {
 		return nil, err
 	}
-	rows, cache := make([]block.Row, len(v.Rows)), r.idleCacheOf(v, indexes, names)
+	rows, cache := make([]block.Row, len(v.Rows)), r.cacheOf(v, indexes, names)
 	for at, row := range v.Rows {
 		if err := v.CheckLabels(row); err != nil {
 			return nil, err
@@ -106,10 +111,15 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 		if r.finish != nil {
 			r.finish(counters)
 		}
-		rows[at] = block.Row{Labels: v.Labels(row), Line: doc.Lines[row.Line].Number, Values: counters, StatsReset: v.StatsReset(row)}
-		if rows[at].KeepKey(); isIdle {
-			cache.keep(rows[at])
+		if like.Labels == nil {
+			if like.Labels = v.Labels(row); isIdle {
+				like.Values = counters
+			}
+			like.KeepKey()
+			cache.keep(like)
 		}
+		like.Line, like.Values, like.StatsReset = doc.Lines[row.Line].Number, counters, v.StatsReset(row)
+		rows[at] = like
 	}
 	return rows, nil
 }

@@ -34,6 +34,8 @@ type Dump struct {
 	resetCell, resetSpelling string
 	// entries is set for a view whose rows are named by their users.
 	entries *reader
+	// hasParts says that some rows of a reading share a key.
+	hasParts bool
 }
 
 // keyName is the view's name for a key column that may have an alias, or empty.

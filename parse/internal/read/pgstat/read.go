@@ -4,20 +4,27 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
+var allReaders = sync.OnceValues(func() ([]reader, func(column string) bool) {
+	readers := group.Map(group.Filter(metric.Views(), func(v *metric.View) bool { return v != metric.WALPosition }), readerOf)
+	return readers, counterTest(readers)
+})
+
 // Read claims the tables of all views in one pass. Each block has its view's name as its format.
 func Read(doc *text.Doc) ([]block.Block, error) {
-	readers := group.Map(group.Filter(metric.Views(), func(v *metric.View) bool { return v != metric.WALPosition }), readerOf)
-	found := table.Find(doc, table.Wanted{Header: headerWith(counterTest(readers)), FirstRow: isBareRow, Marks: ioMarks, FreeText: queryColumn})
+	readers, isCounter := allReaders()
+	found := table.Find(doc, table.Wanted{Header: headerWith(isCounter), FirstRow: isBareRow, Marks: ioMarks, FreeText: queryColumn})
 	if len(found) == 0 {
 		found = namedByFile(doc, readers)
 	}
@@ -48,8 +55,10 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 func (r reader) blocks(doc *text.Doc, tables []*table.Table) ([]block.Block, error) {
 	r.doubtResets(doc, tables)
 	var series []block.Snapshot
+	read := r.readTables(tables)
 	blocks, err := Blocks(doc, tables, r.Name, func(t *table.Table) ([]block.Snapshot, error) {
-		snapshots, err := r.readTable(doc, t)
+		snapshots, err := read[t].snapshots, read[t].err
+		doc.Notes = append(doc.Notes, read[t].notes...)
 		if series = append(series, snapshots...); err == nil && t == tables[len(tables)-1] && endsWithin(doc, t, series) {
 			doc.Note(t.Last, note.Truncated.Say("The file ends within the last snapshot of %s, so the series ends with the one before.", r.Name))
 			snapshots = snapshots[:len(snapshots)-1]
@@ -61,6 +70,26 @@ func (r reader) blocks(doc *text.Doc, tables []*table.Table) ([]block.Block, err
 		blocks[i].Format = r.Name
 	}
 	return blocks, err
+}
+
+// tableRead is what came of one table.
+type tableRead struct {
+	snapshots []block.Snapshot
+	notes     []measure.Note
+	err       error
+}
+
+func (r reader) readTables(tables []*table.Table) map[*table.Table]tableRead {
+	filled := group.Filter(tables, func(t *table.Table) bool { return len(t.Rows) > 0 })
+	all := map[*table.Table]tableRead{}
+	for i, read := range group.MapOnAllCores(filled, func(t *table.Table) (read tableRead) {
+		read.notes = t.ReadAside(func(doc *text.Doc) { read.snapshots, read.err = r.readTable(doc, t) })
+		clear(t.Rows) // their cells take most of the memory
+		return read
+	}) {
+		all[filled[i]] = read
+	}
+	return all
 }
 
 // counterTest knows the counters of all views at a glance, since it is asked about every cell of every line.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -49,6 +50,7 @@ func (v *Dump) Readings(sequence Sequence) ([]Reading, error) {
 		if at := firstRepeat(reading.Rows, sequence.Keys); at < len(reading.Rows) {
 			v.doc.Note(v.Rows[reading.Rows[at]].Line, note.RowsSummed.Say("Rows that the selected columns do not tell apart were summed.").
 				Advise(v.adviceOnSums()))
+			v.hasParts = true
 			break
 		}
 	}
@@ -84,18 +86,20 @@ func (v *Dump) moments() ([]Reading, error) {
 
 func (v *Dump) byClock() ([]Reading, error) {
 	rows := map[lex.Moment][]int{}
-	var at lex.Moment
-	for i, row := range v.Rows {
-		if cell := row.Cells[v.clock]; i == 0 || cell != v.Rows[i-1].Cells[v.clock] {
-			var ok bool
-			if at, ok = lex.ParseTimestamp(cell); !ok {
-				at, ok = lex.ParseEpoch(cell)
-			}
-			if !ok {
-				return nil, v.CellError(row, v.clock, "is not a time")
-			}
+	for i := 0; i < len(v.Rows); {
+		cell := v.Rows[i].Cells[v.clock]
+		at, ok := lex.ParseTimestamp(cell)
+		if !ok {
+			at, ok = lex.ParseEpoch(cell)
 		}
-		rows[at] = append(rows[at], i)
+		if !ok {
+			return nil, v.CellError(v.Rows[i], v.clock, "is not a time")
+		}
+		same := rows[at]
+		for ; i < len(v.Rows) && v.Rows[i].Cells[v.clock] == cell; i++ {
+			same = append(same, i)
+		}
+		rows[at] = same
 	}
 	var moments []Reading
 	var previous lex.Moment
@@ -166,9 +170,17 @@ func cutAtRepeats(rows []int, sequence Sequence) [][]int {
 	return parts
 }
 
+var keySets = sync.Pool{New: func() any { return map[string]bool{} }}
+
 // firstRepeat is the place of the first row whose key came before, or len(rows).
 func firstRepeat(rows []int, keys []string) int {
-	seen := make(map[string]bool, min(len(rows), 128))
+	seen := keySets.Get().(map[string]bool)
+	defer func() {
+		if len(seen) < 1024 { // clearing a large one would take longer than most tables do
+			clear(seen)
+			keySets.Put(seen)
+		}
+	}()
 	for i, row := range rows {
 		if seen[keys[row]] {
 			return i

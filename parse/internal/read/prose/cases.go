@@ -9,7 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
-	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -71,15 +70,23 @@ func nameCases(doc *text.Doc, sides [][]*entry) {
 //	-- looks stable     101.1 ms
 func areChatter(side []*entry) bool {
 	const least, alike = 3, 1.05
-	var samples []block.Sample
+	var values []float64
+	var first measure.Labels
 	for _, e := range side {
-		samples = append(samples, group.Filter(e.Samples, func(s block.Sample) bool { return s.Role == measure.Primary })...)
+		for i := range e.Samples {
+			s := &e.Samples[i]
+			if s.Role != measure.Primary {
+				continue
+			}
+			if values = append(values, s.Value); first == nil {
+				first = s.Labels
+			}
+			if s.Unechoed || s.Labels[label.Benchmark] == "" || !maps.Equal(s.Labels, first) {
+				return false
+			}
+		}
 	}
-	values := group.Map(samples, func(s block.Sample) float64 { return s.Value })
-	return len(side) >= least && len(samples) >= least && len(samples) < 2*len(side) && slices.Max(values) < alike*slices.Min(values) &&
-		!slices.ContainsFunc(samples, func(s block.Sample) bool {
-			return s.Unechoed || s.Labels[label.Benchmark] == "" || !maps.Equal(s.Labels, samples[0].Labels)
-		})
+	return len(side) >= least && len(values) >= least && len(values) < 2*len(side) && slices.Max(values) < alike*slices.Min(values)
 }
 
 // levelsOf lists the levels that may name cases, those that are best done without

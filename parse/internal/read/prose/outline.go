@@ -181,7 +181,7 @@ func fingerprint(b *block.Block) string {
 //	41.0 ms, 42.1 ms, 41.7 ms    the original
 //	> 42.1 ms, 41.7 ms           repeats it
 func markQuotations(doc *text.Doc, entries []*entry) {
-	depth := func(e *entry) int { return doc.Lines[e.first].Quote }
+	depth := func(e *entry) int { return int(doc.Lines[e.first].Quote) }
 	if !slices.ContainsFunc(entries, func(e *entry) bool { return depth(e) > 0 }) {
 		return
 	}

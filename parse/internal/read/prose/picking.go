@@ -23,6 +23,9 @@ var denial = regexp.MustCompile(`(?i)\b(no|not|non|never|without|n't)[ -]+(\w+ )
 //	Outliers were removed.              noted
 //	I did not drop any outliers.        not noted
 func notePickedRuns(doc *text.Doc) {
+	if !doc.HasLine(pickingWords.MatchString) {
+		return
+	}
 	said := map[string]bool{}
 	for i := 0; i < len(doc.Lines); i++ {
 		line := doc.Lines[i].Text

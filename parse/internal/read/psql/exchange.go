@@ -83,7 +83,7 @@ func (r *reader) endExchange() {
 		}
 	}
 	r.addUntimed()
-	r.statements, r.results, r.current = nil, nil, result{}
+	r.statements, r.results, r.current = r.statements[:0], r.results[:0], result{}
 }
 
 // isRepeat reports whether a further result comes from the same statement, as
@@ -156,7 +156,7 @@ func (r *reader) addSamples(sent statement, res result) {
 		if res.failure != "" {
 			sample.Excluded = sets.Failed
 		}
-		r.samples[f.index] = append(r.samples[f.index], sample)
+		r.timed.add(f.index, sample)
 	}
 	add(metric.PlanningTime, measure.Detail, res.planning)
 	add(metric.ExecutionTime, measure.Primary, res.execution)

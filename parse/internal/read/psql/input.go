@@ -3,6 +3,7 @@ package psql
 import (
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql/plan"
 )
@@ -51,7 +52,7 @@ func (r *reader) readPrompted(i int) (int, bool) {
 		var split splitter
 		last = r.gatherStatement(&split, i, typed, true)
 		r.endExchange()
-		r.addStatements(i, last, split.finish())
+		r.addStatements(i, last, statementsOf(split.finish()...))
 	}
 	r.doc.Claim(i, last)
 	r.take(i, last)
@@ -67,27 +68,48 @@ func (r *reader) readEchoed(i int) (int, bool) {
 		r.take(i, i)
 		return i, true
 	}
-	if i < r.noStatementBefore || !startsStatement(line) {
+	if i < r.noStatementBefore {
 		return i, false
+	}
+	last, statements := i, r.echoes[line]
+	if statements == nil {
+		if last, statements = r.splitEchoed(i); last < 0 {
+			return i, false
+		}
+	}
+	if len(r.results) > 0 || r.current.hasPrinted() || r.inputEnd != i-1 {
+		r.endExchange()
+	}
+	r.addStatements(i, last, statements)
+	r.take(i, last)
+	return last, true
+}
+
+// splitEchoed returns the last line of the input that starts on line i, or -1 if it is none.
+func (r *reader) splitEchoed(i int) (int, []statement) {
+	const mostRemembered = 4096
+	line := r.lines[i]
+	if !startsStatement(line) {
+		return -1, nil
 	}
 	var split splitter
 	last := r.gatherStatement(&split, i, line, false)
 	if split.unfinished() && (!sqlSign.MatchString(line) || !r.isFree(last+1) && r.plans[last+1] == nil || r.lines[last+1] == "") {
 		r.noStatementBefore = last
-		return i, false
+		return -1, nil
 	}
+	isWhole := last == i && !split.unfinished()
 	if split.unfinished() && last > i && rowLike.MatchString(r.lines[last]) {
 		// Without a semicolon, only its looks tell a row of -At from more SQL.
 		split = splitter{}
 		split.feed(line)
 		r.noStatementBefore, last = last, i
 	}
-	if len(r.results) > 0 || r.current.hasPrinted() || r.inputEnd != i-1 {
-		r.endExchange()
+	statements := statementsOf(split.finish()...)
+	if isWhole && len(r.echoes) < mostRemembered {
+		r.echoes[line] = statements
 	}
-	r.addStatements(i, last, split.finish())
-	r.take(i, last)
-	return last, true
+	return last, statements
 }
 
 // startsStatement is true of "explain select 1", and false of "explain the difference".
@@ -103,7 +125,7 @@ func (r *reader) readMetaCommand(i int, line string) bool {
 		return false
 	case strings.HasPrefix(line, `\copy `):
 		r.endExchange()
-		r.addStatements(i, i, []string{strings.TrimSuffix(line, ";")})
+		r.addStatements(i, i, statementsOf(strings.TrimSuffix(line, ";")))
 	case runsUnseen.MatchString(line):
 		r.endExchange()
 	}
@@ -138,10 +160,15 @@ func (r *reader) endsInput(i int, nested bool) bool {
 	return !nested && (line == "" || isHeader || isTag || isChatter(line) || notice.MatchString(line))
 }
 
-func (r *reader) addStatements(first, last int, texts []string) {
+func statementsOf(texts ...string) []statement {
+	return group.Map(texts, func(sql string) statement { return statement{text: sql, setup: isSetup(sql)} })
+}
+
+func (r *reader) addStatements(first, last int, statements []statement) {
 	comment := r.leadingComment(first)
-	for _, sql := range texts {
-		r.statements, comment = append(r.statements, statement{text: sql, comment: comment, index: first, setup: isSetup(sql)}), ""
+	for _, s := range statements {
+		s.comment, s.index = comment, first
+		r.statements, comment = append(r.statements, s), ""
 	}
 	r.inputEnd = last
 }

@@ -15,8 +15,6 @@
 package psql
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -73,13 +71,15 @@ type reader struct {
 	// sawOutput says that some request printed a result, and silent has the timings of those that did not.
 	sawOutput bool
 	silent    []int
-	// samples are keyed by the line of their figure.
-	samples map[int][]block.Sample
+	// timed stand on the line of their figure.
+	timed lined
+	// echoes has the statements of each line that is whole input by itself.
+	echoes map[string][]statement
 	// named has the labels that the samples of each name share.
 	named map[string]measure.Labels
-	// printed are the plans of the latest input. untimed carries those without times, keyed by their last line.
+	// printed are the plans of the latest input. untimed carries those without times, on their last line.
 	printed []*printedPlan
-	untimed map[int][]block.Sample
+	untimed lined
 	// err is that of the first plan that was refused.
 	err error
 }
@@ -88,13 +88,18 @@ type reader struct {
 // each stretch that no foreign line interrupts. Damage is reported in doc's notes.
 // Blocks of the plans without times follow. Those claim no lines but the plans' own.
 func Read(doc *text.Doc) ([]block.Block, error) {
-	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), samples: map[int][]block.Sample{}, untimed: map[int][]block.Sample{}, inputEnd: -1}
+	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), echoes: map[string][]statement{}, inputEnd: -1}
 	r.lines, r.named = make([]string, 0, len(doc.Lines)), map[string]measure.Labels{}
+	timings := 0
 	for _, line := range doc.Lines {
 		folded := text.Fold(line.Text)
 		r.lines = append(r.lines, folded)
 		r.besidePgbench = r.besidePgbench || line.Claimed && strings.HasPrefix(folded, "tps =")
+		if strings.HasPrefix(folded, usualTiming) {
+			timings++
+		}
 	}
+	r.timed = lined{make([]block.Sample, 0, timings), make([]int, 0, timings)}
 	r.findPlans()
 	for i := 0; i < len(r.lines) && r.err == nil; i++ {
 		if doc.ChangesVoice(i) {
@@ -108,11 +113,11 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 	}
 	r.markUnexplained()
 	for i, taken := range r.taken {
-		if taken && len(r.samples) > 0 {
+		if taken && len(r.timed.lines) > 0 {
 			doc.Claim(i, i)
 		}
 	}
-	return append(r.blocks(r.samples, "timing"), r.blocks(r.untimed, "plan")...), nil
+	return append(r.blocks(r.timed, "timing"), r.blocks(r.untimed, "plan")...), nil
 }
 
 // readAt reads what starts at line i, and returns its last line.
@@ -169,50 +174,6 @@ func (r *reader) indent(i int) int {
 	return len(line) - len(strings.TrimLeft(line, " \t\u00a0"))
 }
 
-// blocks cuts the lines that were taken into blocks at each foreign line, and returns those that have any of the samples.
-func (r *reader) blocks(samples map[int][]block.Sample, noun string) []block.Block {
-	if len(samples) == 0 {
-		return nil
-	}
-	var blocks []block.Block
-	var b block.Block
-	count := 0
-	for _, some := range samples {
-		count += len(some)
-	}
-	all := make([]block.Sample, 0, count)
-	end := func() {
-		b.Samples, all = slices.Clip(all), all[len(all):]
-		if len(b.Samples) > 0 {
-			b.Content, b.Labels = fmt.Sprintf("%d %ss", len(b.Samples), noun), measure.Labels{}
-			if len(b.Samples) == 1 {
-				b.Content = "1 " + noun
-			}
-			if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
-				b.Kind = block.Preparation
-			}
-			blocks = append(blocks, b)
-		}
-		b = block.Block{}
-	}
-	for i, line := range r.doc.Lines {
-		if r.doc.ChangesVoice(i) && (r.plans[i] == nil || r.plans[i].First == i) {
-			end()
-		}
-		switch {
-		case r.taken[i]:
-			if b.FirstLine == 0 {
-				b.FirstLine = line.Number
-			}
-			b.LastLine, all = line.Number, append(all, samples[i]...)
-		case !line.Claimed && r.lines[i] != "":
-			end()
-		}
-	}
-	end()
-	return blocks
-}
-
 // noteUnreadable notes a line that starts like a measurement and is not used.
 func (r *reader) noteUnreadable(i int) {
 	r.doc.Claim(i, i)
@@ -224,13 +185,4 @@ func (r *reader) noteUnreadable(i int) {
 	}
 	r.doc.Note(i, note.BadLines.Say("The duration in %.80q cannot be read, so the line was not used.", r.lines[i]).
 		Advise(`Write one duration to a line, with its unit and no digit grouping, as in "Time: 1234.5 ms".`))
-}
-
-// markUnexplained marks the timings that lack a result where others have one.
-func (r *reader) markUnexplained() {
-	for _, line := range r.silent {
-		for i := range r.samples[line] {
-			r.samples[line][i].Unexplained = r.sawOutput && r.samples[line][i].Counts()
-		}
-	}
 }

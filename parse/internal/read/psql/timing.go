@@ -11,9 +11,13 @@ import (
 )
 
 // decimal is bounded in length, so whatever it matches is finite.
+// usualTiming is how nearly all timings begin.
+const usualTiming = "Time: "
+
 const decimal = `(\d{1,18}(?:[.,]\d{1,18})?)`
 
 var (
+	usualLine  = regexp.MustCompile(`^` + usualTiming + `\d{1,18}\.\d{3} ms$`)
 	timingWord = regexp.MustCompile(text.TimeWords)
 	// timingValue is a number, its unit, the same on a clock (perhaps cut short), and a remark.
 	timingValue = regexp.MustCompile(`^` + decimal + ` ?(\pL+)(?: ?\((?:\d+ \pL+\.? )?[\d:.,]*(?:\)|$))?\.?( \D*)?$`)
@@ -58,6 +62,10 @@ func (r *reader) parseTiming(i int) (timingLine, bool) {
 	line := r.lines[i]
 	if !hasColon(line) {
 		return timingLine{}, false
+	}
+	if usualLine.MatchString(line) {
+		time, _ := newFigure(i, line[len(usualTiming):len(line)-len(" ms")], "ms")
+		return timingLine{time: time}, true
 	}
 	at := timingWord.FindStringIndex(line)
 	if at == nil || strings.ContainsAny(line, "|│") {

@@ -75,6 +75,9 @@ var explains = regexp.MustCompile(`(?i)^explain\b`)
 // addUntimed makes a sample of each plan of the exchange that no time carries. Its name is
 // the EXPLAIN in the same place of the input, if there are enough of those, or else the header.
 func (r *reader) addUntimed() {
+	if len(r.printed) == 0 {
+		return
+	}
 	sent := group.Filter(r.statements, func(s statement) bool { return explains.MatchString(s.text) })
 	sent = sent[max(0, len(sent)-len(r.printed)):]
 	for n, p := range r.printed {
@@ -87,7 +90,7 @@ func (r *reader) addUntimed() {
 		} else {
 			sample.Labels, sample.Unechoed, sample.Plan = measure.Labels{label.Benchmark: plan.Header}, true, p.subject
 		}
-		r.untimed[p.last] = append(r.untimed[p.last], sample)
+		r.untimed.add(p.last, sample)
 	}
 	r.printed = nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -23,15 +24,15 @@ var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords())
 // makeBlock makes the samples of all rows.
 func (s *sheet) makeBlock() (block.Block, error) {
 	values := s.valueColumns()
-	order, sets := s.runOrder(), s.newLabelSets()
+	order := s.runOrder()
+	labels, cases := s.labelRows()
 	b := block.Block{
 		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
-		Samples: make([]block.Sample, 0, len(order)*len(values)), Loose: s.isLoose(values),
+		Samples: make([]block.Sample, 0, len(order)*len(values)), Series: cases * len(values), Loose: s.isLoose(values),
 	}
 	b.Derived = s.setAside()
 	clock, commit := s.firstOfKind(moment), s.commitColumn()
 	for _, row := range order {
-		labels := sets.of(row)
 		for _, v := range values {
 			sample, present, err := v.sample(s, row)
 			if err != nil {
@@ -46,7 +47,7 @@ func (s *sheet) makeBlock() (block.Block, error) {
 			if commit != nil && !table.IsNull(s.cell(row, commit)) {
 				sample.Commit = s.cell(row, commit)
 			}
-			sample.Labels = labels
+			sample.Labels = labels[row]
 			b.Samples = append(b.Samples, sample)
 		}
 	}
@@ -85,19 +86,18 @@ func (s *sheet) dropSummaries() {
 	run := slices.IndexFunc(s.columns, func(c *column) bool { return c.kind == repeat })
 	lastLine := s.rows[len(s.rows)-1].Line
 	var dropped tally
-	kept := slices.DeleteFunc(slices.Clone(s.rows), func(row table.Row) bool {
-		sums := run >= 0 && !table.HoldsNumber(row.Cells[run]) && summaryWord.MatchString(lex.Identifier(row.Cells[run])) ||
+	sums := func(row table.Row) bool {
+		return run >= 0 && !table.HoldsNumber(row.Cells[run]) && summaryWord.MatchString(lex.Identifier(row.Cells[run])) ||
 			row.Line == lastLine && s.isTotal(row)
-		if sums {
-			dropped.add(row.Line)
-			s.summaries = append(s.summaries, row)
-		}
-		return sums
-	})
-	if dropped.count == 0 || len(kept) == 0 {
+	}
+	for _, row := range group.Filter(s.rows, sums) {
+		dropped.add(row.Line)
+		s.summaries = append(s.summaries, row)
+	}
+	if dropped.count == 0 || dropped.count == len(s.rows) {
 		return
 	}
-	s.rows = kept
+	s.rows = slices.DeleteFunc(slices.Clone(s.rows), sums)
 	s.doc.Note(dropped.line, note.SummaryRows.Say("Rows that sum up others are not runs; %s left out.", unit.Plural(dropped.count, "row")))
 }
 
@@ -151,23 +151,38 @@ func (s *sheet) times() []int64 {
 	return times
 }
 
-// labelSets makes the labels of rows. To save memory in long tables, equal rows
+// labelRows returns the labels of each row, and how many differ. To save memory in long tables, equal rows
 // share one map, and equal cells one string.
-type labelSets struct {
-	sheet   *sheet
-	factors []*column
-	// spelled has, for each factor, the label of each cell.
-	spelled []map[string]string
-	sets    map[string]measure.Labels
-	key     []byte
-}
-
-func (s *sheet) newLabelSets() *labelSets {
-	l := &labelSets{sheet: s, factors: s.withRole(factorRole), sets: map[string]measure.Labels{}}
-	for _, c := range l.factors {
-		l.spelled = append(l.spelled, s.labelValues(c))
+func (s *sheet) labelRows() (ofRows []measure.Labels, distinct int) {
+	factors := s.withRole(factorRole)
+	spelled := group.Map(factors, s.labelValues)
+	// Each factor in turn splits the rows that were alike so far. firsts has the first row of each kind.
+	kinds, firsts := make([]int32, len(s.rows)), []int{0}
+	for i, c := range factors {
+		cells, split := map[string]int32{}, make(map[[2]int32]int32, min(len(s.rows), len(firsts)*len(spelled[i])))
+		firsts = firsts[:0]
+		for row := range s.rows {
+			cell, seen := cells[s.cell(row, c)]
+			if !seen {
+				cell = int32(len(cells))
+				cells[s.cell(row, c)] = cell
+			}
+			key := [2]int32{kinds[row], cell}
+			if kinds[row], seen = split[key]; !seen {
+				kinds[row], split[key], firsts = int32(len(firsts)), int32(len(firsts)), group.Append(firsts, row)
+			}
+		}
 	}
-	return l
+	made := make([]measure.Labels, len(firsts))
+	group.InParts(len(made), func(from, to int) {
+		for kind := from; kind < to; kind++ {
+			made[kind] = make(measure.Labels, len(factors))
+			for i, c := range factors {
+				made[kind][c.name] = spelled[i][s.cell(firsts[kind], c)]
+			}
+		}
+	})
+	return group.Map(kinds, func(kind int32) measure.Labels { return made[kind] }), len(made)
 }
 
 // labelValues maps each cell of a factor to its label. That is the cell as it is
@@ -207,20 +222,4 @@ func (s *sheet) noteSimilarLabels(c *column, spelled map[string]string) {
 		}
 		first[folded] = cell
 	}
-}
-
-func (l *labelSets) of(row int) measure.Labels {
-	l.key = l.key[:0]
-	for _, c := range l.factors {
-		l.key = append(append(l.key, l.sheet.cell(row, c)...), 0)
-	}
-	labels, seen := l.sets[string(l.key)]
-	if !seen {
-		labels = make(measure.Labels, len(l.factors))
-		for i, c := range l.factors {
-			labels[c.name] = l.spelled[i][l.sheet.cell(row, c)]
-		}
-		l.sets[string(l.key)] = labels
-	}
-	return labels
 }

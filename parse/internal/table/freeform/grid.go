@@ -52,7 +52,7 @@ var (
 type scanner struct {
 	doc   *text.Doc
 	style Style
-	quote int
+	quote int32
 	// hasName is the argument of At.
 	hasName func(heading string) bool
 }

@@ -61,7 +61,7 @@ func open(head []byte) (opening, bool) {
 
 func sight(line []byte) (Shape, sighting) {
 	const longest = 400
-	if len(line) > longest {
+	if start := bytes.TrimLeft(line, " \t"); len(line) > longest || len(start) == 0 || start[0]|0x20-'a' < 26 || bytes.IndexByte(line, ',') >= 0 {
 		return Shape{}, sighting{}
 	}
 	columns := len(bytes.Fields(line))

@@ -53,7 +53,8 @@ type cursor struct {
 	doc *text.Doc
 	frame
 	// at is the index of the next line, and quote the depth at which a mail quotes the plan.
-	at, quote int
+	at    int
+	quote int32
 	// inQuotes says that a CSV cell is open.
 	inQuotes bool
 	// ownQuotes says that quotes are the plan's own, as those of JSON are.
@@ -209,7 +210,7 @@ func (c *cursor) wrapsOn(cell string) (head, rest string, wrapped bool) {
 	// At border 0 nothing marks the piece below, so the point may be a full stop or an author's "...".
 	const narrowest = 12
 	// A piece that begins with ">" has been taken for a quotation.
-	rest = rest[:c.indent] + strings.Repeat(">", max(0, c.doc.Lines[c.at].Quote-c.quote)) + rest[c.indent:]
+	rest = rest[:c.indent] + strings.Repeat(">", max(0, int(c.doc.Lines[c.at].Quote-c.quote))) + rest[c.indent:]
 	return head, rest[c.indent:], len(cell) >= narrowest && len(rest) < 2*len(cell) && !strings.HasSuffix(cell, " ...") && !isOwnRow(rest)
 }
 

@@ -33,6 +33,9 @@ type Plan struct {
 
 // Find returns the plans among the unclaimed lines, in order. It claims nothing.
 func Find(doc *text.Doc) []Plan {
+	if !doc.HasLine(hasMark) {
+		return nil
+	}
 	var plans []Plan
 	floor, untried := 0, 0
 	for marked, line := range doc.Lines {

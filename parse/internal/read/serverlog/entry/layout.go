@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // layout is how one file is read.
@@ -45,10 +47,16 @@ func Detect(head []byte) bool {
 	return t.telling > 0 && 2*(t.foreign+t.damaged) <= lines-t.neighbours
 }
 
+// sessionCell is what startsRecord looks for.
+var sessionCell = regexp.MustCompile(`,"?[[:xdigit:]]{8}\.`)
+
 // mayBeLog spares most files the trials.
 func mayBeLog(head []byte) bool {
 	if slices.ContainsFunc([]string{"LOG: ", "LOG:" + noBreakSpace, "FATAL:  ", "STATEMENT:  ", "error_severity"}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
 		return true
+	}
+	if !bytes.Contains(head, []byte(":  ")) && !sessionCell.Match(head) {
+		return false
 	}
 	var f prefixFields
 	for l := range bytes.Lines(head) {

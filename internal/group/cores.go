@@ -1,0 +1,39 @@
+package group
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// MapOnAllCores is Map for a function that several goroutines may call at once. The results keep the order of the items.
+func MapOnAllCores[T, U any](items []T, convert func(T) U) []U {
+	results := make([]U, len(items))
+	InParts(len(items), func(from, to int) {
+		for i := from; i < to; i++ {
+			results[i] = convert(items[i])
+		}
+	})
+	return results
+}
+
+// InParts calls work on all cores, for ranges that together cover the indexes below count.
+func InParts(count int, work func(from, to int)) {
+	const partsEach = 16 // so that a core with slow ones does not keep the others waiting
+	cores := min(count, runtime.GOMAXPROCS(0))
+	if cores < 2 {
+		work(0, count)
+		return
+	}
+	size := max(1, count/(cores*partsEach))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range cores {
+		workers.Go(func() {
+			for from := int(taken.Add(1)-1) * size; from < count; from = int(taken.Add(1)-1) * size {
+				work(from, min(count, from+size))
+			}
+		})
+	}
+	workers.Wait()
+}

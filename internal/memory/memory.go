@@ -1,0 +1,48 @@
+// Package memory paces the garbage collector by the text that is in memory. Left alone, the collector lets
+// a large heap double, and runs needlessly often on a small one.
+package memory
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+var (
+	held  atomic.Int64
+	paced atomic.Bool
+)
+
+// Pace takes over the collector of the whole process, and so is for a main program alone.
+func Pace() {
+	paced.Store(true)
+	afterEachCollection()
+	debug.SetGCPercent(-1)
+}
+
+// Hold counts bytes of input that are read whole. Those that are streamed need no room.
+func Hold(bytes int) {
+	const step = 256 << 10 // setting a limit stops all cores for a moment
+	if now := held.Add(int64(bytes)); paced.Load() && now/step != (now-int64(bytes))/step {
+		setLimit()
+	}
+}
+
+func afterEachCollection() {
+	setLimit()
+	runtime.AddCleanup(new(*byte), func(struct{}) { afterEachCollection() }, struct{}{})
+}
+
+func setLimit() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(limitFor(held.Load(), int64(live[0].Value.Uint64())))
+}
+
+// limitFor aims at 64 MiB plus ten times the input, less the program's own size. It always
+// leaves room above what is in use, or the program would do nothing but collect.
+func limitFor(input, inUse int64) int64 {
+	const base, timesInput = 36 << 20, 9
+	return max(base+timesInput*input, inUse+inUse/2+base/3)
+}

@@ -1,0 +1,32 @@
+package memory
+
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+)
+
+func TestTheLimitFollowsTheInputAndAlwaysLeavesRoom(t *testing.T) {
+	const mib = 1 << 20
+	if got := limitFor(100*mib, 0); got < 800*mib || got > (64+1000)*mib {
+		t.Errorf("%d MiB for 100 of input", got/mib)
+	}
+	if got := limitFor(0, 1000*mib); got < 1400*mib {
+		t.Errorf("%d MiB with 1000 in use", got/mib)
+	}
+}
+
+func TestTheLimitRisesWithWhatIsHeldAndWhatIsInUse(t *testing.T) {
+	Pace()
+	first := debug.SetMemoryLimit(-1)
+	if Hold(1 << 20); debug.SetMemoryLimit(-1) <= first {
+		t.Error("input did not raise it")
+	}
+	inUse := make([]byte, 200<<20)
+	for tries := 0; debug.SetMemoryLimit(-1) < int64(len(inUse)); tries++ {
+		if runtime.GC(); tries > 1000 {
+			t.Fatal("it stays below what is in use")
+		}
+	}
+	runtime.KeepAlive(inUse)
+}

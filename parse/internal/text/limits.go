@@ -1,0 +1,82 @@
+package text
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The limits on a text file.
+const (
+	// MaxLine and MaxFile are in bytes.
+	MaxLine = 16 << 20
+	MaxFile = 1 << 30
+	// MaxRows is the most that a table may have.
+	MaxRows = 5_000_000
+	// maxLines bounds the memory that short lines take. It leaves room for the
+	// longest table with a rule or an empty line after every row.
+	maxLines = 10_100_000
+)
+
+// The refusals that others give too.
+var (
+	ErrTooLarge = errors.New("the text is over the limit of 1 GiB a file; split it")
+	ErrTooLong  = errors.New("the table is over the limit of 5,000,000 rows; split it")
+)
+
+// refuseLongTable knows the plainest table that is over the limit before its lines take any memory: one whose
+// rows follow each other, all with the same number of separators.
+func (s *Saved) refuseLongTable() error {
+	if s.lines <= MaxRows+1 {
+		return nil
+	}
+	var kind rowKind
+	var number, rows int
+	for chunk := range s.all {
+		for line := range strings.SplitSeq(chunk, string(s.lineEnd)) {
+			switch number++; {
+			case rows == 0 && kind.separators > 0 && IsRule(line):
+			case kind.separators > 0 && countSeparators(line, kind.separator) == kind.separators && (rows > 0 || !programLine.MatchString(line)):
+				if rows++; rows > MaxRows {
+					return fmt.Errorf("%s:%d: %w", s.source, number, ErrTooLong)
+				}
+			case s.lines-number < MaxRows:
+				return nil
+			default:
+				kind, rows = kindOf(line), 0
+			}
+		}
+	}
+	return nil
+}
+
+// rowKind is what the lines of one table have in common.
+type rowKind struct {
+	separator  string
+	separators int
+}
+
+func kindOf(header string) rowKind {
+	if programLine.MatchString(header) {
+		return rowKind{}
+	}
+	separator := " "
+	if at := strings.IndexAny(header, "|\t;,"); at >= 0 {
+		separator = header[at : at+1]
+	}
+	return rowKind{separator, countSeparators(header, separator)}
+}
+
+// countSeparators takes the spaces between two cells for one.
+func countSeparators(line, separator string) (count int) {
+	if separator != " " {
+		return strings.Count(line, separator)
+	}
+	line = strings.TrimSpace(line)
+	for i := 1; i < len(line); i++ {
+		if line[i] == ' ' && line[i-1] != ' ' {
+			count++
+		}
+	}
+	return count
+}
