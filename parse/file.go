@@ -97,11 +97,12 @@ func (r *reading) readFile(file File) (*block.File, error) {
 }
 
 func (r *reading) readUnstreamed(read *block.File, content *bufio.Reader, head []byte, file File) error {
+	sized, isSized := file.Content.(interface{ Size() int64 })
 	isLongInFolder := file.Path != "" && len(head) == sniffBytes
 	switch {
 	case isLongInFolder && monitorBanner.Match(head[:1024]) && !hasResultMarks(head):
-		return r.readAfterMonitor(read, content, file)
-	case file.Size > text.MaxFile:
+		return r.readAfterMonitor(read, content, file.Lines)
+	case isSized && sized.Size() > text.MaxFile:
 		return postpone(read, fmt.Errorf("%s: %w", file.Source, text.ErrTooLarge))
 	case isLongInFolder:
 		return r.readLong(read, content, head, file.Lines, r.queueText)

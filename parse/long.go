@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 
 // monitorBanner is the first line of sar, mpstat and pidstat, which have no reader.
 var monitorBanner = regexp.MustCompile(`\ALinux \S+ \(\S+\)\s.*\(\d+ CPU\)`)
+
+var monitorName = regexp.MustCompile(`(?i)(^|\PL)(sar|mpstat|pidstat|sysstat)(\PL|$)`)
 
 // readLong spares the readers a long file inside a folder that is nobody's, such as a server's log or
 // a monitor's samples: no reader takes its first or its last lines, and the rest has none of the marks of a result.
@@ -40,13 +43,13 @@ func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte,
 }
 
 // readAfterMonitor passes over a monitor's samples piece by piece, up to any result that was appended to them.
-// Unpacking takes far longer than that, so of a compressed file it sees only the start.
-func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, given File) error {
+// Unpacking takes far longer than that, so of a file that is named for the monitor too it sees only the start.
+func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, lines []int) error {
 	const longestMark, mostPieces = 32, 16
 	var earlier []byte
 	for passed, pieces := 0, 0; ; pieces++ {
-		if given.Size == 0 && pieces == mostPieces {
-			file.Skipped = "it is the output of a system monitor, by its first MiB"
+		if pieces == mostPieces && monitorName.MatchString(path.Base(file.Path)) {
+			file.Skipped = "it is the output of a system monitor, by its name and its first MiB"
 			return nil
 		}
 		piece, err := io.ReadAll(io.LimitReader(content, sniffBytes))
@@ -59,7 +62,7 @@ func (r *reading) readAfterMonitor(file *block.File, content *bufio.Reader, give
 		}
 		if seam := slices.Concat(earlier[max(0, len(earlier)-longestMark):], piece[:min(len(piece), longestMark)]); hasResultMarks(piece) || hasResultMarks(seam) {
 			blanks := strings.NewReader(strings.Repeat("\n", passed)) // they keep the numbers of the lines
-			return r.readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), given.Lines)
+			return r.readText(file, io.MultiReader(blanks, bytes.NewReader(earlier), bytes.NewReader(piece), content), lines)
 		}
 		passed, earlier = passed+bytes.Count(earlier, []byte("\n")), piece
 	}

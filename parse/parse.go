@@ -50,8 +50,6 @@ type File struct {
 	Path string
 	// Content is UTF-8 text.
 	Content io.Reader
-	// Size is that of the file, if it lies on a disk as it is, and else 0.
-	Size int64
 	// Lines has the number to report for each line of Content, if that was
 	// decoded from a file with other lines, such as a mail. It may be nil.
 	Lines []int

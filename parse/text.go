@@ -18,9 +18,6 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// widestTried is the length from which a line of too many cells, and of no figure, is refused without being tried as a list of results.
-const widestTried = 64 << 10
-
 // textReader is readText or queueText.
 type textReader func(file *block.File, content io.Reader, lines []int) error
 
@@ -52,10 +49,7 @@ func readSaved(file *block.File, saved *text.Saved, lines []int, options Options
 	if len(options.Values) > 0 {
 		doc.Value = options.Values[0]
 	}
-	tooWide := table.TooWideLine(doc)
-	if tooWide >= 0 && len(doc.Lines[tooWide].Text) > widestTried && !strings.ContainsAny(doc.Lines[tooWide].Text[:widestTried], "0123456789") {
-		return postpone(file, doc.At(tooWide, table.ErrTooWide))
-	}
+	tooWide := table.SetWideLineAside(doc, file.Path == "")
 	tables := options.tables()
 	untimed, err := takeTurns(file, doc, textFormats(tables))
 	if err != nil || file.Broken != nil {

@@ -53,7 +53,7 @@ func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format,
 		return nil, nil
 	}
 	// What a table is taken for depends on its figures too. Its readers are spared only a program's output.
-	isPrinted := len(trial.Blocks) > 0
+	isPrinted := len(trial.Blocks) > 0 || slices.Contains(wanted, true) && sketch.HasAllThatIsLeft()
 	for i, f := range formats {
 		isPrinted = isPrinted && (!wanted[i] || !f.weighsFigures)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -14,48 +15,52 @@ import (
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
-// descriptorPath matches the names of a process's own open files.
-var descriptorPath = regexp.MustCompile(`^/(?:dev|proc/(?:self|thread-self|` + strconv.Itoa(os.Getpid()) + `))/fd/(\d{1,9})$`)
+// descriptorPath matches the names of open files, and a process's number if they have one.
+var descriptorPath = regexp.MustCompile(`^/(?:dev|proc/(?:self|thread-self|(\d+)(?:/task/\d+)?))/fd/(\d{1,9})$`)
 
-// followLinks returns the file that a path leads to, though that may not exist yet, or else the descriptor.
+// followLinks returns the file that a path leads to, though that may not exist yet, or else the name of a descriptor.
+// It cleans no path before its links are followed, since link/.. is not the folder that link lies in.
 //
-//	/dev/stdout    descriptor 1, whatever file the shell opened for it
-func followLinks(path string) (target string, descriptor int) {
+//	/dev/stdout    /proc/4711/fd/1, whatever file the shell opened for that
+func followLinks(path string) string {
 	const mostLinks = 40
 	for range mostLinks {
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(folder, filepath.Base(path))
-		}
-		if m := descriptorPath.FindStringSubmatch(path); m != nil {
-			descriptor, _ = strconv.Atoi(m[1]) // the pattern allows only what fits
-			return path, descriptor
-		}
-		next, err := os.Readlink(path)
+		folder, name := filepath.Split(path)
+		folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
 		if err != nil {
 			break
 		}
-		if !filepath.IsAbs(next) {
-			next = filepath.Join(filepath.Dir(path), next)
+		path = filepath.Join(folder, name)
+		next, err := os.Readlink(path)
+		if err != nil || descriptorPath.MatchString(path) {
+			break
 		}
-		path = next
+		if path = next; !filepath.IsAbs(next) {
+			path = folder + string(filepath.Separator) + next
+		}
 	}
-	return path, -1
+	return path
 }
 
 // settle finds out how the output is written, and refuses a file that is read-only.
 func (o *output) settle(stdout, stderr io.Writer) error {
-	var descriptor int
-	o.target, descriptor = followLinks(o.path)
+	o.target = followLinks(o.path)
+	descriptor, named := -1, descriptorPath.FindStringSubmatch(o.target)
+	if named != nil && (named[1] == "" || named[1] == strconv.Itoa(os.Getpid())) {
+		descriptor, _ = strconv.Atoi(named[2]) // the pattern allows only what fits
+	}
 	switch {
 	case descriptor == 1, descriptor < 0 && o.existing != nil && isFile(stdout, o.existing):
-		o.stream = stdout
+		o.stream, o.fillsStdout = stdout, named == nil && o.existing.Mode().IsRegular()
 	case descriptor == 2, descriptor < 0 && o.existing != nil && isFile(stderr, o.existing):
 		o.stream = stderr
-	case descriptor >= 0 && o.existing == nil:
-		return fmt.Errorf("descriptor %d is not open", descriptor)
+	case named != nil && o.existing == nil:
+		return fmt.Errorf("descriptor %s is not open", named[2])
 	case descriptor >= 0:
 		o.stream = descriptorWriter(descriptor)
-	case o.existing != nil && o.existing.Mode().IsRegular():
+	case named != nil, o.existing != nil && !o.existing.Mode().IsRegular():
+		o.stream = appender(o.path)
+	case o.existing != nil:
 		// The superuser may write to any file, but was not meant to either.
 		file, err := os.OpenFile(o.target, os.O_WRONLY, 0)
 		if errors.Is(err, fs.ErrPermission) || o.existing.Mode().Perm()&0o222 == 0 {
@@ -69,25 +74,33 @@ func (o *output) settle(stdout, stderr io.Writer) error {
 	return nil
 }
 
-// write goes through a stream, a pipe or a device, and replaces a file whole or not at all.
+// appender opens a pipe, a device or another process's descriptor for each write.
+type appender string
+
+func (a appender) Write(content []byte) (int, error) {
+	file, err := os.OpenFile(string(a), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return 0, err
+	}
+	n, err := file.Write(content)
+	return n, errors.Join(err, file.Close())
+}
+
+// write goes through a stream, or replaces a file whole or not at all.
 func (o output) write(content *bytes.Buffer) error {
-	switch {
-	case o.stream != nil:
+	if o.stream != nil {
 		_, err := content.WriteTo(o.stream)
 		return err
-	case o.existing != nil && !o.existing.Mode().IsRegular():
-		return os.WriteFile(o.path, content.Bytes(), 0o666)
 	}
 	defer holdInterrupts()()
 	mode := os.FileMode(0o666)
 	if o.existing != nil {
-		if mode = o.existing.Mode().Perm(); hasOtherNames(o.existing) { // a new file would part it from them
-			return os.WriteFile(o.target, content.Bytes(), mode)
-		}
+		mode = o.existing.Mode().Perm()
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(o.target), fmt.Sprintf(".pgverdict-%s.tmp", rand.Text())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	folder, _ := filepath.Split(o.target)
+	file, err := os.OpenFile(fmt.Sprintf("%s.pgverdict-%s.tmp", folder, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return err
+		return fmt.Errorf("no file can be made in its folder: %w", errors.Unwrap(err))
 	}
 	if _, err = content.WriteTo(file); err == nil && o.existing != nil {
 		keepOwner(file, o.existing)

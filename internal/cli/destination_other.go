@@ -12,6 +12,4 @@ type descriptorWriter int
 
 func (descriptorWriter) Write([]byte) (int, error) { return 0, errors.ErrUnsupported }
 
-func hasOtherNames(os.FileInfo) bool { return false }
-
 func keepOwner(*os.File, os.FileInfo) {}

@@ -21,11 +21,6 @@ func (d descriptorWriter) Write(content []byte) (int, error) {
 	return n, errors.Join(err, file.Close())
 }
 
-func hasOtherNames(file os.FileInfo) bool {
-	status, known := file.Sys().(*syscall.Stat_t)
-	return known && status.Nlink > 1
-}
-
 func keepOwner(file *os.File, old os.FileInfo) {
 	if status, known := old.Sys().(*syscall.Stat_t); known && file.Chown(int(status.Uid), int(status.Gid)) != nil {
 		_ = file.Chown(-1, int(status.Gid)) // only the superuser can give a file away

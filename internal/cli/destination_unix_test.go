@@ -31,7 +31,10 @@ func TestOutputsGoThroughWhatIsOpenAndHarmNoFile(t *testing.T) {
 		"a named pipe":       `echo earlier > log; mkfifo pipe; cat pipe >> log & report -o markdown:pipe; wait; test -p pipe` + hasBoth,
 		"the mode":           `echo old > a.md; chmod 606 a.md; umask 077; report -o a.md; ls -l a.md | grep -q '^-rw----rw-'; grep -q pgverdict a.md`,
 		"a link":             `echo old > a.md; ln -s a.md b.md; report -o b.md; test -L b.md; grep -q pgverdict a.md`,
-		"a second name":      `echo old > a.md; ln a.md b.md; report -o b.md; grep -q pgverdict a.md`,
+		"a second name":      `echo old > a.md; ln a.md b.md; report -o b.md; test "$(cat a.md)" = old`,
+		"above a link":       `mkdir -p real/sub; ln -s real/sub s; echo old > a.md; report -o s/../a.md; test "$(cat a.md)" = old; grep -q pgverdict real/a.md`,
+		"one file twice":     `report --format json > want; report -o a.json > a.json; cmp a.json want`,
+		"the shell's own":    `test -d /proc/$$ || exit 0; echo earlier > log; exec 3>> log; report -o markdown:/proc/$$/fd/3` + hasBoth,
 		"a read-only file":   `echo old > a.md; chmod 444 a.md; if report -o b.md -o a.md 2> err; then exit 1; fi; grep -q 'a.md: that file is read-only' err; test "$(cat a.md)" = old; test ! -e b.md`,
 		"a closed one":       `if report -o markdown:/dev/fd/77 2> err; then exit 1; fi; grep -q 'descriptor 77 is not open' err`,
 	} {

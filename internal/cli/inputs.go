@@ -97,7 +97,7 @@ var errStopped = errors.New("the reader stopped")
 func filesOf(walker *source.Walker, path string, matches []string) iter.Seq2[parse.File, error] {
 	return func(yield func(parse.File, error) bool) {
 		err := walker.WalkSome(path, matches, func(s source.Stream) error {
-			if !yield(parse.File{Source: s.Name, Path: s.Path, Content: s.Content, Size: s.Size, Lines: s.Lines, Skipped: s.Skipped}, nil) {
+			if !yield(parse.File{Source: s.Name, Path: s.Path, Content: s.Content, Lines: s.Lines, Skipped: s.Skipped}, nil) {
 				return errStopped
 			}
 			return nil

@@ -22,9 +22,11 @@ type output struct {
 	format, path string
 	// existing is nil if there is no file at path yet.
 	existing os.FileInfo
-	// target is where the links of path lead. stream is set if that is a file which is open already.
+	// target is where the links of path lead. stream is set unless that is a file to replace.
 	target string
 	stream io.Writer
+	// fillsStdout says that standard output was sent to the same file, which a second report would spoil.
+	fillsStdout bool
 }
 
 func (c *call) plannedOutputs() ([]output, error) {
@@ -42,7 +44,8 @@ func (c *call) plannedOutputs() ([]output, error) {
 		if out.format == "" || out.path == "" || out.path == "-" {
 			return nil, fmt.Errorf("-o %s: name a file whose extension tells the format, such as report.html, or write FORMAT:FILE with one of %s", spec, known)
 		}
-		if folder, err := os.Stat(filepath.Dir(out.path)); err != nil || !folder.IsDir() {
+		folder, _ := filepath.Split(out.path)
+		if info, err := os.Stat(folder + "."); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("-o %s: there is no folder %s; make it first", spec, filepath.Dir(out.path))
 		}
 		if info, err := os.Stat(out.path); err == nil {
@@ -54,7 +57,7 @@ func (c *call) plannedOutputs() ([]output, error) {
 		if err := out.settle(c.stdout, c.stderr); err != nil {
 			return nil, fmt.Errorf("-o %s: %w", spec, err)
 		}
-		if out.stream == nil && slices.ContainsFunc(outputs, func(o output) bool { return o.target == out.target && o.format != out.format }) {
+		if (out.stream == nil || out.fillsStdout) && slices.ContainsFunc(outputs, func(o output) bool { return o.target == out.target && o.format != out.format }) {
 			return nil, fmt.Errorf("-o %s: two formats cannot go to one file", spec)
 		}
 		outputs = append(outputs, out)

@@ -69,7 +69,7 @@ func (c *call) run(j job) error {
 	options.Inspect, options.Command = j.inspect, strings.Join(append([]string{"pgverdict"}, group.Map(c.args, label.ShellWord)...), " ")
 	shown := options
 	shown.Width, shown.Color = terminalStyle(c.stdout)
-	if err := writeOutputs(outputs, result, options, line.stop); err != nil {
+	if err := writeOutputs(outputs, result, options, line.stop); err != nil || slices.ContainsFunc(outputs, func(o output) bool { return o.fillsStdout }) {
 		return err
 	}
 	return report.Write(c.stdout, c.flags.format, result, shown)
@@ -85,7 +85,7 @@ func (c *call) read(args []string, options parse.Options, outputs []output) (*me
 	}
 	options.HideConstants = false // hideSecrets does that, once all is read
 	options.ShareMaps = true
-	line.keepBusy("putting the files together")
+	line.keepBusy("reading and joining the files")
 	set, err := parse.Read(inputs, options)
 	if err != nil {
 		return nil, hide.Error(err, c.flags.parse.HideConstants)

@@ -85,10 +85,17 @@ func (f file) open(content *bufio.Reader, head []byte) error {
 	head = head[:min(len(head), headBytes)]
 	stream := Stream{Name: f.name, Path: f.path, Content: asUTF8(content, head)}
 	if _, isUTF16 := utf16Order(head); f.random != nil && !isUTF16 {
-		stream.Size = f.random.Size()
+		stream.Content = sized{stream.Content, f.random.Size()}
 	}
 	return f.walker.deliver(stream, f.visit)
 }
+
+type sized struct {
+	io.Reader
+	size int64
+}
+
+func (s sized) Size() int64 { return s.size }
 
 func (f file) decompress(l layer, content io.Reader) error {
 	decoder, err := l.decode(bufio.NewReaderSize(content, decoderBuffer))

@@ -19,10 +19,8 @@ type Stream struct {
 	Name string
 	// Path is its place inside the input, with slashes; empty if it is the input.
 	Path string
-	// Content fails with errors that leave it to the caller to add Name.
+	// Content fails with errors that leave it to the caller to add Name. It has a method Size if it lies on disk as it is.
 	Content io.Reader
-	// Size is that of a file which lies on disk as UTF-8, and else 0.
-	Size int64
 	// Lines, if Content was decoded from a mail, has the number in the file of each of its lines.
 	Lines []int
 	// Skipped is the reason why it has no Content, if there is one.

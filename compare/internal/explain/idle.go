@@ -8,7 +8,7 @@ import (
 )
 
 // withoutIdleIO drops the rows of pg_stat_io that counted nothing in any run, which are most. One stays if it
-// is the first of its run and object to have some counter, so that sums keep their keys and their origin.
+// is the first of its run and object to have just those counters, so that sums keep their keys and their origin.
 func withoutIdleIO(set *measure.Set) *measure.Set {
 	keys, busy := append([]string{process}, metric.StatIO.Keys...), map[string]bool{}
 	placeOf := group.Remember(func(labels measure.Labels) ioPlace {
@@ -20,35 +20,30 @@ func withoutIdleIO(set *measure.Set) *measure.Set {
 			busy[placeOf(row.Labels).row] = true
 		}
 	}
-	known, namesOf := map[[3]string]uint64{}, group.Remember(counterBits())
+	type kind struct {
+		run, labels, object string
+		counters            uint64
+	}
+	seen, namesOf := map[kind]bool{}, group.Remember(hashOfNames)
 	return &measure.Set{Counters: set.Counters, IO: group.Filter(set.IO, func(row measure.IO) bool {
-		place, names := placeOf(row.Labels), namesOf(row.Counters)
-		key := [3]string{row.Run, place.run, place.object}
-		had, seen := known[key]
-		if !seen || names&^had != 0 {
-			known[key] = had | names
-			return true
+		place := placeOf(row.Labels)
+		own := kind{row.Run, place.run, place.object, namesOf(row.Counters)}
+		isFirst := !seen[own]
+		if isFirst {
+			seen[own] = true
 		}
-		return busy[place.row]
+		return isFirst || busy[place.row]
 	})}
 }
 
 // ioPlace has keys for what a row's labels say.
 type ioPlace struct{ row, object, run string }
 
-// counterBits returns a function that sets a bit for each counter that a row has. The view has far fewer than 64.
-func counterBits() func(map[string]float64) uint64 {
-	bits := map[string]uint64{}
-	return func(counters map[string]float64) (all uint64) {
-		for name := range counters {
-			if bits[name] == 0 {
-				next := len(bits) % 64
-				bits[name] = 1 << next
-			}
-			all |= bits[name]
-		}
-		return all
+func hashOfNames(counters map[string]float64) (hash uint64) {
+	for name := range counters {
+		hash += label.HashPair("", name)
 	}
+	return hash
 }
 
 func hasCounted(counters map[string]float64) bool {

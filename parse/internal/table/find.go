@@ -41,6 +41,7 @@ func Find(doc *text.Doc, wanted Wanted) []*Table {
 		tables = append(tables, t)
 		previous, i, s.floor = t, t.Last, t.Last+1
 	}
+	doc.TablesFound += len(tables)
 	return tables
 }
 

@@ -28,6 +28,9 @@ func unframe(line string) string {
 }
 
 func opensJSON(line string) bool {
+	if !text.ContainsAny(line, "{", "[") {
+		return false
+	}
 	if !strings.ContainsAny(line, "[{") {
 		return false
 	}

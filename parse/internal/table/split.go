@@ -1,10 +1,8 @@
 package table
 
 import (
-	"slices"
 	"strings"
-
-	"github.com/rivo/uniseg"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -47,7 +45,7 @@ func (l layout) isDelimited() bool { return l.separator != "" && !l.hasBars() }
 func ruleWidths(rule string) []int {
 	var widths []int
 	for _, dashes := range strings.FieldsFunc(rule, func(r rune) bool { return !text.IsDash(r) }) {
-		widths = append(widths, uniseg.StringWidth(dashes))
+		widths = append(widths, utf8.RuneCountInString(dashes))
 	}
 	return widths
 }
@@ -179,19 +177,4 @@ func cutQuoted(s string, quote byte) (value, rest string, ok bool) {
 		i++
 	}
 	return "", s, false
-}
-
-// isTooWide reports a line of more cells than any table has. Separators between quotes are not told from others, so it allows for many.
-func isTooWide(line, separator string) bool {
-	const most = 100 * MaxColumns
-	return len(line) > most && strings.Count(line, separator) > most
-}
-
-// TooWideLine returns the index of the first line with more cells than MaxColumns, or -1.
-func TooWideLine(doc *text.Doc) int {
-	return slices.IndexFunc(doc.Lines, func(line text.Line) bool {
-		return len(line.Text) >= MaxColumns && !opensJSON(line.Text) && slices.ContainsFunc([]string{",", ";", "\t", "|"}, func(separator string) bool {
-			return strings.Count(line.Text, separator) >= MaxColumns && !strings.Contains(line.Text, `"`) || strings.Count(line.Text, `"`+separator+`"`) >= MaxColumns
-		})
-	})
 }

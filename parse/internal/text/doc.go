@@ -43,6 +43,8 @@ type Doc struct {
 	// show theirs: a point, a comma, or 0 if none was named.
 	Decimal rune
 	Notes   []measure.Note
+	// TablesFound counts those whose header a reader knew, whether or not it then took them.
+	TablesFound int
 	// Sketch is nil for a text that is short, or too varied to gain by one.
 	Sketch *Sketch
 }

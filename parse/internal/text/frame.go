@@ -22,7 +22,7 @@ var (
 )
 
 // IsTiming reports whether a line starts as psql's "Time: 1.5 ms" does.
-func IsTiming(line string) bool { return strings.ContainsAny(line, ":：") && timing.MatchString(line) }
+func IsTiming(line string) bool { return timing.MatchString(line) }
 
 // IsBlank reports whether a line has nothing but white space.
 func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }
@@ -34,7 +34,7 @@ func ContainsAny(line string, substrings ...string) bool {
 }
 
 // IsDash reports whether a rule may be drawn with the character.
-func IsDash(r rune) bool { return strings.ContainsRune("-=─━═", r) }
+func IsDash(r rune) bool { return r == '-' || r == '=' || r == '─' || r == '━' || r == '═' }
 
 func isBoxDrawing(r rune) bool { return '─' <= r && r <= '╿' }
 

@@ -25,7 +25,7 @@ var (
 )
 
 // refuseLongTable knows the plainest table that is over the limit before its lines take any memory: one whose
-// rows follow each other, all with the same number of separators.
+// rows follow each other, each with the separators of the header. Quoted cells may have more.
 func (s *Saved) refuseLongTable() error {
 	if s.lines <= MaxRows+1 {
 		return nil
@@ -35,8 +35,8 @@ func (s *Saved) refuseLongTable() error {
 	for chunk := range s.all {
 		for line := range strings.SplitSeq(chunk, string(s.lineEnd)) {
 			switch number++; {
-			case rows == 0 && kind.separators > 0 && IsRule(line):
-			case kind.separators > 0 && countSeparators(line, kind.separator) == kind.separators && (rows > 0 || !programLine.MatchString(line)):
+			case line == "" || rows == 0 && kind.separators > 0 && IsRule(line):
+			case kind.hasRow(line) && (rows > 0 || !programLine.MatchString(line)):
 				if rows++; rows > MaxRows {
 					return fmt.Errorf("%s:%d: %w", s.source, number, ErrTooLong)
 				}
@@ -52,8 +52,16 @@ func (s *Saved) refuseLongTable() error {
 
 // rowKind is what the lines of one table have in common.
 type rowKind struct {
-	separator  string
-	separators int
+	header, separator string
+	separators        int
+}
+
+func (k rowKind) hasRow(line string) bool {
+	if k.separators == 0 || line == k.header {
+		return false
+	}
+	count := countSeparators(line, k.separator)
+	return count == k.separators || count > k.separators && strings.Contains(line, `"`)
 }
 
 func kindOf(header string) rowKind {
@@ -64,7 +72,7 @@ func kindOf(header string) rowKind {
 	if at := strings.IndexAny(header, "|\t;,"); at >= 0 {
 		separator = header[at : at+1]
 	}
-	return rowKind{separator, countSeparators(header, separator)}
+	return rowKind{header, separator, countSeparators(header, separator)}
 }
 
 // countSeparators takes the spaces between two cells for one.

@@ -12,16 +12,12 @@ const Boundary = "\f"
 
 // Read splits text into clean lines: those that a program printed, without
 // what terminals, log collectors, mail and Markdown have added since.
-func Read(source string, r io.Reader) (*Doc, error) { return ReadNumbered(source, r, nil) }
-
-// ReadNumbered is Read for text that was decoded from a file, such as a mail.
-// The text's line i, from 0, stands in that file on line numbers[i].
-func ReadNumbered(source string, r io.Reader, numbers []int) (*Doc, error) {
+func Read(source string, r io.Reader) (*Doc, error) {
 	saved, err := Load(source, r)
 	if err != nil {
 		return nil, err
 	}
-	return saved.Clean(numbers)
+	return saved.Clean(nil)
 }
 
 // Load is the part of Read that needs the reader.
@@ -37,7 +33,7 @@ func Load(source string, r io.Reader) (*Saved, error) {
 	return saved, nil
 }
 
-// Clean is the rest, with numbers as in ReadNumbered.
+// Clean is the rest. If the text was decoded from a file, such as a mail, its line i, from 0, stands there on line numbers[i].
 func (s *Saved) Clean(numbers []int) (*Doc, error) {
 	doc := &Doc{Source: s.source, Lines: make([]Line, 0, s.lines), CutShort: s.cutShort}
 	count := 0

@@ -15,21 +15,23 @@ type Sketch struct {
 	kept   []int
 }
 
-// shapeOf is equal for lines that differ only in their figures, their padding, and the letters of their quoted strings.
+// shapeOf is equal for lines that differ only in their figures, and in the length of their gaps and rules.
 //
-//	Time: 12.480 ms, Time:  9.1 ms    alike
+//	Time: 12.480 ms, Time: 9.1 ms    alike
 func shapeOf(line Line) uint32 {
 	const prime = 16777619 // of the hash FNV-1a
-	hash, last, quoted := uint32(2166136261)+uint32(line.Quote), byte(0), false
-	for i := range len(line.Text) {
-		c := line.Text[i]
-		if c-'0' < 10 || quoted && (c|0x20-'a' < 26 || c == ' ') {
-			c = '0'
+	hash, text := uint32(2166136261)+uint32(line.Quote), line.Text
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		switch {
+		case c-'0' < 10:
+			for c = '0'; i+1 < len(text) && text[i+1]-'0' < 10; {
+				i++
+			}
+		case (c == ' ' || c == '-') && i >= 2 && text[i-1] == c && text[i-2] == c:
+			continue
 		}
-		if quoted = quoted != (c == '\''); c != last || c != '0' && c != ' ' && c != '-' {
-			hash = (hash ^ uint32(c)) * prime
-		}
-		last = c
+		hash = (hash ^ uint32(c)) * prime
 	}
 	return hash
 }
@@ -109,14 +111,32 @@ func (s *Sketch) Foretold(whole *Doc) bool {
 	return true
 }
 
+// HasAllThatIsLeft reports whether the whole has no more lines of the shapes that the readers left in the sketch.
+func (s *Sketch) HasAllThatIsLeft() bool {
+	left := map[uint32]int{}
+	for i, line := range s.Lines {
+		if !line.Claimed && line.Text != "" {
+			left[s.shapes[s.kept[i]]]++
+		}
+	}
+	for _, shape := range s.shapes {
+		if count, isLeft := left[shape]; isLeft && count == 0 {
+			return false
+		} else if isLeft {
+			left[shape]--
+		}
+	}
+	return true
+}
+
 // HasFreeLines reports whether any is left for a reader.
 func (d *Doc) HasFreeLines() bool {
 	return slices.ContainsFunc(d.Lines, func(line Line) bool { return line.Reserved || !line.Claimed && line.Text != "" })
 }
 
-// Marked counts the claims on the lines, and the notes. It changes when a reader does anything.
+// Marked counts the claims on the lines, the notes, and the tables that were weighed. It changes when a reader does anything.
 func (d *Doc) Marked() int {
-	count := len(d.Notes)
+	count := len(d.Notes) + d.TablesFound
 	for i := range d.Lines {
 		if d.Lines[i].Claimed {
 			count++

@@ -36,6 +36,8 @@ func TestALongTableIsRefusedInAnyFormButALongTranscriptIsNot(t *testing.T) {
 	for content, line := range map[[2]string]int{
 		{"q,ms\n", "a,1\n"}:              text.MaxRows + 2,
 		{"q | ms\n--+---\n", "a | 1\n"}:  text.MaxRows + 3,
+		{"q,ms\n\"a,b\",1\n", "a,1\n"}:   text.MaxRows + 2,
+		{"q,ms\n", "q,ms\n"}:             0,
 		{"q   ms\n", " a 1\n"}:           text.MaxRows + 2,
 		{"select 1 ;\n", "Time: 1 ms\n"}: 0,
 	} {

@@ -10,10 +10,10 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
-// decimal is bounded in length, so whatever it matches is finite.
 // usualTiming is how nearly all timings begin.
 const usualTiming = "Time: "
 
+// decimal is bounded in length, so whatever it matches is finite.
 const decimal = `(\d{1,18}(?:[.,]\d{1,18})?)`
 
 var (

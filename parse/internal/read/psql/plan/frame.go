@@ -142,7 +142,7 @@ func (c *cursor) next() (row, bool) {
 		cell = cell[:len(cell)-size]
 	}
 	cell = c.unquote(cell)
-	r.text, r.indent = strings.Join(strings.Fields(cell), " "), indentOf(cell)
+	r.text, r.indent = text.Fold(cell), indentOf(cell)
 	return r, true
 }
 

@@ -1,0 +1,68 @@
+package parse_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/parse"
+)
+
+func TestOfSeveralBrokenFilesTheFirstIsNamedOnAllCores(t *testing.T) {
+	broken := "variant,time_ms\nmaster,1\npatched,2,3\nmaster,1\n"
+	files := tree{"a.csv": "variant,time_ms\n" + strings.Repeat("master,1\n", 20_000) + "patched,2,3\nmaster,1\n", "b.csv": broken, "c.csv": broken}
+	if _, err := parse.Read(files.inputs("a.csv b.csv c.csv"), parse.Options{}); err == nil || !strings.HasPrefix(err.Error(), "a.csv:20002: ") {
+		t.Error(err)
+	}
+}
+
+func TestATableOfTooManyColumnsIsRefusedByName(t *testing.T) {
+	for content, want := range map[string]string{
+		"variant,time_ms" + strings.Repeat(",c", 1599) + "\nmaster,1" + strings.Repeat(",1", 1599) + "\n": "a.csv:1: ",
+		"so far\n" + strings.Repeat(",", 100_000) + "\n":                                                  "a.csv:2: ",
+	} {
+		_, err := parse.Read(tree{"a.csv": content}.inputs("a.csv"), parse.Options{})
+		if err == nil || !strings.HasPrefix(err.Error(), want+"the line is over the limit of 1,600 columns") {
+			t.Error(err)
+		}
+	}
+}
+
+func TestALongListInAStatementIsNoTable(t *testing.T) {
+	statement := "select 1 from t where c in (" + strings.Repeat("'some words of a name',", 4000) + "'x');"
+	files := tree{"r/run1.txt": timed(statement, 1.5, 1.6), "r/query.sql": statement + "\n"}
+	result := files.described(t, "r")
+	if checkNotes(t, result, "!unreadable"); len(result.Series) != 1 || len(result.Series[0].Runs) != 2 {
+		t.Errorf("%d series", len(result.Series))
+	}
+}
+
+func TestAResultAfterAMonitorCountsUnlessTheFileIsNamedForTheMonitor(t *testing.T) {
+	samples := "Linux 6.1.0 (db) \t03/02/26 \t_x86_64_\t(4 CPU)\n" + strings.Repeat("10:00:01  all  61.20  0.00  9.80  4.10  0.00  24.90\n", 30_000)
+	for name, want := range map[string]int{"run2.txt": 2, "sar-2.log": 1} {
+		files := tree{"r/run1.txt": pgbench(4, "simple", 900), "r/" + name: samples + pgbench(4, "simple", 500)}
+		if got := len(files.described(t, "r").Runs); got != want {
+			t.Errorf("with %s there are %d runs", name, got)
+		}
+	}
+}
+
+func TestWhatDiffersOnlyInFiguresOrInQuotesIsSeenInALongText(t *testing.T) {
+	var script, rows strings.Builder
+	rows.WriteString("relation,lat_us,count\n")
+	for i := range 600 {
+		remark, bucket := "next run", 128
+		if i == 333 {
+			remark = "dropped the outliers"
+		}
+		if i > 100 && i < 120 {
+			bucket = 4096
+		}
+		fmt.Fprintf(&script, "+ echo '%s'\n%s", remark, pgbench(4, "simple", 900+float64(i)))
+		fmt.Fprintf(&rows, "t,%d,1\n", bucket)
+	}
+	checkNotes(t, tree{"a": script.String()}.described(t, "a"), "filtered-runs")
+	if result := (tree{"a": rows.String()}).described(t, "a"); len(result.Distributions) == 0 {
+		t.Errorf("no histogram, but %d series", len(result.Series))
+	}
+}
