@@ -76,7 +76,7 @@ const (
 func textFormats(tables runtable.Options) []format {
 	return []format{
 		// Known by fixed column names; later readers would take these for results.
-		{name: "histogram", read: histogram.Read, writer: byAnyProgram, weighsFigures: true},
+		{name: "histogram", read: histogram.Read, writer: byAnyProgram},
 		{read: pgstat.Read, writer: byAnyProgram, opens: pgstat.Opens},
 		{name: metric.WALPosition.Name, read: pgstat.ReadPositions, writer: byAnyProgram},
 

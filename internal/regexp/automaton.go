@@ -1,7 +1,7 @@
 package regexp
 
 import (
-	"fmt"
+	"encoding/binary"
 	"regexp/syntax"
 	"slices"
 	"sync"
@@ -17,7 +17,9 @@ type automaton struct {
 	program *syntax.Prog
 	// anchored says that a match can begin only where the text does.
 	anchored bool
-	start    *state
+	// looksBack says that the character before a place can matter. Where it cannot, far fewer steps change the state.
+	looksBack bool
+	start     *state
 
 	mutex     sync.Mutex
 	states    map[string]*state
@@ -57,6 +59,9 @@ func newAutomaton(source string) *automaton {
 		panic(err)
 	}
 	a := &automaton{program: program, anchored: program.StartCond()&syntax.EmptyBeginText != 0, states: map[string]*state{}}
+	a.looksBack = slices.ContainsFunc(program.Inst, func(inst syntax.Inst) bool {
+		return inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg)&(syntax.EmptyBeginLine|syntax.EmptyWordBoundary|syntax.EmptyNoWordBoundary) != 0
+	})
 	a.start = a.stateOf([]uint32{uint32(program.Start)}, -1)
 	return a
 }
@@ -107,9 +112,9 @@ func (a *automaton) step(from *state, c rune) *state {
 		threads = append(threads, uint32(a.program.Start))
 	}
 	last, to := ' ', final[matched]
-	if syntax.IsWordChar(c) {
+	if a.looksBack && syntax.IsWordChar(c) {
 		last = 'a'
-	} else if c == '\n' {
+	} else if a.looksBack && c == '\n' {
 		last = '\n'
 	}
 	if slices.Sort(threads); !isMatch {
@@ -125,7 +130,11 @@ func (a *automaton) step(from *state, c rune) *state {
 }
 
 func (a *automaton) stateOf(threads []uint32, last rune) *state {
-	key := fmt.Sprint(last, threads)
+	spelled := binary.AppendVarint(nil, int64(last))
+	for _, thread := range threads {
+		spelled = binary.AppendUvarint(spelled, uint64(thread))
+	}
+	key := string(spelled)
 	switch known := a.states[key]; {
 	case known != nil:
 		return known

@@ -128,13 +128,27 @@ func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison,
 	if j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && m.Quantity != metric.Share {
 		return j.curves(m, pair, cases)
 	}
-	return group.Map(cases.Cells, func(cell pairing.Cell) *Comparison { return j.cell(m, pair, cell, cases.Separating) }), 0
+	return j.cells(m, pair, cases.Cells, cases.Separating), 0
 }
 
-func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
-	c := j.about(m, pair, cell, separating)
-	j.Rules.apply(c)
-	base, candidate := j.Series[cell.Base].Runs, j.Series[cell.Candidate].Runs
+// cells are weighed on all cores. The rules keep track of their use, and so go first.
+func (j Judge) cells(m metric.Metric, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
+	all := group.Map(cells, func(cell pairing.Cell) *Comparison {
+		c := j.about(m, pair, cell, separating)
+		j.Rules.apply(c)
+		return c
+	})
+	group.InParts(len(all), func(from, to int) {
+		for i := from; i < to; i++ {
+			j.weigh(all[i], pair, cells[i])
+		}
+	})
+	return all
+}
+
+// weigh completes a comparison from the runs of its cell.
+func (j Judge) weigh(c *Comparison, pair scope.Pair, cell pairing.Cell) {
+	m, base, candidate := c.Metric, j.Series[cell.Base].Runs, j.Series[cell.Candidate].Runs
 	s := sides{base: counted(base), candidate: counted(candidate), boundsOnly: j.BoundsOnly[cell.Base], nights: pair.Base.History}
 	if !s.nights {
 		s.turns = j.Clock.Of(base, candidate)
@@ -156,7 +170,6 @@ func (j Judge) cell(m metric.Metric, pair scope.Pair, cell pairing.Cell, separat
 		}
 		c.PairingWouldSettle = !declared && (c.Order == turns.Unknown || c.Order == turns.Sorted) && c.RunsNeeded != nil && c.wouldSettle(s)
 	}
-	return c
 }
 
 // about begins the comparison of two series.

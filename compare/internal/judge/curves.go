@@ -54,7 +54,7 @@ func (j Judge) curves(m metric.Metric, pair scope.Pair, cases pairing.Cases) (al
 		for _, p := range along {
 			before, after := j.Series[p.Base], j.Series[p.Candidate]
 			if !whole || len(before.Runs) > 1 && len(after.Runs) > 1 || collapses(after.Better, sets.Counted(before), sets.Counted(after)) > 0 {
-				c := j.cell(m, pair, p.Cell, cases.Separating)
+				c := j.cells(m, pair, []pairing.Cell{p.Cell}, cases.Separating)[0]
 				c.OnCurve, all = whole, append(all, c)
 			}
 		}

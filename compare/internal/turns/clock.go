@@ -3,17 +3,19 @@ package turns
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// Clock tells when runs were made. The times of files are never used: copying changes them.
+// Clock tells when runs were made, on any core. The times of files are never used: copying changes them.
 type Clock struct {
 	runs map[string]*measure.Run
 	// dates has each spelling that was met, and 0 for one that cannot be read.
 	dates map[string]int64
+	mutex sync.Mutex
 	days  lex.DayOrder
 }
 
@@ -67,6 +69,11 @@ func (c *Clock) runDate(p placed) int64 {
 }
 
 func (c *Clock) date(text string) int64 {
+	if text == "" {
+		return 0
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	at, met := c.dates[text]
 	if !met {
 		if moment, known := lex.ParseDate(text, c.days); known {

@@ -60,6 +60,7 @@ type Options struct {
 func Subtract(files []*block.File, runs []*witness.Run, options Options) measure.Set {
 	s := subtraction{Options: options, runs: map[*measure.Run]*witness.Run{}, places: witness.PlacesOf(runs)}
 	s.unmoved, s.labelled = map[uintptr]map[string]float64{}, map[[2]string]measure.Labels{}
+	s.IO = slices.Grow(s.IO, mostIORows(files))
 	s.keyOf = group.Remember(label.Key)
 	for _, run := range runs {
 		s.runs[run.Run] = run
@@ -113,6 +114,18 @@ func Subtract(files []*block.File, runs []*witness.Run, options Options) measure
 		s.addRunningTotals(server)
 	}
 	return s.Set
+}
+
+// mostIORows is about how many rows of pg_stat_io the files will give.
+func mostIORows(files []*block.File) (rows int) {
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			if len(b.Snapshots) > 0 && b.Snapshots[0].View == metric.StatIO && file.Side != block.Before {
+				rows += len(b.Snapshots[0].Rows)
+			}
+		}
+	}
+	return rows
 }
 
 // addHalfPair excludes a run3.after.csv whose run3.before.csv is missing. It counts

@@ -21,12 +21,10 @@ var (
 
 // DetectIostat reports whether the text has a header of iostat.
 func DetectIostat(head []byte) bool {
-	for line := range bytes.Lines(head) {
-		if (bytes.Contains(line, []byte("Device")) || bytes.Contains(line, []byte("avg-cpu"))) && iostatHeader.Match(line) {
-			return true
-		}
+	mayHead := func(text []byte) bool {
+		return bytes.Contains(text, []byte("Device")) || bytes.Contains(text, []byte("avg-cpu"))
 	}
-	return false
+	return mayHead(head) && slices.ContainsFunc(slices.Collect(bytes.Lines(head)), func(line []byte) bool { return mayHead(line) && iostatHeader.Match(line) })
 }
 
 // iostat reads reports, each of a time, a table of CPU time and one or more tables of devices. Any of them may be missing.
