@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -51,6 +52,27 @@ func TestAnAutomatonThatWouldBeHugeIsBounded(t *testing.T) {
 	if r.MatchString(text.String()) || !r.MatchString(text.String()+"abbbbbbbbbbbbbbc") || len(r.automaton().states) > mostStates {
 		t.Errorf("wrong, or with %d states", len(r.automaton().states))
 	}
+}
+
+func TestAllCoresMayBuildOneAutomaton(t *testing.T) {
+	const source = `(?i)\b[aé][ab]{5}c$`
+	ours, theirs := lazily(source), regexp.MustCompile(source)
+	var cores sync.WaitGroup
+	for core := range uint64(4) {
+		cores.Go(func() {
+			random := rand.New(rand.NewPCG(core, 2))
+			for range 2000 {
+				text := ""
+				for range 5 + random.IntN(4) {
+					text += []string{"a", "b", "A", "B", "é", " "}[random.IntN(6)]
+				}
+				if ours.MatchString(text+"c") != theirs.MatchString(text+"c") {
+					t.Errorf("differs on %q", text)
+				}
+			}
+		})
+	}
+	cores.Wait()
 }
 
 func FuzzResultsAreThoseOfTheStandardPackage(f *testing.F) {

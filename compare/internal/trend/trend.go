@@ -149,7 +149,7 @@ func historyOf(x string, observed []*observation) History {
 	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x, role: observed[len(observed)-1].series.Role}
 	h.Points = make([]Point, 0, len(observed))
 	for same := range pointsIn(observed) {
-		kept := sets.Runs(same[0].series.Runs)
+		kept := sets.Runs(slices.Clip(same[0].series.Runs))
 		if len(same) > 1 || len(kept) > 1 {
 			kept = group.Map(same, func(o *observation) measure.Sample { return *o.sample })
 		}
