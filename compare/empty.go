@@ -26,11 +26,28 @@ func fill(value reflect.Value) {
 		if value.IsNil() {
 			value.Set(reflect.MakeSlice(value.Type(), 0, 0))
 		}
-		if value.Type().Elem().Kind() == reflect.Struct {
+		if element := value.Type().Elem(); element.Kind() == reflect.Struct && value.Len() > 0 && holdsLists(element) {
 			for i := range value.Len() {
 				fill(value.Index(i))
 			}
 		}
 	default:
+	}
+}
+
+// holdsLists spares fill the long lists of plain figures.
+func holdsLists(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return holdsLists(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if holdsLists(t.Field(i).Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() == reflect.Map || t.Kind() == reflect.Slice
 	}
 }

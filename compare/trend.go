@@ -109,18 +109,22 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 		return nil, err
 	}
 	s.raise(t.Notes, diagnose.IdleRules(s.rules.Idle()), noteUnapplied(options))
-	result := Result{Histories: group.Map(t.Histories, publicHistory)}
+	var result Result
 	for _, change := range t.Changes {
-		h, points := result.Histories[change.History], t.Histories[change.History].Points
+		h := &t.Histories[change.History]
 		before, after := h.Points[change.Point-1], h.Points[change.Point]
 		result.ChangePoints = append(result.ChangePoints, ChangePoint{
-			Metric: h.Metric, Unit: h.Unit, Labels: h.Labels, Case: h.Case, At: after.At, Before: before.At, LevelBefore: before.Level, LevelAfter: after.Level,
+			Metric: h.Metric.Name, Unit: h.Metric.Unit, Labels: h.Labels, Case: h.Case, At: after.At(), Before: before.At(), LevelBefore: before.Level, LevelAfter: after.Level,
 			ChangePct: change.ChangePct, Verdict: Verdict(change.Verdict), P: change.P, Also: change.Also, History: change.History, Point: change.Point,
-			CommitsAt: points[change.Point].Commits, CommitsBefore: points[change.Point-1].Commits, Accepted: change.Accepted,
+			CommitsAt: after.Commits(), CommitsBefore: before.Commits(), Accepted: change.Accepted,
 		})
 	}
 	answer := t.Answer()
 	answer.Details = append(answer.Details, wording.Losses(s.losses())...)
+	for i, h := range t.Histories {
+		// Letting go of each one's points keeps a long history from being in memory twice.
+		result.Histories, t.Histories[i].Points = append(result.Histories, publicHistory(h)), nil
+	}
 	return s.finish(result, answer), nil
 }
 
@@ -155,7 +159,7 @@ func publicHistory(h trend.History) History {
 	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
 	history.Points = make([]HistoryPoint, 0, len(h.Points))
 	for _, p := range h.Points {
-		history.Points = append(history.Points, HistoryPoint{At: p.At, Value: p.Value, Level: p.Level, Runs: p.Runs, Commit: strings.Join(p.Commits, ", "), Origin: p.Origin})
+		history.Points = append(history.Points, HistoryPoint{At: p.At(), Value: p.Value, Level: p.Level, Runs: p.Runs(), Commit: strings.Join(p.Commits(), ", "), Origin: p.Origin()})
 	}
 	if n := h.Newest; n != nil {
 		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow, n.Failed, n.Accepted}

@@ -39,6 +39,8 @@ type Series struct {
 	// Derived marks a series that the analysis computed, not one that was
 	// read. It is computed anew when a stored result is analysed again.
 	Derived bool `json:"derived,omitempty"`
+	// Along names a label that Labels lack, since each run has its own value of it, in When. See parse.Options.FoldDates.
+	Along string `json:"-"`
 }
 
 // Sample is one run's value of a metric.

@@ -33,11 +33,12 @@ func isOwnOutput(head []byte) bool {
 // reading is what the files of one call share.
 type reading struct {
 	Options
-	buffer      *bufio.Reader
-	workers     *workers
-	logs        *pgbench.Logs
-	serverLogs  *serverlog.Reader
-	serverLogOf map[*block.File]*serverlog.Log
+	buffer               *bufio.Reader
+	workers              *workers
+	formats, lastResorts []format
+	logs                 *pgbench.Logs
+	serverLogs           *serverlog.Reader
+	serverLogOf          map[*block.File]*serverlog.Log
 	// records has that of each folder which collect made.
 	records map[string]*runrecord.Record
 	// zone is that of Options.Zone, or nil.
@@ -50,6 +51,7 @@ type reading struct {
 
 func newReading(options Options) (*reading, error) {
 	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), fits: func(string) bool { return true }}
+	r.formats, r.lastResorts = textFormats(options.tables()), lastResorts(options.tables())
 	r.remembered, r.records = map[string]bool{}, map[string]*runrecord.Record{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)
 	r.serverLogs, r.serverLogOf = serverlog.NewReader(options.serverLog()), map[*block.File]*serverlog.Log{}

@@ -40,6 +40,9 @@ type Options struct {
 	HideConstants bool
 	// ShareMaps saves memory where the caller changes no labels or counters in place: items that have the same may share one map.
 	ShareMaps bool
+	// FoldDates saves memory where a History is one table, and the set is only for compare.Trend and
+	// for a report that people read: a case then makes one series, Along its dates, not one for each date.
+	FoldDates bool
 
 	// Columns names the columns of a result table, in place of its header if it has one.
 	Columns []string
@@ -60,7 +63,7 @@ type Options struct {
 func (o Options) tables() runtable.Options {
 	return runtable.Options{
 		Columns: o.Columns, Values: o.Values, Factors: o.Factors, Keep: o.Keep, Better: o.Better, Missing: o.Missing, Derive: o.Derive,
-		History: o.History, Base: o.Base,
+		History: o.History, FoldDates: o.FoldDates, Base: o.Base,
 	}
 }
 

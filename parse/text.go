@@ -27,7 +27,7 @@ func (r *reading) readText(file *block.File, content io.Reader, lines []int) err
 	if err != nil {
 		return postpone(file, err)
 	}
-	return readSaved(file, saved, lines, r.Options)
+	return r.readSaved(file, saved, lines)
 }
 
 // queueText leaves that to the workers, once the file is in memory.
@@ -36,26 +36,25 @@ func (r *reading) queueText(file *block.File, content io.Reader, lines []int) er
 	if err != nil {
 		return postpone(file, err)
 	}
-	r.workers.add(file, func() error { return readSaved(file, saved, lines, r.Options) })
+	r.workers.add(file, saved.Size(), func() error { return r.readSaved(file, saved, lines) })
 	return nil
 }
 
-func readSaved(file *block.File, saved *text.Saved, lines []int, options Options) error {
+func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int) error {
 	doc, err := saved.Clean(lines)
 	if err != nil {
 		return postpone(file, err)
 	}
-	doc.Decimal = options.Decimal
-	if len(options.Values) > 0 {
-		doc.Value = options.Values[0]
+	doc.Decimal = r.Decimal
+	if len(r.Values) > 0 {
+		doc.Value = r.Values[0]
 	}
 	tooWide := table.SetWideLineAside(doc, file.Path == "")
-	tables := options.tables()
-	untimed, err := takeTurns(file, doc, textFormats(tables))
+	untimed, err := takeTurns(file, doc, r.formats)
 	if err != nil || file.Broken != nil {
 		return err
 	}
-	for _, f := range lastResorts(tables) {
+	for _, f := range r.lastResorts {
 		// Advice on a table comes before the other notes, and so is not kept back by them.
 		if file.Has(f.yieldsTo) || len(doc.Notes) > 0 && f.writer != byAnyProgram {
 			continue
@@ -63,6 +62,9 @@ func readSaved(file *block.File, saved *text.Saved, lines []int, options Options
 		if err := f.readInto(file, doc); err != nil || file.Broken != nil {
 			return err
 		}
+	}
+	if len(file.Blocks) > 1 {
+		file.Unfold()
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
 	ledger.Audit(doc, file.Blocks)
@@ -115,7 +117,7 @@ func finish(file *block.File, doc *text.Doc) {
 	file.Prose = prose.Outline(doc, file.Blocks)
 	file.Headings = headings.Find(doc, file.Blocks, file.Prose)
 	hash := sha256.New()
-	piece := make([]byte, 0, min(4096, 64*len(doc.Lines))+512)
+	piece := make([]byte, 0, min(4096, 48*len(doc.Lines)))
 	for i, line := range doc.Lines {
 		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 4096 || i == len(doc.Lines)-1 {
 			_, _ = hash.Write(piece) // a hash never fails

@@ -10,16 +10,19 @@ import (
 
 // workers read texts on all cores. Each fills in only its own file, so the result does not depend on their number or their pace.
 type workers struct {
-	jobs    chan func()
-	running sync.WaitGroup
+	jobs chan func()
+	// waitingLong has a mark for each long text among the jobs.
+	waitingLong chan struct{}
+	running     sync.WaitGroup
 	// faults has the error of each file that gave one.
 	faults sync.Map
 	failed atomic.Bool
 }
 
 func startWorkers() *workers {
-	const waiting = 1 // a text that waits is in memory
-	w := &workers{jobs: make(chan func(), waiting)}
+	// A text that waits is in memory. Short ones may wait in numbers, so that no core is woken for each.
+	const waiting, waitingLong = 128, 1
+	w := &workers{jobs: make(chan func(), waiting), waitingLong: make(chan struct{}, waitingLong)}
 	for range runtime.GOMAXPROCS(0) {
 		w.running.Go(func() {
 			for job := range w.jobs {
@@ -30,8 +33,15 @@ func startWorkers() *workers {
 	return w
 }
 
-func (w *workers) add(file *block.File, read func() error) {
+func (w *workers) add(file *block.File, size int, read func() error) {
+	isLong := size > sniffBytes
+	if isLong {
+		w.waitingLong <- struct{}{}
+	}
 	w.jobs <- func() {
+		if isLong {
+			<-w.waitingLong
+		}
 		if err := read(); err != nil {
 			w.faults.Store(file, err)
 			w.failed.Store(true)

@@ -43,6 +43,7 @@ func (c *call) run(j job) error {
 	c.flags.parse.Compare, c.flags.parse.Base = j.variants, c.flags.compare.Base
 	c.flags.parse.Keep = c.flags.labelsInUse()
 	reading := c.flags.parse
+	reading.FoldDates = reading.History && c.needsNoSeries(outputs)
 	if len(j.history) > 0 {
 		ofNights := reading
 		ofNights.History = true
@@ -73,6 +74,14 @@ func (c *call) run(j job) error {
 		return err
 	}
 	return report.Write(c.stdout, c.flags.format, result, shown)
+}
+
+// needsNoSeries reports whether a history's series are only followed: no output lists them, and no flag selects among them.
+func (c *call) needsNoSeries(outputs []output) bool {
+	listsSeries := func(o output) bool { return o.format == "json" || o.format == "csv" }
+	o := c.flags.compare
+	return len(o.By)+len(o.Where)+len(o.Merge) == 0 && !c.flags.parse.HideConstants &&
+		!listsSeries(output{format: c.flags.format}) && !slices.ContainsFunc(outputs, listsSeries)
 }
 
 // read refuses inputs that an output would replace.

@@ -41,8 +41,12 @@ func setLimit() {
 }
 
 // limitFor aims at 64 MiB plus ten times the input, less the program's own size. It always
-// leaves room above what is in use, or the program would do nothing but collect.
+// leaves room above what is in use, or the program would do nothing but collect; more of it once the aim is out of reach.
 func limitFor(input, inUse int64) int64 {
 	const base, timesInput = 36 << 20, 9
-	return max(base+timesInput*input, inUse+inUse/2+base/3)
+	aim := base + timesInput*input
+	if inUse < aim-aim/10 {
+		return max(aim, inUse+inUse/5+base/3)
+	}
+	return inUse + inUse/2 + base/3
 }

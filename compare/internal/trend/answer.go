@@ -101,7 +101,7 @@ func newestInWords(judged []History, all []news) []string {
 func adviceOn(out []History) string {
 	switch {
 	case out[0].Newest.Failed:
-		return fmt.Sprintf("Look for the cause in the runs with a throughput of 0, from %s on.", phrase.Place(out[0].firstOut().Origin))
+		return fmt.Sprintf("Look for the cause in the runs with a throughput of 0, from %s on.", phrase.Place(out[0].firstOut().Origin()))
 	case slices.ContainsFunc(out, func(h History) bool { return h.Newest.InARow > 1 }):
 		return "A new level takes 5 to 10 points to confirm; set the builds against each other with pgverdict compare."
 	}

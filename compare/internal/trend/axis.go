@@ -10,10 +10,8 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
-	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
-	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -22,70 +20,6 @@ const (
 	dateAxis  = "date"
 	buildAxis = "build"
 )
-
-// observation is one run at its point in time.
-type observation struct {
-	series *measure.Series
-	sample *measure.Sample
-	// labels are the series', without those that tell the time.
-	labels measure.Labels
-	// at is its place on the axis, and when its date, whatever the axis is.
-	at, when string
-	// commit is the revision that it measured, if that is known.
-	commit string
-	rank   int
-	// idle marks a throughput of zero.
-	idle bool
-}
-
-// observe returns the name of the axis, and the runs of some series in its order.
-func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
-	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
-	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
-	x, clocks, err := axisLabel(scope.LabelsOf(set), asked, filePoints, rowDays)
-	if err != nil {
-		return "", nil, err
-	}
-	dates := map[string]string{}
-	for _, run := range set.Runs {
-		dates[run.ID] = *cmp.Or(run.Date, new(""))
-	}
-	shared, without := map[string]measure.Labels{}, slices.Concat(clocks, []string{x})
-	commits, all := commitsOfRuns(set.Series), make([]observation, 0, len(followed))
-	keys := group.MapOnAllCores(followed, func(s *measure.Series) string { return label.KeyWithout(s.Labels, without) })
-	var m metric.Metric
-	for i, series := range followed {
-		labels := shared[keys[i]]
-		if labels == nil {
-			labels = label.Without(series.Labels, without...)
-			shared[keys[i]] = labels
-		}
-		if last := followed[max(0, i-1)]; i == 0 || last.Metric != series.Metric || last.Unit != series.Unit || last.Derived != series.Derived {
-			m = metric.OfSeries(*series)
-		}
-		for run := range series.Runs {
-			sample := &series.Runs[run]
-			o := observation{series: series, sample: sample, labels: labels, at: series.Labels[x], commit: sample.Commit, idle: isIdle(m, *sample)}
-			if sample.Excluded != "" && !o.idle {
-				continue
-			}
-			if series.Derived {
-				o.commit = commits[sample.Run]
-			}
-			if o.when = cmp.Or(points[sample.Source], dates[sample.Run]); rowDays > 2*filePoints {
-				o.when = cmp.Or(sample.When, o.when)
-			}
-			if x == "" || o.at == "" && slices.Contains(clocks, x) {
-				o.at = o.when
-			}
-			all = group.Append(all, o)
-		}
-	}
-	if len(all) == 0 {
-		return "", nil, errNoHistory
-	}
-	return t.rank(x, group.Pointers(all))
-}
 
 // commitsOfRuns lets the series that the analysis derived share the commits of those that were read.
 func commitsOfRuns(all []measure.Series) map[string]string {
@@ -151,24 +85,12 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 	return x, clocks, err
 }
 
-// noteLeftOut warns of runs that are dropped, and says what is wrong with them.
-func (t *Trend) noteLeftOut(out []*observation, kind *note.Kind, fault, advice string) {
-	if len(out) > 0 {
-		t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
-			unit.Plural(len(out), "value"), phrase.Agree(len(out), "is", "are"), fault).Advise(advice).At(out[0].sample.Origin))
-	}
-}
-
 // rank sorts runs along the axis.
 func (t *Trend) rank(x string, all []*observation) (string, []*observation, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
-	slices.SortStableFunc(all, func(p, q *observation) int {
-		if p.sample.Source == q.sample.Source {
-			return p.sample.Line - q.sample.Line
-		}
-		return label.Compare(p.sample.Source, q.sample.Source)
-	})
-	spellings := group.Filter(group.Unique(group.Map(all, func(o *observation) string { return o.at })), func(at string) bool { return at != "" })
+	all = inInputOrder(all)
+	places := group.Unique(group.Map(all, func(o *observation) *place { return o.place }))
+	spellings := group.Filter(group.Unique(group.Map(places, func(p *place) string { return p.at })), func(at string) bool { return at != "" })
 	if len(spellings) == 0 && all[0].sample.When != "" {
 		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
 			phrase.Place(all[0].sample.Origin), all[0].sample.When)
@@ -183,19 +105,38 @@ func (t *Trend) rank(x string, all []*observation) (string, []*observation, erro
 	if position == nil {
 		position = t.placeUnordered(x, spellings, all)
 	}
-	unplaced := func(o *observation) bool { _, known := position[o.at]; return !known }
-	t.noteLeftOut(group.Filter(all, unplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
-	all = slices.DeleteFunc(all, unplaced)
-	slices.SortStableFunc(all, func(p, q *observation) int {
-		if p.at == q.at {
-			return 0
-		}
-		return cmp.Compare(position[p.at], position[q.at])
-	})
-	for i := 1; i < len(all); i++ {
-		if all[i].rank = all[i-1].rank; all[i].at != all[i-1].at && position[all[i].at] != position[all[i-1].at] {
-			all[i].rank++
+	steps := slices.Compact(slices.Sorted(maps.Values(position)))
+	for _, p := range places {
+		p.rank = unplaced
+		if at, known := position[p.at]; known {
+			p.rank, _ = slices.BinarySearch(steps, at)
 		}
 	}
-	return x, all, nil
+	isUnplaced := func(o *observation) bool { return o.rank == unplaced }
+	t.noteLeftOut(group.Filter(all, isUnplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
+	return x, sortedBy(slices.DeleteFunc(all, isUnplaced), func(o *observation) int { return o.rank }), nil
+}
+
+// inInputOrder sorts by file and line.
+func inInputOrder(all []*observation) []*observation {
+	files := group.By(sortedBy(all, func(o *observation) int { return o.sample.Line }), func(o *observation) string { return o.sample.Source })
+	if len(files) == 1 {
+		return files[0]
+	}
+	slices.SortStableFunc(files, func(p, q []*observation) int { return label.Compare(p[0].sample.Source, q[0].sample.Source) })
+	return slices.Concat(files...)
+}
+
+// sortedBy is a stable sort that asks for each key once.
+func sortedBy(all []*observation, key func(*observation) int) []*observation {
+	const indexBits = 32
+	keys := make([]int64, len(all))
+	for i, o := range all {
+		keys[i] = int64(key(o))<<indexBits | int64(i)
+	}
+	if slices.IsSorted(keys) {
+		return all
+	}
+	slices.Sort(keys)
+	return group.Map(keys, func(key int64) *observation { return all[key&(1<<indexBits-1)] })
 }

@@ -74,7 +74,7 @@ var errNoNights = errors.New("it holds no earlier night with a value above zero 
 
 // isBaseline holds also for a count of errors, which is mostly zero: its rise from there is what matters.
 func (o *observation) isBaseline() bool {
-	return o.sample.Excluded == "" && (o.hasLogarithm() || o.series.Role != measure.Primary && o.sample.Bounds == nil)
+	return o.sample.Excluded == "" && (o.hasLogarithm() || o.role != measure.Primary && o.sample.Bounds == nil)
 }
 
 func (h *History) goesOnIn(series measure.Series) bool {
@@ -90,7 +90,7 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 	}
 	say := func(at Point, format string, args ...any) {
 		if h.role == measure.Primary && !h.Ignored {
-			t.Notes = append(t.Notes, note.NightsLeftOut.Say(format, args...).At(at.Origin))
+			t.Notes = append(t.Notes, note.NightsLeftOut.Say(format, args...).At(at.Origin()))
 		}
 	}
 	for i := len(h.Points) - 1; i > 0; i-- {
@@ -135,8 +135,7 @@ func (h *History) seriesOf(points []Point) measure.Series {
 	return measure.Series{
 		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels,
 		Runs: group.Map(points, func(p Point) measure.Sample {
-			step := slices.Min(group.Map(p.runs, func(run measure.Sample) float64 { return run.Resolution }))
-			return measure.Sample{Value: p.Value, Origin: p.Origin, Run: p.runs[0].Run, When: p.At, Resolution: step}
+			return measure.Sample{Value: p.Value, Origin: p.Origin(), Run: p.sample.Run, When: p.at, Resolution: p.resolution()}
 		}),
 	}
 }

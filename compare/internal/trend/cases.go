@@ -17,16 +17,31 @@ var namesBuild = regexp.MustCompile(`(?i)(^|[_ ])(commit|sha|hash|rev|revision|v
 func splitHistories(all []*observation) [][]*observation {
 	identity := append(label.Identity(), label.Variant, label.Benchmark, label.Heading)
 	var histories [][]*observation
-	keyOf := group.Remember(func(labels measure.Labels) string { return label.KeyOf(labels, identity) })
-	for _, alike := range group.By(all, func(o *observation) [3]string {
-		return [3]string{o.series.Metric, o.series.Unit, keyOf(o.labels)}
+	for _, alike := range bySubject(all, func(s *subject) string {
+		return s.metric.Name + "\x00" + s.metric.Unit + "\x00" + label.KeyOf(s.labels, identity)
 	}) {
-		varying := label.Varying(group.Map(alike, func(o *observation) measure.Labels { return o.labels }))
+		subjects := group.Unique(group.Map(alike, func(o *observation) *subject { return o.subject }))
+		varying := label.Varying(group.Map(subjects, func(s *subject) measure.Labels { return s.labels }))
 		separating := group.Filter(varying, func(name string) bool { return separates(name, alike) })
-		caseOf := group.Remember(func(labels measure.Labels) string { return label.KeyOf(labels, separating) })
-		histories = append(histories, group.By(alike, func(o *observation) string { return caseOf(o.labels) })...)
+		histories = append(histories, bySubject(alike, func(s *subject) string { return label.KeyOf(s.labels, separating) })...)
 	}
 	return histories
+}
+
+// bySubject is group.By for a key that is worked out once for each subject.
+func bySubject(all []*observation, keyOf func(*subject) string) [][]*observation {
+	numbers, ofSubjects := map[string]int{}, map[*subject]int{}
+	return group.By(all, func(o *observation) int {
+		number, known := ofSubjects[o.subject]
+		if !known {
+			key := keyOf(o.subject)
+			if number, known = numbers[key]; !known {
+				number, numbers[key] = len(numbers), len(numbers)
+			}
+			ofSubjects[o.subject] = number
+		}
+		return number
+	})
 }
 
 // separates tells a label whose values run side by side from one whose values follow each other.
@@ -66,11 +81,11 @@ func settingsByPoint(set *measure.Set) pointSettings {
 func (s pointSettings) changes(h *History, before, after Point) []string {
 	// The commits have a place of their own.
 	commits := group.Filter(slices.Collect(maps.Keys(after.labels)), func(name string) bool {
-		return slices.Contains(before.Commits, before.labels[name]) && slices.Contains(after.Commits, after.labels[name])
+		return slices.Contains(before.Commits(), before.labels[name]) && slices.Contains(after.Commits(), after.labels[name])
 	})
 	savedAt := func(p Point) measure.Labels {
 		values := measure.Labels{}
-		for _, saved := range s[p.At] {
+		for _, saved := range s[p.at] {
 			if label.Contains(h.Labels, label.Only(saved.Labels, label.Variant, label.Case)) {
 				maps.Copy(values, saved.Values)
 			}

@@ -47,7 +47,7 @@ func isRunByRun(all []*observation, tonight []measure.Series) bool {
 		rank           int
 	}
 	return slices.ContainsFunc(tonight, func(s measure.Series) bool { return len(s.Runs) > 1 }) &&
-		2*len(group.By(all, func(o *observation) run { return run{o.series.Metric, label.Key(o.labels), o.rank} })) > len(all)
+		2*len(group.By(all, func(o *observation) run { return run{o.metric.Name, label.Key(o.labels), o.rank} })) > len(all)
 }
 
 // intoSessions makes one point of each night, at the time of its first run.
@@ -78,7 +78,7 @@ func (t *Trend) beforeTonight(set *measure.Set, all []*observation, tonight []me
 	var equal []int
 	for i, point := range points {
 		if !slices.ContainsFunc(point, func(o *observation) bool {
-			return !metric.IsShare(o.series.Metric) && !figures[figure{o.series.Metric, o.sample.Value}]
+			return !metric.IsShare(o.metric.Name) && !figures[figure{o.metric.Name, o.sample.Value}]
 		}) {
 			equal = append(equal, i)
 		}

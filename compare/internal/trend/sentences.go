@@ -9,9 +9,9 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-func (p Point) name() string { return phrase.PointName(p.At, p.Commits) }
+func (p Point) name() string { return phrase.PointName(p.at, p.Commits()) }
 
-func (p Point) nameAndCommits() string { return phrase.PointAndCommits(p.At, p.Commits) }
+func (p Point) nameAndCommits() string { return phrase.PointAndCommits(p.at, p.Commits()) }
 
 func (h *History) name() string { return phrase.Subject(h.Metric.Name, h.Case) }
 
@@ -99,7 +99,7 @@ func (h *History) newestInWords() string {
 	if h.Newest.InARow > 1 {
 		remarks = append(remarks, fmt.Sprintf("%d points in a row, since %s", h.Newest.InARow, first.name()))
 	}
-	if commits := phrase.CommitRange(lastUsual.Commits, first.Commits); commits != "" {
+	if commits := phrase.CommitRange(lastUsual.Commits(), first.Commits()); commits != "" {
 		remarks = append(remarks, commits)
 	}
 	if len(remarks) > 0 {
@@ -116,7 +116,7 @@ func (h *History) laterStep() string {
 	whole := h.step(h.Newest.usual, h.last().Value)
 	for i := len(h.Points) - h.Newest.InARow + 1; i < len(h.Points); i++ {
 		if h.step(h.Points[i-1].Value, h.Points[i].Value)/whole > 0.5 && h.step(h.Newest.usual, h.Points[i-1].Value)/whole < 0.5 {
-			return strings.TrimSuffix("; most of it came at "+h.Points[i].name()+", "+phrase.CommitRange(h.Points[i-1].Commits, h.Points[i].Commits), ", ")
+			return strings.TrimSuffix("; most of it came at "+h.Points[i].name()+", "+phrase.CommitRange(h.Points[i-1].Commits(), h.Points[i].Commits()), ", ")
 		}
 	}
 	return ""

@@ -4,7 +4,6 @@ package trend
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
@@ -12,7 +11,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
-	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -31,18 +29,6 @@ type History struct {
 	acceptance   judge.Acceptance
 	terms        judge.Terms
 	role         measure.Role
-}
-
-// Point is the runs of one date or build.
-type Point struct {
-	At           string
-	Value, Level float64
-	Runs         int
-	Commits      []string
-	measure.Origin
-	labels measure.Labels
-	rank   int
-	runs   sets.Runs
 }
 
 // Newest sets the last point of a history against the others of its stretch.
@@ -130,37 +116,16 @@ func IsNamed(s measure.Series, rules *judge.Rules) bool {
 	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
-// pointsIn yields the observations of each point. They must be in order.
-func pointsIn(all []*observation) iter.Seq[[]*observation] {
-	return func(yield func([]*observation) bool) {
-		for from, to := 0, 1; to <= len(all); to++ {
-			if to == len(all) || all[to].rank != all[from].rank {
-				if !yield(all[from:to]) {
-					return
-				}
-				from = to
-			}
-		}
-	}
-}
-
 func historyOf(x string, observed []*observation) History {
-	first := observed[0].series
-	h := History{Metric: metric.OfSeries(*first), Better: first.Better, Labels: observed[0].labels, X: x, role: observed[len(observed)-1].series.Role}
-	h.Points = make([]Point, 0, len(observed))
+	first, last := observed[0], observed[len(observed)-1]
+	h := History{Metric: first.metric, Better: first.better, Labels: first.labels, X: x, role: last.role}
+	h.Points = make([]Point, 0, min(len(observed), last.rank-first.rank+1))
 	for same := range pointsIn(observed) {
-		kept := sets.Runs(slices.Clip(same[0].series.Runs))
-		if len(same) > 1 || len(kept) > 1 {
-			kept = group.Map(same, func(o *observation) measure.Sample { return *o.sample })
-		}
-		commits := group.Map(group.Filter(same, func(o *observation) bool { return o.commit != "" }), func(o *observation) string { return o.commit })
-		h.Points = append(h.Points, Point{
-			At: same[0].at, Value: h.centre(kept), Runs: len(kept), Commits: group.Unique(commits), Origin: kept[0].Origin, labels: same[0].labels, rank: same[0].rank, runs: kept,
-		})
-		for _, o := range same {
-			if !label.AreOne(o.labels, h.Labels) && !label.Contains(o.labels, h.Labels) {
-				h.Labels = label.Shared(h.Labels, o.labels)
-			}
+		h.Points = append(h.Points, h.pointOf(same))
+	}
+	for _, o := range observed {
+		if !label.AreOne(o.labels, h.Labels) && !label.Contains(o.labels, h.Labels) {
+			h.Labels = label.Shared(h.Labels, o.labels)
 		}
 	}
 	return h
@@ -191,16 +156,16 @@ func (h *History) endedBefore(newest Point) bool {
 	for i := 1; i < len(h.Points); i++ {
 		pause = max(pause, h.Points[i].rank-h.Points[i-1].rank)
 	}
-	return newest.rank-last.rank >= pause && dayOf(newest.At) != dayOf(last.At)
+	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.at)
 }
 
 func (h *History) whyUnjudged(newest string) []measure.Note {
 	switch last := h.last(); {
 	case h.short():
 		return []measure.Note{note.ShortHistory.Say("The history of %s is too short to find a change in: it has %d of the %d points needed.",
-			h.name(), len(h.Points), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points[0].Origin)}
+			h.name(), len(h.Points), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points[0].Origin())}
 	case h.Ended:
-		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.name(), newest).About(h.Metric.Name, h.Labels).At(last.Origin)}
+		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.name(), newest).About(h.Metric.Name, h.Labels).At(last.Origin())}
 	}
 	return nil
 }

@@ -11,13 +11,14 @@ import (
 )
 
 // isIdle reports a throughput that was measured as zero, even in a run that is known to have failed.
-func isIdle(m metric.Metric, sample measure.Sample) bool {
+func (o *observation) isIdle() bool {
+	m, sample := &o.metric, o.sample
 	return m.Quantity == metric.Rate && m.Better() == measure.Higher && sample.Value == 0 && sample.Bounds == nil && sample.Excluded != sets.Missing
 }
 
 // hasLogarithm is true also of a share of zero, which is lifted.
 func (o *observation) hasLogarithm() bool {
-	return !sets.Runs{*o.sample}.Open() && (o.sample.Value > 0 || o.sample.Value == 0 && metric.IsShare(o.series.Metric))
+	return !sets.Runs{*o.sample}.Open() && (o.sample.Value > 0 || o.sample.Value == 0 && metric.IsShare(o.metric.Name))
 }
 
 // splitUsable groups the runs by history, and leaves out those without a logarithm.
@@ -36,7 +37,7 @@ func (t *Trend) splitUsable(all []*observation) [][]*observation {
 		}
 		kept := runs[:0]
 		for _, o := range runs {
-			if o.hasLogarithm() || o.idle && lastWorking >= 0 && o.rank > lastWorking {
+			if o.hasLogarithm() || o.isIdle() && lastWorking >= 0 && o.rank > lastWorking {
 				kept = append(kept, o)
 			} else if o.sample.Excluded == "" {
 				unfit = append(unfit, o)

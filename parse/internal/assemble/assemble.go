@@ -51,11 +51,25 @@ func Join(files, plain []*block.File) measure.Set {
 
 func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Block, shared *labeller) {
 	run := file.RunOf(b)
-	for _, s := range b.Samples {
+	place := func(s *measure.Sample) {
 		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
 		if b.Run != nil {
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
+	}
+	if b.Fold != nil {
+		for i, runs := range b.FoldedRuns() {
+			for j := range runs {
+				place(&runs[j])
+			}
+			series := seriesOf(b.Samples[i], shared.at(file, b, runs[0].Line, b.Samples[i].Labels))
+			series.Runs, series.Along = runs, b.Fold.Along
+			pool.Series = append(pool.Series, series)
+		}
+		return
+	}
+	for _, s := range b.Samples {
+		place(&s.Sample)
 		var labels measure.Labels
 		if s.Unechoed { // its name is still to be given
 			labels = file.LabelsAt(s.Line, b.Labels, s.Labels)
@@ -71,8 +85,12 @@ func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Bl
 	}
 }
 
+func seriesOf(s block.Sample, labels measure.Labels) measure.Series {
+	return measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
+}
+
 func addRun(pool *sets.Pool, s block.Sample, labels measure.Labels) {
-	series := measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
+	series := seriesOf(s, labels)
 	if s.Unechoed {
 		series.Unechoed, series.Runs = true, []measure.Sample{s.Sample}
 		pool.Series = append(pool.Series, series)

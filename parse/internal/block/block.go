@@ -77,6 +77,8 @@ type Block struct {
 	Part Part
 
 	Samples []Sample
+	// Fold is nil unless the caller allows one.
+	Fold *Fold
 	// Series is about how many they make, if the reader can tell.
 	Series    int
 	Timelines []measure.Timeline

@@ -108,3 +108,6 @@ func lineEndOf(start []byte) byte {
 	}
 	return '\n'
 }
+
+// Size is in bytes.
+func (s *Saved) Size() int { return s.size }

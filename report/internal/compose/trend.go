@@ -125,8 +125,11 @@ func (c *composer) histories() doc.Section {
 	slices.SortStableFunc(order, func(i, j int) int { return urgency(c.Histories[i], changes[i]) - urgency(c.Histories[j], changes[j]) })
 	for _, i := range order {
 		h := c.Histories[i]
-		if table.Rows = append(table.Rows, historyRow(h)); len(h.Points) > 1 {
+		switch table.Rows = append(table.Rows, historyRow(h)); {
+		case len(h.Points) > 1 && len(charts) < maxCharts:
 			charts = append(charts, historyChart(h, changes[i]))
+		case len(h.Points) > 1:
+			charts = append(charts, doc.Chart{}) // it is only counted
 		}
 	}
 	blocks := append(fitToMedium(table, doc.Everywhere), charted(charts)...)

@@ -15,6 +15,8 @@ type Options struct {
 	Columns, Values, Factors, Keep, Better, Missing, Derive []string
 	// History keeps the first column of dates as a label.
 	History bool
+	// FoldDates lets a long table of a history come as a block.Fold.
+	FoldDates bool
 	// Base is the baseline's name, if the user gave one.
 	Base string
 	// trial marks a reading that only tries flags for a message.

@@ -22,23 +22,45 @@ import (
 var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords())
 
 // makeBlock makes the samples of all rows.
-func (s *sheet) makeBlock() (block.Block, error) {
+func (s *sheet) makeBlock() (b block.Block, err error) {
 	values := s.valueColumns()
-	order := s.runOrder()
-	labels, cases := s.labelRows()
-	b := block.Block{
-		FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number,
-		Samples: make([]block.Sample, 0, len(order)*len(values)), Series: cases * len(values), Loose: s.isLoose(values),
+	b = block.Block{FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number, Loose: s.isLoose(values), Derived: s.setAside()}
+	if clock := s.foldableClock(); clock != nil {
+		err = s.fold(&b, values, clock)
+	} else {
+		err = s.addSamples(&b, values)
 	}
-	b.Derived = s.setAside()
+	if err != nil {
+		return b, err
+	}
+	if len(b.Samples) == 0 {
+		return b, s.doc.At(s.first, fmt.Errorf("no row has a value in %s", values[0].name))
+	}
+	s.noteValues(values)
+	s.noteFailures()
+	b.Content = fmt.Sprintf("%s of %s", unit.Plural(len(s.rows), "row"), strings.Join(namesOf(s.withRole(valueRole)), ", "))
+	return b, nil
+}
+
+func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
+	labels, kinds := s.labelRows(s.withRole(factorRole))
+	b.Samples, b.Series = make([]block.Sample, 0, len(s.rows)*len(values)), len(labels)*len(values)
+	return s.eachSample(values, func(row, _ int, sample *block.Sample) {
+		sample.Labels = labels[kinds[row]]
+		b.Samples = append(b.Samples, *sample)
+	})
+}
+
+// eachSample goes through the cells of the values in the order of the runs. The samples lack their labels, and are reused.
+func (s *sheet) eachSample(values []*valueColumn, take func(row, value int, sample *block.Sample)) (err error) {
 	clock, commit := s.firstOfKind(moment), s.commitColumn()
-	for _, row := range order {
-		for _, v := range values {
-			sample, present, err := v.sample(s, row)
-			if err != nil {
-				return b, err
-			}
-			if !present {
+	var sample block.Sample
+	for _, row := range s.runOrder() {
+		for i, v := range values {
+			present := false
+			if sample, present, err = v.sample(s, row); err != nil {
+				return err
+			} else if !present {
 				continue
 			}
 			if clock != nil {
@@ -47,17 +69,10 @@ func (s *sheet) makeBlock() (block.Block, error) {
 			if commit != nil && !table.IsNull(s.cell(row, commit)) {
 				sample.Commit = s.cell(row, commit)
 			}
-			sample.Labels = labels[row]
-			b.Samples = append(b.Samples, sample)
+			take(row, i, &sample)
 		}
 	}
-	if len(b.Samples) == 0 {
-		return b, s.doc.At(s.first, fmt.Errorf("no row has a value in %s", values[0].name))
-	}
-	s.noteValues(values)
-	s.noteFailures()
-	b.Content = fmt.Sprintf("%s of %s", unit.Plural(len(order), "row"), strings.Join(namesOf(s.withRole(valueRole)), ", "))
-	return b, nil
+	return nil
 }
 
 // setAside lists for the ledger the times and throughputs of which the table's own notes say that they are no runs.
@@ -151,10 +166,8 @@ func (s *sheet) times() []int64 {
 	return times
 }
 
-// labelRows returns the labels of each row, and how many differ. To save memory in long tables, equal rows
-// share one map, and equal cells one string.
-func (s *sheet) labelRows() (ofRows []measure.Labels, distinct int) {
-	factors := s.withRole(factorRole)
+// labelRows returns the different labels, and which of them each row has. To save memory in long tables, equal cells share one string.
+func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int32) {
 	spelled := group.Map(factors, s.labelValues)
 	// Each factor in turn splits the rows that were alike so far. firsts has the first row of each kind.
 	kinds, firsts := make([]int32, len(s.rows)), []int{0}
@@ -173,7 +186,7 @@ func (s *sheet) labelRows() (ofRows []measure.Labels, distinct int) {
 			}
 		}
 	}
-	made := make([]measure.Labels, len(firsts))
+	made = make([]measure.Labels, len(firsts))
 	group.InParts(len(made), func(from, to int) {
 		for kind := from; kind < to; kind++ {
 			made[kind] = make(measure.Labels, len(factors))
@@ -182,7 +195,7 @@ func (s *sheet) labelRows() (ofRows []measure.Labels, distinct int) {
 			}
 		}
 	})
-	return group.Map(kinds, func(kind int32) measure.Labels { return made[kind] }), len(made)
+	return made, kinds
 }
 
 // labelValues maps each cell of a factor to its label. That is the cell as it is

@@ -1,0 +1,136 @@
+package trend
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+)
+
+// observation is one run at its point in time. There can be millions, so it shares all that it can.
+type observation struct {
+	*subject
+	*place
+	sample *measure.Sample
+}
+
+// subject is what was measured, whenever that was.
+type subject struct {
+	metric metric.Metric
+	better measure.Direction
+	role   measure.Role
+	// labels are the series', without those that tell the time.
+	labels measure.Labels
+}
+
+// place is where runs stand in a history.
+type place struct {
+	// at is the value on the axis, and when the date, whatever the axis is.
+	at, when string
+	// commit is the revision that was measured, if that is known.
+	commit string
+	rank   int
+}
+
+// unplaced is the rank of a place whose value cannot be read.
+const unplaced = -1
+
+// observe returns the name of the axis, and the runs of some series in its order.
+func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
+	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
+	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
+	x, clocks, err := axisLabel(labelsWithDates(set), asked, filePoints, rowDays)
+	if err != nil {
+		return "", nil, err
+	}
+	dates, commits, count := map[string]string{}, commitsOfRuns(set.Series), 0
+	for _, run := range set.Runs {
+		dates[run.ID] = *cmp.Or(run.Date, new(""))
+	}
+	for _, series := range followed {
+		count += len(series.Runs)
+	}
+	all, places := make([]observation, 0, count), map[place]*place{}
+	for i, of := range subjectsOf(followed, slices.Concat(clocks, []string{x})) {
+		series := followed[i]
+		for run := range series.Runs {
+			o := observation{subject: of, sample: &series.Runs[run]}
+			if o.sample.Excluded != "" && !o.isIdle() {
+				continue
+			}
+			p := place{at: series.Labels[x], when: cmp.Or(points[o.sample.Source], dates[o.sample.Run]), commit: o.sample.Commit}
+			if series.Along == x && x != "" {
+				p.at = o.sample.When
+			}
+			if series.Derived {
+				p.commit = commits[o.sample.Run]
+			}
+			if rowDays > 2*filePoints {
+				p.when = cmp.Or(o.sample.When, p.when)
+			}
+			if x == "" || p.at == "" && slices.Contains(clocks, x) {
+				p.at = p.when
+			}
+			if o.place = places[p]; o.place == nil {
+				o.place = new(p)
+				places[p] = o.place
+			}
+			all = append(all, o)
+		}
+	}
+	if len(all) == 0 {
+		return "", nil, errNoHistory
+	}
+	return t.rank(x, group.Pointers(all))
+}
+
+// subjectsOf has one for each series. Those that differ only in the labels to leave out share theirs.
+func subjectsOf(all []*measure.Series, without []string) []*subject {
+	type kind struct {
+		metric, unit, labels string
+		better               measure.Direction
+		role                 measure.Role
+		derived              bool
+	}
+	keys := group.MapOnAllCores(all, func(s *measure.Series) string { return label.KeyWithout(s.Labels, without) })
+	known, subjects := map[kind]*subject{}, make([]*subject, len(all))
+	for i, s := range all {
+		k := kind{s.Metric, s.Unit, keys[i], s.Better, s.Role, s.Derived}
+		if known[k] == nil {
+			known[k] = &subject{metric.OfSeries(*s), s.Better, s.Role, label.Without(s.Labels, without...)}
+		}
+		subjects[i] = known[k]
+	}
+	return subjects
+}
+
+// labelsWithDates lists the labels in use, with the one along which series run.
+func labelsWithDates(set *measure.Set) scope.Labels {
+	values, dates := scope.LabelsOf(set), map[string]bool{}
+	along := group.Filter(group.Pointers(set.Series), func(s *measure.Series) bool { return s.Along != "" })
+	for _, series := range along {
+		for i := range series.Runs {
+			dates[series.Runs[i].When] = true
+		}
+	}
+	if len(along) > 0 {
+		values[along[0].Along] = slices.SortedFunc(maps.Keys(dates), label.Compare)
+	}
+	return values
+}
+
+// noteLeftOut warns of runs that are dropped, and says what is wrong with them.
+func (t *Trend) noteLeftOut(out []*observation, kind *note.Kind, fault, advice string) {
+	if len(out) > 0 {
+		t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
+			unit.Plural(len(out), "value"), phrase.Agree(len(out), "is", "are"), fault).Advise(advice).At(out[0].sample.Origin))
+	}
+}
