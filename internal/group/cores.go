@@ -37,3 +37,12 @@ func InParts(count int, work func(from, to int)) {
 	}
 	workers.Wait()
 }
+
+// ByOnAllCores is By for a costly key that several goroutines may work out at once.
+func ByOnAllCores[T any, K comparable](items []T, key func(T) K) [][]T {
+	keys, next := MapOnAllCores(items, key), 0
+	return By(items, func(T) K {
+		next++
+		return keys[next-1]
+	})
+}

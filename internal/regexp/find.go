@@ -1,75 +1,89 @@
 package regexp
 
+import "slices"
+
 // FindString is as in the standard package.
 func (r *Regexp) FindString(text string) string {
-	if r.fails(text) {
-		return ""
+	if found := r.locate(text, 1); found != nil {
+		return text[found[0][0]:found[0][1]]
 	}
-	return r.standard().FindString(text)
+	return ""
 }
 
 // FindStringIndex is as in the standard package.
 func (r *Regexp) FindStringIndex(text string) []int {
-	if r.fails(text) {
-		return nil
+	if found := r.locate(text, 1); found != nil {
+		return slices.Clone(found[0][:2])
 	}
-	return r.standard().FindStringIndex(text)
+	return nil
 }
 
 // FindStringSubmatch is as in the standard package.
 func (r *Regexp) FindStringSubmatch(text string) []string {
-	if r.fails(text) {
-		return nil
+	if found := r.locate(text, 1); found != nil {
+		return submatches(text, found[0])
 	}
-	return r.standard().FindStringSubmatch(text)
+	return nil
+}
+
+func submatches(text string, at []int) []string {
+	texts := make([]string, len(at)/2)
+	for i := range texts {
+		if at[2*i] >= 0 {
+			texts[i] = text[at[2*i]:at[2*i+1]]
+		}
+	}
+	return texts
+}
+
+// each converts the matches, and keeps nil for none.
+func each[T any](matches [][]int, convert func([]int) T) []T {
+	all := slices.Grow([]T(nil), len(matches))
+	for _, at := range matches {
+		all = append(all, convert(at))
+	}
+	return all
 }
 
 // FindStringSubmatchIndex is as in the standard package.
 func (r *Regexp) FindStringSubmatchIndex(text string) []int {
-	if r.fails(text) {
-		return nil
+	if found := r.locate(text, 1); found != nil {
+		return slices.Clone(found[0])
 	}
-	return r.standard().FindStringSubmatchIndex(text)
+	return nil
 }
 
 // FindAllString is as in the standard package.
 func (r *Regexp) FindAllString(text string, n int) []string {
-	if r.fails(text) {
-		return nil
-	}
-	return r.standard().FindAllString(text, n)
+	return each(r.locate(text, n), func(at []int) string { return text[at[0]:at[1]] })
 }
 
 // FindAllStringIndex is as in the standard package.
 func (r *Regexp) FindAllStringIndex(text string, n int) [][]int {
-	if r.fails(text) {
-		return nil
-	}
-	return r.standard().FindAllStringIndex(text, n)
+	return each(r.locate(text, n), func(at []int) []int { return slices.Clone(at[:2]) })
 }
 
 // FindAllStringSubmatch is as in the standard package.
 func (r *Regexp) FindAllStringSubmatch(text string, n int) [][]string {
-	if r.fails(text) {
-		return nil
-	}
-	return r.standard().FindAllStringSubmatch(text, n)
+	return each(r.locate(text, n), func(at []int) []string { return submatches(text, at) })
 }
 
 // FindAllStringSubmatchIndex is as in the standard package.
 func (r *Regexp) FindAllStringSubmatchIndex(text string, n int) [][]int {
-	if r.fails(text) {
-		return nil
-	}
-	return r.standard().FindAllStringSubmatchIndex(text, n)
+	return each(r.locate(text, n), slices.Clone)
 }
 
 // ReplaceAllString is as in the standard package.
 func (r *Regexp) ReplaceAllString(text, template string) string {
-	if r.fails(text) {
+	matches := r.locate(text, -1)
+	if matches == nil {
 		return text
 	}
-	return r.standard().ReplaceAllString(text, template)
+	out, done := make([]byte, 0, len(text)+len(template)), 0
+	for _, at := range matches {
+		out, done = r.standard().ExpandString(append(out, text[done:at[0]]...), template, text, at), at[1]
+	}
+	return string(append(out, text[done:]...))
 }
 
 // ReplaceAllStringFunc is as in the standard package.

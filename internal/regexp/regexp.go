@@ -14,6 +14,7 @@ type Regexp struct {
 	source    string
 	standard  func() *regexp.Regexp
 	automaton func() *automaton
+	shapes    func() *shapes
 }
 
 // declared has all that MustCompile was given, for CompileAll.
@@ -30,10 +31,11 @@ func MustCompile(source string) *Regexp {
 }
 
 func lazily(source string) *Regexp {
-	return &Regexp{
-		source, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
-		sync.OnceValue(func() *automaton { return newAutomaton(source) }),
-	}
+	r := &Regexp{source: source}
+	r.standard = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	r.automaton = sync.OnceValue(func() *automaton { return newAutomaton(source) })
+	r.shapes = sync.OnceValue(func() *shapes { return newShapes(r.automaton().program) })
+	return r
 }
 
 // CompileAll lets a test find a malformed expression that nothing has used yet.

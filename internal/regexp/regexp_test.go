@@ -2,6 +2,7 @@ package regexp
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ func checkAlike(t *testing.T, source string, texts ...string) {
 	ours, _ := Compile(source)
 	for _, text := range texts {
 		if ours.MatchString(text) != theirs.MatchString(text) || ours.Match([]byte(text)) != theirs.MatchString(text) ||
-			!slices.Equal(ours.FindStringSubmatch(text), theirs.FindStringSubmatch(text)) || ours.ReplaceAllString(text, "$1") != theirs.ReplaceAllString(text, "$1") {
+			!slices.Equal(ours.FindStringSubmatch(text), theirs.FindStringSubmatch(text)) || ours.ReplaceAllString(text, "$1") != theirs.ReplaceAllString(text, "$1") ||
+			!reflect.DeepEqual(ours.FindAllStringSubmatch(text, 2), theirs.FindAllStringSubmatch(text, 2)) || ours.FindString(text) != theirs.FindString(text) ||
+			!reflect.DeepEqual(ours.FindAllStringIndex(text, -1), theirs.FindAllStringIndex(text, -1)) {
 			t.Fatalf("%q differs on %q", source, text)
 		}
 	}
@@ -33,10 +36,11 @@ func TestResultsAreThoseOfTheStandardPackage(t *testing.T) {
 		return text
 	}
 	for range 20_000 {
-		source := draw(7, "a", "k", "1", " ", ".", `\b`, `\B`, "^", "$", `\A`, `\z`, "(?i)", "(?m)", "(?s)", "|", "*", "+", "?", "{2}", "(a|)", "(?:^| )", `\pL`, `[^a]`, `\s`, "é")
+		source := draw(7, "a", "k", "1", " ", ".", `\b`, `\B`, "^", "$", `\A`, `\z`, "(?i)", "(?m)", "(?s)", "|", "*", "+", "?", "{2}", "(a|)", "(?:^| )", `\pL`, `[^a]`, `\s`, "é", `\d`, `[0-4]`)
 		var texts []string
 		for range 20 {
 			texts = append(texts, draw(5, "a", "A", "k", "K", "1", " ", "\n", "_", "-", "é", "É", "\u212a", "\xff"))
+			texts = append(texts, strings.Replace(texts[len(texts)-1], "1", "7", 1))
 		}
 		checkAlike(t, source, texts...)
 	}

@@ -54,7 +54,11 @@ type file struct {
 func (f file) unwrap() error {
 	f.walker.progress.Name = f.name
 	// A small buffer, so that large reads go past it without a copy.
-	content := bufio.NewReader(f.content)
+	size := int64(mailHeadBytes)
+	if f.random != nil && f.depth == 0 {
+		size = min(size, max(headBytes, f.random.Size()+1))
+	}
+	content := bufio.NewReaderSize(f.content, int(size))
 	head, err := content.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return f.named(err)

@@ -40,6 +40,9 @@ type mailLine struct {
 
 // isMail asks for more than "Key: value" lines, with which results may start too.
 func isMail(head []byte) bool {
+	if first, _, _ := bytes.Cut(head, []byte("\n")); bytes.IndexByte(first, ':') < 0 && !bytes.Contains(first, []byte("From ")) {
+		return false
+	}
 	lines := strings.Split(strings.TrimPrefix(string(head), utf8BOM), "\n")
 	mbox := envelope.MatchString(lines[0])
 	if mbox {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Stream is one file. Its Content is valid until the visit returns.
@@ -118,7 +119,11 @@ func (w *Walker) walkEntry(root, inside string, parents []fs.FileInfo, visit Vis
 }
 
 func (w *Walker) open(path, inside string, visit Visit) error {
-	file, err := os.Open(path)
+	mode := os.O_RDONLY
+	if inside != "" { // a regular file, to which it means nothing; Go would else set it and take it back
+		mode |= syscall.O_NONBLOCK
+	}
+	file, err := os.OpenFile(path, mode, 0)
 	if err != nil {
 		return w.refuse(path, inside, err, visit)
 	}

@@ -55,13 +55,18 @@ func (f *entry) content() *content {
 			if s.Plan != nil {
 				c.relations = append(c.relations, s.Plan.Relations...)
 			}
-			labels := label.Merge(b.Labels, s.Labels)
-			key := seriesKey{s.Metric, loadOf(labels), label.Key(label.Without(labels, label.Threads))}
+			labels := b.Labels
+			if len(s.Labels) > 0 {
+				labels = label.Merge(b.Labels, s.Labels)
+			}
+			key := seriesKey{s.Metric, loadOf(labels), label.KeyWithout(labels, []string{label.Threads})}
 			if c.logs[key] == nil {
 				if len(c.logs) == 0 {
 					c.labels = labels
 				}
-				c.labels, c.loads = label.Shared(c.labels, labels), append(c.loads, key.load)
+				if c.loads = append(c.loads, key.load); !label.Contains(labels, c.labels) {
+					c.labels = label.Shared(c.labels, labels)
+				}
 			}
 			c.logs[key] = append(c.logs[key], math.Log(s.Value))
 		}
@@ -104,11 +109,15 @@ func followSetting(sides [][]*entry, saved map[string]measure.Labels) bool {
 	constant := group.Map(sides, func(side []*entry) measure.Labels {
 		var shared measure.Labels
 		for i, file := range side {
-			own := label.Merge(saved[file.folder], file.content().labels)
+			own := file.content().labels
+			if saved[file.folder] != nil {
+				own = label.Merge(saved[file.folder], own)
+			}
 			if i == 0 {
 				shared = own
+			} else if !label.Contains(own, shared) {
+				shared = label.Shared(shared, own)
 			}
-			shared = label.Shared(shared, own)
 		}
 		return label.Without(shared, label.Workload, label.Threads, label.Benchmark)
 	})

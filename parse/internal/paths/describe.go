@@ -1,11 +1,13 @@
 package paths
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 )
 
 // describe states the reading, or the other one of a doubt, as a --pattern. It tries the
@@ -19,6 +21,9 @@ func (a *arrangement) describe(d doubt) string {
 	files = group.Filter(files, func(f *entry) bool { return f.variant() != "" || !slices.ContainsFunc(files[:1], (*entry).hasVariant) })
 	if len(files) < 2 || slices.ContainsFunc(files, func(f *entry) bool { return f.LogPrefix != "" }) {
 		return ""
+	}
+	if d.roles == nil && d.instead == filler {
+		files = withFewRepeats(files)
 	}
 	parts := group.MapOnAllCores(files, func(f *entry) []part { return f.parts(d) })
 	// A variant that no field spells, such as an unmarked baseline, cannot be stated.
@@ -39,6 +44,27 @@ func (a *arrangement) describe(d doubt) string {
 		}
 	}
 	return best
+}
+
+// withFewRepeats keeps the first two and the last of the files that differ only in the digits of their runs. The others add nothing to a pattern.
+func withFewRepeats(files []*entry) []*entry {
+	kept := map[*entry]bool{}
+	for _, same := range group.ByOnAllCores(files, func(f *entry) string {
+		key := fmt.Append(nil, f.Input, f.folder, label.Hash(f.content().labels))
+		for _, n := range f.names {
+			start := len(key)
+			key = append(append(append(key, n.whole...), n.extension...), '/')
+			for _, s := range n.taken {
+				if s.role == asRun && onlyNumber.MatchString(n.whole[s.start:s.end]) {
+					clear(key[start+s.start : start+s.end])
+				}
+			}
+		}
+		return string(key)
+	}) {
+		kept[same[0]], kept[same[min(1, len(same)-1)]], kept[same[len(same)-1]] = true, true, true
+	}
+	return group.Filter(files, func(f *entry) bool { return kept[f] })
 }
 
 // shortest tries the fields apart and joined, and returns the pattern with the fewest alternatives that reads the files right.

@@ -2,12 +2,14 @@ package paths
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
@@ -42,33 +44,38 @@ func (f *entry) isCumulative() bool {
 //	out/a/ and out/b/  out/a/q1.txt       a, q1; only q1 if a is a variant
 func splitPaths(inputs []Input, files []*entry, variants []string) {
 	shared := sharedDepth(inputs)
-	for _, file := range files {
-		input := inputs[file.Input]
-		whole := path.Join(input.Path, file.Path)
-		file.folder = path.Dir(whole)
-		file.Labels = parseName(path.Base(input.Path), false).labels
-		if file.Path == "" {
-			file.Labels = label.Merge(parseName(path.Base(file.folder), false).labels, file.Labels)
-		}
-		below := components(whole)[min(shared, len(components(whole))-1):]
-		if variants != nil || len(inputs) == 1 {
-			below = components(file.Path)
+	ofInputs := group.Map(inputs, func(input Input) measure.Labels { return parseName(path.Base(input.Path), false).labels })
+	group.InParts(len(files), func(from, to int) {
+		for _, file := range files[from:to] {
+			input := inputs[file.Input]
+			whole := path.Join(input.Path, file.Path)
+			file.folder = path.Dir(whole)
+			file.Labels = label.Merge(ofInputs[file.Input])
 			if file.Path == "" {
+				file.Labels = label.Merge(parseName(path.Base(file.folder), false).labels, file.Labels)
+			}
+			var below []string
+			switch {
+			case variants == nil && len(inputs) > 1:
+				below = components(whole)[min(shared, len(components(whole))-1):]
+			case file.Path == "":
 				below = []string{path.Base(whole)}
+			default:
+				below = components(file.Path)
+			}
+			if file.LogPrefix != "" {
+				below[len(below)-1] = file.LogPrefix
+			}
+			for i, component := range below {
+				mayHaveSide := i == len(below)-1 && file.kind == block.Snapshots && file.isCumulative()
+				file.names = append(file.names, parseName(component, mayHaveSide))
+			}
+			if variants != nil {
+				file.Labels[label.Variant] = variants[file.Input]
+				file.folder = variants[file.Input] + "\x00" + file.folder
 			}
 		}
-		if file.LogPrefix != "" {
-			below[len(below)-1] = file.LogPrefix
-		}
-		for i, component := range below {
-			mayHaveSide := i == len(below)-1 && file.kind == block.Snapshots && file.isCumulative()
-			file.names = append(file.names, parseName(component, mayHaveSide))
-		}
-		if variants != nil {
-			file.Labels[label.Variant] = variants[file.Input]
-			file.folder = variants[file.Input] + "\x00" + file.folder
-		}
-	}
+	})
 	dropVariantNames(files)
 }
 
@@ -76,7 +83,7 @@ func splitPaths(inputs []Input, files []*entry, variants []string) {
 func (f *entry) fillPlace() {
 	var words, repeats []string
 	for _, n := range f.names {
-		f.Labels = label.Merge(f.Labels, n.labels)
+		maps.Copy(f.Labels, n.labels)
 		f.Side = cmp.Or(n.side, f.Side)
 		if n.date != "" {
 			f.Date = n.date

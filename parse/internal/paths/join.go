@@ -23,6 +23,9 @@ var (
 // join gives each companion file the file of results that it belongs to: the
 // one of the same name in its folder, or else the only one there.
 func join(files []*entry) {
+	if !slices.ContainsFunc(files, func(f *entry) bool { return !f.isResults() }) {
+		return
+	}
 	for _, folder := range group.By(files, func(f *entry) string { return f.folder + "\x00" + f.Labels[label.Variant] }) {
 		var leaders, companions []*entry
 		byName := map[string][]*entry{}

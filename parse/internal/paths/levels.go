@@ -191,7 +191,7 @@ func (l level) read(cutOf func(*name) cut) *reading {
 	if len(r.sides) < 2 {
 		return nil
 	}
-	for _, same := range group.By(slices.Concat(r.sides...), r.caseOf) {
+	for _, same := range group.ByOnAllCores(slices.Concat(r.sides...), r.caseOf) {
 		if countDistinct(same, r.variantOf) > 1 {
 			r.paired += float64(len(same)) / float64(len(l.files))
 		}

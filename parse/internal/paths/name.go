@@ -113,14 +113,14 @@ func parseName(component string, snapshot bool) name {
 
 // gather makes the words of what is not taken, with one separator between each two.
 func (n *name) gather() {
-	gone := make([]bool, len(n.whole))
+	gone := append(make([]bool, 0, 64), make([]bool, len(n.whole))...)
 	for _, s := range n.taken {
 		for i := s.start; i < s.end; i++ {
 			gone[i] = true
 		}
 	}
-	var words []byte
-	n.at = nil
+	words := make([]byte, 0, 64)
+	n.at = make([]int, 0, len(n.whole))
 	separator := -1
 	for i := range len(n.whole) {
 		switch {

@@ -57,21 +57,17 @@ type number struct {
 // findRepeats settles, column by column, which numbers count runs and which tell cases apart.
 // Those that a word marks come first, and then in each path the one that is likeliest to count runs.
 func (a *arrangement) findRepeats() {
-	var marked []number
 	paths := map[string]bool{}
-	for _, file := range a.files {
-		paths[file.pathWith(file.own(), file.own().spelt(fieldsOf(file.own().words)))], file.siblings = true, paths
-		marked = append(marked, group.Filter(file.markedNumbers(), func(n number) bool { return n.setting != dated || !a.History })...)
+	for i, path := range group.MapOnAllCores(a.files, func(f *entry) string { return f.pathWith(f.own(), f.own().spelt(fieldsOf(f.own().words))) }) {
+		paths[path], a.files[i].siblings = true, paths
 	}
+	marked := group.Filter(slices.Concat(group.MapOnAllCores(a.files, (*entry).markedNumbers)...), func(n number) bool { return n.setting != dated || !a.History })
 	for _, c := range columnsOf(marked) {
 		a.settle(c)
 	}
 	settled := map[*name][]int{}
 	for files := a.files; len(files) > 0; {
-		var open []number
-		for _, file := range files {
-			open = append(open, group.Filter(file.numbers(), func(n number) bool { return !slices.Contains(settled[n.name], n.at.start) })...)
-		}
+		open := group.Filter(slices.Concat(group.MapOnAllCores(files, (*entry).numbers)...), func(n number) bool { return !slices.Contains(settled[n.name], n.at.start) })
 		columns, busy := columnsOf(open), map[*entry]bool{}
 		slices.SortStableFunc(columns, func(x, y *column) int { return x.rank() - y.rank() })
 		for _, c := range columns {

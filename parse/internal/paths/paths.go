@@ -102,6 +102,7 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 
 // findRoles chooses what each field of the paths stands for.
 func (a *arrangement) findRoles(withVariants bool) {
+	group.MapOnAllCores(a.files, (*entry).content)
 	dropLeadingFolders(a.files)
 	if a.History {
 		findPoints(a.files)
