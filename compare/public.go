@@ -20,8 +20,13 @@ import (
 // ones, so that those may change while these are promised.
 
 func publicResult(overview wording.Overview, found findings) Result {
+	var answer Answer
+	if at := slices.Index(found.comparisons, found.lead); at >= 0 {
+		answer.Comparison = &at
+	}
 	comparison := func(c *judge.Comparison) Comparison { return publicComparison(c, overview.Series) }
 	return Result{
+		Answer:         answer,
 		Sweep:          (*Sweep)(overview.Sweep),
 		Descriptions:   group.Map(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),

@@ -52,6 +52,8 @@ type Answer struct {
 	Details []string `json:"details"`
 	// Verdict is absent where nothing was compared.
 	Verdict Verdict `json:"verdict,omitempty"`
+	// Comparison indexes the one whose figure Text gives, if there is one.
+	Comparison *int `json:"comparison,omitempty"`
 }
 
 // Verdict is what a confidence interval says against the margin.

@@ -44,6 +44,8 @@ type findings struct {
 	changes     []pairing.SettingChange
 	plans       plandiff.Found
 	work        explain.Changes
+	// lead is the comparison that the answer rests on, or nil.
+	lead *judge.Comparison
 }
 
 // begin narrows and regroups the set as the options ask.
@@ -195,11 +197,13 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])
 	}
-	return found, wording.Findings{
+	answer = wording.Findings{
 		Variants: s.set.Variants, Comparisons: found.comparisons, Summaries: found.summaries, Unmatched: len(found.unmatched),
 		Changes: found.changes, Sweep: overview.Sweep, MarginPct: s.terms.MarginPct, Losses: overview.Losses, Notes: s.set.Notes, Remedies: remedies,
 		Plans: found.plans.Changes, Work: found.work, WaitShifts: shifts, Stalls: overview.Stalls,
 	}.Answer()
+	found.lead = answer.Lead
+	return found, answer
 }
 
 // compare pairs the series of each two variants, and judges each pair by itself.
@@ -228,7 +232,7 @@ func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 func (s *stages) finish(result Result, answer wording.Answer) *Result {
 	result.Schema, result.Generator, result.Set, result.MarginPct = schema, generator, s.set, s.terms.MarginPct
 	result.ConfidencePct = stat.ConfidencePct(s.terms.Looks)
-	result.Answer = Answer{answer.Text, answer.Details, Verdict(answer.Verdict)}
+	result.Answer.Text, result.Answer.Details, result.Answer.Verdict = answer.Text, answer.Details, Verdict(answer.Verdict)
 	if s.terms.NoisePct > 0 {
 		result.NoisePct = new(s.terms.NoisePct)
 	}

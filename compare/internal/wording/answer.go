@@ -24,6 +24,8 @@ type Answer struct {
 	Text    string
 	Details []string
 	Verdict judge.Verdict
+	// Lead is the comparison whose figure Text gives, if there is one.
+	Lead *judge.Comparison
 	// named are those of the details that name their candidate, and so read right beside other candidates.
 	named []string
 	// looksWorse is set where Text tells of a loss that is not proven.

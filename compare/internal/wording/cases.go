@@ -90,7 +90,7 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	meanGain, meanIsBetter := f.meanAnswer(all, judge.Improved)
 	switch {
 	case len(t.regressed) > 0:
-		answer = Answer{Verdict: judge.Regressed, Text: lead(t.worse, t.regressed, "worst")}
+		answer = Answer{Verdict: judge.Regressed, Text: lead(t.worse, t.regressed, "worst"), Lead: t.regressed[0]}
 		if len(t.improved) > 0 {
 			opening := fmt.Sprintf("It is %s in %d%s", t.better, len(t.improved), phrase.Agree(len(t.improved), ":", "; at best,"))
 			if tooLong(t.regressed[0]) { // the headline has the count
@@ -101,7 +101,7 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	case meanIsWorse:
 		answer = meanLoss
 	case len(t.improved) > 0:
-		answer = Answer{Verdict: judge.Improved, Text: lead(t.better, t.improved, "best")}
+		answer = Answer{Verdict: judge.Improved, Text: lead(t.better, t.improved, "best"), Lead: t.improved[0]}
 	case meanIsBetter && len(t.level) < len(all):
 		answer = meanGain
 	case meanIsSuspect && len(doubtful) == 0:
@@ -137,7 +137,7 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 // unclear words comparisons of which none is a finding. Single runs still lead with their size.
 func (t tally) unclear() Answer {
 	first := t.all[0]
-	largest := slices.MaxFunc(t.all, func(x, y *judge.Comparison) int { return cmp.Compare(x.Magnitude(), y.Magnitude()) })
+	largest := largestOf(t.all)
 	if at := slices.IndexFunc(t.all, (*judge.Comparison).LeavesZero); at >= 0 {
 		return Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("From %s to %s, %s.", first.Base, first.Candidate, t.example(t.all[at]))}
 	}
@@ -158,7 +158,7 @@ func (t tally) unclear() Answer {
 		said += " in " + cmp.Or(phrase.Title(largest.Case), largest.Metric.Name)
 	}
 	return Answer{
-		Verdict: judge.Inconclusive,
+		Verdict: judge.Inconclusive, Lead: largest,
 		Text:    fmt.Sprintf("%s, from %s: %s.", said, RunsInWords(largest), cmp.Or(largest.Remark, "too little to tell from noise")),
 		Details: []string{fmt.Sprintf("That is the largest measured change of %d.", len(t.all))},
 	}

@@ -41,5 +41,5 @@ func collapseAnswer(fallen []*judge.Comparison) Answer {
 	default:
 		where = ": it gave"
 	}
-	return Answer{Verdict: worst.Verdict, Text: fmt.Sprintf("%s broke down%s %s for %s.", worst.Candidate, where, worst.Remark, worst.Base)}
+	return Answer{Verdict: worst.Verdict, Lead: worst, Text: fmt.Sprintf("%s broke down%s %s for %s.", worst.Candidate, where, worst.Remark, worst.Base)}
 }

@@ -37,19 +37,23 @@ func (t tally) leaning(who string) (Answer, bool) {
 	answer := Answer{Verdict: judge.Inconclusive, looksWorse: len(worse) > 0}
 	switch {
 	case len(worse) > 0:
-		answer.Text = fmt.Sprintf("%s looks %s, but that could be chance.", who, t.seems(worse, t.worse))
+		answer.Text, answer.Lead = fmt.Sprintf("%s looks %s, but that could be chance.", who, t.seems(worse, t.worse)), largestOf(worse)
 		if len(better) > 0 {
 			answer.Details = []string{fmt.Sprintf("It looks %s.", t.seems(better, t.better))}
 		}
 	case len(better) > 0:
-		answer.Text = fmt.Sprintf("%s looks %s, but that could be chance.", who, t.seems(better, t.better))
+		answer.Text, answer.Lead = fmt.Sprintf("%s looks %s, but that could be chance.", who, t.seems(better, t.better)), largestOf(better)
 	}
 	return answer, answer.Text != ""
 }
 
+func largestOf(some []*judge.Comparison) *judge.Comparison {
+	return slices.MaxFunc(some, func(x, y *judge.Comparison) int { return cmp.Compare(x.Magnitude(), y.Magnitude()) })
+}
+
 // seems writes "slower than master in 4 of 12 cases, those with clients=32 or 64, by up to 16%".
 func (t tally) seems(some []*judge.Comparison, way string) string {
-	largest := slices.MaxFunc(some, func(x, y *judge.Comparison) int { return cmp.Compare(x.Magnitude(), y.Magnitude()) })
+	largest := largestOf(some)
 	words := fmt.Sprintf("%s than %s in %s", way, largest.Base, t.share(some))
 	switch where := neighbours(some, t.all); {
 	case largest.ChangePct == nil || len(some) == 1 && !tooLong(largest):

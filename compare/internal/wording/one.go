@@ -13,7 +13,7 @@ import (
 
 // answerOne words a single comparison.
 func answerOne(c *judge.Comparison) Answer {
-	answer := Answer{Verdict: c.Verdict, looksWorse: looksWorse(c)}
+	answer := Answer{Verdict: c.Verdict, looksWorse: looksWorse(c), Lead: c}
 	switch {
 	case c.ChangePct == nil && c.Verdict == judge.Inconclusive && !c.LeavesZero() || c.Reason == judge.TooFewNights:
 		answer.Text = fmt.Sprintf("%s cannot be judged against %s: %s.", c.Candidate, c.Base, c.Remark)
@@ -62,7 +62,7 @@ func answerOne(c *judge.Comparison) Answer {
 }
 
 func answerSingleRun(c *judge.Comparison) Answer {
-	answer := Answer{Verdict: judge.Inconclusive}
+	answer := Answer{Verdict: judge.Inconclusive, Lead: c}
 	switch {
 	case *c.ChangePct == 0:
 		answer.Text = fmt.Sprintf("%s in %s, which cannot rule out a change.", claim(c, "level with"), RunsInWords(c))

@@ -29,11 +29,11 @@ func (f Findings) sectionsAnswer() Answer {
 	meanLoss, meanIsWorse := f.meanAnswer(primary, judge.Regressed)
 	switch {
 	case len(t.regressed) > 0:
-		answer = Answer{Verdict: judge.Regressed, Text: found(t.worse, t.regressed)}
+		answer = Answer{Verdict: judge.Regressed, Text: found(t.worse, t.regressed), Lead: t.regressed[0]}
 	case meanIsWorse:
 		answer = meanLoss
 	case len(t.improved) > 0:
-		answer = Answer{Verdict: judge.Improved, Text: found(t.better, t.improved)}
+		answer = Answer{Verdict: judge.Improved, Text: found(t.better, t.improved), Lead: t.improved[0]}
 	case len(t.level) == len(primary):
 		answer = Answer{Verdict: judge.NoChange, Text: fmt.Sprintf("No change in %s.", t.share(primary))}
 	case !slices.ContainsFunc(primary, func(c *judge.Comparison) bool { return c.Method != judge.SingleRun }):

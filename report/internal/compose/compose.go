@@ -48,7 +48,7 @@ func Report(result *compare.Result, options Options) *doc.Document {
 	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.stalls(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.rounds(), c.details(),
 		c.statements(), c.waits(), c.serverLog(), first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
-	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
+	d.Tone, d.Lead, d.AnswerLink = c.tone(), slices.Clone(result.Answer.Details), c.answerLink()
 	return d
 }
 

@@ -59,3 +59,11 @@ func (p *plotter) axes(names []string) (rows, columns int) {
 	}
 	return rows, columns
 }
+
+// answerLink leads to the grid, if there is one.
+func (c *composer) answerLink() string {
+	if c.Sweep == nil {
+		return ""
+	}
+	return "sweep"
+}

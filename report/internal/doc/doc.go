@@ -11,6 +11,8 @@ type Document struct {
 	// Answer is the sentence that the report leads with, and Tone its colour.
 	Answer string
 	Tone   Tone
+	// AnswerLink is the fragment of the chart that shows it, to which a page links. It may be empty.
+	AnswerLink string
 	// Lead has the few sentences that qualify the answer.
 	Lead []string
 	// Pattern says how the paths were read, as a flag to paste. It may be empty.
