@@ -118,7 +118,7 @@ func nameCasesAlike(both ...*measure.Set) {
 // seriesOfNights are those that were read, and those derived from them that count. Shares are
 // made wherever tonight has them, since failures may be new.
 func (s *stages) seriesOfNights(tonight []measure.Series) []measure.Series {
-	s.addPercentiles()
+	s.addPercentiles(measure.Primary) // tonight's decide whether they count
 	s.addNamedCounters()
 	for _, share := range []metric.Metric{metric.FailedShare, metric.SkippedShare} {
 		if slices.ContainsFunc(tonight, func(series measure.Series) bool { return series.Derived && series.Metric == share.Name }) {

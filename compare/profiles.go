@@ -22,7 +22,9 @@ type IOProfile struct {
 	Rows []IOFigures `json:"rows"`
 	// Objects sum the rows of each object, so that WAL stands apart.
 	Objects []IOFigures `json:"objects"`
-	Total   IOFigures   `json:"total"`
+	// Backends sum the rows of each backend type, the most I/O time first.
+	Backends []IOFigures `json:"backends"`
+	Total    IOFigures   `json:"total"`
 }
 
 // IOFigures are some rows' counters, and the figures that follow from them.

@@ -92,6 +92,7 @@ func publicProfile(p explain.Profile) IOProfile {
 	return IOProfile{
 		Variant: p.Variant, Case: p.Case, Runs: p.Runs, Origin: p.Origin, SinceReset: p.SinceReset, ReadsWait: p.ReadsWait, RunTime: p.RunTime,
 		Transactions: p.Transactions, Rows: group.Map(p.Rows, figures), Objects: group.Map(p.Objects, figures), Total: figures(p.Total),
+		Backends: group.Map(p.Backends, figures),
 	}
 }
 

@@ -50,6 +50,8 @@ type Answer struct {
 	Text string `json:"text"`
 	// Details are the few sentences that qualify Text.
 	Details []string `json:"details"`
+	// Asides counts the last of the Details, which a table or a note gives too.
+	Asides int `json:"asides,omitempty"`
 	// Verdict is absent where nothing was compared.
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Comparison indexes the one whose figure Text gives, if there is one.

@@ -105,9 +105,13 @@ func (s *stages) pairs() ([]scope.Pair, error) {
 	return pairs, advice.Complete(err, &s.set)
 }
 
-func (s *stages) addPercentiles() {
+// addPercentiles gives the thin ones the role that they are to have.
+func (s *stages) addPercentiles(ofThin measure.Role) {
 	percentiles, notes := latency.Percentiles(s.set.Distributions)
 	for _, p := range percentiles {
+		if p.Thin && p.Role == measure.Primary {
+			p.Role = ofThin
+		}
 		s.boundsOnly[len(s.set.Series)], s.set.Series = p.BoundsOnly, append(s.set.Series, p.Series)
 	}
 	s.raise(notes)
@@ -125,7 +129,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	latencies, notes := latency.Summarize(s.set.Distributions, s.set.Variants)
 	s.raise(work.Notes, notes)
 	s.set.Series = append(s.set.Series, work.Series...)
-	s.addPercentiles()
+	s.addPercentiles(measure.Detail)
 	s.addLogged()
 	s.set.Series = append(s.set.Series, describe.LossSeries(s.set.Runs)...)
 	sweep, err := pairing.FindSweep(&s.set, s.options.X)
@@ -143,7 +147,8 @@ func (s *stages) describe() (wording.Overview, error) {
 		Series: s.set.Series, Descriptions: descriptions, Latencies: latencies, Profiles: work.Profiles, Sweep: sweep, Losses: losses, Notes: s.set.Notes,
 		Statements: work.Statements, Dumped: sets.Dumped(&s.set), Plans: len(s.set.Plans),
 		Stalls: wording.Stalls{All: s.set.Stalls, Runs: len(s.set.Runs)}, Waits: explain.Waits(&s.set), Events: s.set.Events,
-		Monitored: slices.ContainsFunc(s.set.Timelines, func(t measure.Timeline) bool { return metric.IsOfMachine(t.Metric) }),
+		Benchmarked: slices.ContainsFunc(s.set.Runs, func(r measure.Run) bool { return r.Transactions != nil }),
+		Monitored:   slices.ContainsFunc(s.set.Timelines, func(t measure.Timeline) bool { return metric.IsOfMachine(t.Metric) }),
 	}, nil
 }
 
@@ -232,7 +237,8 @@ func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 func (s *stages) finish(result Result, answer wording.Answer) *Result {
 	result.Schema, result.Generator, result.Set, result.MarginPct = schema, generator, s.set, s.terms.MarginPct
 	result.ConfidencePct = stat.ConfidencePct(s.terms.Looks)
-	result.Answer.Text, result.Answer.Details, result.Answer.Verdict = answer.Text, answer.Details, Verdict(answer.Verdict)
+	result.Answer.Text, result.Answer.Details, result.Answer.Verdict = answer.Text, slices.Concat(answer.Details, answer.Asides), Verdict(answer.Verdict)
+	result.Answer.Asides = len(answer.Asides)
 	if s.terms.NoisePct > 0 {
 		result.NoisePct = new(s.terms.NoisePct)
 	}

@@ -101,7 +101,7 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.addPercentiles()
+	s.addPercentiles(measure.Primary) // one quiet night must not end a history
 	s.set.Series = append(s.set.Series, describe.LossSeries(s.set.Runs)...)
 	s.addNamedCounters()
 	t, err := trend.Follow(&s.set, options.X, s.terms.MarginPct, s.rules)

@@ -22,7 +22,7 @@ func writeHTML(w io.Writer, result *compare.Result, options Options) error {
 func summarized(result *compare.Result, options Options) (*doc.Document, error) {
 	d := document(result, options, doc.Everywhere)
 	var summary strings.Builder
-	err := plain.Write(&summary, d, plain.Options{})
+	err := plain.Write(&summary, document(result, options, doc.Brief), plain.Options{})
 	d.Summary = summary.String()
 	return d, err
 }

@@ -31,6 +31,6 @@ func writeEML(w io.Writer, result *compare.Result, options Options) error {
 	}
 	return letter.Message{
 		From: options.MailFrom, To: options.MailTo, Subject: cmp.Or(options.MailSubject, subject),
-		Text: d.Summary, HTML: letter.Body(d), Page: full.Bytes(),
+		Text: d.Summary, HTML: letter.Body(document(result, options, doc.Brief)), Page: full.Bytes(),
 	}.Write(w)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/report/internal/compose"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
+	"github.com/pgverdict/pgverdict/report/internal/plain"
 )
 
 // Options steer Write. The zero value is ready to use.
@@ -29,6 +30,8 @@ type Options struct {
 	MailFrom    string
 	MailTo      []string
 	MailSubject string
+	// Full gives text, Markdown and mail every section. Without it they have at most 60 lines.
+	Full bool
 	// Width is the width of text, 72 columns by default.
 	Width int
 	// Color adds a terminal's colour codes to text.
@@ -51,17 +54,17 @@ func Write(w io.Writer, format string, result *compare.Result, options Options) 
 	return fmt.Errorf("there is no format %q; the formats are %s", format, strings.Join(Formats(), ", "))
 }
 
-// document words the result for a medium.
-func document(result *compare.Result, options Options, medium doc.Medium) *doc.Document {
+// document words the result for a medium. A brief is short unless the options ask for all.
+func document(result *compare.Result, options Options, medium doc.Medium) (d *doc.Document) {
 	heading := compose.Options{Title: options.Title, Command: options.Command, Rows: options.Rows, Columns: options.Columns, Brief: medium == doc.Brief}
-	word := compose.Report
-	if len(result.Histories) > 0 {
-		word = compose.Trend
+	switch {
+	case options.Inspect:
+		d = compose.Inspection(result, heading)
+	case medium == doc.Brief && !options.Full:
+		d = compose.Short(result, heading, plain.Lines)
+	default:
+		d = compose.Report(result, heading)
 	}
-	if options.Inspect {
-		word = compose.Inspection
-	}
-	d := word(result, heading)
 	d.Clean()
 	return d
 }

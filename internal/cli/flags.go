@@ -55,6 +55,7 @@ func (f *flags) addWriting(command *cobra.Command) {
 	set := command.Flags()
 	set.StringVar(&f.format, "format", "text", "the `FORMAT` of standard output: "+strings.Join(report.Formats(), ", "))
 	set.StringArrayVarP(&f.outputs, "output", "o", nil, "also write a `FILE`, its format by extension or as FORMAT:FILE (repeatable)")
+	set.BoolVar(&f.report.Full, "full", false, "give text, Markdown and mail every section, not only the short form")
 	set.StringVar(&f.report.Title, "title", "", "the `TITLE` of the report")
 	set.StringVar(&f.report.MailFrom, "mail-from", "", "the sender's `ADDRESS`, for .eml")
 	set.StringArrayVar(&f.report.MailTo, "mail-to", nil, "a recipient's `ADDRESS`, for .eml (repeatable)")

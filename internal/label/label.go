@@ -3,7 +3,6 @@
 package label
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -191,36 +190,6 @@ func Varying(sets []measure.Labels) []string {
 	}
 	delete(varying, QueryName)
 	return slices.Sorted(maps.Keys(varying))
-}
-
-// Title writes labels for people. Those whose values speak for themselves
-// come first and bare, the rest as name=value.
-func Title(labels measure.Labels) string {
-	bare := []string{Section, Variant, Case, Heading, Benchmark, Tracer, BackendType, Object, Context, IOType}
-	last := []string{Script, Statement}
-	var parts []string
-	for _, name := range bare {
-		part := labels[name]
-		if name == Benchmark {
-			if part = cmp.Or(labels[QueryName], ShortQuery(part)); labels[QueryName] != "" && slices.Contains(parts, part) {
-				continue
-			}
-		}
-		if part != "" {
-			parts = append(parts, part)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		if !slices.Contains(bare, name) && !slices.Contains(last, name) && name != QueryName {
-			parts = append(parts, name+"="+labels[name])
-		}
-	}
-	for _, name := range last {
-		if labels[name] != "" {
-			parts = append(parts, labels[name])
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Pairs writes all labels as name=value, sorted by name.

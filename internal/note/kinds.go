@@ -40,16 +40,16 @@ var (
 		"Allow it to be read, or move it away.")
 	SkippedFile = define("skipped-file", info, "A file was not used", "")
 	UnreadFile  = define("skipped-file", warning, "A file was not used, though some of it looks like results", "")
-	SetAside    = define("set-aside", info, "Warm-up, loading, or a copy of other runs lies beside the measured runs, and is not counted",
+	SetAside    = define("set-aside", notable, "Warm-up, loading, or a copy of other runs lies beside the measured runs, and is not counted",
 		"To have it counted, give it as an input by itself.")
 	TableUnread   = define("table-unread", warning, "A table was not used, and flags could tell how to read it", "")
 	EmptyTable    = define("empty-table", info, "A table has no rows", "")
 	UnusedColumns = define("unused-columns", info, "Columns of a statistics view were not understood",
 		"Select the view's own columns, unformatted, to have them counted.")
 	SummaryRows = define("summary-rows", info, "Rows of totals or averages were passed over", "")
-	OtherWriter = define("other-writer", info, "The lines of another container or job were passed over",
+	OtherWriter = define("other-writer", notable, "The lines of another container or job were passed over",
 		"If they hold a table of results, save that log in a file of its own.")
-	OtherTest       = define("other-test", info, "A sysbench test of CPU, memory or files was passed over", "")
+	OtherTest       = define("other-test", notable, "A sysbench test of CPU, memory or files was passed over", "")
 	NotLatency      = define("not-latency", info, "A tracer's map of something else was passed over", "")
 	NegativeLatency = define("negative-latency", warning, "A bucket below zero was passed over",
 		"Check that the script pairs each start with its own end.")
@@ -63,7 +63,7 @@ var (
 		"Move the file into a variant's folder, or say how files are named with --pattern.")
 	StrayFile = define("stray-file", warning|stopsGate, "A file of results is not named like those of any variant, and was not used",
 		"Rename or remove it, or say how files are named with --pattern.")
-	Unpaired = define("unpaired", info|ofPairing, "A block of [a post](posts.md) is compared with nothing", pickBlocks)
+	Unpaired = define("unpaired", notable|ofPairing, "A block of [a post](posts.md) is compared with nothing", pickBlocks)
 	NoRatio  = define("no-ratio", warning, "Values of zero or less, or no usable run, leave nothing to judge", "")
 	NoDate   = define("no-date", warning, "A run has no place in a [history](history.md)", "")
 )
@@ -81,7 +81,7 @@ var (
 		"Give a gate at least 5 runs a side, and fix the number in advance.")
 	FewNights = define("few-nights", warning, "[`--history`](ci.md#against-a-history) has under ten nights since the level last changed",
 		"This ends as nights are added.")
-	NightsLeftOut   = define("nights-left-out", info, "Some nights of `--history` are no part of the baseline", "")
+	NightsLeftOut   = define("nights-left-out", notable, "Some nights of `--history` are no part of the baseline", "")
 	HistoryWarnings = define("history-warnings", info, "Reading `--history` raised warnings, which do not stop the gate",
 		"pgverdict trend lists them.")
 	FewEvents = define("few-events", info, "Fewer than ten events lie beyond a percentile",
@@ -118,7 +118,7 @@ var (
 		"Ask for all the runs: keeping the middle 5 of 15 makes about a third of unchanged results look changed.")
 	StatedFigure = define("stated-figure", warning, "A post's own average, ratio or percentage disagrees with its numbers",
 		"The report uses the numbers, not the stated figure. Ask the author which is right.")
-	SettingsDiffer   = define("settings-differ", info, "The variants differ in a setting", "Check that this is what the experiment meant to change.")
+	SettingsDiffer   = define("settings-differ", notable, "The variants differ in a setting", "Check that this is what the experiment meant to change.")
 	LoadDiffers      = define("settings-differ", warning, "The variants differ in their load. `check` exits 3 unless `--by` names it", "")
 	StatementsDiffer = define("statements-differ", warning, "The files of one case hold another statement on each side",
 		"That is right for a query that was rewritten. If they are different queries, give their files different names.")
@@ -147,19 +147,19 @@ var (
 	GroupingDoubt = define("grouping-doubt", warning|stopsGate|doubtsReading, "The files could be [grouped](grouping.md#doubts) in another way, which would change the answer", "")
 	UnreadFigures = define("unread-figures", warning|stopsGate|doubtsReading, "Figures of [pasted text](posts.md#the-ledger) were not read, or go against the reading",
 		`Remove them if they are no results. Otherwise give each a cell of its own, or a line such as "name: 12 ms".`)
-	ColumnRoles = define("column-roles", info, "What the columns of [a result table](tables.md) were taken for",
+	ColumnRoles = define("column-roles", notable, "What the columns of [a result table](tables.md) were taken for",
 		"Rows that agree in all factors count as repeats. --value and --factors change the roles.")
 	SimilarLabels    = define("similar-labels", warning, "Two values of a factor may be one, typed in two ways", "If they mean the same, spell them in one way.")
 	DirectionUnknown = define("direction-unknown", warning, "A column's name does not tell whether more is better", "")
 	NegativeValues   = define("negative-values", warning, "A duration or a throughput is below zero",
 		"If such a number marks a timeout, name it with --missing, as in --missing -1.")
-	DecimalAssumed    = define("decimal-assumed", info, "A point that may group thousands was read as a decimal point", "If it marks thousands, pass --decimal comma.")
-	UnitAssumed       = define("unit-assumed", info, "A column of durations without a unit was read as milliseconds", "")
+	DecimalAssumed    = define("decimal-assumed", notable, "A point that may group thousands was read as a decimal point", "If it marks thousands, pass --decimal comma.")
+	UnitAssumed       = define("unit-assumed", notable, "A column of durations without a unit was read as milliseconds", "")
 	BucketUnitAssumed = define("unit-assumed", warning, "Buckets without a unit were read as microseconds", "")
 	UnknownUnit       = define("unknown-unit", warning, "Nothing says what some figures measure, or the text goes against their unit",
 		"Say what they are, as in --value time:ms or --value tps.")
-	RunsAssumed      = define("runs-assumed", info, "The figures in a row were read as repeats", "")
-	VariantAssumed   = define("variant-assumed", info, "A block whose heading names no variant was compared all the same", pickBlocks)
+	RunsAssumed      = define("runs-assumed", notable, "The figures in a row were read as repeats", "")
+	VariantAssumed   = define("variant-assumed", notable, "A block whose heading names no variant was compared all the same", pickBlocks)
 	SnapshotsAssumed = define("snapshots-assumed", warning, "Rows that come again were read as a later snapshot", "")
 	NullWord         = define("null-word", info, "A word was taken for NULL", "")
 	NoLineEnd        = define("no-line-end", info, "A last row without a line end was taken as complete",
@@ -168,7 +168,7 @@ var (
 	IntervalsSummed = define("intervals-summed", info, "The intervals of biolatency were added up", "")
 	PrintoutsSummed = define("intervals-summed", warning, "The printouts of bpftrace were added up, though they may be running totals",
 		"That is right if the script calls clear() after print(). If not, keep only the last printout.")
-	BucketOverlap = define("bucket-overlap", info, "[A histogram's](io.md#histograms) labels were repaired", "")
+	BucketOverlap = define("bucket-overlap", notable, "[A histogram's](io.md#histograms) labels were repaired", "")
 	OpenBucket    = define("open-bucket", info, "A histogram's last bucket was taken to have no end", "")
 	EdgesDiffer   = define("edges-differ", info, "Histograms that are compared have different buckets", "")
 	EdgesLost     = define("edges-differ", warning, "Histograms that `--merge` pools share few edges", "")
@@ -190,7 +190,7 @@ var (
 		"Give each run a folder, or name its log after its summary with --log-prefix.")
 	SampledLog    = define("sampled-log", info, "A log holds a sample of the transactions", "")
 	AggregateLog  = define("aggregate-log", info, "A log holds intervals, and so no percentiles", "For percentiles, log without --aggregate-interval.")
-	ColumnGuessed = define("column-guessed", info, "A log's seventh column was taken for lag or for retries", "")
+	ColumnGuessed = define("column-guessed", notable, "A log's seventh column was taken for lag or for retries", "")
 	WildTimestamp = define("wild-timestamp", warning, "A line's time is far from those around it",
 		"Check the clock of the machine that ran pgbench.")
 	Untimed = define("instant-transactions", info, "pgbench [did not time](logs.md#untimed-transactions) 1% or more of the transactions",
@@ -199,7 +199,7 @@ var (
 	ManyUntimed = define("instant-transactions", warning, "So many were not timed that the true median may be over 10% higher", Untimed.advice)
 	JoinedLogs  = define("joined-logs", info, "One file holds the logs of [several runs or threads](logs.md#joined-logs)",
 		"If the runs are not repeats, give each a file of its own, or pick one as FILE#N.")
-	StartSkipped   = define("start-skipped", info, "`--skip`, or a checkpoint report of sysbench, left out the start of a run", "")
+	StartSkipped   = define("start-skipped", notable, "`--skip`, or a checkpoint report of sysbench, left out the start of a run", "")
 	SkipNotApplied = define("skip-not-applied", warning, "`--skip` found no log or progress lines to act on", "")
 	PointOrder     = define("point-order", info, "How the points of a history were ordered, where their names show no order",
 		"If the newest does not come last, sort the rows or add a column of dates such as 2026-03-02.")
@@ -209,7 +209,7 @@ var (
 // Findings.
 var (
 	Stall         = define("stall", warning, "[Throughput](logs.md) all but stopped", "")
-	WarmUp        = define("warm-up", info, "Throughput took time to rise", "")
+	WarmUp        = define("warm-up", notable, "Throughput took time to rise", "")
 	TimingOff     = define("timing-off", warning, "[I/O](io.md#pg_stat_io) was counted, but not timed", "")
 	BackendWrites = define("backend-writes", info, "Client backends wrote many buffers themselves",
 		"Raise shared_buffers, or let the background writer do more (bgwriter_lru_maxpages, bgwriter_delay).")
@@ -219,6 +219,6 @@ var (
 		"The working set does not fit in shared_buffers; raise it, unless the test means to measure reads.")
 	NothingCounted = define("nothing-counted", warning, "No counter moved between [two snapshots](io.md#snapshots)",
 		"If the session that did the work took the later snapshot, call that function just before it, outside a transaction.")
-	BottleneckMoved = define("bottleneck-moved", info, "I/O time fell by far more than run time did",
+	BottleneckMoved = define("bottleneck-moved", notable, "I/O time fell by far more than run time did",
 		"Take a CPU profile of the run; checksums and the first touch of shared buffers are common causes.")
 )

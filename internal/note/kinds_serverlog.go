@@ -10,7 +10,7 @@ var (
 		"If they are of different servers, give each a folder of its own.")
 	LogRepeated = define("log-repeated", info, "A server's log repeats entries of another, and they are counted once", "")
 	LogFolded   = define("log-folded", info, "A server's log has more events, statements or plans than [are kept](server-logs.md#limits) one by one", "")
-	SlowOnly    = define("slow-only", info, "A server's log seems to have only the slow executions of its statements",
+	SlowOnly    = define("slow-only", notable, "A server's log seems to have only the slow executions of its statements",
 		"For all of them, set log_min_duration_statement = 0, or read pg_stat_statements.")
 	LogUntimed     = define("log-untimed", info, "A server's log has statements, but not how long they took", "Set log_min_duration_statement.")
 	LooseDurations = define("loose-durations", warning, "Durations in a server's log cannot surely be given to [an execution](server-logs.md#what-counts-as-an-execution)", "")

@@ -2,7 +2,7 @@ package note
 
 // Notes on statistics views.
 var (
-	ViewAssumed = define("view-assumed", info, "A table was taken for [a statistics view](views.md#a-view-or-a-table-of-results) by its columns alone",
+	ViewAssumed = define("view-assumed", notable, "A table was taken for [a statistics view](views.md#a-view-or-a-table-of-results) by its columns alone",
 		"If it is a table of results, name its column with --value.")
 	TotalFromMean = define("total-from-mean", info, "A statement's total time was worked out from its mean and its calls",
 		"Select total_exec_time too, above all if the mean is rounded.")

@@ -30,6 +30,8 @@ const (
 	ofWholeText
 	// ofPairing is about a block's place among the others of its file.
 	ofPairing
+	// notable is no warning, but tells of a guess, an omission or a cause that even a short report should word.
+	notable
 )
 
 func (k *Kind) severity() measure.Severity {
@@ -63,6 +65,9 @@ func StopsGate(n measure.Note) bool { return has(n, stopsGate) }
 
 // IsDoubt reports whether the note must be read before the answer.
 func IsDoubt(n measure.Note) bool { return has(n, doubtsReading) }
+
+// IsNotable reports a note that is worth words in a short report, though it is no warning.
+func IsNotable(n measure.Note) bool { return has(n, notable) }
 
 // HoldsFor reports whether a file's note applies to some of its lines, taken by themselves.
 func HoldsFor(n measure.Note, first, last int) bool {

@@ -56,11 +56,16 @@ func Title(labels measure.Labels) string {
 }
 
 // Subject names a metric in a case: "time (q2)".
-func Subject(metric string, labels measure.Labels) string {
+func Subject(name string, labels measure.Labels) string {
+	return About(metric.Spoken(name), labels)
+}
+
+// About puts a case behind anything: "patch (q2)".
+func About(what string, labels measure.Labels) string {
 	if title := Title(labels); title != "" {
-		return fmt.Sprintf("%s (%s)", metric, title)
+		return fmt.Sprintf("%s (%s)", what, title)
 	}
-	return metric
+	return what
 }
 
 // Agree picks the form that goes with a count.

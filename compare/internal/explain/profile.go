@@ -16,10 +16,10 @@ type Profile struct {
 	Case    measure.Labels
 	Runs    int
 	measure.Origin
-	SinceReset, ReadsWait bool
-	RunTime, Transactions *float64
-	Rows, Objects         []Figures
-	Total                 Figures
+	SinceReset, ReadsWait   bool
+	RunTime, Transactions   *float64
+	Rows, Objects, Backends []Figures
+	Total                   Figures
 	// clients is the number that its runs had, if that is known.
 	clients string
 }
@@ -56,15 +56,21 @@ func profileOf(runs []viewRun) Profile {
 			p.Rows = append(p.Rows, figures)
 		}
 	}
-	for _, same := range group.By(rows, func(row measure.Counters) string { return row.Labels[label.Object] }) {
-		if figures := p.figures(label.Only(same[0].Labels, label.Object), same); figures.active() {
-			p.Objects = append(p.Objects, figures)
-		}
+	p.Objects, p.Backends = p.totalsBy(label.Object, rows), p.totalsBy(label.BackendType, rows)
+	for _, list := range [][]Figures{p.Rows, p.Backends} {
+		slices.SortStableFunc(list, func(x, y Figures) int {
+			return cmp.Or(cmp.Compare(y.Values[metric.IOTime.Name], x.Values[metric.IOTime.Name]), cmp.Compare(y.volume(), x.volume()))
+		})
 	}
-	slices.SortStableFunc(p.Rows, func(x, y Figures) int {
-		return cmp.Or(cmp.Compare(y.Values[metric.IOTime.Name], x.Values[metric.IOTime.Name]), cmp.Compare(y.volume(), x.volume()))
-	})
 	return p
+}
+
+// totalsBy sums the rows of each value of a label, and leaves out the idle ones.
+func (p Profile) totalsBy(name string, rows []measure.Counters) []Figures {
+	totals := group.Map(group.By(rows, func(row measure.Counters) string { return row.Labels[name] }), func(same []measure.Counters) Figures {
+		return p.figures(label.Only(same[0].Labels, name), same)
+	})
+	return group.Filter(totals, Figures.active)
 }
 
 // countsRequests tells the layout of PostgreSQL 18 from that of 16 and 17.

@@ -39,13 +39,13 @@ func (t Terms) CheckPlans(found plandiff.Found, rules *judge.Rules) []Check {
 		case c.HasNewShape() && ruling.Accept == "":
 			said, check.Outcome = "some runs had a plan that "+c.Pair.Base.Name+" never had", Undecided
 		}
-		check.Message = fmt.Sprintf("%s: %s.", phrase.Subject(c.Pair.Candidate.Name, c.Case), said)
+		check.Message = fmt.Sprintf("%s: %s.", phrase.About(c.Pair.Candidate.Name, c.Case), said)
 		checks = append(checks, check)
 	}
 	for _, u := range found.Unjudged {
 		if check, ruling := begin(u.Pair, u.Labels, u.Case, u.Origin); ruling.Named && !ruling.Ignored {
 			why := map[bool]string{true: "a side has no whole plan", false: "it has no plan"}[u.Broken]
-			check.Outcome, check.Message = Undecided, fmt.Sprintf("%s cannot be judged: %s.", phrase.Subject(u.Pair.Candidate.Name, u.Case), why)
+			check.Outcome, check.Message = Undecided, fmt.Sprintf("%s cannot be judged: %s.", phrase.About(u.Pair.Candidate.Name, u.Case), why)
 			checks = append(checks, check)
 		}
 	}

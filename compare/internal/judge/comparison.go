@@ -177,6 +177,9 @@ func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separa
 	old, series := j.Series[cell.Base], j.Series[cell.Candidate]
 	all, own := pairing.LabelsOf(old, series, separating)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
+	if series.Derived && metric.IsOfHistogram(m.Name) { // it needs enough events on both sides
+		primary = old.Role == measure.Primary && series.Role == measure.Primary
+	}
 	c := &Comparison{
 		Metric: m, Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: Terms{series.Better, j.Terms.MarginPct, j.Terms.NoisePct, j.Terms.Looks},
 		Labels: all, Case: own,

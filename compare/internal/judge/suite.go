@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -60,7 +61,7 @@ func (k Correction) Suites(all []*Comparison) []Summary {
 
 func suitesOf(all []*Comparison) [][]*Comparison {
 	rated := group.Filter(all, func(c *Comparison) bool {
-		return c.Primary && (c.ChangePct != nil && !c.OnCurve || c.Reason == Collapsed)
+		return c.Primary && !metric.IsOfHistogram(c.Metric.Name) && (c.ChangePct != nil && !c.OnCurve || c.Reason == Collapsed)
 	})
 	// The sections of a post are different experiments, not the cases of one.
 	return group.By(rated, func(c *Comparison) [5]string {

@@ -30,7 +30,11 @@ type Latency struct {
 // Tail bounds the fraction of events that took at least so many milliseconds.
 type Tail struct{ AtLeast, Low, High float64 }
 
-const supportingEvents = 10
+// supports reports whether ten of so many events lie beyond a percentile. The maximum needs none.
+func supports(events int64, percent float64) bool {
+	const supportingEvents = 10
+	return float64(events)*(100-percent)/100 >= supportingEvents-1e-6 || percent == 100
+}
 
 // IsExact tells a distribution that was taken from single events, as a log's is, from a histogram.
 func IsExact(d measure.Distribution) bool { return d.Mean != nil && d.MeanBounds == nil }
@@ -98,7 +102,7 @@ func latencyOf(runs []measure.Distribution) Latency {
 		}
 	}
 	for _, percent := range hist.Percents(l.Pooled) {
-		if float64(l.support())*(100-percent)/100 < supportingEvents-1e-6 && percent < 100 {
+		if !supports(l.support(), percent) {
 			l.Unsupported = append(l.Unsupported, hist.Name(percent))
 		}
 	}

@@ -24,24 +24,39 @@ type Percentile struct {
 	measure.Series
 	// BoundsOnly says that its estimates come from other buckets than those that they would be compared with.
 	BoundsOnly bool
+	// Thin says that it is a histogram's, and that some run has fewer than ten events beyond it.
+	Thin bool
 }
 
 // Percentiles makes each run's percentiles a series.
 func Percentiles(distributions []measure.Distribution) (all []Percentile, notes []measure.Note) {
 	used := group.Filter(distributions, func(d measure.Distribution) bool { return len(d.Percentiles) > 0 && !metric.IsLogged(d.Metric) })
 	for _, ofMetric := range group.By(used, func(d measure.Distribution) string { return d.Metric }) {
-		separating := caseOfDistributions(ofMetric)
+		separating, dumps := caseOfDistributions(ofMetric), map[string]int{}
+		for _, same := range group.By(counted(ofMetric), dumpKey) {
+			dumps[dumpKey(same[0])] = len(group.By(same, func(d measure.Distribution) string { return d.Run }))
+		}
 		for _, alike := range group.By(ofMetric, func(d measure.Distribution) string { return label.Key(label.Only(d.Labels, separating...)) }) {
 			alike, estimated, raised := onSharedEdges(alike)
 			notes = append(notes, raised...)
 			for _, runs := range group.By(alike, distributionKey) {
 				for _, percent := range hist.Percents(runs[0]) {
-					all = append(all, Percentile{percentileSeries(runs, hist.Name(percent)), !estimated})
+					thin := len(counted(runs)) < dumps[dumpKey(runs[0])] || slices.ContainsFunc(counted(runs), func(d measure.Distribution) bool { return !supports(d.Count, percent) })
+					all = append(all, Percentile{percentileSeries(runs, hist.Name(percent)), !estimated, thin && !IsExact(runs[0])})
 				}
 			}
 		}
 	}
 	return all, notes
+}
+
+func counted(all []measure.Distribution) []measure.Distribution {
+	return group.Filter(all, func(d measure.Distribution) bool { return d.Excluded == "" })
+}
+
+// dumpKey is equal for all rows in the dumps of one variant and case. A row that a run's dump lacks had no events there.
+func dumpKey(d measure.Distribution) string {
+	return label.Key(label.Without(d.Labels, label.BackendType, label.Object, label.Context, label.IOType))
 }
 
 func percentileSeries(runs []measure.Distribution, name string) measure.Series {

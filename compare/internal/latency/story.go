@@ -14,17 +14,17 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// story words the modes: where each peaks, what that likely is, and what the slower ones cost.
+// story words the modes: the range of each, where it peaks, what that likely is, and what the slower ones cost.
 func story(d measure.Distribution) string {
 	var parts []string
 	for i, mode := range d.Modes {
-		part := fmt.Sprintf("%s at %s or more", unit.Share(mode.Share), unit.Duration(mode.Low))
-		if mode.High != nil {
-			part = fmt.Sprintf("%s near %s", unit.Share(mode.Share), core(d, mode))
+		own, peak := bucketsOf(d, mode)
+		part := unit.Share(mode.Share) + " " + spanOf(own, mode)
+		isBroad := peak >= 0 && 2*hist.Total(own[max(0, peak-1):min(len(own), peak+2)]) < hist.Total(own)
+		if len(own) > 1 && mode.High != nil && !isBroad {
+			part += " (peak " + unit.Range(mode.Low, *mode.High) + ")"
 		}
-		if span, broad := broadSpan(d, mode); broad {
-			part = fmt.Sprintf("%s spread %s", unit.Share(mode.Share), span)
-		} else if cause := likelyCause(d, mode); cause != "" {
+		if cause := likelyCause(d, mode); cause != "" && !isBroad {
 			part += ", likely " + cause
 		}
 		if i > 0 {
@@ -43,33 +43,21 @@ func bucketsOf(d measure.Distribution, mode measure.Mode) (own []measure.Bucket,
 	return own, slices.IndexFunc(own, func(b measure.Bucket) bool { return b.Low == mode.Low })
 }
 
-// core words a closed mode's peak, together with the neighbours that are nearly as full.
-func core(d measure.Distribution, mode measure.Mode) string {
-	low, high := mode.Low, *mode.High
-	if own, peak := bucketsOf(d, mode); peak >= 0 {
-		rivals := func(i int) bool {
-			return i >= 0 && i < len(own) && own[i].High != nil && 5*own[i].Count >= 4*own[peak].Count
-		}
-		for i := peak - 1; rivals(i); i-- {
-			low = own[i].Low
-		}
-		for i := peak + 1; rivals(i); i++ {
-			high = *own[i].High
-		}
+// spanOf words the range that holds all of a mode's events.
+func spanOf(own []measure.Bucket, mode measure.Mode) string {
+	span := mode.Range
+	if len(own) > 0 {
+		span = measure.Bounds{Low: own[0].Low, High: own[len(own)-1].High}
 	}
-	return unit.Range(low, high)
-}
-
-// broadSpan words the range of a mode that has under half of its events at or beside its peak.
-func broadSpan(d measure.Distribution, mode measure.Mode) (string, bool) {
-	own, peak := bucketsOf(d, mode)
-	if peak < 0 || 2*hist.Total(own[max(0, peak-1):min(len(own), peak+2)]) >= hist.Total(own) {
-		return "", false
+	switch {
+	case span.High == nil:
+		return "at " + unit.Duration(span.Low) + " or more"
+	case span.Low == 0:
+		return "under " + unit.Duration(*span.High)
+	case len(own) <= 1:
+		return "at " + unit.Range(span.Low, *span.High)
 	}
-	if last := own[len(own)-1]; last.High != nil {
-		return fmt.Sprintf("from %s to %s", unit.Duration(own[0].Low), unit.Duration(*last.High)), true
-	}
-	return fmt.Sprintf("from %s to beyond %s", unit.Duration(own[0].Low), unit.Duration(own[len(own)-1].Low)), true
+	return fmt.Sprintf("from %s to %s", unit.Duration(span.Low), unit.Duration(*span.High))
 }
 
 func timeShare(share measure.Bounds) string {

@@ -23,6 +23,8 @@ import (
 type Answer struct {
 	Text    string
 	Details []string
+	// Asides are more details, which a table or a note gives too.
+	Asides  []string
 	Verdict judge.Verdict
 	// Lead is the comparison whose figure Text gives, if there is one.
 	Lead *judge.Comparison
@@ -30,8 +32,8 @@ type Answer struct {
 	named []string
 	// looksWorse is set where Text tells of a loss that is not proven.
 	looksWorse bool
-	// ofMean is set where Text gives the geometric mean.
-	ofMean bool
+	// mean is the geometric mean, where Text gives that.
+	mean *judge.Comparison
 	// unshown is set where Text says only that no change is shown. It is equal for answers that differ in their candidate alone.
 	unshown string
 }
@@ -63,22 +65,49 @@ type Findings struct {
 // Answer gives a sentence for each candidate or section, the worst news first.
 func (f Findings) Answer() Answer {
 	if len(f.Comparisons) == 0 && len(f.Plans) > 0 {
-		return f.withPlans(Answer{Verdict: judge.Inconclusive, Details: f.caveats()})
+		return f.withPlans(Answer{Verdict: judge.Inconclusive, Details: f.caveats(), Asides: readingCaveats(f.Notes)})
 	}
 	if len(f.Comparisons) == 0 {
 		names := group.Map(f.Variants, func(v measure.Variant) string { return v.Name })
 		if len(f.WaitShifts) > 0 {
 			shift := f.waitShiftSentence(f.WaitShifts[0].Base.Variant, f.WaitShifts[0].Candidate.Variant)
-			return Answer{Text: shift[0], Verdict: judge.Inconclusive, Details: append(f.caveats(), "Waits alone give no verdict; keep the benchmark's output beside them.")}
+			return Answer{Text: shift[0], Verdict: judge.Inconclusive, Asides: readingCaveats(f.Notes), Details: append(f.caveats(), "Waits alone give no verdict; keep the benchmark's output beside them.")}
 		}
 		return Answer{
 			Text:    fmt.Sprintf("Nothing could be compared: %s has no measurement in common with %s.", names[0], phrase.Listed(names[1:], 4)),
-			Verdict: judge.Inconclusive, Details: append(f.caveats(), f.Remedies...),
+			Verdict: judge.Inconclusive, Details: append(f.caveats(), f.Remedies...), Asides: readingCaveats(f.Notes),
 		}
 	}
 	answer := f.withPlans(f.afterCollapses())
-	answer.Details = slices.Concat(answer.Details, resolutionOf(f.Comparisons, answer.Verdict), f.caveats())
+	answer.addIfOpen(resolutionOf(f.Comparisons, answer.Verdict)...)
+	answer.Details = slices.Concat(inOwnUnit(answer.Lead), answer.Details, f.caveats())
+	answer.Asides = append(answer.Asides, readingCaveats(f.Notes)...)
 	return answer
+}
+
+// addIfOpen adds what matters most where there is no verdict.
+func (a *Answer) addIfOpen(sentences ...string) {
+	if a.Verdict == judge.Inconclusive {
+		a.Details = append(a.Details, sentences...)
+	} else {
+		a.Asides = append(a.Asides, sentences...)
+	}
+}
+
+// inOwnUnit ties a factor in the headline to the percentage in the table, which looks quite unlike it for a throughput.
+func inOwnUnit(c *judge.Comparison) []string {
+	if c == nil || c.ChangePct == nil || c.Metric.Quantity != metric.Rate || !phrase.IsFactor(c.ShownPct()) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is %s in %s.", move(c, c.ShownPct()), unit.Change(c.ShownPct()), metric.Spoken(c.Metric.Name))}
+}
+
+// size is that of the change which Text gives.
+func (a *Answer) size() float64 {
+	if c := cmp.Or(a.Lead, a.mean); c != nil {
+		return c.Magnitude()
+	}
+	return 0
 }
 
 func byPair(all []*judge.Comparison) [][]*judge.Comparison {
@@ -121,9 +150,10 @@ func worstFirst(answers []Answer) Answer {
 		}
 		return slices.Index([]judge.Verdict{judge.NoChange, judge.Inconclusive, judge.Improved, judge.Suspect, judge.Regressed}, a.Verdict)
 	}
-	slices.SortStableFunc(answers, func(x, y Answer) int { return alarm(y) - alarm(x) })
+	slices.SortStableFunc(answers, func(x, y Answer) int { return cmp.Or(alarm(y)-alarm(x), cmp.Compare(y.size(), x.size())) })
 	answer := answers[0]
 	if len(answers) > 1 {
+		answer.Asides = nil
 		answer.Details = slices.Concat(answer.named, group.Map(answers[1:min(len(answers), most)], func(other Answer) string { return other.Text }))
 	}
 	if len(answers) > most {
@@ -138,10 +168,12 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 	for _, c := range all {
 		timed[label.Key(c.Case)] = timed[label.Key(c.Case)] || c.Metric.Name == metric.ExecutionTime.Name
 	}
-	var lead, rest []*judge.Comparison
+	var lead, rest, histograms []*judge.Comparison
 	for _, c := range all {
 		switch {
 		case !c.Primary:
+		case metric.IsOfHistogram(c.Metric.Name):
+			histograms = append(histograms, c)
 		case c.Metric.Is(metric.Percentile) || c.Metric.Quantity == metric.Share || c.Metric.Name == metric.Time.Name && timed[label.Key(c.Case)]:
 			rest = append(rest, c)
 		default:
@@ -152,6 +184,9 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		lead, rest = rest, nil
 	}
 	if len(lead) == 0 {
+		lead, histograms = histograms, nil
+	}
+	if len(lead) == 0 {
 		lead = leadingDetails(all)
 	}
 	answer := f.casesAnswer(lead)
@@ -159,7 +194,7 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		most := slices.MaxFunc(proven, func(x, y *judge.Comparison) int { return cmp.Compare(x.Proven, y.Proven) })
 		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", Subject(most), most.Remark))
 	}
-	return f.withWork(f.withTails(answer, lead[0], rest), lead)
+	return withHistograms(f.withWork(f.withTails(answer, lead[0], rest), lead), histograms)
 }
 
 // withTails adds what percentiles and failures say. They lead where they are the worse news.
@@ -168,7 +203,7 @@ func (f Findings) withTails(answer Answer, lead *judge.Comparison, tails []*judg
 	worse, meanIsWorse := f.meanAnswer(tails, judge.Regressed)
 	switch {
 	case answer.Verdict == judge.Regressed && len(regressed) > 0:
-		answer.Details = append(answer.Details, fmt.Sprintf("Its %s is %s.", Subject(regressed[0]), Outcome(regressed[0])))
+		answer.Asides = append(answer.Asides, fmt.Sprintf("Its %s is %s.", Subject(regressed[0]), Outcome(regressed[0])))
 		return answer
 	case answer.Verdict == judge.Regressed:
 		return answer
@@ -183,7 +218,7 @@ func (f Findings) withTails(answer Answer, lead *judge.Comparison, tails []*judg
 	default:
 		worse = answerOne(suspects[0])
 	}
-	worse.Details = append(worse.Details, fmt.Sprintf("As for %s: %s", lead.Metric.Name, answer.Text))
+	worse.Details = append(worse.Details, fmt.Sprintf("As for %s: %s", metric.Spoken(lead.Metric.Name), answer.Text))
 	return worse
 }
 

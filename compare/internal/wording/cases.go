@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
@@ -65,7 +66,7 @@ func (t tally) share(some []*judge.Comparison) string {
 }
 
 // tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
-func tooLong(c *judge.Comparison) bool { return len(label.Without(c.Case, label.QueryName)) > 2 }
+func tooLong(c *judge.Comparison) bool { return len(label.Without(label.Telling(c.Case), label.QueryName)) > 2 }
 
 // casesAnswer words one candidate's comparisons.
 func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
@@ -126,10 +127,10 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 		answer.addNamed(toSettle(doubtful))
 	}
 	if rest := t.remainder(); rest != "" && answer.Verdict != judge.NoChange {
-		answer.Details = append(answer.Details, rest)
+		answer.addIfOpen(rest)
 	}
-	if !answer.ofMean {
-		answer.Details = append(answer.Details, f.meanDetails(t)...)
+	if answer.mean == nil {
+		answer.Asides = append(answer.Asides, f.meanDetails(t)...)
 	}
 	return f.withSweep(answer, t)
 }
@@ -155,7 +156,7 @@ func (t tally) unclear() Answer {
 	}
 	said := claim(largest, Outcome(largest)+" than")
 	if largest.Metric.IsSpeed() {
-		said += " in " + cmp.Or(phrase.Title(largest.Case), largest.Metric.Name)
+		said += " in " + cmp.Or(phrase.Title(largest.Case), metric.Spoken(largest.Metric.Name))
 	}
 	return Answer{
 		Verdict: judge.Inconclusive, Lead: largest,

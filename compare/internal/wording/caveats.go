@@ -31,7 +31,7 @@ func (f Findings) caveats() []string {
 	if count := f.Unmatched; count > 0 {
 		caveats = append(caveats, fmt.Sprintf("%s on one side only %s not compared.", unit.Plural(count, "result"), phrase.Agree(count, "was", "were")))
 	}
-	return append(caveats, readingCaveats(f.Notes)...)
+	return caveats
 }
 
 // readingCaveats count what was left out while reading.

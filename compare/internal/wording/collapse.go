@@ -27,6 +27,7 @@ func (f Findings) afterCollapses() Answer {
 		answer.Verdict = judge.Regressed
 	}
 	answer.Details = slices.Concat(answer.Details, []string{"The rest is judged without that. " + other.Text}, other.Details)
+	answer.Asides = other.Asides
 	return answer
 }
 

@@ -33,9 +33,9 @@ func (o Overview) latencySentences() []string {
 	weight := func(l latency.Latency) float64 { return float64(l.Pooled.Count) * l.Pooled.MeanBounds.Low }
 	slices.SortStableFunc(told, func(x, y latency.Latency) int { return cmp.Compare(weight(y), weight(x)) })
 	var sentences []string
-	for _, l := range told[:min(len(told), 3)] {
+	for _, l := range told[:min(len(told), 2)] {
 		events := unit.Plural(int(l.Pooled.Count), cmp.Or(l.Case[label.IOType], "operation"))
-		if title := phrase.Title(label.Without(l.Labels(), label.IOType)); title != "" {
+		if title := strings.TrimSuffix(strings.TrimSuffix(phrase.Title(l.Labels()), l.Case[label.IOType]), ", "); title != "" {
 			events += " (" + title + ")"
 		}
 		sentences = append(sentences, fmt.Sprintf("Of %s: %s.", events, l.Story))

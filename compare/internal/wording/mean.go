@@ -26,7 +26,7 @@ func (f Findings) meanAnswer(all []*judge.Comparison, standing judge.Verdict) (A
 	s, mean := means[0], *means[0].First
 	mean.Change, mean.Case, mean.ClearGapPct = s.Change, label.Only(mean.Case, label.Section), nil
 	answer := Answer{
-		Verdict: standing, ofMean: true, Details: []string{fmt.Sprintf("With %v%% confidence the geometric mean is %s.", stat.ConfidencePct(s.First.Looks), RangeInWords(&mean))},
+		Verdict: standing, mean: &mean, Asides: []string{fmt.Sprintf("With %v%% confidence the geometric mean is %s.", stat.ConfidencePct(s.First.Looks), RangeInWords(&mean))},
 		Text: fmt.Sprintf("%s over %d cases together, though no single one proves it.", claim(&mean, Outcome(&mean)+" than"), s.Cases),
 	}
 	if doubtful := group.Filter(all, looksWorse); standing == judge.Regressed && len(doubtful) > 0 && 2*len(doubtful) <= s.Cases {

@@ -26,9 +26,10 @@ func answerOne(c *judge.Comparison) Answer {
 	}
 	sureness := fmt.Sprintf("With %v%% confidence it is %s, from %s", stat.ConfidencePct(c.Looks), RangeInWords(c), RunsInWords(c))
 	if c.Method == judge.AssumedNoise {
-		sureness += ", assuming that runs vary by " + phrase.Percent(c.NoisePct)
+		answer.Details = []string{sureness + ", assuming that runs vary by " + phrase.Percent(c.NoisePct) + "."}
+	} else {
+		answer.Asides = []string{sureness + "."}
 	}
-	answer.Details = []string{sureness + "."}
 	what, loss := "", "slowdown"
 	if !c.Metric.IsSpeed() {
 		what, loss = " in "+Subject(c), "change for the worse"
@@ -41,13 +42,13 @@ func answerOne(c *judge.Comparison) Answer {
 	case c.Reason == judge.NightsVary:
 		answer.Text = fmt.Sprintf("%s, which is within the spread between nights.", claim(c, move(c, *c.ChangePct)+" than"))
 	case c.Reason == judge.TooNoisy:
-		answer.Text = fmt.Sprintf("The runs are too noisy to tell whether %s differs from %s%s.", c.Candidate, c.Base, what)
+		answer.Lead, answer.Text = nil, fmt.Sprintf("The runs are too noisy to tell whether %s differs from %s%s.", c.Candidate, c.Base, what)
 	case c.Verdict == judge.Inconclusive:
 		why := "the points disagree"
 		if c.Method == judge.AssumedNoise {
 			why = "the declared noise leaves it open"
 		}
-		answer.Text = fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, why))
+		answer.Lead, answer.Text = nil, fmt.Sprintf("It is not clear whether %s differs from %s: %s.", c.Candidate, c.Base, cmp.Or(c.Remark, why))
 	case c.Standing() != c.Verdict:
 		answer.Verdict, answer.Text = judge.Inconclusive, seeming(c)+", but among so many comparisons that could be chance."
 		answer.addNamed(toSettle(group.Filter([]*judge.Comparison{c}, looksWorse)))

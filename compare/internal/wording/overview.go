@@ -33,6 +33,8 @@ type Overview struct {
 	Events       []measure.Event
 	// Monitored says that there are timelines of the machine.
 	Monitored bool
+	// Benchmarked says that some run has a benchmark's whole summary.
+	Benchmarked bool
 	// Plans counts them.
 	Plans int
 	Notes []measure.Note
@@ -43,7 +45,11 @@ type Overview struct {
 // Answer says what the input shows: a stall, results, latencies, then I/O and other counters.
 // Failures come before all that if they are many, since the other figures then mislead.
 func (o Overview) Answer() Answer {
-	sentences := slices.Concat(o.logSentences(), o.resultSentences(), o.latencySentences(), o.ioSentences(), o.statementSentences(), o.counterSentences())
+	results, asides := o.resultSentences(), readingCaveats(o.Notes)
+	if o.isAboutHistograms() {
+		results, asides = nil, append(results, asides...)
+	}
+	sentences := slices.Concat(o.logSentences(), results, o.latencySentences(), o.ioSentences(), o.statementSentences(), o.counterSentences())
 	if len(o.resultSentences()) == 0 {
 		sentences = slices.Concat(sentences, o.serverLogSentences(), o.waitSentences())
 	} else if !o.Stalls.lead() {
@@ -68,14 +74,21 @@ func (o Overview) Answer() Answer {
 	if len(sentences) == 0 {
 		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}
 	}
-	return Answer{Text: sentences[0], Details: append(sentences[1:], readingCaveats(o.Notes)...)}
+	return Answer{Text: sentences[0], Details: sentences[1:], Asides: asides}
+}
+
+// isAboutHistograms reports a text that shows histograms and mentions some results, as opposed to runs that histograms accompany.
+func (o Overview) isAboutHistograms() bool {
+	return !o.Benchmarked && len(o.latencySentences()) > 0 && !slices.ContainsFunc(o.Series, func(s measure.Series) bool {
+		return len(s.Runs) > 0 && s.Runs[0].Source != o.Latencies[0].Pooled.Source
+	})
 }
 
 // NeverRivals answers for sides that have nothing in common since they were never meant to be compared.
 func (o Overview) NeverRivals() (Answer, bool) {
 	if note.Count(o.Notes, note.RunningTotals) > 0 && !slices.ContainsFunc(o.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived }) {
 		answer := o.Answer()
-		return Answer{Text: "These are snapshots of one server, not variants, so this is what it did between them.", Details: append([]string{answer.Text}, answer.Details...)}, true
+		return Answer{Text: "These are snapshots of one server, not variants, so this is what it did between them.", Details: append([]string{answer.Text}, answer.Details...), Asides: answer.Asides}, true
 	}
 	if len(group.By(o.Latencies, func(l latency.Latency) bool { return l.Case[label.Tracer] != "" })) > 1 {
 		return Answer{Text: "The database's view and the device's count different events, so they stand side by side without a verdict.", Details: o.latencySentences()}, true
@@ -95,7 +108,7 @@ func (o Overview) resultSentences() []string {
 	for _, same := range group.By(results, func(d describe.Description) string { return o.Series[d.Series].Metric }) {
 		series := o.Series[same[0].Series]
 		show := func(value float64) string { return unit.Format(value, series.Unit, 4) }
-		name := cmp.Or(metric.Of(series.Metric).Title, series.Metric)
+		name := cmp.Or(metric.Of(series.Metric).Title, metric.Spoken(series.Metric))
 		byMean := func(x, y describe.Description) int { return cmp.Compare(x.Mean, y.Mean) }
 		low, high := slices.MinFunc(same, byMean), slices.MaxFunc(same, byMean)
 		switch d := same[0]; {
@@ -142,23 +155,17 @@ func whereTimeWent(p explain.Profile) string {
 		}
 		return " came to " + cmp.Or(strings.Join(parts, " and "), "no reads or writes") + each + ", with no time recorded"
 	}
-	var top explain.Figures
-	var most metric.Operation
-	for _, row := range p.Rows {
-		for _, operation := range operations {
-			if row.Values[operation.Time] > top.Values[most.Time] {
-				top, most = row, operation
-			}
-		}
-	}
+	top := p.Backends[0]
+	most := slices.MaxFunc(operations, func(x, y metric.Operation) int { return cmp.Compare(top.Values[x.Time], top.Values[y.Time]) })
 	doing := most.Count
 	if most == operations[0] && p.ReadsWait {
 		doing = "waiting for reads"
 	}
-	if title := label.Title(top.Labels); title != "" {
-		doing += " (" + title + ")"
+	took, own := " took "+unit.Duration(time)+each, top.Values[metric.IOTime.Name]
+	if who := label.Title(top.Labels); who != "" {
+		return fmt.Sprintf("%s; %s spent %s of that (%s), %s of it on %s", took, who, unit.Share(own/time), unit.Duration(own), unit.Duration(top.Values[most.Time]), doing)
 	}
-	return fmt.Sprintf(" took %s%s; %s of that went to %s", unit.Duration(time), each, unit.Share(top.Values[most.Time]/time), doing)
+	return fmt.Sprintf("%s; %s of that went to %s", took, unit.Share(top.Values[most.Time]/time), doing)
 }
 
 // statementSentences names the statement that took the most time.

@@ -33,10 +33,15 @@ func (f Findings) withPlans(answer Answer) Answer {
 	isExplained := func(c *judge.Comparison) bool { return len(changed) > 0 && slices.Contains(changed[0].Explains, c) }
 	switch {
 	case answer.Text == "" || proven && len(found) > 0 && len(group.Filter(found, isExplained)) == len(found):
-		answer.Text, answer.Details = sentences[0], append(sentences[1:], answer.Details...)
+		answer.Text, answer.Details, answer.Lead = sentences[0], append(sentences[1:], answer.Details...), timingOf(f.Plans[0])
 	case len(changed) > 0 && !proven:
 		answer.Text, answer.Details = sentences[0], slices.Concat(sentences[1:], []string{"As for the times: " + answer.Text}, answer.Details)
+		answer.Lead = timingOf(changed[0])
 	default:
+		if len(changed) > 0 && answer.Lead != nil && answer.Lead == timingOf(changed[0]) && !tooLong(answer.Lead) { // the headline has its time
+			change := PlanChange(changed[0])
+			sentences[0] = strings.ToUpper(change[:1]) + change[1:] + "."
+		}
 		answer.Details = append(sentences, answer.Details...)
 	}
 	return answer

@@ -23,7 +23,14 @@ func (f Findings) sectionsAnswer() Answer {
 	t := tallyOf(primary)
 	t.noun = "comparison"
 	found := func(way string, some []*judge.Comparison) string {
-		return fmt.Sprintf("The change is %s in %s, by %s%s.", way, t.share(some), phrase.Agree(len(some), "", "up to "), phrase.Size(some[0].ShownPct()))
+		said := claim(some[0], Outcome(some[0])+" than")
+		if title := phrase.Title(some[0].Case); title != "" && some[0].Metric.IsSpeed() {
+			said += " in " + title
+		}
+		if len(primary) == 1 {
+			return said + "."
+		}
+		return fmt.Sprintf("%s. The change is %s in %s.", said, way, t.share(some))
 	}
 	answer := Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("It is not clear whether anything changed in %s.", unit.Plural(len(primary), t.noun))}
 	meanLoss, meanIsWorse := f.meanAnswer(primary, judge.Regressed)
@@ -45,10 +52,10 @@ func (f Findings) sectionsAnswer() Answer {
 	}
 	sections := group.By(shown, func(c *judge.Comparison) string { return c.Case[label.Section] })
 	for _, section := range sections[:min(len(sections), maxSections)] {
-		answer.Details = append(answer.Details, strings.TrimPrefix(section[0].Case[label.Section]+": "+f.sectionSentence(section), ": "))
+		answer.Asides = append(answer.Asides, strings.TrimPrefix(section[0].Case[label.Section]+": "+f.sectionSentence(section), ": "))
 	}
 	if len(sections) > maxSections {
-		answer.Details = append(answer.Details, "The table has "+unit.Plural(len(sections)-maxSections, "more section")+".")
+		answer.Asides = append(answer.Asides, "The table has "+unit.Plural(len(sections)-maxSections, "more section")+".")
 	}
 	return answer
 }

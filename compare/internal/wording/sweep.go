@@ -29,7 +29,7 @@ func (f Findings) withSweep(answer Answer, t tally) Answer {
 	switch quiet := answer.Verdict == judge.NoChange || answer.Verdict == judge.Inconclusive && !answer.looksWorse; {
 	case quiet && loss(worst) >= largeMargins*worst.Margin():
 		whole := "Taken whole: " + answer.Text
-		answer = Answer{Verdict: judge.Inconclusive, looksWorse: true, Details: answer.Details, named: answer.named, Lead: worst}
+		answer = Answer{Verdict: judge.Inconclusive, looksWorse: true, Details: answer.Details, Asides: answer.Asides, named: answer.named, Lead: worst}
 		answer.Text = fmt.Sprintf("%s looks %s than %s at %s; repeat those points to settle it.", worst.Candidate, move(worst, worst.Worst.ChangePct), worst.Base, where)
 		answer.Details = append([]string{whole}, answer.Details...)
 	case loss(worst) > judge.ToLog(f.MarginPct):

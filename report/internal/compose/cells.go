@@ -2,11 +2,12 @@ package compose
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -38,14 +39,6 @@ func quantity(value *float64, base string) doc.Cell {
 	return number(unit.Format(*value, base, 3), *value)
 }
 
-// sourceOf names the first run behind a figure, and counts the others.
-func sourceOf(series measure.Series) string {
-	if more := len(series.Runs) - 1; more > 0 {
-		return phrase.Place(series.Runs[0].Origin) + " and " + unit.Plural(more, "more run")
-	}
-	return phrase.Place(series.Runs[0].Origin)
-}
-
 func variantCell(name string) doc.Cell { return doc.Cell{Text: name, Variant: name} }
 
 func numeric(titles ...string) []doc.Column {
@@ -64,15 +57,32 @@ func pageOnly(columns []doc.Column) []doc.Column {
 }
 
 // withUnit writes "time (ms)", but not "tps (tps)".
-func withUnit(metric string, scale unit.Scale) string {
-	if scale.Name == "" || scale.Name == metric {
-		return metric
+func withUnit(name string, scale unit.Scale) string {
+	if scale.Name == "" || scale.Name == name {
+		return metric.Spoken(name)
 	}
-	return metric + " (" + scale.Name + ")"
+	return metric.Spoken(name) + " (" + scale.Name + ")"
+}
+
+// scalesFor gives all rows of a table that measure one quantity one unit, midway between theirs. typical returns a row's base unit and size.
+func scalesFor[Row any](rows []Row, typical func(Row) (string, float64)) map[string]unit.Scale {
+	sizes, scales := map[string][]float64{}, map[string]unit.Scale{}
+	for _, row := range rows {
+		base, size := typical(row)
+		if scales[base] = unit.ScaleFor(base, 0); size != 0 {
+			sizes[base] = append(sizes[base], math.Abs(size))
+		}
+	}
+	for base, all := range sizes {
+		scales[base] = unit.ScaleFor(base, math.Sqrt(slices.Min(all))*math.Sqrt(slices.Max(all)))
+	}
+	return scales
 }
 
 // named puts a case in front of what was measured in it.
-func named(labels measure.Labels, what string) string { return joined(": ", label.Title(labels), what) }
+func named(labels measure.Labels, what string) string {
+	return joined(": ", label.Title(labels), metric.Spoken(what))
+}
 
 func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)

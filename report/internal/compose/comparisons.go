@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -31,9 +32,7 @@ func (c *composer) comparisons() doc.Section {
 	}
 	var intervals []doc.Interval
 	for _, pair := range pairs {
-		if pair = byCase(pair); !isMixed(pair) || pair[0].Case[label.Section] == "" {
-			pair = worstFirst(pair)
-		}
+		pair = inReadingOrder(pair)
 		table := c.comparisonTable(pair)
 		for _, summary := range c.Summaries {
 			if summary.Factor == "" && (isMixed(pair) || summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate) {
@@ -50,6 +49,26 @@ func (c *composer) comparisons() doc.Section {
 // byCase puts the comparisons of each case together.
 func byCase(comparisons []compare.Comparison) []compare.Comparison {
 	return slices.Concat(group.By(comparisons, func(x compare.Comparison) string { return label.Key(x.Case) })...)
+}
+
+// inReadingOrder puts the worst cases on top, and keeps the order of a case's metrics, and that of a post's sections.
+func inReadingOrder(comparisons []compare.Comparison) []compare.Comparison {
+	if isMixed(comparisons) && comparisons[0].Case[label.Section] != "" {
+		return byCase(comparisons)
+	}
+	ranks := map[string]int{}
+	for i, x := range slices.Backward(worstFirst(byCase(comparisons))) {
+		ranks[label.Key(x.Case)] = i
+	}
+	cases := group.By(comparisons, func(x compare.Comparison) string { return label.Key(x.Case) })
+	rankOf := func(same []compare.Comparison) int {
+		if metric.IsOfHistogram(same[0].Metric) { // they only explain the others
+			return len(comparisons) + ranks[label.Key(same[0].Case)]
+		}
+		return ranks[label.Key(same[0].Case)]
+	}
+	slices.SortStableFunc(cases, func(x, y []compare.Comparison) int { return rankOf(x) - rankOf(y) })
+	return slices.Concat(cases...)
 }
 
 // isMixed reports whether comparisons are of several pairs of variants.
@@ -88,8 +107,9 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	if mixed {
 		copy(table.Columns[1:], numeric("base", "new"))
 	}
+	scales := scalesFor(pair, func(x compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
 	for _, x := range pair {
-		row := c.comparisonRow(x)
+		row := c.comparisonRow(x, scales[x.Unit])
 		if mixed {
 			row.Cells[0] = doc.Cell{Text: fmt.Sprintf("%s, against %s: %s", strings.ReplaceAll(row.Cells[0].Text, ": ", ", "), x.Base, x.Candidate), Variant: x.Candidate}
 		}
@@ -118,13 +138,29 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	return table
 }
 
-func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
-	base, candidate := c.Series[x.BaseSeries[0]], c.Series[x.CandidateSeries[0]]
-	typical := *cmp.Or(x.BaseValue, x.CandidateValue, &base.Runs[0].Value)
-	if x.CandidateValue != nil && (typical == 0 || *x.CandidateValue > 0 && *x.CandidateValue < typical) {
-		typical = *x.CandidateValue
+func countCases(all []compare.Comparison, without ...string) int {
+	return len(group.By(all, func(x compare.Comparison) string { return label.KeyWithout(x.Case, without) }))
+}
+
+// caseOf leaves out the threads, if they only follow the clients.
+func (c *composer) caseOf(x compare.Comparison) measure.Labels {
+	if c.threadsMatter {
+		return x.Case
 	}
-	scale := unit.ScaleFor(x.Unit, typical)
+	return label.Without(x.Case, label.Threads)
+}
+
+// typicalOf is the smaller of a comparison's two figures, unless that is zero.
+func (c *composer) typicalOf(x compare.Comparison) float64 {
+	typical := *cmp.Or(x.BaseValue, x.CandidateValue, &c.Series[x.BaseSeries[0]].Runs[0].Value)
+	if x.CandidateValue != nil && (typical == 0 || *x.CandidateValue > 0 && *x.CandidateValue < typical) {
+		return *x.CandidateValue
+	}
+	return typical
+}
+
+func (c *composer) comparisonRow(x compare.Comparison, scale unit.Scale) doc.Row {
+	base, candidate, typical := c.Series[x.BaseSeries[0]], c.Series[x.CandidateSeries[0]], c.typicalOf(x)
 	decimals := unit.Decimals(typical/scale.Factor, supportedDigits(x, base))
 	larger := max(*cmp.Or(x.BaseValue, &typical), *cmp.Or(x.CandidateValue, &typical))
 	decimals = min(decimals, max(unit.Decimals(larger/scale.Factor, 5), unit.Decimals(typical/scale.Factor, 3)))
@@ -135,7 +171,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 		} else if i := slices.IndexFunc(series.Runs, isOpen); i >= 0 {
 			cell = number(">="+unit.Short(slices.MinFunc(series.Runs, byLowerBound).Bounds.Low/scale.Factor, 3), series.Runs[i].Value)
 		}
-		cell.Source = sourceOf(series)
+		cell.Source = c.sourceOf(series)
 		return cell
 	}
 	adjusted, needed := pValue(x.PAdjusted), words(unknown)
@@ -147,7 +183,7 @@ func (c *composer) comparisonRow(x compare.Comparison) doc.Row {
 	}
 	return doc.Row{
 		Cells: slices.Concat(
-			[]doc.Cell{words(named(x.Case, withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
+			[]doc.Cell{words(named(c.caseOf(x), withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
 			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, needed, verdictCell(x.Standing())},
 		),
 		Remark: x.Remark, Notes: c.notes.about(base, candidate),
@@ -208,7 +244,7 @@ func pValue(p *float64) doc.Cell {
 }
 
 func summaryRow(s compare.Summary, nameCandidate bool) doc.Row {
-	blank, name := words(""), joined(": ", s.Section, fmt.Sprintf("geomean of %d, %s", s.Cases, s.Metric))
+	blank, name := words(""), joined(": ", s.Section, fmt.Sprintf("geomean of %d, %s", s.Cases, metric.Spoken(s.Metric)))
 	if nameCandidate {
 		name += ": " + s.Candidate
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -35,29 +36,42 @@ type composer struct {
 	stacks  stacks
 	// runFolder is the folder that all runs lie in, and folder that of all files.
 	runFolder, folder string
+	// lines measures a document as text, where a short one is made.
+	lines func(*doc.Document) int
+	// threadsMatter says that some cases differ in nothing else.
+	threadsMatter bool
+	// byKind is made when sourceAmong first needs it.
+	byKind map[string][]*sourced
 }
 
 // Report words a whole result.
 func Report(result *compare.Result, options Options) *doc.Document {
-	c := newComposer(result, options)
+	return newComposer(result, options).whole()
+}
+
+func (c *composer) whole() *doc.Document {
+	if len(c.Histories) > 0 {
+		return c.trend()
+	}
 	c.stacks = c.chooseStacks()
 	first, second := c.timelines(), c.io()
 	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
 		first, second = second, first
 	}
-	d := c.document(result.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.stalls(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
+	d := c.document(c.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.stalls(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),
 		c.allComparisons(), c.runs(), c.rounds(), c.details(),
 		c.statements(), c.waits(), c.serverLog(), first, second, c.counters(), c.histograms(), c.settings(), c.method(), c.gate(doc.Brief))
-	d.Tone, d.Lead, d.AnswerLink = c.tone(), slices.Clone(result.Answer.Details), c.answerLink()
+	d.Tone, d.Lead, d.AnswerLink = c.tone(), slices.Clone(c.Answer.Details), c.answerLink()
 	return d
 }
 
 func newComposer(result *compare.Result, options Options) *composer {
 	return &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
-		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
-		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
+		primary:       group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
+		threadsMatter: countCases(result.Comparisons) > countCases(result.Comparisons, label.Threads),
+		runFolder:     commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
+		folder:        commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
 }
 

@@ -15,9 +15,7 @@ import (
 // details lists the comparisons that explain the answer without moving it.
 func (c *composer) details() doc.Section {
 	section := doc.Section{ID: "details", Title: "Other metrics"}
-	others := group.Filter(c.Comparisons, func(x compare.Comparison) bool {
-		return !x.Primary && !x.Control && c.viewOf(x) == nil && !metric.IsLogged(x.Metric)
-	})
+	others := c.detailComparisons()
 	medium := doc.Page
 	// What an author chose to post beside a result belongs in the reply.
 	if len(c.primary) == 0 || c.primary[0].Case[label.Section] != "" {
@@ -38,6 +36,12 @@ func (c *composer) details() doc.Section {
 		section.Blocks = append(section.Blocks, c.worseDetails(others)...)
 	}
 	return section
+}
+
+func (c *composer) detailComparisons() []compare.Comparison {
+	return group.Filter(c.Comparisons, func(x compare.Comparison) bool {
+		return !x.Primary && !x.Control && c.viewOf(x) == nil && !metric.IsLogged(x.Metric)
+	})
 }
 
 // worseDetails keeps a brief from saying "no change" alone where a measured detail, such as memory, got worse.

@@ -28,7 +28,7 @@ func (c *composer) besideDevice() []doc.Block {
 	return []doc.Block{
 		{Subheading: "The database beside the device"},
 		{Paragraph: "The database also counts what the page cache served, so only its slow events reach the device."},
-		{Table: latencyTable(shown)},
+		{Table: c.latencyTable(shown)},
 		{Only: doc.Page, Charts: []doc.Chart{tailChart(shown)}},
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
-	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -22,10 +21,10 @@ const (
 	briefHistograms = 4
 )
 
-// The most bars that a page and a brief draw for a log.
+// The most bars that a page draws for a log, and a brief for anything.
 const (
 	pageBars  = 24
-	briefBars = 10
+	briefBars = 12
 )
 
 const pooledRemark = "Each percentile is the median of the runs' own. The other figures are those of all runs together."
@@ -33,18 +32,14 @@ const pooledRemark = "Each percentile is the median of the runs' own. The other 
 // histograms shows each case's distributions, the variants overlaid, those that took the most time first.
 func (c *composer) histograms() doc.Section {
 	section := doc.Section{ID: "latency", Title: "Latency"}
-	own := group.Filter(c.Latencies, func(l compare.Latency) bool { return !metric.IsLogged(l.Pooled.Metric) })
-	cases := group.By(own, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
-	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
-		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(timeTaken(y[0].Pooled), timeTaken(x[0].Pooled)))
-	})
+	cases := c.latencyCases()
 	section.Blocks = c.besideDevice()
 	for i, same := range cases[:min(len(cases), pageHistograms)] {
 		medium := doc.Everywhere
 		if i >= briefHistograms || partRank(same[0].Pooled) == 3 {
 			medium = doc.Page
 		}
-		section.Blocks = append(section.Blocks, latencyBlocks(same, medium, c.hasCompared(same))...)
+		section.Blocks = append(section.Blocks, c.latencyBlocks(same, medium)...)
 	}
 	for medium, limit := range []int{doc.Page: pageHistograms, doc.Brief: briefHistograms} {
 		if limit > 0 && len(cases) > limit {
@@ -53,6 +48,16 @@ func (c *composer) histograms() doc.Section {
 		}
 	}
 	return section
+}
+
+// latencyCases has the variants of each case, those that took the most time first.
+func (c *composer) latencyCases() [][]compare.Latency {
+	own := group.Filter(c.Latencies, func(l compare.Latency) bool { return !metric.IsLogged(l.Pooled.Metric) })
+	cases := group.By(own, func(l compare.Latency) string { return l.Pooled.Metric + label.Key(l.Case) })
+	slices.SortStableFunc(cases, func(x, y []compare.Latency) int {
+		return cmp.Or(cmp.Compare(partRank(x[0].Pooled), partRank(y[0].Pooled)), cmp.Compare(mostTaken(y), mostTaken(x)))
+	})
+	return cases
 }
 
 // partRank puts whole runs before their service time and lag, and those before single scripts.
@@ -79,7 +84,7 @@ func (c *composer) hasCompared(same []compare.Latency) bool {
 	})
 }
 
-func latencyBlocks(same []compare.Latency, medium doc.Medium, compared bool) []doc.Block {
+func (c *composer) latencyBlocks(same []compare.Latency, medium doc.Medium) []doc.Block {
 	first := same[0]
 	blocks := []doc.Block{{Only: medium, Subheading: latencyTitle(first)}}
 	for _, l := range same {
@@ -88,40 +93,72 @@ func latencyBlocks(same []compare.Latency, medium doc.Medium, compared bool) []d
 		}
 	}
 	whole := medium
-	if compared && medium != doc.Page {
-		rest := latencyTable(same)
+	if c.hasCompared(same) && medium != doc.Page {
+		rest := c.latencyTable(same)
 		rest.Rows = group.Filter(rest.Rows, func(row doc.Row) bool {
 			return slices.Contains([]string{"events", "skipped", "failed", "mean", "max"}, row.Cells[0].Text)
 		})
 		blocks, whole = append(blocks, doc.Block{Only: doc.Brief, Table: rest}), doc.Page
 	}
-	blocks = append(blocks, doc.Block{Only: whole, Table: latencyTable(same)})
+	blocks = append(blocks, doc.Block{Only: whole, Table: c.latencyTable(same)})
 	if slices.ContainsFunc(same, func(l compare.Latency) bool { return isLog(l) && l.Runs > 1 && len(l.Pooled.Percentiles) > 0 }) {
 		blocks = append(blocks, doc.Block{Only: whole, Paragraph: pooledRemark})
 	}
-	switch binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 }); {
-	case len(binned) == 0:
-	case !isLog(first):
-		blocks = append(blocks, doc.Block{Only: medium, Charts: append(bucketCharts(binned), tailChart(binned))})
-	default:
-		blocks = append(blocks, doc.Block{Only: doc.Page, Charts: append(bucketCharts(inFewBuckets(binned, pageBars)), tailChart(binned))})
-		if medium != doc.Page && partRank(first.Pooled) == 0 {
-			blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: bucketCharts(inFewBuckets(binned, briefBars))})
-		}
+	binned := group.Filter(same, func(l compare.Latency) bool { return len(l.Pooled.Buckets) > 0 })
+	if len(binned) == 0 {
+		return blocks
+	}
+	bars := binned
+	if isLog(first) {
+		bars = inFewBuckets(binned, pageBars)
+	}
+	blocks = append(blocks, doc.Block{Only: doc.Page, Charts: append(bucketCharts(bars), tailChart(binned))})
+	if medium != doc.Page && partRank(first.Pooled) == 0 {
+		blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: cappedBars(binned, briefBars)})
 	}
 	return blocks
 }
 
+// cappedBars draws at most so many buckets, by joining neighbours.
+func cappedBars(binned []compare.Latency, most int) []doc.Chart {
+	if isLog(binned[0]) {
+		binned = inFewBuckets(binned, most)
+	}
+	ranges := hist.Contiguous(hist.Merge(group.Map(binned, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })...))
+	if hist.Mismatched(group.Map(binned, func(l compare.Latency) []measure.Bucket { return l.Pooled.Buckets })...) {
+		ranges = nil
+	}
+	return bucketCharts(group.Map(binned, func(l compare.Latency) compare.Latency {
+		own := ranges
+		if len(own) < 2 {
+			own = hist.Contiguous(l.Pooled.Buckets)
+		}
+		if len(own) <= most {
+			return l
+		}
+		var joined []measure.Bounds
+		for some := range slices.Chunk(own, (len(own)+most-1)/most) {
+			joined = append(joined, measure.Bounds{Low: some[0].Low, High: some[len(some)-1].High})
+		}
+		counts := hist.CountsIn(joined, l.Pooled.Buckets)
+		l.Pooled.Buckets = nil
+		for i, bounds := range joined {
+			l.Pooled.Buckets = append(l.Pooled.Buckets, measure.Bucket{Bounds: bounds, Count: counts[i]})
+		}
+		return l
+	}))
+}
+
 func latencyTitle(l compare.Latency) string {
 	if !isLog(l) {
-		return cmp.Or(label.Title(l.Case), l.Pooled.Metric)
+		return cmp.Or(label.Title(l.Case), metric.Spoken(l.Pooled.Metric))
 	}
 	name := metric.Of(l.Pooled.Metric).Heading
 	return joined(", ", cmp.Or(name, l.Pooled.Metric), label.Title(l.Case))
 }
 
 // latencyTable has a column for each variant and a row for each figure.
-func latencyTable(same []compare.Latency) *doc.Table {
+func (c *composer) latencyTable(same []compare.Latency) *doc.Table {
 	table := &doc.Table{Columns: []doc.Column{{}}}
 	for _, l := range same {
 		title := l.Variant
@@ -138,7 +175,7 @@ func latencyTable(same []compare.Latency) *doc.Table {
 	}
 	add("events", func(l compare.Latency) doc.Cell {
 		cell := count(l.Pooled.Count)
-		if cell.Source = phrase.Place(l.Pooled.Origin); l.Runs > 1 {
+		if cell.Source = c.sourceAmong(l.Pooled.Metric, l.Pooled.Labels); l.Runs > 1 {
 			cell.Text += fmt.Sprintf(" in %d runs", l.Runs)
 		}
 		return cell

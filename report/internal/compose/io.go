@@ -42,7 +42,7 @@ func (c *composer) io() doc.Section {
 		if len(compared) > 0 || i >= 3 {
 			medium = doc.Page
 		}
-		section.Blocks = append(section.Blocks, profileBlocks(profile, medium)...)
+		section.Blocks = append(section.Blocks, c.profileBlocks(profile, medium)...)
 	}
 	section.Blocks = append(section.Blocks, fitToMedium(c.rateTable(), doc.Everywhere)...)
 	if left := len(c.IOProfiles) - maxProfiles; left > 0 {
@@ -83,7 +83,7 @@ func (c *composer) runTimeTable() *doc.Table {
 			objects = []compare.IOFigures{p.Total}
 		}
 		for _, object := range objects {
-			name := doc.Cell{Text: joined(": ", profileName(p), label.Title(object.Labels)), Variant: p.Variant, Source: phrase.Place(p.Origin)}
+			name := doc.Cell{Text: joined(": ", profileName(p), label.Title(object.Labels)), Variant: p.Variant, Source: c.ioSource(p, object)}
 			table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 				name, count(int64(p.Runs)), quantity(p.RunTime, unit.Milliseconds),
 				figure(object, "io_time"), figure(object, "read_bytes"), figure(object, "write_bytes"), figure(object, "hit_ratio"),

@@ -4,25 +4,46 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
-	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func profileBlocks(p compare.IOProfile, medium doc.Medium) []doc.Block {
+func (c *composer) profileBlocks(p compare.IOProfile, medium doc.Medium) []doc.Block {
 	var blocks []doc.Block
 	if name := profileName(p); name != "" {
 		blocks = append(blocks, doc.Block{Only: medium, Subheading: name})
 	}
 	blocks = append(blocks, doc.Block{Only: medium, Paragraph: coverage(p)})
-	blocks = append(blocks, fitToMedium(operationTable(p), medium)...)
-	blocks = append(blocks, fitToMedium(bufferTable(p), medium)...)
-	return append(blocks, fitToMedium(transactionTable(p), medium)...)
+	for _, table := range []*doc.Table{c.backendTable(p), c.operationTable(p), c.bufferTable(p), c.transactionTable(p)} {
+		blocks = append(blocks, fitToMedium(table, medium)...)
+	}
+	return blocks
+}
+
+// ioSource names the rows, in all runs, that some figures sum up.
+func (c *composer) ioSource(p compare.IOProfile, row compare.IOFigures) string {
+	return c.sourceAmong("io", ofVariant(p.Variant), p.Case, row.Labels)
+}
+
+// backendTable says whose the I/O was. It is empty if the dump does not tell.
+func (c *composer) backendTable(p compare.IOProfile) *doc.Table {
+	titles := []string{"time", "share", "in reads", "in writes", "in fsyncs", "read", "written"}
+	names := []string{"io_time", "time_share", "read_time", "write_time", "fsync_time", "read_bytes", "write_bytes"}
+	rows := group.Filter(p.Backends, func(row compare.IOFigures) bool { return row.Labels[label.BackendType] != "" })
+	if len(rows) > 1 {
+		rows = append(rows, p.Total)
+	}
+	table := c.figureTable("By backend type", p, rows, titles, names)
+	for i, column := range table.Columns {
+		table.Columns[i].PageOnly = strings.HasPrefix(column.Title, "in ")
+	}
+	return table
 }
 
 func coverage(p compare.IOProfile) string {
@@ -49,8 +70,8 @@ func coverage(p compare.IOProfile) string {
 	return text + " Idle rows are not shown."
 }
 
-// operationTable has a line for each kind of operation of each row.
-func operationTable(p compare.IOProfile) *doc.Table {
+// operationTable has a line for each kind of operation of each row, the busiest backend type's first.
+func (c *composer) operationTable(p compare.IOProfile) *doc.Table {
 	type line struct {
 		row       compare.IOFigures
 		operation string
@@ -78,11 +99,14 @@ func operationTable(p compare.IOProfile) *doc.Table {
 			doing = "read waits"
 		}
 		table.Rows = append(table.Rows, doc.Row{Total: total, Cells: []doc.Cell{
-			{Text: joined(": ", name, doing), Source: phrase.Place(l.row.Origin)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),
+			{Text: joined(": ", name, doing), Source: c.ioSource(p, l.row)}, figure(l.row, l.operation+"s"), figure(l.row, l.operation+"_bytes"),
 			figure(l.row, l.operation+"_bytes_avg"), figure(l.row, l.operation+"_time"), figure(l.row, l.operation+"_time_avg"), share,
 		}})
 	}
-	for _, l := range lines(p.Rows...) {
+	rankOf := func(row compare.IOFigures) int {
+		return slices.IndexFunc(p.Backends, func(b compare.IOFigures) bool { return label.Contains(row.Labels, b.Labels) })
+	}
+	for _, l := range lines(slices.SortedStableFunc(slices.Values(p.Rows), func(x, y compare.IOFigures) int { return rankOf(x) - rankOf(y) })...) {
 		add(label.Title(l.row.Labels), l, false)
 	}
 	if len(p.Rows) > len(p.Objects) {
@@ -94,11 +118,11 @@ func operationTable(p compare.IOProfile) *doc.Table {
 }
 
 // figureTable lists some figures of some rows.
-func figureTable(caption string, rows []compare.IOFigures, titles, names []string) *doc.Table {
+func (c *composer) figureTable(caption string, p compare.IOProfile, rows []compare.IOFigures, titles, names []string) *doc.Table {
 	table := &doc.Table{Caption: caption, Columns: append([]doc.Column{{}}, numeric(titles...)...)}
 	for _, row := range rows {
 		if slices.ContainsFunc(names, func(name string) bool { return row.Values[name] > 0 }) {
-			cells := []doc.Cell{{Text: cmp.Or(label.Title(row.Labels), "all"), Source: phrase.Place(row.Origin)}}
+			cells := []doc.Cell{{Text: cmp.Or(label.Title(row.Labels), "all"), Source: c.ioSource(p, row)}}
 			table.Rows = append(table.Rows, doc.Row{
 				Cells: append(cells, group.Map(names, func(name string) doc.Cell { return figure(row, name) })...), Total: len(row.Labels) == 0,
 			})
@@ -107,19 +131,19 @@ func figureTable(caption string, rows []compare.IOFigures, titles, names []strin
 	return dropEmptyColumns(table)
 }
 
-func bufferTable(p compare.IOProfile) *doc.Table {
+func (c *composer) bufferTable(p compare.IOProfile) *doc.Table {
 	rows := p.Rows
 	if len(rows) > 1 {
 		rows = append(slices.Clone(rows), p.Total)
 	}
-	return figureTable("Buffers", rows, []string{"hits", "hit ratio", "evictions", "reuses"}, []string{"hits", "hit_ratio", "evictions", "reuses"})
+	return c.figureTable("Buffers", p, rows, []string{"hits", "hit ratio", "evictions", "reuses"}, []string{"hits", "hit_ratio", "evictions", "reuses"})
 }
 
-func transactionTable(p compare.IOProfile) *doc.Table {
+func (c *composer) transactionTable(p compare.IOProfile) *doc.Table {
 	if p.Transactions == nil {
 		return &doc.Table{}
 	}
-	return figureTable("Per transaction, of "+unit.Grouped(int64(*p.Transactions+0.5)), p.Objects,
+	return c.figureTable("Per transaction, of "+unit.Grouped(int64(*p.Transactions+0.5)), p, p.Objects,
 		[]string{"I/O time", "reads", "read", "written", "fsyncs", "hits"},
 		[]string{"io_time_per_txn", "reads_per_txn", "read_bytes_per_txn", "write_bytes_per_txn", "fsyncs_per_txn", "hits_per_txn"})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
-	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -33,9 +32,9 @@ func (c *composer) loggedStatements() []doc.Block {
 	var blocks []doc.Block
 	for _, room := range []statementRoom{brief, {medium: doc.Page, rows: 250, textRunes: 240}} {
 		shown := statements[:min(len(statements), room.rows)]
-		blocks = append(blocks, doc.Block{Only: room.medium, Table: loggedTable(shown[:min(len(shown), briefRows)], variants, room)})
+		blocks = append(blocks, doc.Block{Only: room.medium, Table: c.loggedTable(shown[:min(len(shown), briefRows)], variants, room)})
 		if len(shown) > briefRows {
-			rest := loggedTable(shown[briefRows:], variants, room)
+			rest := c.loggedTable(shown[briefRows:], variants, room)
 			rest.Caption, rest.Folded = "The next "+unit.Plural(len(rest.Rows), "statement"), true
 			blocks = append(blocks, doc.Block{Only: room.medium, Table: rest})
 		}
@@ -57,7 +56,7 @@ func mostTaken(sides []compare.Latency) float64 {
 	return slices.Max(group.Map(sides, func(l compare.Latency) float64 { return timeTaken(l.Pooled) }))
 }
 
-func loggedTable(statements [][]compare.Latency, variants []string, room statementRoom) *doc.Table {
+func (c *composer) loggedTable(statements [][]compare.Latency, variants []string, room statementRoom) *doc.Table {
 	// The calls, beside them, tell which percentiles rest on few.
 	bare := func(l compare.Latency, name string) doc.Cell {
 		return percentileCell(compare.Latency{Pooled: l.Pooled}, name)
@@ -90,7 +89,7 @@ func loggedTable(statements [][]compare.Latency, variants []string, room stateme
 	}
 	for _, sides := range statements {
 		name := named(label.Without(sides[0].Case, metric.Query), statementText(measure.Labels{metric.Query: sides[0].Pooled.Labels[metric.Query]}, room.textRunes))
-		row := doc.Row{Cells: []doc.Cell{{Text: name, Source: phrase.Place(sides[0].Pooled.Origin)}}}
+		row := doc.Row{Cells: []doc.Cell{{Text: name, Source: c.sourceAmong(sides[0].Pooled.Metric, sides[0].Case, label.Only(sides[0].Pooled.Labels, metric.Query))}}}
 		for _, figure := range figures {
 			cell := sideBySide(variants, func(variant string) doc.Cell {
 				if at := slices.IndexFunc(sides, func(l compare.Latency) bool { return l.Variant == variant }); at >= 0 {

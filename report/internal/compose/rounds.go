@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -83,8 +84,8 @@ func (c *composer) roundCharts(x compare.Comparison) []doc.Chart {
 	changes.Categories = runs.Categories
 	percents := group.Map(x.Rounds, func(r compare.Round) float64 { return r.ChangePct })
 	return []doc.Chart{
-		{Title: c.roundsTitle(x, x.Metric+" by round"), Lines: runs, Alt: fmt.Sprintf("The runs of %s and %s in %d rounds.", x.Base, x.Candidate, len(x.Rounds))},
-		{Title: c.roundsTitle(x, "change in "+x.Metric+" by round"), Lines: changes, Alt: fmt.Sprintf("The rounds' changes range from %s to %s, and come to %s overall.",
+		{Title: c.roundsTitle(x, metric.Spoken(x.Metric)+" by round"), Lines: runs, Alt: fmt.Sprintf("The runs of %s and %s in %d rounds.", x.Base, x.Candidate, len(x.Rounds))},
+		{Title: c.roundsTitle(x, "change in "+metric.Spoken(x.Metric)+" by round"), Lines: changes, Alt: fmt.Sprintf("The rounds' changes range from %s to %s, and come to %s overall.",
 			unit.Change(slices.Min(percents)), unit.Change(slices.Max(percents)), unit.Change(*x.ChangePct))},
 	}
 }
@@ -98,5 +99,5 @@ func (c *composer) ratioStrip(x compare.Comparison) doc.Chart {
 	if len(x.TrimmedRuns) > 0 {
 		strips.Hollow = []string{trimmedBy}
 	}
-	return doc.Chart{Title: c.roundsTitle(x, "change in "+x.Metric+" (%)"), Strips: strips}
+	return doc.Chart{Title: c.roundsTitle(x, "change in "+metric.Spoken(x.Metric)+" (%)"), Strips: strips}
 }

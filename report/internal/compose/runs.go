@@ -6,7 +6,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -32,9 +31,10 @@ func (c *composer) overview() doc.Section {
 
 func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Table {
 	table := &doc.Table{Columns: append([]doc.Column{{}}, numeric("runs", "mean", "cv", "min", "median", "p95", "p99", "max")...)}
+	scales := scalesFor(descriptions, func(d compare.Description) (string, float64) { return c.Series[d.Series].Unit, d.Mean })
 	for _, d := range descriptions {
 		series := c.Series[d.Series]
-		scale := unit.ScaleFor(series.Unit, d.Mean)
+		scale := scales[series.Unit]
 		value := func(v float64, known bool) doc.Cell {
 			if !known {
 				return words(unknown)
@@ -46,7 +46,7 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 			return value(v, known && d.N > 2)
 		}
 		mean, cv := value(d.Mean, true), words(unknown)
-		mean.Source = sourceOf(series)
+		mean.Source = c.sourceOf(series)
 		if d.CVPct != nil {
 			cv = number(unit.Short(*d.CVPct, 2)+"%", *d.CVPct)
 		}
@@ -62,11 +62,8 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 // runs shows every run as a point, and lists those that were left out.
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
-	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
-		return c.Series[d.Series].Role == measure.Primary && !metric.IsLogged(c.Series[d.Series].Metric)
-	})
-	cases := group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
-	var charts, read []doc.Chart
+	cases := c.drawnCases()
+	var charts []doc.Chart
 	trimmed := c.trimmedRuns()
 	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run, but does not show which were trimmed
 		for _, same := range cases {
@@ -80,20 +77,11 @@ func (c *composer) runs() doc.Section {
 		section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
 		return section
 	}
-	for _, same := range cases {
-		if slices.ContainsFunc(same, func(d compare.Description) bool { return len(c.Series[d.Series].Runs) > 1 }) {
-			charts = append(charts, c.stripChart(same, trimmed))
-			if !c.Series[same[0].Series].Derived {
-				read = append(read, charts[len(charts)-1])
-			}
-		}
+	for _, same := range group.Filter(cases, c.hasRepeats) {
+		charts = append(charts, c.stripChart(same, trimmed))
 	}
 	if len(charts) > 0 {
-		if len(read) == 0 {
-			read = charts
-		}
-		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey(charts)},
-			doc.Block{Only: doc.Brief, Charts: read[:min(len(read), 3)]})
+		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey(charts)}, doc.Block{Only: doc.Brief, Charts: c.tellingStrips(3)})
 	}
 	if len(c.Comparisons) > 0 {
 		section.Blocks = append(section.Blocks, fitToMedium(c.descriptionTable(c.results()), doc.Page)...)

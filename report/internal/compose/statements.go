@@ -156,14 +156,14 @@ func perCallRemark(s compare.Statement) string {
 }
 
 // ownTable lists statements by the time that they took.
-func (*composer) ownTable(r compare.Ranking, statements []compare.Statement, room statementRoom) *doc.Table {
+func (c *composer) ownTable(r compare.Ranking, statements []compare.Statement, room statementRoom) *doc.Table {
 	table := &doc.Table{Caption: joined(": ", rankingName(r), "By time"+perWhat(r)), Columns: slices.Concat([]doc.Column{{}}, numeric("time", "share", "calls", "mean"), perCallColumns())}
 	for _, s := range statements {
 		share := words(unknown)
 		if fraction, known := s.Figures[compare.StatementTimeShare]; known {
 			share = number(unit.Share(fraction), fraction)
 		}
-		cells := []doc.Cell{statementCell(s, room), statementFigure(s.Figures, compare.StatementTime, unit.Milliseconds), share,
+		cells := []doc.Cell{c.statementCell(r, s, room), statementFigure(s.Figures, compare.StatementTime, unit.Milliseconds), share,
 			statementFigure(s.Figures, metric.Calls.Name, unit.Count), statementFigure(s.Figures, metric.MeanExecTime.Name, unit.Milliseconds)}
 		for _, figure := range perCall {
 			cell := words(unknown) // a column in which nothing was counted goes
@@ -195,7 +195,7 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 		if s.Comparison != nil {
 			change, verdict = c.Comparisons[*s.Comparison].Change, verdictCell(c.Comparisons[*s.Comparison].Standing())
 		}
-		cells := slices.Concat([]doc.Cell{statementCell(s, room), added, beforeAndAfter(s, metric.Calls), beforeAndAfter(s, metric.MeanExecTime)}, changeCells(change))
+		cells := slices.Concat([]doc.Cell{c.statementCell(r, s, room), added, beforeAndAfter(s, metric.Calls), beforeAndAfter(s, metric.MeanExecTime)}, changeCells(change))
 		row := doc.Row{Cells: append(cells, verdict)}
 		if room.medium == doc.Page || verdict.Tone == doc.Bad || verdict.Tone == doc.Good {
 			row.Remark = perCallRemark(s)
@@ -212,8 +212,12 @@ func signedDuration(ms float64) string {
 	return "+" + unit.Duration(ms)
 }
 
-func statementCell(s compare.Statement, room statementRoom) doc.Cell {
-	return doc.Cell{Text: statementText(s.Labels, room.textRunes), Source: phrase.Place(s.Origin)}
+func (c *composer) statementCell(r compare.Ranking, s compare.Statement, room statementRoom) doc.Cell {
+	variant := ofVariant(r.Variant)
+	if r.BaseTime != nil { // the figures are of both sides
+		variant = nil
+	}
+	return doc.Cell{Text: statementText(s.Labels, room.textRunes), Source: cmp.Or(c.sourceAmong(metric.StatStatements.Name, variant, r.Case, s.Labels), phrase.Place(s.Origin))}
 }
 
 func statementText(labels map[string]string, most int) string {

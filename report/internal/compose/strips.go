@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -27,6 +28,36 @@ func (c *composer) trimmedRuns() map[int][]int {
 		trimmed[x.CandidateSeries[0]] = append(trimmed[x.CandidateSeries[0]], x.TrimmedCandidate...)
 	}
 	return trimmed
+}
+
+// drawnCases has the descriptions of each primary metric and case.
+func (c *composer) drawnCases() [][]compare.Description {
+	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
+		return c.Series[d.Series].Role == measure.Primary && !metric.IsLogged(c.Series[d.Series].Metric)
+	})
+	return group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
+}
+
+func (c *composer) hasRepeats(same []compare.Description) bool {
+	return slices.ContainsFunc(same, func(d compare.Description) bool { return len(c.Series[d.Series].Runs) > 1 })
+}
+
+// tellingStrips draws so many cases, those that changed first, and percentiles only where there is nothing else.
+func (c *composer) tellingStrips(most int) []doc.Chart {
+	cases := group.Filter(c.drawnCases(), c.hasRepeats)
+	if read := group.Filter(cases, func(same []compare.Description) bool { return !c.Series[same[0].Series].Derived }); len(read) > 0 {
+		cases = read
+	}
+	places := map[int]int{}
+	for i, x := range slices.Backward(c.byNews(c.primary)) {
+		places[x.CandidateSeries[0]] = i - len(c.primary)
+	}
+	placeOf := func(same []compare.Description) int {
+		return slices.Min(group.Map(same, func(d compare.Description) int { return places[d.Series] }))
+	}
+	slices.SortStableFunc(cases, func(x, y []compare.Description) int { return placeOf(x) - placeOf(y) })
+	trimmed := c.trimmedRuns()
+	return group.Map(cases[:min(len(cases), most)], func(same []compare.Description) doc.Chart { return c.stripChart(same, trimmed) })
 }
 
 func (c *composer) stripKey(charts []doc.Chart) string {

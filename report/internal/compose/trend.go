@@ -21,14 +21,13 @@ const briefHistories = 3
 
 const ignoredByRule = "ignored by a rule"
 
-// Trend words a result that has histories.
-func Trend(result *compare.Result, options Options) *doc.Document {
-	if len(result.Files) > 1 {
-		options.Title = cmp.Or(options.Title, "History of PostgreSQL measurements")
+// trend words a result that has histories.
+func (c *composer) trend() *doc.Document {
+	if len(c.Files) > 1 {
+		c.options.Title = cmp.Or(c.options.Title, "History of PostgreSQL measurements")
 	}
-	c := newComposer(result, options)
-	d := c.document(result.Answer.Text, c.changePoints(), c.histories(), c.noteSection(), c.trendMethod())
-	d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
+	d := c.document(c.Answer.Text, c.changePoints(), c.histories(), c.noteSection(), c.trendMethod())
+	d.Tone, d.Lead = c.tone(), slices.Clone(c.Answer.Details)
 	return d
 }
 

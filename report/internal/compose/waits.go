@@ -31,7 +31,7 @@ func (c *composer) waits() doc.Section {
 	cases := group.By(seen, func(p compare.WaitProfile) string { return label.Key(p.Case) })
 	for _, room := range []waitRoom{{doc.Brief, 1, 4}, {doc.Page, maxProfiles, briefRows}} {
 		for _, profiles := range cases[:min(len(cases), room.cases)] {
-			section.Blocks = append(section.Blocks, waitCase(profiles).blocks(room)...)
+			section.Blocks = append(section.Blocks, waitCase(profiles).blocks(room, c.waitSources(profiles))...)
 		}
 		if left := len(cases) - room.cases; left > 0 {
 			section.Blocks = append(section.Blocks, doc.Block{Only: room.medium, Paragraph: "Not shown: " + unit.Plural(left, "more case") + ". JSON and CSV have all."})
@@ -40,13 +40,18 @@ func (c *composer) waits() doc.Section {
 	return section
 }
 
-func (w waitCase) blocks(room waitRoom) []doc.Block {
+func (c *composer) waitSources(profiles []compare.WaitProfile) []string {
+	return group.Map(profiles, func(p compare.WaitProfile) string { return c.sourceAmong("waits", ofVariant(p.Variant), p.Case) })
+}
+
+// blocks takes the sources of each profile.
+func (w waitCase) blocks(room waitRoom, sources []string) []doc.Block {
 	events, table := w.events(), w.ownTable
 	if len(w) > 1 {
 		table = w.comparedTable
 	}
 	shown := events[:min(len(events), room.rows)]
-	blocks := []doc.Block{{Only: room.medium, Table: dropEmptyColumns(table(shown))}}
+	blocks := []doc.Block{{Only: room.medium, Table: dropEmptyColumns(table(shown, sources))}}
 	var remarks []string
 	if len(shown) < len(events) {
 		remarks = append(remarks, fmt.Sprintf("Shown: %d of %s.", len(shown), unit.Plural(len(events), "wait event")))
@@ -101,12 +106,12 @@ func (w waitCase) events() []string {
 	return all
 }
 
-func (w waitCase) ownTable(events []string) *doc.Table {
+func (w waitCase) ownTable(events, sources []string) *doc.Table {
 	profile := w[0]
 	table := &doc.Table{Caption: joined(", ", profile.Variant, label.Title(profile.Case)), Columns: append([]doc.Column{{}}, numeric("sessions", "share", "per txn")...)}
 	for _, s := range profile.Events[:len(events)] {
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			{Text: s.Event, Source: phrase.Place(profile.Origin)}, sessionsCell(s.Sessions), number(unit.Share(s.Share), s.Share), quantity(s.PerTransaction, unit.Milliseconds),
+			{Text: s.Event, Source: sources[0]}, sessionsCell(s.Sessions), number(unit.Share(s.Share), s.Share), quantity(s.PerTransaction, unit.Milliseconds),
 		}})
 	}
 	return table
@@ -117,7 +122,7 @@ func sessionsCell(sessions float64) doc.Cell {
 }
 
 // comparedTable has each variant's amount, and after each but the first its difference from that one.
-func (w waitCase) comparedTable(events []string) *doc.Table {
+func (w waitCase) comparedTable(events, sources []string) *doc.Table {
 	table := &doc.Table{Caption: named(w[0].Case, "Mean number of sessions"), Columns: []doc.Column{{}}}
 	cell := sessionsCell
 	if w.isPerTransaction() {
@@ -132,7 +137,7 @@ func (w waitCase) comparedTable(events []string) *doc.Table {
 		row, amounts := doc.Row{Cells: []doc.Cell{words(event)}}, w.amounts(event)
 		for i, amount := range amounts {
 			own := cell(amount)
-			own.Source = phrase.Place(w[i].Origin)
+			own.Source = sources[i]
 			if row.Cells = append(row.Cells, own); i > 0 {
 				difference, sign := amount-amounts[0], "+"
 				if difference < 0 {

@@ -8,23 +8,43 @@ import (
 
 // Clean spells out the control characters in every string of the document, so
 // that no format, written to a terminal or into a mail, carries any.
-func (d *Document) Clean() { clean(reflect.ValueOf(d).Elem()) }
+func (d *Document) Clean() { rewrite(reflect.ValueOf(d).Elem(), label.Printable, false) }
 
-func clean(value reflect.Value) {
+// Clipped returns a copy in which no text has more than so many letters. The pattern, which is for pasting, is whole or absent.
+func (d *Document) Clipped(letters int) *Document {
+	clipped := *d
+	rewrite(reflect.ValueOf(&clipped).Elem(), func(text string) string { return clipTo(text, letters) }, true)
+	if clipped.Pattern != d.Pattern {
+		clipped.Pattern = ""
+	}
+	return &clipped
+}
+
+// rewrite changes every string. With copying, what the value points to stays as it is.
+func rewrite(value reflect.Value, change func(string) string, copying bool) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(label.Printable(value.String()))
+		value.SetString(change(value.String()))
 	case reflect.Pointer:
-		if !value.IsNil() {
-			clean(value.Elem())
+		if value.IsNil() {
+			return
 		}
+		if copying {
+			own := reflect.New(value.Type().Elem())
+			own.Elem().Set(value.Elem())
+			value.Set(own)
+		}
+		rewrite(value.Elem(), change, copying)
 	case reflect.Struct:
 		for i := range value.NumField() {
-			clean(value.Field(i))
+			rewrite(value.Field(i), change, copying)
 		}
 	case reflect.Slice, reflect.Array:
+		if copying && value.Kind() == reflect.Slice && value.Len() > 0 {
+			value.Set(reflect.AppendSlice(reflect.Zero(value.Type()), value))
+		}
 		for i := range value.Len() {
-			clean(value.Index(i))
+			rewrite(value.Index(i), change, copying)
 		}
 	default:
 	}

@@ -15,6 +15,8 @@ type Document struct {
 	AnswerLink string
 	// Lead has the few sentences that qualify the answer.
 	Lead []string
+	// Setup is a line on what was run. It may be empty.
+	Setup string
 	// Pattern says how the paths were read, as a flag to paste. It may be empty.
 	Pattern string
 	// Variants are in the order in which they get their colours, baseline first.
@@ -83,6 +85,8 @@ type Table struct {
 	Rows    []Row
 	// More are the rows for which a brief has no room.
 	More []Row
+	// Footnote stands right under it in a brief.
+	Footnote string
 	// Folded asks a page to show only the caption until the reader opens it.
 	Folded bool
 }

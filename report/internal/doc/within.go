@@ -7,12 +7,12 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-// Omitted says what a table leaves out, or is empty.
+// Omitted is a table's footnote and what it leaves out, or is empty.
 func (t *Table) Omitted() string {
 	if len(t.More) == 0 {
-		return ""
+		return t.Footnote
 	}
-	return "Not shown: " + unit.Plural(len(t.More), "more row") + ". JSON and CSV have all."
+	return strings.TrimSpace(t.Footnote + " Not shown: " + unit.Plural(len(t.More), "more row") + ". JSON and CSV have all.")
 }
 
 // Cut returns the table with its first rows and its totals, and the rest under More.
@@ -98,16 +98,17 @@ func (n Note) Kind() string {
 
 // Aside is a row's remark and the notes that concern it, as text.
 func (r Row) Aside() string {
-	aside := r.Remark
+	parts := []string{r.Remark}
 	for _, link := range r.Notes {
-		aside += " [" + unit.Grouped(int64(link.Number)) + " " + link.Code + "]"
+		parts = append(parts, link.Code+", see note "+unit.Grouped(int64(link.Number)))
 	}
-	return strings.TrimSpace(aside)
+	return strings.TrimPrefix(strings.Join(parts, "; "), "; ")
 }
 
 // Clip shortens a text that no reader of a summary would finish.
-func Clip(text string) string {
-	const limit = 600
+func Clip(text string) string { return clipTo(text, 600) }
+
+func clipTo(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-3]) + "..."
 	}

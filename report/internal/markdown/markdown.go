@@ -41,6 +41,9 @@ func draw(d *doc.Document) string {
 	}
 	fmt.Fprintf(&out, "**%s**\n\n", escape(d.Answer))
 	list(&out, d.Lead)
+	if d.Setup != "" {
+		fmt.Fprintf(&out, "%s\n\n", escape(d.Setup))
+	}
 	if d.Pattern != "" {
 		fmt.Fprintf(&out, "%s\n\n", escape("Read as "+d.Pattern))
 	}

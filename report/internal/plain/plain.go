@@ -22,6 +22,13 @@ type Options struct {
 	Color bool
 }
 
+// Lines counts those that a document takes at the default width.
+func Lines(d *doc.Document) int {
+	var out strings.Builder
+	_ = Write(&out, d, Options{}) // a Builder never fails
+	return strings.Count(out.String(), "\n")
+}
+
 type printer struct {
 	Options
 	out strings.Builder
@@ -41,11 +48,14 @@ func Write(w io.Writer, d *doc.Document, options Options) error {
 		p.line(p.paint(line, d.Tone, true))
 	}
 	for _, sentence := range d.Lead {
-		if len(d.Lead) > 2 {
+		if len(d.Lead) > 3 {
 			p.paragraph("- ", "  ", sentence)
 		} else {
 			p.paragraph("", "", sentence)
 		}
+	}
+	if d.Setup != "" {
+		p.paragraph("", "  ", d.Setup)
 	}
 	if d.Pattern != "" {
 		p.paragraph("", "  ", "Read as "+d.Pattern)

@@ -193,7 +193,10 @@ func (p *printer) rows(t *doc.Table, names []rowName, columns []column, last boo
 }
 
 func noteNumbers(row doc.Row) string {
-	return strings.Join(group.Map(row.Notes, func(link doc.NoteLink) string { return fmt.Sprintf(" [%d]", link.Number) }), "")
+	if len(row.Notes) == 0 {
+		return ""
+	}
+	return " (note " + strings.Join(group.Map(row.Notes, func(link doc.NoteLink) string { return fmt.Sprint(link.Number) }), ",") + ")"
 }
 
 // name gives a name lines of its own.

@@ -72,7 +72,7 @@ func Outline(doc *text.Doc, blocks []*block.Block) bool {
 	}
 	sections = append(sections, comparisonSections(entries)...)
 	slices.SortStableFunc(sections, func(x, y *section) int { return cmp.Compare(x.line, y.line) })
-	assignParts(sections, byPerson)
+	assignParts(sections)
 	for _, s := range sections {
 		checkPercentages(doc, s)
 	}

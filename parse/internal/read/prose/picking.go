@@ -46,7 +46,7 @@ func notePickedRuns(doc *text.Doc) {
 		if phrase := line[at[0]:at[1]]; !said[phrase] {
 			said[phrase] = true
 			doc.Note(i, note.FilteredRuns.Say(
-				"The text says %q. Runs that were picked vary less than they should, so intervals from them are too narrow.",
+				"The text says %q, so intervals from its runs are too narrow. Runs that were picked vary less than they should.",
 				strings.TrimRight(phrase, ".,;:)")))
 		}
 	}

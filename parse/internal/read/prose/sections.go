@@ -238,9 +238,8 @@ func comparisonSections(entries []*entry) []*section {
 }
 
 // assignParts writes each block's variant and section into its Part. A file's only
-// section needs no name. Others are called "Seq scan, line 12" in a person's text,
-// and "Seq scan" or "part 2" in a script's log.
-func assignParts(sections []*section, byPerson bool) {
+// section needs no name. Others are called "Seq scan", or "part 2" where their topics do not tell them apart.
+func assignParts(sections []*section) {
 	topics := map[string]int{}
 	for _, s := range sections {
 		topics[s.topic]++
@@ -250,9 +249,7 @@ func assignParts(sections []*section, byPerson bool) {
 		switch {
 		case len(sections) == 1:
 			name = ""
-		case byPerson:
-			name = strings.TrimPrefix(fmt.Sprintf("%s, line %d", name, s.line), ", ")
-		case name == "" || topics[name] > 1: // lines would differ between a script's runs
+		case name == "" || topics[name] > 1:
 			name = strings.TrimPrefix(fmt.Sprintf("%s, part %d", name, n+1), ", ")
 		}
 		if s.comparison != nil {

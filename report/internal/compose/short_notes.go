@@ -1,0 +1,92 @@
+package compose
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// shortNotes has a line or two for some kinds of notes, and the first note of each other kind.
+type shortNotes struct {
+	told   []string
+	untold []measure.Note
+}
+
+// shortNotes words so many kinds of warnings, the gravest first, and the files that were skipped. details are those that are shown.
+func (c *composer) shortNotes(most int, details []string) (s shortNotes) {
+	gravity := func(n measure.Note) int {
+		return slices.Index([]bool{note.StopsGate(n), n.Severity == measure.Warning, true}, true)
+	}
+	kinds := group.Map(group.By(c.Notes, kindOf), func(same []measure.Note) measure.Note { return same[0] })
+	slices.SortStableFunc(kinds, func(x, y measure.Note) int { return gravity(x) - gravity(y) })
+	for _, n := range group.Filter(kinds, func(n measure.Note) bool { return !c.isAboveTheTable(n, details) }) {
+		switch isWarning := n.Severity == measure.Warning; {
+		case isWarning && len(s.told) < most:
+			s.told = append(s.told, c.noteInBrief(n))
+		case !isWarning && note.SkippedFile.Is(n):
+			s.told = append(s.told, skippedInALine(c.alike(n)))
+		default:
+			s.untold = append(s.untold, n)
+		}
+	}
+	return s
+}
+
+// isAboveTheTable reports a kind of note that stands among the doubts, or that the answer words.
+func (c *composer) isAboveTheTable(n measure.Note, details []string) bool {
+	first := sentencesOf(n.Message)[0]
+	return note.IsDoubt(n) || note.Stall.Is(n) && len(c.Stalls) > 0 && len(details) == len(c.mainDetails()) ||
+		len(c.alike(n)) == 1 && (first == c.Answer.Text || slices.Contains(details, first))
+}
+
+func kindOf(n measure.Note) [2]string { return [2]string{n.Code, string(n.Severity)} }
+
+func (c *composer) alike(first measure.Note) []measure.Note {
+	return group.Filter(c.Notes, func(n measure.Note) bool { return kindOf(n) == kindOf(first) })
+}
+
+// telling returns the notes with one more of them in words.
+func (s shortNotes) telling(n measure.Note, words string) shortNotes {
+	return shortNotes{
+		told:   slices.Concat(s.told, []string{words}),
+		untold: group.Filter(s.untold, func(other measure.Note) bool { return kindOf(other) != kindOf(n) }),
+	}
+}
+
+func (s shortNotes) blocks() []doc.Block {
+	items := slices.Clone(s.told)
+	for _, same := range group.By(s.untold, func(n measure.Note) measure.Severity { return n.Severity }) {
+		opening := "Also noted: "
+		if same[0].Severity == measure.Warning {
+			opening = "More warnings: "
+		} else if len(items) == 0 {
+			opening = "Noted: "
+		}
+		items = append(items, opening+phrase.Listed(group.Map(same, func(n measure.Note) string { return n.Code }), 8)+".")
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	return []doc.Block{{List: items}}
+}
+
+// skippedInALine names as many of the files as fit.
+func skippedInALine(skipped []measure.Note) string {
+	const oneLine = 70
+	names := group.Unique(group.Map(skipped, func(n measure.Note) string { return path.Base(n.Source) }))
+	opening := unit.Plural(len(skipped), "file") + " not used"
+	for n := min(len(names), 5); n > 0; n-- {
+		if line := opening + ": " + strings.Join(names[:n], ", ") + phrase.Agree(1+len(names)-n, ".", ", ..."); utf8.RuneCountInString(line) <= oneLine {
+			return line
+		}
+	}
+	return opening + "."
+}

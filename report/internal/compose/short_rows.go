@@ -1,0 +1,147 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// byNews sorts comparisons by how soon a reader wants them: the headline's, then by their standing, the benchmark's own before percentiles, and by size.
+func (c *composer) byNews(comparisons []compare.Comparison) []compare.Comparison {
+	news := func(x compare.Comparison) []float64 {
+		size, headline, own := math.Abs(math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100)), 0.0, 0.0
+		if c.isHeadline(x) {
+			headline = 1
+		}
+		if !c.Series[x.BaseSeries[0]].Derived {
+			own = 1
+		}
+		standing := slices.Index([]compare.Verdict{compare.Improved, compare.Suspect, compare.Regressed}, x.Standing())
+		if metric.IsOfHistogram(x.Metric) {
+			own = -1
+		}
+		return []float64{headline, float64(standing), own, size}
+	}
+	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return slices.Compare(news(y), news(x)) })
+}
+
+func (c *composer) isHeadline(x compare.Comparison) bool {
+	return c.Answer.Comparison != nil && identityOf(c.Comparisons[*c.Answer.Comparison]) == identityOf(x)
+}
+
+func isNews(x compare.Comparison) bool {
+	return x.Standing() != compare.NoChange && x.Standing() != compare.Inconclusive
+}
+
+func identityOf(x compare.Comparison) [4]int {
+	return [4]int{x.BaseSeries[0], len(x.BaseSeries), x.CandidateSeries[0], len(x.CandidateSeries)}
+}
+
+// rowsThatMatter keeps the comparisons that there is room for, in their order. Beside the benchmark's own
+// results, a percentile needs to be a finding, or to be a log's p50 or p99.
+func (c *composer) rowsThatMatter(r room) (kept, left []compare.Comparison) {
+	isOwn := func(x compare.Comparison) bool { return !c.Series[x.BaseSeries[0]].Derived }
+	hasOwn := slices.ContainsFunc(c.primary, isOwn)
+	wanted := group.Filter(c.primary, func(x compare.Comparison) bool {
+		percent, _ := metric.PercentOf(x.Metric)
+		isUsual := (percent == 50 || percent == 99) && (!hasOwn || !metric.IsOfHistogram(x.Metric))
+		return isOwn(x) || percent == 0 || isUsual || c.isHeadline(x) || isNews(x)
+	})
+	if len(wanted) == 0 {
+		wanted = c.primary
+	}
+	ranked := c.byNews(wanted)
+	most := min(r.rows, max(r.quietRows, len(group.Filter(ranked, isNews))))
+	// However many percentiles moved, the benchmark's own result has a row.
+	if len(ranked) > most+1 {
+		at := max(0, slices.IndexFunc(ranked, isOwn))
+		ranked = append(ranked[:most], ranked[at])
+	}
+	chosen := map[[4]int]bool{}
+	for _, x := range ranked {
+		chosen[identityOf(x)] = true
+	}
+	isChosen := func(x compare.Comparison) bool { return chosen[identityOf(x)] }
+	return group.Filter(c.primary, isChosen), group.Filter(c.primary, func(x compare.Comparison) bool { return !isChosen(x) })
+}
+
+// shortComparisons is the one table of a short report on variants.
+func (c *composer) shortComparisons(r room) []doc.Block {
+	kept, left := c.rowsThatMatter(r)
+	kept = inReadingOrder(kept)
+	table := c.comparisonTable(kept)
+	c.nameRowsBriefly(table, kept)
+	var remarks []string
+	for i, x := range kept {
+		// The verdict and the interval say as much.
+		if table.Rows[i].Notes = nil; x.Remark == table.Rows[i].Remark && x.ClearGapPct == nil && x.ChangePct != nil && (x.Verdict != compare.Inconclusive || len(kept) > 4 || x.CIPct == nil) {
+			table.Rows[i].Remark = ""
+		}
+	}
+	means := group.Filter(c.Summaries, func(s compare.Summary) bool {
+		percent, _ := metric.PercentOf(s.Metric)
+		return s.Factor == "" && (percent == 0 || s.Standing() == compare.Regressed)
+	})
+	for _, s := range means[:min(len(means), r.rows/3)] {
+		row := summaryRow(s, isMixed(c.primary))
+		if row.Remark = ""; table.Columns[0].Title != "" && s.Metric == kept[0].Metric {
+			row.Cells[0].Text = strings.Replace(row.Cells[0].Text, ", "+metric.Spoken(s.Metric), "", 1)
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	if len(left) > 0 {
+		remarks = append(remarks, "Not shown: "+phrase.And(group.Map(group.By(c.byNews(left), compare.Comparison.Standing), func(same []compare.Comparison) string {
+			return fmt.Sprintf("%s %s", unit.Grouped(int64(len(same))), map[compare.Verdict]string{compare.NoChange: "with "}[same[0].Standing()]+string(same[0].Standing()))
+		}))+".")
+	}
+	if slices.ContainsFunc(kept, func(x compare.Comparison) bool { return x.Standing() == compare.Suspect }) {
+		remarks = append(remarks, "Suspect: among so many comparisons, it could be chance.")
+	}
+	table.Footnote = strings.Join(remarks, " ")
+	if c.runsASide() != "" && c.setup() != "" {
+		for i := range table.Columns {
+			table.Columns[i].PageOnly = table.Columns[i].PageOnly || table.Columns[i].Foldable
+		}
+	}
+	return []doc.Block{{Table: dropEmptyColumns(table)}}
+}
+
+// nameRowsBriefly moves to the table's head what all rows share: their metric, and their baseline.
+func (c *composer) nameRowsBriefly(table *doc.Table, rows []compare.Comparison) {
+	oneOf := func(key func(compare.Comparison) string) bool { return len(group.By(rows, key)) == 1 }
+	oneMetric := len(rows) > 1 && oneOf(func(x compare.Comparison) string { return x.Metric + x.Unit })
+	oneCase := oneOf(func(x compare.Comparison) string { return label.Key(x.Case) })
+	scales := scalesFor(rows, func(x compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
+	if isMixed(rows) && oneOf(func(x compare.Comparison) string { return x.Base }) {
+		table.Columns[1] = doc.Column{Title: rows[0].Base, Short: "base", Variant: rows[0].Base, Numeric: true}
+	}
+	for i, x := range rows {
+		what, who := withUnit(x.Metric, scales[x.Unit]), ""
+		if oneMetric {
+			table.Columns[0].Title, what = what, ""
+		}
+		if isMixed(rows) {
+			who = x.Candidate
+		}
+		if isMixed(rows) && table.Columns[1].Variant == "" {
+			what = joined(", ", what, "against "+x.Base)
+		}
+		own := label.Title(c.caseOf(x))
+		if oneCase && len(rows) > 1 {
+			table.Caption, own = own, ""
+		}
+		if table.Rows[i].Cells[0].Text = joined(": ", own, what); who != "" {
+			table.Rows[i].Cells[0].Text = joined(": ", joined(", ", own, what), who)
+		}
+	}
+}
