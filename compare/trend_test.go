@@ -111,7 +111,7 @@ func TestRulesApplyToHistories(t *testing.T) {
 		{compare.Rule{Labels: large, Ignore: true}, "tps (small)", false},
 		{compare.Rule{Labels: large, Accept: "checksums", UpToPct: 25}, "tps (small)", true},
 		{compare.Rule{Labels: large, Accept: "checksums", UpToPct: 15}, "tps (large)", false},
-		{compare.Rule{Metric: "latency_avg", Gate: true}, "latency_avg (small)", false},
+		{compare.Rule{Metric: "latency_avg", Gate: true}, "average latency (small)", false},
 		{compare.Rule{Metric: "latency_*", MarginPct: 5}, "tps (large)", false},
 	} {
 		result := followNights(t, compare.Options{Rules: []compare.Rule{c.rule}}, nightlySeries("tps", "large", heldLevels(100, 20, 80, 20)),

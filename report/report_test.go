@@ -19,7 +19,7 @@ func resultWith(t *testing.T, text string) *compare.Result {
 		Variants: []measure.Variant{{Name: "master", Baseline: true}, {Name: text}},
 		Notes: []measure.Note{
 			{Code: "aborted-run", Severity: measure.Warning, Message: text + " zebra", Origin: measure.Origin{Source: text, Line: 3}},
-			{Code: "skipped-file", Severity: measure.Info, Message: "quokka"},
+			{Code: "few-events", Severity: measure.Info, Message: "quokka"},
 		},
 	}
 	for i, variant := range set.Variants {

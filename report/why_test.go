@@ -41,7 +41,7 @@ func TestTextListsTheLongestStallsButNotTheOnlyOne(t *testing.T) {
 	for i, length := range []int{1, 2, 1, 2, 2, 2} {
 		r.stop(24+2*i, length)
 	}
-	text := wantInText(t, r, "12:00:20.0 20.0 s 3.0 s lock Lock:relation, pid 13238", "12:00:26.0 26.0 s 2.0 s not known", "the longest of 7 stalls")
+	text := wantInText(t, r, "12:00:20.0 20.0 s 3.0 s lock Lock:relation, pid 13238", "12:00:26.0 26.0 s 2.0 s not known", "Not shown: 2 more rows")
 	if strings.Contains(text, "24.0 s") {
 		t.Errorf("a short stall is listed:\n%s", text)
 	}
@@ -99,7 +99,7 @@ func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
 	}
 	add("old", "select slow", 2, 900)
 	add("old", "select often", 5000, 1)
-	text := wantInText(t, r, "select often 5,000 5 s 1 ms 3 ms", "select slow 2 1.8 s 900 ms 2.7 s", "of 302 statements")
+	text := wantInText(t, r, "select often 5,000 5 s 1 ms 3 ms", "select slow 2 1.8 s 900 ms 2.7 s", "Not shown: 296 more rows")
 	if lines := strings.Count(text, "\n"); lines > 20 {
 		t.Errorf("the text has %d lines", lines)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/cli"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/note"
 )
 
@@ -35,21 +36,83 @@ func manual(t *testing.T) (root string, pages map[string]string) {
 	return root, pages
 }
 
+// besideTestdata moves to an empty folder, from which the recordings have the paths that the manual gives.
+func besideTestdata(t *testing.T, root string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := os.Symlink(root+"/testdata", "testdata"); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+}
+
+func wordsOf(command string) []string {
+	args := shellWord.FindAllString(strings.ReplaceAll(command, "\\\n", ""), -1)
+	for i := range args {
+		args[i] = strings.Trim(args[i], "'")
+	}
+	return args
+}
+
+// A console block has one command and all its output. A line of "..." stands for any lines, and -update leaves such a block alone.
+var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ ((?:[^\n]*\\\\\n)*[^\n]*)\n(.*?)```")
+
+func TestTheManualShowsTheRealOutput(t *testing.T) {
+	root, pages := manual(t)
+	besideTestdata(t, root)
+	shown := 0
+	for path, page := range pages {
+		for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
+			shown++
+			got, pieces := outputOf(t, block[1]), strings.Split("\n"+block[2], "\n...\n")
+			for i := range pieces {
+				pieces[i] = regexp.QuoteMeta(pieces[i])
+			}
+			switch whole := regexp.MustCompile(`(?s)\A` + strings.Join(pieces, `\n(?:.*\n)?`) + `\z`); {
+			case whole.MatchString("\n" + got):
+			case *update && len(pieces) == 1:
+				page = strings.Replace(page, block[0], "```console\n$ "+block[1]+"\n"+got+"```", 1)
+				putFile(t, path, []byte(page))
+			default:
+				t.Errorf("%s: %s shows\n%sbut gives\n%.5000s", filepath.Base(path), block[1], block[2], got)
+			}
+		}
+	}
+	if shown < 10 {
+		t.Errorf("only %d outputs are shown", shown)
+	}
+}
+
+// outputOf runs pgverdict, cat or "ls -1" with one folder.
+func outputOf(t *testing.T, command string) string {
+	t.Helper()
+	command, status, _ := strings.Cut(command, " # exits ")
+	switch args := wordsOf(command); args[0] {
+	case "cat":
+		return string(contentOf(t, args[1]))
+	case "ls":
+		entries, err := os.ReadDir(args[len(args)-1])
+		if err != nil {
+			t.Error(err)
+		}
+		return strings.Join(group.Map(entries, os.DirEntry.Name), "\n") + "\n"
+	default:
+		var out bytes.Buffer
+		if want, _ := strconv.Atoi(status); args[0] != "pgverdict" || cli.Run(args[1:], nil, &out, &out) != want {
+			t.Errorf("%s does not exit with %d", command, want)
+		}
+		return out.String()
+	}
+}
+
 func TestTheManualsCommandsRun(t *testing.T) {
 	root, pages := manual(t)
 	ran := 0
 	for path, page := range pages {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			if err := os.Symlink(root+"/testdata", "testdata"); err != nil {
-				t.Skip("links cannot be made here:", err)
-			}
+			besideTestdata(t, root)
 			for _, block := range shellBlock.FindAllStringSubmatch(strings.ReplaceAll(page, "\\\n", ""), -1) {
 				for _, command := range ownCommand.FindAllStringSubmatch(block[1], -1) {
-					args := shellWord.FindAllString(command[1], -1)
-					for i := range args {
-						args[i] = strings.Trim(args[i], "'")
-					}
+					args := wordsOf(command[1])
 					var stdout, stderr bytes.Buffer
 					want, _ := strconv.Atoi(command[2])
 					if status := cli.Run(args, nil, &stdout, &stderr); status != want || stdout.Len() == 0 {
@@ -60,7 +123,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			}
 		})
 	}
-	if ran < 20 {
+	if ran < 10 {
 		t.Errorf("only %d commands were found", ran)
 	}
 }

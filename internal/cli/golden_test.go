@@ -109,6 +109,10 @@ func transcript(t *testing.T, args []string) (golden []byte, sources []string) {
 	if status == 2 {
 		return golden, args
 	}
+	if args[0] != "inspect" {
+		_, full, _ := invoke(nil, append(slices.Clone(args), "--full")...)
+		golden = fmt.Appendf(golden, "\n$ the same with --full\n%s", full)
+	}
 	document := decodedAs[map[string]any](t, documentOf(t, args...))
 	for _, file := range document["files"].([]any) {
 		source := file.(map[string]any)["source"].(string)

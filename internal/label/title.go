@@ -67,6 +67,9 @@ func Telling(labels measure.Labels) measure.Labels {
 	if labels[IOType] != "" && labels[Object] == "relation" {
 		delete(kept, Object)
 	}
+	if script, cut := strings.CutPrefix(labels[Workload], "builtin: "); cut {
+		kept[Workload] = script
+	}
 	if place, cut := strings.CutSuffix(labels[Benchmark], ": QUERY PLAN"); cut {
 		kept[Benchmark] = place
 	}

@@ -6,7 +6,7 @@ import "strings"
 var spoken = map[string]string{
 	ExecutionTime.Name: "execution time", PlanningTime.Name: "planning time", ConnectionTime.Name: "connection time",
 	LoadTime.Name: "load time", LoadStepTime.Name: "time of the step", LatencyAvg.Name: "average latency", LatencyStddev.Name: "latency stddev",
-	LagAvg.Name: "average lag", StatementLatency.Name: "statement latency", FailedShare.Name: "share failed", SkippedShare.Name: "share skipped",
+	LagAvg.Name: "average lag", StatementLatency.Name: "statement latency", FailedShare.Name: "share of failures", SkippedShare.Name: "share of skips",
 	ServiceTime.Name: "service time", IOLatency.Name: "I/O latency", IOTime.Name: "I/O time", MeanExecTime.Name: "mean time",
 	StatementDuration.Name: "duration", StatementMean.Name: "mean duration",
 }

@@ -113,6 +113,12 @@ func clipped(text string, most int) string {
 	return text
 }
 
+// partOf marks a table as showing only some of so many rows.
+func partOf(all int, table *doc.Table) *doc.Table {
+	table.Unlisted = all - len(table.Rows)
+	return table
+}
+
 // dropEmptyColumns removes the columns in which no row says anything.
 func dropEmptyColumns(table *doc.Table) *doc.Table {
 	for i := len(table.Columns) - 1; i > 0; i-- {

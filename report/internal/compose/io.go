@@ -61,7 +61,7 @@ func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
 	if left < 4 || len(telling) == 0 || len(c.results()) == 0 {
 		return fitToMedium(all, doc.Everywhere)
 	}
-	return slices.Concat(fitToMedium(all, doc.Page), fitToMedium(c.counterTable(telling, "In total"), doc.Brief),
+	return slices.Concat(fitToMedium(all, doc.Page), fitToMedium(partOf(len(totals), c.counterTable(telling, "In total")), doc.Brief),
 		[]doc.Block{{Only: doc.Brief, Paragraph: "Not shown: " + unit.Plural(left, "more counter") + " with no clear change."}})
 }
 

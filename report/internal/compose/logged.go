@@ -32,7 +32,7 @@ func (c *composer) loggedStatements() []doc.Block {
 	var blocks []doc.Block
 	for _, room := range []statementRoom{brief, {medium: doc.Page, rows: 250, textRunes: 240}} {
 		shown := statements[:min(len(statements), room.rows)]
-		blocks = append(blocks, doc.Block{Only: room.medium, Table: c.loggedTable(shown[:min(len(shown), briefRows)], variants, room)})
+		blocks = append(blocks, doc.Block{Only: room.medium, Table: partOf(len(statements), c.loggedTable(shown[:min(len(shown), briefRows)], variants, room))})
 		if len(shown) > briefRows {
 			rest := c.loggedTable(shown[briefRows:], variants, room)
 			rest.Caption, rest.Folded = "The next "+unit.Plural(len(rest.Rows), "statement"), true

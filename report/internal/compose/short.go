@@ -9,11 +9,15 @@ import (
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-// usualLines is the length up to which a short report takes in what is not essential.
-const usualLines = 30
+// A short report takes in what bears on the answer up to usualLines, and any other note up to spareLines.
+const (
+	usualLines = 30
+	spareLines = 22
+)
 
 // room is how much of each essential part a short report has, if it then fits in so many lines.
 type room struct {
@@ -61,19 +65,18 @@ func Short(result *compare.Result, options Options, lines func(*doc.Document) in
 			break
 		}
 	}
-	for _, add := range d.extras(full) {
-		before := *d
-		if add(); lines(d.document()) > usualLines {
-			*d = before
-		}
+	d.tell(group.Filter(d.notes.untold, note.IsNotable), usualLines)
+	for _, exhibit := range c.exhibitsOf(full, d.main) {
+		d.try(usualLines, func() { d.exhibits = slices.Concat(d.exhibits, []doc.Block{exhibit}) })
 	}
+	d.tell(d.notes.untold, spareLines)
 	return d.document()
 }
 
 func (c *composer) essentials(full *doc.Document, r room) *draft {
 	d := &draft{composer: c, room: r, head: *full, closing: closingWith(nil, full)}
 	details := c.mainDetails()
-	if d.head.Lead, d.head.Setup = details[:min(len(details), r.sentences)], c.setup(); len(details) > r.sentences {
+	if d.head.Lead, d.head.Setup = details[:min(len(details), r.sentences)], joined(" ", c.setup(), strings.Join(c.nights(), "")); len(details) > r.sentences {
 		d.closing = closingWith([]string{unit.Plural(len(details)-r.sentences, "more remark")}, full)
 	}
 	if r.rows > 0 {
@@ -87,15 +90,18 @@ func (c *composer) mainDetails() []string {
 	return c.Answer.Details[:max(0, len(c.Answer.Details)-max(0, c.Answer.Asides))]
 }
 
-// extras each add something to a draft, the most telling first.
-func (d *draft) extras(full *doc.Document) (adds []func()) {
-	for _, n := range group.Filter(d.notes.untold, note.IsNotable) {
-		adds = append(adds, func() { d.notes = d.notes.telling(n, d.noteInBrief(n)) })
+// try takes a change back unless the draft then has at most so many lines.
+func (d *draft) try(lines int, change func()) {
+	before := *d
+	if change(); d.lines(d.document()) > lines {
+		*d = before
 	}
-	for _, exhibit := range d.exhibitsOf(full, d.main) {
-		adds = append(adds, func() { d.exhibits = slices.Concat(d.exhibits, []doc.Block{exhibit}) })
+}
+
+func (d *draft) tell(notes []measure.Note, lines int) {
+	for _, n := range notes {
+		d.try(lines, func() { d.notes = d.notes.telling(n, d.noteInBrief(n)) })
 	}
-	return adds
 }
 
 func (d *draft) document() *doc.Document {

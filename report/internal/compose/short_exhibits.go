@@ -121,8 +121,8 @@ func shortened(table *doc.Table, rows int) *doc.Table {
 	for i := range cut.Rows {
 		cut.Rows[i].Notes = nil
 	}
-	if len(cut.More) > 0 {
-		cut.Footnote, cut.More = "Not shown: "+unit.Plural(len(cut.More), "more row")+".", nil
+	if more := len(cut.More) + cut.Unlisted; more > 0 {
+		cut.Footnote, cut.More = "Not shown: "+unit.Plural(more, "more row")+".", nil
 	}
 	return cut
 }

@@ -20,9 +20,9 @@ var (
 
 // noteInBrief gives a kind's first note in two lines: as many of its sentences as fit, its place, and how many more there are.
 func (c *composer) noteInBrief(n measure.Note) string {
-	opening, text := "", n.Message
+	opening, text := n.Code+": ", n.Message
 	if n.Severity == measure.Warning {
-		opening, text = "Warning, "+n.Code+": ", text+" "+n.Advice
+		opening, text = "warning, "+opening, text+" "+n.Advice
 	}
 	sentences := sentencesOf(strings.TrimSpace(text))
 	place, more := c.shortPlace(n.Origin), ""

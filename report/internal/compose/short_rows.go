@@ -113,7 +113,8 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 			table.Columns[i].PageOnly = table.Columns[i].PageOnly || table.Columns[i].Foldable
 		}
 	}
-	return []doc.Block{{Table: dropEmptyColumns(table)}}
+	chart := c.intervalChart("Change from the baseline", intervalsOf(kept, isMixed(kept))) // for a mail
+	return append([]doc.Block{{Table: dropEmptyColumns(table)}}, chart[:min(1, len(chart))]...)
 }
 
 // nameRowsBriefly moves to the table's head what all rows share: their metric, and their baseline.

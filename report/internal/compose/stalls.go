@@ -26,7 +26,7 @@ const (
 func (c *composer) stalls() doc.Section {
 	section := doc.Section{ID: "stalls", Title: "Stalls"}
 	if len(c.Stalls) > 1 { // the answer tells of the only one
-		section.Blocks = append([]doc.Block{{Only: doc.Brief, Table: c.stallTable(longestStalls(c.Stalls, briefStalls), doc.Brief)}}, c.moreStalls(briefStalls, doc.Brief)...)
+		section.Blocks = append([]doc.Block{{Only: doc.Brief, Table: partOf(len(c.Stalls), c.stallTable(longestStalls(c.Stalls, briefStalls), doc.Brief))}}, c.moreStalls(briefStalls, doc.Brief)...)
 	}
 	if len(c.Stalls) == 0 || c.options.Brief {
 		return section

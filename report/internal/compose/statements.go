@@ -59,7 +59,7 @@ func (c *composer) rankingBlocks(r compare.Ranking, room statementRoom) []doc.Bl
 	if r.BaseTime != nil {
 		table = c.addedTable
 	}
-	blocks := []doc.Block{{Only: room.medium, Table: dropEmptyColumns(table(r, shown, room))}}
+	blocks := []doc.Block{{Only: room.medium, Table: partOf(len(r.Statements), dropEmptyColumns(table(r, shown, room)))}}
 	var rest []string
 	for _, presence := range []compare.Presence{compare.New, compare.Gone} {
 		only := group.Filter(r.Statements, func(s compare.Statement) bool { return s.Presence == presence })

@@ -51,7 +51,7 @@ func (w waitCase) blocks(room waitRoom, sources []string) []doc.Block {
 		table = w.comparedTable
 	}
 	shown := events[:min(len(events), room.rows)]
-	blocks := []doc.Block{{Only: room.medium, Table: dropEmptyColumns(table(shown, sources))}}
+	blocks := []doc.Block{{Only: room.medium, Table: partOf(len(events), dropEmptyColumns(table(shown, sources)))}}
 	var remarks []string
 	if len(shown) < len(events) {
 		remarks = append(remarks, fmt.Sprintf("Shown: %d of %s.", len(shown), unit.Plural(len(events), "wait event")))

@@ -85,6 +85,8 @@ type Table struct {
 	Rows    []Row
 	// More are the rows for which a brief has no room.
 	More []Row
+	// Unlisted counts the rows that were never made, which a paragraph after the table tells of.
+	Unlisted int
 	// Footnote stands right under it in a brief.
 	Footnote string
 	// Folded asks a page to show only the caption until the reader opens it.
