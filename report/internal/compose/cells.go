@@ -56,10 +56,13 @@ func pageOnly(columns []doc.Column) []doc.Column {
 	return columns
 }
 
-// withUnit writes "time (ms)", but not "tps (tps)".
+// withUnit writes "time (ms)", for a column "time_s" too, but not "tps (tps)".
 func withUnit(name string, scale unit.Scale) string {
 	if scale.Name == "" || scale.Name == name {
 		return metric.Spoken(name)
+	}
+	if spelled := metric.Of(name).Spelled; unit.IsTime(spelled) && unit.IsTime(scale.Name) {
+		name = strings.TrimSuffix(name, "_"+spelled)
 	}
 	return metric.Spoken(name) + " (" + scale.Name + ")"
 }
