@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/report/internal/compose"
@@ -29,6 +30,8 @@ type Options struct {
 	MailFrom    string
 	MailTo      []string
 	MailSubject string
+	// MailDate is the Date of an "eml". The zero time leaves that header out.
+	MailDate time.Time
 	// Width is the width of text, 72 columns by default.
 	Width int
 	// Color adds a terminal's colour codes to text.

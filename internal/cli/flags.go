@@ -56,9 +56,7 @@ func (f *flags) addWriting(command *cobra.Command) {
 	set.StringVar(&f.format, "format", "text", "the `FORMAT` of standard output: "+strings.Join(report.Formats(), ", "))
 	set.StringArrayVarP(&f.outputs, "output", "o", nil, "also write a `FILE`, its format by extension or as FORMAT:FILE (repeatable)")
 	set.StringVar(&f.report.Title, "title", "", "the `TITLE` of the report")
-	set.StringVar(&f.report.MailFrom, "mail-from", "", "the sender's `ADDRESS`, for .eml")
-	set.StringArrayVar(&f.report.MailTo, "mail-to", nil, "a recipient's `ADDRESS`, for .eml (repeatable)")
-	set.StringVar(&f.report.MailSubject, "mail-subject", "", "the `SUBJECT`, for .eml (default: the verdict)")
+	f.addMail(command)
 	// This fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp))
 }
