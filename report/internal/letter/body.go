@@ -22,6 +22,9 @@ const (
 	rule  = "#d8dee4"
 	// layout starts a table that is not data.
 	layout = `<table role="presentation" width="100%" cellpadding="0" cellspacing="0" border="0"`
+	// fixed keeps a table to its width whatever it holds: a word that is too long is broken. Each table
+	// says it again, since some clients hand nothing down to one.
+	fixed = "table-layout:fixed;word-wrap:break-word;overflow-wrap:break-word"
 )
 
 // inkOf is a tone's colour for text and bars, and a pale one to lie behind them.
@@ -59,13 +62,13 @@ func draw(d *doc.Document) string {
 	strong, pale := inkOf(d.Tone)
 	b.printf(`<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="generator" content="pgverdict">`)
 	b.printf(`<meta name="viewport" content="width=device-width,initial-scale=1"><title>%s</title></head>`, escape(d.Title))
-	b.printf(`<body style="margin:0;padding:12px;background:#ffffff">%s style="max-width:720px"><tr><td style="%s">`, layout, font)
+	b.printf(`<body style="margin:0;padding:12px;background:#ffffff">%s style="max-width:720px;%s"><tr><td style="%s">`, layout, fixed, font)
 	b.printf(`<p style="margin:0 0 8px;color:%s">%s</p>`, muted, escape(d.Title))
 	for _, doubt := range d.Doubts {
 		ink, ground := inkOf(doc.Unsure)
 		b.printf(`<p style="margin:0 0 8px;padding:10px 16px;border-left:4px solid %s;background:%s">%s</p>`, ink, ground, escape(doubt))
 	}
-	b.printf(`%s><tr><td bgcolor="%s" style="padding:14px 16px;border-left:4px solid %s;%s">`, layout, pale, strong, font)
+	b.printf(`%s style="%s"><tr><td bgcolor="%s" style="padding:14px 16px;border-left:4px solid %s;%s">`, layout, fixed, pale, strong, font)
 	b.printf(`<p style="margin:0;font-size:19px"><b>%s</b></p>`, escape(d.Answer))
 	for _, sentence := range d.Lead {
 		b.printf(`<p style="margin:6px 0 0">%s</p>`, escape(sentence))
@@ -106,8 +109,10 @@ func (b *body) block(block doc.Block) {
 	switch {
 	case block.Subheading != "":
 		b.printf(`<h3 style="margin:16px 0 0;font-size:14px">%s</h3>`, escape(block.Subheading))
-	case block.Paragraph+block.Code != "":
-		b.aside(block.Paragraph + block.Code)
+	case block.Paragraph != "":
+		b.aside(block.Paragraph)
+	case block.Code != "":
+		b.printf(`<p style="margin:8px 0 0;white-space:pre-wrap;color:%s"><code>%s</code></p>`, muted, escape(block.Code))
 	case block.Table != nil:
 		b.table(block.Table)
 	}
