@@ -30,7 +30,7 @@ func writeEML(w io.Writer, result *compare.Result, options Options) error {
 		subject = "In doubt: " + subject
 	}
 	return letter.Message{
-		From: options.MailFrom, To: options.MailTo, Subject: cmp.Or(options.MailSubject, subject),
+		From: options.MailFrom, To: options.MailTo, Subject: cmp.Or(options.MailSubject, subject), Date: options.MailDate,
 		Text: d.Summary, HTML: letter.Body(d), Page: full.Bytes(),
 	}.Write(w)
 }

@@ -5,13 +5,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"mime"
 	"mime/quotedprintable"
-	"net/mail"
 	"slices"
 	"strings"
-
-	"github.com/pgverdict/pgverdict/internal/label"
+	"time"
 )
 
 // Neither encoding ever writes "=_", so these cannot occur in a part.
@@ -21,11 +18,12 @@ const (
 )
 
 // Message is a mail with a text part, an HTML part and a page attached. It has
-// no date or ID, which the program that sends it adds.
+// no ID, which the program that sends it adds, and no date if that is zero.
 type Message struct {
 	From       string
 	To         []string
 	Subject    string
+	Date       time.Time
 	Text, HTML string
 	Page       []byte
 }
@@ -33,6 +31,9 @@ type Message struct {
 // Write writes the message as an .eml file.
 func (m Message) Write(w io.Writer) error {
 	var out bytes.Buffer
+	if !m.Date.IsZero() {
+		out.WriteString("Date: " + m.Date.Format(time.RFC1123Z) + "\r\n")
+	}
 	for _, field := range []struct {
 		name      string
 		addresses []string
@@ -58,51 +59,6 @@ func (m Message) Write(w io.Writer) error {
 	fmt.Fprintf(&out, "--%s--\r\n", outerBoundary)
 	_, err := w.Write(out.Bytes())
 	return err
-}
-
-func addressLine(name string, lists []string) (string, error) {
-	var written []string
-	for _, list := range lists {
-		if list == "" {
-			continue
-		}
-		addresses, err := mail.ParseAddressList(list)
-		if err != nil || label.Printable(list) != list {
-			return "", fmt.Errorf("--mail-%s %q is not an address; write one such as 'Name <name@example.org>'", strings.ToLower(name), list)
-		}
-		for _, address := range addresses {
-			written = append(written, address.String())
-		}
-	}
-	if len(written) == 0 {
-		return "", nil
-	}
-	return name + ": " + strings.Join(written, ",\r\n ") + "\r\n", nil
-}
-
-// subjectLine folds the subject, in which a line break has become a space.
-func subjectLine(subject string) string {
-	const longest = 250
-	subject = strings.Join(strings.Fields(label.Printable(subject)), " ")
-	if runes := []rune(subject); len(runes) > longest {
-		subject = string(runes[:longest-3]) + "..."
-	}
-	encoded := mime.QEncoding.Encode("utf-8", subject)
-	if encoded == subject && strings.Contains(subject, "=?") { // a client would decode it, line breaks and all
-		var words []string
-		for piece := range slices.Chunk([]byte(subject), 39) {
-			words = append(words, "=?utf-8?b?"+base64.StdEncoding.EncodeToString(piece)+"?=")
-		}
-		encoded = strings.Join(words, " ")
-	}
-	out, column := "Subject:", len("Subject:")
-	for word := range strings.FieldsSeq(encoded) {
-		if column+1+len(word) > 76 && out != "Subject:" {
-			out, column = out+"\r\n", 0
-		}
-		out, column = out+" "+word, column+1+len(word)
-	}
-	return out + "\r\n"
 }
 
 // quoted also encodes a full stop at the start of a line, where sendmail could take it for the end.
