@@ -70,10 +70,14 @@ func (c *call) run(j job) error {
 	options.Inspect, options.Command = j.inspect, strings.Join(append([]string{"pgverdict"}, group.Map(c.args, label.ShellWord)...), " ")
 	shown := options
 	shown.Width, shown.Color = terminalStyle(c.stdout)
-	if err := writeOutputs(outputs, result, options, line.stop); err != nil || slices.ContainsFunc(outputs, func(o output) bool { return o.fillsStdout }) {
-		return err
+	err = writeOutputs(outputs, result, options, line.stop)
+	if err == nil && !slices.ContainsFunc(outputs, func(o output) bool { return o.fillsStdout }) {
+		err = report.Write(c.stdout, c.flags.format, result, shown)
 	}
-	return report.Write(c.stdout, c.flags.format, result, shown)
+	if err == nil {
+		c.mentionMissingHeaders(outputs)
+	}
+	return err
 }
 
 // needsNoSeries reports whether a history's series are only followed: no output lists them, and no flag selects among them.
