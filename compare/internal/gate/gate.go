@@ -84,6 +84,8 @@ type Decision struct {
 	UnseenPct *float64
 	Suspects  []int
 	Notes     []measure.Note
+	// blindSpot says what a pass does not rule out. It may be empty.
+	blindSpot string
 }
 
 // Decide comes to the gravest outcome of all checks.
@@ -116,6 +118,6 @@ func Decide(e Evidence) Decision {
 		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
 	}
 	d.Outcome = slices.MaxFunc(d.Checks, func(x, y Check) int { return x.Outcome.gravity() - y.Outcome.gravity() }).Outcome
-	d.Reasons = append(d.reasons(e), d.reservations(e)...)
+	d.Reasons, d.blindSpot = append(d.reasons(e), d.reservations(e)...), d.blindSpotOf(e)
 	return d
 }

@@ -13,19 +13,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-// Lead puts the outcome in front of an answer. The answer's own sentence follows, unless something else decided.
-func (d Decision) Lead(answer wording.Answer) wording.Answer {
-	word := map[Outcome]string{Passed: "Passed. ", Failed: "Failed. ", Undecided: "No judgement. "}[d.Outcome]
-	deciding := d.Checks[slices.IndexFunc(d.Checks, func(c Check) bool { return c.Outcome == d.Outcome })]
-	onlyPlans := d.Outcome != Undecided && !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Kind != ofPlan || c.accepted })
-	if onlyPlans || deciding.Kind == ofComparison && d.Outcome != Undecided && (d.Outcome == Failed) == (answer.Verdict == judge.Regressed) {
-		answer.Text = word + answer.Text
-	} else {
-		answer.Text, answer.Details = word+d.Reasons[0], append([]string{answer.Text}, answer.Details...)
-	}
-	return answer
-}
-
 func (d Decision) reasons(e Evidence) []string {
 	const most = 8
 	if d.Outcome == Passed {
