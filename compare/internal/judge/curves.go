@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,12 +16,6 @@ import (
 
 // MinCurvePoints is the least that a curve must have to be judged whole.
 const MinCurvePoints = 5
-
-// Stretch is three neighbouring points of a curve, and the one of them whose change is the median.
-type Stretch struct {
-	From, To                             string
-	ChangePct, BaseValue, CandidateValue float64
-}
 
 // point is one x at which both sides have a positive value.
 type point struct {
@@ -90,23 +83,4 @@ func (j Judge) curve(c *Comparison, points []point) *Comparison {
 
 func (j Judge) runsOf(series []int) []measure.Sample {
 	return slices.Concat(group.Map(series, func(i int) []measure.Sample { return j.Series[i].Runs })...)
-}
-
-func (t Terms) extremes(points []point) (worst, best *Stretch) {
-	type ranked struct {
-		Stretch
-		// total settles which of two stretches with one median is the worse.
-		total float64
-	}
-	var all []ranked
-	for i := range len(points) - 2 {
-		three := slices.SortedFunc(slices.Values(points[i:i+3]), func(p, q point) int { return cmp.Compare(p.logRatio(), q.logRatio()) })
-		all = append(all, ranked{
-			Stretch{points[i].x, points[i+2].x, ToPercent(three[1].logRatio()), three[1].base, three[1].candidate}, three[0].logRatio() + three[2].logRatio(),
-		})
-	}
-	byLoss := func(x, y ranked) int {
-		return cmp.Or(cmp.Compare(t.Worse(x.ChangePct), t.Worse(y.ChangePct)), cmp.Compare(t.Worse(x.total), t.Worse(y.total)))
-	}
-	return new(slices.MaxFunc(all, byLoss).Stretch), new(slices.MinFunc(all, byLoss).Stretch)
 }
