@@ -223,7 +223,8 @@ type SettingChange struct {
 	Load bool `json:"load"`
 }
 
-// Stretch is three neighbouring points of a curve, and the one of them whose change is the median.
+// Stretch is the point whose change is the median of three neighbours on a curve. Its range takes
+// in the other two, as far as they did not change in the opposite direction.
 type Stretch struct {
 	// From and To are values of the sweep's X.
 	From           string  `json:"from"`

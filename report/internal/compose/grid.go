@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -218,7 +219,7 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 	}
 	change.Detail += ", " + string(x.Standing())
 	if x.Worst != nil {
-		change.Detail += fmt.Sprintf("; worst stretch %s at %s=%s..%s", unit.Change(x.Worst.ChangePct), xName, x.Worst.From, x.Worst.To)
+		change.Detail += fmt.Sprintf("; worst stretch %s at %s", unit.Change(x.Worst.ChangePct), phrase.Span(xName, x.Worst.From, x.Worst.To))
 	} else {
 		change.Text += " at " + x.Labels[xName]
 		change.Detail += fmt.Sprintf("; at %s=%s, the most telling of %s", xName, x.Labels[xName], unit.Plural(len(comparisons), "point"))

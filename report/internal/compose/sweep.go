@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -112,7 +113,7 @@ func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []sp
 	var all []spot
 	for _, x := range c.primary {
 		if s := stretch(x); s != nil {
-			all = append(all, spot{x, fmt.Sprintf("%s=%s..%s", c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
+			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
 		} else if x.ChangePct != nil {
 			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
 		}
@@ -157,8 +158,8 @@ func (c *composer) rankings() doc.Section {
 		section.Blocks = append(c.intervalChart("The ten worst, as a whole", intervalsOf(worstFirst(c.primary)[:shown], true)), section.Blocks...)
 	}
 	if c.hasCurves() && len(section.Blocks) > 0 {
-		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is three neighbouring points, and its figures are those of the one " +
-			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve."})
+		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is up to three neighbouring points that changed the same way, and its figures are those of the one " +
+			"with the median change, or the smaller of two. It is a place to look, not a finding: the verdict is that of the whole curve."})
 	}
 	return section
 }
