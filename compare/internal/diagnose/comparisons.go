@@ -86,11 +86,15 @@ func Curves(series []measure.Series, all []*judge.Comparison, short int) []measu
 	return notes
 }
 
-// Unmatched notes the cases that only one side has.
+// Unmatched notes the cases that only one side has. Very many are only counted, since the result lists them anyway.
 func Unmatched(series []measure.Series, all []pairing.Unmatched) []measure.Note {
-	return group.Map(all, func(u pairing.Unmatched) measure.Note {
+	return group.Map(pairing.Batches(all), func(batch []pairing.Unmatched) measure.Note {
+		u, origin := batch[0], series[batch[0].Series].Runs[0].Origin
+		if len(batch) > 1 {
+			return note.Unmatched.Say("%s are in %s but not in %s, so they are not compared.", unit.Plural(len(batch), "result"), u.Variant, u.MissingFrom).At(origin)
+		}
 		return note.Unmatched.Say("%s is in %s but not in %s, so it is not compared.", phrase.Subject(u.Metric, u.Case), u.Variant, u.MissingFrom).
-			About(u.Metric, series[u.Series].Labels).At(series[u.Series].Runs[0].Origin)
+			About(u.Metric, series[u.Series].Labels).At(origin)
 	})
 }
 

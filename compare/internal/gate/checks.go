@@ -14,6 +14,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -105,11 +106,16 @@ func (e Evidence) checkCover() []Check {
 			checks = append(checks, undecided("in common: "+pair.Candidate.Name, measure.Origin{}, "%s and %s have nothing in common that is gated.", pair.Candidate.Name, pair.Base.Name))
 		}
 	}
-	for _, u := range e.Unmatched {
-		if slices.ContainsFunc(e.Pairs, func(p scope.Pair) bool { return p.Candidate.Name == u.MissingFrom }) {
-			checks = append(checks, undecided(fmt.Sprintf("missing from %s: %s", u.MissingFrom, checkName(u.Metric, u.Case)), e.Series[u.Series].Runs[0].Origin,
-				"%s is missing from %s.", phrase.Subject(u.Metric, u.Case), u.MissingFrom))
+	missing := group.Filter(e.Unmatched, func(u pairing.Unmatched) bool {
+		return slices.ContainsFunc(e.Pairs, func(p scope.Pair) bool { return p.Candidate.Name == u.MissingFrom })
+	})
+	for _, batch := range pairing.Batches(missing) {
+		u := batch[0]
+		name, what := checkName(u.Metric, u.Case), phrase.Subject(u.Metric, u.Case)+" is"
+		if len(batch) > 1 {
+			name, what = "results of "+u.Variant, unit.Plural(len(batch), "result")+" of "+u.Variant+" are"
 		}
+		checks = append(checks, undecided(fmt.Sprintf("missing from %s: %s", u.MissingFrom, name), e.Series[u.Series].Runs[0].Origin, "%s missing from %s.", what, u.MissingFrom))
 	}
 	for _, change := range e.Changes {
 		if change.Load && e.hasHistory() {

@@ -106,3 +106,13 @@ func (s Sides) unmatched(indexes []int, missingFrom string, separating []string)
 	}
 	return all
 }
+
+// Batches has each unmatched result by itself. Where they are too many to read one by one, it has
+// one batch for each variant and the side that lacks its results.
+func Batches(all []Unmatched) [][]Unmatched {
+	const mostListed = 200
+	if len(all) > mostListed {
+		return group.By(all, func(u Unmatched) [2]string { return [2]string{u.Variant, u.MissingFrom} })
+	}
+	return group.Map(all, func(u Unmatched) []Unmatched { return []Unmatched{u} })
+}
