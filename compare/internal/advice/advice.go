@@ -24,12 +24,17 @@ import (
 const mostTried = 8
 
 // Complete adds to an error about the variants the flags that get past it. Other errors stay as they are.
-func Complete(err error, set *measure.Set) error {
-	if missing, isMissing := errors.AsType[scope.NoBaselineError](err); isMissing {
-		return fmt.Errorf("%w.\n%s", err, strings.Join(toPickBaseline(set, missing.Variants), "\n"))
-	}
-	if !errors.Is(err, scope.ErrOneVariant) {
+// keep has the labels that flags name.
+func Complete(err error, set *measure.Set, keep ...string) error {
+	missing, isMissing := errors.AsType[scope.NoBaselineError](err)
+	if !isMissing && !errors.Is(err, scope.ErrOneVariant) {
 		return err
+	}
+	if completed := factorsFirst(err, set, missing.Variants, keep); completed != nil {
+		return completed
+	}
+	if isMissing {
+		return fmt.Errorf("%w.\n%s", err, strings.Join(toPickBaseline(set, missing.Variants), "\n"))
 	}
 	// What was not read may be the other variant.
 	if at := slices.IndexFunc(set.Notes, func(n measure.Note) bool { return note.IsDoubt(n) || note.BadLines.Is(n) || note.MissingValues.Is(n) }); at >= 0 {
@@ -85,8 +90,20 @@ func columnFlag(set *measure.Set) []string {
 	return []string{fmt.Sprintf("--base %s  (%s)", label.ShellWord(names[0]), phrase.Listed(names, 4))}
 }
 
-// byFlags tries the labels for the variant, settings before loads and those with few values first.
-func byFlags(set *measure.Set) []string {
+// choice is a label that makes variants, with a baseline among its values.
+type choice struct {
+	by, base string
+	values   []string
+}
+
+func (c choice) String() string {
+	return fmt.Sprintf("--by %s --base %s  (%s)", label.ShellWord(c.by), label.ShellWord(c.base), phrase.Listed(c.values, 4))
+}
+
+func byFlags(set *measure.Set) []string { return group.Map(byChoices(set), choice.String) }
+
+// byChoices tries the labels for the variant, settings before loads and those with few values first.
+func byChoices(set *measure.Set) []choice {
 	const mostShown = 4
 	values := scope.LabelsOf(set)
 	names := group.Filter(slices.Sorted(maps.Keys(values)), func(name string) bool {
@@ -99,17 +116,17 @@ func byFlags(set *measure.Set) []string {
 		return len(values[name])
 	}
 	slices.SortStableFunc(names, func(x, y string) int { return cmp.Compare(weight(x), weight(y)) })
-	var flags []string
+	var choices []choice
 	for _, name := range names[:min(len(names), mostTried)] {
 		trial := sets.AsRead(set)
-		if _, err := scope.By(&trial, []string{name}); err != nil || len(flags) == mostShown {
+		if _, err := scope.By(&trial, []string{name}); err != nil || len(choices) == mostShown {
 			continue
 		}
 		if base, found := firstThatPairs(&trial, group.Map(trial.Variants, func(v measure.Variant) string { return v.Name }), []string{name}); found {
-			flags = append(flags, fmt.Sprintf("--by %s --base %s  (%s)", label.ShellWord(name), label.ShellWord(base), phrase.Listed(values[name], 4)))
+			choices = append(choices, choice{name, base, values[name]})
 		}
 	}
-	return flags
+	return choices
 }
 
 // ToPair says why two variants have nothing in common, and what would pair them.
