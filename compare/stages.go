@@ -94,7 +94,7 @@ func (s *stages) pairs() ([]scope.Pair, error) {
 		}
 	}
 	if err != nil {
-		return nil, advice.Complete(err, &s.set)
+		return nil, advice.Complete(err, &s.set, s.namedLabels()...)
 	}
 	s.options.By = by
 	for i := range s.set.Variants {
@@ -102,8 +102,11 @@ func (s *stages) pairs() ([]scope.Pair, error) {
 	}
 	s.raise(scope.Outsiders(s.set.Series))
 	pairs, err := scope.Pairs(&s.set, s.options.Base)
-	return pairs, advice.Complete(err, &s.set)
+	return pairs, advice.Complete(err, &s.set, s.namedLabels()...)
 }
+
+// namedLabels make the variants and the curves, so advice must not drop them.
+func (s *stages) namedLabels() []string { return append(slices.Clone(s.options.By), s.options.X) }
 
 func (s *stages) addPercentiles() {
 	percentiles, notes := latency.Percentiles(s.set.Distributions)
@@ -194,7 +197,9 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	}
 	found.work = explain.Changed(overview.Statements, pairs, found.comparisons, s.set.Series)
 	var remedies []string
-	if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
+	if doubts := advice.Factors(&s.set, pairs, len(found.unmatched), s.namedLabels()); len(doubts) > 0 {
+		s.raise(doubts)
+	} else if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])
 	}
 	answer = wording.Findings{
