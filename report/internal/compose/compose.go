@@ -40,6 +40,11 @@ type composer struct {
 // Report words a whole result.
 func Report(result *compare.Result, options Options) *doc.Document {
 	c := newComposer(result, options)
+	if c.isMostlyUnpaired() {
+		d := c.document(result.Answer.Text, c.gate(doc.Page), c.noteSection(), c.method(), c.gate(doc.Brief))
+		d.Tone, d.Lead = c.tone(), slices.Clone(result.Answer.Details)
+		return d
+	}
 	c.stacks = c.chooseStacks()
 	first, second := c.timelines(), c.io()
 	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
