@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/report/internal/compose"
@@ -30,6 +31,8 @@ type Options struct {
 	MailFrom    string
 	MailTo      []string
 	MailSubject string
+	// MailDate is the Date of an "eml". The zero time leaves that header out.
+	MailDate time.Time
 	// Full gives text, Markdown and mail every section. Without it they have at most 60 lines.
 	Full bool
 	// Width is the width of text, 72 columns by default.

@@ -53,6 +53,11 @@ func (c *composer) whole() *doc.Document {
 	if len(c.Histories) > 0 {
 		return c.trend()
 	}
+	if c.isMostlyUnpaired() {
+		d := c.document(c.Answer.Text, c.gate(doc.Page), c.noteSection(), c.method(), c.gate(doc.Brief))
+		d.Tone, d.Lead = c.tone(), slices.Clone(c.Answer.Details)
+		return d
+	}
 	c.stacks = c.chooseStacks()
 	first, second := c.timelines(), c.io()
 	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O

@@ -17,6 +17,8 @@ import (
 func (c *composer) mainBlocks(full *doc.Document, r room) []doc.Block {
 	rows := r.rows
 	switch {
+	case c.isMostlyUnpaired():
+		return nil
 	case len(c.Histories) > 0:
 		return firstTable(full, rows, "changes", "histories")
 	case c.isLong():
@@ -67,6 +69,8 @@ func (c *composer) exhibitsOf(full *doc.Document, main []doc.Block) []doc.Block 
 	}
 	tables := []string{"waits", "log", "io", "statements", "counters"}
 	switch {
+	case c.isMostlyUnpaired():
+		return nil
 	case len(c.Histories) > 0:
 		add(briefCharts(full, "histories"))
 		tables = []string{"histories"}
