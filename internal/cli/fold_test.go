@@ -33,7 +33,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		"plain":  {"h.csv": plain},
 		"titled": {"h.csv": "scale=10\n" + plain},
 		"two":    {"h.csv": plain, "older.csv": strings.ReplaceAll(plain, "2026-", "2025-")},
-		"copied": {"h.csv": plain, "start.csv": plain[:strings.Index(plain, "2026-05-15")]},
+		"copied": {"h.csv": plain, "start.csv": strings.Split(plain, "2026-05-15")[0]},
 		"repeats": {"h.csv": longHistory("night,commit,query,run,tps,p99_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},

@@ -33,7 +33,7 @@ func TestTextIsShortAndHidesNoWarning(t *testing.T) {
 		}
 		lines := linesOfShort(t, args...)
 		var result compare.Result
-		if err := json.Unmarshal([]byte(stored), &result); err != nil {
+		if err := json.Unmarshal(stored, &result); err != nil {
 			t.Fatal(err)
 		}
 		if len(result.Comparisons) > 0 {

@@ -22,7 +22,7 @@ func (d Decision) Lead(answer wording.Answer) wording.Answer {
 	onlyPlans := d.Outcome != Undecided && !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Kind != ofPlan || c.accepted })
 	switch {
 	case bounded && d.UnseenPct != nil && answer.Verdict == judge.NoChange: // which the bound says better
-		answer.Text, answer.Details = opening, append([]string{answer.Text}, answer.Details...)
+		answer.Text, answer.Asides = opening, append([]string{answer.Text}, answer.Asides...)
 	case onlyPlans || deciding.Kind == ofComparison && d.Outcome != Undecided && (d.Outcome == Failed) == (answer.Verdict == judge.Regressed):
 		answer.Text = opening + " " + answer.Text
 	default:

@@ -66,7 +66,9 @@ func (t tally) share(some []*judge.Comparison) string {
 }
 
 // tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
-func tooLong(c *judge.Comparison) bool { return len(label.Without(label.Telling(c.Case), label.QueryName)) > 2 }
+func tooLong(c *judge.Comparison) bool {
+	return len(label.Without(label.Telling(c.Case), label.QueryName)) > 2
+}
 
 // casesAnswer words one candidate's comparisons.
 func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
