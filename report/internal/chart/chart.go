@@ -22,6 +22,10 @@ type Spec struct {
 	Series []Series `json:"series,omitempty"`
 	// Columns places a heat map's columns on its x axis.
 	Columns *Columns `json:"columns,omitempty"`
+	// Most is as for a doc.Heat.
+	Most int64 `json:"most,omitempty"`
+	// Links has a fragment, which may be empty, for each row of intervals.
+	Links []string `json:"links,omitempty"`
 	// Stack has all of a stack but its x axis.
 	Stack *Stack `json:"stack,omitempty"`
 	// Omitted counts the values that have no place on their axis: NaN,

@@ -15,12 +15,14 @@ import (
 type GridSpec struct {
 	// Option is the template of every panel: its axes, and one series without
 	// data for each of a variant's line, runs and missing runs.
-	Option   json.RawMessage `json:"option"`
-	Factors  []gridFactor    `json:"factors,omitempty"`
-	Rows     int             `json:"rows"`
-	Columns  int             `json:"columns"`
-	Start    int             `json:"start"`
-	Variants []gridVariant   `json:"variants,omitempty"`
+	Option  json.RawMessage `json:"option"`
+	Factors []gridFactor    `json:"factors,omitempty"`
+	Rows    int             `json:"rows"`
+	Columns int             `json:"columns"`
+	Start   int             `json:"start"`
+	// Marked is a doc.Grid's StartIsAnswer.
+	Marked   bool          `json:"marked,omitempty"`
+	Variants []gridVariant `json:"variants,omitempty"`
 	// Positions has each distinct list of x values once, since most curves share one.
 	Positions [][]float64 `json:"positions,omitempty"`
 	Panels    []gridPanel `json:"panels,omitempty"`
@@ -49,7 +51,7 @@ func BuildGrid(g *doc.Grid, palette Palette) (GridSpec, error) {
 		return GridSpec{}, fmt.Errorf("grid %q: %w", g.Title, err)
 	}
 	p := packer{
-		spec:    GridSpec{Option: option, Rows: g.Rows, Columns: g.Columns, Start: g.Start},
+		spec:    GridSpec{Option: option, Rows: g.Rows, Columns: g.Columns, Start: g.Start, Marked: g.StartIsAnswer},
 		palette: palette, base: g.Base, variants: map[string]int{}, positions: map[string]int{},
 	}
 	for _, f := range g.Factors {

@@ -19,7 +19,7 @@ type Columns struct {
 // heat has one series of [column, row, log10(count), count]. The logarithm
 // picks the colour, since ECharts has no log colour scale.
 func (b *builder) heat(c *doc.Heat) plotter {
-	b.spec.Columns = &Columns{c.Start, c.Step}
+	b.spec.Columns, b.spec.Most = &Columns{c.Start, c.Step}, c.Most
 	cells := []opts.HeatMapData{}
 	for x, column := range c.Counts {
 		if len(column) > len(c.Rows) {

@@ -16,6 +16,7 @@ func (b *builder) intervals(c *doc.Intervals) plotter {
 	changes := make([]opts.CustomData, len(c.Rows))
 	for i, row := range c.Rows {
 		labels[i], verdicts[i] = row.Label, row.Verdict
+		b.spec.Links = append(b.spec.Links, row.Link)
 		low, high := b.place(row.Low, axis), b.place(row.High, axis)
 		if low == nil || high == nil {
 			low, high = nil, nil

@@ -22,6 +22,9 @@ const (
 	gridSeries = 120_000
 )
 
+// noValue stands for a factor that a case lacks.
+const noValue = "(none)"
+
 // grids charts each metric of a sweep along its X.
 func (c *composer) grids() doc.Section {
 	section := doc.Section{ID: "sweep", Title: "Sweep"}
@@ -32,22 +35,36 @@ func (c *composer) grids() doc.Section {
 	for _, d := range c.Descriptions {
 		centres[d.Series] = cmp.Or(d.Geomean, &d.Mean)
 	}
-	var drawn []int
-	for i, series := range c.Series {
-		if series.Role == measure.Primary && series.Labels[c.Sweep.X] != "" {
-			drawn = append(drawn, i)
-		}
+	drawn, left := c.sweptMetrics()
+	for n, same := range drawn {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Grid: newPlotter(c, n, same, centres).grid()})
 	}
-	room := gridSeries
-	for n, same := range group.By(drawn, func(i int) string { return c.Series[i].Metric }) {
-		if room -= len(same); n >= maxGrids || room < 0 {
-			section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
-				Paragraph: c.Series[same[0]].Metric + " is not drawn, for lack of room. Narrow the report with --value or --where."})
-			continue
-		}
-		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page, Grid: newPlotter(c, same, centres).grid()})
+	for _, same := range left {
+		section.Blocks = append(section.Blocks, doc.Block{Only: doc.Page,
+			Paragraph: c.Series[same[0]].Metric + " is not drawn, for lack of room. Narrow the report with --value or --where."})
 	}
 	return section
+}
+
+// sweptMetrics has the series of each metric that gets a grid, and of each for which there is no room.
+func (c *composer) sweptMetrics() (drawn, left [][]int) {
+	if c.Sweep == nil || c.options.Brief {
+		return nil, nil
+	}
+	var swept []int
+	for i, series := range c.Series {
+		if series.Role == measure.Primary && series.Labels[c.Sweep.X] != "" {
+			swept = append(swept, i)
+		}
+	}
+	metrics := group.By(swept, func(i int) string { return c.Series[i].Metric })
+	room := gridSeries
+	for n, same := range metrics {
+		if room -= len(same); n >= maxGrids || room < 0 {
+			return metrics[:n], metrics[n:]
+		}
+	}
+	return metrics, nil
 }
 
 // plotter lays out the series of one metric.
@@ -61,8 +78,9 @@ type plotter struct {
 	position map[string]float64
 }
 
-func newPlotter(c *composer, series []int, centres map[int]*float64) *plotter {
+func newPlotter(c *composer, index int, series []int, centres map[int]*float64) *plotter {
 	p := &plotter{composer: c, series: series, centres: centres}
+	p.ID = fmt.Sprint("sweep-", index+1)
 	first := c.Series[series[0]]
 	p.scale = unit.ScaleFor(first.Unit, c.Series[series[len(series)/2]].Runs[0].Value)
 	p.Y, p.HigherIsBetter = doc.Axis{Title: withUnit(first.Metric, p.scale), FromZero: true}, first.Better == measure.Higher
@@ -120,24 +138,30 @@ func (p *plotter) grid() *doc.Grid {
 	}
 	for _, panel := range p.panels(names) {
 		labels := p.Series[panel[len(panel)-1]].Labels
-		at := group.Map(p.Factors, func(f doc.Factor) int { return max(0, slices.Index(f.Values, labels[f.Name])) })
 		curves := p.curves(panel)
 		for i := range curves {
 			curves[i].Change = panelChange(changes[[2]string{curves[i].Variant, label.KeyOf(labels, names)}], p.Sweep.X)
 		}
-		p.Panels = append(p.Panels, doc.Panel{At: at, Curves: curves})
+		p.Panels = append(p.Panels, doc.Panel{At: p.placeOf(labels), Curves: curves})
 	}
 	slices.SortStableFunc(p.Panels, func(x, y doc.Panel) int { return slices.Compare(x.At, y.At) })
+	p.Rows, p.Columns = p.axes(names)
+	if p.Start, p.StartIsAnswer = p.answerPanel(); !p.StartIsAnswer {
+		p.Start = p.startPanel()
+	}
 	for _, factor := range p.Factors {
 		if at := slices.Index(factor.Values, ""); at >= 0 {
-			factor.Values[at] = "(none)"
+			factor.Values[at] = noValue
 		}
 	}
-	p.Rows, p.Columns = p.axes(names)
-	p.Start = p.startPanel()
 	p.Title = metric + " by " + p.Sweep.X
 	p.Alt = fmt.Sprintf("%s of %s against %s; the tables have the figures.", unit.Plural(len(p.Panels), "chart"), metric, p.Sweep.X)
 	return &p.Grid
+}
+
+// placeOf has the index of each factor's value.
+func (p *plotter) placeOf(labels measure.Labels) []int {
+	return group.Map(p.Factors, func(f doc.Factor) int { return max(0, slices.Index(f.Values, labels[f.Name])) })
 }
 
 // panels groups the series by their factors. A baseline that leaves a factor
@@ -195,33 +219,4 @@ func (p *plotter) step(index int) doc.Step {
 		step.Y = new(*centre / p.scale.Factor)
 	}
 	return step
-}
-
-// panelChange is a curve's own change, unless a point of it fell to zero, or else that of its point that moved the most.
-func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChange {
-	if len(comparisons) == 0 {
-		return nil
-	}
-	if at := slices.IndexFunc(comparisons, func(x compare.Comparison) bool { return x.Worst != nil }); at >= 0 && !slices.ContainsFunc(comparisons, by(compare.NoRatio)) {
-		comparisons = comparisons[at : at+1]
-	}
-	weight := func(x compare.Comparison) [2]float64 {
-		return [2]float64{map[compare.Verdict]float64{compare.Regressed: 3, compare.Suspect: 2, compare.Improved: 1}[x.Standing()], math.Abs(math.Log1p(*x.ChangePct / 100))}
-	}
-	x := slices.MaxFunc(comparisons, func(p, q compare.Comparison) int {
-		return cmp.Or(cmp.Compare(weight(p)[0], weight(q)[0]), cmp.Compare(weight(p)[1], weight(q)[1]))
-	})
-	change := &doc.PanelChange{Pct: *x.ChangePct, Text: unit.Change(*x.ChangePct), Tone: toneOf(x.Standing())}
-	change.Detail = change.Text
-	if x.CIPct != nil {
-		change.Detail += " " + intervalText(*x.CIPct)
-	}
-	change.Detail += ", " + string(x.Standing())
-	if x.Worst != nil {
-		change.Detail += fmt.Sprintf("; worst stretch %s at %s=%s..%s", unit.Change(x.Worst.ChangePct), xName, x.Worst.From, x.Worst.To)
-	} else {
-		change.Text += " at " + x.Labels[xName]
-		change.Detail += fmt.Sprintf("; at %s=%s, the most telling of %s", xName, x.Labels[xName], unit.Plural(len(comparisons), "point"))
-	}
-	return change
 }

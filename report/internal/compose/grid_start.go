@@ -8,6 +8,17 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
+// answerPanel finds the case whose figure the answer gives, if it is in this grid.
+func (p *plotter) answerPanel() (index int, found bool) {
+	if p.Answer.Comparison == nil {
+		return 0, false
+	}
+	labels, drawn := p.labelsOf(p.Comparisons[*p.Answer.Comparison])
+	place := p.placeOf(labels)
+	index = slices.IndexFunc(p.Panels, func(panel doc.Panel) bool { return slices.Equal(panel.At, place) })
+	return index, drawn && index >= 0
+}
+
 // startPanel is the one with the worst regression, among the selections that fill the grid best.
 func (p *plotter) startPanel() int {
 	selection := func(panel doc.Panel) string {
@@ -58,12 +69,4 @@ func (p *plotter) axes(names []string) (rows, columns int) {
 		rows = most(math.MaxInt)
 	}
 	return rows, columns
-}
-
-// answerLink leads to the grid, if there is one.
-func (c *composer) answerLink() string {
-	if c.Sweep == nil {
-		return ""
-	}
-	return "sweep"
 }

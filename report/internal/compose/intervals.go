@@ -23,7 +23,8 @@ func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Int
 			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
 		}
 		row := doc.Interval{
-			Label: named(name, x.Metric), Change: *x.ChangePct, Tone: toneOf(x.Standing()), Verdict: string(x.Standing()),
+			Label: named(name, x.Metric), Base: x.Base, Candidate: x.Candidate,
+			Change: *x.ChangePct, Tone: toneOf(x.Standing()), Verdict: string(x.Standing()),
 			Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
 		}
 		if x.CIPct != nil {
@@ -47,11 +48,23 @@ func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block 
 		{Only: doc.Page, Charts: []doc.Chart{{
 			Title: title, Alt: fmt.Sprintf("The changes of the table, against a margin of %s. The first is %s, %s.", margin, rows[0].Label, rows[0].Detail),
 			Intervals: &doc.Intervals{
-				Name: c.intervalName(), Axis: doc.Axis{Title: "change (%)"}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
+				Name: c.intervalName(), Axis: doc.Axis{Title: changeTitle(rows)}, MarginLow: 100/(1+c.MarginPct/100) - 100, MarginHigh: c.MarginPct, Rows: rows,
 			},
 		}}},
 		{Only: doc.Page, Paragraph: "Each bar is a " + c.intervalName() + ". One that lies wholly inside the shaded margin of " + margin +
 			" is no change; any other that is clear of zero is a regression or an improvement, unless among so many it could be chance."},
+	}
+}
+
+// changeTitle names the variants that all rows share, so that the chart reads by itself.
+func changeTitle(rows []doc.Interval) string {
+	switch first := rows[0]; {
+	case first.Base == "" || slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Base != first.Base }):
+		return "change (%)"
+	case slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Candidate != first.Candidate }):
+		return "change against " + first.Base + " (%)"
+	default:
+		return first.Candidate + " against " + first.Base + " (%)"
 	}
 }
 

@@ -92,7 +92,8 @@ func (c *composer) factors() doc.Section {
 // spot is a case, or the stretch of a curve, with its two values.
 type spot struct {
 	compare.Comparison
-	where                   string
+	// where is empty for a case, and link if the page has no chart of it.
+	where, link             string
 	change, base, candidate float64
 }
 
@@ -110,11 +111,12 @@ func worse(x compare.Comparison, change float64) float64 {
 // spots are the findings, or, where curves are judged, each one's worst or best stretch.
 func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
 	var all []spot
+	links := c.gridLinks()
 	for _, x := range c.primary {
 		if s := stretch(x); s != nil {
-			all = append(all, spot{x, fmt.Sprintf("%s=%s..%s", c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
+			all = append(all, spot{x, fmt.Sprintf("%s=%s..%s", c.Sweep.X, s.From, s.To), links.to(x), s.ChangePct, s.BaseValue, s.CandidateValue})
 		} else if x.ChangePct != nil {
-			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
+			all = append(all, spot{x, "", links.to(x), *x.ChangePct, *x.BaseValue, *x.CandidateValue})
 		}
 	}
 	return all
@@ -153,14 +155,43 @@ func (c *composer) rankings() doc.Section {
 		}
 	}
 	if c.isLong() {
-		const shown = 10
-		section.Blocks = append(c.intervalChart("The ten worst, as a whole", intervalsOf(worstFirst(c.primary)[:shown], true)), section.Blocks...)
+		section.Blocks = append(c.tenWorst(), section.Blocks...)
 	}
 	if c.hasCurves() && len(section.Blocks) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is three neighbouring points, and its figures are those of the one " +
-			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve."})
+			"with the median change. It is a place to look, not a finding: the verdict is that of the whole curve, unless it says \"local\"."})
 	}
 	return section
+}
+
+func (c *composer) tenWorst() []doc.Block {
+	const shown = 10
+	var rows []doc.Interval
+	links := c.gridLinks()
+	for _, x := range worstFirst(c.primary)[:shown] {
+		for _, row := range intervalsOf([]compare.Comparison{x}, true) {
+			row.Link = links.to(x)
+			rows = append(rows, row)
+		}
+	}
+	return c.intervalChart("The ten worst, as a whole", rows)
+}
+
+// verdict keeps a curve's verdict from a stretch that belies it, and gives it as a remark instead.
+func (s spot) verdict() (cell doc.Cell, remark string) {
+	standing, local := s.Standing(), "local gain"
+	agrees := standing == compare.Improved
+	if s.loss() > 0 {
+		local, agrees = "local loss", standing == compare.Regressed || standing == compare.Suspect
+	}
+	if s.where == "" || agrees || standing == compare.Inconclusive {
+		return verdictCell(standing), ""
+	}
+	remark = "the whole curve: " + string(standing)
+	if s.ChangePct != nil {
+		remark += ", " + unit.Change(*s.ChangePct)
+	}
+	return doc.Cell{Text: local, Tone: doc.Unsure}, remark
 }
 
 func spotTable(caption string, spots []spot) *doc.Table {
@@ -170,9 +201,10 @@ func spotTable(caption string, spots []spot) *doc.Table {
 		if restsOnGap(s.Comparison) {
 			base, candidate = words(unknown), words(unknown)
 		}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate},
-			base, candidate, number(unit.Change(s.change), s.change), verdictCell(s.Standing()),
+		verdict, remark := s.verdict()
+		table.Rows = append(table.Rows, doc.Row{Remark: remark, Cells: []doc.Cell{
+			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: s.link},
+			base, candidate, number(unit.Change(s.change), s.change), verdict,
 		}})
 	}
 	return table

@@ -43,14 +43,18 @@ type Intervals struct {
 
 // Interval is one change. Low and High are nil if it has no interval.
 type Interval struct {
-	Label     string
-	Change    float64
-	Low, High *float64
-	Tone      Tone
+	Label string
+	// Base and Candidate name the variants, and may be empty.
+	Base, Candidate string
+	Change          float64
+	Low, High       *float64
+	Tone            Tone
 	// Verdict is shown beside the interval, so that colour is not all there is.
 	Verdict string
 	// Detail is the tooltip.
 	Detail string
+	// Link is the fragment of the chart behind it. It may be empty.
+	Link string
 }
 
 // Strips shows every run as a point, with a row for each variant.
@@ -145,4 +149,6 @@ type Heat struct {
 	Rows []string
 	// Counts is indexed by column, then row.
 	Counts [][]int64
+	// Most is the count with the strongest colour, if that is above its own highest.
+	Most int64
 }

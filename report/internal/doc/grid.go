@@ -1,8 +1,12 @@
 package doc
 
+import "net/url"
+
 // Grid is one metric of a sweep: a small chart for each combination of
 // factors, and a map of the changes that leads to each.
 type Grid struct {
+	// ID is a fixed ASCII word, unique in the document.
+	ID    string
 	Title string
 	// Alt says in a sentence what the grid shows, for those who cannot see it.
 	Alt string
@@ -22,6 +26,18 @@ type Grid struct {
 	// whose values the selectors start with.
 	Panels []Panel
 	Start  int
+	// StartIsAnswer marks that panel as the one which the answer is about.
+	StartIsAnswer bool
+}
+
+// PanelLink is the fragment that leads to a grid's panel with some values of its factors.
+// The page's script reads and writes the same form.
+func PanelLink(gridID string, values map[string]string) string {
+	query := url.Values{}
+	for name, value := range values {
+		query.Set("at."+name, value)
+	}
+	return gridID + "?" + query.Encode()
 }
 
 // Factor is a label and its values, in order.
@@ -64,6 +80,8 @@ type PanelChange struct {
 	Pct float64
 	// Tone is Good or Bad only for a change that counts as a finding.
 	Tone Tone
+	// Suspect marks a loss that could be chance.
+	Suspect bool
 	// Text is Pct in words, and Detail the tooltip.
 	Text, Detail string
 }
