@@ -34,7 +34,7 @@ func loadAssets(withCharts, withGrids, withTrees bool) (assets, error) {
 	var r assetReader
 	a := assets{
 		Style:   template.CSS(r.read("page.css", "tables.css", "charts.css", "print.css")),
-		Scripts: []template.JS{r.module("page.js", "tables.js")},
+		Scripts: []template.JS{r.module("page.js", "print.js", "tables.js", "sources.js")},
 	}
 	if withCharts || withGrids {
 		a.Scripts = append(a.Scripts, template.JS(r.read(library+"echarts.min.js")))
@@ -46,12 +46,13 @@ func loadAssets(withCharts, withGrids, withTrees bool) (assets, error) {
 		}
 	}
 	if withCharts {
-		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "chart-rows.js", "chart-plots.js",
-			"chart-stack.js", "chart-cursor.js", "chart-controls.js", "charts.js"))
+		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "picture.js", "chart-rows.js", "chart-plots.js",
+			"chart-stack.js", "chart-cursor.js", "chart-zoom.js", "chart-controls.js", "charts.js"))
 	}
 	if withGrids {
 		a.Style += template.CSS(r.read("grid.css"))
-		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "grid-scales.js", "grid-panel.js", "grid-controls.js", "grid.js"))
+		a.Scripts = append(a.Scripts, r.module("chart-parts.js", "picture.js", "grid-scales.js", "grid-panel.js",
+			"grid-controls.js", "grid-map.js", "grid-save.js", "grid-address.js", "grid.js"))
 	}
 	if withTrees {
 		a.Style += template.CSS(r.read("trees.css"))

@@ -3,7 +3,6 @@ package page_test
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/browsertest"
@@ -21,7 +20,7 @@ func wantTexts(t *testing.T, p *browsertest.Page, selector string, want ...strin
 	}
 }
 
-func TestTablesSortFilterAndShowSources(t *testing.T) {
+func TestTablesSortAndFilter(t *testing.T) {
 	p := open(t, browsertest.Options{})
 	const head, cells = "#changes thead th:nth-child(4) button", "#changes td:nth-child(4)"
 	p.Click(head)
@@ -36,11 +35,29 @@ func TestTablesSortFilterAndShowSources(t *testing.T) {
 	p.Type("#io input", "CHECK vacuum")
 	wantTexts(t, p, "#io tbody th", "checkpointer", "checkpointer")
 	wantTexts(t, p, "#io output", "2 of 16 rows")
+}
 
-	p.Click("#show-sources")
-	if got := browsertest.Eval[string](p, `getComputedStyle(document.querySelector("td[title]"), "::after").content`); !strings.Contains(got, "master/run1.txt:71") {
-		t.Errorf("the source shows as %s", got)
+func TestSourcesAreTextThatCanBeFoundAndCopied(t *testing.T) {
+	const places = "results/master/run1.txt:71, results/master/run2.txt:71, " + markup
+	d := sample("master", "patched")
+	d.Sections[0].Blocks[0].Table.Rows[0].Cells[1].Source = places
+	p := browsertest.OpenHTML(t, render(t, d), browsertest.Options{Width: 375})
+	const found = `(getSelection().empty(), find("master/run2.txt:71"))`
+	if browsertest.Eval[bool](p, found) {
+		t.Error("a source shows before it is asked for")
 	}
+	p.Click("#show-sources")
+	if !browsertest.Eval[bool](p, found) {
+		t.Error("the browser's search does not find a source")
+	}
+	if got := browsertest.Eval[string](p, `(getSelection().selectAllChildren(document.querySelector(".shown-source")), String(getSelection()))`); got != places {
+		t.Errorf("a selected source reads %q", got)
+	}
+	if faults := p.LayoutFaults(); len(faults) > 0 {
+		t.Errorf("with sources: %q", faults)
+	}
+	p.Click("#show-sources")
+	wantTexts(t, p, ".shown-source")
 }
 
 func TestANoteLinkLeadsToItsFoldedNote(t *testing.T) {
@@ -73,6 +90,7 @@ func TestWithoutScriptsOrStylesThePageReadsAndNothingIsDead(t *testing.T) {
 		wantTexts(t, p, "#changes .badge", "slower", "inconclusive", "inconclusive", "same", "faster", "inconclusive")
 		wantTexts(t, p, "#changes .alt", "Five changes, from -7.9% to +12.4%.")
 		wantTexts(t, p, "button, input, .plot")
+		wantTexts(t, p, ".counts tbody tr:is(:first-child, :nth-child(11)) > *", "< 8 us", "4,000,000", "3,100,000", ">= 8 ms", "1", "2")
 	}
 }
 

@@ -29,6 +29,8 @@ type mapHeading struct {
 	Span         int
 	// First is set at the start of a candidate's columns.
 	First bool
+	// Depth counts the headings to the left of a row's.
+	Depth int
 }
 
 // mapLevel is one factor's row of column headings.
@@ -57,9 +59,9 @@ func (v *view) changeMap(g *doc.Grid) *mapView {
 		return nil
 	}
 	rows, columns := layOutMap(g, len(names))
-	m := &mapView{Base: g.Base, Scale: mapScale(g.HigherIsBetter), Dense: len(names)*len(columns.places) > wordedColumns}
+	m := &mapView{Base: g.Base, Scale: mapScale(g), Dense: len(names)*len(columns.places) > wordedColumns}
 	for _, name := range names {
-		m.Candidates = append(m.Candidates, mapHeading{name, v.marker(name), len(columns.places), true})
+		m.Candidates = append(m.Candidates, mapHeading{Text: name, Marker: v.marker(name), Span: len(columns.places), First: true})
 	}
 	for _, f := range rows.factors {
 		m.RowFactors = append(m.RowFactors, g.Factors[f].Name)
@@ -94,7 +96,7 @@ func candidates(g *doc.Grid, order []string) []string {
 }
 
 func heading(g *doc.Grid, s mapSide, i, depth int) mapHeading {
-	return mapHeading{Text: g.Factors[s.factors[depth]].Values[s.places[i][depth]], Span: s.span(i, depth), First: i == 0}
+	return mapHeading{Text: g.Factors[s.factors[depth]].Values[s.places[i][depth]], Span: s.span(i, depth), First: i == 0, Depth: depth}
 }
 
 func columnHeadings(g *doc.Grid, columns mapSide, depth int) []mapHeading {
@@ -133,7 +135,7 @@ func mapCells(g *doc.Grid, rows, columns mapSide, names []string, dense bool) []
 				continue
 			}
 			cell := &cells[rows.ofPanel[i]][slices.Index(names, curve.Variant)*width+columns.ofPanel[i]]
-			cell.Panel, cell.Class, cell.Text = i, shadeClass(shade(change)), change.Text
+			cell.Panel, cell.Class, cell.Text = i, cellClass(change), change.Text
 			cell.Detail = strings.TrimSpace(curve.Variant + ": " + change.Text + "\n" + change.Detail)
 			if dense {
 				cell.Text = shortChange(change.Pct)

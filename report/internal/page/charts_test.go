@@ -150,23 +150,38 @@ func TestZoomTakesKeysAndCtrlButLeavesTheWheelToThePage(t *testing.T) {
 	p.Wait(zoom + "[0] > 0")
 }
 
-func TestAChartIsSavedAsAPicture(t *testing.T) {
-	p := open(t, browsertest.Options{})
-	p.Run(`HTMLAnchorElement.prototype.click = function () { window.saved = this }`)
-	p.Click("#time .save")
-	p.Wait("window.saved")
-	if name := browsertest.Eval[string](p, "saved.download"); name != "tpcb-like-32-clients.png" {
-		t.Errorf("saved as %q", name)
+func TestZoomFitsYToWhatIsInViewAndResetUndoesIt(t *testing.T) {
+	curve := doc.Curve{Name: "a"}
+	for x := range 101 {
+		curve.Points = append(curve.Points, doc.XY{X: float64(x), Y: new(10 + float64(x%2))})
 	}
-	orange := browsertest.Eval[int](p, `(async () => {
-		const image = Object.assign(new Image(), {src: saved.href});
-		await image.decode();
-		const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-		pen.drawImage(image, 0, 0);
-		const pixels = pen.getImageData(0, 0, image.width, image.height).data;
-		return pixels.filter((red, i) => i % 4 === 0 && red > 200 && pixels[i + 2] < 80).length;
-	})()`)
-	if orange < 2000 {
-		t.Errorf("the picture has %d pixels of the second variant's colour", orange)
+	curve.Points[3].Y = new(5000.0)
+	x, y := doc.Axis{Title: "time", FromZero: true, End: 100}, doc.Axis{Title: "latency", FromZero: true}
+	steps := curve
+	steps.From, steps.Points = new(0.0), curve.Points[1:]
+	p := browsertest.OpenHTML(t, render(t, &doc.Document{Sections: []doc.Section{
+		section("lines", "Lines", charts(doc.Chart{Title: "A", Lines: &doc.Lines{X: x, Y: y, Curves: []doc.Curve{curve}}})),
+		section("stack", "Stack", charts(doc.Chart{Title: "B", Stack: &doc.Stack{X: x, Unit: "s", UnitMS: 1000, Tracks: []doc.Track{{Y: y, Curves: []doc.Curve{steps}}}}})),
+	}}), browsertest.Options{})
+	p.DrawCharts()
+	for _, id := range []string{"#lines", "#stack"} {
+		wantTop := func(when string, low, high float64) {
+			t.Helper()
+			// The first pixels of a plot lie above its axis.
+			top := browsertest.Eval[float64](p, fmt.Sprintf(`echarts.getInstanceByDom(document.querySelector("%s .plot")).convertFromPixel({yAxisIndex: 0}, 30)`, id))
+			if top < low || top > high {
+				t.Errorf("%s, %s: y reaches %.0f, want %.0f to %.0f", id, when, top, low, high)
+			}
+		}
+		wantTop("at first", 4000, 8000)
+		p.Type(id+" .plot", "+")
+		wantTop("zoomed", 10, 20)
+		p.Resize(900)
+		p.DrawCharts()
+		wantTop("redrawn", 10, 20)
+		p.Click(id + " .reset")
+		wantTop("reset", 4000, 8000)
+		p.Resize(1280)
+		p.DrawCharts()
 	}
 }

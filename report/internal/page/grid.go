@@ -6,8 +6,8 @@ import (
 )
 
 type gridView struct {
-	Title, Alt string
-	Spec       chart.GridSpec
+	ID, Title, Alt string
+	Spec           chart.GridSpec
 	// Map is nil if there is too little to map.
 	Map *mapView
 }
@@ -18,5 +18,5 @@ func (v *view) grid(g *doc.Grid) (*gridView, error) {
 		return nil, err
 	}
 	v.hasGrids = true
-	return &gridView{Title: g.Title, Alt: g.Alt, Spec: spec, Map: v.changeMap(g)}, nil
+	return &gridView{ID: g.ID, Title: g.Title, Alt: g.Alt, Spec: spec, Map: v.changeMap(g)}, nil
 }

@@ -41,15 +41,33 @@ func shadeClass(shade int) string {
 	return "unshaded"
 }
 
+const suspectClass = "suspect"
+
+// cellClass sets apart a suspect loss, which is no finding but may be what the answer tells of.
+func cellClass(c *doc.PanelChange) string {
+	if c.Suspect {
+		return suspectClass
+	}
+	return shadeClass(shade(c))
+}
+
+func hasSuspect(p doc.Panel) bool {
+	return slices.ContainsFunc(p.Curves, func(c doc.PanelCurve) bool { return c.Change != nil && c.Change.Suspect })
+}
+
 type swatch struct {
 	Class, Text string
 }
 
 // mapScale is the legend, from the best to the worst.
-func mapScale(higherIsBetter bool) []swatch {
-	better := swatches(-1, higherIsBetter)
-	slices.Reverse(better)
-	return slices.Concat(better, []swatch{{shadeClass(0), "no finding"}}, swatches(1, !higherIsBetter))
+func mapScale(g *doc.Grid) []swatch {
+	scale := swatches(-1, g.HigherIsBetter)
+	slices.Reverse(scale)
+	scale = append(scale, swatch{shadeClass(0), "no finding"})
+	if slices.ContainsFunc(g.Panels, hasSuspect) {
+		scale = append(scale, swatch{suspectClass, "suspect"})
+	}
+	return append(scale, swatches(1, !g.HigherIsBetter)...)
 }
 
 func swatches(sign int, rising bool) []swatch {

@@ -18,7 +18,7 @@ func Write(w io.Writer, d *doc.Document) error {
 	if v.Assets, err = loadAssets(v.hasCharts, v.hasGrids, v.hasTrees); err != nil {
 		return err
 	}
-	t, err := template.ParseFS(files, "assets/*.html")
+	t, err := template.New("").Funcs(template.FuncMap{"prose": prose, "breakable": breakable, "link": link}).ParseFS(files, "assets/*.html")
 	if err != nil {
 		return fmt.Errorf("reading the page's templates: %w", err)
 	}

@@ -113,6 +113,7 @@ func awkwardGrids() []*doc.Grid {
 func gridDocument(grids ...*doc.Grid) *doc.Document {
 	d := &doc.Document{Answer: "A sweep."}
 	for i, g := range grids {
+		g.ID = fmt.Sprint("sweep-", i+1)
 		d.Sections = append(d.Sections, section(fmt.Sprint("grid", i), "Sweep", doc.Block{Grid: g}))
 	}
 	return d

@@ -17,9 +17,11 @@ type tableView struct {
 	Folded  bool
 	// Cards turns the rows into cards on a phone, where a verdict in the last column
 	// would be out of sight, and a long name would leave the figures no room.
-	Cards   bool
-	Columns []columnView
-	Rows    []rowView
+	Cards bool
+	// Verdicts says that the last column has them, and so stays in sight when the table scrolls.
+	Verdicts bool
+	Columns  []columnView
+	Rows     []rowView
 }
 
 type columnView struct {
@@ -54,6 +56,7 @@ func (v *view) table(t *doc.Table) (*tableView, error) {
 		for j, c := range r.Cells {
 			cell := v.cell(c, t.Columns[j])
 			table.Cards = table.Cards || cell.Badge || j == 0 && utf8.RuneCountInString(c.Text) > longName
+			table.Verdicts = table.Verdicts || cell.Badge && j == len(r.Cells)-1
 			row.Cells = append(row.Cells, cell)
 		}
 		table.Rows = append(table.Rows, row)

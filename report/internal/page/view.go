@@ -50,6 +50,8 @@ type chartView struct {
 	ID, Title, Alt string
 	Wide           bool
 	Spec           chart.Spec
+	// Counts is set for a histogram.
+	Counts *countsView
 }
 
 func newView(d *doc.Document) (*view, error) {
@@ -108,7 +110,7 @@ func (v *view) block(b doc.Block) (blockView, error) {
 		if err != nil {
 			return block, err
 		}
-		block.Charts = append(block.Charts, chartView{c.ID, c.Title, c.Alt, c.Wide, spec})
+		block.Charts = append(block.Charts, chartView{c.ID, c.Title, c.Alt, c.Wide, spec, v.counts(c.Histogram)})
 		v.hasCharts = true
 	}
 	return block, nil

@@ -8,28 +8,19 @@ function addButton(chart, className, textContent, action) {
   return button;
 }
 
-// Saves a PNG with the title above the chart, at twice the size where a canvas allows it.
-async function saveImage(chart) {
+// Saves the chart as the reader has zoomed it, without its controls, and never as narrow as a phone.
+function saveImage(chart) {
   const theme = readTheme();
-  draw(chart, theme);
-  const image = new Image();
-  image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(new XMLSerializer().serializeToString(chart.plot.querySelector("svg")))}`;
-  await image.decode();
-
-  const [border, heading] = [16, 24];
-  const [width, height] = [image.width + 2 * border, image.height + heading + 2 * border];
-  const scale = Math.min(2, 16000 / height);
-  const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
-  const pen = canvas.getContext("2d");
-  pen.scale(scale, scale);
-  pen.fillStyle = theme.paper;
-  pen.fillRect(0, 0, width, height);
-  Object.assign(pen, { fillStyle: theme.ink, font: `600 14px ${theme.font}` });
-  pen.fillText(chart.title, border, border + 14, image.width);
-  pen.drawImage(image, border, border + heading);
-
-  const name = chart.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80) || "chart";
-  Object.assign(document.createElement("a"), { href: canvas.toDataURL("image/png"), download: `${name}.png` }).click();
+  const all = [...charts.values()];
+  const pictures = all.map(({ figure, title }) => {
+    const context = contextOf(figure);
+    return { ...context, name: [context.heading, title].filter(Boolean).join(": ") };
+  });
+  const index = all.indexOf(chart);
+  const view = styled(chart, theme, Math.max(720, chart.plot.clientWidth), true);
+  if (chart.window) fitToWindow(chart, view.option).forEach((range, i) => Object.assign(view.option.yAxis[i], range));
+  const heading = [{ text: pictures[index].name, bold: true }, { text: reportLine(pictures[index]), colour: theme.muted }];
+  return savePicture(theme, fileNames(pictures)[index], heading, [[{ svg: drawApart(view.option, view.width, view.height) }]], view.width);
 }
 
 // Returns the part of the axis, in percent, that a key asks for.
@@ -73,5 +64,8 @@ function offerZoom(chart) {
   return ({ start, end }) => {
     chart.zoom = { start, end };
     reset.hidden = start <= 0 && end >= 100;
+    const [{ startValue, endValue }] = chart.instance.getOption().dataZoom;
+    chart.window = reset.hidden ? null : [startValue, endValue];
+    rescale(chart);
   };
 }

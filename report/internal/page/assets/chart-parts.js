@@ -49,6 +49,24 @@ function shorten(theme, text, limit) {
   return label;
 }
 
+// Breaks a text at spaces, and within a word that is too long by itself.
+function wrapLines(theme, text, limit) {
+  const lines = [""];
+  for (const word of oneLine(text).trim().split(" ")) {
+    const joined = `${lines.at(-1)} ${word}`.trim();
+    if (theme.widest([joined]) <= limit) {
+      lines[lines.length - 1] = joined;
+      continue;
+    }
+    if (lines.at(-1)) lines.push("");
+    for (const letter of word) {
+      if (lines.at(-1) && theme.widest([lines.at(-1) + letter]) > limit) lines.push("");
+      lines[lines.length - 1] += letter;
+    }
+  }
+  return lines;
+}
+
 // A tooltip is made of nodes, never of markup, so that users' text stays text.
 function tip(heading, ...lines) {
   const node = (tag, className, ...children) => {

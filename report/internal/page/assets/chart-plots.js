@@ -1,6 +1,7 @@
 // The charts with two full axes: lines, histograms and heat maps.
 
 const tipRows = 14;
+const plotHeight = (view) => (view.printing && view.width < 440 ? 220 : 290) + measureLegend(view).height;
 
 // Marks every point of a short curve, a few of a long one, and any that no line reaches.
 function thinMarkers(points, curve) {
@@ -52,7 +53,7 @@ function styleHistory({ option, theme }, series, { guide, events }) {
 
 const lines = {
   zooms: true,
-  height: (view) => 290 + measureLegend(view).height,
+  height: plotHeight,
   style(view) {
     const { option, theme, looks } = view;
     const crowded = looks.length > 4;
@@ -117,11 +118,11 @@ function drawCell({ coordSys }, api) {
 
 const heat = {
   zooms: true,
-  height: ({ option }) => 120 + Math.min(420, Math.max(160, option.yAxis[0].data.length * 18)),
+  height: ({ option, printing }) => 120 + Math.min(printing ? 300 : 420, Math.max(160, option.yAxis[0].data.length * 18)),
   style(view) {
     const { option, columns, theme, width } = view;
     const [[series], [time], [rows]] = [option.series, option.xAxis, option.yAxis];
-    const most = series.data.reduce((max, cell) => Math.max(max, cell.value[3]), 10);
+    const most = series.data.reduce((max, cell) => Math.max(max, cell.value[3]), Math.max(10, view.most ?? 0));
     const edge = (column) => columns.start + column * columns.step;
     for (const cell of series.data) cell.value = [edge(cell.value[0]), ...cell.value.slice(1), edge(cell.value[0] + 1)];
     Object.assign(series, { type: "custom", progressive: 0, encode: { x: [0, 4], y: 1 }, renderItem: drawCell });

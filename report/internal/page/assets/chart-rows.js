@@ -1,20 +1,45 @@
 // The charts with a labelled row for each item: intervals, strips and bars.
 
+const labelLine = 15;
+const marginLabelFoot = 20;
+
 // On a narrow chart a label stands above its row, which leaves the width to the data.
 const stacksLabels = ({ width, option, theme }) =>
   width < 440 && (option.yAxis.length > 1 || theme.widest(option.yAxis[0].data) > width / 4);
 
+// The most lines that a label of intervals takes. Other rows have one.
+function labelLines(view) {
+  const [labels, verdicts] = view.option.yAxis;
+  if (!verdicts) return 1;
+  const limit = intervalLabelRoom(view);
+  return labels.data.reduce((most, label) => Math.max(most, Math.min(stacksLabels(view) ? 4 : 2, wrapLines(view.theme, label, limit).length)), 1);
+}
+
+const intervalLabelRoom = (view) => (stacksLabels(view) ? view.width - view.theme.widest(view.option.yAxis[1].data) - 44 : view.width * 0.4);
+
+// A label of several lines rises above its row.
+const labelRise = (view) => (labelLine / 2) * (labelLines(view) - 1);
+
 function rowsHeight(view, rowHeight) {
-  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 20 : 0)) + 76;
+  const lines = labelLines(view);
+  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 6 + labelLine * lines : 4 * (lines - 1))) + 76;
+}
+
+// Wraps a label, and cuts what does not fit from the middle of its last line.
+function fitLabel(theme, label, limit, most) {
+  if (most === 1) return shorten(theme, label, limit);
+  const lines = wrapLines(theme, label, limit);
+  return [...lines.slice(0, most - 1), shorten(theme, lines.slice(most - 1).join(" "), limit)].filter(Boolean).join("\n");
 }
 
 // Labels the rows from one y axis, and returns the width that they take beside the plot.
 function labelRows(view, axis, limit, lift) {
   const width = Math.min(view.theme.widest(axis.data.map(oneLine)) + 4, limit);
+  const lines = labelLines(view);
   axis.axisLine.show = false;
   axis.z = 3;
-  Object.assign(axis.axisLabel, { color: view.theme.ink, interval: 0, hideOverlap: false, margin: 12 });
-  axis.axisLabel.formatter = (label) => shorten(view.theme, label, width);
+  Object.assign(axis.axisLabel, { color: view.theme.ink, interval: 0, hideOverlap: false, margin: 12, lineHeight: labelLine });
+  axis.axisLabel.formatter = (label) => fitLabel(view.theme, label, width, lines);
   if (!stacksLabels(view)) return width + 16;
   Object.assign(axis.axisLabel, { inside: true, margin: 0, verticalAlign: "bottom", padding: [0, 0, lift, 0], textBorderColor: view.theme.paper, textBorderWidth: 3 });
   return 4;
@@ -48,7 +73,7 @@ function drawMargin(theme, [, low, high], { y, height }, api) {
     const text = `${fourDigits(high)}% margin`;
     const half = theme.widest([text]) / 2 + 2;
     const centre = Math.max(half, Math.min(x(0), api.getWidth() - half));
-    children.push({ type: "text", style: { text, x: centre, y: y - 4, align: "center", verticalAlign: "bottom", fill: theme.muted, fontSize, fontFamily: theme.font } });
+    children.push({ type: "text", style: { text, x: centre, y: marginLabelFoot, align: "center", verticalAlign: "bottom", fill: theme.muted, fontSize, fontFamily: theme.font } });
   }
   return { type: "group", children };
 }
@@ -62,17 +87,27 @@ function keepAboveTotalLoss(axis, changes) {
 }
 
 const intervals = {
+  start({ instance, spec }) {
+    instance.on("click", ({ componentType, dataIndex }) => {
+      const link = componentType !== "xAxis" && spec.links[dataIndex];
+      if (link) location.hash = link;
+    });
+  },
   height: (view) => rowsHeight(view, 30) + 8,
   style(view) {
     const { option, theme, width } = view;
     const [changes, margin] = option.series;
     const [labels, verdicts] = option.yAxis;
     const value = (row) => changes.data[row].value;
-    option.grid.top = 26;
+    option.grid.top = 26 + (stacksLabels(view) ? labelRise(view) : 0);
     option.grid.right = labelRows(view, verdicts, width * 0.3, 9);
-    option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - theme.widest(verdicts.data) - 60 : width * 0.36, 9);
+    option.grid.left = labelRows(view, labels, intervalLabelRoom(view), 9);
     verdicts.axisLabel.color = (_, row) => theme.tone(value(row)[4]);
     verdicts.axisPointer = { show: false };
+    const linked = Boolean(view.links?.some(Boolean));
+    labels.triggerEvent = linked;
+    changes.cursor = linked ? "pointer" : "default";
+    if (linked && !view.printing) labels.axisLabel.color = theme.tone("link");
     option.xAxis[0].axisLabel.formatter = percent;
     option.xAxis[0].boundaryGap = ["2%", "2%"];
     keepAboveTotalLoss(option.xAxis[0], [...changes.data.flatMap(({ value }) => value.slice(1, 4)), ...margin.data[0].value]);

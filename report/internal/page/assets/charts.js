@@ -21,6 +21,7 @@ function prepare(figure) {
     zoom: { start: 0, end: 100 },
   };
   figure.querySelector(".alt").hidden = true;
+  figure.querySelector(".counts")?.removeAttribute("open");
   chart.plot.hidden = false;
   if (chart.kind.zooms) chart.onZoom = offerZoom(chart);
   addButton(chart, "save", "Save image", () => saveImage(chart));
@@ -30,7 +31,10 @@ function prepare(figure) {
 function start(chart) {
   chart.instance = echarts.init(chart.plot, null, { renderer: "svg" });
   chart.instance.on("datazoom", (event) => chart.onZoom(event.batch?.[0] ?? event));
-  chart.instance.on("legendselectchanged", ({ selected }) => (chart.selected = selected));
+  chart.instance.on("legendselectchanged", ({ selected }) => {
+    chart.selected = selected;
+    if (chart.window) rescale(chart);
+  });
   chart.kind.start?.(chart);
 }
 
@@ -42,14 +46,8 @@ function alignWithHeat(chart, { option, theme, width }) {
   option.grid.right = 16;
 }
 
-// Draws a chart unless it is up to date, keeping what the reader zoomed to or switched off.
-function draw(chart, theme) {
-  const width = chart.plot.clientWidth;
-  const printing = document.documentElement.classList.contains("printing");
-  const state = [width, theme.paper, printing].join();
-  if (!width || chart.drawnFor === state) return;
-  chart.drawnFor = state;
-
+// Styles a chart for a width, keeping what the reader zoomed to or switched off.
+function styled(chart, theme, width, printing) {
   const view = { ...parseSpec(chart.source), theme, width, printing };
   const { option } = view;
   view.height = chart.kind.height(view);
@@ -58,11 +56,24 @@ function draw(chart, theme) {
   alignWithHeat(chart, view);
   for (const zoom of option.dataZoom ?? []) Object.assign(zoom, chart.zoom);
   if (chart.selected) option.legend.selected = chart.selected;
+  return view;
+}
 
+// Draws a chart unless it is up to date.
+function draw(chart, theme) {
+  const width = chart.plot.clientWidth;
+  const printing = document.documentElement.classList.contains("printing");
+  const state = [width, theme.paper, printing].join();
+  if (!width || chart.drawnFor === state) return;
+  chart.drawnFor = state;
+
+  const view = styled(chart, theme, width, printing);
+  chart.option = view.option;
   chart.plot.style.height = `${view.height}px`;
   if (!chart.instance) start(chart);
   chart.instance.resize({ width, height: view.height });
-  chart.instance.setOption(option, { notMerge: true });
+  chart.instance.setOption(view.option, { notMerge: true });
+  if (chart.window) rescale(chart);
   // With a view box, a narrower sheet of paper shrinks the chart and does not cut it.
   chart.plot.querySelector("svg").setAttribute("viewBox", `0 0 ${width} ${view.height}`);
 }

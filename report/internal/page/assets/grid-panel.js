@@ -41,18 +41,23 @@ function placePanel(grid, panel) {
   return placed;
 }
 
-function panelFoot(placed) {
-  const changes = placed.curves.filter(({ change }) => change).map(({ variant, change }) => {
-    const className = ["good", "bad"].includes(change.tone) ? `tinted ${change.tone}` : "";
-    return make("p", { className: "panel-change", title: change.detail ?? "" }, markerOf(variant), make("span", { className }, change.text));
-  });
-  const remarks = [
+function panelRemarks(placed) {
+  return [
     !placed.ys.length && "No values to draw",
     placed.missing && `Crosses at the top: ${counted(placed.missing, "run")} gave no value`,
     placed.offAxis && `Not drawn: ${counted(placed.offAxis, "value")} that a log axis cannot show`,
     placed.unpaired && `Not drawn: ${counted(placed.unpaired, "point")} with no change to show`,
-  ];
-  return make("div", { className: "panel-foot" }, ...changes, ...remarks.filter(Boolean).map((text) => make("p", { className: "panel-remark" }, text)));
+  ].filter(Boolean);
+}
+
+function panelFoot(placed) {
+  const unchanged = placed.curves.filter(({ variant, change }) => variant.name && !change);
+  const key = unchanged.map(({ variant }) => make("p", { className: "panel-base" }, markerOf(variant, variant.base ? " (baseline)" : "")));
+  const changes = placed.curves.filter(({ change }) => change).map(({ variant, change }) => {
+    const className = ["good", "bad"].includes(change.tone) ? `tinted ${change.tone}` : "";
+    return make("p", { className: "panel-change", title: change.detail ?? "" }, markerOf(variant), make("span", { className }, change.text));
+  });
+  return make("div", { className: "panel-foot" }, ...key, ...changes, ...panelRemarks(placed).map((text) => make("p", { className: "panel-remark" }, text)));
 }
 
 function stepRows(variant, step) {
@@ -112,6 +117,16 @@ function fitPanelAxes(grid, view, placed) {
   fitAxis(x, placed.xScale, [...xs, ...zero(x, logX)], Math.max(2, Math.floor(Math.min(width / 60, 8))), measuredTicks(xs, view, placed.xScale));
 }
 
+function panelOption(grid, placed, theme, width, height) {
+  const option = structuredClone(grid.spec.option);
+  const view = { option, theme, width, height };
+  styleFrame(view);
+  fitPanelAxes(grid, view, placed);
+  option.series = panelSeries(view, placed);
+  Object.assign(option.grid, { left: 36, right: 8, bottom: 20 });
+  return option;
+}
+
 // Draws a panel unless it is up to date.
 function drawPanel(grid, slot, theme) {
   const { plot, placed, height } = slot;
@@ -120,12 +135,7 @@ function drawPanel(grid, slot, theme) {
   if (!width || slot.drawnFor === state) return;
   slot.drawnFor = state;
 
-  const option = structuredClone(grid.spec.option);
-  const view = { option, theme, width, height };
-  styleFrame(view);
-  fitPanelAxes(grid, view, placed);
-  option.series = panelSeries(view, placed);
-  Object.assign(option.grid, { left: 36, right: 8, bottom: 20 });
+  const option = panelOption(grid, placed, theme, width, height);
   Object.assign(option.tooltip, {
     trigger: "axis", confine: width >= 300, axisPointer: { lineStyle: { color: theme.edge } },
     formatter: (points) => panelTip(grid, placed, points),

@@ -1,4 +1,4 @@
-// Copying the summary, and opening what is folded for a link or for printing.
+// Copying the summary, and opening what is folded for a link.
 
 async function copy(text) {
   try {
@@ -27,24 +27,10 @@ function offerSummary(button) {
   });
 }
 
-function unfoldForPrinting() {
-  const opened = [];
-  addEventListener("beforeprint", () => {
-    document.documentElement.classList.add("printing");
-    opened.push(...document.querySelectorAll("main details:not([open])"));
-    for (const details of opened) details.open = true;
-  });
-  addEventListener("afterprint", () => {
-    document.documentElement.classList.remove("printing");
-    for (const details of opened.splice(0)) details.open = false;
-  });
-}
-
 // Not every browser opens a fold for a link that leads into it.
 function unfoldTarget(link) {
   link.addEventListener("click", () => document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", ""));
 }
 
-document.querySelectorAll('td a[href^="#"]').forEach(unfoldTarget);
+document.querySelectorAll('tbody a[href^="#"]').forEach(unfoldTarget);
 document.querySelectorAll("#copy-summary").forEach(offerSummary);
-unfoldForPrinting();

@@ -10,8 +10,7 @@ function element(tag, properties) {
 function sortKey(row, column) {
   const cell = row.rows[0].cells[column];
   if ("sort" in cell.dataset) return Number(cell.dataset.sort);
-  const first = cell.firstChild;
-  return first && !first.matches?.(".note-link") ? first.textContent.trim() : "";
+  return [...cell.childNodes].filter((node) => !node.matches?.(".note-link, .shown-source")).map((node) => node.textContent).join("").trim();
 }
 
 // Numbers come before words, and words before blanks, in either direction.
@@ -55,21 +54,13 @@ function offerFilter(bar, rows) {
   const input = element("input", { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
   const count = element("output");
   const textOf = (row) => [...row.querySelectorAll("th, td")].map((cell) => cell.textContent).join(" ").toLowerCase();
-  let texts;
   input.addEventListener("input", () => {
-    texts ??= rows.map(textOf);
+    const texts = rows.map(textOf);
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
     rows.forEach((row, i) => (row.hidden = !words.every((word) => texts[i].includes(word))));
     count.value = words.length ? `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows` : "";
   });
   bar.append(count, input);
-}
-
-// A title alone is out of reach of keyboards and fingers.
-function offerSources(masthead) {
-  const button = element("button", { type: "button", id: "show-sources", textContent: "Show sources", ariaPressed: "false" });
-  button.addEventListener("click", () => (button.ariaPressed = String(document.body.classList.toggle("with-sources"))));
-  masthead.append(button);
 }
 
 // Only a table that scrolls sideways needs a stop for the Tab key, and a sign that there is more.
@@ -92,5 +83,4 @@ for (const frame of document.querySelectorAll(".table")) {
   if (table.querySelectorAll("tbody:not(.total)").length > 1) offerSorting(table, rows);
   if (rows.length > filterAbove) offerFilter(bar, rows);
 }
-if (document.querySelector(".table tbody tr > [title]")) offerSources(document.querySelector(".masthead"));
 document.querySelectorAll(".scroll").forEach(watchScrolling);
