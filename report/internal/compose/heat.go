@@ -47,7 +47,9 @@ func (c *composer) heatMaps(separating []string) (maps []doc.Chart, more int) {
 func shareColours(maps []doc.Chart) {
 	var most int64
 	for _, chart := range maps {
-		most = max(most, slices.Max(slices.Concat(chart.Heat.Counts...)))
+		for _, count := range slices.Concat(chart.Heat.Counts...) {
+			most = max(most, count)
+		}
 	}
 	for _, chart := range maps {
 		chart.Heat.Most = most

@@ -56,12 +56,13 @@ func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block 
 	}
 }
 
-// changeTitle names the variants that all rows share, so that the chart reads by itself.
+// changeTitle names the variants that all rows share, so that the chart reads by itself, if a phone has room for them.
 func changeTitle(rows []doc.Interval) string {
+	const room = 28
 	switch first := rows[0]; {
-	case first.Base == "" || slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Base != first.Base }):
+	case first.Base == "" || len(first.Base) > room || slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Base != first.Base }):
 		return "change (%)"
-	case slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Candidate != first.Candidate }):
+	case len(first.Base+first.Candidate) > room || slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Candidate != first.Candidate }):
 		return "change against " + first.Base + " (%)"
 	default:
 		return first.Candidate + " against " + first.Base + " (%)"

@@ -44,6 +44,8 @@ type blockView struct {
 type treesView struct {
 	*doc.Trees
 	Sides []variantView
+	// Colours tell the sides apart where one stands above the other.
+	Colours [2]int
 }
 
 type chartView struct {
@@ -103,7 +105,8 @@ func (v *view) block(b doc.Block) (blockView, error) {
 	}
 	if b.Trees != nil {
 		sides := group.Map(b.Trees.Variants[:], func(name string) variantView { return variantView{name, v.marker(name)} })
-		block.Trees, v.hasTrees = &treesView{b.Trees, sides}, true
+		colours := [2]int{v.palette.Look(sides[0].Name).Colour, v.palette.Look(sides[1].Name).Colour}
+		block.Trees, v.hasTrees = &treesView{b.Trees, sides, colours}, true
 	}
 	for _, c := range b.Charts {
 		spec, err := chart.Build(c, v.Variants)

@@ -17,13 +17,15 @@ const (
 
 var (
 	isoDate = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
+	// Dates, ranges such as 8-16 and flags would be misread if they broke at a hyphen.
+	hyphenated = regexp.MustCompile(`\d{4}-\d\d-\d\d|\b\d[\d.]{0,6}-\d[\d.]{0,6}\b|\B--[a-z]{1,12}\b`)
 	// A hyphen counts only after a letter, which leaves dates whole.
 	untilSeparator = regexp.MustCompile(`(?s).*?(?:[_/,=]|\pL-)|.+`)
 )
 
-// prose escapes a text, and keeps its dates from breaking at their hyphens.
+// prose escapes a text, and keeps its dates, ranges and flags whole.
 func prose(text string) template.HTML {
-	return template.HTML(isoDate.ReplaceAllString(template.HTMLEscapeString(text), `<span class="whole">${0}</span>`))
+	return template.HTML(hyphenated.ReplaceAllString(template.HTMLEscapeString(text), `<span class="whole">${0}</span>`))
 }
 
 // breakable escapes a title, and lets its long words break, so that a name does not widen its column:

@@ -1,6 +1,6 @@
 // The charts with a labelled row for each item: intervals, strips and bars.
 
-const labelLine = 15;
+const labelLine = 16;
 const marginLabelFoot = 20;
 
 // On a narrow chart a label stands above its row, which leaves the width to the data.
@@ -22,7 +22,7 @@ const labelRise = (view) => (labelLine / 2) * (labelLines(view) - 1);
 
 function rowsHeight(view, rowHeight) {
   const lines = labelLines(view);
-  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 6 + labelLine * lines : 4 * (lines - 1))) + 76;
+  return view.option.yAxis[0].data.length * (rowHeight + (stacksLabels(view) ? 6 + labelLine * lines : 8 * (lines - 1))) + 76;
 }
 
 // Wraps a label, and cuts what does not fit from the middle of its last line.
@@ -90,7 +90,7 @@ const intervals = {
   start({ instance, spec }) {
     instance.on("click", ({ componentType, dataIndex }) => {
       const link = componentType !== "xAxis" && spec.links[dataIndex];
-      if (link) location.hash = link;
+      if (link) dispatchEvent(new CustomEvent("gridlink", { detail: link }));
     });
   },
   height: (view) => rowsHeight(view, 30) + 8,
@@ -108,6 +108,7 @@ const intervals = {
     labels.triggerEvent = linked;
     changes.cursor = linked ? "pointer" : "default";
     if (linked && !view.printing) labels.axisLabel.color = theme.tone("link");
+    option.xAxis[0].splitNumber = Math.max(2, Math.round((width - option.grid.left - option.grid.right) / 120));
     option.xAxis[0].axisLabel.formatter = percent;
     option.xAxis[0].boundaryGap = ["2%", "2%"];
     keepAboveTotalLoss(option.xAxis[0], [...changes.data.flatMap(({ value }) => value.slice(1, 4)), ...margin.data[0].value]);
@@ -124,6 +125,13 @@ const intervals = {
   },
 };
 
+// Leaves room around the runs, but none below zero if none of them is.
+function padRuns(axis, values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  axis.boundaryGap = ["4%", "4%"];
+  if (low >= 0 && low < (high - low) * 0.04) axis.min = 0;
+}
+
 const strips = {
   height: (view) => rowsHeight(view, 42),
   style(view) {
@@ -132,7 +140,7 @@ const strips = {
     const centres = option.series.at(-1);
     option.grid.top = stacksLabels(view) ? 10 : 4;
     option.grid.left = labelRows(view, labels, stacksLabels(view) ? width - 60 : width * 0.33, 16);
-    if (option.xAxis[0].scale) option.xAxis[0].boundaryGap = ["4%", "4%"];
+    if (option.xAxis[0].scale) padRuns(option.xAxis[0], option.series.flatMap(({ data }) => data ?? []).map(({ value }) => value[0]));
     looks.forEach((look, row) => {
       const series = option.series[row];
       const colour = theme.colour(look);

@@ -101,14 +101,19 @@ function followAddress() {
   remember("replaceState");
 }
 
-// A link keeps the axes that the reader has set. Its address is whole, for copying and for a new tab.
+// Goes to the chart that a link names, and reports whether there is one. The axes stay as the reader has set them.
+function followLink(address) {
+  const [[grid, selection] = []] = readAddress(address);
+  const chosen = grid && readCase(grid.spec, new URLSearchParams(selection)).chosen;
+  if (chosen) goToPanel(grid, chosen);
+  return Boolean(chosen);
+}
+
+// Without scripts a link leads to its grid. With them it has its whole address, for copying and for a new tab.
 function offerLink(link) {
-  const grid = grids.find(({ figure }) => `#${figure.id}` === link.hash);
   link.href = `${link.hash}?${link.dataset.selection}`;
   link.addEventListener("click", (event) => {
-    const { chosen } = readCase(grid.spec, new URLSearchParams(link.dataset.selection));
-    if (!chosen || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    goToPanel(grid, chosen);
+    const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+    if (plain && followLink(link.hash.slice(1))) event.preventDefault();
   });
 }

@@ -108,7 +108,7 @@ function showGrid(grid) {
 // Keeps a row on one line while its charts stay legible, and otherwise wraps it evenly.
 function sizeGrid({ body, across, slots, spec }) {
   const width = body.clientWidth;
-  const fits = width / across >= (isPrinting() ? 130 : 170);
+  const fits = width / across >= (isPrinting() ? 130 : width < 600 ? 240 : 170);
   const lines = fits ? 1 : Math.ceil(across / Math.max(1, Math.floor(width / (isPrinting() ? 160 : 240))));
   const count = Math.ceil(across / lines);
   const [tallest, labels] = [isPrinting() ? 180 : slots.length > 1 ? 260 : 400, spec.option.xAxis[0].data ? 40 : 0];
@@ -146,6 +146,7 @@ function refreshGrids() {
 
 followAddress();
 addEventListener("popstate", followAddress);
+addEventListener("gridlink", ({ detail }) => followLink(detail));
 document.querySelectorAll("a[data-selection]").forEach(offerLink);
 for (const type of ["resize", "beforeprint", "afterprint"]) addEventListener(type, refreshGrids);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refreshGrids);
