@@ -66,10 +66,26 @@ func (p *Page) Hover(x, y float64) {
 	p.do(chromedp.MouseEvent("mouseMoved", x, y))
 }
 
+// Load opens the page anew at a fragment, as from a link that was passed on.
+func (p *Page) Load(fragment string) {
+	p.t.Helper()
+	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.address+fragment))
+}
+
+// Visit opens another file in the same browser, which is sooner than a new one.
+func (p *Page) Visit(path string) {
+	p.t.Helper()
+	address := fileAddress(p.t, path)
+	p.mu.Lock()
+	p.address = address
+	p.mu.Unlock()
+	p.do(chromedp.Navigate(address))
+}
+
 // Resize sets the window's width, in CSS pixels.
 func (p *Page) Resize(width int) {
 	p.t.Helper()
-	p.do(chromedp.EmulateViewport(int64(width), 900))
+	p.do(chromedp.EmulateViewport(int64(width), windowHeight))
 }
 
 // SetDark sets the colour scheme that the reader prefers.
@@ -87,37 +103,14 @@ func (p *Page) SetDark(dark bool) {
 // returns how many there are.
 func (p *Page) DrawCharts() int {
 	p.t.Helper()
-	count := Eval[int](p, `document.querySelectorAll(".plot").length`)
-	for i := range count {
-		plot := fmt.Sprintf(`document.querySelectorAll(".plot")[%d]`, i)
-		p.Run(plot + `.scrollIntoView()`)
-		p.Wait(fmt.Sprintf(`%[1]s.querySelector("svg text") && %[1]s.querySelector("svg").clientWidth === %[1]s.clientWidth`, plot))
-	}
-	p.Run(`scrollTo(0, 0)`)
-	return count
+	return Eval[int](p, drawCharts)
 }
 
-// LayoutFaults lists sideways scrolling of the page, and text in drawn charts
-// that is cut off or, if level, lies on other text.
+// LayoutFaults lists sideways scrolling of the page, text that spills from its cell, verdicts
+// that are out of sight, and text in drawn charts that is cut off or, if level, lies on other text.
 func (p *Page) LayoutFaults() []string {
 	p.t.Helper()
-	return Eval[[]string](p, `(() => {
-		const root = document.documentElement;
-		const faults = root.scrollWidth > root.clientWidth ? ["the page scrolls sideways"] : [];
-		for (const svg of document.querySelectorAll(".plot svg")) {
-			const frame = svg.getBoundingClientRect();
-			const texts = [...svg.querySelectorAll("text")].filter(e => e.textContent.trim().length > 1)
-				.map(e => ({text: e.textContent, box: e.getBoundingClientRect(), slanted: Math.abs(e.getCTM().a * e.getCTM().b) > 0.01}));
-			texts.forEach(({text, box: a, slanted}, i) => {
-				if (a.left < frame.left - 1 || a.right > frame.right + 1 || a.top < frame.top - 1 || a.bottom > frame.bottom + 1)
-					faults.push("cut off: " + text);
-				for (const {text: other, box: b, slanted: also} of texts.slice(0, i))
-					if (!(slanted && also) && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2)
-						faults.push("overlap: " + text + " and " + other);
-			});
-		}
-		return faults;
-	})()`)
+	return Eval[[]string](p, layoutFaults)
 }
 
 // Print saves the page as a PDF file.

@@ -1,4 +1,4 @@
-// Package browsertest opens pages in a headless Chromium, for tests.
+// Package browsertest opens pages in a headless Chromium or Firefox, for tests.
 package browsertest
 
 import (
@@ -23,6 +23,9 @@ import (
 
 // patience only keeps a broken page from hanging the tests.
 const patience = 3 * time.Minute
+
+// windowHeight is in CSS pixels.
+const windowHeight = 900
 
 // Options describe the reader's browser. The zero value is a light desktop window.
 type Options struct {
@@ -49,11 +52,7 @@ type Page struct {
 // test is skipped, unless CI is "true".
 func Open(t testing.TB, path string, o Options) *Page {
 	t.Helper()
-	path, err := filepath.Abs(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := &Page{t: t, ctx: launch(t), address: (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()}
+	p := &Page{t: t, ctx: launch(t), address: fileAddress(t, path)}
 	p.check(chromedp.Listen(p.ctx, p.record))
 	t.Cleanup(func() {
 		for _, problem := range p.takeProblems() {
@@ -65,7 +64,7 @@ func Open(t testing.TB, path string, o Options) *Page {
 	}
 	p.Resize(o.Width)
 	p.SetDark(o.Dark)
-	_, err = chromedp.Call(p.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: o.NoScripts})
+	_, err := chromedp.Call(p.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: o.NoScripts})
 	p.check(err)
 	if o.Before != "" {
 		_, err = chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: o.Before})
@@ -85,15 +84,31 @@ func OpenHTML(t testing.TB, html []byte, o Options) *Page {
 	return Open(t, path, o)
 }
 
-func launch(t testing.TB) context.Context {
+func fileAddress(t testing.TB, path string) string {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
+	path, err := filepath.Abs(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+// find returns the path of a program. Without it the test is skipped, unless CI is "true".
+func find(t testing.TB, name string) string {
+	t.Helper()
+	program, err := exec.LookPath(name)
 	if err != nil {
 		if os.Getenv("CI") == "true" {
 			t.Fatalf("browser tests must run in CI: %v", err)
 		}
-		t.Skip("chromium is not on PATH; install it to run the browser tests")
+		t.Skipf("%s is not on PATH; install it to run this test", name)
 	}
+	return program
+}
+
+func launch(t testing.TB) context.Context {
+	t.Helper()
+	program := find(t, "chromium")
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{chromedp.ExecPath(program)})
 	ctx, giveUp := context.WithTimeout(context.Background(), patience)
 	t.Cleanup(giveUp)
@@ -109,7 +124,7 @@ func (p *Page) record(event any) {
 	defer p.mu.Unlock()
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != p.address && !strings.HasPrefix(e.Request.URL, "data:") {
+		if e.Request.URL != p.address && e.Request.URL != "about:blank" && !strings.HasPrefix(e.Request.URL, "data:") {
 			p.problems = append(p.problems, "requested "+e.Request.URL)
 		}
 	case *runtime.EventExceptionThrown:
