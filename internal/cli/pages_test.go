@@ -110,7 +110,7 @@ func TestAComparisonsPageDrawsItsRunsAndIntervalAndItsControlsWork(t *testing.T)
 		t.Errorf("sorted by change: %v", changes)
 	}
 	r.Click("#show-sources")
-	shown := browsertest.Eval[string](r.Page, `[...document.querySelectorAll("#comparisons td[title]")].map(c => getComputedStyle(c, "::after").content).join()`)
+	shown := browsertest.Eval[string](r.Page, `document.querySelector("#comparisons").innerText`)
 	if first := r.Series[x.BaseSeries[0]].Runs[0]; !strings.Contains(shown, fmt.Sprintf("%s:%d", filepath.Base(first.Source), first.Line)) {
 		t.Errorf("the sources are %s", shown)
 	}
