@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -38,7 +39,7 @@ func (c *composer) tallies() doc.Section {
 	for _, same := range group.By(c.primary, func(x compare.Comparison) [2]string { return [2]string{x.Metric, x.Candidate} }) {
 		cells := []doc.Cell{variantCell(same[0].Candidate)}
 		if metrics > 1 {
-			cells[0].Text = same[0].Metric + ": " + same[0].Candidate
+			cells[0].Text = metric.Spoken(same[0].Metric) + ": " + same[0].Candidate
 		}
 		for _, verdict := range verdicts {
 			cells = append(cells, count(int64(len(group.Filter(same, func(x compare.Comparison) bool { return x.Standing() == verdict })))))
@@ -74,13 +75,13 @@ func (c *composer) meanCell(x compare.Comparison, factor, value string) doc.Cell
 // factors shows which factor a change belongs to.
 func (c *composer) factors() doc.Section {
 	section := doc.Section{ID: "factors", Title: "By factor"}
-	for _, metric := range group.By(c.primary, func(x compare.Comparison) string { return x.Metric }) {
-		candidates := group.Map(group.By(metric, func(x compare.Comparison) string { return x.Candidate }), func(same []compare.Comparison) compare.Comparison { return same[0] })
-		table := &doc.Table{Caption: "Geometric mean of the change in " + metric[0].Metric, Columns: []doc.Column{{}}}
+	for _, ofMetric := range group.By(c.primary, func(x compare.Comparison) string { return x.Metric }) {
+		candidates := group.Map(group.By(ofMetric, func(x compare.Comparison) string { return x.Candidate }), func(same []compare.Comparison) compare.Comparison { return same[0] })
+		table := &doc.Table{Caption: "Geometric mean of the change in " + metric.Spoken(ofMetric[0].Metric), Columns: []doc.Column{{}}}
 		for _, x := range candidates {
 			table.Columns = append(table.Columns, doc.Column{Title: x.Candidate, Variant: x.Candidate, Numeric: true})
 		}
-		own := group.Filter(c.Summaries, func(s compare.Summary) bool { return s.Metric == metric[0].Metric && s.Factor != "" })
+		own := group.Filter(c.Summaries, func(s compare.Summary) bool { return s.Metric == ofMetric[0].Metric && s.Factor != "" })
 		for _, same := range group.By(own, func(s compare.Summary) [2]string { return [2]string{s.Factor, s.Value} }) {
 			cells := group.Map(candidates, func(x compare.Comparison) doc.Cell { return c.meanCell(x, same[0].Factor, same[0].Value) })
 			table.Rows = append(table.Rows, doc.Row{Cells: append([]doc.Cell{words(same[0].Factor + "=" + same[0].Value)}, cells...)})
@@ -93,7 +94,8 @@ func (c *composer) factors() doc.Section {
 // spot is a case, or the stretch of a curve, with its two values.
 type spot struct {
 	compare.Comparison
-	where                   string
+	// where is empty for a case, and link if the page has no chart of it.
+	where, link             string
 	change, base, candidate float64
 }
 
@@ -111,11 +113,12 @@ func worse(x compare.Comparison, change float64) float64 {
 // spots are the findings, or, where curves are judged, each one's worst or best stretch.
 func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
 	var all []spot
+	links := c.gridLinks()
 	for _, x := range c.primary {
 		if s := stretch(x); s != nil {
-			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
+			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), links.to(x), s.ChangePct, s.BaseValue, s.CandidateValue})
 		} else if x.ChangePct != nil {
-			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
+			all = append(all, spot{x, "", links.to(x), *x.ChangePct, *x.BaseValue, *x.CandidateValue})
 		}
 	}
 	return all
@@ -154,14 +157,43 @@ func (c *composer) rankings() doc.Section {
 		}
 	}
 	if c.isLong() {
-		const shown = 10
-		section.Blocks = append(c.intervalChart("The ten worst, as a whole", intervalsOf(worstFirst(c.primary)[:shown], true)), section.Blocks...)
+		section.Blocks = append(c.tenWorst(), section.Blocks...)
 	}
 	if c.hasCurves() && len(section.Blocks) > 0 {
 		section.Blocks = append(section.Blocks, doc.Block{Paragraph: "A stretch is up to three neighbouring points that changed the same way, and its figures are those of the one " +
-			"with the median change, or the smaller of two. It is a place to look, not a finding: the verdict is that of the whole curve."})
+			"with the median change, or the smaller of two. It is a place to look, not a finding: the verdict is that of the whole curve, unless it says \"local\"."})
 	}
 	return section
+}
+
+func (c *composer) tenWorst() []doc.Block {
+	const shown = 10
+	var rows []doc.Interval
+	links := c.gridLinks()
+	for _, x := range worstFirst(c.primary)[:shown] {
+		for _, row := range intervalsOf([]compare.Comparison{x}, true) {
+			row.Link = links.to(x)
+			rows = append(rows, row)
+		}
+	}
+	return c.intervalChart("The ten worst, as a whole", rows)
+}
+
+// verdict keeps a curve's verdict from a stretch that belies it, and gives it as a remark instead.
+func (s spot) verdict() (cell doc.Cell, remark string) {
+	standing, local := s.Standing(), "local gain"
+	agrees := standing == compare.Improved
+	if s.loss() > 0 {
+		local, agrees = "local loss", standing == compare.Regressed || standing == compare.Suspect
+	}
+	if s.where == "" || agrees || standing == compare.Inconclusive {
+		return verdictCell(standing), ""
+	}
+	remark = "the whole curve: " + string(standing)
+	if s.ChangePct != nil {
+		remark += ", " + unit.Change(*s.ChangePct)
+	}
+	return doc.Cell{Text: local, Tone: doc.Unsure}, remark
 }
 
 func spotTable(caption string, spots []spot) *doc.Table {
@@ -171,9 +203,10 @@ func spotTable(caption string, spots []spot) *doc.Table {
 		if restsOnGap(s.Comparison) {
 			base, candidate = words(unknown), words(unknown)
 		}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			{Text: joined(": ", joined(", ", label.Title(s.Case), s.Metric), joined(", ", s.Candidate, s.where)), Variant: s.Candidate},
-			base, candidate, number(unit.Change(s.change), s.change), verdictCell(s.Standing()),
+		verdict, remark := s.verdict()
+		table.Rows = append(table.Rows, doc.Row{Remark: remark, Cells: []doc.Cell{
+			{Text: joined(": ", joined(", ", label.Title(s.Case), metric.Spoken(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: s.link},
+			base, candidate, number(unit.Change(s.change), s.change), verdict,
 		}})
 	}
 	return table

@@ -131,7 +131,7 @@ type Cell struct {
 	Variant string
 	// Source is the file and line behind the figure.
 	Source string
-	// Link is the ID of the finding to which a page links the text.
+	// Link is where a page links the text: the ID of a finding, or a PanelLink.
 	Link string
 }
 

@@ -44,12 +44,16 @@ type blockView struct {
 type treesView struct {
 	*doc.Trees
 	Sides []variantView
+	// Colours tell the sides apart where one stands above the other.
+	Colours [2]int
 }
 
 type chartView struct {
 	ID, Title, Alt string
 	Wide           bool
 	Spec           chart.Spec
+	// Counts is set for a histogram.
+	Counts *countsView
 }
 
 func newView(d *doc.Document) (*view, error) {
@@ -101,14 +105,15 @@ func (v *view) block(b doc.Block) (blockView, error) {
 	}
 	if b.Trees != nil {
 		sides := group.Map(b.Trees.Variants[:], func(name string) variantView { return variantView{name, v.marker(name)} })
-		block.Trees, v.hasTrees = &treesView{b.Trees, sides}, true
+		colours := [2]int{v.palette.Look(sides[0].Name).Colour, v.palette.Look(sides[1].Name).Colour}
+		block.Trees, v.hasTrees = &treesView{b.Trees, sides, colours}, true
 	}
 	for _, c := range b.Charts {
 		spec, err := chart.Build(c, v.Variants)
 		if err != nil {
 			return block, err
 		}
-		block.Charts = append(block.Charts, chartView{c.ID, c.Title, c.Alt, c.Wide, spec})
+		block.Charts = append(block.Charts, chartView{c.ID, c.Title, c.Alt, c.Wide, spec, v.counts(c.Histogram)})
 		v.hasCharts = true
 	}
 	return block, nil
