@@ -99,7 +99,7 @@ func TestLoggedStatementsAreOneTableRankedByTheirTotalTime(t *testing.T) {
 	}
 	add("old", "select slow", 2, 900)
 	add("old", "select often", 5000, 1)
-	text := wantInText(t, r, "select often 5,000 5 s 1 ms 3 ms", "select slow 2 1.8 s 900 ms 2.7 s", "Not shown: 296 more rows")
+	text := wantInText(t, r, "select often 5,000 5000 ms 1 ms 3 ms", "select slow 2 1800 ms 900 ms 2700 ms", "Not shown: 296 more rows")
 	if lines := strings.Count(text, "\n"); lines > 20 {
 		t.Errorf("the text has %d lines", lines)
 	}
@@ -115,7 +115,7 @@ func TestWaitsAreComparedPerTransactionOnlyWhereEverySideHasAThroughput(t *testi
 	r.WaitProfiles = []compare.WaitProfile{
 		profile("master", []string{"CPU", "IO:WalSync"}, 2, 1), profile("patch", []string{"LWLock:WALWrite", "CPU", "IO:WalSync"}, 3, 2.1, 0.5),
 	}
-	wantInText(t, r, "Time per transaction", "LWLock:WALWrite 0 ms 3 ms +3 ms", "IO:WalSync 1 ms 500 us -500 us", "CPU 2 ms 2.1 ms +100 us")
+	wantInText(t, r, "Time per transaction", "LWLock:WALWrite 0 ms 3 ms +3 ms", "IO:WalSync 1 ms 0.5 ms -0.5 ms", "CPU 2 ms 2.1 ms +100 us")
 	for i := range r.WaitProfiles[0].Events {
 		r.WaitProfiles[0].Events[i].PerTransaction = nil
 	}

@@ -17,7 +17,7 @@ func Remark(c *judge.Comparison) string {
 	case c.Gaps > 0:
 		return fmt.Sprintf("without %s where a side has no usable value", unit.Plural(c.Gaps, "point"))
 	case c.Method == judge.Shares:
-		return fmt.Sprintf("%s of all transactions, against %s", unit.Share(*c.CandidateValue/100), unit.Share(*c.BaseValue/100))
+		return fmt.Sprintf("%s of a run's transactions, against %s", unit.Share(*c.CandidateValue/100), unit.Share(*c.BaseValue/100))
 	case c.ClearGapPct != nil:
 		return gapInWords(c)
 	case c.Standing() != c.Verdict:

@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -28,17 +27,6 @@ func number(text string, value float64) doc.Cell { return doc.Cell{Text: text, V
 
 func count(value int64) doc.Cell { return number(unit.Grouped(value), float64(value)) }
 
-// quantity writes a value with its own unit.
-func quantity(value *float64, base string) doc.Cell {
-	if value == nil {
-		return words(unknown)
-	}
-	if base == unit.Milliseconds {
-		return number(unit.Duration(*value), *value)
-	}
-	return number(unit.Format(*value, base, 3), *value)
-}
-
 func variantCell(name string) doc.Cell { return doc.Cell{Text: name, Variant: name} }
 
 func numeric(titles ...string) []doc.Column {
@@ -56,32 +44,6 @@ func pageOnly(columns []doc.Column) []doc.Column {
 	return columns
 }
 
-// withUnit writes "time (ms)", for a column "time_s" too, but not "tps (tps)".
-func withUnit(name string, scale unit.Scale) string {
-	if scale.Name == "" || scale.Name == name {
-		return metric.Spoken(name)
-	}
-	if spelled := metric.Of(name).Spelled; unit.IsTime(spelled) && unit.IsTime(scale.Name) {
-		name = strings.TrimSuffix(name, "_"+spelled)
-	}
-	return metric.Spoken(name) + " (" + scale.Name + ")"
-}
-
-// scalesFor gives all rows of a table that measure one quantity one unit, midway between theirs. typical returns a row's base unit and size.
-func scalesFor[Row any](rows []Row, typical func(Row) (string, float64)) map[string]unit.Scale {
-	sizes, scales := map[string][]float64{}, map[string]unit.Scale{}
-	for _, row := range rows {
-		base, size := typical(row)
-		if scales[base] = unit.ScaleFor(base, 0); size != 0 {
-			sizes[base] = append(sizes[base], math.Abs(size))
-		}
-	}
-	for base, all := range sizes {
-		scales[base] = unit.ScaleFor(base, math.Sqrt(slices.Min(all))*math.Sqrt(slices.Max(all)))
-	}
-	return scales
-}
-
 // named puts a case in front of what was measured in it.
 func named(labels measure.Labels, what string) string {
 	return joined(": ", label.Title(labels), metric.Spoken(what))
@@ -97,6 +59,9 @@ func sideBySide(variants []string, figure func(variant string) doc.Cell) doc.Cel
 	var texts, sources []string
 	for _, variant := range variants {
 		own := figure(variant)
+		if len(variants) == 1 {
+			return own
+		}
 		if own.Value == nil { // a dash would run into the arrow
 			own.Text = "n/a"
 		}

@@ -80,8 +80,13 @@ func newComposer(result *compare.Result, options Options) *composer {
 	}
 }
 
-// document keeps the sections that have something in them.
+// document keeps the sections that have something in them, and settles the units of their tables.
 func (c *composer) document(answer string, sections ...doc.Section) *doc.Document {
+	for _, section := range sections {
+		for _, block := range group.Filter(section.Blocks, func(b doc.Block) bool { return b.Table != nil }) {
+			inOneUnit(block.Table)
+		}
+	}
 	return &doc.Document{
 		Title: cmp.Or(c.options.Title, c.title()), Answer: answer, Doubts: c.doubts(), Pattern: c.pattern(),
 		Variants: group.Unique(group.Map(c.Variants, func(v measure.Variant) string { return v.Name })),

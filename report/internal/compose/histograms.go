@@ -220,7 +220,7 @@ func percentileCell(l compare.Latency, name string) doc.Cell {
 	case estimate.Value == nil:
 		cell = number("at least "+unit.Duration(estimate.Low), estimate.Low)
 	case l.Pooled.MeanBounds == nil:
-		cell = number(unit.Duration(*estimate.Value), *estimate.Value)
+		cell = quantity(estimate.Value, unit.Milliseconds)
 	default:
 		scale := unit.RangeScale(estimate.Low, *estimate.High)
 		show := func(ms float64) string { return unit.Short(ms/scale.Factor, 3) }

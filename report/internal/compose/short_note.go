@@ -20,9 +20,9 @@ var (
 
 // noteInBrief gives a kind's first note in two lines: as many of its sentences as fit, its place, and how many more there are.
 func (c *composer) noteInBrief(n measure.Note) string {
-	opening, text := n.Code+": ", n.Message
+	opening, text, whole := n.Code+": ", n.Message, 5 // such a note is optional, and is better left out than cut
 	if n.Severity == measure.Warning {
-		opening, text = "warning, "+opening, text+" "+n.Advice
+		opening, text, whole = "warning, "+opening, text+" "+n.Advice, 0
 	}
 	sentences := sentencesOf(strings.TrimSpace(text))
 	place, more := c.shortPlace(n.Origin), ""
@@ -36,7 +36,10 @@ func (c *composer) noteInBrief(n measure.Note) string {
 		return strings.TrimSuffix(opening+text+" ("+joined(" ", place, more)+")", " ()")
 	}
 	fits := func(text string) bool { return c.linesOfItem(written(text)) <= 2 }
-	if text = sentences[0]; !fits(text) && n.Derived { // it names its runs in words
+	if text = sentences[0]; !fits(text) && c.linesOfItem(written(text)) <= whole {
+		return written(text)
+	}
+	if !fits(text) && n.Derived { // it names its runs in words
 		place = ""
 	}
 	if !fits(text) {

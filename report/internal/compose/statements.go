@@ -190,7 +190,7 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 	for _, s := range statements {
 		added, change, verdict := words(unknown), compare.Change{}, words(string(s.Presence))
 		if s.AddedTime != nil {
-			added = number(signedDuration(*s.AddedTime), *s.AddedTime)
+			added = signed(quantity(s.AddedTime, unit.Milliseconds))
 		}
 		if s.Comparison != nil {
 			change, verdict = c.Comparisons[*s.Comparison].Change, verdictCell(c.Comparisons[*s.Comparison].Standing())
@@ -203,13 +203,6 @@ func (c *composer) addedTable(r compare.Ranking, statements []compare.Statement,
 		table.Rows = append(table.Rows, row)
 	}
 	return table
-}
-
-func signedDuration(ms float64) string {
-	if ms < 0 {
-		return "-" + unit.Duration(-ms)
-	}
-	return "+" + unit.Duration(ms)
 }
 
 func (c *composer) statementCell(r compare.Ranking, s compare.Statement, room statementRoom) doc.Cell {

@@ -197,7 +197,7 @@ func (s spot) verdict() (cell doc.Cell, remark string) {
 }
 
 func spotTable(caption string, spots []spot) *doc.Table {
-	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, numeric("base", "new", "change"), []doc.Column{{Title: "verdict"}})}
+	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, []doc.Column{{Title: "base", Numeric: true, Side: true}, {Title: "new", Numeric: true, Side: true}}, numeric("change"), []doc.Column{{Title: "verdict"}})}
 	for _, s := range spots {
 		base, candidate := quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit)
 		if restsOnGap(s.Comparison) {

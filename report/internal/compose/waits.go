@@ -118,7 +118,7 @@ func (w waitCase) ownTable(events, sources []string) *doc.Table {
 }
 
 func sessionsCell(sessions float64) doc.Cell {
-	return number(unit.Fixed(sessions, max(2, unit.Decimals(sessions, 1))), sessions)
+	return number(unit.Fixed(sessions, max(2, unit.Decimals(math.Abs(sessions), 1))), sessions)
 }
 
 // comparedTable has each variant's amount, and after each but the first its difference from that one.
@@ -139,11 +139,7 @@ func (w waitCase) comparedTable(events, sources []string) *doc.Table {
 			own := cell(amount)
 			own.Source = sources[i]
 			if row.Cells = append(row.Cells, own); i > 0 {
-				difference, sign := amount-amounts[0], "+"
-				if difference < 0 {
-					sign = "-"
-				}
-				row.Cells = append(row.Cells, number(sign+cell(math.Abs(difference)).Text, difference))
+				row.Cells = append(row.Cells, signed(cell(amount-amounts[0])))
 			}
 		}
 		table.Rows = append(table.Rows, row)

@@ -106,6 +106,8 @@ type Column struct {
 	Numeric bool
 	// Variant is set when the column holds one variant's figures.
 	Variant string
+	// Side marks such a column where the variants differ from row to row.
+	Side bool
 	// PageOnly columns are left out of briefs.
 	PageOnly bool
 }
@@ -126,7 +128,9 @@ type Cell struct {
 	Text string
 	// Value is what the cell sorts by, if not its text.
 	Value *float64
-	Tone  Tone
+	// Base is the unit of Value, while the one in Text may still be changed.
+	Base string
+	Tone Tone
 	// Variant is set when the text names a variant.
 	Variant string
 	// Source is the file and line behind the figure.
