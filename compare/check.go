@@ -33,6 +33,8 @@ type Gate struct {
 	UnseenPct *float64 `json:"unseen_pct"`
 	// Suspects index the comparisons that regressed before the correction, but not after it.
 	Suspects []int `json:"suspects"`
+	// Reservations counts the last of the Reasons, which did not decide the outcome.
+	Reservations int `json:"reservations,omitempty"`
 }
 
 // GateCheck is one thing that a gate looked at.
@@ -106,7 +108,7 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	d := gate.Decide(evidence)
 	s.raise(d.Notes, diagnose.IdleRules(evidence.IdleRules))
 	result := publicResult(overview, found)
-	result.Gate = &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects}
+	result.Gate = &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects, d.Reservations}
 	for i, c := range found.comparisons {
 		if gate.IsAccepted(c) {
 			result.Comparisons[i].Accepted = c.Accept

@@ -18,6 +18,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -173,6 +174,10 @@ func (s *stages) losses() []describe.Loss {
 func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
 	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
 	found := s.compare(pairs, judging)
+	restated := label.Restating(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }))
+	for _, c := range found.comparisons {
+		c.Restated = restated
+	}
 	correction.Apply(found.comparisons)
 	judging.FindGaps(found.comparisons)
 	for _, c := range found.comparisons {

@@ -115,7 +115,7 @@ func TestWaitsAreComparedPerTransactionOnlyWhereEverySideHasAThroughput(t *testi
 	r.WaitProfiles = []compare.WaitProfile{
 		profile("master", []string{"CPU", "IO:WalSync"}, 2, 1), profile("patch", []string{"LWLock:WALWrite", "CPU", "IO:WalSync"}, 3, 2.1, 0.5),
 	}
-	wantInText(t, r, "Time per transaction", "LWLock:WALWrite 0 ms 3 ms +3 ms", "IO:WalSync 1 ms 0.5 ms -0.5 ms", "CPU 2 ms 2.1 ms +100 us")
+	wantInText(t, r, "Time per transaction", "LWLock:WALWrite 0 ms 3 ms +3 ms", "IO:WalSync 1 ms 0.5 ms -0.5 ms", "CPU 2 ms 2.1 ms +0.1 ms")
 	for i := range r.WaitProfiles[0].Events {
 		r.WaitProfiles[0].Events[i].PerTransaction = nil
 	}

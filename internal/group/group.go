@@ -88,3 +88,13 @@ func Pointers[T any](items []T) []*T {
 	}
 	return pointers
 }
+
+// InTurns takes the first item of each key, then the second of each, and so on.
+func InTurns[T any, K comparable](items []T, key func(T) K) (turns []T) {
+	for groups := By(items, key); len(groups) > 0; groups = Filter(groups, func(rest []T) bool { return len(rest) > 0 }) {
+		for i, rest := range groups {
+			turns, groups[i] = append(turns, rest[0]), rest[1:]
+		}
+	}
+	return turns
+}

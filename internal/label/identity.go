@@ -3,6 +3,7 @@ package label
 import (
 	"hash/maphash"
 	"maps"
+	"math/bits"
 	"reflect"
 
 	"github.com/pgverdict/pgverdict/measure"
@@ -48,7 +49,7 @@ func Hash(labels measure.Labels) (hash uint64) {
 
 // HashPair is the part of Hash that one label makes.
 func HashPair(name, value string) uint64 {
-	return (maphash.String(seed, name) | 1) * maphash.String(seed, value)
+	return (bits.RotateLeft64(maphash.String(seed, name), 32) | 1) * maphash.String(seed, value) // turned, so that a=b differs from b=a
 }
 
 // Store lets equal sets share one map. The zero value is ready to use.

@@ -5,7 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -13,9 +16,13 @@ import (
 // Title writes labels for people. Those whose values speak for themselves
 // come first and bare, the rest as name=value.
 func Title(labels measure.Labels) string {
+	const query = "query"
 	bare := []string{Section, Variant, Case, Heading, Benchmark, Tracer, BackendType, Object, Context, IOType}
 	last := []string{Script, Statement}
-	labels = Telling(labels)
+	labels = withoutObvious(labels)
+	if first, _ := utf8.DecodeRuneInString(labels[query]); unicode.IsLetter(first) { // "Q3" needs no "query="
+		bare = append(bare, query)
+	}
 	var parts []string
 	for _, name := range bare {
 		part := labels[name]
@@ -41,25 +48,16 @@ func Title(labels measure.Labels) string {
 	return strings.Join(parts, ", ")
 }
 
-// numberedName matches "c8", "clients-8" and "8c".
-var numberedName = regexp.MustCompile(`^(?:([a-z]+)[-_]?(\d+)|(\d+)[-_]?([a-z]+))$`)
-
-// Telling drops what a reader would take for granted.
+// withoutObvious drops what a reader would take for granted.
 //
-//	case=c8, clients=8, threads=8             clients=8
+//	clients=8, threads=8                      clients=8
 //	client backend, relation, normal, read    client backend, read
 //	statement 3: QUERY PLAN                   statement 3
-func Telling(labels measure.Labels) measure.Labels {
+func withoutObvious(labels measure.Labels) measure.Labels {
+	const planHeader = "QUERY PLAN"
 	kept := Merge(labels)
 	if threads, has := labels[Threads]; has && threads == labels[Clients] {
 		delete(kept, Threads)
-	}
-	if m := numberedName.FindStringSubmatch(labels[Case]); m != nil {
-		for name, value := range labels {
-			if name != Case && value == m[2]+m[3] && strings.HasPrefix(name, m[1]+m[4]) && kept[name] != "" {
-				delete(kept, Case)
-			}
-		}
 	}
 	if labels[IOType] != "" && labels[Context] == "normal" {
 		delete(kept, Context)
@@ -70,8 +68,36 @@ func Telling(labels measure.Labels) measure.Labels {
 	if script, cut := strings.CutPrefix(labels[Workload], "builtin: "); cut {
 		kept[Workload] = script
 	}
-	if place, cut := strings.CutSuffix(labels[Benchmark], ": QUERY PLAN"); cut {
+	if place, cut := strings.CutSuffix(labels[Benchmark], ": "+planHeader); cut {
 		kept[Benchmark] = place
+	} else if labels[Benchmark] == planHeader && labels[Case]+labels[Heading] != "" {
+		delete(kept, Benchmark)
 	}
 	return kept
+}
+
+var wordOrNumber = regexp.MustCompile(`\pL+|\d+`)
+
+// Restating names the labels that the titles of some cases can do without, since the others say the same and keep them all apart.
+//
+//	c1, clients=1, threads=1    c8, clients=8, threads=2    the case and the threads
+//	s1, scale=1                 s2, scale=10                none
+func Restating(cases []measure.Labels) (names []string) {
+	cases = group.Map(group.By(cases, group.Remember(Key)), func(same []measure.Labels) measure.Labels { return same[0] })
+	staysApart := func(name string) bool {
+		return len(group.By(cases, func(labels measure.Labels) string { return Key(Without(labels, append(names, name)...)) })) == len(cases)
+	}
+	named := group.Filter(cases, func(labels measure.Labels) bool { return labels[Case] != "" })
+	// What a case's name has beyond the values of its other labels.
+	rests := group.By(named, func(labels measure.Labels) string {
+		values := slices.Collect(maps.Values(Without(labels, Case)))
+		return strings.Join(slices.DeleteFunc(wordOrNumber.FindAllString(labels[Case], -1), func(word string) bool { return slices.Contains(values, word) }), " ")
+	})
+	if len(rests) == 1 && len(group.By(named, func(labels measure.Labels) string { return labels[Case] })) > 1 && staysApart(Case) {
+		names = append(names, Case)
+	}
+	if slices.ContainsFunc(cases, func(labels measure.Labels) bool { return labels[Threads] != "" && labels[Clients] != "" }) && staysApart(Threads) {
+		names = append(names, Threads)
+	}
+	return names
 }

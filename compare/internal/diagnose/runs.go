@@ -40,13 +40,14 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 	for _, plan := range set.Plans {
 		plansOf[label.Key(plan.Labels)] = append(plansOf[label.Key(plan.Labels)], plan)
 	}
+	restated := label.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
 	for _, d := range descriptions {
 		series := set.Series[d.Series]
 		kept := sets.Counted(series)
 		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
 			continue
 		}
-		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(d.Case, label.Only(series.Labels, label.Variant))), nil, events}
+		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(series.Labels, label.Variant))), nil, events}
 		if len(plansOf) > 0 {
 			c.plans = plansOf[label.Key(series.Labels)]
 		}

@@ -78,12 +78,14 @@ type Terms struct {
 
 // Decision is what the gate comes to. compare.Gate explains the fields.
 type Decision struct {
-	Outcome   Outcome
-	Reasons   []string
-	Checks    []Check
-	UnseenPct *float64
-	Suspects  []int
-	Notes     []measure.Note
+	Outcome Outcome
+	Reasons []string
+	// Reservations counts the last of the reasons, which are said whatever the outcome.
+	Reservations int
+	Checks       []Check
+	UnseenPct    *float64
+	Suspects     []int
+	Notes        []measure.Note
 	// blindSpot says what a pass does not rule out. It may be empty.
 	blindSpot string
 }
@@ -118,6 +120,7 @@ func Decide(e Evidence) Decision {
 		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
 	}
 	d.Outcome = slices.MaxFunc(d.Checks, func(x, y Check) int { return x.Outcome.gravity() - y.Outcome.gravity() }).Outcome
-	d.Reasons, d.blindSpot = append(d.reasons(e), d.reservations(e)...), d.blindSpotOf(e)
+	reservations := d.reservations(e)
+	d.Reasons, d.Reservations, d.blindSpot = append(d.reasons(e), reservations...), len(reservations), d.blindSpotOf(e)
 	return d
 }

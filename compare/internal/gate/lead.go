@@ -21,7 +21,7 @@ func (d Decision) Lead(answer wording.Answer) wording.Answer {
 	deciding := d.Checks[slices.IndexFunc(d.Checks, func(c Check) bool { return c.Outcome == d.Outcome })]
 	onlyPlans := d.Outcome != Undecided && !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Kind != ofPlan || c.accepted })
 	switch {
-	case bounded && d.UnseenPct != nil && answer.Verdict == judge.NoChange: // which the bound says better
+	case bounded && d.UnseenPct != nil && answer.Verdict == judge.NoChange && !isSeen(answer.Lead): // which the bound says better
 		answer.Text, answer.Asides = opening, append([]string{answer.Text}, answer.Asides...)
 	case onlyPlans || deciding.Kind == ofComparison && d.Outcome != Undecided && (d.Outcome == Failed) == (answer.Verdict == judge.Regressed):
 		answer.Text = opening + " " + answer.Text
@@ -55,6 +55,8 @@ func (d Decision) blindSpotOf(e Evidence) string {
 	}
 	// A curve's interval bounds its average, and none of its points.
 	switch {
+	case isSeen(widest) && *d.UnseenPct > 0 && !inCurves:
+		return fmt.Sprintf("a %s of up to %s was let through", loss, phrase.Percent(*d.UnseenPct))
 	case *d.UnseenPct > 0 && inCurves:
 		return fmt.Sprintf("a %s of up to %s could have gone unseen, or more in part of a curve", loss, phrase.Percent(*d.UnseenPct))
 	case *d.UnseenPct > 0:
@@ -63,4 +65,9 @@ func (d Decision) blindSpotOf(e Evidence) string {
 		return "only a " + loss + " in part of a curve could have gone unseen"
 	}
 	return "the runs leave no room for a " + loss
+}
+
+// isSeen reports a change whose interval is clear of zero.
+func isSeen(c *judge.Comparison) bool {
+	return c != nil && c.CIPct != nil && (c.CIPct[0] > 0 || c.CIPct[1] < 0)
 }

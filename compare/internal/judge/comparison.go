@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
@@ -25,6 +26,8 @@ type Comparison struct {
 	// Origin is that of the candidate's first run.
 	Origin                    measure.Origin
 	Primary, Control, Ignored bool
+	// Restated names the labels of Case that its title can do without.
+	Restated []string
 	Terms
 	Acceptance
 	Judgement
@@ -191,3 +194,6 @@ func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separa
 	}
 	return c
 }
+
+// Named has the labels by which sentences call the case.
+func (c *Comparison) Named() measure.Labels { return label.Without(c.Case, c.Restated...) }

@@ -21,11 +21,16 @@ func story(d measure.Distribution) string {
 		own, peak := bucketsOf(d, mode)
 		part := unit.Share(mode.Share) + " " + spanOf(own, mode)
 		isBroad := peak >= 0 && 2*hist.Total(own[max(0, peak-1):min(len(own), peak+2)]) < hist.Total(own)
-		if len(own) > 1 && mode.High != nil && !isBroad {
-			part += " (peak " + unit.Range(mode.Low, *mode.High) + ")"
+		cause := likelyCause(d, mode)
+		if cause != "" {
+			cause = ", likely " + cause
 		}
-		if cause := likelyCause(d, mode); cause != "" && !isBroad {
-			part += ", likely " + cause
+		switch {
+		case isBroad:
+		case len(own) > 1 && mode.High != nil: // the cause is that of the peak
+			part += " (peak " + unit.Range(mode.Low, *mode.High) + cause + ")"
+		default:
+			part += cause
 		}
 		if i > 0 {
 			part += fmt.Sprintf(", %s of %s", timeShare(mode.TimeShare), strings.TrimSpace(cmp.Or(d.Labels[label.IOType], "the")+" time"))

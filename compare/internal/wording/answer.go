@@ -145,7 +145,7 @@ func (f Findings) candidateAnswers(pairs [][]*judge.Comparison) []Answer {
 func worstFirst(answers []Answer) Answer {
 	const most = 8
 	alarm := func(a Answer) int {
-		if a.looksWorse && a.Verdict != judge.Regressed {
+		if (a.looksWorse || isLoneLoss(a.Lead)) && a.Verdict != judge.Regressed {
 			a.Verdict = judge.Suspect
 		}
 		return slices.Index([]judge.Verdict{judge.NoChange, judge.Inconclusive, judge.Improved, judge.Suspect, judge.Regressed}, a.Verdict)
@@ -194,7 +194,9 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		most := slices.MaxFunc(proven, func(x, y *judge.Comparison) int { return cmp.Compare(x.Proven, y.Proven) })
 		answer.Details = append(answer.Details, fmt.Sprintf("%s is %s.", Subject(most), most.Remark))
 	}
-	return withHistograms(f.withWork(f.withTails(answer, lead[0], rest), lead), histograms)
+	answer = withHistograms(f.withWork(f.withTails(answer, lead[0], rest), lead), histograms)
+	answer.addNamed(uncounted(all))
+	return answer
 }
 
 // withTails adds what percentiles and failures say. They lead where they are the worse news.

@@ -48,7 +48,7 @@ func tallyOf(all []*judge.Comparison) tally {
 func (t tally) example(c *judge.Comparison) string {
 	name := Subject(c)
 	if t.oneMetric && c.Metric.IsSpeed() && len(c.Case) > 0 {
-		if name = phrase.Title(c.Case); strings.Trim(name, "0123456789") == "" {
+		if name = phrase.Title(c.Named()); strings.Trim(name, "0123456789") == "" {
 			name = "case " + name
 		}
 	}
@@ -67,7 +67,7 @@ func (t tally) share(some []*judge.Comparison) string {
 
 // tooLong reports whether a case has too many labels for a headline; the tables rank such cases.
 func tooLong(c *judge.Comparison) bool {
-	return len(label.Without(label.Telling(c.Case), label.QueryName)) > 2
+	return len(label.Without(c.Named(), label.QueryName)) > 2
 }
 
 // casesAnswer words one candidate's comparisons.
@@ -156,14 +156,22 @@ func (t tally) unclear() Answer {
 	if largest.Method != judge.SingleRun || largest.Magnitude() == 0 {
 		return nothingShown(first.Candidate, fmt.Sprintf("%s in %s", first.Base, unit.Plural(len(t.all), t.noun)))
 	}
-	said := claim(largest, Outcome(largest)+" than")
-	if largest.Metric.IsSpeed() {
-		said += " in " + cmp.Or(phrase.Title(largest.Case), metric.Spoken(largest.Metric.Name))
+	lead, details := largest, []string{fmt.Sprintf("That is the largest measured change of %d.", len(t.all))}
+	// However large the gains, a loss is what a reader must hear of.
+	if losses := group.Filter(t.all, isLoneLoss); len(losses) > 0 && !isLoneLoss(largest) {
+		other, opening := largestOf(losses), "The largest loss"
+		if 4*other.Magnitude() >= largest.Magnitude() {
+			lead, other, opening = other, largest, "The largest gain"
+		}
+		details = []string{fmt.Sprintf("%s of %s: %s.", opening, unit.Plural(len(t.all), t.noun), t.example(other))}
+	}
+	said := claim(lead, Outcome(lead)+" than")
+	if lead.Metric.IsSpeed() {
+		said += " in " + cmp.Or(phrase.Title(lead.Named()), metric.Spoken(lead.Metric.Name))
 	}
 	return Answer{
-		Verdict: judge.Inconclusive, Lead: largest,
-		Text:    fmt.Sprintf("%s, from %s: %s.", said, RunsInWords(largest), cmp.Or(largest.Remark, "too little to tell from noise")),
-		Details: []string{fmt.Sprintf("That is the largest measured change of %d.", len(t.all))},
+		Verdict: judge.Inconclusive, Lead: lead, Details: details,
+		Text: fmt.Sprintf("%s, from %s: %s.", said, RunsInWords(lead), cmp.Or(lead.Remark, "too little to tell from noise")),
 	}
 }
 

@@ -31,21 +31,26 @@ func (f Findings) caveats() []string {
 	if count := f.Unmatched; count > 0 {
 		caveats = append(caveats, fmt.Sprintf("%s on one side only %s not compared.", unit.Plural(count, "result"), phrase.Agree(count, "was", "were")))
 	}
-	return caveats
+	return append(caveats, leftOut(f.Notes)...)
 }
 
-// readingCaveats count what was left out while reading.
-func readingCaveats(notes []measure.Note) []string {
-	var parts, caveats []string
+// leftOut counts the measurements that failed.
+func leftOut(notes []measure.Note) []string {
+	var parts []string
 	if count := note.Count(notes, note.AbortedRun); count > 0 {
 		parts = append(parts, unit.Plural(count, "aborted run"))
 	}
 	if count := note.Count(notes, note.FailedStatement); count > 0 {
 		parts = append(parts, unit.Plural(count, "failed statement"))
 	}
-	if len(parts) > 0 {
-		caveats = append(caveats, "Left out: "+strings.Join(parts, " and ")+".")
+	if len(parts) == 0 {
+		return nil
 	}
+	return []string{"Left out: " + strings.Join(parts, " and ") + "."}
+}
+
+// readingCaveats point to the warnings that weigh most.
+func readingCaveats(notes []measure.Note) (caveats []string) {
 	add := func(caveat string, kinds ...*note.Kind) {
 		if note.Count(notes, kinds...) > 0 {
 			caveats = append(caveats, caveat)

@@ -34,7 +34,7 @@ func (f Findings) afterCollapses() Answer {
 func collapseAnswer(fallen []*judge.Comparison) Answer {
 	worst := slices.MaxFunc(fallen, func(x, y *judge.Comparison) int { return x.Zeros*y.NCandidate - y.Zeros*x.NCandidate })
 	where := ""
-	switch title := phrase.Title(worst.Case); {
+	switch title := phrase.Title(worst.Named()); {
 	case len(fallen) > 1:
 		where = fmt.Sprintf(" in %d cases; in %s it gave", len(fallen), cmp.Or(title, worst.Metric.Name))
 	case title != "":

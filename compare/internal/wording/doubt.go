@@ -29,6 +29,11 @@ func looksWorse(c *judge.Comparison) bool {
 	return c.Standing() == judge.Suspect || leans(c) && c.Worse(c.ShownPct()) > 0
 }
 
+// isLoneLoss reports a large loss that one run a side cannot prove.
+func isLoneLoss(c *judge.Comparison) bool {
+	return c != nil && c.Method == judge.SingleRun && c.ChangePct != nil && c.Better != measure.Neither && isLarge(c) && c.Worse(*c.ChangePct) > 0
+}
+
 func looksBetter(c *judge.Comparison) bool { return leans(c) && !looksWorse(c) }
 
 // leaning words the changes that are not proven, the losses first.
@@ -67,7 +72,7 @@ func (t tally) seems(some []*judge.Comparison, way string) string {
 // neighbours names the few values of one label that pick out exactly some of the comparisons, or returns "".
 func neighbours(some, all []*judge.Comparison) string {
 	const most = 4
-	for _, name := range slices.Sorted(maps.Keys(label.Telling(some[0].Case))) {
+	for _, name := range slices.Sorted(maps.Keys(some[0].Named())) {
 		values := group.Unique(group.Map(some, func(c *judge.Comparison) string { return c.Case[name] }))
 		picked := group.Filter(all, func(c *judge.Comparison) bool { return len(values) <= most && slices.Contains(values, c.Case[name]) })
 		if len(picked) == len(some) && len(some) < len(all) && len(some) > 1 {

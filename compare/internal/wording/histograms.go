@@ -1,10 +1,14 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/metric"
 )
 
@@ -26,6 +30,24 @@ func withHistograms(answer Answer, all []*judge.Comparison) Answer {
 		answer.addNamed([]string{its(broadest(improved))})
 	}
 	return answer
+}
+
+// uncounted tells of a histogram's percentile that doubled or worse, where too few events keep it out of the verdict and no other shows as much.
+func uncounted(all []*judge.Comparison) []string {
+	grew := group.Filter(all, func(c *judge.Comparison) bool {
+		isClear := c.Verdict == judge.Regressed && c.Finding || c.Proven >= math.Ln2
+		return metric.IsOfHistogram(c.Metric.Name) && !c.Ignored && !c.Control && isClear && c.ChangePct != nil && *c.ChangePct >= 100
+	})
+	if len(grew) == 0 {
+		return nil
+	}
+	counted := group.Filter(grew, func(c *judge.Comparison) bool { return c.Primary })
+	if len(counted) > 0 && 2*largestOf(counted).Magnitude() >= largestOf(grew).Magnitude() {
+		return nil
+	}
+	slices.SortStableFunc(grew, func(x, y *judge.Comparison) int { return cmp.Compare(y.Magnitude(), x.Magnitude()) })
+	c := broadest(grew)
+	return []string{fmt.Sprintf("Not counted, since some run has under ten events beyond it: in %s, %s is %s (%s).", c.Candidate, Subject(c), Outcome(c), Centres(c))}
 }
 
 // broadest prefers a lower percentile of the first one's histogram that moved at least half as far, and so tells the same of more events.

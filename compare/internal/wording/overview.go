@@ -74,7 +74,7 @@ func (o Overview) Answer() Answer {
 	if len(sentences) == 0 {
 		sentences = []string{"Nothing here can be summed up: no run counts, or the counters did not move."}
 	}
-	return Answer{Text: sentences[0], Details: sentences[1:], Asides: asides}
+	return Answer{Text: sentences[0], Details: append(sentences[1:], leftOut(o.Notes)...), Asides: asides}
 }
 
 // isAboutHistograms reports a text that shows histograms and mentions some results, as opposed to runs that histograms accompany.

@@ -112,7 +112,7 @@ func SortPlans(all []*plandiff.Change) {
 func inQuery(c *plandiff.Change) string {
 	labels := c.Case
 	if timing := timingOf(c); timing != nil {
-		labels = timing.Case
+		labels = timing.Named()
 	}
 	if title := phrase.Title(labels); title != "" {
 		return " in " + title

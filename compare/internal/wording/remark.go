@@ -124,7 +124,7 @@ func reasonInWords(c *judge.Comparison) string {
 }
 
 // Subject names a comparison: "time (q2)".
-func Subject(c *judge.Comparison) string { return phrase.Subject(c.Metric.Name, c.Case) }
+func Subject(c *judge.Comparison) string { return phrase.Subject(c.Metric.Name, c.Named()) }
 
 // Centres writes "12 ms against 10 ms".
 func Centres(c *judge.Comparison) string {

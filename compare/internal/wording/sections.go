@@ -24,7 +24,7 @@ func (f Findings) sectionsAnswer() Answer {
 	t.noun = "comparison"
 	found := func(way string, some []*judge.Comparison) string {
 		said := claim(some[0], Outcome(some[0])+" than")
-		if title := phrase.Title(some[0].Case); title != "" && some[0].Metric.IsSpeed() {
+		if title := phrase.Title(some[0].Named()); title != "" && some[0].Metric.IsSpeed() {
 			said += " in " + title
 		}
 		if len(primary) == 1 {

@@ -25,7 +25,7 @@ func (f Findings) withSweep(answer Answer, t tally) Answer {
 	}
 	loss := func(c *judge.Comparison) float64 { return c.Worse(judge.ToLog(c.Worst.ChangePct)) }
 	worst := slices.MaxFunc(curves, func(x, y *judge.Comparison) int { return cmp.Compare(loss(x), loss(y)) })
-	where := strings.TrimSuffix(phrase.Span(f.Sweep.X, worst.Worst.From, worst.Worst.To)+", "+phrase.Title(worst.Case), ", ")
+	where := strings.TrimSuffix(phrase.Span(f.Sweep.X, worst.Worst.From, worst.Worst.To)+", "+phrase.Title(worst.Named()), ", ")
 	switch quiet := answer.Verdict == judge.NoChange || answer.Verdict == judge.Inconclusive && !answer.looksWorse; {
 	case quiet && loss(worst) >= largeMargins*worst.Margin():
 		whole := "Taken whole: " + answer.Text
@@ -43,7 +43,7 @@ func sharedByMost(some, all []*judge.Comparison) measure.Labels {
 	count := func(comparisons []*judge.Comparison) map[[2]string]int {
 		counts := map[[2]string]int{}
 		for _, c := range comparisons {
-			for name, value := range c.Case {
+			for name, value := range c.Named() {
 				counts[[2]string{name, value}]++
 			}
 		}

@@ -102,7 +102,7 @@ func (f Findings) counterClause(lead []*judge.Comparison) string {
 	} else if !slices.ContainsFunc(picked, func(c *judge.Comparison) bool { return c.Metric.Total != "" }) {
 		clause += " in total"
 	}
-	if title := phrase.Title(picked[0].Case); title != "" {
+	if title := phrase.Title(picked[0].Named()); title != "" {
 		clause += " in " + title
 	}
 	if picked[0].CIPct == nil && min(picked[0].NBase, picked[0].NCandidate) == 1 {

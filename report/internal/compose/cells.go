@@ -74,13 +74,6 @@ func sideBySide(variants []string, figure func(variant string) doc.Cell) doc.Cel
 	return cell
 }
 
-func clipped(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-3]) + "..."
-	}
-	return text
-}
-
 // partOf marks a table as showing only some of so many rows.
 func partOf(all int, table *doc.Table) *doc.Table {
 	table.Unlisted = all - len(table.Rows)

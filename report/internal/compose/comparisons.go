@@ -40,7 +40,7 @@ func (c *composer) comparisons() doc.Section {
 			}
 		}
 		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(table), doc.Everywhere)...)
-		intervals = append(intervals, intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
+		intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
 	}
 	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
 	return section
@@ -56,16 +56,17 @@ func inReadingOrder(comparisons []compare.Comparison) []compare.Comparison {
 	if isMixed(comparisons) && comparisons[0].Case[label.Section] != "" {
 		return byCase(comparisons)
 	}
+	keyOf := func(x compare.Comparison) string { return label.Key(x.Case) + x.Candidate }
 	ranks := map[string]int{}
 	for i, x := range slices.Backward(worstFirst(byCase(comparisons))) {
-		ranks[label.Key(x.Case)] = i
+		ranks[keyOf(x)] = i
 	}
-	cases := group.By(comparisons, func(x compare.Comparison) string { return label.Key(x.Case) })
+	cases := group.By(comparisons, keyOf)
 	rankOf := func(same []compare.Comparison) int {
 		if metric.IsOfHistogram(same[0].Metric) { // they only explain the others
-			return len(comparisons) + ranks[label.Key(same[0].Case)]
+			return len(comparisons) + ranks[keyOf(same[0])]
 		}
-		return ranks[label.Key(same[0].Case)]
+		return ranks[keyOf(same[0])]
 	}
 	slices.SortStableFunc(cases, func(x, y []compare.Comparison) int { return rankOf(x) - rankOf(y) })
 	return slices.Concat(cases...)
@@ -138,16 +139,16 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	return table
 }
 
-func countCases(all []compare.Comparison, without ...string) int {
-	return len(group.By(all, func(x compare.Comparison) string { return label.KeyWithout(x.Case, without) }))
+func restatedIn(result *compare.Result) []string {
+	if len(result.Comparisons) > 0 {
+		return label.Restating(group.Map(result.Comparisons, func(x compare.Comparison) measure.Labels { return x.Case }))
+	}
+	return label.Restating(group.Map(result.Descriptions, func(d compare.Description) measure.Labels { return d.Case }))
 }
 
-// caseOf leaves out the threads, if they only follow the clients.
-func (c *composer) caseOf(x compare.Comparison) measure.Labels {
-	if c.threadsMatter {
-		return x.Case
-	}
-	return label.Without(x.Case, label.Threads)
+// telling has the labels by which a case is called.
+func (c *composer) telling(labels measure.Labels) measure.Labels {
+	return label.Without(labels, c.restated...)
 }
 
 // typicalOf is the smaller of a comparison's two figures, unless that is zero.
@@ -183,10 +184,10 @@ func (c *composer) comparisonRow(x compare.Comparison, scale unit.Scale) doc.Row
 	}
 	return doc.Row{
 		Cells: slices.Concat(
-			[]doc.Cell{words(named(c.caseOf(x), withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
+			[]doc.Cell{words(named(c.telling(x.Case), withUnit(x.Metric, scale))), value(x.BaseValue, base), value(x.CandidateValue, candidate)},
 			changeCells(x.Change), []doc.Cell{words(fmt.Sprintf("%d v %d", x.NBase, x.NCandidate)), pValue(x.P), adjusted, needed, verdictCell(x.Standing())},
 		),
-		Remark: x.Remark, Notes: c.notes.about(base, candidate),
+		Remark: x.Remark, Notes: c.notes.about(base, candidate), Weight: c.weightOf(x),
 	}
 }
 

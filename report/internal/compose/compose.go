@@ -11,7 +11,6 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -38,8 +37,8 @@ type composer struct {
 	runFolder, folder string
 	// lines measures a document as text, where a short one is made.
 	lines func(*doc.Document) int
-	// threadsMatter says that some cases differ in nothing else.
-	threadsMatter bool
+	// restated names the labels that the titles of cases can do without.
+	restated []string
 	// byKind is made when sourceAmong first needs it.
 	byKind map[string][]*sourced
 }
@@ -73,10 +72,10 @@ func (c *composer) whole() *doc.Document {
 func newComposer(result *compare.Result, options Options) *composer {
 	return &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary:       group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
-		threadsMatter: countCases(result.Comparisons) > countCases(result.Comparisons, label.Threads),
-		runFolder:     commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
-		folder:        commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
+		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
+		restated:  restatedIn(result),
+		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
+		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
 }
 

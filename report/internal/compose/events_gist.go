@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
 // gists names the variants only where theirs differ.
@@ -80,9 +81,9 @@ func commonest(events []measure.Event, shown int, namesOf func(measure.Event) []
 	slices.SortStableFunc(names, func(x, y string) int { return cmp.Compare(counts[y], counts[x]) })
 	parts := group.Map(names[:min(len(names), shown)], func(name string) string {
 		if counts[name] == int64(countOf(events)) || counts[names[0]] == 1 {
-			return clipped(name, nameRunes)
+			return doc.ClipTo(name, nameRunes)
 		}
-		return fmt.Sprintf("%s (%s)", clipped(name, nameRunes), unit.Grouped(counts[name]))
+		return fmt.Sprintf("%s (%s)", doc.ClipTo(name, nameRunes), unit.Grouped(counts[name]))
 	})
 	if len(names) > shown {
 		parts = append(parts, unit.Grouped(int64(len(names)-shown))+" more")

@@ -59,7 +59,7 @@ func (c *composer) eventList() *doc.Table {
 		}
 		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
 			words(incident.Noun(e.Kind)), at, local, folded, lengthCell(e),
-			words(clipped(eventText(e), 240)), words(c.shortPlace(e.Origin)),
+			words(doc.ClipTo(eventText(e), 240)), words(c.shortPlace(e.Origin)),
 		}})
 	}
 	return dropEmptyColumns(table)

@@ -12,13 +12,13 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Interval {
+func (c *composer) intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Interval {
 	var rows []doc.Interval
 	for _, x := range comparisons {
 		if x.ChangePct == nil {
 			continue
 		}
-		name := x.Case
+		name := c.telling(x.Case)
 		if nameCandidate {
 			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
 		}

@@ -104,7 +104,7 @@ func (c course) span(events []measure.Event, x unit.Scale) doc.Span {
 		what += " of " + lengthCell(longest).Text
 	}
 	return doc.Span{
-		From: from / x.Factor, To: to / x.Factor, Label: joined(": ", what, clipped(eventText(longest), textRunes)),
+		From: from / x.Factor, To: to / x.Factor, Label: joined(": ", what, doc.ClipTo(eventText(longest), textRunes)),
 		Source: phrase.Place(measure.Origin{Source: path.Base(longest.Source), Line: longest.Line}),
 	}
 }

@@ -49,9 +49,9 @@ func (c *composer) rounds() doc.Section {
 
 func (c *composer) roundsTitle(x compare.Comparison, what string) string {
 	if len(c.Variants) > 2 {
-		return named(label.Merge(x.Case, measure.Labels{label.Variant: x.Candidate}), what)
+		return named(label.Merge(c.telling(x.Case), measure.Labels{label.Variant: x.Candidate}), what)
 	}
-	return named(x.Case, what)
+	return named(c.telling(x.Case), what)
 }
 
 func isTrimmedRound(x compare.Comparison, round compare.Round) bool {

@@ -1,11 +1,13 @@
 package compose
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -32,8 +34,11 @@ func (c *composer) overview() doc.Section {
 func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Table {
 	table := &doc.Table{Columns: append([]doc.Column{{}}, numeric("runs", "mean", "cv", "min", "median", "p95", "p99", "max")...)}
 	scales := scalesFor(descriptions, func(d compare.Description) (string, float64) { return c.Series[d.Series].Unit, d.Mean })
+	cases, sides := map[string]int{}, labelsOfSides(descriptions) // a short table has all variants of a few cases
 	for _, d := range descriptions {
 		series := c.Series[d.Series]
+		key := series.Metric + label.KeyWithout(d.Case, sides)
+		cases[key] = cmp.Or(cases[key], len(cases)+1)
 		scale := scales[series.Unit]
 		value := func(v float64, known bool) doc.Cell {
 			if !known {
@@ -50,13 +55,28 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 		if d.CVPct != nil {
 			cv = number(unit.Short(*d.CVPct, 2)+"%", *d.CVPct)
 		}
-		name := words(named(label.Merge(d.Case, label.Only(series.Labels, label.Variant)), withUnit(series.Metric, scale)))
+		name := words(named(label.Merge(c.telling(d.Case), label.Only(series.Labels, label.Variant)), withUnit(series.Metric, scale)))
 		name.Variant = series.Labels[label.Variant]
-		table.Rows = append(table.Rows, doc.Row{Notes: c.notes.about(series), Cells: []doc.Cell{
+		table.Rows = append(table.Rows, doc.Row{Notes: c.notes.about(series), Weight: -float64(cases[key]), Cells: []doc.Cell{
 			name, count(int64(d.N)), mean, cv, value(d.Min, d.N > 1), percentile("p50"), percentile("p95"), percentile("p99"), value(d.Max, d.N > 1),
 		}})
 	}
 	return dropEmptyColumns(table)
+}
+
+// labelsOfSides names the labels that a comparison would take its variants from.
+func labelsOfSides(descriptions []compare.Description) (names []string) {
+	seen := map[[2]string]bool{}
+	for _, d := range descriptions {
+		for name, value := range d.Case {
+			if pair := [2]string{name, value}; !seen[pair] {
+				if seen[pair] = true; lex.NamesBaseline(value) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // runs shows every run as a point, and lists those that were left out.

@@ -113,20 +113,6 @@ func (d *draft) document() *doc.Document {
 	return short.Clipped(d.room.letters)
 }
 
-// shortGate has the first few reasons.
-func (c *composer) shortGate(most int) doc.Section {
-	section := c.gate(doc.Brief)
-	if len(section.Blocks) == 0 {
-		return section
-	}
-	reasons := section.Blocks[0].List
-	if more := len(reasons) - most; more > 1 {
-		reasons = append(reasons[:most], "And "+unit.Plural(more, "more reason")+".")
-	}
-	section.Blocks[0].List = reasons
-	return section
-}
-
 // closingWith names, in one line, what the whole report has besides.
 func closingWith(parts []string, full *doc.Document) string {
 	const opening, page, width = "--full adds ", "; -o FILE.html adds charts.", 72

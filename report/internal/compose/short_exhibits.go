@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -21,7 +22,7 @@ func (c *composer) mainBlocks(full *doc.Document, r room) []doc.Block {
 	case len(c.Histories) > 0:
 		return firstTable(full, rows, "changes", "histories")
 	case c.isLong():
-		return slices.Concat(firstTable(full, rows, "comparisons"), firstTable(full, min(rows, 5), "rankings"))
+		return slices.Concat(firstTable(full, rows, "comparisons"), c.shortRanking(min(rows, 5)))
 	case len(c.primary) > 0:
 		return slices.Concat(c.shortComparisons(r), c.worseDetailsInShort(rows/3))
 	case len(c.Comparisons) > 0:
@@ -35,6 +36,31 @@ func (c *composer) mainBlocks(full *doc.Document, r room) []doc.Block {
 		return blocks
 	}
 	return firstTable(full, rows, "io", "statements", "log", "waits", "counters", "plans")
+}
+
+// shortRanking has the worst spots of a sweep, or the best where all the news is good.
+func (c *composer) shortRanking(rows int) []doc.Block {
+	if gains := c.rankingOf(bestByRatio(), rows, compare.Improved); gains != nil && !c.hasLosses() {
+		return gains
+	}
+	return c.rankingOf(worstByRatio(), rows, "")
+}
+
+func (c *composer) hasLosses() bool {
+	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
+		return x.Standing() == compare.Regressed || x.Standing() == compare.Suspect || c.isLargeLoss(x)
+	})
+}
+
+// rankingOf has the first spots of a ranking, and only those of one standing if that is given.
+func (c *composer) rankingOf(r ranking, rows int, only compare.Verdict) []doc.Block {
+	spots := group.Filter(c.ranked(r), func(s spot) bool { return only == "" || s.Standing() == only })
+	if len(spots) == 0 {
+		return nil
+	}
+	table := c.spotTable(r.caption, spots[:min(len(spots), rows)])
+	inOneUnit(table)
+	return []doc.Block{{Table: table}}
 }
 
 // hasUntoldResults is false for a few figures of one run, which the answer gives in full.
@@ -74,6 +100,9 @@ func (c *composer) exhibitsOf(full *doc.Document, main []doc.Block) []doc.Block 
 		add(briefCharts(full, "histories"))
 		tables = []string{"histories"}
 	case c.isLong():
+		if c.hasLosses() {
+			all = c.rankingOf(bestByRatio(), 3, compare.Improved)
+		}
 		tables = []string{"factors"}
 	case len(c.Comparisons) > 0:
 		all = append(all, firstTable(full, rows, "statements")...)
@@ -115,19 +144,28 @@ func firstTable(full *doc.Document, rows int, ids ...string) []doc.Block {
 	return nil
 }
 
-// shortened has a table's first rows, without their links to notes.
+// shortened has a table's weightiest rows, in their order and without their links to notes.
 func shortened(table *doc.Table, rows int) *doc.Table {
-	if len(table.Rows)+len(table.More) == rows+1 { // it would take a line to say so
-		rows++
+	all := table.Cut(math.MaxInt).Rows
+	ranked := group.Filter(group.Pointers(all), func(row *doc.Row) bool { return !row.Total })
+	slices.SortStableFunc(ranked, func(x, y *doc.Row) int { return cmp.Compare(y.Weight, x.Weight) })
+	if len(ranked) > rows+1 { // one more would take the line that says so
+		ranked = ranked[:rows]
 	}
-	cut := table.Cut(rows)
-	for i := range cut.Rows {
-		cut.Rows[i].Notes = nil
+	cut, totals := *table, 0
+	cut.Rows, cut.More = nil, nil
+	for i, row := range all {
+		if row.Total {
+			totals++
+		}
+		if row.Notes = nil; row.Total && totals <= rows || slices.Contains(ranked, &all[i]) {
+			cut.Rows = append(cut.Rows, row)
+		}
 	}
-	if more := len(cut.More) + cut.Unlisted; more > 0 {
-		cut.Footnote, cut.More = "Not shown: "+unit.Plural(more, "more row")+".", nil
+	if more := len(all) - len(cut.Rows) + cut.Unlisted; more > 0 {
+		cut.Footnote = "Not shown: " + unit.Plural(more, "more row") + "."
 	}
-	return cut
+	return &cut
 }
 
 func briefCharts(full *doc.Document, id string) []doc.Chart {

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -16,6 +17,10 @@ var (
 	sentenceEnd = regexp.MustCompile(`[.?] ([A-Z]|pgverdict|--)`)
 	// longAside matches the brackets around a case's many labels, and captures the first of those.
 	longAside = regexp.MustCompile(`\(([^(),]{1,30}),(?:[^()]|\([^()]*\)){20,}\)`)
+	anyAside  = regexp.MustCompile(` \((?:[^()]|\([^()]*\))*\)`)
+	clauseEnd = regexp.MustCompile(`[,:;] `)
+	// wordEnd keeps a number with its unit.
+	wordEnd = regexp.MustCompile(`\pL `)
 )
 
 // noteInBrief gives a kind's first note in two lines: as many of its sentences as fit, its place, and how many more there are.
@@ -23,6 +28,9 @@ func (c *composer) noteInBrief(n measure.Note) string {
 	opening, text, whole := n.Code+": ", n.Message, 5 // such a note is optional, and is better left out than cut
 	if n.Severity == measure.Warning {
 		opening, text, whole = "warning, "+opening, text+" "+n.Advice, 0
+	}
+	if c.folder != "" && c.folder != "." {
+		text = strings.ReplaceAll(text, " "+c.folder+"/", " ")
 	}
 	sentences := sentencesOf(strings.TrimSpace(text))
 	place, more := c.shortPlace(n.Origin), ""
@@ -42,17 +50,29 @@ func (c *composer) noteInBrief(n measure.Note) string {
 	if !fits(text) && n.Derived { // it names its runs in words
 		place = ""
 	}
-	if !fits(text) {
-		text = longAside.ReplaceAllString(text, "($1, ...)")
-	}
-	for words := strings.Fields(clipped(text, 200)); !fits(text) && len(words) > 4; {
-		words = words[:len(words)-1]
-		text = strings.TrimRight(strings.Join(words, " "), ",:;") + "..."
-	}
+	text = cutToFit(text, fits)
 	for i := 1; i < len(sentences) && strings.HasSuffix(text, sentences[i-1]) && fits(text+" "+sentences[i]); i++ {
 		text += " " + sentences[i]
 	}
 	return written(text)
+}
+
+// cutToFit shortens a sentence by what stands in brackets, then by its last clauses, and only then by words.
+func cutToFit(sentence string, fits func(string) bool) string {
+	sentence = doc.ClipTo(sentence, 400)
+	tries := []string{sentence, longAside.ReplaceAllString(sentence, "($1, ...)"), anyAside.ReplaceAllString(sentence, "")}
+	bare := tries[2]
+	for _, ends := range []*regexp.Regexp{clauseEnd, wordEnd} {
+		for _, at := range slices.Backward(ends.FindAllStringIndex(bare, -1)) {
+			if head := bare[:at[0]+1]; len(head) > 30 || ends == wordEnd {
+				tries = append(tries, strings.TrimRight(head, ",:;")+"...")
+			}
+		}
+	}
+	if at := slices.IndexFunc(tries, fits); at >= 0 {
+		return tries[at]
+	}
+	return tries[len(tries)-1]
 }
 
 func sentencesOf(text string) (sentences []string) {

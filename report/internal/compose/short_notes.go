@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -29,13 +30,15 @@ func (c *composer) shortNotes(most int, details []string) (s shortNotes) {
 	slices.SortStableFunc(kinds, func(x, y measure.Note) int { return gravity(x) - gravity(y) })
 	for _, n := range group.Filter(kinds, func(n measure.Note) bool { return !c.isAboveTheTable(n, details) }) {
 		switch isWarning := n.Severity == measure.Warning; {
+		case note.SkippedFile.Is(n):
 		case isWarning && len(s.told) < most:
 			s.told = append(s.told, c.noteInBrief(n))
-		case !isWarning && note.SkippedFile.Is(n):
-			s.told = append(s.told, skippedInALine(c.alike(n)))
 		default:
 			s.untold = append(s.untold, n)
 		}
+	}
+	if skipped := group.Filter(c.Notes, note.SkippedFile.Is); len(skipped) > 0 {
+		s.told = append(s.told, skippedInALine(skipped))
 	}
 	return s
 }
@@ -78,11 +81,14 @@ func (s shortNotes) blocks() []doc.Block {
 	return []doc.Block{{List: items}}
 }
 
-// skippedInALine names as many of the files as fit.
+// skippedInALine names as many of the files as fit, those that look like results if there are any.
 func skippedInALine(skipped []measure.Note) string {
 	const oneLine = 70
-	names := group.Unique(group.Map(skipped, func(n measure.Note) string { return path.Base(n.Source) }))
 	opening := unit.Plural(len(skipped), "file") + " not used"
+	if suspicious := group.Filter(skipped, func(n measure.Note) bool { return n.Severity == measure.Warning }); len(suspicious) > 0 {
+		opening, skipped = fmt.Sprintf("warning: %s; %d may hold results", opening, len(suspicious)), suspicious
+	}
+	names := group.Unique(group.Map(skipped, func(n measure.Note) string { return path.Base(n.Source) }))
 	for n := min(len(names), 5); n > 0; n-- {
 		if line := opening + ": " + strings.Join(names[:n], ", ") + phrase.Agree(1+len(names)-n, ".", ", ..."); utf8.RuneCountInString(line) <= oneLine {
 			return line

@@ -2,8 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,37 +13,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
-
-// byNews sorts comparisons by how soon a reader wants them: the headline's, then by their standing, the benchmark's own before percentiles, and by size.
-func (c *composer) byNews(comparisons []compare.Comparison) []compare.Comparison {
-	news := func(x compare.Comparison) []float64 {
-		size, headline, own := math.Abs(math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100)), 0.0, 0.0
-		if c.isHeadline(x) {
-			headline = 1
-		}
-		if !c.Series[x.BaseSeries[0]].Derived {
-			own = 1
-		}
-		standing := slices.Index([]compare.Verdict{compare.Improved, compare.Suspect, compare.Regressed}, x.Standing())
-		if metric.IsOfHistogram(x.Metric) {
-			own = -1
-		}
-		return []float64{headline, float64(standing), own, size}
-	}
-	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return slices.Compare(news(y), news(x)) })
-}
-
-func (c *composer) isHeadline(x compare.Comparison) bool {
-	return c.Answer.Comparison != nil && identityOf(c.Comparisons[*c.Answer.Comparison]) == identityOf(x)
-}
-
-func isNews(x compare.Comparison) bool {
-	return x.Standing() != compare.NoChange && x.Standing() != compare.Inconclusive
-}
-
-func identityOf(x compare.Comparison) [4]int {
-	return [4]int{x.BaseSeries[0], len(x.BaseSeries), x.CandidateSeries[0], len(x.CandidateSeries)}
-}
 
 // rowsThatMatter keeps the comparisons that there is room for, in their order. Beside the benchmark's own
 // results, a percentile needs to be a finding, or to be a log's p50 or p99.
@@ -62,10 +29,19 @@ func (c *composer) rowsThatMatter(r room) (kept, left []compare.Comparison) {
 	}
 	ranked := c.byNews(wanted)
 	most := min(r.rows, max(r.quietRows, len(group.Filter(ranked, isNews))))
-	// However many percentiles moved, the benchmark's own result has a row.
-	if len(ranked) > most+1 {
-		at := max(0, slices.IndexFunc(ranked, isOwn))
-		ranked = append(ranked[:most], ranked[at])
+	if all := ranked; len(ranked) > most+1 {
+		ranked = slices.Clone(all[:most])
+		// Each of these has a row, however many others there are.
+		for _, needed := range []func(compare.Comparison) bool{
+			isOwn, func(x compare.Comparison) bool { return isOwn(x) && !isNews(x) && c.isLargeLoss(x) },
+			func(x compare.Comparison) bool {
+				return isOwn(x) && x.ChangePct != nil && !c.isLargeLoss(x) && (x.Standing() == compare.Improved || x.CIPct == nil)
+			},
+		} {
+			if at := slices.IndexFunc(all, needed); at >= 0 {
+				ranked = append(ranked, all[at])
+			}
+		}
 	}
 	chosen := map[[4]int]bool{}
 	for _, x := range ranked {
@@ -92,20 +68,31 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 		percent, _ := metric.PercentOf(s.Metric)
 		return s.Factor == "" && (percent == 0 || s.Standing() == compare.Regressed)
 	})
-	for _, s := range means[:min(len(means), r.rows/3)] {
+	slices.SortStableFunc(means, func(x, y compare.Summary) int {
+		return cmp.Compare(weight(y.Standing(), y.ChangePct), weight(x.Standing(), x.ChangePct))
+	})
+	shown := means[:min(len(means), r.rows/3)]
+	for _, s := range shown {
 		row := summaryRow(s, isMixed(c.primary))
 		if row.Remark = ""; table.Columns[0].Title != "" && s.Metric == kept[0].Metric {
 			row.Cells[0].Text = strings.Replace(row.Cells[0].Text, ", "+metric.Spoken(s.Metric), "", 1)
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	if len(left) > 0 {
-		remarks = append(remarks, "Not shown: "+phrase.And(group.Map(group.By(c.byNews(left), compare.Comparison.Standing), func(same []compare.Comparison) string {
-			return fmt.Sprintf("%s %s", unit.Grouped(int64(len(same))), map[compare.Verdict]string{compare.NoChange: "with "}[same[0].Standing()]+string(same[0].Standing()))
-		}))+".")
+	unshown := group.Map(group.By(c.byNews(left), compare.Comparison.Standing), func(same []compare.Comparison) string {
+		return unit.Grouped(int64(len(same))) + map[compare.Verdict]string{compare.NoChange: " with"}[same[0].Standing()] + " " + string(same[0].Standing())
+	})
+	if more := len(means) - len(shown); more > 0 {
+		unshown = append(unshown, unit.Plural(more, "geomean"))
+	}
+	if len(unshown) > 0 {
+		remarks = append(remarks, "Not shown: "+phrase.And(unshown)+".")
 	}
 	if slices.ContainsFunc(kept, func(x compare.Comparison) bool { return x.Standing() == compare.Suspect }) {
 		remarks = append(remarks, "Suspect: among so many comparisons, it could be chance.")
+	}
+	if slices.ContainsFunc(kept, func(x compare.Comparison) bool { return x.Method == compare.Interleaved }) {
+		remarks = append(remarks, "Runs made in turns were paired.")
 	}
 	table.Footnote = strings.Join(remarks, " ")
 	if c.runsASide() != "" && c.setup() != "" {
@@ -113,7 +100,7 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 			table.Columns[i].PageOnly = table.Columns[i].PageOnly || table.Columns[i].Foldable
 		}
 	}
-	chart := c.intervalChart("Change from the baseline", intervalsOf(kept, isMixed(kept))) // for a mail
+	chart := c.intervalChart("Change from the baseline", c.intervalsOf(kept, isMixed(kept))) // for a mail
 	return append([]doc.Block{{Table: dropEmptyColumns(table)}}, chart[:min(1, len(chart))]...)
 }
 
@@ -121,7 +108,7 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 func (c *composer) nameRowsBriefly(table *doc.Table, rows []compare.Comparison) {
 	oneOf := func(key func(compare.Comparison) string) bool { return len(group.By(rows, key)) == 1 }
 	oneMetric := len(rows) > 1 && oneOf(func(x compare.Comparison) string { return x.Metric + x.Unit })
-	oneCase := oneOf(func(x compare.Comparison) string { return label.Key(x.Case) })
+	oneCase := len(c.Summaries) == 0 && oneOf(func(x compare.Comparison) string { return label.Key(x.Case) })
 	scales := scalesFor(rows, func(x compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
 	if isMixed(rows) && oneOf(func(x compare.Comparison) string { return x.Base }) {
 		table.Columns[1] = doc.Column{Title: rows[0].Base, Short: "base", Variant: rows[0].Base, Numeric: true}
@@ -137,7 +124,7 @@ func (c *composer) nameRowsBriefly(table *doc.Table, rows []compare.Comparison) 
 		if isMixed(rows) && table.Columns[1].Variant == "" {
 			what = joined(", ", what, "against "+x.Base)
 		}
-		own := label.Title(c.caseOf(x))
+		own := label.Title(c.telling(x.Case))
 		if oneCase && len(rows) > 1 {
 			table.Caption, own = own, ""
 		}

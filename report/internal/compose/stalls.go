@@ -112,8 +112,12 @@ func (c *composer) stallTable(listed []measure.Stall, medium doc.Medium) *doc.Ta
 		if stall.Cause == nil {
 			cause = doc.Cell{Text: "not known", Tone: doc.Unsure}
 		}
-		table.Rows = append(table.Rows, doc.Row{Cells: []doc.Cell{
-			name, at, number(phrase.Seconds(stall.Start), stall.Start), length, number(speedOf(stall), stall.Speed), cause, words(waitOf(stall)),
+		wait, remark := waitOf(stall), ""
+		if medium == doc.Brief && name.Text != "" { // beside a run's name it would split the table
+			wait, remark = "", wait
+		}
+		table.Rows = append(table.Rows, doc.Row{Remark: remark, Weight: stall.Duration, Cells: []doc.Cell{
+			name, at, number(phrase.Seconds(stall.Start), stall.Start), length, number(speedOf(stall), stall.Speed), cause, words(wait),
 		}})
 	}
 	return dropEmptyColumns(table)

@@ -218,7 +218,7 @@ func statementText(labels map[string]string, most int) string {
 	if labels[metric.TopLevel] != "" {
 		text = "(nested) " + text
 	}
-	return clipped(text, most)
+	return doc.ClipTo(text, most)
 }
 
 func statementFigure(figures map[string]float64, name, base string) doc.Cell {

@@ -105,7 +105,7 @@ func (c *composer) stripChart(same []compare.Description, trimmed map[int][]int)
 	first := c.Series[same[0].Series]
 	scale := unit.ScaleFor(first.Unit, same[0].Mean)
 	strips := &doc.Strips{Axis: doc.Axis{Title: withUnit(first.Metric, scale)}}
-	chart := doc.Chart{Title: named(same[0].Case, withUnit(first.Metric, scale)), Strips: strips}
+	chart := doc.Chart{Title: named(c.telling(same[0].Case), withUnit(first.Metric, scale)), Strips: strips}
 	for _, d := range same {
 		series := c.Series[d.Series]
 		variant := series.Labels[label.Variant]

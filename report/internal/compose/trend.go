@@ -43,7 +43,7 @@ func (c *composer) changePoints() doc.Section {
 			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), changeCell(h, change.ChangePct, change.LevelBefore, change.LevelAfter),
 			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneIn(h, change.Verdict)},
 		}}
-		row.Remark = changeRemark(h, change)
+		row.Remark, row.Weight = changeRemark(h, change), weight(change.Verdict, &change.ChangePct)
 		table.Rows = append(table.Rows, row)
 	}
 	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitToMedium(table, doc.Everywhere)}

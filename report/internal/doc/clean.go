@@ -13,7 +13,7 @@ func (d *Document) Clean() { rewrite(reflect.ValueOf(d).Elem(), label.Printable,
 // Clipped returns a copy in which no text has more than so many letters. The pattern, which is for pasting, is whole or absent.
 func (d *Document) Clipped(letters int) *Document {
 	clipped := *d
-	rewrite(reflect.ValueOf(&clipped).Elem(), func(text string) string { return clipTo(text, letters) }, true)
+	rewrite(reflect.ValueOf(&clipped).Elem(), func(text string) string { return ClipTo(text, letters) }, true)
 	if clipped.Pattern != d.Pattern {
 		clipped.Pattern = ""
 	}

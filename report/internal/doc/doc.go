@@ -119,6 +119,8 @@ type Row struct {
 	Remark string
 	// Notes are those that concern the row.
 	Notes []NoteLink
+	// Weight says how much a short report wants the row. Of equal ones it takes the first.
+	Weight float64
 	// Total marks a row that sums up others, and stays in place when they are sorted.
 	Total bool
 }

@@ -106,9 +106,10 @@ func (r Row) Aside() string {
 }
 
 // Clip shortens a text that no reader of a summary would finish.
-func Clip(text string) string { return clipTo(text, 600) }
+func Clip(text string) string { return ClipTo(text, 600) }
 
-func clipTo(text string, limit int) string {
+// ClipTo shortens a text to so many letters.
+func ClipTo(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-3]) + "..."
 	}
