@@ -18,9 +18,9 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/turns"
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
@@ -174,7 +174,7 @@ func (s *stages) losses() []describe.Loss {
 func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
 	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
 	found := s.compare(pairs, judging)
-	restated := label.Restating(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }))
+	restated := phrase.Restating(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }))
 	for _, c := range found.comparisons {
 		c.Restated = restated
 	}

@@ -40,7 +40,7 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 	for _, plan := range set.Plans {
 		plansOf[label.Key(plan.Labels)] = append(plansOf[label.Key(plan.Labels)], plan)
 	}
-	restated := label.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
+	restated := phrase.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
 	for _, d := range descriptions {
 		series := set.Series[d.Series]
 		kept := sets.Counted(series)

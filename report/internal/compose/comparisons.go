@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -141,9 +142,9 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 
 func restatedIn(result *compare.Result) []string {
 	if len(result.Comparisons) > 0 {
-		return label.Restating(group.Map(result.Comparisons, func(x compare.Comparison) measure.Labels { return x.Case }))
+		return phrase.Restating(group.Map(result.Comparisons, func(x compare.Comparison) measure.Labels { return x.Case }))
 	}
-	return label.Restating(group.Map(result.Descriptions, func(d compare.Description) measure.Labels { return d.Case }))
+	return phrase.Restating(group.Map(result.Descriptions, func(d compare.Description) measure.Labels { return d.Case }))
 }
 
 // telling has the labels by which a case is called.

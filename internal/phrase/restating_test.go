@@ -1,9 +1,10 @@
-package label
+package phrase
 
 import (
 	"strings"
 	"testing"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -27,7 +28,7 @@ func TestTitlesDropOnlyWhatEveryCaseRestates(t *testing.T) {
 		}
 		var titles []string
 		for _, labels := range cases {
-			titles = append(titles, Title(Without(labels, Restating(cases)...)))
+			titles = append(titles, Title(label.Without(labels, Restating(cases)...)))
 		}
 		if got := strings.Join(titles, "; "); got != want {
 			t.Errorf("%s gives %s, want %s", given, got, want)
