@@ -62,7 +62,7 @@ func printedTimes(session string) []string {
 func checkPlans(t *testing.T, name, session string, want []string) {
 	t.Helper()
 	file := &block.File{Source: name}
-	if err := new(reading).readText(file, strings.NewReader(session), nil); err != nil {
+	if err := plainReading(t).readText(file, strings.NewReader(session), nil); err != nil {
 		t.Fatal(err)
 	}
 	// A line that no reader claims would end the block.
@@ -126,7 +126,7 @@ func TestPlansAreReadAsPostsLeaveThem(t *testing.T) {
 
 func TestADecimalCommaMakesNoTableOfTimings(t *testing.T) {
 	file := &block.File{Source: "in"}
-	err := new(reading).readText(file, strings.NewReader("SELECT max(total) FROM invoice;\n\\watch 2\nTime: 52,118 ms\nTime: 47,903 ms\n"), nil)
+	err := plainReading(t).readText(file, strings.NewReader("SELECT max(total) FROM invoice;\n\\watch 2\nTime: 52,118 ms\nTime: 47,903 ms\n"), nil)
 	if err != nil || len(file.Blocks) != 1 || len(file.Blocks[0].Samples) != 2 || file.Blocks[0].Samples[0].Value != 52.118 {
 		t.Errorf("got %+v, %v", file.Blocks, err)
 	}
@@ -135,8 +135,17 @@ func TestADecimalCommaMakesNoTableOfTimings(t *testing.T) {
 func TestAPlanInACellLeavesItsTableWhole(t *testing.T) {
 	const row = "q%d,%d.5,\"Aggregate  (cost=1.00..2.00 rows=1 width=8)\n  ->  Seq Scan on t  (cost=0.00..1.00 rows=5 width=0)\n        Filter: (a = 1)\"\n"
 	file := &block.File{Source: "in"}
-	err := new(reading).readText(file, strings.NewReader("query,time_ms,plan\n"+fmt.Sprintf(row, 1, 10)+fmt.Sprintf(row, 2, 20)), nil)
+	err := plainReading(t).readText(file, strings.NewReader("query,time_ms,plan\n"+fmt.Sprintf(row, 1, 10)+fmt.Sprintf(row, 2, 20)), nil)
 	if err != nil || len(file.Blocks) != 1 || len(file.Blocks[0].Samples) != 2 {
 		t.Errorf("got %+v, %v", file.Blocks, err)
 	}
+}
+
+func plainReading(t *testing.T) *reading {
+	t.Helper()
+	r, err := newReading(Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
 }

@@ -27,9 +27,9 @@ func TestHeadingsSortBlocksIntoSections(t *testing.T) {
 		{name: "the baseline in an aside", want: "3v4",
 			files: post(under("Master:", fast...), under("And here is what I see with the patch (which is rebased on\nmaster, of course)", slow...))},
 		{name: "the baseline as a reference", files: post(under("Master:", fast...), under("Patch, compared to master:", slow...)), want: "3v4"},
-		{name: "two machines", want: "section=EPYC 7003, line 18 4v3; section=line 5 3v4", files: post(under("Master:", fast...), under("Patch:", slow...),
+		{name: "two machines", want: "section=EPYC 7003 4v3; section=part 1 3v4", files: post(under("Master:", fast...), under("Patch:", slow...),
 			"Then I moved to the EPYC 7003.\n", under("Master:", slow...), under("Patch:", fast...))},
-		{name: "baselines first", want: "master + 1 client>patch section=line 5 3v4; master + 8 clients>patch section=line 10 4v3", files: post(
+		{name: "baselines first", want: "master + 1 client>patch section=part 1 3v4; master + 8 clients>patch section=part 2 4v3", files: post(
 			under("master with 1 client:", fast...), under("master with 8 clients:", slow...), under("1 client, patch:", slow...), under("8 clients, patch:", fast...))},
 		{name: "cases under each variant", want: "heading=index scan 4v3; heading=seq scan 3v4", files: post(
 			"master:", under("seq scan:", fast...), under("index scan:", slow...), "patch:", under("seq scan:", slow...), under("index scan:", fast...))},
@@ -98,8 +98,8 @@ func TestUnlikeBlocksAreNeitherPooledNorPaired(t *testing.T) {
 		{name: "again, but differently", files: post(pair, under("Again, no fsync, on tmpfs:", 90, 91)), want: "3v4; master>Again, no fsync, on tmpfs 3v2", notes: "variant-assumed"},
 		{name: "a reply's own timing", files: post("> master:\n> Time: 10.000 ms\n> patch:\n> Time: 11.000 ms\n", timed("", 70)), want: "1v1", notes: "unpaired"},
 		{name: "another load", files: post(pair, under("patch, 64 clients:", slow...)), want: "3v4", notes: "unpaired"},
-		{name: "the order turns", files: post(pair, under("patch:", fast...), under("master:", slow...)), want: "section=line 20 4v3; section=line 5 3v4"},
-		{name: "a baseline alone", files: post(pair, under("master:", fast...)), want: "section=line 5 3v4", notes: "unpaired"},
+		{name: "the order turns", files: post(pair, under("patch:", fast...), under("master:", slow...)), want: "section=part 1 3v4; section=part 2 4v3"},
+		{name: "a baseline alone", files: post(pair, under("master:", fast...)), want: "section=part 1 3v4", notes: "unpaired"},
 		{name: "numbered runs on two machines", files: tree{"post.txt": "small\n" + runs(100) + "large\n" + runs(20)}, want: "section=large 2v2; section=small 2v2"},
 		{name: "two statements", files: tree{"post.txt": "select f(1);\nmaster: 10 ms\npatch: 11 ms\nselect f(2);\nmaster: 20 ms\npatch: 21 ms\n"},
 			want: "section=select f(1); 1v1; section=select f(2); 1v1"},
@@ -128,7 +128,7 @@ func TestFiguresAreReadAsWrittenOrReported(t *testing.T) {
 		{name: "a sign against the rest", files: post(table + "c | 100 ms | 120 ms | +20%\n"), want: "case=a 1v1; case=b 1v1; case=c 1v1", notes: "stated-figure"},
 		{name: "a one-liner the wrong way round", files: post("q master=10ms patch=20ms 2x faster\n"), want: "1v1", notes: "stated-figure"},
 		{name: "a decimal mark from another line", files: post("a master=1,250ms patch=1,350ms\nb master=1,5ms patch=1,6ms\n"),
-			want: "section=a, line 4 1v1; section=b, line 5 1v1"},
+			want: "section=a 1v1; section=b 1v1"},
 	} {
 		g.roots = "post.txt"
 		t.Run(g.name, g.check)

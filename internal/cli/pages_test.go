@@ -161,7 +161,7 @@ func TestALogsStopLiesFlatAndItsChartsEndWithTheRun(t *testing.T) {
 	if len(flat) == 0 || math.Abs(flat[0]-70) > 0.5 || math.Abs(flat[len(flat)-1]-74) > 0.5 {
 		t.Errorf("the throughput is zero at %v, want from 70 to 74 s", flat)
 	}
-	r.shows("#latency td", "4 s")
+	r.shows("#latency td", "4000 ms")
 	if slowest := browsertest.Eval[[]float64](r.Page, heat+`.series[0].data.map(d => d.value).sort((a, b) => b[1] - a[1])[0]`); slowest[0] < 72 || slowest[4] > 76 || slowest[3] != 1 {
 		t.Errorf("the slowest cell is %v, want one event near 74 s", slowest)
 	}

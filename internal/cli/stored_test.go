@@ -315,7 +315,7 @@ func TestAStoredResultIsSkippedOnlyWhereItMayRestateRawFiles(t *testing.T) {
 	putFile(t, "tree/master/run.txt", []byte(timed(10, 10.1, 10.2)))
 	putFile(t, "tree/patch/run.txt", []byte(timed(12, 12.1, 12.2)))
 	putFile(t, "tree/reports/last.json", documentOf(t, "compare", "tree"))
-	expectRun(t, nil, "check tree", 1, "raw files lie beside it")
+	expectRun(t, nil, "check tree --full", 1, "raw files lie beside it")
 }
 
 func TestEventsAndTheClockSurviveStoring(t *testing.T) {

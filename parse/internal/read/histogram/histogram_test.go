@@ -46,7 +46,7 @@ func spell(snapshots []block.Snapshot) string {
 func TestRepairedRecordingsEqualCleanOnes(t *testing.T) {
 	clean, _, _ := read(recorded(t, "clean.csv"))
 	want := spell(clean)
-	if !strings.Contains(want, "normal, read} 0-0.008:19315 0.008-0.016:30818") || !strings.Contains(want, " 131.072-:22 ") {
+	if !strings.Contains(want, "{client backend, read} 0-0.008:19315 0.008-0.016:30818") || !strings.Contains(want, " 131.072-:22 ") {
 		t.Fatal(want)
 	}
 	for name, wantCodes := range map[string]string{"clean.txt": "", "overlap.csv": "bucket-overlap", "overlap.txt": "bucket-overlap"} {
@@ -64,7 +64,7 @@ func TestEveryFormOfTheServersViewReadsAlike(t *testing.T) {
 		}
 		return snapshots
 	}
-	const want = "{client backend, relation, bulkread, read} 0-0.008:813 0.008-0.016:3593 "
+	const want = "{client backend, bulkread, read} 0-0.008:813 0.008-0.016:3593 "
 	for _, name := range []string{"aligned.txt", "expanded.txt", "aligned-no-header.txt", "unaligned-no-header.txt", "csv-no-header.csv"} {
 		snapshots := form(name)
 		if row := snapshots[0].Rows[0]; !strings.HasPrefix(spell(snapshots), want) || row.StatsReset == "" || row.EdgeSlack != 0.024 {
