@@ -174,7 +174,8 @@ func (s *stages) losses() []describe.Loss {
 func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
 	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
 	found := s.compare(pairs, judging)
-	restated := phrase.Restating(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }))
+	restated := phrase.Restating(append(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }),
+		group.Map(overview.Descriptions, func(d describe.Description) measure.Labels { return d.Case })...))
 	for _, c := range found.comparisons {
 		c.Restated = restated
 	}

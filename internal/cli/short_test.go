@@ -124,6 +124,14 @@ func TestWhatShortTextLeavesOutNeverChangesTheConclusion(t *testing.T) {
 		history += fmt.Sprintf("2026-03-%02d,q%d,%.2f\n", day, q, when(day <= 10, 1, when(q == 19, 1.2, 0.5))*(100+float64(day*7%5)/10))
 	}
 	putFile(t, nights, []byte(history))
+	// One case is 10% slower for certain, and six are slower by more, but too noisy to tell.
+	sweep, noisySweep := "build,clients,mode,scale,run,time_ms\n", filepath.Join(t.TempDir(), "sweep.csv")
+	for i := range 2 * 30 * 4 {
+		v1, clients, mode, scale, run := i >= 120, 1<<(i/4%5), "ab"[i/20%2:][:1], 1+i/40%3, i%4
+		ms := (100 + float64(run)/10) * when(v1 && clients == 4 && mode == "b" && scale == 1, 1.1, 1) * when(v1 && clients == 16, []float64{0.6, 3, 0.8, 2.5}[run], 1)
+		sweep += fmt.Sprintf("%s,%d,%s,%d,%d,%.2f\n", map[bool]string{false: "master", true: "v1"}[v1], clients, mode, scale, run+1, ms)
+	}
+	putFile(t, noisySweep, []byte(sweep))
 	for _, c := range []struct {
 		args []string
 		want []string
@@ -131,6 +139,7 @@ func TestWhatShortTextLeavesOutNeverChangesTheConclusion(t *testing.T) {
 		// Twelve queries, their mean and the budget fail, and five of those are named.
 		{[]string{"check", allSlower, "--limit", "time_ms<=121ms"}, []string{"The budget time_ms<=121ms is broken", "And 9 more reasons."}},
 		{[]string{"trend", nights}, []string{"q19: time_ms 2026-03-10 2026-03-11 +20", "Not shown: 8 more rows."}},
+		{[]string{"compare", noisySweep}, []string{"clients=4, mode=b, scale=1, time"}},
 		{[]string{"report", allSlower}, []string{"Q1, build=master", "Q1, build=v1"}},
 		{[]string{"compare", tableOf(t, 2, 18, 1, func(_, q int) float64 { return when(q == 17, 1.2, 0.3) })}, []string{"The largest loss of 18 cases: Q17 is 20% slower", "Q17 100"}},
 		{[]string{"compare", tableOf(t, 3, 1, 1, func(b, _ int) float64 { return when(b == 2, 2, 0.2) })}, []string{"v2 is 2.0x slower than master in one run a side: real unless runs vary by more than 25%. v1 is"}},

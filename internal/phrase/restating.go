@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -23,16 +22,24 @@ func Restating(cases []measure.Labels) (names []string) {
 		return len(group.By(cases, func(labels measure.Labels) string { return label.Key(label.Without(labels, append(names, name)...)) })) == len(cases)
 	}
 	named := group.Filter(cases, func(labels measure.Labels) bool { return labels[label.Case] != "" })
-	// What a case's name has beyond the values of its other labels.
-	rests := group.By(named, func(labels measure.Labels) string {
-		values := slices.Collect(maps.Values(label.Without(labels, label.Case)))
-		return strings.Join(slices.DeleteFunc(wordOrNumber.FindAllString(labels[label.Case], -1), func(word string) bool { return slices.Contains(values, word) }), " ")
-	})
-	if len(rests) == 1 && len(group.By(named, func(labels measure.Labels) string { return labels[label.Case] })) > 1 && staysApart(label.Case) {
+	rests := group.Unique(group.Map(named, beyondLabels))
+	if len(rests) == 1 && !wordOrNumber.MatchString(rests[0]) && len(group.By(named, func(labels measure.Labels) string { return labels[label.Case] })) > 1 && staysApart(label.Case) {
 		names = append(names, label.Case)
 	}
 	if slices.ContainsFunc(cases, func(labels measure.Labels) bool { return labels[label.Threads] != "" && labels[label.Clients] != "" }) && staysApart(label.Threads) {
 		names = append(names, label.Threads)
 	}
 	return names
+}
+
+// beyondLabels is a case's name without the values of its other labels, and without words that abbreviate their names.
+func beyondLabels(labels measure.Labels) string {
+	return wordOrNumber.ReplaceAllStringFunc(labels[label.Case], func(word string) string {
+		for name, value := range labels {
+			if name != label.Case && (value == word || strings.HasPrefix(name, word)) {
+				return ""
+			}
+		}
+		return word
+	})
 }

@@ -16,7 +16,9 @@ func TestTitlesDropOnlyWhatEveryCaseRestates(t *testing.T) {
 		"case=c8 clients=8; case=c-8 clients=8":                                        "c8, clients=8; c-8, clients=8",
 		"case=t1 threads=1; case=t2 threads=2":                                         "threads=1; threads=2",
 		"case=simple/4 clients=4 mode=simple; case=extended/8 clients=8 mode=extended": "clients=4, mode=simple; clients=8, mode=extended",
-		"query=Q3; query=4": "Q3; query=4",
+		"case=Q1 workers=1; case=Q2 workers=2":                                         "Q1, workers=1; Q2, workers=2",
+		"case=r<1 rows=1; case=r>8 rows=8":                                             "r<1, rows=1; r>8, rows=8",
+		"query=Q3; query=4":                                                            "Q3; query=4",
 	} {
 		var cases []measure.Labels
 		for pairs := range strings.SplitSeq(given, "; ") {

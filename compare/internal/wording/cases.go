@@ -125,6 +125,10 @@ func (f Findings) casesAnswer(all []*judge.Comparison) Answer {
 	if answer.Verdict == judge.Improved && len(doubtful) > 0 {
 		answer.Text, answer.looksWorse = fmt.Sprintf("%s It looks %s, but that could be chance.", answer.Text, t.seems(doubtful, t.worse)), true
 	}
+	if losses := group.Filter(all, isLoneLoss); len(losses) > 0 && len(t.regressed) == 0 && (answer.Lead == nil || answer.Lead.Method != judge.SingleRun) {
+		worst := largestOf(losses)
+		answer.Text, answer.looksWorse, answer.unshown = fmt.Sprintf("%s From %s, %s.", answer.Text, RunsInWords(worst), t.example(worst)), true, ""
+	}
 	if len(t.regressed) == 0 && (!meanIsWorse || 2*len(doubtful) <= len(all)) {
 		answer.addNamed(toSettle(doubtful))
 	}

@@ -33,7 +33,7 @@ func (f Findings) withSweep(answer Answer, t tally) Answer {
 		answer.Text = fmt.Sprintf("%s looks %s than %s at %s; repeat those points to settle it.", worst.Candidate, move(worst, worst.Worst.ChangePct), worst.Base, where)
 		answer.Details = append([]string{whole}, answer.Details...)
 	case loss(worst) > judge.ToLog(f.MarginPct):
-		answer.addNamed([]string{fmt.Sprintf("The worst stretch of %s is %s, at %s.", worst.Candidate, move(worst, worst.Worst.ChangePct), where)})
+		answer.addNamed([]string{fmt.Sprintf("The worst stretch of %s is %s in its median point, at %s.", worst.Candidate, move(worst, worst.Worst.ChangePct), where)})
 	}
 	return answer
 }

@@ -141,10 +141,8 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 }
 
 func restatedIn(result *compare.Result) []string {
-	if len(result.Comparisons) > 0 {
-		return phrase.Restating(group.Map(result.Comparisons, func(x compare.Comparison) measure.Labels { return x.Case }))
-	}
-	return phrase.Restating(group.Map(result.Descriptions, func(d compare.Description) measure.Labels { return d.Case }))
+	return phrase.Restating(append(group.Map(result.Comparisons, func(x compare.Comparison) measure.Labels { return x.Case }),
+		group.Map(result.Descriptions, func(d compare.Description) measure.Labels { return d.Case })...))
 }
 
 // telling has the labels by which a case is called.

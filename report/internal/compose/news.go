@@ -10,6 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
+// largeMargins is the size of a change that a reader would want to see, proven or not.
+const largeMargins = 3
+
 func sizeOf(changePct *float64) float64 {
 	return math.Abs(math.Log1p(max(-99.9999, *cmp.Or(changePct, new(0.0))) / 100))
 }
@@ -33,8 +36,7 @@ func (c *composer) weightOf(x compare.Comparison) float64 {
 }
 
 func (c *composer) isLargeLoss(x compare.Comparison) bool {
-	const margins = 3
-	return x.ChangePct != nil && x.Better != measure.Neither && worse(x, *x.ChangePct) > margins*c.MarginPct
+	return x.ChangePct != nil && x.Better != measure.Neither && worse(x, *x.ChangePct) > largeMargins*c.MarginPct
 }
 
 // byNews sorts comparisons by how soon a reader wants them: the headline's, then by their standing, with the benchmark's own before percentiles.

@@ -8,7 +8,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
@@ -74,6 +73,12 @@ func (c *composer) ranked(r ranking) []spot {
 	return spots
 }
 
+// withHeadline keeps so many spots, and the headline's.
+func (c *composer) withHeadline(spots []spot, most int) []spot {
+	most = min(most, len(spots))
+	return slices.Concat(spots[:most], group.Filter(spots[most:], func(s spot) bool { return c.isHeadline(s.Comparison) }))
+}
+
 // rankings lists the worst and the best spots, by ratio and by difference.
 func (c *composer) rankings() doc.Section {
 	section := doc.Section{ID: "rankings", Title: "Worst and best"}
@@ -86,7 +91,7 @@ func (c *composer) rankings() doc.Section {
 	} {
 		for _, alike := range group.By(c.ranked(r), func(s spot) string { return map[bool]string{true: s.Unit}[r.inUnits] }) {
 			section.Blocks = append(section.Blocks, fitToMedium(c.spotTable(r.caption, alike[:min(len(alike), 10)]), doc.Page)...)
-			section.Blocks = append(section.Blocks, fitToMedium(c.spotTable(r.caption, alike[:min(len(alike), r.brief)]), doc.Brief)...)
+			section.Blocks = append(section.Blocks, fitToMedium(c.spotTable(r.caption, c.withHeadline(alike, r.brief)), doc.Brief)...)
 		}
 	}
 	if c.isLong() {
@@ -138,7 +143,7 @@ func (c *composer) spotTable(caption string, spots []spot) *doc.Table {
 		}
 		verdict, remark := s.verdict()
 		table.Rows = append(table.Rows, doc.Row{Remark: remark, Cells: []doc.Cell{
-			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), metric.Spoken(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: s.link},
+			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), withoutTimeUnit(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: s.link},
 			base, candidate, number(unit.Change(s.change), s.change), verdict,
 		}})
 	}

@@ -61,6 +61,13 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 			name, count(int64(d.N)), mean, cv, value(d.Min, d.N > 1), percentile("p50"), percentile("p95"), percentile("p99"), value(d.Max, d.N > 1),
 		}})
 	}
+	// The answer gives the range of the means, so both its ends have a row.
+	for _, same := range group.By(group.Pointers(descriptions), func(d *compare.Description) string { return c.Series[d.Series].Metric }) {
+		byMean := func(x, y *compare.Description) int { return cmp.Compare(x.Mean, y.Mean) }
+		for _, end := range []*compare.Description{slices.MinFunc(same, byMean), slices.MaxFunc(same, byMean)} {
+			table.Rows[slices.IndexFunc(descriptions, func(d compare.Description) bool { return d.Series == end.Series })].Weight = 0
+		}
+	}
 	return dropEmptyColumns(table)
 }
 

@@ -17,7 +17,17 @@ import (
 //	Set-up: PostgreSQL 18.1, scale 10, 1 and 8 clients, 30 s, 5 runs a side; AMD EPYC 7763, 16 cores, Linux 6.1.0.
 func (c *composer) setup() string {
 	runs := group.Filter(c.Runs, func(r measure.Run) bool { return r.Excluded == "" })
+	measured := map[string]bool{}
+	for _, d := range c.results() {
+		for _, run := range c.Series[d.Series].Runs {
+			measured[run.Run] = true
+		}
+	}
 	ofRuns := func(name string) []string {
+		// What only some results record would be taken for true of all.
+		if slices.ContainsFunc(runs, func(r measure.Run) bool { return measured[r.ID] && r.Labels[name] == "" }) {
+			return nil
+		}
 		return group.Unique(group.Map(runs, func(r measure.Run) string { return r.Labels[name] }))
 	}
 	saved := func(name string) []string {

@@ -38,31 +38,6 @@ func (c *composer) mainBlocks(full *doc.Document, r room) []doc.Block {
 	return firstTable(full, rows, "io", "statements", "log", "waits", "counters", "plans")
 }
 
-// shortRanking has the worst spots of a sweep, or the best where all the news is good.
-func (c *composer) shortRanking(rows int) []doc.Block {
-	if gains := c.rankingOf(bestByRatio(), rows, compare.Improved); gains != nil && !c.hasLosses() {
-		return gains
-	}
-	return c.rankingOf(worstByRatio(), rows, "")
-}
-
-func (c *composer) hasLosses() bool {
-	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
-		return x.Standing() == compare.Regressed || x.Standing() == compare.Suspect || c.isLargeLoss(x)
-	})
-}
-
-// rankingOf has the first spots of a ranking, and only those of one standing if that is given.
-func (c *composer) rankingOf(r ranking, rows int, only compare.Verdict) []doc.Block {
-	spots := group.Filter(c.ranked(r), func(s spot) bool { return only == "" || s.Standing() == only })
-	if len(spots) == 0 {
-		return nil
-	}
-	table := c.spotTable(r.caption, spots[:min(len(spots), rows)])
-	inOneUnit(table)
-	return []doc.Block{{Table: table}}
-}
-
 // hasUntoldResults is false for a few figures of one run, which the answer gives in full.
 func (c *composer) hasUntoldResults() bool {
 	const told = 3
@@ -101,7 +76,7 @@ func (c *composer) exhibitsOf(full *doc.Document, main []doc.Block) []doc.Block 
 		tables = []string{"histories"}
 	case c.isLong():
 		if c.hasLosses() {
-			all = c.rankingOf(bestByRatio(), 3, compare.Improved)
+			all = c.rankingOf(bestByRatio(), 3, isGain)
 		}
 		tables = []string{"factors"}
 	case len(c.Comparisons) > 0:

@@ -23,7 +23,7 @@ var (
 	wordEnd = regexp.MustCompile(`\pL `)
 )
 
-// noteInBrief gives a kind's first note in two lines: as many of its sentences as fit, its place, and how many more there are.
+// noteInBrief gives a kind's note in two lines: as many of its sentences as fit, its place, and how many more there are.
 func (c *composer) noteInBrief(n measure.Note) string {
 	opening, text, whole := n.Code+": ", n.Message, 5 // such a note is optional, and is better left out than cut
 	if n.Severity == measure.Warning {
@@ -60,8 +60,11 @@ func (c *composer) noteInBrief(n measure.Note) string {
 // cutToFit shortens a sentence by what stands in brackets, then by its last clauses, and only then by words.
 func cutToFit(sentence string, fits func(string) bool) string {
 	sentence = doc.ClipTo(sentence, 400)
-	tries := []string{sentence, longAside.ReplaceAllString(sentence, "($1, ...)"), anyAside.ReplaceAllString(sentence, "")}
-	bare := tries[2]
+	const shortAside = 24
+	bare := anyAside.ReplaceAllString(sentence, " (...)")
+	tries := []string{sentence, longAside.ReplaceAllString(sentence, "($1, ...)"), anyAside.ReplaceAllStringFunc(sentence, func(aside string) string {
+		return doc.ClipTo(strings.TrimSuffix(aside, ")"), shortAside) + ")"
+	}), bare}
 	for _, ends := range []*regexp.Regexp{clauseEnd, wordEnd} {
 		for _, at := range slices.Backward(ends.FindAllStringIndex(bare, -1)) {
 			if head := bare[:at[0]+1]; len(head) > 30 || ends == wordEnd {

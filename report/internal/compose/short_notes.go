@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -26,7 +28,7 @@ func (c *composer) shortNotes(most int, details []string) (s shortNotes) {
 	gravity := func(n measure.Note) int {
 		return slices.Index([]bool{note.StopsGate(n), n.Severity == measure.Warning, true}, true)
 	}
-	kinds := group.Map(group.By(c.Notes, kindOf), func(same []measure.Note) measure.Note { return same[0] })
+	kinds := group.Map(group.By(c.Notes, kindOf), c.gravest)
 	slices.SortStableFunc(kinds, func(x, y measure.Note) int { return gravity(x) - gravity(y) })
 	for _, n := range group.Filter(kinds, func(n measure.Note) bool { return !c.isAboveTheTable(n, details) }) {
 		switch isWarning := n.Severity == measure.Warning; {
@@ -41,6 +43,21 @@ func (c *composer) shortNotes(most int, details []string) (s shortNotes) {
 		s.told = append(s.told, skippedInALine(skipped))
 	}
 	return s
+}
+
+// gravest picks the note whose series has its runs furthest apart, or else the first.
+func (c *composer) gravest(same []measure.Note) measure.Note {
+	if len(same) == 1 || same[0].Metric == "" {
+		return same[0]
+	}
+	spreads := map[[2]string]float64{}
+	for _, d := range c.Descriptions {
+		if series := c.Series[d.Series]; d.Min > 0 && series.Role == measure.Primary {
+			spreads[[2]string{series.Metric, label.Key(series.Labels)}] = d.Max / d.Min
+		}
+	}
+	spread := func(n measure.Note) float64 { return spreads[[2]string{n.Metric, label.Key(n.Labels)}] }
+	return slices.MaxFunc(same, func(x, y measure.Note) int { return cmp.Compare(spread(x), spread(y)) })
 }
 
 // isAboveTheTable reports a kind of note that stands among the doubts, or that the answer words.
@@ -94,5 +111,5 @@ func skippedInALine(skipped []measure.Note) string {
 			return line
 		}
 	}
-	return opening + "."
+	return doc.ClipTo(opening+": "+strings.Join(names[:min(len(names), 2)], ", "), oneLine)
 }

@@ -3,6 +3,7 @@ package compose
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -44,9 +45,21 @@ func (c *composer) changePoints() doc.Section {
 			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneIn(h, change.Verdict)},
 		}}
 		row.Remark, row.Weight = changeRemark(h, change), weight(change.Verdict, &change.ChangePct)
+		if change.Verdict == compare.Regressed && c.isUndone(h, change) {
+			row.Remark, row.Weight = joined("; ", "later undone", row.Remark), weight(compare.Improved, &change.ChangePct)
+		}
 		table.Rows = append(table.Rows, row)
 	}
+	if len(table.Rows) > briefRows { // what lasts must not be cut
+		slices.SortStableFunc(table.Rows, func(x, y doc.Row) int { return int(y.Weight) - int(x.Weight) })
+	}
 	return doc.Section{ID: "changes", Title: "Change points", Untitled: true, Blocks: fitToMedium(table, doc.Everywhere)}
+}
+
+// isUndone reports a loss after which the history is back where it was, or better.
+func (c *composer) isUndone(h compare.History, change compare.ChangePoint) bool {
+	now, allowed := h.Points[len(h.Points)-1].Level, change.LevelBefore*cmp.Or(h.MarginPct, c.MarginPct)/200
+	return math.Copysign(1, change.LevelAfter-change.LevelBefore)*(now-change.LevelBefore) <= allowed
 }
 
 func pointName(p compare.HistoryPoint) string { return phrase.PointName(p.At, []string{p.Commit}) }

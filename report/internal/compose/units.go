@@ -31,15 +31,20 @@ func signed(cell doc.Cell) doc.Cell {
 	return cell
 }
 
-// withUnit writes "time (ms)", for a column "time_s" too, but not "tps (tps)".
+// withUnit writes "time (ms)", but not "tps (tps)".
 func withUnit(name string, scale unit.Scale) string {
 	if scale.Name == "" || scale.Name == name {
 		return metric.Spoken(name)
 	}
-	if spelled := metric.Of(name).Spelled; unit.IsTime(spelled) && unit.IsTime(scale.Name) {
+	return withoutTimeUnit(name) + " (" + scale.Name + ")"
+}
+
+// withoutTimeUnit calls a column "time_s" just "time", since its figures may be shown in another unit.
+func withoutTimeUnit(name string) string {
+	if spelled := metric.Of(name).Spelled; unit.IsTime(spelled) {
 		name = strings.TrimSuffix(name, "_"+spelled)
 	}
-	return metric.Spoken(name) + " (" + scale.Name + ")"
+	return metric.Spoken(name)
 }
 
 // scalesFor gives all rows of a table that measure one quantity one unit, midway between theirs. typical returns a row's base unit and size.

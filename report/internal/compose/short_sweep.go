@@ -1,0 +1,44 @@
+package compose
+
+import (
+	"slices"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/report/internal/doc"
+)
+
+// shortRanking has the worst spots of a sweep, or the best where all the news is good.
+func (c *composer) shortRanking(rows int) []doc.Block {
+	isLarge := func(s spot) bool { return isGain(s) || sizeOf(&s.change) > largeMargins*sizeOf(&s.MarginPct) }
+	if gains := c.rankingOf(bestByRatio(), rows, isLarge); gains != nil && !c.hasLosses() {
+		return gains
+	}
+	return c.rankingOf(worstByRatio(), rows, func(spot) bool { return true })
+}
+
+func isGain(s spot) bool { return s.Standing() == compare.Improved }
+
+func (c *composer) hasLosses() bool {
+	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
+		return x.Standing() == compare.Regressed || x.Standing() == compare.Suspect || c.isLargeLoss(x)
+	})
+}
+
+// rankingOf has so many of a ranking's spots that pass a test. It takes regressions first, however small, and keeps their order.
+func (c *composer) rankingOf(r ranking, rows int, pass func(spot) bool) []doc.Block {
+	spots := group.Filter(c.ranked(r), pass)
+	if len(spots) == 0 {
+		return nil
+	}
+	table := c.spotTable(r.caption, spots)
+	for i, s := range spots {
+		if s.Standing() == compare.Regressed && s.loss() > 0 {
+			table.Rows[i].Weight = 1
+		}
+	}
+	table = shortened(table, rows)
+	table.Footnote = "" // the first table counts them all
+	inOneUnit(table)
+	return []doc.Block{{Table: table}}
+}
