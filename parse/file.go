@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/memory"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/runrecord"
@@ -41,6 +42,7 @@ type reading struct {
 	serverLogOf          map[*block.File]*serverlog.Log
 	// records has that of each folder which collect made.
 	records map[string]*runrecord.Record
+	labels  label.Drafts
 	// zone is that of Options.Zone, or nil.
 	zone *time.Location
 	// remembered has the names of the files that went into the stored results so far.
@@ -50,7 +52,7 @@ type reading struct {
 }
 
 func newReading(options Options) (*reading, error) {
-	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes), fits: func(string) bool { return true }}
+	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes)}
 	r.formats, r.lastResorts = textFormats(options.tables()), lastResorts(options.tables())
 	r.remembered, r.records = map[string]bool{}, map[string]*runrecord.Record{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)

@@ -24,7 +24,7 @@ var monitorName = regexp.MustCompile(`(?i)(^|\PL)(sar|mpstat|pidstat|sysstat)(\P
 func (r *reading) readLong(file *block.File, content *bufio.Reader, head []byte, lines []int, readWhole textReader) error {
 	const linesTried, mostHeld = 100, 64 << 20
 	start := bytes.SplitAfterN(bytes.Clone(head), []byte("\n"), linesTried+1)
-	if len(start) <= linesTried || jsonStart.Match(head) || r.takesAny(*file, bytes.Join(start[:linesTried], nil)) {
+	if len(start) <= linesTried || hasResultMarks(head) || jsonStart.Match(head) || r.takesAny(*file, bytes.Join(start[:linesTried], nil)) {
 		return readWhole(file, content, lines)
 	}
 	held, err := io.ReadAll(io.LimitReader(content, mostHeld))

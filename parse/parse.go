@@ -183,7 +183,7 @@ func (r *reading) settleInput(input Input, files []*block.File) ([]*block.File, 
 		}
 	}
 	fits := func(f *block.File) bool {
-		return f.Record == nil && (r.fits(path.Join(input.Path, f.Path)) || f.Kind() != block.Results)
+		return f.Record == nil && (r.Pattern == "" || r.fits(path.Join(input.Path, f.Path)) || f.Kind() != block.Results)
 	}
 	if err := rank.Sort(files, rank.Options{Base: r.Base, History: r.History, Remembered: r.remembered, Ranked: fits}); err != nil {
 		return nil, err

@@ -41,13 +41,17 @@ func (r *reading) queueText(file *block.File, content io.Reader, lines []int) er
 }
 
 func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int) error {
-	doc, err := saved.Clean(lines)
-	if err != nil {
-		return postpone(file, err)
-	}
-	doc.Decimal = r.Decimal
+	doc := saved.Split(lines)
+	doc.Decimal, doc.Labels = r.Decimal, &r.labels
 	if len(r.Values) > 0 {
 		doc.Value = r.Values[0]
+	}
+	if saved.Size() <= sniffBytes && readAsPrinted(file, doc, r.formats) {
+		seal(file, doc)
+		return nil
+	}
+	if err := doc.Restore(); err != nil {
+		return postpone(file, err)
 	}
 	tooWide := table.SetWideLineAside(doc, file.Path == "")
 	untimed, err := takeTurns(file, doc, r.formats)
@@ -111,15 +115,20 @@ func skip(file *block.File, doc *text.Doc) {
 
 // finish reads what the text around the blocks says about them. The text is then let go.
 func finish(file *block.File, doc *text.Doc) {
+	seal(file, doc)
+	file.Prose = prose.Outline(doc, file.Blocks)
+	file.Headings = headings.Find(doc, file.Blocks, file.Prose)
+}
+
+// seal gives a file the numbers of its blocks, and its digest.
+func seal(file *block.File, doc *text.Doc) {
 	for i, b := range file.Blocks {
 		b.Number = i + 1
 	}
-	file.Prose = prose.Outline(doc, file.Blocks)
-	file.Headings = headings.Find(doc, file.Blocks, file.Prose)
 	hash := sha256.New()
-	piece := make([]byte, 0, min(4096, 48*len(doc.Lines)))
+	piece := make([]byte, 0, 1024)
 	for i, line := range doc.Lines {
-		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 4096 || i == len(doc.Lines)-1 {
+		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 512 || i == len(doc.Lines)-1 {
 			_, _ = hash.Write(piece) // a hash never fails
 			piece = piece[:0]
 		}

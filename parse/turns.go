@@ -8,6 +8,22 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
+// readAsPrinted gives a short text that begins as a program's output to that program's reader. If that takes every line without
+// a doubt, nothing was added to the text that would have to be undone or explained. Otherwise it changes nothing, and reports false.
+func readAsPrinted(file *block.File, doc *text.Doc, formats []format) bool {
+	at := slices.IndexFunc(formats, func(f format) bool { return f.opens != nil && len(doc.Lines) > 0 && f.opens(doc.Lines[0].Text) })
+	if at < 0 || !doc.IsShortAndPlain() {
+		return false
+	}
+	before, undo := *file, doc.Checkpoint()
+	if formats[at].readInto(file, doc) == nil && len(file.Blocks) > 0 && len(doc.Notes) == 0 && !doc.HasFreeLines() {
+		return true
+	}
+	*file = before
+	undo()
+	return false
+}
+
 // takeTurns gives a text to the readers, and returns the blocks of plans without times apart. Most readers find
 // nothing in most texts, so it first tries a few that should do, and falls back on all where those leave any doubt.
 func takeTurns(file *block.File, doc *text.Doc, formats []format) (untimed []*block.Block, err error) {
@@ -45,8 +61,7 @@ func giveTo(formats []format, file *block.File, doc *text.Doc, acted func(int)) 
 func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format, suffice func() bool) {
 	sketch := doc.Sketch
 	if sketch == nil {
-		return group.Filter(formats, func(f format) bool { return f.opens != nil && len(doc.Lines) > 0 && f.opens(doc.Lines[0].Text) }),
-			func() bool { return !doc.HasFreeLines() }
+		return nil, nil
 	}
 	wanted := make([]bool, len(formats))
 	if _, err := giveTo(formats, &trial, sketch.Doc, func(i int) { wanted[i] = true }); err != nil || trial.Broken != nil {

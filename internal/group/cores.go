@@ -40,9 +40,5 @@ func InParts(count int, work func(from, to int)) {
 
 // ByOnAllCores is By for a costly key that several goroutines may work out at once.
 func ByOnAllCores[T any, K comparable](items []T, key func(T) K) [][]T {
-	keys, next := MapOnAllCores(items, key), 0
-	return By(items, func(T) K {
-		next++
-		return keys[next-1]
-	})
+	return ByKeys(items, MapOnAllCores(items, key))
 }

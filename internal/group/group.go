@@ -98,3 +98,22 @@ func InTurns[T any, K comparable](items []T, key func(T) K) (turns []T) {
 	}
 	return turns
 }
+
+// Count tells how many of the items pass.
+func Count[T any](items []T, pass func(T) bool) (count int) {
+	for i := range items {
+		if pass(items[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+// ByKeys is By for keys that are known, one for each item.
+func ByKeys[T any, K comparable](items []T, keys []K) [][]T {
+	next := 0
+	return By(items, func(T) K {
+		next++
+		return keys[next-1]
+	})
+}

@@ -37,7 +37,7 @@ func (c changes) applyTo(set *measure.Set) {
 	}
 	for i := range set.Files {
 		file := &set.Files[i]
-		file.Labels, file.Skipped = withValues(file.Labels, c.label), c.message(file.Skipped)
+		file.Labels, file.Skipped = relabel(file.Labels), c.message(file.Skipped)
 		for j, b := range file.Blocks {
 			file.Blocks[j].Labels, file.Blocks[j].Content = relabel(b.Labels), c.text(b.Content)
 		}

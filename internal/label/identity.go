@@ -2,7 +2,6 @@ package label
 
 import (
 	"hash/maphash"
-	"maps"
 	"math/bits"
 	"reflect"
 
@@ -50,25 +49,4 @@ func Hash(labels measure.Labels) (hash uint64) {
 // HashPair is the part of Hash that one label makes.
 func HashPair(name, value string) uint64 {
 	return (bits.RotateLeft64(maphash.String(seed, name), 32) | 1) * maphash.String(seed, value) // turned, so that a=b differs from b=a
-}
-
-// Store lets equal sets share one map. The zero value is ready to use.
-type Store struct {
-	byHash map[uint64]measure.Labels
-	// given is the latest that was asked about, and kept the answer.
-	given, kept measure.Labels
-}
-
-// Share returns the first map that it was given with these labels. That must not change afterwards.
-func (s *Store) Share(labels measure.Labels) measure.Labels {
-	if s.byHash == nil {
-		s.byHash = map[uint64]measure.Labels{}
-	} else if AreOne(labels, s.given) {
-		return s.kept
-	}
-	hash := Hash(labels)
-	if s.given, s.kept = labels, s.byHash[hash]; s.kept == nil || !maps.Equal(s.kept, labels) {
-		s.byHash[hash], s.kept = labels, labels
-	}
-	return s.kept
 }

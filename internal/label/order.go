@@ -18,7 +18,8 @@ func Compare(a, b string) int {
 			return cmp.Compare(x, y)
 		}
 	}
-	for restA, restB := a, b; restA != "" && restB != ""; {
+	from := partOfDifference(a, b)
+	for restA, restB := a[from:], b[from:]; restA != "" && restB != ""; {
 		var partA, partB string
 		partA, restA = nextPart(restA)
 		partB, restB = nextPart(restB)
@@ -49,4 +50,15 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // mayBeFloat spares most words the error that strconv would make.
 func mayBeFloat(text string) bool {
 	return text != "" && (isDigit(text[0]) || strings.IndexByte("+-.iInN", text[0]) >= 0)
+}
+
+// partOfDifference passes over a common start, such as a folder, up to the last of its letters or numbers.
+func partOfDifference(a, b string) (from int) {
+	for from < min(len(a), len(b)) && a[from] == b[from] {
+		from++
+	}
+	for from = max(0, from-1); from > 0 && isDigit(a[from]) && isDigit(a[from-1]); {
+		from--
+	}
+	return from
 }

@@ -14,6 +14,9 @@ type Figure struct {
 
 // NewFigure converts text that Decimal has matched.
 func NewFigure(index int, number string) Figure {
-	value, _ := strconv.ParseFloat(number, 64)
+	value, isPlain := plainValue(number)
+	if !isPlain {
+		value, _ = strconv.ParseFloat(number, 64)
+	}
 	return Figure{Value: value, Resolution: Step(number), Index: index}
 }

@@ -93,7 +93,7 @@ func IsNumber(text string) bool {
 // Step is that of the last digit of a plain spelling: 0.001 for "1.250", 1 for "980", 100 for "1.2e3".
 func Step(plain string) float64 {
 	scale := 1.0
-	if at := strings.IndexAny(plain, "eE"); at >= 0 {
+	if at := max(strings.IndexByte(plain, 'e'), strings.IndexByte(plain, 'E')); at >= 0 {
 		exponent, _ := strconv.Atoi(plain[at+1:]) // it has been read as a number
 		plain, scale = plain[:at], math.Pow10(min(exponent, 100))
 	}

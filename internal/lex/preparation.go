@@ -3,6 +3,7 @@ package lex
 import (
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
@@ -12,13 +13,15 @@ import (
 //	warmup-2, Warm up run, master_prewarm, initdb, load-data    yes
 //	setup_1, workload, high load, load test, warm cache         no
 //	after warm-up, no_warmup, warmup=30                         no
-func NamesPreparation(name string) bool {
+func NamesPreparation(name string) bool { return namesPreparation(name) }
+
+var namesPreparation = group.Memo(func(name string) bool {
 	words := strings.Join(Words(assignment.ReplaceAllString(name, " ")), " ")
 	if warmUp.MatchString(words) {
 		return !besideWarmUp.MatchString(words)
 	}
 	return loading.MatchString(words)
-}
+})
 
 // NamesWarmUp reports a preparation that cannot be a benchmark's own name, as "load" and "prewarm" can.
 func NamesWarmUp(name string) bool {

@@ -17,6 +17,7 @@ var (
 // Pace takes over the collector of the whole process, and so is for a main program alone.
 func Pace() {
 	paced.Store(true)
+	go useHugePages(28 << 20)
 	afterEachCollection()
 	debug.SetGCPercent(-1)
 }

@@ -19,19 +19,20 @@ func (r *Regexp) FindStringIndex(text string) []int {
 }
 
 // FindStringSubmatch is as in the standard package.
-func (r *Regexp) FindStringSubmatch(text string) []string {
+func (r *Regexp) FindStringSubmatch(text string) []string { return r.AppendSubmatches(nil, text) }
+
+// AppendSubmatches is FindStringSubmatch for a caller that has room for the result.
+func (r *Regexp) AppendSubmatches(room []string, text string) []string {
 	if found := r.locate(text, 1); found != nil {
-		return submatches(text, found[0])
+		return appendSubmatches(room, text, found[0])
 	}
 	return nil
 }
 
-func submatches(text string, at []int) []string {
-	texts := make([]string, len(at)/2)
-	for i := range texts {
-		if at[2*i] >= 0 {
-			texts[i] = text[at[2*i]:at[2*i+1]]
-		}
+func appendSubmatches(texts []string, text string, at []int) []string {
+	texts = slices.Grow(texts, len(at)/2)
+	for ; len(at) > 0; at = at[2:] {
+		texts = append(texts, text[max(0, at[0]):max(0, at[1])])
 	}
 	return texts
 }
@@ -65,7 +66,7 @@ func (r *Regexp) FindAllStringIndex(text string, n int) [][]int {
 
 // FindAllStringSubmatch is as in the standard package.
 func (r *Regexp) FindAllStringSubmatch(text string, n int) [][]string {
-	return each(r.locate(text, n), func(at []int) []string { return submatches(text, at) })
+	return each(r.locate(text, n), func(at []int) []string { return appendSubmatches(nil, text, at) })
 }
 
 // FindAllStringSubmatchIndex is as in the standard package.

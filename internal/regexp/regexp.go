@@ -5,7 +5,6 @@ package regexp
 
 import (
 	"regexp"
-	"strings"
 	"sync"
 )
 
@@ -54,18 +53,6 @@ func Compile(source string) (*Regexp, error) {
 		return nil, err
 	}
 	return lazily(source), nil
-}
-
-// AnyOf matches a text that holds any of the substrings, in one pass over it.
-func AnyOf(substrings ...string) *Regexp { return MustCompile(Alternatives(substrings...)) }
-
-// Alternatives is the expression of AnyOf.
-func Alternatives(substrings ...string) string {
-	quoted := make([]string, len(substrings))
-	for i, substring := range substrings {
-		quoted[i] = QuoteMeta(substring)
-	}
-	return strings.Join(quoted, "|")
 }
 
 // QuoteMeta escapes a text.

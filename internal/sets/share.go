@@ -15,7 +15,8 @@ func Unshare(set *measure.Set) {
 	for i := range set.Counters {
 		set.Counters[i].Values = maps.Clone(set.Counters[i].Values)
 	}
-	for _, file := range set.Files {
+	for at, file := range set.Files {
+		set.Files[at].Labels = maps.Clone(file.Labels)
 		for i := range file.Blocks {
 			file.Blocks[i].Labels = maps.Clone(file.Blocks[i].Labels)
 		}

@@ -53,12 +53,7 @@ type file struct {
 // unwrap takes off all layers and visits what is inside.
 func (f file) unwrap() error {
 	f.walker.progress.Name = f.name
-	// A small buffer, so that large reads go past it without a copy.
-	size := int64(mailHeadBytes)
-	if f.random != nil && f.depth == 0 {
-		size = min(size, max(headBytes, f.random.Size()+1))
-	}
-	content := bufio.NewReaderSize(f.content, int(size))
+	content := f.buffered()
 	head, err := content.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return f.named(err)
@@ -68,6 +63,18 @@ func (f file) unwrap() error {
 		return err
 	}
 	return f.finish(f.isMember || isArchive)
+}
+
+// buffered has a small buffer, so that large reads go past it without a copy.
+func (f file) buffered() *bufio.Reader {
+	if f.depth > 0 {
+		return bufio.NewReaderSize(f.content, mailHeadBytes)
+	}
+	if f.walker.outermost == nil {
+		f.walker.outermost = bufio.NewReaderSize(nil, mailHeadBytes)
+	}
+	f.walker.outermost.Reset(f.content)
+	return f.walker.outermost
 }
 
 func (f file) open(content *bufio.Reader, head []byte) error {

@@ -3,6 +3,8 @@
 package source
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,8 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 )
 
 // Stream is one file. Its Content is valid until the visit returns.
@@ -41,6 +43,8 @@ type Walker struct {
 	files    int
 	progress Progress
 	opened   opened
+	// outermost serves one file after another.
+	outermost *bufio.Reader
 	// counting marks a walk that only counts the members of an archive.
 	counting bool
 }
@@ -74,21 +78,22 @@ func (w *Walker) Walk(path string, visit Visit) error {
 
 // walkFolder follows links; parents holds the folders above, to catch loops.
 func (w *Walker) walkFolder(root, inside string, parents []fs.FileInfo, visit Visit) error {
-	entries, err := os.ReadDir(filepath.Join(root, inside))
+	folder := filepath.Join(root, inside)
+	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return w.refuse(filepath.Join(root, inside), inside, err, visit)
+		return w.refuse(folder, inside, err, visit)
 	}
-	for _, entry := range entries {
-		if isClutter(entry.Name()) {
-			continue
-		}
-		if path := filepath.Join(inside, entry.Name()); entry.Type().IsRegular() {
-			err = w.open(filepath.Join(root, path), path, visit)
-		} else {
-			err = w.walkEntry(root, path, parents, visit)
-		}
-		if err != nil {
-			return err
+	for batch := range slices.Chunk(entries, filesAhead) {
+		for i, content := range readAhead(folder, batch) {
+			path := filepath.Join(inside, batch[i].Name())
+			if content != nil {
+				err = w.startHeld(filepath.Join(root, path), path, content, visit)
+			} else if !isClutter(batch[i].Name()) {
+				err = w.walkEntry(root, path, parents, visit)
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -119,16 +124,18 @@ func (w *Walker) walkEntry(root, inside string, parents []fs.FileInfo, visit Vis
 }
 
 func (w *Walker) open(path, inside string, visit Visit) error {
-	mode := os.O_RDONLY
-	if inside != "" { // a regular file, to which it means nothing; Go would else set it and take it back
-		mode |= syscall.O_NONBLOCK
-	}
-	file, err := os.OpenFile(path, mode, 0)
+	file, err := os.Open(path)
 	if err != nil {
 		return w.refuse(path, inside, err, visit)
 	}
 	defer func() { _ = file.Close() }() // only read
 	return w.start(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Content: file}, visit)
+}
+
+// startHeld takes a file that has been read.
+func (w *Walker) startHeld(path, inside string, whole []byte, visit Visit) error {
+	content := bytes.NewReader(whole)
+	return w.startAt(Stream{Name: filepath.ToSlash(path), Path: filepath.ToSlash(inside), Content: content}, io.NewSectionReader(content, 0, content.Size()), visit)
 }
 
 // refuse passes on a file or folder inside an input that may not be read, as lost+found

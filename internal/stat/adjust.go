@@ -36,7 +36,10 @@ func ascending(values []float64) []int {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(values[a], values[b]), a-b)
+		if order := cmp.Compare(values[a], values[b]); order != 0 {
+			return order
+		}
+		return a - b
 	})
 	return order
 }

@@ -3,6 +3,7 @@ package stat
 import (
 	"math"
 	"sort"
+	"sync"
 )
 
 // Side is one set of runs: positive values, printed in steps of Resolution.
@@ -82,12 +83,26 @@ func compareCentres(base, candidate centre) Test {
 func (t Test) RunsNeeded(margin float64, looks int) int {
 	gap := max(math.Abs(t.Difference), margin-math.Abs(t.Difference))
 	enough := func(n int) bool {
-		df := float64(t.sides() * (n - 1))
-		return (tQuantile(upperTail(looks), df)+tQuantile(0.80, df))*math.Sqrt(t.spread/float64(n)) <= gap
+		return quantilesForPower(looks, t.sides()*(n-1))*math.Sqrt(t.spread/float64(n)) <= gap
 	}
 	// The normal quantiles sum to 2.8 and never ask for more runs than t does.
 	least := max(3, t.runs+1, int(min(1e9, t.spread*2.8*2.8/gap/gap)))
 	return least + sort.Search(16+least/100, func(extra int) bool { return enough(least + extra) })
+}
+
+// powerQuantiles has the results of quantilesForPower, of which a suite asks for the same few again and again.
+var powerQuantiles sync.Map
+
+func quantilesForPower(looks, df int) float64 {
+	const mostKept = 1000
+	if known, found := powerQuantiles.Load([2]int{looks, df}); found {
+		return known.(float64)
+	}
+	sum := tQuantile(upperTail(looks), float64(df)) + tQuantile(0.80, float64(df))
+	if df < mostKept {
+		powerQuantiles.Store([2]int{looks, df}, sum)
+	}
+	return sum
 }
 
 // sides counts the samples whose spreads make up the test's.

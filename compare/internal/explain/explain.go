@@ -24,6 +24,9 @@ type Work struct {
 
 // Counted sums up the rows of all statistics views.
 func Counted(set *measure.Set) Work {
+	if len(set.IO)+len(set.Counters) == 0 {
+		return Work{}
+	}
 	w, reported := Work{said: map[[2]string]bool{}}, reportedRuns(set)
 	for _, runs := range group.By(runsOf(set, sets.Counters(withoutIdleIO(set))), func(r viewRun) *metric.View { return r.view }) {
 		separating := append(label.VaryingWithin(group.Map(runs, func(r viewRun) measure.Labels { return r.labels })), label.Case)

@@ -3,8 +3,9 @@ package assemble
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
+	"slices"
+	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -17,10 +18,13 @@ import (
 
 // Records tells how each file was read. A stored result has none; the files that it was made from stand for it.
 func Records(files []*block.File) []measure.File {
-	var records []measure.File
+	records := slices.Grow([]measure.File(nil), len(files))
 	labels := newLabeller()
 	for _, file := range files {
-		record := measure.File{Source: file.Source, Labels: label.Merge(file.Labels), Skipped: file.Skipped}
+		record := measure.File{Source: file.Source, Labels: file.Labels, Skipped: file.Skipped}
+		if record.Labels == nil {
+			record.Labels = measure.Labels{}
+		}
 		if file.Skipped == "" {
 			record.Name, record.Given, record.Point = file.CaseName, file.Path == "", file.Point
 			record.Blocks = group.Map(file.Blocks, func(b *block.Block) measure.Block {
@@ -71,13 +75,14 @@ func Notes(files []*block.File) []measure.Note {
 // would pass for agreement between runs.
 func noteCopies(results []*block.File) []measure.Note {
 	type identity struct {
-		labels string
+		labels uintptr
 		digest [sha256.Size]byte
 	}
 	var notes []measure.Note
-	first := map[identity]*block.File{}
+	var shared label.Store
+	first := make(map[identity]*block.File, len(results))
 	for _, file := range results {
-		id := identity{label.Key(file.Labels), file.Digest}
+		id := identity{label.Place(shared.Share(file.Labels)), file.Digest}
 		switch original := first[id]; {
 		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
 		case file.Has((*block.Block).HasOnlyPlans): // a plan without times should recur
@@ -100,20 +105,24 @@ var ending = regexp.MustCompile(`[-_/][^-_/]*$`)
 // noteMissingRuns warns of what a crash leaves behind: an empty run3.txt beside run1.txt and
 // run2.txt, or nothing but an error in v2/run1.txt, beside master/run1.txt.
 func noteMissingRuns(results, all []*block.File) []measure.Note {
+	isOfProgram := func(b *block.Block) bool { return !b.Typed }
+	unused := group.Filter(all, func(f *block.File) bool {
+		return f.Skipped != "" && !f.Has(isOfProgram) && !f.Unmatched && f.Path != ""
+	})
+	if len(unused) == 0 {
+		return nil
+	}
 	shapes := func(f *block.File) (whole, end string) {
 		shape := digits.ReplaceAllString(f.Source, "0")
-		return fmt.Sprint(f.Input, shape), fmt.Sprint(f.Input, ending.FindString(shape))
+		return strconv.Itoa(f.Input) + shape, strconv.Itoa(f.Input) + ending.FindString(shape)
 	}
 	measured, ends := map[string]bool{}, map[string]bool{}
 	for _, file := range results {
 		whole, end := shapes(file)
 		measured[whole], ends[end] = true, true
 	}
-	isOfProgram := func(b *block.Block) bool { return !b.Typed }
 	var notes []measure.Note
-	for _, file := range group.Filter(all, func(f *block.File) bool {
-		return f.Skipped != "" && !f.Has(isOfProgram) && !f.Unmatched && f.Path != ""
-	}) {
+	for _, file := range unused {
 		if whole, end := shapes(file); measured[whole] || file.Failed && ends[end] {
 			notes = append(notes, note.MissingRun.Say("This file is named like the runs beside it, but has no result. The run may have crashed.").In(file.Source))
 		}

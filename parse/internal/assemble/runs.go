@@ -20,7 +20,7 @@ import (
 func identifyRuns(files []*block.File, labels *labeller) []measure.Run {
 	count := 0
 	for _, file := range files {
-		count += len(group.Filter(file.Blocks, isInvocation))
+		count += group.Count(file.Blocks, isInvocation)
 	}
 	taken, runs := make(map[string]int, count), slices.Grow([]measure.Run(nil), count)
 	identify := func(file *block.File, run *measure.Run, id string) {

@@ -133,7 +133,7 @@ func (f *File) Watches() bool { return f.Has(func(b *Block) bool { return b.Watc
 
 // IsOneRun reports whether the file holds the results of exactly one invocation.
 func (f *File) IsOneRun() bool {
-	return f.Kind() == Results && len(group.Filter(f.Blocks, func(b *Block) bool { return b.Run != nil })) == 1
+	return f.Kind() == Results && group.Count(f.Blocks, func(b *Block) bool { return b.Run != nil }) == 1
 }
 
 // RunOf is the run that one of the file's blocks belongs to.

@@ -58,6 +58,9 @@ type Options struct {
 //	run1.csv, run2.csv, run3.csv     each minus the one before, if they are one
 //	                                 server's totals; otherwise each as it is
 func Subtract(files []*block.File, runs []*witness.Run, options Options) measure.Set {
+	if !slices.ContainsFunc(files, func(f *block.File) bool { return f.Has(func(b *block.Block) bool { return len(b.Snapshots) > 0 }) }) {
+		return measure.Set{}
+	}
 	s := subtraction{Options: options, runs: map[*measure.Run]*witness.Run{}, places: witness.PlacesOf(runs)}
 	s.unmoved, s.labelled = map[uintptr]map[string]float64{}, map[[2]string]measure.Labels{}
 	s.IO = slices.Grow(s.IO, mostIORows(files))

@@ -17,10 +17,10 @@ type caseFile struct {
 	words []string
 	// given says that it was an input by itself.
 	given  bool
-	labels measure.Labels
+	labels *measure.Labels
 }
 
-func (s caseFile) name() string { return strings.Join(s.words, "/") }
+func (s *caseFile) name() string { return strings.Join(s.words, "/") }
 
 // words returns what is left of the names, the empty ones aside.
 func (f *entry) words() []string {
@@ -32,34 +32,35 @@ func (f *entry) words() []string {
 //
 //	master/tpch/q1-run1.txt  case=q1
 //	master/tpch/q2-run1.txt  case=q2
-func findCases(files []*entry) {
-	all := storedCaseFiles(files)
-	for _, file := range files {
-		if file.Stored == nil && file.leader == nil {
-			all = append(all, caseFile{file.kind, file.words(), file.Path == "", file.Labels})
+func (a *arrangement) findCases() {
+	all := slices.Grow(storedCaseFiles(a.files), len(a.files))
+	for i, words := range byWords(a.files, (*entry).words) {
+		if file := a.files[i]; file.Stored == nil && file.leader == nil {
+			all = append(all, caseFile{file.kind, words, file.Path == "", &file.Labels})
 		}
 	}
-	all = group.Filter(all, func(s caseFile) bool { return s.kind != block.Settings })
-	for _, family := range group.By(all, func(s caseFile) block.Kind { return s.kind }) {
-		sides := group.By(family, func(s caseFile) string { return s.labels[label.Variant] })
-		if !slices.ContainsFunc(sides, func(side []caseFile) bool { return countDistinct(side, caseFile.name) > 1 }) {
-			labelFileNames(sides)
+	placed := group.Filter(group.Pointers(all), func(s *caseFile) bool { return s.kind != block.Settings })
+	for _, family := range group.By(placed, func(s *caseFile) block.Kind { return s.kind }) {
+		sides := group.By(family, func(s *caseFile) string { return (*s.labels)[label.Variant] })
+		if !slices.ContainsFunc(sides, func(side []*caseFile) bool { return varies(side, (*caseFile).name) }) {
+			a.labelFileNames(sides)
 			continue
 		}
-		wordsOf := func(s caseFile) []string { return s.words }
+		wordsOf := func(s *caseFile) []string { return s.words }
 		everywhere := wordCounts(group.Map(family, wordsOf))
 		for _, side := range sides {
 			own := wordCounts(group.Map(side, wordsOf))
+			// A folder above all of a side's files tells nothing, unless other sides use it to tell cases apart.
+			tells := func(word string) bool {
+				return everywhere[word] != len(family) && (own[word] != len(side) || everywhere[word] != own[word])
+			}
 			for _, s := range side {
-				// A folder above all of a side's files tells nothing, unless other sides use it to tell cases apart.
-				words := slices.DeleteFunc(slices.Clone(s.words), func(word string) bool {
-					return everywhere[word] == len(family) || own[word] == len(side) && everywhere[word] == own[word]
-				})
-				if len(words) == 0 {
-					words = s.words
+				words := s.words
+				if telling := group.Count(words, tells); telling > 0 && telling < len(words) {
+					words = group.Filter(words, tells)
 				}
 				if len(words) > 0 {
-					s.labels[label.Case] = strings.Trim(s.labels[label.Case]+"/"+strings.Join(words, "/"), "/")
+					a.setLabel(s.labels, label.Case, strings.Trim((*s.labels)[label.Case]+"/"+strings.Join(words, "/"), "/"))
 				}
 			}
 		}
@@ -69,8 +70,8 @@ func findCases(files []*entry) {
 // labelFileNames keeps master/q1.txt from being compared with patch/q2.txt
 // unnoticed. Where each side has a single case and their names differ, it gives
 // them the label "file_name": here q1 and q2.
-func labelFileNames(sides [][]caseFile) {
-	names := group.Map(sides, func(side []caseFile) string {
+func (a *arrangement) labelFileNames(sides [][]*caseFile) {
+	names := group.Map(sides, func(side []*caseFile) string {
 		if side[0].given || side[0].kind != block.Results {
 			return ""
 		}
@@ -81,7 +82,7 @@ func labelFileNames(sides [][]caseFile) {
 	}
 	for i, side := range sides {
 		for _, s := range side {
-			s.labels[label.FileName] = names[i]
+			a.setLabel(s.labels, label.FileName, names[i])
 		}
 	}
 }
@@ -90,8 +91,10 @@ func labelFileNames(sides [][]caseFile) {
 func wordCounts(lists [][]string) map[string]int {
 	counts := map[string]int{}
 	for _, words := range lists {
-		for _, word := range group.Unique(words) {
-			counts[word]++
+		for i, word := range words {
+			if !slices.Contains(words[:i], word) {
+				counts[word]++
+			}
 		}
 	}
 	return counts

@@ -12,21 +12,22 @@ import (
 
 // column is the numbers that stand in one place of like paths.
 type column struct {
-	numbers []number
+	numbers []*number
 	setting setting
 	// values are the distinct numbers, ascending.
 	values []int
 	seen   contrast
 }
 
-func columnsOf(all []number) []*column {
-	return group.Map(group.By(all, func(n number) string { return n.column }), func(same []number) *column {
-		values := wholeNumbers(group.Map(same, func(n number) string { return n.text }))
+func columnsOf(all []*number) []*column {
+	return group.Map(group.By(all, func(n *number) string { return n.column }), func(same []*number) *column {
+		texts := group.Unique(group.Map(same, func(n *number) string { return n.text }))
+		values := wholeNumbers(texts)
 		// The first run may have no number, as in "q1", "q1_2", "q1_3".
-		if values[0] == 2 && slices.ContainsFunc(same, func(n number) bool { return n.file.siblings[n.rest] }) {
+		if values[0] == 2 && slices.ContainsFunc(same, func(n *number) bool { return n.file.siblings[n.rest] }) {
 			values = append([]int{1}, values...)
 		}
-		return &column{same, same[0].setting, values, contrastOf(same)}
+		return &column{same, same[0].setting, values, contrastOf(same, texts)}
 	})
 }
 
@@ -45,12 +46,12 @@ func (c *column) isID() bool {
 //
 //	1: select-only   2: tpcb-like   3: tpcb-like   4: tpcb-like with -C
 func (c *column) followsSettings() bool {
-	return slices.ContainsFunc(c.sequences(), func(same []number) bool {
-		same = group.Filter(same, func(n number) bool { return len(n.file.content().logs) > 0 })
-		classes := group.By(same, func(n number) string {
-			return strings.Join(slices.Sorted(slices.Values(group.Map(slices.Collect(maps.Keys(n.file.content().logs)), func(k seriesKey) string { return k.settings }))), "")
+	return slices.ContainsFunc(c.sequences(), func(same []*number) bool {
+		same = group.Filter(same, func(n *number) bool { return len(n.file.content().series) > 0 })
+		classes := group.By(same, func(n *number) string {
+			return strings.Join(slices.Sorted(slices.Values(group.Map(n.file.content().series, func(s series) string { return s.settings }))), "")
 		})
-		singles := len(group.Filter(classes, func(own []number) bool { return len(own) == 1 }))
+		singles := len(group.Filter(classes, func(own []*number) bool { return len(own) == 1 }))
 		return singles > 1 && singles < len(classes) && 2*singles >= len(classes)
 	})
 }
@@ -60,37 +61,43 @@ func (c *column) hasSeveralFilesEach() bool {
 }
 
 // sequences groups the numbers that would be repeats of each other.
-func (c *column) sequences() [][]number {
-	return group.By(c.numbers, func(n number) [2]string { return [2]string{n.variant(), n.rest} })
+func (c *column) sequences() [][]*number {
+	return group.By(c.numbers, func(n *number) [2]string { return [2]string{n.variant(), n.rest} })
 }
 
 // readsOtherRelations reports plans that are of other queries under each number.
 func (c *column) readsOtherRelations() bool {
-	return slices.ContainsFunc(c.sequences(), func(same []number) bool {
-		queries := countDistinct(same, func(n number) string { return strings.Join(n.file.content().relations, " ") })
-		return queries > 1 && 2*queries > len(same) && !slices.ContainsFunc(same, func(n number) bool { return n.file.content().relations == nil })
+	hasPlans := slices.ContainsFunc(c.numbers, func(n *number) bool { return n.file.content().relations != nil })
+	return hasPlans && slices.ContainsFunc(c.sequences(), func(same []*number) bool {
+		queries := countDistinct(same, func(n *number) string { return strings.Join(n.file.content().relations, " ") })
+		return queries > 1 && 2*queries > len(same) && !slices.ContainsFunc(same, func(n *number) bool { return n.file.content().relations == nil })
 	})
 }
 
 // isShared reports whether the numbers could name cases: several variants have one in common, or there is just one variant.
 func (c *column) isShared() bool {
-	return countDistinct(c.numbers, number.variant) == 1 || c.isOnSeveralSides()
+	return !varies(c.numbers, (*number).variant) || c.isOnSeveralSides()
 }
 
 func (c *column) isOnSeveralSides() bool {
-	return slices.ContainsFunc(group.By(c.numbers, func(n number) string { return n.text }), func(same []number) bool { return countDistinct(same, number.variant) > 1 })
+	sides := map[string]string{}
+	return slices.ContainsFunc(c.numbers, func(n *number) bool {
+		other, seen := sides[n.text]
+		sides[n.text] = n.variant()
+		return seen && other != n.variant()
+	})
 }
 
-func (n number) variant() string { return n.file.variant() }
+func (n *number) variant() string { return n.file.variant() }
 
 // restated returns the label whose value each file's number is, or "".
 func (c *column) restated() string {
-	results := group.Filter(c.numbers, func(n number) bool { return len(n.file.content().labels) > 0 })
+	results := group.Filter(c.numbers, func(n *number) bool { return len(n.file.content().labels) > 0 })
 	if len(results) == 0 {
 		return ""
 	}
 	for _, key := range slices.Sorted(maps.Keys(results[0].file.content().labels)) {
-		if !slices.ContainsFunc(results, func(n number) bool { return n.file.content().labels[key] != strings.TrimLeft(n.text, "0") }) {
+		if !slices.ContainsFunc(results, func(n *number) bool { return n.file.content().labels[key] != strings.TrimLeft(n.text, "0") }) {
 			return key
 		}
 	}

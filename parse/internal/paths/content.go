@@ -15,27 +15,58 @@ import (
 type content struct {
 	// labels are those that all its results share.
 	labels measure.Labels
-	// loads has a key for each load that it was measured under.
-	loads []string
-	// logs has the logarithms of its results, by series.
-	logs map[seriesKey][]float64
+	series []series
 	// relations are those that its plans read.
 	relations []string
 	// family is the format that gives most of its figures.
 	family string
 }
 
+// series has the logarithms of some results.
+type series struct {
+	seriesKey
+	logs []float64
+}
+
 type seriesKey struct{ metric, load, settings string }
+
+// loads has a key for each load that the file was measured under.
+func (c *content) loads(yield func(string) bool) {
+	for i := 0; i < len(c.series) && yield(c.series[i].load); {
+		i++
+	}
+}
+
+func (c *content) scripts(yield func(string) bool) { yield(c.labels[label.Workload]) }
 
 // enoughSamples bounds the look at a long table.
 const enoughSamples = 2000
 
+// findContents spares content its work, on all cores.
+func findContents(files []*entry) {
+	group.InParts(len(files), func(from, to int) {
+		keyOf := group.Remember(keyOf)
+		for _, file := range files[from:to] {
+			file.known = contentOf(file, keyOf)
+		}
+	})
+}
+
 // content is worked out when first asked for.
 func (f *entry) content() *content {
-	if f.known != nil {
-		return f.known
+	if f.known == nil {
+		f.known = contentOf(f, keyOf)
 	}
-	c, seen, weights := &content{logs: map[seriesKey][]float64{}}, 0, map[string]int{}
+	return f.known
+}
+
+// keyOf lacks only the metric.
+func keyOf(labels measure.Labels) seriesKey {
+	return seriesKey{load: loadOf(labels), settings: label.KeyWithout(labels, []string{label.Threads})}
+}
+
+func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
+	c, seen, weights, places := &content{}, 0, map[string]int{}, map[seriesKey]int{}
 	for _, b := range f.Blocks {
 		weight := 1
 		if !b.Loose {
@@ -47,9 +78,9 @@ func (f *entry) content() *content {
 		if b.Part.Prepares != 0 {
 			continue
 		}
-		for _, s := range b.Samples[:min(len(b.Samples), enoughSamples-seen)] {
-			seen++
-			if s.Role != measure.Primary || s.Excluded != "" || s.Value <= 0 {
+		for i := range min(len(b.Samples), enoughSamples-seen) {
+			s := &b.Samples[i]
+			if seen++; s.Role != measure.Primary || s.Excluded != "" || s.Value <= 0 {
 				continue
 			}
 			if s.Plan != nil {
@@ -59,21 +90,27 @@ func (f *entry) content() *content {
 			if len(s.Labels) > 0 {
 				labels = label.Merge(b.Labels, s.Labels)
 			}
-			key := seriesKey{s.Metric, loadOf(labels), label.KeyWithout(labels, []string{label.Threads})}
-			if c.logs[key] == nil {
-				if len(c.logs) == 0 {
-					c.labels = labels
-				}
-				if c.loads = append(c.loads, key.load); !label.Contains(labels, c.labels) {
-					c.labels = label.Shared(c.labels, labels)
-				}
+			key := keyOf(labels)
+			key.metric = s.Metric
+			at, known := places[key]
+			if !known {
+				at, places[key] = len(c.series), len(c.series)
+				c.begin(key, labels)
 			}
-			c.logs[key] = append(c.logs[key], math.Log(s.Value))
+			c.series[at].logs = append(c.series[at].logs, math.Log(s.Value))
 		}
 	}
 	slices.Sort(c.relations)
-	c.relations, f.known = slices.Compact(c.relations), c
+	c.relations = slices.Compact(c.relations)
 	return c
+}
+
+func (c *content) begin(key seriesKey, labels measure.Labels) {
+	if c.series = append(c.series, series{seriesKey: key}); len(c.series) == 1 {
+		c.labels = labels
+	} else if !label.Contains(labels, c.labels) {
+		c.labels = label.Shared(c.labels, labels)
+	}
 }
 
 // loadOf leaves out a script's file, which may have another name on each side.
@@ -86,19 +123,20 @@ func loadOf(labels measure.Labels) string {
 }
 
 // share reports whether two of the sides ran any load alike. If none did, they are cases rather than variants.
-func share(sides [][]*entry, loads func(*content) []string) bool {
+func share(sides [][]*entry, loads func(*content, func(string) bool)) bool {
 	first := map[string]int{}
 	for i, side := range sides {
-		if !slices.ContainsFunc(side, func(f *entry) bool { return len(loads(f.content())) > 0 }) {
-			return true // nothing is known against it
+		isKnown, isShared := false, false
+		see := func(load string) bool {
+			other, seen := first[load]
+			first[load], isKnown, isShared = i, true, seen && other != i
+			return !isShared
 		}
-		for _, file := range side {
-			for _, load := range loads(file.content()) {
-				if other, seen := first[load]; seen && other != i {
-					return true
-				}
-				first[load] = i
-			}
+		for at := 0; at < len(side) && !isShared; at++ {
+			loads(side[at].content(), see)
+		}
+		if isShared || !isKnown { // or nothing is known against it
+			return true
 		}
 	}
 	return false
@@ -115,7 +153,7 @@ func followSetting(sides [][]*entry, saved map[string]measure.Labels) bool {
 			}
 			if i == 0 {
 				shared = own
-			} else if !label.Contains(own, shared) {
+			} else if !label.AreOne(own, side[i-1].content().labels) && !label.Contains(own, shared) {
 				shared = label.Shared(shared, own)
 			}
 		}

@@ -1,7 +1,6 @@
 package paths
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -24,47 +23,57 @@ type contrast struct {
 }
 
 // profile has the logarithms of one variant's results in one case, by number.
-type profile map[int][]float64
+type profile struct {
+	cell
+	// numbers are places among those of the column, and ascend.
+	numbers []int
+	logs    [][]float64
+}
 
-func contrastOf(c []number) contrast {
-	type cell struct {
-		rest   string
-		series seriesKey
+type cell struct {
+	rest, variant string
+	seriesKey
+}
+
+func (p *profile) add(number int, logs []float64) {
+	at, found := slices.BinarySearch(p.numbers, number)
+	if found {
+		p.logs[at] = append(p.logs[at], logs...)
+	} else {
+		p.numbers, p.logs = slices.Insert(p.numbers, at, number), slices.Insert(p.logs, at, slices.Clip(logs))
 	}
-	cells := map[cell]map[string]profile{}
-	order := map[string]int{}
-	for _, text := range slices.SortedFunc(slices.Values(group.Unique(group.Map(c, func(n number) string { return n.text }))), label.Compare) {
+}
+
+// profilesOf takes the numbers with their distinct texts.
+func profilesOf(c []*number, texts []string) (profiles []*profile) {
+	order, byCell := map[string]int{}, map[cell]*profile{}
+	for _, text := range slices.SortedFunc(slices.Values(texts), label.Compare) {
 		order[text] = len(order)
 	}
-	single := true
+	var p *profile
 	for _, n := range c {
-		for series, logs := range n.file.content().logs {
-			at, variant := cell{n.rest, series}, n.file.variant()
-			if cells[at] == nil {
-				cells[at] = map[string]profile{}
+		for _, s := range n.file.content().series {
+			if at := (cell{n.rest, n.variant(), s.seriesKey}); p == nil || p.cell != at {
+				if p = byCell[at]; p == nil {
+					p = &profile{cell: at}
+					byCell[at], profiles = p, append(profiles, p)
+				}
 			}
-			if cells[at][variant] == nil {
-				cells[at][variant] = profile{}
-			}
-			cells[at][variant][order[n.text]] = append(cells[at][variant][order[n.text]], logs...)
-			single = single && len(cells[at][variant][order[n.text]]) == 1
+			p.add(order[n.text], s.logs)
 		}
 	}
+	return profiles
+}
+
+func contrastOf(c []*number, texts []string) contrast {
+	profiles := profilesOf(c, texts)
+	single := !slices.ContainsFunc(profiles, func(p *profile) bool {
+		return slices.ContainsFunc(p.logs, func(logs []float64) bool { return len(logs) > 1 })
+	})
+	profiles = group.Filter(profiles, func(p *profile) bool { return len(p.numbers) > 1 })
+	spreads, tights := group.Map(profiles, func(p *profile) float64 { return rangeOf(p.warm()) }), group.Map(profiles, (*profile).tightSpread)
 	// The variants may differ in a setting, and so in their series.
-	alike := map[cell][]profile{}
-	var spreads, tights, followed []float64
-	for at, sides := range cells {
-		for _, p := range sides {
-			if len(p) > 1 {
-				spreads, tights = append(spreads, rangeOf(p.warm())), append(tights, p.tightSpread())
-				key := cell{at.rest, seriesKey{metric: at.series.metric, load: at.series.load}}
-				alike[key] = append(alike[key], p)
-			}
-		}
-	}
-	for _, profiles := range alike {
-		followed = append(followed, sharedSpread(profiles))
-	}
+	followed := group.Map(group.By(profiles, func(p *profile) [3]string { return [3]string{p.rest, p.metric, p.load} }), sharedSpread)
 	if len(spreads) == 0 {
 		return contrast{spread: 1, steady: 1}
 	}
@@ -75,21 +84,19 @@ func contrastOf(c []number) contrast {
 	return contrast{true, single, math.Exp(median(spreads)), math.Exp(max(tight, follows)), tight > 0}
 }
 
-func (p profile) means() []float64 {
-	return group.Map(slices.Sorted(maps.Keys(p)), func(number int) float64 { return mean(p[number]) })
-}
+func (p *profile) means() []float64 { return group.Map(p.logs, mean) }
 
 // warm leaves out the first of three or more.
-func (p profile) warm() []float64 {
+func (p *profile) warm() []float64 {
 	means := p.means()
 	return means[min(1, len(means)-2):]
 }
 
 // tightSpread is the range of the means, if the runs under each number vary far less, and else 0.
-func (p profile) tightSpread() float64 {
+func (p *profile) tightSpread() float64 {
 	const leastRuns, times = 3, 4
 	var within []float64
-	for _, logs := range p {
+	for _, logs := range p.logs {
 		if len(logs) < leastRuns {
 			return 0
 		}
@@ -106,14 +113,14 @@ func (p profile) tightSpread() float64 {
 }
 
 // sharedSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
-func sharedSpread(profiles []profile) float64 {
+func sharedSpread(profiles []*profile) float64 {
 	const unexplained = 0.1
-	numbers := slices.Sorted(maps.Keys(profiles[0]))
-	profiles = group.Filter(profiles, func(p profile) bool { return slices.Equal(slices.Sorted(maps.Keys(p)), numbers) })
+	numbers := profiles[0].numbers
+	profiles = group.Filter(profiles, func(p *profile) bool { return slices.Equal(p.numbers, numbers) })
 	if len(profiles) < 2 || len(numbers) < 3 {
 		return 0
 	}
-	curves := group.Map(profiles, func(p profile) []float64 {
+	curves := group.Map(profiles, func(p *profile) []float64 {
 		warm := p.warm()
 		level := mean(warm)
 		return group.Map(warm, func(value float64) float64 { return value - level })

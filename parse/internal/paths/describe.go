@@ -1,7 +1,6 @@
 package paths
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -48,10 +47,16 @@ func (a *arrangement) describe(d doubt) string {
 
 // withFewRepeats keeps the first two and the last of the files that differ only in the digits of their runs. The others add nothing to a pattern.
 func withFewRepeats(files []*entry) []*entry {
-	kept := map[*entry]bool{}
-	for _, same := range group.ByOnAllCores(files, func(f *entry) string {
-		key := fmt.Append(nil, f.Input, f.folder, label.Hash(f.content().labels))
-		for _, n := range f.names {
+	type likeness struct {
+		input  int
+		labels uint64
+		path   string
+	}
+	kept, hash := map[*entry]bool{}, group.Remember(label.Hash)
+	for _, same := range group.By(files, func(f *entry) likeness {
+		key := append(make([]byte, 0, 2*usualName), f.folder...)
+		for i := range f.names {
+			n := &f.names[i]
 			start := len(key)
 			key = append(append(append(key, n.whole...), n.extension...), '/')
 			for _, s := range n.taken {
@@ -60,7 +65,7 @@ func withFewRepeats(files []*entry) []*entry {
 				}
 			}
 		}
-		return string(key)
+		return likeness{f.Input, hash(f.content().labels), string(key)}
 	}) {
 		kept[same[0]], kept[same[min(1, len(same)-1)]], kept[same[len(same)-1]] = true, true, true
 	}
@@ -82,13 +87,16 @@ func (a *arrangement) shortest(files []*entry, parts [][]part, variant string) s
 		if (best == "" || strings.Count(text, patternOr) < strings.Count(best, patternOr)) && a.readsAs(text, files, joined) {
 			best = text
 		}
+		if best != "" && !strings.Contains(best, patternOr) {
+			break
+		}
 	}
 	return best
 }
 
 // joinGlued makes {case} of "q{case}", so that the case keeps its name.
 func joinGlued(parts []part) []part {
-	var joined []part
+	joined := make([]part, 0, len(parts))
 	for _, p := range parts {
 		if last := len(joined) - 1; last >= 0 && p.glued && (p.role == asCase && joined[last].role == filler || p.role == filler && joined[last].role == asCase ||
 			p.role == asCase && joined[last].role == asCase) {

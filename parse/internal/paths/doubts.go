@@ -73,8 +73,8 @@ func (a *arrangement) doubtNumbers(c *column, chosen role, against string) {
 	if chosen == asCase {
 		other = asRun
 	}
-	side := group.Filter(c.numbers, func(n number) bool { return n.variant() == c.numbers[0].variant() })
-	names := phrase.Listed(group.Unique(group.Map(side, func(n number) string { return n.name.whole })), 3)
+	side := group.Filter(c.numbers, func(n *number) bool { return n.variant() == c.numbers[0].variant() })
+	names := phrase.Listed(group.Unique(group.Map(side, func(n *number) string { return n.name.whole })), 3)
 	d := doubt{message: fmt.Sprintf("%s were taken for %s, but %s.", names, words[chosen], against), source: c.numbers[0].file.Source, otherwise: "they are " + words[other] + ","}
 	if len(a.stored) > 0 {
 		d.otherwise += " store the result anew and"

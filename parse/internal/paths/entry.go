@@ -44,15 +44,17 @@ func (f *entry) isCumulative() bool {
 //	out/a/ and out/b/  out/a/q1.txt       a, q1; only q1 if a is a variant
 func splitPaths(inputs []Input, files []*entry, variants []string) {
 	shared := sharedDepth(inputs)
-	ofInputs := group.Map(inputs, func(input Input) measure.Labels { return parseName(path.Base(input.Path), false).labels })
+	ofInputs := group.Map(inputs, func(input Input) measure.Labels { return label.Merge(parseName(path.Base(input.Path), false).labels) })
+	for i, variant := range variants {
+		ofInputs[i][label.Variant] = variant
+	}
 	group.InParts(len(files), func(from, to int) {
 		for _, file := range files[from:to] {
 			input := inputs[file.Input]
 			whole := path.Join(input.Path, file.Path)
 			file.folder = path.Dir(whole)
-			file.Labels = label.Merge(ofInputs[file.Input])
-			if file.Path == "" {
-				file.Labels = label.Merge(parseName(path.Base(file.folder), false).labels, file.Labels)
+			if file.Labels = ofInputs[file.Input]; file.Path == "" {
+				file.Labels = label.Merge(folderName(path.Base(file.folder)).labels, file.Labels)
 			}
 			var below []string
 			switch {
@@ -66,12 +68,15 @@ func splitPaths(inputs []Input, files []*entry, variants []string) {
 			if file.LogPrefix != "" {
 				below[len(below)-1] = file.LogPrefix
 			}
+			file.names = make([]name, len(below))
 			for i, component := range below {
-				mayHaveSide := i == len(below)-1 && file.kind == block.Snapshots && file.isCumulative()
-				file.names = append(file.names, parseName(component, mayHaveSide))
+				if i < len(below)-1 {
+					file.names[i] = folderName(component)
+				} else {
+					file.names[i] = parseName(component, file.kind == block.Snapshots && file.isCumulative())
+				}
 			}
 			if variants != nil {
-				file.Labels[label.Variant] = variants[file.Input]
 				file.folder = variants[file.Input] + "\x00" + file.folder
 			}
 		}
@@ -79,19 +84,59 @@ func splitPaths(inputs []Input, files []*entry, variants []string) {
 	dropVariantNames(files)
 }
 
-// fillPlace gathers what the names say into the file's Place. An inner name overrides an outer one.
-func (f *entry) fillPlace() {
-	var words, repeats []string
-	for _, n := range f.names {
-		maps.Copy(f.Labels, n.labels)
-		f.Side = cmp.Or(n.side, f.Side)
-		if n.date != "" {
-			f.Date = n.date
+// setLabel leaves files with equal labels one map of them.
+func (a *arrangement) setLabel(labels *measure.Labels, name, value string) {
+	*labels = a.labels.With(*labels, name, value)
+}
+
+// fillPlaces gathers what the names say into each file's Place. An inner name overrides an outer one.
+func (a *arrangement) fillPlaces() {
+	for _, file := range a.files {
+		for i := range file.names {
+			for name, value := range file.names[i].labels {
+				a.setLabel(&file.Labels, name, value)
+			}
 		}
-		words, repeats = append(words, n.words), append(repeats, n.repeat+n.date)
 	}
-	f.Order += strings.Join(repeats, "/") + f.LogProcess
-	f.Group = strings.Join([]string{f.folder, label.Key(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
+	group.InParts(len(a.files), func(from, to int) {
+		keyOf := group.Remember(label.Key)
+		for _, f := range a.files[from:to] {
+			words, repeats := make([]string, 0, usualDepth), make([]string, 0, usualDepth)
+			for i := range f.names {
+				n := &f.names[i]
+				f.Side, f.Date = cmp.Or(n.side, f.Side), cmp.Or(n.date, f.Date)
+				words, repeats = append(words, n.words), append(repeats, n.repeat+n.date)
+			}
+			f.Order += strings.Join(repeats, "/") + f.LogProcess
+			f.Group = strings.Join([]string{f.folder, keyOf(f.Labels), strings.Join(words, "/"), f.Order}, "\x00")
+		}
+	})
+}
+
+// usualDepth is the most names that need no memory but the stack.
+const usualDepth = 8
+
+// byWords calls work on all cores, but once only for neighbours whose names have the same words and labels, as a case's runs do.
+func byWords[T any](files []*entry, work func(*entry) T) []T {
+	results := make([]T, len(files))
+	group.InParts(len(files), func(from, to int) {
+		for i := from; i < to; i++ {
+			if i > from && files[i].isWordedLike(files[i-1]) {
+				results[i] = results[i-1]
+			} else {
+				results[i] = work(files[i])
+			}
+		}
+	})
+	return results
+}
+
+func (f *entry) isWordedLike(other *entry) bool {
+	alike := len(f.names) == len(other.names)
+	for i := 0; alike && i < len(f.names); i++ {
+		alike = f.names[i].words == other.names[i].words && maps.Equal(f.names[i].labels, other.names[i].labels)
+	}
+	return alike
 }
 
 // finishPlace gives a companion its leader's place, and skips a file that the pattern does not fit.

@@ -27,9 +27,13 @@ var (
 // mostFields bounds the work on a name that is all separators.
 const mostFields = 24
 
-// fieldsOf keeps a hash, "HEAD~2" and "master+patch" in one piece.
-func fieldsOf(words string) []field {
-	var fields []field
+// fieldsOf keeps a hash, "HEAD~2" and "master+patch" in one piece. The result must not be changed.
+func fieldsOf(words string) []field { return knownFields(words) }
+
+var knownFields = group.Memo(cutIntoFields)
+
+func cutIntoFields(words string) []field {
+	fields := make([]field, 0, 4)
 	for _, at := range piecesOf(words) {
 		text := words[at[0]:at[1]]
 		cuts := [][]int{{0, len(text)}}

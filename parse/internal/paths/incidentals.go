@@ -55,7 +55,7 @@ func (a *arrangement) dropSideWords() {
 	results := group.Filter(files, func(f *entry) bool { return f.isResults() && f.hasVariant() })
 	sides := group.By(results, (*entry).variant)
 	caseOf := func(f *entry) string { return f.own().words }
-	paired := func(same []*entry) bool { return countDistinct(same, (*entry).variant) > 1 }
+	paired := func(same []*entry) bool { return varies(same, (*entry).variant) }
 	if len(sides) < 2 || slices.ContainsFunc(results, isStored) || slices.ContainsFunc(group.By(results, caseOf), paired) {
 		return
 	}
@@ -64,7 +64,7 @@ func (a *arrangement) dropSideWords() {
 	// Sides that were picked from one folder by their names differ in just such words.
 	picked := len(a.inputs) > 1 && countDistinct(a.inputs, func(in Input) string { return in.Path }) == 1
 	var odd []string
-	for _, side := range group.Filter(sides, func(side []*entry) bool { return countDistinct(side, caseOf) > 1 }) {
+	for _, side := range group.Filter(sides, func(side []*entry) bool { return varies(side, caseOf) }) {
 		own := wordCounts(group.Map(side, partsOf))
 		words := group.Filter(partsOf(side[0]), func(word string) bool { return own[word] == len(side) && everywhere[word] == len(side) })
 		if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return caseWords.MatchString(word) || numeric.MatchString(word) }) {
@@ -79,7 +79,7 @@ func (a *arrangement) dropSideWords() {
 					file.own().take(span{at.start, at.end, incidental})
 				}
 			}
-			file.Labels[label.FileName] = strings.Join(words, "_")
+			a.setLabel(&file.Labels, label.FileName, strings.Join(words, "_"))
 		}
 	}
 	if len(odd) > 0 {

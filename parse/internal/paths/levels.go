@@ -23,7 +23,7 @@ type level struct {
 // Only --base can say that run2/ or 2026-03-02/ is a variant and not a repeat.
 func newLevel(all []*entry, depth int, base string) level {
 	at := reachingLevel(all, depth)
-	if slices.ContainsFunc(at, func(f *entry) bool {
+	if base != "" && slices.ContainsFunc(at, func(f *entry) bool {
 		n := &f.names[depth]
 		_, inWhole := findWord(n.whole, base)
 		return inWhole && (n.whole == base || n.date != "" && !onlyNumber.MatchString(base) || n.runWord != "") &&
@@ -45,8 +45,14 @@ func newLevel(all []*entry, depth int, base string) level {
 func (l level) nameOf(f *entry) *name { return &f.names[l.depth] }
 
 // names returns each distinct name once.
-func (l level) names() []*name {
-	return group.Map(group.By(l.files, func(f *entry) string { return l.nameOf(f).title() }), func(same []*entry) *name { return l.nameOf(same[0]) })
+func (l level) names() (names []*name) {
+	seen := map[string]bool{}
+	for _, file := range l.files {
+		if n := l.nameOf(file); !seen[n.title()] {
+			seen[n.title()], names = true, append(names, n)
+		}
+	}
+	return names
 }
 
 func (l level) framed() []framed {
@@ -76,7 +82,11 @@ func (l level) readingsWith(base string) []*reading {
 	for _, n := range l.framed() {
 		found[n.words] = len(find(n)) > 0
 	}
-	l = l.like(func(n *name) bool { return found[n.words] || isBase(n.title()) })
+	isModel := func(n *name) bool { return found[n.words] || isBase(n.title()) }
+	if !slices.ContainsFunc(l.names(), func(n *name) bool { return isModel(n) || len(n.labels) > 0 }) {
+		return nil
+	}
+	l = l.like(isModel)
 	tries := group.Map(l.keys(), l.byLabel)
 	// One name is too little to learn from, unless all are built like it: "old_disk", "new_disk" and "nvme" are all name.
 	if r := l.byFrames(find, 0); r != nil && r.strays && len(group.Filter(l.framed(), func(n framed) bool { return found[n.words] })) == 1 {
@@ -97,6 +107,7 @@ func (l level) readingsWith(base string) []*reading {
 	}
 	for _, r := range readings {
 		r.named, r.base = true, base
+		r.weigh()
 	}
 	return readings
 }
@@ -131,7 +142,11 @@ func (l level) guesses() []*reading {
 			tries = append(tries, r)
 		}
 	}
-	return group.Filter(tries, func(r *reading) bool { return r != nil && !r.countsUp() })
+	tries = group.Filter(tries, func(r *reading) bool { return r != nil && !r.countsUp() })
+	for _, r := range tries {
+		r.weigh()
+	}
+	return tries
 }
 
 func (l level) keys() []string {
@@ -181,9 +196,9 @@ func (l level) byFrames(find anchor, nth int) *reading {
 	return r
 }
 
-// read weighs a way to cut the names. It returns nil unless that gives two variants.
+// read tries a way to cut the names. It returns nil unless that gives two variants.
 func (l level) read(cutOf func(*name) cut) *reading {
-	r := &reading{depth: l.depth, cuts: map[string]cut{}}
+	r := &reading{depth: l.depth, files: len(l.files), cuts: map[string]cut{}}
 	for _, n := range l.names() {
 		r.cuts[n.title()] = cutOf(n)
 	}
@@ -191,13 +206,6 @@ func (l level) read(cutOf func(*name) cut) *reading {
 	if len(r.sides) < 2 {
 		return nil
 	}
-	for _, same := range group.ByOnAllCores(slices.Concat(r.sides...), r.caseOf) {
-		if countDistinct(same, r.variantOf) > 1 {
-			r.paired += float64(len(same)) / float64(len(l.files))
-		}
-	}
-	r.sharesLoad = share(r.sides, func(c *content) []string { return c.loads })
-	r.sharesScript = share(r.sides, func(c *content) []string { return []string{c.labels[label.Workload]} })
 	return r
 }
 
@@ -231,7 +239,10 @@ func (l level) unmarked() *reading {
 		}
 		return cut{variant: baseline}
 	})
-	if r == nil || r.paired < 2.0/3 || !r.sharesLoad {
+	if r == nil {
+		return nil
+	}
+	if r.weigh(); r.paired < 2.0/3 || !r.sharesLoad {
 		return nil
 	}
 	r.named = true

@@ -1,9 +1,9 @@
 package paths
 
 import (
-	"maps"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -103,6 +103,6 @@ func (n *name) readPairs(start, end int) []span {
 		stretches = append(stretches, span{keyStart, at, filler}, span{at, at + cut, role(key)})
 		key, keyStart, at = strings.Trim(segment[cut:], separators), at+cut, at+len(segment)+1
 	}
-	maps.Copy(n.labels, pairs)
+	n.labels = label.Merge(n.labels, pairs)
 	return stretches
 }

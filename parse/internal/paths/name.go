@@ -1,11 +1,13 @@
 package paths
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -20,9 +22,8 @@ type name struct {
 	whole, extension string
 	// taken are the stretches of whole that have a role.
 	taken []span
-	// words is what is left, and at has the place in whole of each of its bytes.
+	// words is what is left.
 	words string
-	at    []int
 	// repeat holds the numbers that tell repeats apart.
 	repeat string
 	// runWord is the word, such as "run", that marks one of them.
@@ -30,8 +31,9 @@ type name struct {
 	date    string
 	// lastKey is the label that the name ends with, if it does.
 	lastKey string
-	labels  measure.Labels
-	side    block.Side
+	// labels may be nil, or shared.
+	labels measure.Labels
+	side   block.Side
 	// dotsSeparate says that a dot between digits is no decimal point here.
 	dotsSeparate bool
 	// leading counts the folders below this one that were passed over.
@@ -59,14 +61,16 @@ type span struct {
 
 const (
 	separators = "-_. ,+"
+	// usualName is the most bytes that need no memory but the stack.
+	usualName = 64
 	// outputWords may stand before the number of a run, as in "result_4", or before any other.
 	outputWords = `results?|res|sample|take|out|output|stdout|stderr|log|pgbench|psql|timings?|snap|snapshot`
 	runWords    = lex.RunWords + `|` + outputWords
 )
 
 var (
-	extension = regexp.MustCompile(`(?i)(\.(txt|text|log|out|output|stdout|stderr|err|res|results?|dat|csv|tsv|jsonl?|md|` +
-		`eml|mbox|sql|conf|gz|tgz|zst|xz|bz2|tar|zip))+$`)
+	extensions = strings.Fields(".txt .text .log .out .output .stdout .stderr .err .res .result .results .dat .csv .tsv .json .jsonl .md " +
+		".eml .mbox .sql .conf .gz .tgz .zst .xz .bz2 .tar .zip")
 	runPart = regexp.MustCompile(`(?i)(?:^|[-_. ,+])((?:` + runWords + `)[-_.= #]?|r)(\d+)(?:$|[-_. ,+])`)
 	// In "pgbench_16_2" the run is the last number, not the first.
 	twoNumbers    = regexp.MustCompile(`(?i)(pgbench|psql|results?|res|out|output|log)[-_.]?\d+[-_](\d+)$`)
@@ -81,15 +85,16 @@ var (
 // Stem is a file's name without its folder and its usual extensions.
 func Stem(file string) string {
 	base := path.Base(file)
-	if bare := extension.ReplaceAllString(base, ""); bare != "" {
-		return bare
+	bare := base
+	for slices.Contains(extensions, strings.ToLower(path.Ext(bare))) {
+		bare = strings.TrimSuffix(bare, path.Ext(bare))
 	}
-	return base
+	return cmp.Or(bare, base)
 }
 
 // plainName is a name of which nothing has been understood yet.
 func plainName(whole string) name {
-	n := name{whole: whole, labels: measure.Labels{}}
+	n := name{whole: whole}
 	n.gather()
 	return n
 }
@@ -111,45 +116,64 @@ func parseName(component string, snapshot bool) name {
 	return n
 }
 
-// gather makes the words of what is not taken, with one separator between each two.
-func (n *name) gather() {
-	gone := append(make([]bool, 0, 64), make([]bool, len(n.whole))...)
+// places appends the place in whole of each byte of the words. They have one separator between each two.
+func (n *name) places(at []int) []int {
+	gone := append(make([]bool, 0, usualName), make([]bool, len(n.whole))...)
 	for _, s := range n.taken {
 		for i := s.start; i < s.end; i++ {
 			gone[i] = true
 		}
 	}
-	words := make([]byte, 0, 64)
-	n.at = make([]int, 0, len(n.whole))
 	separator := -1
 	for i := range len(n.whole) {
 		switch {
 		case gone[i]:
 		case !isSeparator(n.whole[i]):
 			if separator >= 0 {
-				words, n.at, separator = append(words, n.whole[separator]), append(n.at, separator), -1
+				at, separator = append(at, separator), -1
 			}
-			words, n.at = append(words, n.whole[i]), append(n.at, i)
-		case separator < 0 && len(words) > 0:
+			at = append(at, i)
+		case separator < 0 && len(at) > 0:
 			separator = i
 		}
 	}
-	if n.words = string(words); n.dotsSeparate {
+	return at
+}
+
+// gather makes the words of what is not taken.
+func (n *name) gather() {
+	words := make([]byte, 0, usualName)
+	for _, at := range n.places(make([]int, 0, usualName)) {
+		words = append(words, n.whole[at])
+	}
+	if n.words = n.whole[:len(words)]; n.words != string(words) {
+		n.words = string(words)
+	}
+	if n.dotsSeparate {
 		n.words = strings.ReplaceAll(n.words, ".", "_")
 	}
 }
 
-func isSeparator(b byte) bool { return strings.IndexByte(separators, b) >= 0 }
+var separating = func() (is [256]bool) {
+	for _, c := range []byte(separators) {
+		is[c] = true
+	}
+	return is
+}()
+
+func isSeparator(b byte) bool { return separating[b] }
 
 // take gives stretches of the words their roles, which takes them out of the words.
 func (n *name) take(stretches ...span) {
+	at := n.places(make([]int, 0, usualName))
+	n.taken = slices.Grow(n.taken, len(stretches))
 	for _, s := range stretches {
 		for s.start < s.end { // what was taken earlier may lie in between
 			last := s.start
-			for last+1 < s.end && n.at[last+1] == n.at[last]+1 {
+			for last+1 < s.end && at[last+1] == at[last]+1 {
 				last++
 			}
-			n.taken, s.start = append(n.taken, span{n.at[s.start], n.at[last] + 1, s.role}), last+1
+			n.taken, s.start = append(n.taken, span{at[s.start], at[last] + 1, s.role}), last+1
 		}
 	}
 	n.gather()
@@ -197,5 +221,15 @@ func (n *name) inWhole(s span) span {
 	if s.start == s.end {
 		return span{role: s.role}
 	}
-	return span{n.at[s.start], n.at[s.end-1] + 1, s.role}
+	at := n.places(make([]int, 0, usualName))
+	return span{at[s.start], at[s.end-1] + 1, s.role}
 }
+
+// folderName is parseName for a component that many paths have.
+func folderName(component string) name {
+	n := parsedFolder(component)
+	n.taken = slices.Clone(n.taken)
+	return n
+}
+
+var parsedFolder = group.Memo(func(component string) name { return parseName(component, false) })

@@ -17,6 +17,9 @@ import (
 // It leaves alone a folder that holds results, and one at the top if variants
 // are looked for there: in those, "before" and "after" name variants.
 func findSideFolders(files []*entry, variantsOnTop bool) {
+	if !slices.ContainsFunc(files, (*entry).isCumulative) {
+		return
+	}
 	for _, folder := range group.By(files, func(f *entry) string { return f.folder }) {
 		if slices.ContainsFunc(folder, func(f *entry) bool { return f.kind == block.Results || f.own().side != block.Unpaired }) {
 			continue

@@ -3,11 +3,7 @@ package paths
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/measure"
 )
 
 // part is a stretch of a path, with its role.
@@ -17,12 +13,14 @@ type part struct {
 	// glued says that it and the part before it are fields of one word.
 	glued bool
 	// places are equal for the parts that stand in one place of their paths, counted from either end of the name.
-	places [2]string
+	places [2]place
 }
+
+type place struct{ depth, at int16 }
 
 // parts cuts a path at its roles, and what has none into fields, which have the role asCase for now.
 func (f *entry) parts(d doubt) []part {
-	var every []part
+	every := make([]part, 0, 4*len(f.names))
 	for i := range f.names {
 		n := &f.names[i]
 		roles := slices.Repeat([]role{asCase}, len(n.whole))
@@ -30,7 +28,9 @@ func (f *entry) parts(d doubt) []part {
 			if s.role == d.instead && s.role != filler && !slices.Contains(d.roles[n], s) {
 				s.role = asCase
 			}
-			copy(roles[s.start:s.end], slices.Repeat([]role{s.role}, s.end-s.start))
+			for at := s.start; at < s.end; at++ {
+				roles[at] = s.role
+			}
 		}
 		if key, _, isLabel := strings.Cut(f.variant(), "="); isLabel && n.labels[key] != "" && d.instead != asVariant {
 			if at := strings.Index(n.whole, f.variant()); at >= 0 {
@@ -39,8 +39,8 @@ func (f *entry) parts(d doubt) []part {
 		}
 		own := cutAtRoles(n.whole, roles)
 		for j := range own {
-			place := func(at int) string { return strconv.Itoa(len(f.names)-i) + " " + strconv.Itoa(at) + own[j].text }
-			own[j].places = [2]string{place(j), place(j - len(own))}
+			depth := int16(len(f.names) - i)
+			own[j].places = [2]place{{depth, int16(j)}, {depth, int16(j - len(own))}}
 		}
 		every = append(append(every, own...), part{text: n.extension + "/"})
 		for range n.leading {
@@ -52,7 +52,7 @@ func (f *entry) parts(d doubt) []part {
 }
 
 func cutAtRoles(whole string, roles []role) []part {
-	var parts []part
+	parts := make([]part, 0, 8)
 	for start, end := 0, 0; start < len(whole); start = end {
 		for end < len(whole) && roles[end] == roles[start] {
 			end++
@@ -67,44 +67,55 @@ func cutAtRoles(whole string, roles []role) []part {
 		}
 		parts = append(parts, part{text: whole[done:end]})
 	}
-	return group.Filter(parts, func(p part) bool { return p.text != "" })
+	return slices.DeleteFunc(parts, func(p part) bool { return p.text == "" })
 }
 
 // nameParts settles what the pattern has for each field that is left: its text if all files
 // have that, a * if just those of its variant do, the label that it restates, or else {case}.
 func nameParts(files []*entry, parts [][]part, bySide bool) {
-	type onSide struct{ place, variant string }
-	everywhere, own, sizes, restates := map[string]int{}, map[onSide]int{}, map[string]int{}, map[string]measure.Labels{}
-	slot := func(p part) string { return strings.TrimSuffix(p.places[1], p.text) }
+	type standing struct {
+		place
+		text string
+	}
+	// A tally counts the files that have a text in a place. side is their variant, unless they are mixed.
+	type tally struct {
+		files int
+		side  string
+		mixed bool
+	}
+	tallies, sizes, restates := map[standing]tally{}, map[string]int{}, map[place][]string{}
 	for i, file := range files {
-		sizes[file.variant()]++
+		variant, labels := file.variant(), file.content().labels
+		sizes[variant]++
 		for _, p := range parts[i] {
-			for _, place := range p.places {
-				everywhere[place]++
-				own[onSide{place, file.variant()}]++
+			if p.places[0].depth == 0 { // it stands between two names
+				continue
 			}
-			keys := measure.Labels{}
-			for key, value := range file.content().labels {
-				if earlier, seen := restates[slot(p)]; value == p.text && (!seen || earlier[key] != "") {
-					keys[key] = key
-				}
+			for _, at := range p.places {
+				t := tallies[standing{at, p.text}]
+				tallies[standing{at, p.text}] = tally{t.files + 1, variant, t.mixed || t.files > 0 && t.side != variant}
 			}
-			restates[slot(p)] = keys
+			keys, seen := restates[p.places[1]]
+			if !seen {
+				keys = slices.Sorted(maps.Keys(labels))
+			}
+			restates[p.places[1]] = slices.DeleteFunc(keys, func(key string) bool { return labels[key] != p.text })
 		}
 	}
 	for i, file := range files {
 		for j, p := range parts[i] {
-			count := func(place string) int { return own[onSide{place, file.variant()}] }
+			if p.role != asCase && p.role != incidental {
+				continue
+			}
+			first, second := tallies[standing{p.places[0], p.text}], tallies[standing{p.places[1], p.text}]
+			isOfSide := func(t tally) bool { return !t.mixed && t.files == sizes[file.variant()] }
 			switch {
-			case p.role != asCase && p.role != incidental:
-			case p.text != "" && max(everywhere[p.places[0]], everywhere[p.places[1]]) == len(files):
+			case p.text != "" && max(first.files, second.files) == len(files):
 				parts[i][j].role = filler
-			case p.role == incidental || bySide && slices.ContainsFunc(p.places[:], func(place string) bool {
-				return count(place) == sizes[file.variant()] && everywhere[place] == count(place)
-			}):
+			case p.role == incidental || bySide && (isOfSide(first) || isOfSide(second)):
 				parts[i][j].role = incidental
-			case len(restates[slot(p)]) > 0:
-				parts[i][j].role = role(slices.Min(slices.Collect(maps.Keys(restates[slot(p)]))))
+			case len(restates[p.places[1]]) > 0:
+				parts[i][j].role = role(restates[p.places[1]][0])
 			}
 		}
 	}

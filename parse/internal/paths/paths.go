@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
@@ -52,6 +53,7 @@ type arrangement struct {
 	inputs []Input
 	files  []*entry
 	stored storedCases
+	labels label.Store
 	// recorded says that the records of collect place the files.
 	recorded bool
 	// fromPaths says that a field of the paths gave the variants.
@@ -87,22 +89,20 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 	default:
 		a.findRoles(variants == nil)
 	}
-	for _, file := range a.files {
-		file.fillPlace()
-	}
+	a.fillPlaces()
 	a.setCopiesAside()
 	pairByDate(a.files)
 	join(a.files)
 	joinRecorded(a.files)
 	if options.Pattern == "" && !a.recorded {
-		findCases(a.files)
+		a.findCases()
 	}
 	return a.finish(variants), nil
 }
 
 // findRoles chooses what each field of the paths stands for.
 func (a *arrangement) findRoles(withVariants bool) {
-	group.MapOnAllCores(a.files, (*entry).content)
+	findContents(a.files)
 	dropLeadingFolders(a.files)
 	if a.History {
 		findPoints(a.files)
@@ -137,7 +137,7 @@ func (a *arrangement) finish(given []string) Arrangement {
 	}
 	for _, file := range a.files {
 		file.finishPlace(a.Options)
-		if file.Skipped == "" {
+		if n := len(done.Variants); file.Skipped == "" && (n == 0 || done.Variants[n-1].Name != file.variant()) {
 			done.Variants = append(done.Variants, measure.Variant{Name: file.variant()})
 		}
 	}
@@ -155,5 +155,21 @@ func inputsAreVariants(inputs []Input, compare bool) bool {
 
 // countDistinct counts the different keys of the items.
 func countDistinct[T any, K comparable](items []T, key func(T) K) int {
-	return len(group.By(items, key))
+	seen := map[K]bool{}
+	var latest K
+	for i, item := range items {
+		if k := key(item); i == 0 || k != latest {
+			seen[k], latest = true, k
+		}
+	}
+	return len(seen)
+}
+
+// varies reports whether they have more than one.
+func varies[T any, K comparable](items []T, key func(T) K) bool {
+	if len(items) < 2 {
+		return false
+	}
+	first := key(items[0])
+	return slices.ContainsFunc(items[1:], func(item T) bool { return key(item) != first })
 }

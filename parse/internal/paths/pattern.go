@@ -2,7 +2,6 @@ package paths
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -67,31 +66,31 @@ func (a *arrangement) applyPattern() error {
 		if file.isResults() && labels[label.Variant] != "" {
 			variants = append(variants, labels[label.Variant])
 		}
-		maps.Copy(file.Labels, labels)
+		file.Labels = a.labels.Share(label.Merge(file.Labels, labels))
 	}
 	if len(a.files) > 0 && !slices.ContainsFunc(a.files, func(f *entry) bool { return !f.Unmatched }) {
 		return fmt.Errorf("--pattern %q fits no file; it must match the end of a path such as %s",
 			a.Pattern, path.Join(a.inputs[a.files[0].Input].Path, a.files[0].Path))
 	}
-	findCompanionsVariants(a.files, group.Unique(variants))
+	a.findCompanionsVariants(group.Unique(variants))
 	return nil
 }
 
 // findCompanionsVariants lets the companions that a pattern does not describe join their runs all the same.
-func findCompanionsVariants(files []*entry, variants []string) {
+func (a *arrangement) findCompanionsVariants(variants []string) {
 	if len(variants) == 0 {
 		return
 	}
-	for _, file := range group.Filter(files, func(f *entry) bool { return !f.isResults() && !slices.Contains(variants, f.variant()) }) {
+	for _, file := range group.Filter(a.files, func(f *entry) bool { return !f.isResults() && !slices.Contains(variants, f.variant()) }) {
 		for i := range file.names {
 			if c := findVariant(file.names[i].words, variants); c.variant != "" {
-				file.Labels[label.Variant] = c.variant
+				a.setLabel(&file.Labels, label.Variant, c.variant)
 				file.names[i].take(c.span)
 				break
 			}
 		}
 	}
-	dropVariantNames(files)
+	dropVariantNames(a.files)
 }
 
 // match returns what the first alternative that fits takes from a path.

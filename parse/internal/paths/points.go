@@ -73,6 +73,9 @@ func takeDates(files []*entry, level int) []*entry {
 
 // hasHash reports whether the text has a commit's hash that is no plain number.
 func hasHash(text string) bool {
+	if len(text) < len("5f3a9c1") {
+		return false
+	}
 	m := commitHash.FindStringSubmatch(text)
 	return m != nil && strings.ContainsAny(m[2], "abcdef")
 }
@@ -147,7 +150,7 @@ func dropPointNames(files []*entry, nameOf func(*entry) *name) {
 	}
 	wordsOf := func(f *entry) string { return nameOf(f).words }
 	points := group.By(files, pointOf)
-	severalAtOnePoint := slices.ContainsFunc(points, func(same []*entry) bool { return countDistinct(same, wordsOf) > 1 })
+	severalAtOnePoint := slices.ContainsFunc(points, func(same []*entry) bool { return varies(same, wordsOf) })
 	if len(points) < 3 || severalAtOnePoint || 4*countDistinct(files, wordsOf) <= 3*len(points) {
 		return
 	}
@@ -189,7 +192,7 @@ func dropHashesIn(files []*entry, nameOf func(*entry) *name) {
 	}
 	commits := group.Filter(hashed, func(f *entry) bool { return inCompany[hashOf(f)] <= overlapOfBuilds })
 	// A hash that is the same at all points may as well name a query.
-	changes := countDistinct(commits, hashOf) > 1 || countDistinct(commits, pointOf) == 1
+	changes := varies(commits, hashOf) || countDistinct(commits, pointOf) == 1
 	for _, file := range commits {
 		if changes {
 			file.Commit = cmp.Or(file.Commit, hashOf(file))

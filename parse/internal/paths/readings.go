@@ -22,9 +22,22 @@ type reading struct {
 	nth   int
 	// strays says that some names fit no frame, and stand for themselves or for nothing.
 	strays bool
+	// files counts those that it was tried on.
+	files int
 	// paired is the share of the files whose case another variant has too.
 	paired                                   float64
 	sharesLoad, sharesScript, followsSetting bool
+}
+
+// weigh finds what the sides have in common.
+func (r *reading) weigh() {
+	files := slices.Concat(r.sides...)
+	for _, same := range group.ByKeys(files, byWords(files, r.caseOf)) {
+		if varies(same, r.variantOf) {
+			r.paired += float64(len(same)) / float64(r.files)
+		}
+	}
+	r.sharesLoad, r.sharesScript = share(r.sides, (*content).loads), share(r.sides, (*content).scripts)
 }
 
 func (r *reading) variantOf(f *entry) string {
@@ -59,7 +72,7 @@ func (r *reading) place() int { return r.cuts[r.sides[0][0].names[r.depth].title
 
 // follows reports whether the other reading sorts the files in the same way, or cuts across none of its sides.
 func (r *reading) follows(other *reading) bool {
-	return !slices.ContainsFunc(r.sides, func(side []*entry) bool { return countDistinct(side, other.variantOf) > 1 })
+	return !slices.ContainsFunc(r.sides, func(side []*entry) bool { return varies(side, other.variantOf) })
 }
 
 // liesWithin reports a baseline that only one side of the other reading has, as in old/master/ beside master/.

@@ -41,8 +41,10 @@ func (a *arrangement) settle(c *column) {
 	if against != "" {
 		a.doubtNumbers(c, r, against)
 	}
-	for _, n := range group.Filter(c.numbers, func(n number) bool { return n.setting != dated }) {
-		n.takeAs(r)
+	for _, n := range c.numbers {
+		if n.setting != dated {
+			n.takeAs(r)
+		}
 	}
 }
 
@@ -114,7 +116,7 @@ func (c *column) unlikeRepeats(factor float64) string {
 
 func (c *column) roleByName() role {
 	values, how, seen := c.values, c.setting, c.seen
-	second := how > afterOutputWord && slices.ContainsFunc(c.numbers, func(n number) bool { return n.file.hasRepeat() })
+	second := how > afterOutputWord && slices.ContainsFunc(c.numbers, func(n *number) bool { return n.file.hasRepeat() })
 	chosen, isID := c.isChosen(), c.isID()
 	const firstVersion = 9
 	switch {
@@ -153,8 +155,8 @@ func (c *column) likeRepeats() string {
 
 // hashRole drops a commit that each side has to itself, and takes an id that is new in every file for a repeat.
 func (c *column) hashRole() role {
-	sides := group.By(c.numbers, number.variant)
-	switch texts := countDistinct(c.numbers, func(n number) string { return n.text }); {
+	sides := group.By(c.numbers, (*number).variant)
+	switch texts := countDistinct(c.numbers, func(n *number) string { return n.text }); {
 	case len(sides) < 2 || c.isShared():
 		return asCase
 	case texts == len(sides):

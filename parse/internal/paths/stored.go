@@ -15,6 +15,9 @@ import (
 // they get their cases as if they lay here: old.json, made from q1.txt and
 // q2.txt, then pairs with new/q1.txt and new/q2.txt.
 func storedCaseFiles(files []*entry) []caseFile {
+	if !slices.ContainsFunc(files, isStored) {
+		return nil
+	}
 	dropStoredVariantNames(files)
 	var all []caseFile
 	for _, side := range group.By(files, (*entry).variant) {
@@ -30,16 +33,24 @@ func storedCaseFiles(files []*entry) []caseFile {
 				} else if named {
 					source.Name = file.caseName()
 				}
-				source.Labels = label.Merge(file.Labels)
+				source.Labels = file.Labels
 				words := strings.FieldsFunc(source.Name, func(r rune) bool { return r == '/' })
-				all = append(all, caseFile{source.Kind, words, source.Given, source.Labels})
+				all = append(all, caseFile{source.Kind, words, source.Given, &source.Labels})
 			}
 		}
 	}
 	return all
 }
 
-func (f *entry) caseName() string { return strings.Join(f.words(), "/") }
+func (f *entry) caseName() (name string) {
+	for i := range f.names {
+		if name != "" && f.names[i].words != "" {
+			name += "/"
+		}
+		name += f.names[i].words
+	}
+	return name
+}
 
 // dropStoredVariantNames does for stored results what dropVariantNames does for
 // files. One that was made from master/master-q1.txt had no variant then, and
@@ -105,7 +116,7 @@ func countNumbers(caseName string) (words string, numbers int) {
 }
 
 // keeps reports whether a raw file needs all the numbers that are left in its path to be named as a stored case is.
-func (cases storedCases) keeps(n number) (kept, known bool) {
+func (cases storedCases) keeps(n *number) (kept, known bool) {
 	words, numbers := countNumbers(n.file.caseName())
 	stored, known := cases[words]
 	return numbers <= stored, known && n.file.Stored == nil

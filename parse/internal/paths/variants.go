@@ -131,7 +131,7 @@ func (a *arrangement) takeVariants(r *reading) {
 		if c.variant == "" {
 			continue
 		}
-		file.Labels[label.Variant] = c.variant
+		a.setLabel(&file.Labels, label.Variant, c.variant)
 		n.take(c.span)
 	}
 	families := familiesOf(slices.Concat(r.sides...))
@@ -165,14 +165,12 @@ func findVariant(words string, variants []string) cut {
 // dropVariantNames takes each file's variant out of its names, so that
 // master/master-q1.txt pairs with patch/patch-q1.txt. A number may recur by chance, and stays.
 func dropVariantNames(files []*entry) {
-	for _, side := range group.By(files, (*entry).variant) {
-		variant := side[0].variant()
-		for _, file := range side {
-			for i := range file.names {
-				n := &file.names[i]
-				if at, found := findWord(n.words, variant); found && (!onlyNumber.MatchString(variant) || i < len(file.names)-1 && file.Path == "") {
-					n.take(span{at.start, at.end, incidental})
-				}
+	for _, file := range files {
+		variant := file.variant()
+		for i := range file.names {
+			n := &file.names[i]
+			if at, found := findWord(n.words, variant); found && (!onlyNumber.MatchString(variant) || i < len(file.names)-1 && file.Path == "") {
+				n.take(span{at.start, at.end, incidental})
 			}
 		}
 	}

@@ -121,6 +121,9 @@ var positionPrefix = regexp.MustCompile(`^statements? \d+(-\d+)?(: |$)`)
 // scriptsByCase groups the scripts that should hold the same statements: those of
 // one metric and case, from all runs of all variants.
 func scriptsByCase(unechoed []*measure.Series, files []measure.File) [][]script {
+	if len(unechoed) == 0 {
+		return nil
+	}
 	places := map[string]measure.Labels{}
 	for _, file := range files {
 		places[file.Source] = label.Without(file.Labels, label.Variant)

@@ -59,7 +59,12 @@ func indexOf(files []*block.File) index {
 			}
 		}
 	}
-	slices.SortFunc(all, func(x, y value) int { return cmp.Or(cmp.Compare(x.value, y.value), x.place-y.place) })
+	slices.SortFunc(all, func(x, y value) int {
+		if x.value == y.value {
+			return x.place - y.place
+		}
+		return cmp.Compare(x.value, y.value)
+	})
 	return all
 }
 
@@ -91,9 +96,18 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 	if len(files) < 2 {
 		return
 	}
+	// Setting one aside never makes another a copy.
 	all, sizes := indexOf(files), map[*block.File]int{}
-	for _, v := range all {
-		sizes[v.file]++
+	files = slices.DeleteFunc(group.MapOnAllCores(files, func(f *block.File) *block.File {
+		if all.originalsOf(f) == nil {
+			return nil
+		}
+		return f
+	}), func(f *block.File) bool { return f == nil })
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			sizes[file] += len(b.Samples)
+		}
 	}
 	// The likeliest copies go first: the barest, the longest, the deepest, and the last by name.
 	slices.Reverse(files)

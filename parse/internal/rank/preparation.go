@@ -24,6 +24,12 @@ var onlyWarmUp = regexp.MustCompile(`(?i)^[\W\d_]*warm[-_ ]?ups?([-_ ]?runs?)?[\
 //	load.log, run1.log, run2.log                     one is
 //	prewarm/run1.log, baseline/run1.log              none is
 func setPreparationAside(files []*block.File, options Options) {
+	if !slices.Contains(group.MapOnAllCores(files, func(f *block.File) bool {
+		name, _ := preparingName(f, options)
+		return name != ""
+	}), true) {
+		return
+	}
 	words := map[string]bool{}
 	for _, file := range files {
 		if name, _ := preparingName(file, options); name == "" {
@@ -78,8 +84,11 @@ func warmsUpFor(name string, measured map[string]bool) bool {
 func preparingName(file *block.File, options Options) (name string, inFolder bool) {
 	names := strings.Split(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/")
 	at := slices.IndexFunc(names, func(name string) bool {
+		if name == options.Base || !lex.NamesPreparation(name) {
+			return false
+		}
 		date, _ := lex.CutDate(name)
-		return name != options.Base && lex.NamesPreparation(name) && (date == "" || !options.History)
+		return date == "" || !options.History
 	})
 	if at < 0 {
 		return "", false

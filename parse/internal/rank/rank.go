@@ -5,6 +5,7 @@ package rank
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -70,18 +71,16 @@ func Sort(files []*block.File, options Options) error {
 	remembered := func(f *block.File) bool { return options.Remembered[path.Base(f.Path)] }
 	setPreparationAside(slices.DeleteFunc(slices.Clone(inside), func(f *block.File) bool { return remembered(f) && lex.NamesPreparation(stem(f)) }), options)
 	inside = group.Filter(inside, (*block.File).Measures)
-	best := told
-	for _, file := range inside {
-		best = min(best, gradeOf(file))
-	}
-	lead := leadersAmong(inside, best)
-	for _, file := range inside {
-		if own := gradeOf(file); own > best && !remembered(file) && !lead.admit(file, own) {
+	grades := group.MapOnAllCores(inside, gradeOf)
+	best := slices.Min(append(grades, told))
+	lead := sync.OnceValue(func() leaders { return leadersAmong(inside, best) })
+	for i, file := range inside {
+		if own := grades[i]; own > best && !remembered(file) && !lead().admit(file, own) {
 			file.Skipped, file.Notes = reasons[own]+", and results lie beside it", nil
 		}
 	}
 	for _, file := range group.Filter(files, func(f *block.File) bool { return f.Broken != nil }) {
-		if best > pasted || lead.areLike(file) {
+		if best > pasted || lead().areLike(file) {
 			return file.Broken
 		}
 	}

@@ -9,6 +9,7 @@ package text
 import (
 	"fmt"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -45,6 +46,8 @@ type Doc struct {
 	Notes   []measure.Note
 	// TablesFound counts those whose header a reader knew, whether or not it then took them.
 	TablesFound int
+	// Labels lets the texts of one call share theirs. It may be nil.
+	Labels *label.Drafts
 	// Sketch is nil for a text that is short, or too varied to gain by one.
 	Sketch *Sketch
 }

@@ -24,6 +24,9 @@ var (
 //	[db2] out: scaling factor: 40    "[", a host, and "] out: "
 func (d *Doc) learnPrefix(candidates []int) []prefix {
 	const least = 3
+	if len(candidates) < least {
+		return nil
+	}
 	var starts []string
 	for _, i := range candidates {
 		if m := behindPrefix.FindStringSubmatch(d.Lines[i].Text); m != nil {

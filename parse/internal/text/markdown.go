@@ -15,12 +15,14 @@ var (
 	link    = regexp.MustCompile(`!?\[([^\[\]]*)\]\((?:https?://|[./#])[^()\s]*\)`)
 	styling = regexp.MustCompile(`<(?:b|strong|i|em|code)>([^<>]*)</(?:b|strong|i|em|code)>`)
 	// spanEdge matches the marks of an emphasis that goes over several lines.
-	spanEdge     = regexp.MustCompile(`^[_*]{1,3}\b|^_{1,3}|[_*]{1,3}\s*$`)
-	markdownRule = regexp.MustCompile(`^\s*\|?( *:?-+:? *\|)+( *:?-+:? *)?\s*$`)
-	inlineCode   = regexp.MustCompile("`+([^`]+)`+")
-	escaped      = regexp.MustCompile(`\\([_*\[\]()<>#+=~-])|(\d)\\(\.)`)
-	bullet       = regexp.MustCompile(`^\s*([-*•]|\d{1,3}[.)]) +`)
-	bareFigure   = regexp.MustCompile(`^\d[\d.,]* ?(?i:[mµu]?s|tps)?\s*$`)
+	spanEdge      = regexp.MustCompile(`^[_*]{1,3}\b|^_{1,3}|[_*]{1,3}\s*$`)
+	markdownRule  = regexp.MustCompile(`^\s*\|?( *:?-+:? *\|)+( *:?-+:? *)?\s*$`)
+	inlineCode    = regexp.MustCompile("`+([^`]+)`+")
+	escaped       = regexp.MustCompile(`\\([_*\[\]()<>#+=~-])|(\d)\\(\.)`)
+	bullet        = regexp.MustCompile(`^\s*([-*•]|\d{1,3}[.)]) +`)
+	markdownSigns = regexp.AnyOf("`", "*", `\`, "<", "~", "]")
+	tagSigns      = regexp.AnyOf("<de", "<p", "<co", "<su", "</", "<br")
+	bareFigure    = regexp.MustCompile(`^\d[\d.,]* ?(?i:[mµu]?s|tps)?\s*$`)
 )
 
 // stripMarkdown removes fences, emphasis, links, escapes and the bullets before
@@ -46,11 +48,11 @@ func (d *Doc) stripMarkdown() {
 
 // showsMarkdown knows the marks that no program prints: a fence, and the rule of a table without crosses.
 func showsMarkdown(line string) bool {
-	return strings.HasPrefix(line, "```") || strings.Contains(line, "-") && strings.Contains(line, "|") && markdownRule.MatchString(line)
+	return strings.HasPrefix(line, "```") || strings.Contains(line, "|") && markdownRule.MatchString(line)
 }
 
 func withoutMarkdown(line string) string {
-	if !strings.ContainsAny(line, "`*\\<~]") && !strings.HasPrefix(line, "_") && !strings.HasSuffix(line, "_") {
+	if !markdownSigns.MatchString(line) && !strings.HasPrefix(line, "_") && !strings.HasSuffix(line, "_") {
 		return line
 	}
 	if fence.MatchString(line) {
@@ -59,7 +61,7 @@ func withoutMarkdown(line string) string {
 	if rest, found := strings.CutSuffix(line, `\`); found && !strings.HasSuffix(rest, `\`) {
 		line = rest
 	}
-	if strings.Contains(line, "<") {
+	if tagSigns.MatchString(line) {
 		line = tag.ReplaceAllString(line, "")
 	}
 	if strings.Contains(line, "</") && strings.Contains(line, "|") {

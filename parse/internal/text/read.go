@@ -2,6 +2,7 @@ package text
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/memory"
@@ -17,7 +18,11 @@ func Read(source string, r io.Reader) (*Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return saved.Clean(nil)
+	doc := saved.Split(nil)
+	if err := doc.Restore(); err != nil {
+		return nil, err
+	}
+	return doc, nil
 }
 
 // Load is the part of Read that needs the reader.
@@ -33,8 +38,8 @@ func Load(source string, r io.Reader) (*Saved, error) {
 	return saved, nil
 }
 
-// Clean is the rest. If the text was decoded from a file, such as a mail, its line i, from 0, stands there on line numbers[i].
-func (s *Saved) Clean(numbers []int) (*Doc, error) {
+// Split makes lines, and cleans their characters. If the text was decoded from a file, such as a mail, its line i, from 0, stands there on line numbers[i].
+func (s *Saved) Split(numbers []int) *Doc {
 	doc := &Doc{Source: s.source, Lines: make([]Line, 0, s.lines), CutShort: s.cutShort}
 	count := 0
 	for chunk := range s.all {
@@ -47,17 +52,29 @@ func (s *Saved) Clean(numbers []int) (*Doc, error) {
 			count++
 		}
 	}
-	if doc.Sketch = doc.draw(); doc.Sketch != nil && doc.Sketch.isAsPrinted() {
-		return doc, nil
-	}
-	if err := doc.restore(); err != nil {
-		return nil, err
-	}
-	doc.Sketch = doc.draw()
-	return doc, nil
+	return doc
 }
 
-// restore undoes what was done to whole lines since they were printed.
+// Restore undoes what was done to whole lines since they were printed, and draws the sketch.
+func (d *Doc) Restore() error {
+	if d.Sketch = d.draw(); d.Sketch != nil && d.Sketch.isAsPrinted() {
+		return nil
+	}
+	if err := d.restore(); err != nil {
+		return err
+	}
+	d.Sketch = d.draw()
+	return nil
+}
+
+// IsShortAndPlain reports a text that is too short for a sketch, and has no quote marks or Markdown.
+func (d *Doc) IsShortAndPlain() bool {
+	return len(d.Lines) < shortestSketched && !slices.ContainsFunc(d.Lines, func(line Line) bool {
+		depth, _ := cutQuote(line.Text, 1)
+		return depth > 0 || line.Claimed || showsMarkdown(line.Text) || withoutMarkdown(line.Text) != line.Text
+	})
+}
+
 func (d *Doc) restore() error {
 	d.stripQuotes()
 	if err := d.stripPrefixes(); err != nil {

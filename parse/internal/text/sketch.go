@@ -15,6 +15,9 @@ type Sketch struct {
 	kept   []int
 }
 
+// shortestSketched is in lines.
+const shortestSketched = 500
+
 // shapeOf is equal for lines that differ only in their figures, and in the length of their gaps and rules.
 //
 //	Time: 12.480 ms, Time: 9.1 ms    alike
@@ -38,8 +41,8 @@ func shapeOf(line Line) uint32 {
 
 // draw keeps the text's ends, some stretches at even steps, and the lines around the first few of each sequence of three shapes.
 func (d *Doc) draw() *Sketch {
-	const shortest, ends, around, times, stretches, mostShare = 500, 30, 4, 2, 8, 3
-	if len(d.Lines) < shortest {
+	const ends, around, times, stretches, mostShare = 30, 4, 2, 8, 3
+	if len(d.Lines) < shortestSketched {
 		return nil
 	}
 	s := &Sketch{shapes: make([]uint32, len(d.Lines))}

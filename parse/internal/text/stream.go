@@ -34,7 +34,7 @@ type Stream struct {
 	inGap       bool
 }
 
-// NewStream takes the numbers of the lines as Clean does, and about how many bytes make a piece.
+// NewStream takes the numbers of the lines as Split does, and about how many bytes make a piece.
 func NewStream(source string, content io.Reader, numbers []int, pieceBytes int64) *Stream {
 	return &Stream{Source: source, content: content, numbers: numbers, pieceBytes: pieceBytes, inGap: true}
 }

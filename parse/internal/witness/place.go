@@ -97,6 +97,9 @@ func (j *joining) claim(c *chain, runs []*Run) []*Run {
 		j.Notes = append(j.Notes, note.SecondWitness.Say("This file was not used, since %s covers the same time.", runs[0].witnessed[family].Source).In(c.file().Source))
 	}
 	for _, run := range free {
+		if run.witnessed == nil {
+			run.witnessed = map[string]*block.File{}
+		}
 		run.witnessed[family] = c.file()
 	}
 	return free

@@ -67,7 +67,7 @@ func RunsOf(files []*block.File) []*Run {
 				continue
 			}
 			if known[whole] == nil {
-				known[whole] = &Run{Run: whole, File: cmp.Or(file.Leader, file), witnessed: map[string]*block.File{}}
+				known[whole] = &Run{Run: whole, File: cmp.Or(file.Leader, file)}
 				runs = append(runs, known[whole])
 			}
 			known[whole].Pace = cmp.Or(known[whole].Pace, b.Pace)

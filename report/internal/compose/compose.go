@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -39,6 +40,8 @@ type composer struct {
 	lines func(*doc.Document) int
 	// restated names the labels that the titles of cases can do without.
 	restated []string
+	// setup gives setupLine, and works it out once.
+	setup func() string
 	// byKind is made when sourceAmong first needs it.
 	byKind map[string][]*sourced
 }
@@ -70,13 +73,15 @@ func (c *composer) whole() *doc.Document {
 }
 
 func newComposer(result *compare.Result, options Options) *composer {
-	return &composer{
+	c := &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
 		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
 		restated:  restatedIn(result),
 		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
 		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
+	c.setup = sync.OnceValue(c.setupLine)
+	return c
 }
 
 // document keeps the sections that have something in them, and settles the units of their tables.

@@ -110,8 +110,8 @@ func isOfCollect(f measure.File) bool {
 
 // casesIn does not count a log or samples, which may have only their variant for a label, as a case of their own.
 func casesIn(files []measure.File) int {
-	placed := group.Filter(files, func(f measure.File) bool { return len(label.Without(f.Labels, label.Variant)) > 0 })
-	return len(group.By(placed, func(f measure.File) string { return label.Key(f.Labels) }))
+	caseOf := group.Remember(func(labels measure.Labels) string { return label.Key(label.Without(labels, label.Variant)) })
+	return group.Count(group.Unique(group.Map(files, func(f measure.File) string { return caseOf(f.Labels) })), func(key string) bool { return key != "" })
 }
 
 func runsIn(files []measure.File) int {

@@ -35,7 +35,7 @@ func worse(x compare.Comparison, change float64) float64 {
 
 // spots are the findings, or, where curves are judged, each one's worst or best stretch.
 func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
-	var all []spot
+	all := make([]spot, 0, len(c.primary))
 	links := c.gridLinks()
 	for _, x := range c.primary {
 		if s := stretch(x); s != nil {
@@ -68,7 +68,7 @@ func bestByRatio() ranking {
 
 // ranked leaves out the spots that went the other way.
 func (c *composer) ranked(r ranking) []spot {
-	spots := group.Filter(c.spots(r.stretch), func(s spot) bool { return r.weight(s) > 0 })
+	spots := slices.DeleteFunc(c.spots(r.stretch), func(s spot) bool { return !(r.weight(s) > 0) })
 	slices.SortStableFunc(spots, func(x, y spot) int { return cmp.Compare(r.weight(y), r.weight(x)) })
 	return spots
 }

@@ -12,23 +12,26 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// setup is the line that a reader on a mailing list would ask for. It is empty if the files tell none of it.
+// setupLine is the line that a reader on a mailing list would ask for. It is empty if the files tell none of it.
 //
 //	Set-up: PostgreSQL 18.1, scale 10, 1 and 8 clients, 30 s, 5 runs a side; AMD EPYC 7763, 16 cores, Linux 6.1.0.
-func (c *composer) setup() string {
-	runs := group.Filter(c.Runs, func(r measure.Run) bool { return r.Excluded == "" })
-	measured := map[string]bool{}
+func (c *composer) setupLine() string {
+	runs := group.Filter(group.Pointers(c.Runs), func(r *measure.Run) bool { return r.Excluded == "" })
+	measured := make(map[string]bool, len(runs))
 	for _, d := range c.results() {
 		for _, run := range c.Series[d.Series].Runs {
 			measured[run.Run] = true
 		}
 	}
+	cases := group.By(runs, func(r *measure.Run) uintptr { return label.Place(r.Labels) })
 	ofRuns := func(name string) []string {
 		// What only some results record would be taken for true of all.
-		if slices.ContainsFunc(runs, func(r measure.Run) bool { return measured[r.ID] && r.Labels[name] == "" }) {
+		if slices.ContainsFunc(cases, func(same []*measure.Run) bool {
+			return same[0].Labels[name] == "" && slices.ContainsFunc(same, func(r *measure.Run) bool { return measured[r.ID] })
+		}) {
 			return nil
 		}
-		return group.Unique(group.Map(runs, func(r measure.Run) string { return r.Labels[name] }))
+		return group.Unique(group.Map(cases, func(same []*measure.Run) string { return same[0].Labels[name] }))
 	}
 	saved := func(name string) []string {
 		return group.Map(c.Settings, func(s measure.Settings) string { return s.Values[name] })

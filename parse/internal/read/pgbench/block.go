@@ -45,15 +45,15 @@ func (r *reader) blocks() []block.Block {
 // makeBlock reports false if the run holds nothing to show.
 func (r *reader) makeBlock(run *run) (block.Block, bool) {
 	if run.rateLimited {
-		run.labels[label.RateLimited] = "yes"
+		run.labels.Set(label.RateLimited, "yes")
 	}
 	if run.retriesWithoutLimit() {
-		run.labels[label.MaxTries] = "0"
+		run.labels.Set(label.MaxTries, "0")
 	}
 	r.checkFigures(run)
 	b := block.Block{
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
-		Content: "1 run", Labels: run.labels, Samples: r.samples(run), Timelines: r.timelines(run),
+		Content: "1 run", Labels: r.doc.Labels.Finish(run.labels), Samples: r.samples(run), Timelines: r.timelines(run),
 	}
 	if run.isBareTPS() {
 		b.Content, b.OtherRuns = "1 tps figure", true
@@ -97,36 +97,37 @@ func (r *reader) makeBlock(run *run) (block.Block, bool) {
 func (r *reader) dropEmptyRun(run *run) {
 	switch {
 	case run.hasResults():
-	case run.labels["pgbench_version"] != "" || run.has(fieldProcessed) || (run.has(fieldWorkload) && run.last == len(r.doc.Lines)-1):
+	case run.labels.Get("pgbench_version") != "" || run.has(fieldProcessed) || (run.has(fieldWorkload) && run.last == len(r.doc.Lines)-1):
 		r.doc.Note(run.last, note.Truncated.Say("The output of this run ends before its tps and latency, so it is not counted.").
 			Advise("Let pgbench finish, and save all of its standard output."))
 	default:
 		for f, index := range run.lines {
-			r.doc.Lines[index].Claimed = f >= fieldProcessed
+			if run.has(field(f)) {
+				r.doc.Lines[index].Claimed = field(f) >= fieldProcessed
+			}
 		}
 	}
 }
 
 // checkFigures notes what makes a printed figure doubtful.
 func (r *reader) checkFigures(run *run) {
-	if tps := run.figures[fieldTPS]; run.including != nil && run.aborted == "" && tps.Value > run.including.Value*reconnectGap {
+	if tps, _ := run.figures.get(fieldTPS); run.including != nil && run.aborted == "" && tps.Value > run.including.Value*reconnectGap {
 		r.doc.Note(tps.Index, note.ConnectionTime.Say("This run made %.1f tps without connection time, which is the figure used, but %.1f with it, as happens under -C.",
 			tps.Value, run.including.Value))
 	}
-	if tps, printed := run.figures[fieldTPS]; printed && run.including != nil && tps.Index == run.including.Index {
+	if tps, printed := run.figures.get(fieldTPS); printed && run.including != nil && tps.Index == run.including.Index {
 		r.doc.Note(tps.Index, note.ConnectionIncluded.Say("Only the tps that includes connection time is given, so that one was used."))
 	}
 	// Before 9.6, a run under -t printed 0 for a latency that it had not measured.
-	if latency, printed := run.figures[fieldLatency]; printed && latency.Value == 0 {
-		delete(run.figures, fieldLatency)
+	if latency, printed := run.figures.get(fieldLatency); printed && latency.Value == 0 {
+		run.figures.drop(fieldLatency)
 		r.doc.Note(latency.Index, note.ZeroLatency.Say("An average latency of 0 means that pgbench did not measure it, so it was not used."))
 	}
 }
 
 func (r *reader) sample(m metric.Metric, role measure.Role, labels measure.Labels, f lex.Figure) block.Sample {
-	sample := block.NewSample(m, role, measure.Sample{Value: f.Value, Resolution: f.Resolution, Origin: r.doc.Origin(f.Index)})
-	maps.Copy(sample.Labels, labels)
-	return sample
+	value := measure.Sample{Value: f.Value, Resolution: f.Resolution, Origin: r.doc.Origin(f.Index)}
+	return block.Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: labels, Sample: value}
 }
 
 // rolesOf makes the tps the result, and the mean latency, which only restates it, a
@@ -141,8 +142,8 @@ func rolesOf(freeThroughput bool) (tps, latency measure.Role) {
 func (r *reader) samples(run *run) []block.Sample {
 	tpsRole, latencyRole := rolesOf(run.has(fieldTPS) && !run.rateLimited)
 	samples := make([]block.Sample, 0, 2)
-	add := func(figures map[field]lex.Figure, f field, m metric.Metric, role measure.Role, labels measure.Labels) {
-		if got, printed := figures[f]; printed {
+	add := func(figures figures, f field, m metric.Metric, role measure.Role, labels measure.Labels) {
+		if got, printed := figures.get(f); printed {
 			samples = append(samples, r.sample(m, role, labels, got))
 		}
 	}
@@ -176,9 +177,8 @@ func (r *reader) statementSamples(s *script, labels measure.Labels) []block.Samp
 		if strings.HasPrefix(st.text, `\`) {
 			role = measure.Setup
 		}
-		sample := r.sample(metric.StatementLatency, role, labels, st.latency)
-		sample.Labels[label.Statement] = fmt.Sprintf("%d: %s", n+1, st.text)
-		samples = append(samples, sample)
+		own := label.Merge(labels, measure.Labels{label.Statement: fmt.Sprintf("%d: %s", n+1, st.text)})
+		samples = append(samples, r.sample(metric.StatementLatency, role, own, st.latency))
 	}
 	return samples
 }

@@ -28,14 +28,21 @@ func invocationsIn(files []*block.File) []*invocation {
 	var all []*invocation
 	byFile := map[*block.File][]*invocation{}
 	for _, file := range files {
+		byFile[file.Leader] = nil
+	}
+	for _, file := range files {
+		first := len(all)
 		for _, b := range file.Blocks {
 			if file.Leader == nil && (b.Format == Format || b.ByBenchmark && b.Run != nil) {
 				in := &invocation{file: file, block: b}
 				if len(b.Timelines) > 0 {
 					in.progress = b
 				}
-				all, byFile[file] = append(all, in), append(byFile[file], in)
+				all = group.Append(all, in)
 			}
+		}
+		if _, leads := byFile[file]; leads {
+			byFile[file] = all[first:]
 		}
 	}
 	for _, file := range group.Filter(files, func(f *block.File) bool { return f.Leader != nil }) {
@@ -87,7 +94,7 @@ func joinStandardError(files []*block.File) (loose []measure.Note) {
 // that variants with their own copies pair up. It does nothing if that would
 // confuse two scripts of files with the same labels.
 func shortenScriptPaths(files []*block.File) {
-	var named []measure.Labels
+	var named []*block.Block
 	paths := map[[2]string]string{}
 	for _, file := range files {
 		for _, b := range file.Blocks {
@@ -96,11 +103,12 @@ func shortenScriptPaths(files []*block.File) {
 				if other, seen := paths[key]; seen && other != whole {
 					return
 				}
-				named, paths[key] = append(named, b.Labels), whole
+				named, paths[key] = append(named, b), whole
 			}
 		}
 	}
-	for _, labels := range named {
-		labels[label.Workload] = path.Base(labels[label.Workload])
+	var shared label.Store
+	for _, b := range named {
+		b.Labels = shared.With(b.Labels, label.Workload, path.Base(b.Labels[label.Workload]))
 	}
 }

@@ -125,6 +125,4 @@ func (r *reader) loadBlock(first, last int, labels measure.Labels, done []string
 	return b
 }
 
-func mayBeOfLoad(line string) bool {
-	return text.ContainsAny(line, "...", " tuples ", "done in ", "pgbench")
-}
+var mayBeOfLoad = regexp.AnyOf("...", " tuples ", "done in ", "pgbench").MatchString

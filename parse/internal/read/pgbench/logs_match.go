@@ -21,6 +21,9 @@ import (
 //	b.txt             number of transactions actually processed: 51377
 //	pgbench_log.7001  51377 lines, so it belongs to b.txt
 func matchLogs(runs []*loggedRun, invocations []*invocation) {
+	if len(runs) == 0 {
+		return
+	}
 	summaries, kinds := map[string][]*invocation{}, map[*block.File]block.Kind{}
 	for _, in := range invocations {
 		if _, known := kinds[in.file]; !known {

@@ -30,7 +30,7 @@ func rateBounds(count int64, shortest, longest, longestLatency float64) *measure
 
 // rate is nil unless the run was under -R, and its summary has the counts and the tps.
 func (r *run) rate() *measure.Bounds {
-	processed, tps, succeeded := r.figures[fieldProcessed].Value, r.figures[fieldTPS].Value, r.succeeded()
+	processed, tps, succeeded := r.figures.value(fieldProcessed), r.figures.value(fieldTPS), r.succeeded()
 	if !r.rateLimited || tps <= 0 || succeeded == nil || *succeeded <= 0 {
 		return nil
 	}
@@ -41,11 +41,11 @@ func (r *run) rate() *measure.Bounds {
 	}
 	// A summary has no maximum, but no value lies further from the mean than this (Samuelson, 1968).
 	longestLatency := math.Inf(1)
-	mean, hasMean := r.figures[fieldLatency]
-	if stddev, printed := r.figures[fieldStddev]; printed && hasMean {
+	mean, hasMean := r.figures.get(fieldLatency)
+	if stddev, printed := r.figures.get(fieldStddev); printed && hasMean {
 		longestLatency = mean.Value + (stddev.Value+stddev.Resolution)*math.Sqrt(float64(*succeeded-1))
 	}
-	return rateBounds(*succeeded+int64(r.figures[fieldFailed].Value+r.figures[fieldSkipped].Value), shortest, longest, longestLatency)
+	return rateBounds(*succeeded+int64(r.figures.value(fieldFailed)+r.figures.value(fieldSkipped)), shortest, longest, longestLatency)
 }
 
 // rate is nil unless the log holds every transaction. An aggregate log may not count those that failed.

@@ -50,6 +50,8 @@ type reader struct {
 	adjacent bool
 	// fullTPS says that a tps line was seen with all that pgbench prints on it.
 	fullTPS bool
+	// room holds the latest match.
+	room [3]string
 }
 
 // Read returns a block for each run in the lines that are still unclaimed, and
@@ -77,6 +79,9 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 
 // readLine reads the line at index i, and reports whether it is pgbench's.
 func (r *reader) readLine(i int, line string) bool {
+	if w, value := findWording(line); w != nil {
+		return r.currentScript() != nil && r.readScriptLine(i, line) || r.readSummaryLine(i, line, w, value)
+	}
 	if m := banner.FindStringSubmatch(line); m != nil {
 		r.startRun(i).setVersions(m[1], m[2])
 		return true
@@ -93,7 +98,7 @@ func (r *reader) readLine(i int, line string) bool {
 	case aside.MatchString(line):
 		return r.adjacent && (r.open != nil && !r.open.has(fieldTPS) || strings.HasPrefix(line, "pgbench: "))
 	default:
-		return r.readProgressLine(i, line) || r.readScriptLine(i, line) || r.readSummaryLine(i, line)
+		return r.readProgressLine(i, line) || r.readScriptLine(i, line) || r.readRareSummaryLine(i, line)
 	}
 	return true
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
-	"github.com/pgverdict/pgverdict/measure"
 )
 
 // run is what one invocation printed. Positions are indexes of lines.
@@ -13,10 +13,11 @@ type run struct {
 	first, last int
 	// follows says that no foreign line parts the run from the one before.
 	follows bool
-	labels  measure.Labels
-	// lines has the summary lines that were seen, readable or not.
-	lines   map[field]int
-	figures map[field]lex.Figure
+	labels  label.Draft
+	// seen has a bit for each field whose line was seen, readable or not, and lines the index of that.
+	seen    uint32
+	lines   [fieldTPS + 1]int32
+	figures figures
 	// including is the first of the two tps figures printed up to version 13.
 	including *lex.Figure
 	// awaitsExcluding says that the second of them may come next.
@@ -32,12 +33,13 @@ type run struct {
 }
 
 func newRun(index int) *run {
-	return &run{first: index, last: index, labels: measure.Labels{}, lines: map[field]int{}, figures: map[field]lex.Figure{}}
+	const usualLabels, usualFigures = 8, 6
+	return &run{first: index, last: index, labels: make(label.Draft, 0, usualLabels), figures: make(figures, 0, usualFigures)}
 }
 
 func (r *run) setVersions(client, server string) {
-	r.labels["pgbench_version"] = client
-	r.labels["server_version"] = cmp.Or(server, client)
+	r.labels.Set("pgbench_version", client)
+	r.labels.Set("server_version", cmp.Or(server, client))
 }
 
 func (r *run) abort(index int, evidence string) {
@@ -46,23 +48,22 @@ func (r *run) abort(index int, evidence string) {
 	}
 }
 
-func (r *run) has(f field) bool {
-	_, seen := r.lines[f]
-	return seen
-}
+func (r *run) has(f field) bool { return r.seen&(1<<f) != 0 }
 
-func (r *run) hasSummary() bool { return len(r.lines) > 0 || len(r.scripts) > 0 }
+func (r *run) see(f field, index int) { r.seen, r.lines[f], r.last = r.seen|1<<f, int32(index), index }
+
+func (r *run) hasSummary() bool { return r.seen != 0 || len(r.scripts) > 0 }
 
 func (r *run) hasResults() bool { return r.has(fieldTPS) || r.has(fieldLatency) || len(r.scripts) > 0 }
 
 // isBareTPS reports whether the run is no more than a tps line, or a pair of them.
 func (r *run) isBareTPS() bool {
-	return len(r.lines) == 1 && r.has(fieldTPS) && len(r.progress) == 0 && len(r.scripts) == 0 &&
-		r.labels["pgbench_version"] == "" && r.aborted == ""
+	return r.seen == 1<<fieldTPS && len(r.progress) == 0 && len(r.scripts) == 0 &&
+		r.labels.Get("pgbench_version") == "" && r.aborted == ""
 }
 
 func (r *run) count(f field) *int64 {
-	if got, printed := r.figures[f]; printed {
+	if got, printed := r.figures.get(f); printed {
 		return new(int64(got.Value))
 	}
 	return nil
@@ -71,8 +72,8 @@ func (r *run) count(f field) *int64 {
 // abortIfShortOfTarget finds an abort under -t whose messages were not captured:
 // "actually processed: 7400/8000", with none failed or skipped.
 func (r *run) abortIfShortOfTarget() {
-	target, printed := r.figures[fieldTarget]
-	done := r.figures[fieldProcessed].Value + r.figures[fieldFailed].Value + r.figures[fieldSkipped].Value
+	target, printed := r.figures.get(fieldTarget)
+	done := r.figures.value(fieldProcessed) + r.figures.value(fieldFailed) + r.figures.value(fieldSkipped)
 	if printed && done < target.Value {
 		r.abort(target.Index, fmt.Sprintf("it made %.0f of its %.0f transactions", done, target.Value))
 	}
@@ -102,15 +103,15 @@ func (r *run) retriesWithoutLimit() bool {
 
 // duration is the run's length in milliseconds, if the summary tells.
 func (r *run) duration() *float64 {
-	if seconds, printed := r.figures[fieldDuration]; printed {
+	if seconds, printed := r.figures.get(fieldDuration); printed {
 		return new(seconds.Value * 1000)
 	}
-	tps := r.figures[fieldTPS]
+	tps, _ := r.figures.get(fieldTPS)
 	if r.including != nil {
 		tps = *r.including // only this one divides by the whole run
 	}
-	if processed := r.figures[fieldProcessed]; processed.Value > 0 && tps.Value > 0 {
-		return new(processed.Value / tps.Value * 1000)
+	if processed := r.figures.value(fieldProcessed); processed > 0 && tps.Value > 0 {
+		return new(processed / tps.Value * 1000)
 	}
 	return nil
 }

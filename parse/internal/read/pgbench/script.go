@@ -18,7 +18,7 @@ var (
 // script is one script's share of a run. The only script of a run has no name.
 type script struct {
 	name, number string
-	figures      map[field]lex.Figure
+	figures      figures
 	// columns counts the numbers in a row of statements; it is 0 before their heading.
 	columns    int
 	statements []statement
@@ -75,7 +75,7 @@ func (r *reader) addScript(i int, name, number string) *script {
 	if r.open == nil || (len(r.open.scripts) > 0 && (name == "" || number == "1")) {
 		r.startRun(i)
 	}
-	added := &script{name: name, number: number, figures: map[field]lex.Figure{}}
+	added := &script{name: name, number: number}
 	r.open.scripts, r.open.last = append(r.open.scripts, added), i
 	return added
 }
@@ -85,17 +85,17 @@ func (s *script) readFigure(i int, line string) bool {
 	if strings.Contains(line, "tps =") {
 		m := scriptTPS.FindStringSubmatch(line)
 		if m != nil {
-			s.figures[fieldTPS] = lex.NewFigure(i, m[1])
+			s.figures.set(fieldTPS, lex.NewFigure(i, m[1]))
 		}
 		return m != nil
 	}
-	w, value, known := findWording(strings.TrimPrefix(line, "- "))
-	if !known || w.field != fieldLatency {
+	w, value := findWording(strings.TrimPrefix(line, "- "))
+	if w == nil || w.field != fieldLatency {
 		return true
 	}
 	m := milliseconds.FindStringSubmatch(value)
 	if m != nil {
-		s.figures[fieldLatency] = lex.NewFigure(i, m[1])
+		s.figures.set(fieldLatency, lex.NewFigure(i, m[1]))
 	}
 	// A script that was never chosen has no latency, and says so with "nan".
 	return m != nil || strings.Contains(value, "nan")

@@ -82,39 +82,46 @@ var wordings = [...]wording{
 	{fieldTPS, "tps", throughput, ""},
 }
 
-// findWording returns the line's wording and the text after its ":" or "=".
-func findWording(line string) (wording, string, bool) {
-	if at := strings.IndexAny(line, ":="); at >= 0 {
-		start := strings.TrimSpace(line[:at])
-		for i := range wordings {
-			if wordings[i].start == start {
-				return wordings[i], strings.TrimSpace(line[at+1:]), true
-			}
+var wordingByStart = func() map[string]*wording {
+	byStart := map[string]*wording{}
+	for i := range wordings {
+		byStart[wordings[i].start] = &wordings[i]
+	}
+	return byStart
+}()
+
+// findWording returns the line's wording, or nil, and the text after its ":" or "=".
+func findWording(line string) (*wording, string) {
+	for at := range len(line) {
+		if line[at] == ':' || line[at] == '=' {
+			return wordingByStart[strings.TrimSpace(line[:at])], strings.TrimSpace(line[at+1:])
 		}
 	}
-	return wording{}, "", false
+	return nil, ""
 }
 
-// readSummaryLine reads a line such as "number of clients: 8" or "latency average = 1.562 ms".
-func (r *reader) readSummaryLine(i int, line string) bool {
+// readRareSummaryLine reads those that have no wording.
+func (r *reader) readRareSummaryLine(i int, line string) bool {
 	if m := lateLine.FindStringSubmatch(line); m != nil {
 		run := r.runForSummary(i, fieldLate)
-		run.labels["latency_limit"] = m[1] + "ms"
-		run.figures[fieldLate], run.skipsAsProcessed = lex.NewFigure(i, m[2]), m[3] == ""
+		run.labels.Set("latency_limit", m[1]+"ms")
+		run.figures.set(fieldLate, lex.NewFigure(i, m[2]))
+		run.skipsAsProcessed = m[3] == ""
 		return true
 	}
 	if breakdown.MatchString(line) && r.open != nil {
-		r.open.lines[fieldBreakdown], r.open.last = i, i
+		r.open.see(fieldBreakdown, i)
 		return true
 	}
-	w, value, known := findWording(line)
-	if !known {
-		return false
-	}
+	return false
+}
+
+// readSummaryLine reads a line such as "number of clients: 8" or "latency average = 1.562 ms".
+func (r *reader) readSummaryLine(i int, line string, w *wording, value string) bool {
 	if r.open != nil && strings.HasPrefix(line, "latency average:") { // 9.5, which counted as later versions do
 		r.open.skipsAsProcessed = false
 	}
-	m := w.value.FindStringSubmatch(value)
+	m := w.value.AppendSubmatches(r.room[:0], value)
 	switch {
 	case w.field == fieldTPS:
 		r.readTPS(i, value, m)
@@ -138,34 +145,34 @@ func (r *reader) runForSummary(i int, f field) *run {
 	if run == nil || run.has(f) || len(run.scripts) > 0 || (f <= fieldProcessed && run.hasResults()) {
 		run = r.startRun(i)
 	}
-	run.lines[f], run.last = i, i
+	run.see(f, i)
 	run.rateLimited = run.rateLimited || f == fieldLag
 	return run
 }
 
-func (r *run) setField(i int, w wording, m []string) {
+func (r *run) setField(i int, w *wording, m []string) {
 	switch w.field {
 	case fieldWorkload:
-		r.labels[w.label] = workloadName(m[1])
+		r.labels.Set(w.label, workloadName(m[1]))
 	case fieldDuration:
-		r.labels[w.label] = m[1] + "s"
-		r.figures[w.field] = lex.NewFigure(i, m[1])
+		r.labels.Set(w.label, m[1]+"s")
+		r.figures.set(w.field, lex.NewFigure(i, m[1]))
 	case fieldMaxTries:
 		if m[1] != "1" {
-			r.labels[w.label] = m[1]
+			r.labels.Set(w.label, m[1])
 		}
 	default:
 		if w.label != "" {
-			r.labels[w.label] = m[1]
+			r.labels.Set(w.label, m[1])
 			return
 		}
-		r.figures[w.field] = lex.NewFigure(i, m[1])
+		r.figures.set(w.field, lex.NewFigure(i, m[1]))
 	}
 	switch {
 	case w.field == fieldProcessed && m[2] != "":
-		r.figures[fieldTarget] = lex.NewFigure(i, m[2])
+		r.figures.set(fieldTarget, lex.NewFigure(i, m[2]))
 	case w.field == fieldAverageConnection:
-		r.labels["reconnect"] = "yes"
+		r.labels.Set("reconnect", "yes")
 	}
 }
 
@@ -183,16 +190,16 @@ func (r *reader) readTPS(i int, value string, m []string) {
 		run = r.runForSummary(i, fieldTPS)
 	}
 	if m == nil || r.isCutMidNumber(i, run, m) {
-		delete(run.figures, fieldTPS)
+		run.figures.drop(fieldTPS)
 		r.noteUnreadable(i)
 		return
 	}
 	tps := lex.NewFigure(i, m[1])
-	run.figures[fieldTPS] = tps
+	run.figures.set(fieldTPS, tps)
 	r.fullTPS = r.fullTPS || m[2] != "" || lex.Step(m[1]) <= tpsResolution
 	switch {
 	case strings.HasPrefix(m[2], "(including reconn"):
-		run.labels["reconnect"] = "yes"
+		run.labels.Set("reconnect", "yes")
 	case strings.HasPrefix(m[2], "(including"):
 		run.including, run.awaitsExcluding = &tps, true
 	}

@@ -22,6 +22,9 @@ func LabelSections(files []*block.File) []measure.Variant {
 	var variants []measure.Variant
 	for _, file := range files {
 		for _, b := range file.Blocks {
+			if b.Part.Case == "" && len(b.Part.Variants) == 0 {
+				continue
+			}
 			own := measure.Labels{label.Heading: b.Part.Case}
 			for _, variant := range b.Part.Variants {
 				if file.Labels[label.Variant] == "" {

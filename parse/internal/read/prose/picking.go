@@ -53,5 +53,5 @@ func notePickedRuns(doc *text.Doc) {
 }
 
 // pickingWords spare most lines being joined with their neighbours for the pattern.
-var pickingWords = regexp.MustCompile("(?i)" + regexp.Alternatives("outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme",
-	"cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest"))
+var pickingWords = regexp.AnyOfInAnyCase("outlier", "best", "worst", "est ", "out of", "top ", "middle ", "noisy", "extreme",
+	"cherry", "threw", "discarded", "dropped", "excluded", "removed", "trimmed", "fastest", "lowest", "highest")

@@ -37,8 +37,14 @@ func DetectVmstat(head []byte) bool {
 // beginsWithRows knows the output of vmstat -t whose headers were filtered out.
 func beginsWithRows(head []byte) bool {
 	const fewestRows, longestRow = 3, 200
-	lines := strings.SplitN(string(head[:min(len(head), fewestRows*longestRow)]), "\n", fewestRows+1)
-	return len(lines) > fewestRows && !slices.ContainsFunc(lines[:fewestRows], func(line string) bool { return !isBareRow(strings.Fields(line)) })
+	head = head[:min(len(head), fewestRows*longestRow)]
+	for range fewestRows {
+		row, rest, ended := bytes.Cut(head, []byte("\n"))
+		if head = rest; !ended || !lex.StartsWithDigit(string(bytes.TrimSpace(row))) || !isBareRow(strings.Fields(string(row))) {
+			return false
+		}
+	}
+	return true
 }
 
 // vmstat reads the rows under the latest header.

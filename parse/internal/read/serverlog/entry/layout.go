@@ -47,7 +47,21 @@ func Detect(head []byte) bool {
 	return t.telling > 0 && 2*(t.foreign+t.damaged) <= lines-t.neighbours
 }
 
-// sessionCell is what startsRecord looks for.
+// hasSessionCell looks for what startsRecord does: a comma, perhaps a quote, eight hexadecimal digits and a dot.
+func hasSessionCell(text []byte) bool {
+	const digits = 8
+	for {
+		at := bytes.IndexByte(text, '.')
+		if at < 0 {
+			return false
+		}
+		if at > digits && (text[at-digits-1] == ',' || text[at-digits-1] == '"') && sessionCell.Match(text[max(0, at-digits-2):at+1]) {
+			return true
+		}
+		text = text[at+1:]
+	}
+}
+
 var sessionCell = regexp.MustCompile(`,"?[[:xdigit:]]{8}\.`)
 
 // mayBeLog spares most files the trials.
@@ -55,7 +69,7 @@ func mayBeLog(head []byte) bool {
 	if slices.ContainsFunc([]string{"LOG: ", "LOG:" + noBreakSpace, "FATAL:  ", "STATEMENT:  ", "error_severity"}, func(sign string) bool { return bytes.Contains(head, []byte(sign)) }) {
 		return true
 	}
-	if !bytes.Contains(head, []byte(":  ")) && !sessionCell.Match(head) {
+	if !bytes.Contains(head, []byte(":  ")) && !hasSessionCell(head) {
 		return false
 	}
 	var f prefixFields
