@@ -88,7 +88,8 @@ func (in loaded) onlyWatchedError() error {
 
 // refuseLostSides keeps a variant whose runs left nothing but a log from passing for a witness of the others.
 func (r *reading) refuseLostSides(inputs []loaded, set *measure.Set) error {
-	if !r.Compare {
+	watching := group.Filter(inputs, func(in loaded) bool { return in.onlyWatches() && in.Name == "" && in.files[0].Path != "" })
+	if !r.Compare || len(watching) == 0 {
 		return nil
 	}
 	used := map[string]bool{}
@@ -97,7 +98,7 @@ func (r *reading) refuseLostSides(inputs []loaded, set *measure.Set) error {
 			used[item.Origin.Source] = true
 		}
 	})
-	for _, in := range group.Filter(inputs, func(in loaded) bool { return in.onlyWatches() && in.Name == "" && in.files[0].Path != "" }) {
+	for _, in := range watching {
 		if !slices.ContainsFunc(in.files, func(f *block.File) bool { return used[f.Source] }) {
 			return in.onlyWatchedError()
 		}

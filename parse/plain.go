@@ -56,6 +56,9 @@ func promotePlain(files []*block.File) {
 // placePlain gives the other plans without times their labels, once the results have theirs. They join
 // the variants that there are, and make none. A file that they cannot be placed by stays unused.
 func placePlain(files []*block.File, variants []measure.Variant, labelling []string) {
+	if !slices.ContainsFunc(files, func(f *block.File) bool { return f.Plain != nil }) {
+		return
+	}
 	beside := map[string][]*block.File{}
 	for _, file := range inUse(files, func(f *block.File) bool { return isRaw(f) && f.Measures() }) {
 		beside[path.Dir(file.Source)] = append(beside[path.Dir(file.Source)], file)

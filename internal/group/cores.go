@@ -27,15 +27,19 @@ func InParts(count int, work func(from, to int)) {
 	}
 	size := max(1, count/(cores*partsEach))
 	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range cores {
-		workers.Go(func() {
-			for from := int(taken.Add(1)-1) * size; from < count; from = int(taken.Add(1)-1) * size {
-				work(from, min(count, from+size))
-			}
-		})
+	var unfinished sync.WaitGroup // of parts, so that nobody waits for a core that wakes too late to take any
+	unfinished.Add((count + size - 1) / size)
+	takeParts := func() {
+		for from := int(taken.Add(1)-1) * size; from < count; from = int(taken.Add(1)-1) * size {
+			work(from, min(count, from+size))
+			unfinished.Done()
+		}
 	}
-	workers.Wait()
+	for range cores - 1 {
+		go takeParts()
+	}
+	takeParts()
+	unfinished.Wait()
 }
 
 // ByOnAllCores is By for a costly key that several goroutines may work out at once.

@@ -78,6 +78,12 @@ func ungroup(body string, mark byte) (whole, rest string) {
 	return whole, rest
 }
 
+// IsPlainNumber is a quick test for the usual "812" or "12.480", which are numbers to IsNumber too.
+func IsPlainNumber(text string) bool {
+	_, isPlain := plainValue(text)
+	return isPlain
+}
+
 // IsNumber reports whether the text is a number under either decimal mark.
 func IsNumber(text string) bool {
 	if text == "" || text[0]|0x20-'a' < 26 {

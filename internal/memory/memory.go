@@ -16,10 +16,14 @@ var (
 
 // Pace takes over the collector of the whole process, and so is for a main program alone.
 func Pace() {
-	paced.Store(true)
-	go useHugePages(28 << 20)
-	afterEachCollection()
 	debug.SetGCPercent(-1)
+	go begin() // on a core that is still idle
+}
+
+func begin() {
+	useHugePages()
+	paced.Store(true)
+	afterEachCollection()
 }
 
 // Hold counts bytes of input that are read whole. Those that are streamed need no room.

@@ -17,7 +17,8 @@ func TestTheLimitFollowsTheInputAndAlwaysLeavesRoom(t *testing.T) {
 }
 
 func TestTheLimitRisesWithWhatIsHeldAndWhatIsInUse(t *testing.T) {
-	Pace()
+	debug.SetGCPercent(-1)
+	begin()
 	first := debug.SetMemoryLimit(-1)
 	if Hold(1 << 20); debug.SetMemoryLimit(-1) <= first {
 		t.Error("input did not raise it")

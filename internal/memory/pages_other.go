@@ -2,4 +2,4 @@
 
 package memory
 
-func useHugePages(int) {}
+func useHugePages() {}

@@ -10,10 +10,33 @@ import (
 
 // Regexp has those methods of the standard one that pgverdict uses, with the same results. Goroutines may share it.
 type Regexp struct {
-	source    string
-	standard  func() *regexp.Regexp
-	automaton func() *automaton
-	shapes    func() *shapes
+	source string
+	// Each is made when it is first needed.
+	compiled lazy[regexp.Regexp]
+	searcher lazy[automaton]
+	matched  lazy[shapes]
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	value *T
+}
+
+func (l *lazy[T]) get(create func() *T) *T {
+	l.once.Do(func() { l.value = create() })
+	return l.value
+}
+
+func (r *Regexp) standard() *regexp.Regexp {
+	return r.compiled.get(func() *regexp.Regexp { return regexp.MustCompile(r.source) })
+}
+
+func (r *Regexp) automaton() *automaton {
+	return r.searcher.get(func() *automaton { return newAutomaton(r.source) })
+}
+
+func (r *Regexp) shapes() *shapes {
+	return r.matched.get(func() *shapes { return newShapes(r.automaton().program) })
 }
 
 // declared has all that MustCompile was given, for CompileAll.
@@ -29,13 +52,7 @@ func MustCompile(source string) *Regexp {
 	return r
 }
 
-func lazily(source string) *Regexp {
-	r := &Regexp{source: source}
-	r.standard = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	r.automaton = sync.OnceValue(func() *automaton { return newAutomaton(source) })
-	r.shapes = sync.OnceValue(func() *shapes { return newShapes(r.automaton().program) })
-	return r
-}
+func lazily(source string) *Regexp { return &Regexp{source: source} }
 
 // CompileAll lets a test find a malformed expression that nothing has used yet.
 func CompileAll() (err error) {

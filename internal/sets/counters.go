@@ -2,6 +2,7 @@ package sets
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -20,9 +21,10 @@ func Dumped(set *measure.Set) []string {
 
 // AddCounters is the inverse of Counters: it shows the rows of pg_stat_io as IO.
 func AddCounters(set *measure.Set, rows ...measure.Counters) {
-	for _, row := range rows {
+	for i := range rows {
+		row := &rows[i]
 		if row.View != metric.StatIO.Name {
-			set.Counters = append(set.Counters, row)
+			set.Counters = append(slices.Grow(set.Counters, len(rows)-i), *row)
 			continue
 		}
 		io := measure.IO{Labels: row.Labels, Run: row.Run, Origin: row.Origin, Counters: row.Values,
@@ -31,7 +33,7 @@ func AddCounters(set *measure.Set, rows ...measure.Counters) {
 			io.OpBytes, io.Counters = &size, maps.Clone(row.Values)
 			delete(io.Counters, metric.OpBytes)
 		}
-		set.IO = group.Append(set.IO, io)
+		set.IO = append(slices.Grow(set.IO, len(rows)-i), io)
 	}
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -11,23 +12,36 @@ import (
 )
 
 // Up to filesAhead files of less than smallFile bytes are read before their turn.
-const smallFile, filesAhead = 64 << 10, 128
+const smallFile, filesAhead = 64 << 10, 64
 
 var rooms = sync.Pool{New: func() any { return new([smallFile]byte) }}
 
-// readAhead has the content of each entry that is a small regular file, and nil for the others. It reads on all cores.
-func readAhead(folder string, entries []fs.DirEntry) [][]byte {
-	const leastShared = 16 // fewer are read sooner than a core wakes
+// readAhead yields each entry with its content if it is a small regular file, and else with nil. Other cores read the next ones meanwhile.
+func readAhead(folder string, entries []fs.DirEntry) iter.Seq2[fs.DirEntry, []byte] {
 	read := func(entry fs.DirEntry) []byte {
-		if !entry.Type().IsRegular() || isClutter(entry.Name()) {
+		if !entry.Type().IsRegular() {
 			return nil
 		}
 		return readSmall(folder + string(filepath.Separator) + entry.Name())
 	}
-	if len(entries) < leastShared {
-		return group.Map(entries, read)
+	return func(yield func(fs.DirEntry, []byte) bool) {
+		const first = 8 // so few are read sooner than a core wakes
+		batch := entries[:min(len(entries), first)]
+		for contents, rest := group.Map(batch, read), entries[len(batch):]; len(batch) > 0; {
+			next, ready := rest[:min(len(rest), filesAhead)], make(chan [][]byte, 1)
+			if len(next) == 0 {
+				close(ready)
+			} else {
+				go func() { ready <- group.MapOnAllCores(next, read) }()
+			}
+			for i, entry := range batch {
+				if !yield(entry, contents[i]) {
+					return
+				}
+			}
+			batch, contents, rest = next, <-ready, rest[len(next):]
+		}
 	}
-	return group.MapOnAllCores(entries, read)
 }
 
 // readSmall takes half the system calls of package os, which counts in a folder of thousands of runs.

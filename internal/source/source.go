@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -43,6 +42,8 @@ type Walker struct {
 	files    int
 	progress Progress
 	opened   opened
+	// listed has the entries of the folders that were counted, until their turn.
+	listed map[string][]fs.DirEntry
 	// outermost serves one file after another.
 	outermost *bufio.Reader
 	// counting marks a walk that only counts the members of an archive.
@@ -68,7 +69,7 @@ func (w *Walker) Walk(path string, visit Visit) error {
 	if err != nil {
 		return fmt.Errorf("%s: %s", path, cause(err))
 	}
-	if info.IsDir() && w.files+countFiles(path, maxFiles) > maxFiles {
+	if info.IsDir() && w.files+w.countFiles(path, maxFiles) > maxFiles {
 		return tooManyFiles(path)
 	} else if info.IsDir() {
 		return w.walkFolder(path, "", []fs.FileInfo{info}, visit)
@@ -79,21 +80,18 @@ func (w *Walker) Walk(path string, visit Visit) error {
 // walkFolder follows links; parents holds the folders above, to catch loops.
 func (w *Walker) walkFolder(root, inside string, parents []fs.FileInfo, visit Visit) error {
 	folder := filepath.Join(root, inside)
-	entries, err := os.ReadDir(folder)
+	entries, err := w.list(folder)
 	if err != nil {
 		return w.refuse(folder, inside, err, visit)
 	}
-	for batch := range slices.Chunk(entries, filesAhead) {
-		for i, content := range readAhead(folder, batch) {
-			path := filepath.Join(inside, batch[i].Name())
-			if content != nil {
-				err = w.startHeld(filepath.Join(root, path), path, content, visit)
-			} else if !isClutter(batch[i].Name()) {
-				err = w.walkEntry(root, path, parents, visit)
-			}
-			if err != nil {
-				return err
-			}
+	for entry, content := range readAhead(folder, entries) {
+		if path := filepath.Join(inside, entry.Name()); content != nil {
+			err = w.startHeld(filepath.Join(root, path), path, content, visit)
+		} else {
+			err = w.walkEntry(root, path, parents, visit)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
@@ -28,28 +29,32 @@ type Description struct {
 func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, leastRuns int) []Description {
 	var descriptions []Description
 	for i, series := range all {
-		kept := sets.Counted(series)
-		if series.Role == measure.Setup || len(kept) < leastRuns || kept.Open() {
-			continue
+		if kept := sets.Counted(series); series.Role != measure.Setup && len(kept) >= leastRuns && !kept.Open() {
+			descriptions = append(descriptions, Description{Series: i, Case: caseOf(series)})
 		}
-		values := slices.Sorted(slices.Values(kept.Values()))
-		d := Description{
-			Series: i, Case: caseOf(series), N: len(values),
-			Mean: stat.Mean(values), Min: values[0], Max: values[len(values)-1], Percentiles: map[string]float64{},
-		}
-		if kept.Positive() {
-			d.Geomean = judge.Centre(kept)
-		}
-		if d.N > 1 && d.Mean != 0 {
-			d.CVPct = new(100 * stat.Stddev(values) / math.Abs(d.Mean))
-		}
-		for _, percent := range hist.DefaultPercentiles() {
-			// A percentile says something only with a run beyond it.
-			if percent == 50 || float64(d.N)*(100-percent) >= 100-1e-9 {
-				d.Percentiles[hist.Name(percent)] = stat.Percentile(values, percent)
-			}
-		}
-		descriptions = append(descriptions, d)
 	}
+	group.InParts(len(descriptions), func(from, to int) {
+		for i := from; i < to; i++ {
+			descriptions[i].sumUp(sets.Counted(all[descriptions[i].Series]))
+		}
+	})
 	return descriptions
+}
+
+func (d *Description) sumUp(kept sets.Runs) {
+	values := kept.Values()
+	slices.Sort(values)
+	d.N, d.Mean, d.Min, d.Max, d.Percentiles = len(values), stat.Mean(values), values[0], values[len(values)-1], map[string]float64{}
+	if kept.Positive() {
+		d.Geomean = judge.Centre(kept)
+	}
+	if d.N > 1 && d.Mean != 0 {
+		d.CVPct = new(100 * stat.Stddev(values) / math.Abs(d.Mean))
+	}
+	for _, percent := range hist.DefaultPercentiles() {
+		// A percentile says something only with a run beyond it.
+		if percent == 50 || float64(d.N)*(100-percent) >= 100-1e-9 {
+			d.Percentiles[hist.Name(percent)] = stat.Percentile(values, percent)
+		}
+	}
 }

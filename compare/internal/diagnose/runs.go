@@ -47,7 +47,10 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
 			continue
 		}
-		c := check{series, kept, stat.Logs(kept.Values()), margin, phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(series.Labels, label.Variant))), nil, events}
+		name := func() string {
+			return phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(series.Labels, label.Variant)))
+		}
+		c := check{series, kept, stat.Logs(kept.Values()), margin, name, nil, events}
 		if len(plansOf) > 0 {
 			c.plans = plansOf[label.Key(series.Labels)]
 		}
@@ -68,7 +71,7 @@ type check struct {
 	kept   sets.Runs
 	logs   []float64
 	margin float64
-	name   string
+	name   func() string
 	// plans are those of its runs, in their order.
 	plans  []measure.Plan
 	upkeep upkeep
@@ -84,7 +87,7 @@ func (c check) mixed() []measure.Note {
 	values := c.kept.Values()
 	if least, most := slices.Min(values), slices.Max(values); len(values) < 4 && most >= farApart*least && !c.series.Derived {
 		return c.at(0, note.MixedRuns.Say("The %d runs of %s range from %s to %s. They may be of different things, or one may have been disturbed.",
-			len(values), c.name, c.show(least), c.show(most)))
+			len(values), c.name(), c.show(least), c.show(most)))
 	}
 	edge, split := stat.Split(c.logs, c.margin)
 	if !split {
@@ -92,7 +95,7 @@ func (c check) mixed() []measure.Note {
 	}
 	low, high := group.Filter(values, func(v float64) bool { return math.Log(v) < edge }), group.Filter(values, func(v float64) bool { return math.Log(v) > edge })
 	return c.at(0, note.MixedRuns.Say("The runs of %s fall into groups: %d near %s and %d near %s. They may be of different things, or the plan may flip.",
-		c.name, len(low), c.show(stat.Median(low)), len(high), c.show(stat.Median(high))))
+		c.name(), len(low), c.show(stat.Median(low)), len(high), c.show(stat.Median(high))))
 }
 
 // stepsOnce reports two groups of runs of which one came after the other.
@@ -106,7 +109,7 @@ func (c check) slowFirst() []measure.Note {
 		return nil
 	}
 	return c.at(0, note.SlowFirstRun.Say("The first run of %s gave %s, against a median of %s for the rest.%s%s",
-		c.name, c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values())), c.firstCache(), c.upkeep.behind(c.kept, []int{0})))
+		c.name(), c.show(c.kept[0].Value), c.show(stat.Median(c.kept[1:].Values())), c.firstCache(), c.upkeep.behind(c.kept, []int{0})))
 }
 
 // firstCache says what the plans' buffers show of the first run's cache, if every run has a plan with buffers.
@@ -127,7 +130,7 @@ func (c check) outliers() []measure.Note {
 		return nil
 	}
 	values := group.Map(far, func(i int) string { return c.show(c.kept[i].Value) })
-	return c.at(far[0], note.Outlier.Say("%s of %s %s far from the median of %s: %s.%s", unit.Plural(len(far), "run"), c.name,
+	return c.at(far[0], note.Outlier.Say("%s of %s %s far from the median of %s: %s.%s", unit.Plural(len(far), "run"), c.name(),
 		phrase.Agree(len(far), "lies", "lie"), c.show(stat.Median(c.kept.Values())), phrase.Listed(values, 5), c.upkeep.behind(c.kept, far)))
 }
 
@@ -139,7 +142,7 @@ func (c check) drift() []measure.Note {
 		way = "falls"
 	}
 	return c.at(0, note.Drift.Say("%s %s by %s over its %d runs. If one variant ran after the other, such a drift passes for a difference.",
-		c.name, way, phrase.Percent(judge.ToPercent(span)), len(c.kept)))
+		c.name(), way, phrase.Percent(judge.ToPercent(span)), len(c.kept)))
 }
 
 // Rates reports the cases whose repeats were under different rate limits.

@@ -16,7 +16,7 @@ func withoutIdleIO(set *measure.Set) *measure.Set {
 	})
 	counted := group.Remember(hasCounted)
 	for i := range set.IO {
-		if row := &set.IO[i]; counted(row.Counters) {
+		if row := &set.IO[i]; !busy[placeOf(row.Labels).row] && counted(row.Counters) {
 			busy[placeOf(row.Labels).row] = true
 		}
 	}

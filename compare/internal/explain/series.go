@@ -35,23 +35,26 @@ func isOfWholeObject(part measure.Labels) bool {
 }
 
 func rowSums(runs []viewRun) []partSum {
-	var sums []partSum
-	for _, run := range runs {
-		for i, row := range run.rows {
-			sums = group.Append(sums, partOf(&run, run.rowLabels(row), run.rows[i:i+1]...))
+	sums := slices.Concat(group.MapOnAllCores(runs, func(run viewRun) []partSum {
+		own := make([]partSum, len(run.rows))
+		for i := range own {
+			own[i] = partOf(&run, nil, run.rows[i:i+1]...)
 		}
+		return own
+	})...)
+	for i := range sums {
+		sums[i].part = sums[i].run.rowLabels(*sums[i].first)
 	}
 	return sums
 }
 
 // ioSums has the totals of each object first, so that WAL stands apart, and then the rows that say more.
 func ioSums(runs []viewRun) []partSum {
-	var objects []partSum
-	for _, run := range runs {
-		for _, same := range group.By(run.rows, func(row measure.Counters) string { return row.Labels[label.Object] }) {
-			objects = append(objects, partOf(&run, label.Only(same[0].Labels, label.Object), same...))
-		}
-	}
+	objects := slices.Concat(group.MapOnAllCores(runs, func(run viewRun) []partSum {
+		return group.Map(group.By(run.rows, func(row measure.Counters) string { return row.Labels[label.Object] }), func(same []measure.Counters) partSum {
+			return partOf(&run, label.Only(same[0].Labels, label.Object), same...)
+		})
+	})...)
 	return append(objects, group.Filter(rowSums(runs), func(s partSum) bool { return !isOfWholeObject(s.part) && s.part[process] == "" })...)
 }
 

@@ -39,6 +39,9 @@ func ClockOf(set *measure.Set) *Clock {
 // be in different zones. It returns nil if no kind tells them apart.
 func (c *Clock) time(all []placed) []placed {
 	for _, read := range []func(placed) int64{c.start, c.rowDate, c.runDate} {
+		if read(all[0]) == 0 {
+			continue
+		}
 		moments := group.Map(all, read)
 		if slices.Contains(moments, 0) || slices.Min(moments) == slices.Max(moments) {
 			continue

@@ -88,13 +88,13 @@ func place(base, candidate []measure.Sample) (all []placed) {
 }
 
 func inOrder(p, q placed) int {
-	return cmp.Or(cmp.Compare(p.at, q.at), strings.Compare(p.Source, q.Source), p.Line-q.Line)
+	return cmp.Or(cmp.Compare(p.at, q.at), strings.Compare(p.Source, q.Source), p.Line-q.Line, p.side-q.side, p.index-q.index)
 }
 
 // byPlace doubts rounds that no clock confirms. Figures side by side on one
 // line show no order, and rows sorted by their value only look as if they did.
 func byPlace(all []placed, spare int) Turns {
-	slices.SortStableFunc(all, inOrder)
+	slices.SortFunc(all, inOrder)
 	rounds := roundsOf(all, spare)
 	switch {
 	case rounds == nil || slices.ContainsFunc(rounds, func(r round) bool { return r.lead() == 0 }):
@@ -106,7 +106,7 @@ func byPlace(all []placed, spare int) Turns {
 }
 
 func byClock(all []placed, spare int) Turns {
-	slices.SortStableFunc(all, inOrder)
+	slices.SortFunc(all, inOrder)
 	if rounds := roundsOf(all, spare); rounds != nil {
 		return counted(InRounds, rounds)
 	}

@@ -133,6 +133,9 @@ func cut(r reading, run *witness.Run, others []*witness.Run, clockReading clock.
 // applyTo puts what the snapshots counted on the run's clock.
 func (a aligned) applyTo(counted *measure.Set) {
 	counted.Notes = append(counted.Notes, a.notes...)
+	if a.cover == nil && a.course == nil {
+		return
+	}
 	rows := sets.Counters(counted)
 	for i := range rows {
 		if !rows[i].SinceReset {
@@ -142,7 +145,7 @@ func (a aligned) applyTo(counted *measure.Set) {
 			rows[i].Start = new(a.course.At(a.offset))
 		}
 	}
-	counted.IO, counted.Counters = nil, nil
+	counted.IO, counted.Counters = counted.IO[:0], counted.Counters[:0]
 	sets.AddCounters(counted, rows...)
 	if a.course == nil {
 		return

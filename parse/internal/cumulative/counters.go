@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -35,10 +36,11 @@ func fallenCounter(earlier, later block.Snapshot) string {
 
 // differences subtracts first, if there is one, from last. Rows that shared their values share their difference.
 func (s *subtraction) differences(first *block.Snapshot, last block.Snapshot) []measure.Counters {
-	all := make([]measure.Counters, len(last.Rows))
+	all, like := make([]measure.Counters, len(last.Rows)), countersOf(block.Row{}, first, last)
 	for i, old := range partners(first, last) {
 		row := &last.Rows[i]
-		switch all[i] = countersOf(*row, first, last); {
+		all[i] = like
+		switch all[i].Labels, all[i].Line = row.Labels, row.Line; {
 		case old == nil:
 			all[i].Values = maps.Clone(row.Values)
 		case identityOf(old) != identityOf(row):
@@ -77,45 +79,56 @@ func growth(view *metric.View, old, row block.Row) map[string]float64 {
 	return values
 }
 
-// rateTimelines charts each counter that moved, per second, with WAL apart from relations.
-func rateTimelines(family []block.Snapshot, points []measure.Point, wasReset []bool) []measure.Timeline {
-	type key struct{ object, counter string }
-	sums := map[key][]float64{}
-	var objects []string
-	for step := range points {
-		if wasReset[step] {
-			continue
+// objectGrowth is what the rows of one object counted in one step, in the order of the view's counters.
+type objectGrowth struct {
+	object string
+	counts []float64
+}
+
+func growthByObject(earlier, later *block.Snapshot) (all []objectGrowth) {
+	for i, old := range partners(earlier, *later) {
+		row := &later.Rows[i]
+		object := row.Labels[label.Object]
+		at := slices.IndexFunc(all, func(g objectGrowth) bool { return g.object == object })
+		if at < 0 {
+			at, all = len(all), append(all, objectGrowth{object, make([]float64, len(later.View.Counters))})
 		}
-		for i, old := range partners(&family[step], family[step+1]) {
-			row := &family[step+1].Rows[i]
-			object := row.Labels[label.Object]
-			if !slices.Contains(objects, object) {
-				objects = append(objects, object)
-			}
-			if old != nil && identityOf(old) == identityOf(row) {
-				continue
-			}
-			for counter, value := range row.Values {
-				if value > 0 && old != nil {
-					start, known := old.Values[counter]
-					if value -= start; !known {
-						continue
-					}
-				}
-				if k := (key{object, counter}); value > 0 {
-					if sums[k] == nil {
-						sums[k] = make([]float64, len(points))
-					}
-					sums[k][step] += value
+		for c := 0; c < len(later.View.Counters) && (old == nil || identityOf(old) != identityOf(row)); c++ {
+			column := later.View.Counters[c].Column
+			value := row.Values[column]
+			if value > 0 && old != nil {
+				start, known := old.Values[column]
+				if value -= start; !known {
+					continue
 				}
 			}
+			all[at].counts[c] += max(0, value)
 		}
 	}
+	return all
+}
+
+// rateTimelines charts each counter that moved, per second, with WAL apart from relations.
+func rateTimelines(family []block.Snapshot, points []measure.Point, wasReset []bool) []measure.Timeline {
+	steps := make([][]objectGrowth, len(points))
+	group.InParts(len(steps), func(from, to int) {
+		for step := from; step < to; step++ {
+			if !wasReset[step] {
+				steps[step] = growthByObject(&family[step], &family[step+1])
+			}
+		}
+	})
+	objects := group.Unique(group.Map(slices.Concat(steps...), func(g objectGrowth) string { return g.object }))
 	var timelines []measure.Timeline
-	for _, counter := range family[0].View.Counters {
+	for c, counter := range family[0].View.Counters {
 		for _, object := range objects {
-			values := sums[key{object, counter.Column}]
-			if values == nil || counter.View.Entries && counter.Noun == "" { // these views have too many to chart them all
+			values := group.Map(steps, func(step []objectGrowth) float64 {
+				if at := slices.IndexFunc(step, func(g objectGrowth) bool { return g.object == object }); at >= 0 {
+					return step[at].counts[c]
+				}
+				return 0
+			})
+			if slices.Max(values) == 0 || counter.View.Entries && counter.Noun == "" { // these views have too many to chart them all
 				continue
 			}
 			timeline := measure.Timeline{
@@ -127,7 +140,8 @@ func rateTimelines(family []block.Snapshot, points []measure.Point, wasReset []b
 			}
 			for step, point := range points {
 				if !wasReset[step] {
-					timeline.Points[step].Value = new(1000 * values[step] / (point.End - point.Start))
+					values[step] = 1000 * values[step] / (point.End - point.Start)
+					timeline.Points[step].Value = &values[step]
 				}
 			}
 			timelines = append(timelines, timeline)

@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -151,13 +152,20 @@ func resetBetween(earlier, later block.Snapshot) string {
 	return fallenCounter(earlier, later)
 }
 
-// resetSteps tells, for each step from one snapshot to the next, whether there was a reset in it.
+// findResets has, for each step from one snapshot to the next, what resetBetween says.
+func findResets(family []block.Snapshot) []string {
+	evidence := make([]string, len(family)-1)
+	group.InParts(len(evidence), func(from, to int) {
+		for step := from; step < to; step++ {
+			evidence[step] = resetBetween(family[step], family[step+1])
+		}
+	})
+	return evidence
+}
+
+// resetSteps tells, for each step, whether there was a reset in it.
 func resetSteps(family []block.Snapshot) []bool {
-	wasReset := make([]bool, len(family)-1)
-	for step := range wasReset {
-		wasReset[step] = resetBetween(family[step], family[step+1]) != ""
-	}
-	return wasReset
+	return group.Map(findResets(family), func(evidence string) bool { return evidence != "" })
 }
 
 // subtractFamily returns what one family of snapshots counted: the last minus the
@@ -174,9 +182,9 @@ func (s *subtraction) subtractFamily(family []block.Snapshot) measure.Set {
 	if len(family) > 1 {
 		first = &family[0]
 	}
-	wasReset := make([]bool, len(family)-1)
+	wasReset, resets := make([]bool, len(family)-1), findResets(family)
 	for i := 1; i < len(family); i++ {
-		if evidence := resetBetween(family[i-1], family[i]); evidence != "" {
+		if evidence := resets[i-1]; evidence != "" {
 			first, wasReset[i-1] = nil, true
 			set.Notes = append(set.Notes, note.StatsReset.Say("The statistics were reset after the snapshot at %s:%d: %s. The figures count from the reset, "+
 				"so they lack what came before it.", family[i-1].Source, family[i-1].Line, evidence).At(family[i].Origin))

@@ -45,7 +45,7 @@ func (a *arrangement) describe(d doubt) string {
 	return best
 }
 
-// withFewRepeats keeps the first two and the last of the files that differ only in the digits of their runs. The others add nothing to a pattern.
+// withFewRepeats keeps the first and the last of the files that differ only in the digits of their runs. The others add nothing to a pattern.
 func withFewRepeats(files []*entry) []*entry {
 	type likeness struct {
 		input  int
@@ -67,7 +67,7 @@ func withFewRepeats(files []*entry) []*entry {
 		}
 		return likeness{f.Input, hash(f.content().labels), string(key)}
 	}) {
-		kept[same[0]], kept[same[min(1, len(same)-1)]], kept[same[len(same)-1]] = true, true, true
+		kept[same[0]], kept[same[len(same)-1]] = true, true
 	}
 	return group.Filter(files, func(f *entry) bool { return kept[f] })
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,8 @@ func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Tabl
 	if l.boxed && s.ruleAt(i-1) {
 		t.First--
 	}
-	t.Rows = slices.Grow(t.Rows, s.rows)
+	const usualRows = 128
+	t.Rows = slices.Grow(t.Rows, cmp.Or(s.rows, min(usualRows, len(s.doc.Lines)-start)))
 	s.readRows(t, l, start)
 	s.rows = len(t.Rows)
 	t.pointOnly = l.separator == "," && !slices.ContainsFunc(t.Rows, func(row Row) bool {
@@ -165,7 +167,7 @@ func (s *scanner) isRowOf(t *Table, l layout, i int) bool {
 // takeRow adds a row or records its damage. It reports false if the line is not t's.
 func (s *scanner) takeRow(t *Table, l layout, row Row, last int) bool {
 	cells := row.Cells
-	hasNumber := slices.ContainsFunc(cells, lex.IsNumber)
+	hasNumber := slices.ContainsFunc(cells, lex.IsPlainNumber) || slices.ContainsFunc(cells, lex.IsNumber)
 	switch {
 	case allEmpty(cells) && l.isDelimited():
 	case !hasNumber && (s.isHeader(cells) || !l.boxed && s.ruleAt(last+1)):

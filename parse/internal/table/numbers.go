@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -42,7 +43,7 @@ func (n Numbers) IsNull(cell string) bool { return IsNull(cell) || cell == n.nul
 
 // IsNull reports whether a cell is empty or has a usual spelling of NULL.
 func IsNull(cell string) bool {
-	if lex.StartsWithDigit(cell) {
+	if cell != "" && cell[0] < utf8.RuneSelf && strings.IndexByte("nN()[]<>", cell[0]) < 0 {
 		return false
 	}
 	return cell == "" || cell == "∅" || cell == "¤" || cell == "␀" || strings.EqualFold(strings.Trim(cell, "()[]<>"), "null")

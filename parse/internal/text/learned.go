@@ -12,6 +12,7 @@ import (
 var (
 	// behindPrefix matches a line of pgbench's summary with something in front.
 	behindPrefix = regexp.MustCompile(`^(.{0,200}?\S.{0,200}?)\b(transaction type: |scaling factor: \d|query mode: |number of clients: \d|number of threads: \d)`)
+	summarySigns = regexp.AnyOf("transaction type: ", "scaling factor: ", "query mode: ", "number of ")
 	prefixWord   = regexp.MustCompile(`[\pL\d][\pL\d_.@-]*`)
 )
 
@@ -29,6 +30,9 @@ func (d *Doc) learnPrefix(candidates []int) []prefix {
 	}
 	var starts []string
 	for _, i := range candidates {
+		if !summarySigns.MatchString(d.Lines[i].Text) {
+			continue
+		}
 		if m := behindPrefix.FindStringSubmatch(d.Lines[i].Text); m != nil {
 			starts = append(starts, strings.TrimRight(m[1], " "))
 		}

@@ -22,7 +22,9 @@ func (c *composer) details() doc.Section {
 		medium = doc.Everywhere
 	}
 	for _, pair := range byPair(others) {
-		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
+		if medium != doc.Page || !c.options.Brief {
+			section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(c.comparisonTable(pair)), medium)...)
+		}
 	}
 	for _, block := range section.Blocks {
 		if table := block.Table; table != nil && len(table.Rows) > briefRows {

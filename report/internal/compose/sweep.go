@@ -90,7 +90,7 @@ func (c *composer) factors() doc.Section {
 // allComparisons gives a long sweep's page the rows that its first table sums up.
 func (c *composer) allComparisons() doc.Section {
 	section := doc.Section{ID: "all", Title: "Every comparison"}
-	if !c.isLong() {
+	if !c.isLong() || c.options.Brief {
 		return section
 	}
 	for _, pair := range byPair(c.primary) {

@@ -23,6 +23,9 @@ func wrap(text string, limit int) []string {
 		default:
 			lines, line = append(lines, line), word
 		}
+		if len(line) <= limit {
+			continue
+		}
 		for head, rest := cut(line, limit); rest != ""; head, rest = cut(line, limit) {
 			lines, line = append(lines, head), rest
 		}

@@ -21,6 +21,9 @@ func PickLabels(files []*block.File, elsewhere []string) []string {
 	type variantKey struct{ variant, key string }
 	filesWith := map[variantKey]map[string]int{}
 	for _, file := range files {
+		if len(file.Headings.States) == 0 {
+			continue
+		}
 		states := file.InForce()
 		names = append(names, label.Varying(states)...)
 		for key, value := range states[0] {

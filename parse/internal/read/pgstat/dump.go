@@ -208,12 +208,14 @@ func (v *Dump) Labels(row table.Row) measure.Labels {
 
 // StatsReset is the row's stats_reset, in one spelling for each instant.
 func (v *Dump) StatsReset(row table.Row) string {
-	if v.reset < 0 || !strings.ContainsAny(row.Cells[v.reset], "0123456789") {
+	if v.reset < 0 {
 		return ""
 	}
 	if cell := row.Cells[v.reset]; cell != v.resetCell {
 		v.resetCell, v.resetSpelling = cell, cell
-		if at, ok := lex.ParseTimestamp(cell); ok {
+		if !strings.ContainsAny(cell, "0123456789") {
+			v.resetSpelling = ""
+		} else if at, ok := lex.ParseTimestamp(cell); ok {
 			v.resetSpelling = at.Format(time.RFC3339Nano)
 		}
 	}

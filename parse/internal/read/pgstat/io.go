@@ -96,10 +96,11 @@ func deriveBytes(values map[string]float64) {
 	size := values[metric.OpBytes]
 	if size == 0 {
 		delete(values, metric.OpBytes)
+		return
 	}
 	for _, operation := range metric.Operations() {
 		count, counted := values[operation.Count]
-		if _, given := values[operation.Bytes]; counted && !given && operation.Bytes != "" && size > 0 {
+		if _, given := values[operation.Bytes]; counted && !given && operation.Bytes != "" {
 			values[operation.Bytes] = count * size
 		}
 	}

@@ -16,6 +16,9 @@ import (
 // sameMoment is how far apart clock_timestamp() may put neighbouring rows of one result.
 const sameMoment = 5 * time.Millisecond
 
+// usualRows is about as many as a snapshot of pg_stat_io has.
+const usualRows = 96
+
 // Reading is the rows of one snapshot, as indexes into the table's.
 type Reading struct {
 	At   lex.Moment
@@ -96,6 +99,9 @@ func (v *Dump) byClock() ([]Reading, error) {
 			return nil, v.CellError(v.Rows[i], v.clock, "is not a time")
 		}
 		same := rows[at]
+		if len(rows) == 0 {
+			same = make([]int, 0, min(len(v.Rows), usualRows))
+		}
 		for ; i < len(v.Rows) && v.Rows[i].Cells[v.clock] == cell; i++ {
 			same = append(same, i)
 		}

@@ -3,6 +3,7 @@ package psql
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -19,15 +20,18 @@ import (
 // errors that it cannot place. A file that is left with an unexplained timing, one
 // without a result where others have one, gets a note too.
 func PlaceErrors(files []*block.File) []measure.Note {
-	timed := map[string][]*block.File{}
-	for _, file := range files {
-		if file.Skipped == "" && file.Stored == nil && file.Kind() == block.Results {
-			timed[path.Dir(file.Source)] = append(timed[path.Dir(file.Source)], file)
+	timed := sync.OnceValue(func() map[string][]*block.File {
+		timed := map[string][]*block.File{}
+		for _, file := range files {
+			if file.Skipped == "" && file.Stored == nil && file.Kind() == block.Results {
+				timed[path.Dir(file.Source)] = append(timed[path.Dir(file.Source)], file)
+			}
 		}
-	}
+		return timed
+	})
 	var notes []measure.Note
 	for _, file := range files {
-		if lines := file.ErrorLines; len(lines) > 0 && !excludeSilent(file, timed[path.Dir(file.Source)]) {
+		if lines := file.ErrorLines; len(lines) > 0 && !excludeSilent(file, timed()[path.Dir(file.Source)]) {
 			notes = append(notes, note.LooseErrors.Say("This file reports %s, but it is not clear which measurement that spoils. None was left out for it.",
 				unit.Plural(len(lines), "failed statement")).At(measure.Origin{Source: file.Source, Line: lines[0]}))
 		}

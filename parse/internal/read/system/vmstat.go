@@ -26,7 +26,7 @@ func DetectVmstat(head []byte) bool {
 	if beginsWithRows(head) {
 		return true
 	}
-	for found := true; found; {
+	for found := bytes.Contains(head, []byte("bi")); found; {
 		if _, head, found = bytes.Cut(head, []byte(" si ")); found && vmstatHeader.Match(append([]byte{' '}, head[:min(len(head), 120)]...)) {
 			return true
 		}
