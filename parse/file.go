@@ -41,8 +41,9 @@ type reading struct {
 	serverLogs           *serverlog.Reader
 	serverLogOf          map[*block.File]*serverlog.Log
 	// records has that of each folder which collect made.
-	records map[string]*runrecord.Record
-	labels  label.Drafts
+	records    map[string]*runrecord.Record
+	labels     label.Drafts
+	precedents precedents
 	// zone is that of Options.Zone, or nil.
 	zone *time.Location
 	// remembered has the names of the files that went into the stored results so far.
@@ -54,7 +55,7 @@ type reading struct {
 func newReading(options Options) (*reading, error) {
 	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes)}
 	r.formats, r.lastResorts = textFormats(options.tables()), lastResorts(options.tables())
-	r.remembered, r.records = map[string]bool{}, map[string]*runrecord.Record{}
+	r.remembered, r.records, r.precedents.byShape = map[string]bool{}, map[string]*runrecord.Record{}, map[string]*precedent{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)
 	r.serverLogs, r.serverLogOf = serverlog.NewReader(options.serverLog()), map[*block.File]*serverlog.Log{}
 	var err error

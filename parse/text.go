@@ -27,7 +27,7 @@ func (r *reading) readText(file *block.File, content io.Reader, lines []int) err
 	if err != nil {
 		return postpone(file, err)
 	}
-	return r.readSaved(file, saved, lines)
+	return r.readSaved(file, saved, lines, nil)
 }
 
 // queueText leaves that to the workers, once the file is in memory.
@@ -36,11 +36,16 @@ func (r *reading) queueText(file *block.File, content io.Reader, lines []int) er
 	if err != nil {
 		return postpone(file, err)
 	}
-	r.workers.add(file, saved.Size(), func() error { return r.readSaved(file, saved, lines) })
+	like := r.precedents.enter(file, saved)
+	r.workers.add(file, saved.Size(), func() error {
+		defer like.release(file)
+		return r.readSaved(file, saved, lines, like)
+	})
 	return nil
 }
 
-func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int) error {
+// readSaved takes a precedent, or nil.
+func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, like *precedent) error {
 	doc := saved.Split(lines)
 	doc.Decimal, doc.Labels = r.Decimal, &r.labels
 	if len(r.Values) > 0 {
@@ -54,7 +59,7 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int) er
 		return postpone(file, err)
 	}
 	tooWide := table.SetWideLineAside(doc, file.Path == "")
-	untimed, err := takeTurns(file, doc, r.formats)
+	untimed, err := like.takeTurns(file, doc, r.formats)
 	if err != nil || file.Broken != nil {
 		return err
 	}

@@ -27,7 +27,13 @@ func readAsPrinted(file *block.File, doc *text.Doc, formats []format) bool {
 // takeTurns gives a text to the readers, and returns the blocks of plans without times apart. Most readers find
 // nothing in most texts, so it first tries a few that should do, and falls back on all where those leave any doubt.
 func takeTurns(file *block.File, doc *text.Doc, formats []format) (untimed []*block.Block, err error) {
-	if few, suffice := shortlist(*file, doc, formats); few != nil {
+	few, suffice := shortlist(*file, doc, formats)
+	return tryFirst(few, suffice, file, doc, formats)
+}
+
+// tryFirst gives a text to a few readers, unless that is nil, and starts again with all if they do not suffice.
+func tryFirst(few []format, suffice func() bool, file *block.File, doc *text.Doc, formats []format) (untimed []*block.Block, err error) {
+	if few != nil {
 		before, undo := *file, doc.Checkpoint()
 		if untimed, err = giveTo(few, file, doc, nil); err == nil && file.Broken == nil && suffice() {
 			return untimed, nil
@@ -67,15 +73,20 @@ func shortlist(trial block.File, doc *text.Doc, formats []format) (few []format,
 	if _, err := giveTo(formats, &trial, sketch.Doc, func(i int) { wanted[i] = true }); err != nil || trial.Broken != nil {
 		return nil, nil
 	}
-	// What a table is taken for depends on its figures too. Its readers are spared only a program's output.
 	isPrinted := len(trial.Blocks) > 0 || slices.Contains(wanted, true) && sketch.HasAllThatIsLeft()
+	return readersLike(formats, wanted, isPrinted), func() bool { return sketch.Foretold(doc) }
+}
+
+// readersLike returns those for a text like one on which some acted. What a table is taken
+// for depends on its figures too, so its readers are spared only what a program printed.
+func readersLike(formats []format, acted []bool, isPrinted bool) (few []format) {
 	for i, f := range formats {
-		isPrinted = isPrinted && (!wanted[i] || !f.weighsFigures)
+		isPrinted = isPrinted && (!acted[i] || !f.weighsFigures && f.writer != byPerson)
 	}
 	for i, f := range formats {
-		if wanted[i] || f.weighsFigures && !isPrinted {
+		if acted[i] || f.weighsFigures && !isPrinted {
 			few = append(few, f)
 		}
 	}
-	return few, func() bool { return sketch.Foretold(doc) }
+	return few
 }

@@ -14,7 +14,7 @@ func Memo[T any](work func(string) T) func(string) T {
 		result T
 	}
 	const longest = 160
-	var slots [256]atomic.Pointer[done]
+	var slots [1024]atomic.Pointer[done]
 	seed := maphash.MakeSeed()
 	return func(text string) T {
 		if len(text) > longest {

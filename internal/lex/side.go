@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
@@ -87,18 +88,16 @@ func HasSureWord(text string) bool { return sureWord.MatchString(text) }
 func SpeaksOfPatching(name string) bool { return plainWord.MatchString(name) }
 
 // MayNameBaseline is quick, and true of every line in which NamesBaseline could find a name.
-func MayNameBaseline(line string) bool {
-	line = strings.ToLower(line)
-	for _, stem := range stems {
-		if strings.Contains(line, stem) {
-			return true
-		}
-	}
-	return false
-}
+func MayNameBaseline(line string) bool { return stemMarks.MatchString(line) }
+
+var stemMarks = regexp.AnyOfInAnyCase(stems...)
 
 // tellingWords makes "master" of "branch=master", and "unpatched" of "without-patch".
-func tellingWords(name string) string {
+func tellingWords(name string) string { return knownTellingWords(name) }
+
+var knownTellingWords = group.Memo(tellingWordsAnew)
+
+func tellingWordsAnew(name string) string {
 	name = strings.ToLower(name)
 	if _, value, isPair := strings.Cut(name, "="); isPair && setting.FindString(name) == name {
 		name = value

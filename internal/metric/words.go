@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -94,7 +95,11 @@ func Term(words []string) (Metric, int) {
 //	drop_time      a duration, that of a DROP; but drop_tps is a difference
 //	errors_per_s   an amount, of which less is better
 //	io_ops         unknown: only by itself is "ops" a rate
-func OfHeading(name string) Metric {
+func OfHeading(name string) Metric { return knownOfHeading(name) }
+
+var knownOfHeading = group.Memo(ofHeadingAnew)
+
+func ofHeadingAnew(name string) Metric {
 	m, words := Metric{Name: name}, lex.Words(name)
 	var choosable Quantity
 	for at := 0; at < len(words); {
@@ -175,9 +180,11 @@ func (m Metric) settled(words []string) Metric {
 	return m
 }
 
+var possessives = strings.NewReplacer("'s", "", "’s", "")
+
 // timeUnitIn finds the unit in a name such as time_ms, "Time (s)" or p99_us_avg.
 func timeUnitIn(name string) string {
-	words := lex.Words(strings.NewReplacer("'s", "", "’s", "").Replace(name))
+	words := lex.Words(possessives.Replace(name))
 	bracketed := strings.HasSuffix(name, ")") || strings.HasSuffix(name, "]")
 	for i, word := range slices.Backward(words) {
 		// Outside brackets, "min" is a minimum; and a lone letter is a unit only at the end of a name.

@@ -61,7 +61,12 @@ func (r *Regexp) FindAllString(text string, n int) []string {
 
 // FindAllStringIndex is as in the standard package.
 func (r *Regexp) FindAllStringIndex(text string, n int) [][]int {
-	return each(r.locate(text, n), func(at []int) []int { return slices.Clone(at[:2]) })
+	matches := r.locate(text, n)
+	room := make([]int, 0, 2*len(matches))
+	return each(matches, func(at []int) []int {
+		room = append(room, at[0], at[1])
+		return room[len(room)-2 : len(room) : len(room)]
+	})
 }
 
 // FindAllStringSubmatch is as in the standard package.
@@ -76,27 +81,32 @@ func (r *Regexp) FindAllStringSubmatchIndex(text string, n int) [][]int {
 
 // ReplaceAllString is as in the standard package.
 func (r *Regexp) ReplaceAllString(text, template string) string {
-	matches := r.locate(text, -1)
+	return replaceAll(text, r.locate(text, -1), func(out []byte, at []int) []byte { return r.standard().ExpandString(out, template, text, at) })
+}
+
+func replaceAll(text string, matches [][]int, appendFor func(out []byte, at []int) []byte) string {
 	if matches == nil {
 		return text
 	}
-	out, done := make([]byte, 0, len(text)+len(template)), 0
+	out, done := make([]byte, 0, len(text)), 0
 	for _, at := range matches {
-		out, done = r.standard().ExpandString(append(out, text[done:at[0]]...), template, text, at), at[1]
+		out, done = appendFor(append(out, text[done:at[0]]...), at), at[1]
 	}
 	return string(append(out, text[done:]...))
 }
 
 // ReplaceAllStringFunc is as in the standard package.
 func (r *Regexp) ReplaceAllStringFunc(text string, replace func(string) string) string {
-	if r.fails(text) {
-		return text
-	}
-	return r.standard().ReplaceAllStringFunc(text, replace)
+	return replaceAll(text, r.locate(text, -1), func(out []byte, at []int) []byte { return append(out, replace(text[at[0]:at[1]])...) })
 }
 
 // Split is as in the standard package.
-func (r *Regexp) Split(text string, n int) []string { return r.standard().Split(text, n) }
+func (r *Regexp) Split(text string, n int) []string {
+	if text != "" && n != 0 && r.fails(text) {
+		return []string{text}
+	}
+	return r.standard().Split(text, n)
+}
 
 // SubexpNames is as in the standard package.
 func (r *Regexp) SubexpNames() []string { return r.standard().SubexpNames() }

@@ -32,6 +32,7 @@ func inputKinds() []inputKind {
 		{name: "psql", args: compare, write: writeTimings},
 		{name: "summaries", args: compare, write: writeSummaries},
 		{name: "files", args: compare, write: writeFiles},
+		{name: "scripted", args: compare, write: writeScripted},
 		{name: "pairs", args: compare, write: writePairs},
 		{name: "series", args: report, write: writeSeries},
 		{name: "unknown", args: compare, write: writeUnknown},
@@ -145,6 +146,18 @@ func writeFiles(w *inputWriter, scale int) {
 		for i := range 500 * scale {
 			w.file(fmt.Sprintf("%s/c%d-run%d.txt", side, 1+i%50, 1+i/50), func(out io.Writer) { put(out, pgbenchBanner); w.summary(out, 1+i%50, 60) })
 		}
+	}
+}
+
+// writeScripted has the same runs in one folder, each between the lines of the script that made it.
+func writeScripted(w *inputWriter, scale int) {
+	for i := range 1000 * scale {
+		clients, run := 1+i/2%50, 1+i/100
+		w.file(fmt.Sprintf("pgbench_%s_%d_%d.log", sides[i%2], clients, run), func(out io.Writer) {
+			put(out, "Run %d with %d clients\n%s\n%sstarting vacuum...end.\n", run, clients, began.Add(time.Duration(i)*61*time.Second).Format(time.UnixDate), pgbenchBanner)
+			w.summary(out, clients, 60)
+			put(out, "\nreal\t1m%.3fs\nuser\t0m%.3fs\nsys\t0m%.3fs\n", w.near(0.2), w.near(4), w.near(9))
+		})
 	}
 }
 

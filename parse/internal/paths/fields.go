@@ -19,9 +19,11 @@ type field struct {
 var (
 	piece = regexp.MustCompile(`(?:\d+(?:\.\d+)+|[^-_. ,])+`)
 	// inner cuts a piece where digits or a capital begin: "q1h2", "withIndex".
-	inner   = regexp.MustCompile(`\d+(?:\.\d+)*|\p{Lu}*[^\d\p{Lu}]+|\p{Lu}+`)
-	dotted  = regexp.MustCompile(`(?i)^(?:\D*0\.\d+|(?:pg|postgres(?:ql)?|v|sf|linux|kernel)?\d{1,3}(?:\.\d{1,3})+)(?:\D[^.]*)?$`)
-	numeric = regexp.MustCompile(`^\d+(?:\.\d+)*$`)
+	inner = regexp.MustCompile(`\d+(?:\.\d+)*|\p{Lu}*[^\d\p{Lu}]+|\p{Lu}+`)
+	// oneField is what it leaves whole most often.
+	oneField = regexp.MustCompile(`^(\d+|[a-z]+)$`)
+	dotted   = regexp.MustCompile(`(?i)^(?:\D*0\.\d+|(?:pg|postgres(?:ql)?|v|sf|linux|kernel)?\d{1,3}(?:\.\d{1,3})+)(?:\D[^.]*)?$`)
+	numeric  = regexp.MustCompile(`^\d+(?:\.\d+)*$`)
 )
 
 // mostFields bounds the work on a name that is all separators.
@@ -36,11 +38,11 @@ func cutIntoFields(words string) []field {
 	fields := make([]field, 0, 4)
 	for _, at := range piecesOf(words) {
 		text := words[at[0]:at[1]]
-		cuts := [][]int{{0, len(text)}}
-		if !hasHash(text) && !strings.ContainsAny(text, "~^+") {
-			cuts = inner.FindAllStringIndex(text, -1)
+		if oneField.MatchString(text) || hasHash(text) || strings.ContainsAny(text, "~^+") {
+			fields = append(fields, field{span{start: at[0], end: at[1]}, text, false})
+			continue
 		}
-		for _, c := range cuts {
+		for _, c := range inner.FindAllStringIndex(text, -1) {
 			fields = append(fields, field{span{start: at[0] + c[0], end: at[0] + c[1]}, text[c[0]:c[1]], c[0] > 0})
 		}
 	}
@@ -69,18 +71,18 @@ func (f field) isNumber() bool { return numeric.MatchString(f.text) }
 
 // spell writes fields alike whatever separates them. With anyNumber, all numbers and hashes are alike too.
 func spell(fields []field, anyNumber bool) string {
-	var out strings.Builder
+	out := make([]byte, 0, usualName)
 	for _, f := range fields {
 		if !f.glued {
-			out.WriteByte(' ')
+			out = append(out, ' ')
 		}
 		if anyNumber && (f.isNumber() || hasHash(f.text)) {
-			out.WriteByte('#')
+			out = append(out, '#')
 		} else {
-			out.WriteString(f.text)
+			out = append(out, f.text...)
 		}
 	}
-	return out.String()
+	return string(out)
 }
 
 // findWord returns where a text stands in some words as whole fields, in any
@@ -149,6 +151,9 @@ func separateAtDots(files []*entry, base string) {
 		heads, tails, both := map[string]bool{}, map[string]bool{}, map[string]bool{}
 		cutAlready := false
 		for _, words := range group.Unique(group.Map(files, func(f *entry) string { return f.names[depth].words })) {
+			if !strings.Contains(words, ".") {
+				continue
+			}
 			fields := fieldsOf(words)
 			for i, f := range fields {
 				cutAlready = cutAlready || i > 0 && f.isNumber() && fields[i-1].isNumber() && words[f.start-1] == '.' && len(f.text) > 3

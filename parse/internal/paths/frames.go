@@ -35,7 +35,7 @@ func (n framed) around(s stretch, anyNumber bool) frame {
 
 // stretches lists all that the name has, the shortest first and among those the leftmost.
 func (n framed) stretches() []stretch {
-	var all []stretch
+	all := make([]stretch, 0, len(n.fields)*(len(n.fields)+1)/2)
 	for count := 1; count <= len(n.fields); count++ {
 		for from := 0; from+count <= len(n.fields); from++ {
 			all = append(all, stretch{from, from + count})
@@ -124,10 +124,14 @@ type framing struct {
 // fit cuts each name that fits a frame which is filled in at least two ways, and reports whether there is one.
 // So "pg16_tuned" is a variant beside "pg16" and "pg17", but a case beside "pg17_tuned".
 func (f framing) fit(bases map[string]stretch) bool {
-	fillings := map[frame]map[string]bool{}
+	// Of two places that fit, the one that more of the baseline's names use is the variant's.
+	fillings, uses, margins := map[frame]map[string]bool{}, map[frame]int{}, map[[2]int]bool{}
 	for _, n := range f.names {
 		if s, isBase := bases[n.words]; isBase {
-			fillings[n.around(s, f.anyNumber)] = map[string]bool{}
+			around := n.around(s, f.anyNumber)
+			if uses[around]++; uses[around] == 1 {
+				fillings[around], margins[[2]int{s.from, len(n.fields) - s.to}] = map[string]bool{}, true
+			}
 		}
 	}
 	type fitting struct {
@@ -137,16 +141,12 @@ func (f framing) fit(bases map[string]stretch) bool {
 	fits := map[string][]fitting{}
 	for _, n := range f.names {
 		for _, s := range n.stretches() {
+			if !margins[[2]int{s.from, len(n.fields) - s.to}] {
+				continue
+			}
 			if around := n.around(s, f.anyNumber); fillings[around] != nil {
 				fillings[around][n.text(s)], fits[n.words] = true, append(fits[n.words], fitting{s, around})
 			}
-		}
-	}
-	// Of two places that fit, the one that more of the baseline's names use is the variant's.
-	uses := map[frame]int{}
-	for _, n := range f.names {
-		if s, isBase := bases[n.words]; isBase {
-			uses[n.around(s, f.anyNumber)]++
 		}
 	}
 	found := false

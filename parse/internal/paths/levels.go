@@ -57,7 +57,7 @@ func (l level) names() (names []*name) {
 
 func (l level) framed() []framed {
 	words := group.Filter(group.Unique(group.Map(l.files, func(f *entry) string { return l.nameOf(f).words })), func(w string) bool { return w != "" })
-	return group.Map(words, func(w string) framed { return framed{w, fieldsOf(w)} })
+	return group.MapOnAllCores(words, func(w string) framed { return framed{w, fieldsOf(w)} })
 }
 
 // like narrows the level to the files of the same kinds as the models, and those that are named as a side.
@@ -76,20 +76,20 @@ func (l level) like(isModel func(*name) bool) level {
 
 // readingsWith returns the readings that have the baseline among their variants: the given one, or one whose name says so.
 func (l level) readingsWith(base string) []*reading {
-	find := anchorOn(base)
 	isBase := func(variant string) bool { return lex.IsBaseline(variant, base) }
-	found := map[string]bool{}
-	for _, n := range l.framed() {
-		found[n.words] = len(find(n)) > 0
+	names, found := l.framed(), map[string][]stretch{}
+	for i, places := range group.MapOnAllCores(names, anchorOn(base)) {
+		found[names[i].words] = places
 	}
-	isModel := func(n *name) bool { return found[n.words] || isBase(n.title()) }
+	find := func(n framed) []stretch { return found[n.words] }
+	isModel := func(n *name) bool { return len(found[n.words]) > 0 || isBase(n.title()) }
 	if !slices.ContainsFunc(l.names(), func(n *name) bool { return isModel(n) || len(n.labels) > 0 }) {
 		return nil
 	}
 	l = l.like(isModel)
 	tries := group.Map(l.keys(), l.byLabel)
 	// One name is too little to learn from, unless all are built like it: "old_disk", "new_disk" and "nvme" are all name.
-	if r := l.byFrames(find, 0); r != nil && r.strays && len(group.Filter(l.framed(), func(n framed) bool { return found[n.words] })) == 1 {
+	if r := l.byFrames(find, 0); r != nil && r.strays && group.Count(l.framed(), func(n framed) bool { return len(find(n)) > 0 }) == 1 {
 		tries = append(tries, l.byTitles(), r)
 	} else {
 		tries = append(tries, r, l.byTitles())
@@ -102,8 +102,10 @@ func (l level) readingsWith(base string) []*reading {
 		return nil
 	}
 	readings := []*reading{tries[at]}
-	if second := l.byFrames(find, 1); second != nil && !maps.Equal(second.cuts, tries[at].cuts) && base != "" && slices.Contains(second.variants(), base) {
-		second.nth, readings = 1, append(readings, second)
+	if base != "" {
+		if second := l.byFrames(find, 1); second != nil && !maps.Equal(second.cuts, tries[at].cuts) && slices.Contains(second.variants(), base) {
+			second.nth, readings = 1, append(readings, second)
+		}
 	}
 	for _, r := range readings {
 		r.named, r.base = true, base

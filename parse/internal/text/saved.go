@@ -111,3 +111,24 @@ func lineEndOf(start []byte) byte {
 
 // Size is in bytes.
 func (s *Saved) Size() int { return s.size }
+
+// AppendShape appends the text with a 0 for each run of digits.
+func (s *Saved) AppendShape(shape []byte) []byte {
+	for chunk := range s.all {
+		at, afterDigit := len(shape), 0
+		shape = append(slices.Grow(shape, len(chunk)+1), chunk...)
+		for _, c := range shape[at:] { // without a branch, which the digits would often mislead
+			isDigit := 0
+			if c-'0' < 10 {
+				isDigit, c = 1, '0'
+			}
+			shape[at] = c
+			at, afterDigit = at+1-isDigit&afterDigit, isDigit
+		}
+		shape = append(shape[:at], s.lineEnd)
+	}
+	if s.cutShort {
+		return shape[:len(shape)-1]
+	}
+	return shape
+}

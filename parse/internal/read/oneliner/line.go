@@ -52,13 +52,15 @@ type line struct {
 	unread string
 }
 
+var markup = strings.NewReplacer("**", "", "`", "", "−", "-")
+
 // parseLine reports false for a line that compares nothing, and for a sentence
 // such as "We saw base=9ms patch=7ms but only on one machine".
 func parseLine(text string, index int) (line, bool) {
 	if !strings.ContainsAny(text, "=:>→⟶⇒") {
 		return line{}, false
 	}
-	text = strings.NewReplacer("**", "", "`", "", "−", "-").Replace(figure.FlattenDurations(text))
+	text = markup.Replace(figure.FlattenDurations(text))
 	l, rest := parseSides(text, index)
 	if l.sides == nil {
 		l, rest = parseArrow(text, index)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -137,7 +138,25 @@ func readBanner(doc *text.Doc, i int) (banner, bool) {
 	if len(line) > maxBanner {
 		return banner{}, false
 	}
-	b := banner{index: i, level: level{marks: marksOf(doc, i)}}
+	b := knownBanner(marksOf(doc, i) + "\n" + line)
+	b.index = i
+	return b.banner, b.heads
+}
+
+type mayBeBanner struct {
+	banner
+	heads bool
+}
+
+// knownBanner takes a line behind its marks. A script prints the same ones for each run.
+var knownBanner = group.Memo(func(marked string) (b mayBeBanner) {
+	marks, line, _ := strings.Cut(marked, "\n")
+	b.banner, b.heads = bannerOf(marks, line)
+	return b
+})
+
+func bannerOf(marks, line string) (banner, bool) {
+	b := banner{level: level{marks: marks}}
 	if b.level.marks == logMarks {
 		line = logLevel.ReplaceAllString(line, "$1")
 	}

@@ -55,13 +55,17 @@ var (
 //	v3 on top of master:               the candidate "v3"
 //	Before:                            the baseline "before"
 //	I vacuumed before each test:       neither
-func findVariant(sentence string) mention {
+func findVariant(sentence string) mention { return knownFindVariant(sentence) }
+
+var knownFindVariant = group.Memo(findVariantAnew)
+
+func findVariantAnew(sentence string) mention {
 	sentence = listMark.ReplaceAllString(sentence, "")
 	sentence = reference.ReplaceAllString(rewriteNegations(sentence), "")
 	sentence = withPatch.ReplaceAllString(sentence, "$1 patch")
 	sentence = checkout.ReplaceAllString(sentence, "")
 	clauses := clauseEnd.Split(sentence, -1)
-	settings := settingPair.FindAllString(strings.ToLower(sentence), -1)
+	settings := slices.Clip(settingPair.FindAllString(strings.ToLower(sentence), -1))
 	for _, certain := range []bool{true, false} {
 		for i, clause := range slices.Backward(clauses) {
 			words := wordsOf(clause)
