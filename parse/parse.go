@@ -131,11 +131,6 @@ func (r *reading) load(inputs []Input) (all []loaded, err error) {
 		all[i].files, unread = r.readFiles(inputs[i])
 	}
 	r.workers.finish()
-	if len(all) > 1 || r.Pattern != "" || len(inUse(all[0].files, nil)) > 1 {
-		for _, file := range slices.Concat(group.Map(all, func(l loaded) []*block.File { return l.files })...) {
-			file.Unfold()
-		}
-	}
 	for i := range all {
 		if err = r.workers.firstFault(all[i].files); err == nil && i == len(all)-1 {
 			err = unread

@@ -72,7 +72,7 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 			return err
 		}
 	}
-	if len(file.Blocks) > 1 {
+	if file.Has((*block.Block).IsFolded) && !mayStayFolded(file, doc) {
 		file.Unfold()
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
@@ -92,6 +92,11 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 	file.Notes = doc.Notes
 	rank.EmptyRestating(file)
 	return nil
+}
+
+// mayStayFolded is false where other blocks, or what someone wrote, may be held against a table's single runs. A history's never are.
+func mayStayFolded(file *block.File, doc *text.Doc) bool {
+	return len(file.Blocks) == 1 && (file.Blocks[0].Fold.Along != "" || !doc.HasFreeLines() && !doc.IsProse())
 }
 
 // postpone leaves the error of a file inside a folder until it is known whether results lie beside it.

@@ -1,8 +1,10 @@
 package report
 
 import (
-	"encoding/csv"
+	"bytes"
+	"cmp"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +13,7 @@ import (
 	"github.com/gocarina/gocsv"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hist"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -57,36 +60,80 @@ type cell string
 func (c cell) MarshalCSV() (string, error) {
 	text := label.Printable(string(c))
 	trimmed := strings.TrimLeft(text, " ")
-	if _, err := strconv.ParseFloat(text, 64); err != nil && trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
+		return text, nil
+	}
+	if _, err := strconv.ParseFloat(text, 64); err != nil {
 		return "'" + text, nil
 	}
 	return text, nil
 }
 
+// writeCSV takes a few records at a time, since there is one for each run and each counter.
 func writeCSV(w io.Writer, result *compare.Result, options Options) error {
-	var records []record
+	const batch, part = 4096, 512
+	if err := gocsv.Marshal([]record{}, w); err != nil {
+		return err
+	}
+	for records := range group.Batches(allRecords(result, options), batch) {
+		parts := slices.Collect(slices.Chunk(records, part))
+		texts, faults := make([]bytes.Buffer, len(parts)), make([]error, len(parts))
+		group.InParts(len(parts), func(from, to int) {
+			for i := from; i < to; i++ {
+				faults[i] = gocsv.MarshalWithoutHeaders(parts[i], &texts[i])
+			}
+		})
+		for i := range texts {
+			if _, err := texts[i].WriteTo(w); err != nil || faults[i] != nil {
+				return cmp.Or(faults[i], err)
+			}
+		}
+	}
+	return nil
+}
+
+func allRecords(result *compare.Result, options Options) iter.Seq[record] {
+	whole := slices.Values([]*compare.Result{result})
+	notes := recordsOf(slices.Values(result.Notes), noteRecords)
 	if options.Inspect {
-		records = blockRecords(result)
-	} else {
-		records = slices.Concat(verdictRecords(result), statementRecords(result), stallRecords(result), waitRecords(result), eventRecords(result), measurementRecords(result))
+		return group.Chain(recordsOf(whole, blockRecords), notes)
 	}
-	for _, note := range result.Notes {
-		r := recordOf("note", note.Metric, "", note.Labels, note.Origin)
-		r.Code, r.Message = cell(note.Code), cell(strings.TrimSpace(note.Message+" "+note.Advice))
-		records = append(records, r)
+	return group.Chain(
+		recordsOf(whole, verdictRecords), recordsOf(whole, statementRecords), recordsOf(whole, stallRecords), recordsOf(whole, waitRecords), recordsOf(whole, eventRecords),
+		runRecords(result.Series), recordsOf(slices.Values(result.Distributions), distributionRecords), recordsOf(sets.EachCounters(&result.Set), counterRecords), notes)
+}
+
+func recordsOf[T any](items iter.Seq[T], convert func(T) []record) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for item := range items {
+			for _, r := range convert(item) {
+				if !yield(r) {
+					return
+				}
+			}
+		}
 	}
-	return gocsv.MarshalCSV(records, gocsv.NewSafeCSVWriter(csv.NewWriter(w)))
+}
+
+func noteRecords(note measure.Note) []record {
+	r := recordOf("note", note.Metric, "", note.Labels, note.Origin)
+	r.Code, r.Message = cell(note.Code), cell(strings.TrimSpace(note.Message+" "+note.Advice))
+	return []record{r}
 }
 
 func recordOf(kind, metric, unitName string, labels measure.Labels, origin measure.Origin) record {
 	r := record{
 		Record: kind, Metric: cell(metric), Unit: cell(unitName), Labels: cell(label.Pairs(label.Without(labels, label.Variant))),
-		Variant: cell(labels[label.Variant]), Source: cell(origin.Source),
+		Variant: cell(labels[label.Variant]),
 	}
-	if origin.Line != 0 {
-		r.Line = &origin.Line
-	}
+	r.setOrigin(origin)
 	return r
+}
+
+func (r *record) setOrigin(origin measure.Origin) {
+	if r.Source, r.Line = cell(origin.Source), nil; origin.Line != 0 {
+		r.Line = new(origin.Line)
+	}
 }
 
 func (r *record) setChange(base, candidate string, change compare.Change) {
@@ -134,36 +181,39 @@ func verdictRecords(result *compare.Result) []record {
 	return records
 }
 
-func measurementRecords(result *compare.Result) []record {
-	var records []record
-	for _, series := range result.Series {
-		if series.Derived { // the distributions and I/O rows below have their figures
-			continue
-		}
-		for _, sample := range series.Runs {
-			r := recordOf("run", series.Metric, series.Unit, series.Labels, sample.Origin)
-			if r.Excluded, r.Role = cell(sample.Excluded), string(series.Role); sample.Bounds == nil || sample.Bounds.High != nil {
-				r.Value = &sample.Value
+func runRecords(all []measure.Series) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for series := range sets.EachUnfolded(all) {
+			if series.Derived { // the distributions and I/O rows have their figures
+				continue
 			}
+			r := recordOf("run", series.Metric, series.Unit, series.Labels, measure.Origin{})
+			r.Role = string(series.Role)
+			for i := range series.Runs {
+				sample := &series.Runs[i]
+				r.setOrigin(sample.Origin)
+				if r.Excluded, r.Value = cell(sample.Excluded), &sample.Value; sample.Bounds != nil && sample.Bounds.High == nil {
+					r.Value = nil
+				}
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func counterRecords(row measure.Counters) []record {
+	kind, view, names := "io", "", measure.IOCounters()
+	if row.View != metric.StatIO.Name {
+		kind, view, names = "counter", row.View, slices.Sorted(maps.Keys(row.Values))
+	}
+	r, records := recordOf(kind, "", "", row.Labels, row.Origin), make([]record, 0, len(row.Values))
+	r.Code, r.Excluded = cell(view), cell(row.Excluded)
+	for _, name := range names {
+		if value, known := row.Values[name]; known {
+			r.Metric, r.Unit, r.Value = cell(name), cell(counterUnit(row.View, name)), &value
 			records = append(records, r)
-		}
-	}
-	for _, d := range result.Distributions {
-		records = append(records, distributionRecords(d)...)
-	}
-	for _, row := range sets.Counters(&result.Set) {
-		kind, view, names := "counter", row.View, slices.Sorted(maps.Keys(row.Values))
-		if row.View == metric.StatIO.Name {
-			kind, view, names = "io", "", measure.IOCounters()
-		}
-		first := recordOf(kind, "", "", row.Labels, row.Origin)
-		first.Code, first.Excluded = cell(view), cell(row.Excluded)
-		for _, name := range names {
-			if value, known := row.Values[name]; known {
-				r := first
-				r.Metric, r.Unit, r.Value = cell(name), cell(counterUnit(row.View, name)), &value
-				records = append(records, r)
-			}
 		}
 	}
 	return records

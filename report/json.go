@@ -7,12 +7,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 // terminalControl matches what encoding/json leaves as it is, but a terminal would obey.
@@ -22,17 +26,18 @@ var terminalControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066
 func writeJSON(w io.Writer, result *compare.Result, _ Options) error {
 	bare := *result
 	lists := takeLists(&bare)
-	rest, err := encodeJSON(&bare, "")
+	rest, err := json.MarshalIndent(&bare, "", " ")
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w) // it keeps its first error for Flush
+	rest = withoutControls(rest)
+	out := bufio.NewWriterSize(w, 64<<10) // it keeps its first error for Flush
 	for _, l := range lists {
 		opening := "\n \"" + l.name + "\": ["
 		before, after, _ := bytes.Cut(rest, []byte(opening))
 		_, _ = out.Write(before)
 		_, _ = out.WriteString(opening)
-		if err := writeItems(out, l.items); err != nil {
+		if err := l.write(out); err != nil {
 			return err
 		}
 		rest = after
@@ -44,6 +49,15 @@ func writeJSON(w io.Writer, result *compare.Result, _ Options) error {
 type jsonList struct {
 	name  string
 	items reflect.Value
+}
+
+func (l jsonList) write(out *bufio.Writer) error {
+	if series, isSeries := reflect.TypeAssert[[]measure.Series](l.items); isSeries {
+		return writeItems(out, sets.EachUnfolded(series), func(e *json.Encoder, s *measure.Series) error { return e.Encode(s) })
+	}
+	return writeItems(out, l.items.Seq(), func(e *json.Encoder, i *reflect.Value) error {
+		return e.Encode(l.items.Index(int(i.Int())).Addr().Interface())
+	})
 }
 
 // takeLists empties the lists that are always written, and returns those that had items, in the order of their fields.
@@ -59,23 +73,30 @@ func takeLists(result *compare.Result) (lists []jsonList) {
 	return lists
 }
 
-func writeItems(out *bufio.Writer, items reflect.Value) error {
+// writeItems encodes a batch of items on all cores, each into a buffer that the next batch uses again.
+func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*json.Encoder, *T) error) error {
 	const batch = 64
+	var texts [batch]bytes.Buffer
+	var faults [batch]error
+	encoders := group.Map(group.Pointers(texts[:]), func(text *bytes.Buffer) *json.Encoder {
+		e := json.NewEncoder(text)
+		e.SetIndent("  ", " ")
+		return e
+	})
 	separator := "\n  "
-	for first := 0; first < items.Len(); first += batch {
-		count := min(batch, items.Len()-first)
-		texts, faults := make([][]byte, count), make([]error, count)
-		group.InParts(count, func(from, to int) {
+	for some := range group.Batches(items, batch) {
+		group.InParts(len(some), func(from, to int) {
 			for i := from; i < to; i++ {
-				texts[i], faults[i] = encodeJSON(items.Index(first+i).Addr().Interface(), "  ")
+				texts[i].Reset()
+				faults[i] = encode(encoders[i], &some[i])
 			}
 		})
-		if err := cmp.Or(faults...); err != nil {
+		if err := cmp.Or(faults[:]...); err != nil {
 			return err
 		}
-		for _, text := range texts {
+		for i := range some {
 			_, _ = out.WriteString(separator)
-			_, _ = out.Write(text)
+			_, _ = out.Write(withoutControls(bytes.TrimSuffix(texts[i].Bytes(), []byte("\n"))))
 			separator = ",\n  "
 		}
 	}
@@ -83,10 +104,9 @@ func writeItems(out *bufio.Writer, items reflect.Value) error {
 	return err
 }
 
-func encodeJSON[T any](value T, prefix string) ([]byte, error) {
-	data, err := json.MarshalIndent(value, prefix, " ")
-	if bytes.ContainsFunc(data, func(r rune) bool { return r >= 0x7f }) {
-		data = terminalControl.ReplaceAllFunc(data, func(match []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(match)[0]) })
+func withoutControls(data []byte) []byte {
+	if !slices.ContainsFunc(data, func(c byte) bool { return c >= 0x7f }) {
+		return data
 	}
-	return data, err
+	return terminalControl.ReplaceAllFunc(data, func(match []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(match)[0]) })
 }

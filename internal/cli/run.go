@@ -43,10 +43,10 @@ func (c *call) run(j job) error {
 	c.flags.parse.Compare, c.flags.parse.Base = j.variants, c.flags.compare.Base
 	c.flags.parse.Keep = c.flags.labelsInUse()
 	reading := c.flags.parse
-	reading.FoldDates = reading.History && c.needsNoSeries(outputs)
+	reading.FoldDates = reading.History
 	if len(j.history) > 0 {
 		ofNights := reading
-		ofNights.History = true
+		ofNights.History, ofNights.FoldDates = true, true
 		if c.flags.compare.History, err = c.read(j.history, ofNights, outputs); err != nil {
 			return fmt.Errorf("--history: %w", err)
 		}
@@ -62,9 +62,10 @@ func (c *call) run(j job) error {
 	line := c.progressLine()
 	defer line.stop()
 	line.keepBusy("working out the result")
+	notes := set.Notes // the rest, and the history, may go once the analysis has what it needs
 	result, err := j.analyse(set, c.flags.compare)
-	if err != nil {
-		return withUnreadLine(err, set)
+	if c.flags.compare.History = nil; err != nil {
+		return withUnreadLine(err, notes)
 	}
 	options := c.flags.report
 	options.Inspect, options.Command = j.inspect, strings.Join(append([]string{"pgverdict"}, group.Map(c.args, label.ShellWord)...), " ")
@@ -78,14 +79,6 @@ func (c *call) run(j job) error {
 		c.mentionMissingHeaders(outputs)
 	}
 	return err
-}
-
-// needsNoSeries reports whether a history's series are only followed: no output lists them, and no flag selects among them.
-func (c *call) needsNoSeries(outputs []output) bool {
-	listsSeries := func(o output) bool { return o.format == "json" || o.format == "csv" }
-	o := c.flags.compare
-	return len(o.By)+len(o.Where)+len(o.Merge) == 0 && !c.flags.parse.HideConstants &&
-		!listsSeries(output{format: c.flags.format}) && !slices.ContainsFunc(outputs, listsSeries)
 }
 
 // read refuses inputs that an output would replace.
@@ -111,8 +104,8 @@ func (c *call) read(args []string, options parse.Options, outputs []output) (*me
 }
 
 // withUnreadLine adds the first line that could not be read, which may be why something is missing.
-func withUnreadLine(err error, set *measure.Set) error {
-	for _, n := range set.Notes {
+func withUnreadLine(err error, notes []measure.Note) error {
+	for _, n := range notes {
 		if note.BadLines.Is(n) {
 			return fmt.Errorf("%w\n%s:%d: %s", err, n.Source, n.Line, n.Message)
 		}

@@ -1,7 +1,10 @@
 // Package group splits lists by a key without losing their order, which maps would.
 package group
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // By returns the items of each key, the keys in the order of their first appearance.
 func By[T any, K comparable](items []T, key func(T) K) [][]T {
@@ -116,4 +119,35 @@ func ByKeys[T any, K comparable](items []T, keys []K) [][]T {
 		next++
 		return keys[next-1]
 	})
+}
+
+// Batches yields so many items at a time, and the rest. A batch is valid until the next.
+func Batches[T any](items iter.Seq[T], size int) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		var batch []T
+		for item := range items {
+			if batch = append(batch, item); len(batch) == size {
+				if !yield(batch) {
+					return
+				}
+				batch = batch[:0]
+			}
+		}
+		if len(batch) > 0 {
+			yield(batch)
+		}
+	}
+}
+
+// Chain yields the items of one sequence after another.
+func Chain[T any](all ...iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, items := range all {
+			for item := range items {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"encoding/binary"
 	"maps"
 	"strings"
 	"sync"
@@ -51,56 +52,78 @@ func (s *Store) With(labels measure.Labels, name, value string) measure.Labels {
 }
 
 // Draft is a set of labels that is being read, and needs no map of its own.
-type Draft []struct{ name, value string }
+type Draft []Pair
+
+// Pair is one label.
+type Pair struct{ Name, Value string }
 
 // Set adds a label, or gives it another value.
 func (d *Draft) Set(name, value string) {
 	for i := range *d {
-		if (*d)[i].name == name {
-			(*d)[i].value = value
+		if (*d)[i].Name == name {
+			(*d)[i].Value = value
 			return
 		}
 	}
-	*d = append(*d, struct{ name, value string }{name, value})
+	*d = append(*d, Pair{name, value})
 }
 
 // Get returns "" for a label that is absent.
 func (d Draft) Get(name string) string {
 	for _, pair := range d {
-		if pair.name == name {
-			return pair.value
+		if pair.Name == name {
+			return pair.Value
 		}
 	}
 	return ""
 }
 
+// Labels returns a new map.
+func (d Draft) Labels() measure.Labels {
+	labels := make(measure.Labels, len(d))
+	for _, pair := range d {
+		labels[pair.Name] = pair.Value
+	}
+	return labels
+}
+
 // Drafts gives one map to the drafts that were written alike, on any core. The zero value is ready to use.
 type Drafts struct {
 	mutex sync.Mutex
-	made  map[string]measure.Labels
+	made  map[string]Keyed
 }
 
-// Finish returns a map that must not be changed. With a nil receiver it shares none.
-func (all *Drafts) Finish(d Draft) measure.Labels {
+// Keyed is a map that must not be changed, and its Key.
+type Keyed struct {
+	Labels measure.Labels
+	Key    string
+}
+
+// Finish shares none if its receiver is nil.
+func (all *Drafts) Finish(d Draft) Keyed {
+	const mostKept = 100_000
 	if all == nil {
 		all = &Drafts{}
 	}
-	key := make([]byte, 0, 256)
+	written := make([]byte, 0, 256)
 	for _, pair := range d {
-		key = append(append(append(append(key, pair.name...), '\n'), pair.value...), '\n') // no line holds one
+		written = append(binary.AppendUvarint(written, uint64(len(pair.Name))), pair.Name...)
+		written = append(binary.AppendUvarint(written, uint64(len(pair.Value))), pair.Value...)
 	}
 	all.mutex.Lock()
 	defer all.mutex.Unlock()
-	labels := all.made[string(key)]
-	if labels == nil {
-		labels = make(measure.Labels, len(d))
-		for _, pair := range d {
-			labels[pair.name] = strings.Clone(pair.value) // or it would hold on to the file's text
-		}
-		if all.made == nil {
-			all.made = map[string]measure.Labels{}
-		}
-		all.made[string(key)] = labels
+	made, known := all.made[string(written)]
+	if known {
+		return made
 	}
-	return labels
+	if all.made == nil || len(all.made) == mostKept {
+		all.made = map[string]Keyed{}
+	}
+	made.Labels = d.Labels()
+	for name, value := range made.Labels {
+		made.Labels[name] = strings.Clone(value) // or it would hold on to the file's text
+	}
+	made.Key = Key(made.Labels)
+	all.made[string(written)] = made
+	return made
 }

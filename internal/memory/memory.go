@@ -45,13 +45,13 @@ func setLimit() {
 	debug.SetMemoryLimit(limitFor(held.Load(), int64(live[0].Value.Uint64())))
 }
 
-// limitFor aims at 64 MiB plus ten times the input, less the program's own size. It always
-// leaves room above what is in use, or the program would do nothing but collect; more of it once the aim is out of reach.
+// limitFor keeps to 64 MiB plus ten times the input, less the program's own size, and a little below that while it can. It always
+// leaves room above what is in use, or the program would do nothing but collect; more of it once the bound is out of reach.
 func limitFor(input, inUse int64) int64 {
-	const base, timesInput = 36 << 20, 9
-	aim := base + timesInput*input
-	if inUse < aim-aim/10 {
-		return max(aim, inUse+inUse/5+base/3)
+	const base, spare = 36 << 20, 12 << 20
+	aim, bound := base+9*input, base+10*input
+	if inUse+inUse/10 < bound {
+		return max(aim, min(inUse+inUse/5+spare, max(bound, inUse+spare)))
 	}
-	return inUse + inUse/2 + base/3
+	return inUse + inUse/2 + spare
 }

@@ -1,6 +1,7 @@
 package sets
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -12,6 +13,15 @@ import (
 // Counters returns the rows of all statistics views, those of pg_stat_io among them.
 func Counters(set *measure.Set) []measure.Counters {
 	return append(group.Map(set.IO, ioAsCounters), set.Counters...)
+}
+
+// EachCounters yields them without a copy of all.
+func EachCounters(set *measure.Set) iter.Seq[measure.Counters] {
+	return group.Chain(func(yield func(measure.Counters) bool) {
+		for i := 0; i < len(set.IO) && yield(ioAsCounters(set.IO[i])); {
+			i++
+		}
+	}, slices.Values(set.Counters))
 }
 
 // Dumped names the views, other than pg_stat_io, of which the set has rows.

@@ -21,40 +21,46 @@ type Item struct {
 	Run, Excluded *string
 	// Samples stand in for those three in a series, whose runs each have their own.
 	Samples []measure.Sample
+	// Along is as in a series.
+	Along string
 }
 
 var lists = []list{
 	listOf("variants", func(s *measure.Set) *[]measure.Variant { return &s.Variants }, nil, nil),
 	listOf("series", func(s *measure.Set) *[]measure.Series { return &s.Series }, seriesFault,
-		func(s *measure.Series) Item { return Item{Kind: s.Metric, Labels: &s.Labels, Samples: s.Runs} }),
+		func(s *measure.Series) Item {
+			return Item{Kind: s.Metric, Labels: &s.Labels, Samples: s.Runs, Along: s.Along}
+		}),
 	listOf("distributions", func(s *measure.Set) *[]measure.Distribution { return &s.Distributions }, distributionFault,
 		func(d *measure.Distribution) Item {
-			return Item{d.Metric, &d.Labels, &d.Origin, &d.Run, &d.Excluded, nil}
+			return Item{d.Metric, &d.Labels, &d.Origin, &d.Run, &d.Excluded, nil, ""}
 		}),
 	listOf("io", func(s *measure.Set) *[]measure.IO { return &s.IO }, func(r measure.IO) string { return countersFault(ioAsCounters(r)) },
-		func(r *measure.IO) Item { return Item{"io", &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
+		func(r *measure.IO) Item { return Item{"io", &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil, ""} }),
 	listOf("counters", func(s *measure.Set) *[]measure.Counters { return &s.Counters }, countersFault,
-		func(r *measure.Counters) Item { return Item{r.View, &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil} }),
+		func(r *measure.Counters) Item {
+			return Item{r.View, &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil, ""}
+		}),
 	listOf("plans", func(s *measure.Set) *[]measure.Plan { return &s.Plans }, planFault,
-		func(p *measure.Plan) Item { return Item{"plan", &p.Labels, &p.Origin, &p.Run, &p.Excluded, nil} }),
+		func(p *measure.Plan) Item { return Item{"plan", &p.Labels, &p.Origin, &p.Run, &p.Excluded, nil, ""} }),
 	listOf("events", func(s *measure.Set) *[]measure.Event { return &s.Events }, eventFault,
-		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil} }),
+		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil, ""} }),
 	listOf("stalls", func(s *measure.Set) *[]measure.Stall { return &s.Stalls }, stallFault,
-		func(s *measure.Stall) Item { return Item{"", &s.Labels, &s.Origin, &s.Run, nil, nil} }),
+		func(s *measure.Stall) Item { return Item{"", &s.Labels, &s.Origin, &s.Run, nil, nil, ""} }),
 	listOf("waits", func(s *measure.Set) *[]measure.Waits { return &s.Waits }, waitsFault,
-		func(w *measure.Waits) Item { return Item{"waits", &w.Labels, &w.Origin, &w.Run, &w.Excluded, nil} }),
+		func(w *measure.Waits) Item { return Item{"waits", &w.Labels, &w.Origin, &w.Run, &w.Excluded, nil, ""} }),
 	listOf("timelines", func(s *measure.Set) *[]measure.Timeline { return &s.Timelines }, timelineFault,
 		func(t *measure.Timeline) Item {
-			return Item{"timeline " + t.Metric, &t.Labels, &t.Origin, &t.Run, nil, nil}
+			return Item{"timeline " + t.Metric, &t.Labels, &t.Origin, &t.Run, nil, nil, ""}
 		}),
 	listOf("runs", func(s *measure.Set) *[]measure.Run { return &s.Runs }, runFault,
-		func(r *measure.Run) Item { return Item{"", &r.Labels, &r.Origin, &r.ID, &r.Excluded, nil} }),
+		func(r *measure.Run) Item { return Item{"", &r.Labels, &r.Origin, &r.ID, &r.Excluded, nil, ""} }),
 	listOf("settings", func(s *measure.Set) *[]measure.Settings { return &s.Settings }, nil,
-		func(s *measure.Settings) Item { return Item{"", &s.Labels, &s.Origin, nil, nil, nil} }),
+		func(s *measure.Settings) Item { return Item{"", &s.Labels, &s.Origin, nil, nil, nil, ""} }),
 	// Files record how the input was read, which no analysis changes.
 	listOf("files", func(s *measure.Set) *[]measure.File { return &s.Files }, nil, nil),
 	listOf("notes", func(s *measure.Set) *[]measure.Note { return &s.Notes }, nil,
-		func(n *measure.Note) Item { return Item{"", &n.Labels, &n.Origin, nil, nil, nil} }),
+		func(n *measure.Note) Item { return Item{"", &n.Labels, &n.Origin, nil, nil, nil, ""} }),
 }
 
 type list struct {

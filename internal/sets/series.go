@@ -27,24 +27,39 @@ type Pool struct {
 	Series []measure.Series
 	// index goes by a hash of what makes series alike. One that is taken by another series moves on to the next.
 	index map[uint64]int
+	// room is for the runs that are expected.
+	room []measure.Sample
 	// The latest labels, which neighbours often share, and their hash.
 	labels measure.Labels
 	hash   uint64
 }
 
-// Reserve makes room in an empty pool for so many series.
-func (p *Pool) Reserve(count int) {
-	p.Series, p.index = slices.Grow(p.Series, count), make(map[uint64]int, count)
+// Reserve makes room in an empty pool for so many series, and so many runs that Expect will announce.
+func (p *Pool) Reserve(series, runs int) {
+	p.Series, p.index, p.room = slices.Grow(p.Series, series), make(map[uint64]int, series), make([]measure.Sample, runs)
 }
 
 // Add puts runs into the series that is like the given one, whose own runs are ignored. Its labels must not change afterwards.
 func (p *Pool) Add(like measure.Series, runs ...measure.Sample) {
-	at := p.place(&like)
+	p.addAt(p.place(&like), &like, runs...)
+}
+
+func (p *Pool) addAt(at int, like *measure.Series, runs ...measure.Sample) {
 	series := &p.Series[at]
 	series.Runs, series.Unechoed = group.Append(series.Runs, runs...), series.Unechoed || like.Unechoed
 	if like.Role == measure.Primary {
 		series.Role = measure.Primary
 	}
+}
+
+// Expect returns the place of the series that is like the given one. A new one gets room for so many runs.
+func (p *Pool) Expect(like measure.Series, runs int) int {
+	at := p.place(&like)
+	if p.Series[at].Runs == nil && runs <= len(p.room) {
+		p.Series[at].Runs, p.room = p.room[:0:runs], p.room[runs:]
+	}
+	p.addAt(at, &like)
+	return at
 }
 
 func (p *Pool) place(like *measure.Series) int {
@@ -61,7 +76,7 @@ func (p *Pool) place(like *measure.Series) int {
 			p.index[key], p.Series = len(p.Series), group.Append(p.Series, *like)
 			return len(p.Series) - 1
 		}
-		if known := &p.Series[at]; known.Metric == like.Metric && known.Unit == like.Unit && label.Same(known.Labels, like.Labels) {
+		if known := &p.Series[at]; known.Metric == like.Metric && known.Unit == like.Unit && known.Along == like.Along && label.Same(known.Labels, like.Labels) {
 			return at
 		}
 	}
@@ -70,8 +85,14 @@ func (p *Pool) place(like *measure.Series) int {
 // Pooled joins the series that are alike.
 func Pooled(all []measure.Series) []measure.Series {
 	var pool Pool
-	for _, series := range all {
-		pool.Add(series, series.Runs...)
+	places := group.Map(all, func(series measure.Series) int { return pool.place(&series) })
+	sizes := make([]int, len(pool.Series))
+	for i, at := range places {
+		sizes[at] += len(all[i].Runs)
+	}
+	for i, at := range places {
+		pool.Series[at].Runs = slices.Grow(pool.Series[at].Runs, sizes[at]-len(pool.Series[at].Runs))
+		pool.addAt(at, &all[i], all[i].Runs...)
 	}
 	return pool.Series
 }

@@ -20,13 +20,19 @@ type Labels map[string][]string
 // LabelsOf lists the labels in use.
 func LabelsOf(set *measure.Set) Labels {
 	seen, values := map[string]map[string]bool{}, Labels{}
+	see := func(name, value string) {
+		if known := seen[name]; known == nil {
+			seen[name] = map[string]bool{value: true}
+		} else if !known[value] {
+			known[value] = true
+		}
+	}
 	sets.VisitMeasured(set, func(item sets.Item) {
 		for name, value := range *item.Labels {
-			if known := seen[name]; known == nil {
-				seen[name] = map[string]bool{value: true}
-			} else if !known[value] {
-				known[value] = true
-			}
+			see(name, value)
+		}
+		for i := 0; item.Along != "" && i < len(item.Samples); i++ {
+			see(item.Along, item.Samples[i].When)
 		}
 	})
 	for name, known := range seen {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -51,7 +52,7 @@ func filter(set *measure.Set, wanted, unwanted map[string][]string) {
 	used := map[use]bool{}
 	sets.VisitMeasured(set, func(item sets.Item) {
 		for name := range wanted {
-			if labels := *item.Labels; labels[name] != "" {
+			if labels := *item.Labels; labels[name] != "" || item.Along == name {
 				used[use{item.Kind, labels[label.Variant], name}] = true
 			}
 		}
@@ -59,7 +60,7 @@ func filter(set *measure.Set, wanted, unwanted map[string][]string) {
 	sets.Keep(set, func(item sets.Item) bool {
 		labels := *item.Labels
 		for name, values := range wanted {
-			if !slices.Contains(values, labels[name]) && (labels[name] != "" || used[use{item.Kind, labels[label.Variant], name}]) {
+			if name != item.Along && !slices.Contains(values, labels[name]) && (labels[name] != "" || used[use{item.Kind, labels[label.Variant], name}]) {
 				return false
 			}
 		}
@@ -70,6 +71,19 @@ func filter(set *measure.Set, wanted, unwanted map[string][]string) {
 		}
 		return true
 	})
+	filterDates(set, wanted, unwanted)
 	left := LabelsOf(set)[label.Variant]
 	set.Variants = slices.DeleteFunc(set.Variants, func(v measure.Variant) bool { return !slices.Contains(left, v.Name) })
+}
+
+// filterDates filters the runs of the series that have their dates in them.
+func filterDates(set *measure.Set, wanted, unwanted map[string][]string) {
+	for i, series := range set.Series {
+		if in, out := wanted[series.Along], unwanted[series.Along]; series.Along != "" && len(in)+len(out) > 0 {
+			set.Series[i].Runs = group.Filter(series.Runs, func(run measure.Sample) bool {
+				return (in == nil || slices.Contains(in, run.When)) && !slices.Contains(out, run.When)
+			})
+		}
+	}
+	set.Series = slices.DeleteFunc(set.Series, func(series measure.Series) bool { return series.Along != "" && len(series.Runs) == 0 })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -47,9 +48,15 @@ const unplaced = -1
 func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
 	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
 	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
-	x, clocks, err := axisLabel(labelsWithDates(set), asked, filePoints, rowDays)
+	x, clocks, err := axisLabel(scope.LabelsOf(set), asked, filePoints, rowDays)
 	if err != nil {
 		return "", nil, err
+	}
+	// Dates that order nothing are a label like any other.
+	if slices.ContainsFunc(followed, func(s *measure.Series) bool {
+		return s.Along != "" && s.Along != x && !slices.Contains(clocks, s.Along)
+	}) {
+		followed = group.Pointers(slices.Collect(sets.EachUnfolded(group.Map(followed, func(s *measure.Series) measure.Series { return *s }))))
 	}
 	dates, commits, count := map[string]string{}, commitsOfRuns(set.Series), 0
 	for _, run := range set.Runs {
@@ -110,21 +117,6 @@ func subjectsOf(all []*measure.Series, without []string) []*subject {
 		subjects[i] = known[k]
 	}
 	return subjects
-}
-
-// labelsWithDates lists the labels in use, with the one along which series run.
-func labelsWithDates(set *measure.Set) scope.Labels {
-	values, dates := scope.LabelsOf(set), map[string]bool{}
-	along := group.Filter(group.Pointers(set.Series), func(s *measure.Series) bool { return s.Along != "" })
-	for _, series := range along {
-		for i := range series.Runs {
-			dates[series.Runs[i].When] = true
-		}
-	}
-	if len(along) > 0 {
-		values[along[0].Along] = slices.SortedFunc(maps.Keys(dates), label.Compare)
-	}
-	return values
 }
 
 // noteLeftOut warns of runs that are dropped, and says what is wrong with them.

@@ -18,17 +18,10 @@ import (
 func Join(files, plain []*block.File) measure.Set {
 	labels := newLabeller()
 	set := measure.Set{Runs: identifyRuns(files, labels)}
-	var pool sets.Pool
-	most := 0
+	pool := newPool(files, labels)
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			most = max(most, b.Series)
-		}
-	}
-	pool.Reserve(most)
-	for _, file := range files {
-		for _, b := range file.Blocks {
-			addSamples(&set, &pool, file, b, labels)
+			addSamples(&set, pool, file, b, labels)
 			run := file.RunOf(b)
 			for _, timeline := range b.Timelines {
 				timeline.Labels, timeline.Run = label.Merge(run.Labels, timeline.Labels), run.ID
@@ -49,7 +42,7 @@ func Join(files, plain []*block.File) measure.Set {
 	return set
 }
 
-func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Block, shared *labeller) {
+func addSamples(set *measure.Set, pool *pool, file *block.File, b *block.Block, shared *labeller) {
 	run := file.RunOf(b)
 	place := func(s *measure.Sample) {
 		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
@@ -57,15 +50,8 @@ func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Bl
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
 	}
-	if b.Fold != nil {
-		for i, runs := range b.FoldedRuns() {
-			for j := range runs {
-				place(&runs[j])
-			}
-			series := seriesOf(b.Samples[i], shared.at(file, b, runs[0].Line, b.Samples[i].Labels))
-			series.Runs, series.Along = runs, b.Fold.Along
-			pool.Series = append(pool.Series, series)
-		}
+	if isLongTable(b) {
+		pool.addTable(file, b, place)
 		return
 	}
 	for _, s := range b.Samples {
@@ -77,10 +63,10 @@ func addSamples(set *measure.Set, pool *sets.Pool, file *block.File, b *block.Bl
 			labels = shared.at(file, b, s.Line, s.Labels)
 		}
 		if s.Metric != block.Untimed {
-			addRun(pool, s, labels)
+			addRun(&pool.Pool, s, labels)
 		}
 		if s.Tree != nil {
-			addPlan(set, pool, s, labels)
+			addPlan(set, &pool.Pool, s, labels)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func noteCopies(results []*block.File) []measure.Note {
 	for _, file := range results {
 		id := identity{label.Place(shared.Share(file.Labels)), file.Digest}
 		switch original := first[id]; {
-		case len(file.Blocks) == 1 && len(file.Blocks[0].Samples) == 1: // one figure can recur by chance
+		case len(file.Blocks) == 1 && file.Len() == 1: // one figure can recur by chance
 		case file.Has((*block.Block).HasOnlyPlans): // a plan without times should recur
 		case file.Digest == [sha256.Size]byte{}: // it was streamed
 		case original == nil:

@@ -77,10 +77,10 @@ type Block struct {
 	Part Part
 
 	Samples []Sample
-	// Fold is nil unless the caller allows one.
+	// Fold is nil but for a long table.
 	Fold *Fold
-	// Series is about how many they make, if the reader can tell.
-	Series    int
+	// IsTable marks a table of runs, whose samples carry nothing but their values and labels.
+	IsTable   bool
 	Timelines []measure.Timeline
 	// Distributions are those of a log. Their labels are added to the run's.
 	Distributions []measure.Distribution
@@ -194,5 +194,5 @@ func (r *Row) Key() string {
 	return label.Key(r.Labels)
 }
 
-// KeepKey spares Key its work. The labels must not change afterwards.
-func (r *Row) KeepKey() { r.key = label.Key(r.Labels) }
+// SetLabels spares Key its work.
+func (r *Row) SetLabels(labels label.Keyed) { r.Labels, r.key = labels.Labels, labels.Key }

@@ -1,17 +1,17 @@
 package block
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// Fold holds the runs of a long table of dates in a tenth of the room. The block's Samples are
-// then only the first of each case and value, without the date among their labels.
+// Fold holds the runs of a long table in a tenth of the room. The block's Samples are then only the first
+// of each series, which is enough for their names and labels. Len and At give every run.
 type Fold struct {
-	// Along is the name of the column of dates.
+	// Along is the name of a column of dates that the labels of the Samples lack, or empty.
 	Along string
 	runs  []foldedRun
 	// rests has each different sample without its value and its line.
@@ -50,31 +50,86 @@ func (f *Fold) whole(run foldedRun) measure.Sample {
 	return sample
 }
 
-// FoldedRuns has all the runs of each sample's series.
-func (b *Block) FoldedRuns() [][]measure.Sample {
+// RunsOfSamples tells how many runs each of the Samples stands for.
+func (b *Block) RunsOfSamples() []int {
+	if !b.IsFolded() {
+		return slices.Repeat([]int{1}, len(b.Samples))
+	}
 	counts := make([]int, len(b.Samples))
 	for _, run := range b.Fold.runs {
 		counts[run.sample]++
 	}
-	all := group.Map(counts, func(count int) []measure.Sample { return make([]measure.Sample, 0, count) })
-	for _, run := range b.Fold.runs {
-		all[run.sample] = append(all[run.sample], b.Fold.whole(run))
-	}
-	return all
+	return counts
 }
 
-// Unfold gives the block a sample for each run, as the steps need that hold one block against another.
-func (b *Block) Unfold() {
-	if b.Fold == nil {
-		return
+// RunAt is At without the labels. It also returns the index of the one among the Samples that stands for the run.
+func (b *Block) RunAt(i int) (sample int, run measure.Sample) {
+	if !b.IsFolded() {
+		return i, b.Samples[i].Sample
 	}
-	b.Samples = group.Map(b.Fold.runs, func(run foldedRun) Sample {
-		sample := b.Samples[run.sample]
-		sample.Sample = b.Fold.whole(run)
+	return int(b.Fold.runs[i].sample), b.Fold.whole(b.Fold.runs[i])
+}
+
+// IsFolded is false of a block that was emptied.
+func (b *Block) IsFolded() bool { return b.Fold != nil && len(b.Samples) > 0 }
+
+// Len counts the samples of all runs.
+func (b *Block) Len() int {
+	if b.IsFolded() {
+		return len(b.Fold.runs)
+	}
+	return len(b.Samples)
+}
+
+// At is one of those.
+func (b *Block) At(i int) Sample {
+	if !b.IsFolded() {
+		return b.Samples[i]
+	}
+	sample := b.Samples[b.Fold.runs[i].sample]
+	if sample.Sample = b.Fold.whole(b.Fold.runs[i]); b.Fold.Along != "" {
 		sample.Labels = label.Merge(sample.Labels, measure.Labels{b.Fold.Along: sample.When})
-		return sample
-	})
+	}
+	return sample
+}
+
+// ValueAt is quicker than At.
+func (b *Block) ValueAt(i int) float64 {
+	if b.IsFolded() {
+		return b.Fold.runs[i].value
+	}
+	return b.Samples[i].Value
+}
+
+// Unfold gives the block a sample for each run, for the steps that change or drop single ones.
+func (b *Block) Unfold() {
+	if b.IsFolded() {
+		all := make([]Sample, b.Len())
+		for i := range all {
+			all[i] = b.At(i)
+		}
+		b.Samples = all
+	}
 	b.Fold = nil
+}
+
+// Len counts the samples of all its blocks.
+func (f *File) Len() (count int) {
+	for _, b := range f.Blocks {
+		count += b.Len()
+	}
+	return count
+}
+
+// All yields them.
+func (f *File) All(yield func(Sample) bool) {
+	for _, b := range f.Blocks {
+		for i := range b.Len() {
+			if !yield(b.At(i)) {
+				return
+			}
+		}
+	}
 }
 
 // Unfold unfolds all its blocks.

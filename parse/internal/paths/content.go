@@ -70,7 +70,7 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 	for _, b := range f.Blocks {
 		weight := 1
 		if !b.Loose {
-			weight += len(b.Samples)
+			weight += b.Len()
 		}
 		if weights[b.Format] += weight; b.Kind == f.kind && weights[b.Format] > weights[c.family] {
 			c.family = b.Format
@@ -78,8 +78,8 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 		if b.Part.Prepares != 0 {
 			continue
 		}
-		for i := range min(len(b.Samples), enoughSamples-seen) {
-			s := &b.Samples[i]
+		for i := range min(b.Len(), enoughSamples-seen) {
+			s := b.At(i)
 			if seen++; s.Role != measure.Primary || s.Excluded != "" || s.Value <= 0 {
 				continue
 			}
@@ -87,7 +87,9 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 				c.relations = append(c.relations, s.Plan.Relations...)
 			}
 			labels := b.Labels
-			if len(s.Labels) > 0 {
+			if len(labels) == 0 {
+				labels = s.Labels
+			} else if len(s.Labels) > 0 {
 				labels = label.Merge(b.Labels, s.Labels)
 			}
 			key := keyOf(labels)

@@ -102,7 +102,9 @@ func Arrange(inputs []Input, used []*block.File, options Options) (Arrangement, 
 
 // findRoles chooses what each field of the paths stands for.
 func (a *arrangement) findRoles(withVariants bool) {
-	findContents(a.files)
+	if !a.History { // which seldom asks
+		findContents(a.files)
+	}
 	dropLeadingFolders(a.files)
 	if a.History {
 		findPoints(a.files)

@@ -23,10 +23,11 @@ func DropContinued(files []*block.File) []measure.Note {
 	})
 	var notes []measure.Note
 	for _, alike := range group.By(files, func(f *block.File) float64 { return f.Blocks[0].Samples[0].Value }) {
-		if len(alike) < 2 {
+		if alike = group.Filter(alike, func(f *block.File) bool { return len(alike) > 1 && mayBeContinuation(f, alike) }); len(alike) < 2 {
 			continue
 		}
 		for _, file := range alike {
+			file.Unfold()
 			samples[file] = slices.Concat(group.Map(file.Blocks, func(b *block.Block) []block.Sample { return b.Samples })...)
 		}
 		slices.SortStableFunc(alike, func(x, y *block.File) int { return len(samples[y]) - len(samples[x]) })
@@ -45,6 +46,18 @@ func DropContinued(files []*block.File) []measure.Note {
 		}
 	}
 	return notes
+}
+
+// mayBeContinuation spares long tables that begin with the same figure by chance the copying of their runs.
+func mayBeContinuation(file *block.File, alike []*block.File) bool {
+	const enough = 20
+	return len(file.Blocks) > 1 || file.Len() <= block.MostPastedRows || slices.ContainsFunc(alike, func(other *block.File) bool {
+		same := other != file && other.Len() != file.Len()
+		for i := 0; same && i < min(enough, other.Blocks[0].Len()); i++ {
+			same = file.Blocks[0].ValueAt(i) == other.Blocks[0].ValueAt(i)
+		}
+		return same
+	})
 }
 
 // continues asks for more digits that agree than chance gives, and for a new line where the earlier file ends.

@@ -51,11 +51,15 @@ type value struct {
 type index []value
 
 func indexOf(files []*block.File) index {
-	var all index
+	count := 0
+	for _, file := range files {
+		count += file.Len()
+	}
+	all := make(index, 0, count)
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			for i := range b.Samples {
-				all = group.Append(all, value{b.Samples[i].Value, len(all), file})
+			for i := range b.Len() {
+				all = append(all, value{b.ValueAt(i), len(all), file})
 			}
 		}
 	}
@@ -105,9 +109,7 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 		return f
 	}), func(f *block.File) bool { return f == nil })
 	for _, file := range files {
-		for _, b := range file.Blocks {
-			sizes[file] += len(b.Samples)
-		}
+		sizes[file] = file.Len()
 	}
 	// The likeliest copies go first: the barest, the longest, the deepest, and the last by name.
 	slices.Reverse(files)
@@ -134,28 +136,29 @@ func mayCopy(file, original *block.File) bool {
 
 // originalsOf returns the files in which all the figures of one of a file's results are found again.
 func (all index) originalsOf(file *block.File) []*block.File {
-	var results []*block.Sample
+	tried := make([]string, 0, 4)
 	for _, b := range file.Blocks {
 		for i := range b.Samples {
-			if b.Samples[i].Role == measure.Primary {
-				results = append(results, &b.Samples[i])
+			if s := &b.Samples[i]; s.Role == measure.Primary && !slices.Contains(tried, s.Metric) {
+				if originals := all.holding(s.Metric, file); originals != nil {
+					return originals
+				}
+				tried = append(tried, s.Metric)
 			}
-		}
-	}
-	for _, same := range group.By(results, func(s *block.Sample) string { return s.Metric }) {
-		if originals := all.holding(same, file); originals != nil {
-			return originals
 		}
 	}
 	return nil
 }
 
-// holding returns nil unless other files have each sample, beyond what chance explains.
-func (all index) holding(samples []*block.Sample, file *block.File) []*block.File {
+// holding returns nil unless other files have each result of a metric, beyond what chance explains.
+func (all index) holding(metric string, file *block.File) []*block.File {
 	const around = 0.05
 	var originals []*block.File
 	chance, counted := 1.0, map[float64]bool{}
-	for _, s := range samples {
+	for s := range file.All {
+		if s.Role != measure.Primary || s.Metric != metric {
+			continue
+		}
 		step := max(s.Resolution, math.Abs(s.Value)*1e-12)
 		original := all.between(s.Value-step/2, s.Value+step*0.999).other(file, originals) // rounded, or cut off
 		if original == nil {
@@ -165,7 +168,7 @@ func (all index) holding(samples []*block.Sample, file *block.File) []*block.Fil
 			originals = append(originals, original)
 		}
 		if near := all.between(s.Value*(1-around), s.Value*(1+around)); !counted[s.Value] && s.Value != math.Round(s.Value/10)*10 {
-			counted[s.Value], chance = true, chance*min(1, float64(len(near))*stepOf(s)/(around*math.Abs(s.Value)))
+			counted[s.Value], chance = true, chance*min(1, float64(len(near))*stepOf(&s)/(around*math.Abs(s.Value)))
 		}
 	}
 	if chance > byChance {

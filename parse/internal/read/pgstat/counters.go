@@ -112,10 +112,9 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 			r.finish(counters)
 		}
 		if like.Labels == nil {
-			if like.Labels = v.Labels(row); isIdle {
+			if like.SetLabels(doc.Labels.Finish(v.draftOf(row))); isIdle {
 				like.Values = counters
 			}
-			like.KeepKey()
 			cache.keep(like)
 		}
 		like.Line, like.Values, like.StatsReset = doc.Lines[row.Line].Number, counters, v.StatsReset(row)

@@ -5,6 +5,7 @@ package pgstat
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,9 @@ type Dump struct {
 	// fixed are the labels from the query, and labels the columns of the others.
 	fixed  measure.Labels
 	labels map[string]int
+	// fixedDraft and labelNames are the same in the order of their names.
+	fixedDraft label.Draft
+	labelNames []string
 	// The columns with the time, the snapshot's name and stats_reset, or -1.
 	clock, marker, reset int
 	// The latest cell of stats_reset, which most rows repeat, and its spelling.
@@ -129,7 +133,10 @@ func (v *Dump) sortColumns(measured []int, isMeasure func(name string) bool) {
 			v.fixed[name] = value
 		}
 	}
-	if len(unused) > 0 {
+	for _, name := range slices.Sorted(maps.Keys(v.fixed)) {
+		v.fixedDraft.Set(name, v.fixed[name])
+	}
+	if v.labelNames = slices.Sorted(maps.Keys(v.labels)); len(unused) > 0 {
 		v.doc.Note(t.First, note.UnusedColumns.Say("These columns were not used: %s.", strings.Join(unused, ", ")))
 	}
 }
@@ -187,10 +194,12 @@ func clockColumn(t *table.Table, measured []int) int {
 }
 
 // Labels returns a new set of the row's labels.
-func (v *Dump) Labels(row table.Row) measure.Labels {
-	labels := label.Merge(v.fixed)
-	for name, column := range v.labels {
-		cell := row.Cells[column]
+func (v *Dump) Labels(row table.Row) measure.Labels { return v.draftOf(row).Labels() }
+
+func (v *Dump) draftOf(row table.Row) label.Draft {
+	labels := append(make(label.Draft, 0, len(v.fixed)+len(v.labels)), v.fixedDraft...)
+	for _, name := range v.labelNames {
+		cell := row.Cells[v.labels[name]]
 		switch {
 		case v.entries != nil:
 			cell = v.entries.keyValue(name, cell)
@@ -200,7 +209,7 @@ func (v *Dump) Labels(row table.Row) measure.Labels {
 			cell = strings.ToLower(cell) // a spreadsheet capitalises what is typed
 		}
 		if cell != "" {
-			labels[name] = cell
+			labels.Set(name, cell)
 		}
 	}
 	return labels

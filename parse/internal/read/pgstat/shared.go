@@ -38,7 +38,7 @@ func (r reader) cacheOf(v *Dump, counters []int, names []string) *rowCache {
 	if r.Entries {
 		return nil
 	}
-	c, labels := &rowCache{constant: v.Index(metric.OpBytes), counters: counters}, slices.Sorted(maps.Keys(v.labels))
+	c, labels := &rowCache{constant: v.Index(metric.OpBytes), counters: counters}, v.labelNames
 	for _, name := range labels {
 		c.labels = append(c.labels, v.labels[name])
 	}
@@ -85,9 +85,6 @@ func (c *rowCache) find(row table.Row) (like block.Row, isIdle bool) {
 func (c *rowCache) keep(row block.Row) {
 	if c == nil || len(*c.known.Load()) >= mostKnownRows {
 		return
-	}
-	for name, value := range row.Labels {
-		row.Labels[name] = strings.Clone(value) // or it would hold on to the file's text
 	}
 	more := maps.Clone(*c.known.Load())
 	more[string(c.key)] = row

@@ -21,17 +21,25 @@ func (s *sheet) foldableClock() *column {
 			}
 		}
 	}
-	if len(dates) == 1 {
-		return nil
-	}
 	return clock
 }
 
-// fold gives the block one sample for each case and value, and all runs in its Fold.
-func (s *sheet) fold(b *block.Block, values []*valueColumn, clock *column) error {
-	s.labelValues(clock) // for its notes
+// addSamples folds the rows of a long table that has several for each case, or dates to keep with them.
+func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
+	clock, along := s.foldableClock(), ""
+	if clock != nil {
+		s.labelValues(clock) // for its notes
+		along = clock.name
+	}
 	labels, kinds := s.labelRows(slices.DeleteFunc(s.withRole(factorRole), func(c *column) bool { return c == clock }))
-	b.Fold = block.NewFold(clock.name, len(s.rows)*len(values))
+	if b.IsTable = true; clock == nil && (len(s.rows) <= block.MostPastedRows || len(s.rows) < 2*len(labels)) {
+		b.Samples = make([]block.Sample, 0, len(s.rows)*len(values))
+		return s.eachSample(values, func(row, _ int, sample *block.Sample) {
+			sample.Labels = labels[kinds[row]]
+			b.Samples = append(b.Samples, *sample)
+		})
+	}
+	b.Samples, b.Fold = make([]block.Sample, 0, len(labels)*len(values)), block.NewFold(along, len(s.rows)*len(values))
 	// series has the place among the samples of each case's values, counted from 1.
 	series := make([]int32, len(labels)*len(values))
 	return s.eachSample(values, func(row, value int, sample *block.Sample) {

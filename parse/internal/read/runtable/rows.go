@@ -25,12 +25,7 @@ var summaryWord = wholeName(`(?:grand_)?totals?|sum|` + lex.StatisticWords())
 func (s *sheet) makeBlock() (b block.Block, err error) {
 	values := s.valueColumns()
 	b = block.Block{FirstLine: s.doc.Lines[s.first].Number, LastLine: s.doc.Lines[s.last].Number, Loose: s.isLoose(values), Derived: s.setAside()}
-	if clock := s.foldableClock(); clock != nil {
-		err = s.fold(&b, values, clock)
-	} else {
-		err = s.addSamples(&b, values)
-	}
-	if err != nil {
+	if err = s.addSamples(&b, values); err != nil {
 		return b, err
 	}
 	if len(b.Samples) == 0 {
@@ -40,15 +35,6 @@ func (s *sheet) makeBlock() (b block.Block, err error) {
 	s.noteFailures()
 	b.Content = fmt.Sprintf("%s of %s", unit.Plural(len(s.rows), "row"), strings.Join(namesOf(s.withRole(valueRole)), ", "))
 	return b, nil
-}
-
-func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
-	labels, kinds := s.labelRows(s.withRole(factorRole))
-	b.Samples, b.Series = make([]block.Sample, 0, len(s.rows)*len(values)), len(labels)*len(values)
-	return s.eachSample(values, func(row, _ int, sample *block.Sample) {
-		sample.Labels = labels[kinds[row]]
-		b.Samples = append(b.Samples, *sample)
-	})
 }
 
 // eachSample goes through the cells of the values in the order of the runs. The samples lack their labels, and are reused.
@@ -186,12 +172,18 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 			}
 		}
 	}
+	const mostShared = 20_000 // with other files, such as those of other nights
 	made = make([]measure.Labels, len(firsts))
 	group.InParts(len(made), func(from, to int) {
+		draft := make(label.Draft, len(factors))
 		for kind := from; kind < to; kind++ {
-			made[kind] = make(measure.Labels, len(factors))
 			for i, c := range factors {
-				made[kind][c.name] = spelled[i][s.cell(firsts[kind], c)]
+				draft[i].Name, draft[i].Value = c.name, spelled[i][s.cell(firsts[kind], c)]
+			}
+			if len(made) <= mostShared {
+				made[kind] = s.doc.Labels.Finish(draft).Labels
+			} else {
+				made[kind] = draft.Labels()
 			}
 		}
 	})

@@ -1,0 +1,68 @@
+package assemble
+
+import (
+	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse/internal/block"
+)
+
+// pool counts the runs of long tables beforehand, since lists that grew to millions would take thrice the room.
+type pool struct {
+	sets.Pool
+	labels   *labeller
+	expected map[seriesID]int
+}
+
+// seriesID goes by the map that the labeller gives.
+type seriesID struct {
+	labels        uintptr
+	metric, along string
+}
+
+func idOf(s measure.Series) seriesID { return seriesID{label.Place(s.Labels), s.Metric, s.Along} }
+
+func isLongTable(b *block.Block) bool { return b.IsTable && b.Len() > block.MostPastedRows }
+
+func newPool(files []*block.File, labels *labeller) *pool {
+	p, runs := &pool{labels: labels, expected: map[seriesID]int{}}, 0
+	for _, file := range files {
+		for _, b := range group.Filter(file.Blocks, isLongTable) {
+			if b.IsFolded() && file.LabelsAt(b.FirstLine, b.Labels)[b.Fold.Along] != "" { // each row's date is then nested in that
+				b.Unfold()
+			}
+			runs += b.Len()
+			for i, count := range b.RunsOfSamples() {
+				p.expected[idOf(p.seriesOf(file, b, i))] += count
+			}
+		}
+	}
+	p.Reserve(len(p.expected), runs)
+	return p
+}
+
+func (p *pool) seriesOf(file *block.File, b *block.Block, sample int) measure.Series {
+	s := &b.Samples[sample]
+	series := seriesOf(*s, p.labels.at(file, b, s.Line, s.Labels))
+	if b.IsFolded() {
+		series.Along = b.Fold.Along
+	}
+	return series
+}
+
+// addTable lets place fill in what the file says of each run.
+func (p *pool) addTable(file *block.File, b *block.Block, place func(*measure.Sample)) {
+	places := make([]int, len(b.Samples))
+	for i := range places {
+		series := p.seriesOf(file, b, i)
+		places[i] = p.Expect(series, p.expected[idOf(series)])
+	}
+	var run measure.Sample
+	for i := range b.Len() {
+		var sample int
+		sample, run = b.RunAt(i)
+		place(&run)
+		p.Series[places[sample]].Runs = append(p.Series[places[sample]].Runs, run)
+	}
+}
