@@ -32,7 +32,7 @@ linters:
           files: ["**/measure/*.go", "!$test"]
           allow: [$gostd]
         basic:
-          files: ["**/internal/group/**", "**/internal/regexp/**", "**/internal/memory/**", "!$test"]
+          files: ["**/internal/group/**", "**/internal/regexp/**", "**/internal/memory/**", "**/internal/scratch/**", "!$test"]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: this package imports nothing of ours}
         expressions:
@@ -42,7 +42,7 @@ linters:
         standalone:
           list-mode: lax
           files: ["**/internal/source/**", "**/internal/stat/**", "**/internal/unit/**", "**/internal/lex/**", "!$test"]
-          allow: [github.com/pgverdict/pgverdict/internal/group, github.com/pgverdict/pgverdict/internal/regexp]
+          allow: [github.com/pgverdict/pgverdict/internal/group, github.com/pgverdict/pgverdict/internal/regexp, github.com/pgverdict/pgverdict/internal/scratch]
           deny:
             - {pkg: github.com/pgverdict/pgverdict, desc: this package knows nothing of the model}
         leaves:

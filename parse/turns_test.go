@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -83,5 +85,65 @@ func TestAFewReadersGiveWhatAllWouldWhateverStandsInALongText(t *testing.T) {
 	}
 	if sketched < 4*tries {
 		t.Errorf("only %d texts had a sketch", sketched)
+	}
+}
+
+// readEach reads some texts as files of one folder, by the shortcuts for short texts or without them.
+func readEach(t *testing.T, texts []string, shortcuts bool) (files []*block.File, followed int) {
+	t.Helper()
+	r, err := newReading(Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range r.formats {
+		if !shortcuts {
+			r.formats[i].opens = nil
+		}
+	}
+	for _, content := range texts {
+		file := &block.File{Source: "runs/a.txt", Path: "a.txt"}
+		saved, _ := text.Load(file.Source, strings.NewReader(content))
+		var like *precedent
+		if shortcuts {
+			like = r.precedents.enter(file, saved)
+		}
+		if like != nil && like.readers != nil {
+			followed++
+		}
+		if err := r.readSaved(file, saved, nil, like); err != nil {
+			*file = block.File{Skipped: err.Error()}
+		}
+		like.release(file)
+		files = append(files, file)
+	}
+	return files, followed
+}
+
+func TestAFewReadersGiveWhatAllWouldForShortTextsOfOneShape(t *testing.T) {
+	random, recordings, followed := rand.New(rand.NewPCG(19, 2)), shortRecordings(t), 0
+	withOtherFigures := func(content string) string {
+		return regexp.MustCompile(`\d+`).ReplaceAllStringFunc(content, func(digits string) string {
+			if random.IntN(4) > 0 {
+				return digits
+			}
+			return strconv.Itoa(random.IntN([]int{2, 100, 100_000}[random.IntN(3)]))
+		})
+	}
+	for _, recording := range recordings {
+		stranger := recordings[random.IntN(len(recordings))]
+		for _, content := range []string{recording, "Run 1 with 8 clients\n" + recording + "\nreal\t1m0.2s\n", recording + stranger} {
+			texts := []string{content, withOtherFigures(content), withOtherFigures(content)}
+			quick, count := readEach(t, texts, true)
+			whole, _ := readEach(t, texts, false)
+			for i := range texts {
+				if !reflect.DeepEqual(quick[i], whole[i]) {
+					t.Errorf("this is read in another way:\n%s", texts[i])
+				}
+			}
+			followed += count
+		}
+	}
+	if followed < len(recordings) {
+		t.Errorf("only %d texts followed a precedent", followed)
 	}
 }

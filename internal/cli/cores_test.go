@@ -30,7 +30,15 @@ func TestResultsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	scripted := t.TempDir()
+	for i := range 300 {
+		content := fmt.Sprintf("Run %d\npgbench (18.1)\nnumber of clients: %d\ntps = %d.250000 (without initial connection time)\n", i/6+1, 1+i/2%3, 900+i*7%50)
+		if err := os.WriteFile(filepath.Join(scripted, fmt.Sprintf("%s_%d_%d.log", []string{"master", "patched"}[i%2], 1+i/2%3, i/6+1)), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	for _, args := range [][]string{
+		{"compare", scripted},
 		{"compare", "../../testdata/example"}, {"report", "../../testdata/psql"}, {"report", "../../testdata/pg_stat_io"},
 		{"trend", filepath.Join(folder, "history.csv")}, {"report", filepath.Join(folder, "io.csv")},
 	} {

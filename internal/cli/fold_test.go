@@ -2,16 +2,23 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/cli"
 	"github.com/pgverdict/pgverdict/parse"
+	reports "github.com/pgverdict/pgverdict/report"
 )
 
 // longHistory has 60 days of 12 queries, of which some slow down on day 30. row gets each one's day, query and time.
@@ -27,13 +34,75 @@ func longHistory(header string, row func(day string, i int, ms float64) string) 
 	return strings.Join(lines, "\n") + "\n"
 }
 
+// reportsOf has a trend's text, JSON and CSV, or its error.
+func reportsOf(t *testing.T, files map[string]string, fold bool, options compare.Options) string {
+	t.Helper()
+	var inputs []parse.Input
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		inputs = append(inputs, parse.Input{Path: "nightly", Files: func(yield func(parse.File, error) bool) {
+			yield(parse.File{Source: "nightly/" + name, Path: name, Content: strings.NewReader(files[name])}, nil)
+		}})
+	}
+	set, err := parse.Read(inputs, parse.Options{History: true, FoldDates: fold, HideConstants: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := compare.Trend(set, options)
+	if err != nil {
+		return err.Error()
+	}
+	var out strings.Builder
+	for _, format := range []string{"text", "json", "csv"} {
+		if err := reports.Write(&out, format, result, reports.Options{Full: true}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return out.String()
+}
+
+func TestALongTableGivesTheSameResultFoldedOrNot(t *testing.T) {
+	table := func(variant string, rows int) string {
+		lines := strings.SplitAfter(longHistory("variant,query,run,time_ms", func(_ string, i int, ms float64) string {
+			return fmt.Sprintf("%s,q%d,%d,%.4f", cmp.Or(variant, []string{"master", "patched"}[i/360]), i%12, 60-i/12, ms*float64(len(variant)+1))
+		}), "\n")
+		return strings.Join(lines[:1+rows], "")
+	}
+	for name, files := range map[string]map[string]string{
+		"one":       {"a.csv": table("", 720)},
+		"two":       {"a.csv": table("master", 720), "b.csv": table("patched", 720)},
+		"copy":      {"a.csv": table("", 720), "backup/a.csv": table("", 720)},
+		"continued": {"master.csv": strings.ReplaceAll(table("x", 600), ",run,", ",id,"), "patched.csv": strings.ReplaceAll(table("x", 720), ",run,", ",id,")},
+	} {
+		folder := t.TempDir()
+		var results [2]string
+		// A remark might be about single runs, and so keeps them from being folded.
+		for i, remark := range []string{"", "\nthe end\n"} {
+			for file, content := range files {
+				if err := errors.Join(os.MkdirAll(filepath.Join(folder, "backup"), 0o700), os.WriteFile(filepath.Join(folder, file), []byte(content+remark), 0o600)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			var out bytes.Buffer
+			if status := cli.Run([]string{"compare", folder, "--format", "json"}, nil, &out, &out); status != 0 {
+				t.Fatalf("%s: %s", name, out.String())
+			}
+			results[i] = out.String()
+		}
+		if results[0] != results[1] {
+			t.Errorf("%s:\n%.2000s\nbut unfolded:\n%.2000s", name, results[0], results[1])
+		}
+	}
+}
+
 func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 	plain := longHistory("date,query,time_ms", func(day string, i int, ms float64) string { return fmt.Sprintf("%s,q%d,%.2f", day, i%12, ms) })
 	tables := map[string]map[string]string{
-		"plain":  {"h.csv": plain},
-		"titled": {"h.csv": "scale=10\n" + plain},
-		"two":    {"h.csv": plain, "older.csv": strings.ReplaceAll(plain, "2026-", "2025-")},
-		"copied": {"h.csv": plain, "start.csv": strings.Split(plain, "2026-05-15")[0]},
+		"plain":   {"h.csv": plain},
+		"titled":  {"h.csv": "scale=10\n" + plain},
+		"two":     {"h.csv": plain, "older.csv": strings.ReplaceAll(plain, "2026-", "2025-")},
+		"copied":  {"h.csv": plain, "start.csv": strings.Split(plain, "2026-05-15")[0]},
+		"one day": {"h.csv": plain, "day.csv": regexp.MustCompile(`2026-\d\d-\d\d`).ReplaceAllString(plain, "2026-06-01")},
+		"short":   {"h.csv": plain, "late.csv": "date,query,time_ms\n2026-06-01,q0,13.1\n2026-06-01,q1,11.2\n"},
 		"repeats": {"h.csv": longHistory("night,commit,query,run,tps,p99_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},
@@ -42,22 +111,11 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		})},
 	}
 	for name, files := range tables {
-		folder := t.TempDir()
-		for file, content := range files {
-			if err := os.WriteFile(filepath.Join(folder, file), []byte(content), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		for _, flags := range [][]string{nil, {"--format", "markdown"}, {"--x", "query"}} {
-			run := func(more ...string) string {
-				var out bytes.Buffer
-				status := cli.Run(append(append([]string{"trend", folder}, flags...), more...), nil, &out, &out)
-				return fmt.Sprint(status, out.String())
-			}
-			// JSON lists the series, and so keeps them from being folded.
-			folded, whole := run(), run("-o", filepath.Join(t.TempDir(), "r.json"))
-			if folded != whole || flags == nil && !strings.Contains(folded, "slower") {
-				t.Errorf("%s %v:\n%s\nbut unfolded:\n%s", name, flags, folded, whole)
+		for _, options := range []compare.Options{{}, {X: "query"}, {Where: []string{"query!=q1"}}, {Merge: []string{"query"}}, {By: []string{"query"}},
+			{Where: []string{"date!=2026-03-05"}}, {Where: []string{"date=2026-03-05", "date=2026-04-01"}}, {Merge: []string{"date"}}, {Where: []string{"absent=1"}}} {
+			folded, whole := reportsOf(t, files, true, options), reportsOf(t, files, false, options)
+			if folded != whole || reflect.ValueOf(options).IsZero() && !strings.Contains(folded, "slower") {
+				t.Errorf("%s %+v:\n%.3000s\nbut unfolded:\n%.3000s", name, options, folded, whole)
 			}
 		}
 	}

@@ -36,6 +36,9 @@ func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 			return nil, errStdinTwice
 		}
 		stdinUsed = stdinUsed || input.Path == "-"
+		if walker.Expect(matches...); matches == nil {
+			walker.Expect(input.Path)
+		}
 		input.Files, input.Path = filesOf(walker, input.Path, matches), filepath.ToSlash(input.Path)
 		inputs = append(inputs, input)
 	}

@@ -3,6 +3,7 @@ package group_test
 import (
 	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -28,5 +29,18 @@ func TestWorkIsRememberedForAMapAndNotForItsEqual(t *testing.T) {
 	one := map[string]int{"a": 1}
 	if size(one)+size(one) != 2 || size(map[string]int{"a": 1}) != 1 || size(nil) != 0 || calls != 3 {
 		t.Errorf("%d calls", calls)
+	}
+}
+
+func TestAMemoGivesEachTextItsOwnResult(t *testing.T) {
+	calls := 0
+	double := group.Memo(func(text string) string { calls++; return text + text })
+	if double("a")+double("a") != "aaaa" || calls != 1 {
+		t.Errorf("%d calls", calls)
+	}
+	for i := range 10_000 {
+		if text := strconv.Itoa(i % 3000); double(text) != text+text {
+			t.Fatalf("%s became %s", text, double(text))
+		}
 	}
 }

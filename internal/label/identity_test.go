@@ -1,6 +1,7 @@
 package label_test
 
 import (
+	"cmp"
 	"maps"
 	"testing"
 
@@ -19,6 +20,36 @@ func TestSameAndHashAgreeWithKey(t *testing.T) {
 		}
 		if kept := store.Share(a); !maps.Equal(kept, a) || len(a) > 0 && !label.AreOne(store.Share(maps.Clone(a)), kept) {
 			t.Errorf("%v was stored as %v", a, kept)
+		}
+	}
+}
+
+func TestALabelIsAddedWithoutChangingTheMapThatOthersShare(t *testing.T) {
+	var store label.Store
+	first := measure.Labels{"variant": "master"}
+	one, other := store.With(first, "case", "q1"), store.With(measure.Labels{"variant": "master"}, "case", "q1")
+	if !label.AreOne(one, other) || label.Pairs(one) != "case=q1, variant=master" || len(first) != 1 || store.With(first, "case", "q2")["case"] != "q2" {
+		t.Errorf("%v and %v from %v", one, other, first)
+	}
+}
+
+func TestOnlyEqualDraftsShareAMap(t *testing.T) {
+	var drafts label.Drafts
+	finish := func(name, value string) measure.Labels {
+		return drafts.Finish(label.Draft{{Name: name, Value: value}}).Labels
+	}
+	if first := finish("a", "bc"); !label.AreOne(first, finish("a", "bc")) || label.Pairs(finish("ab", "c")) != "ab=c" {
+		t.Error("they were told apart wrongly")
+	}
+}
+
+func TestACommonStartLeavesTheOrderOfNumbersAlone(t *testing.T) {
+	names := []string{"a/run", "a/run2", "a/run10", "a/run010x", "a/run19", "a/run100", "a/runs", "ab1"}
+	for i, a := range names {
+		for j, b := range names {
+			if got := label.Compare(a, b); got != cmp.Compare(i, j) {
+				t.Errorf("%s against %s: %d", a, b, got)
+			}
 		}
 	}
 }

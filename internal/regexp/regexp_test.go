@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -21,6 +22,7 @@ func checkAlike(t *testing.T, source string, texts ...string) {
 		if ours.MatchString(text) != theirs.MatchString(text) || ours.Match([]byte(text)) != theirs.MatchString(text) ||
 			!slices.Equal(ours.FindStringSubmatch(text), theirs.FindStringSubmatch(text)) || ours.ReplaceAllString(text, "$1") != theirs.ReplaceAllString(text, "$1") ||
 			!reflect.DeepEqual(ours.FindAllStringSubmatch(text, 2), theirs.FindAllStringSubmatch(text, 2)) || ours.FindString(text) != theirs.FindString(text) ||
+			!slices.Equal(ours.Split(text, -1), theirs.Split(text, -1)) || ours.ReplaceAllStringFunc(text, strconv.Quote) != theirs.ReplaceAllStringFunc(text, strconv.Quote) ||
 			!reflect.DeepEqual(ours.FindAllStringIndex(text, -1), theirs.FindAllStringIndex(text, -1)) {
 			t.Fatalf("%q differs on %q", source, text)
 		}
@@ -82,4 +84,28 @@ func TestAllCoresMayBuildOneAutomaton(t *testing.T) {
 func FuzzResultsAreThoseOfTheStandardPackage(f *testing.F) {
 	f.Add(`(?i)^time: (\d+)\b|ms$`, "Time: 12 ms")
 	f.Fuzz(func(t *testing.T, source, text string) { checkAlike(t, source, text) })
+}
+
+func TestMarksAreFoundWhereverTheyStand(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(letters string, least, most int) string {
+		text := make([]byte, least+random.IntN(most-least+1))
+		for i := range text {
+			text[i] = letters[random.IntN(len(letters))]
+		}
+		return string(text)
+	}
+	for range 3000 {
+		substrings := make([]string, 1+random.IntN(64))
+		for i := range substrings {
+			substrings[i] = draw("abc[", 1+len(substrings)/16, 9)
+		}
+		text := draw("abcAB[{", 0, 20)
+		holds := func(text string) bool {
+			return slices.ContainsFunc(substrings, func(s string) bool { return strings.Contains(text, s) })
+		}
+		if AnyOf(substrings...).MatchString(text) != holds(text) || AnyOfInAnyCase(substrings...).MatchString(text) != holds(strings.ToLower(text)) {
+			t.Fatalf("%q in %q", substrings, text)
+		}
+	}
 }

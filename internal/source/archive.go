@@ -53,6 +53,10 @@ func (a *archive) add(m member) error {
 	if place == "" {
 		return fmt.Errorf("%s: it holds a file without a name (%q); pack it again", a.name, m.name)
 	}
+	a.walker.members++
+	if err := a.walker.refuseAhead(); err != nil {
+		return err
+	}
 	f := a.file
 	f.name, f.path, f.isMember = a.name+"/"+place, path.Join(a.path, place), true
 	switch {

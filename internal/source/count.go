@@ -69,21 +69,71 @@ func listFolder(path string, most int) (all []fs.DirEntry, err error) {
 	return all, nil
 }
 
-// opened is the outermost file that is being read, and the number of files before it.
-type opened struct {
-	name string
-	// section is nil for a pipe.
-	section *io.SectionReader
-	before  int
+// Expect names files and folders that will be walked, so that too many files in all of them are refused before any is read.
+func (w *Walker) Expect(paths ...string) { w.expected = append(w.expected, paths...) }
+
+// countExpected is for the first walk. It takes that one's path if nothing was expected.
+func (w *Walker) countExpected(path string) error {
+	if w.counted {
+		return nil
+	}
+	if w.counted = true; w.expected == nil {
+		w.Expect(path)
+	}
+	count := w.files
+	for _, expected := range w.expected {
+		if info, err := os.Stat(expected); err == nil && info.IsDir() {
+			count += w.countFiles(expected, maxFiles-count)
+		} else {
+			count++
+		}
+		if count > maxFiles {
+			return tooManyFiles(expected)
+		}
+	}
+	return nil
 }
 
-// archiveHasTooMany counts ahead, once, where the first members of an archive took so little of it that it may have.
-func (w *Walker) archiveHasTooMany() bool {
-	if w.counting || w.opened.section == nil || w.files-w.opened.before != firstMembers || 2*firstMembers*w.progress.Size < maxFiles*w.progress.Read {
-		return false
+// opened is the outermost file that is being read.
+type opened struct {
+	name string
+	// section is nil for a pipe, and replay for all else.
+	section *io.SectionReader
+	replay  *replay
+}
+
+// refuseAhead counts the members of all archives, once, where the first took so little of the input that there may be too many.
+func (w *Walker) refuseAhead() error {
+	if w.members != firstMembers || w.counting || w.opened.replay == nil && 2*firstMembers*w.sizeOfAll() < maxFiles*(w.readBefore+w.progress.Read) {
+		return nil
 	}
-	ahead := Walker{files: w.opened.before, counting: true}
-	again := io.NewSectionReader(w.opened.section, 0, w.opened.section.Size())
-	_ = ahead.startAt(Stream{Content: again}, again, func(Stream) error { return nil }) // the walk itself tells of any damage
-	return ahead.files > maxFiles
+	// The walk itself tells of any damage.
+	ahead, pass := Walker{counting: true, counted: true}, func(Stream) error { return nil }
+	if r := w.opened.replay; r != nil {
+		_ = ahead.startAt(Stream{Content: r.again()}, nil, pass)
+	} else if s := w.opened.section; w.opened.name == stdinName {
+		_ = ahead.startAt(Stream{Content: io.NewSectionReader(s, 0, s.Size())}, s, pass)
+	}
+	for _, path := range w.expected {
+		if info, err := os.Stat(path); ahead.files <= maxFiles && path != "-" && err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+			_ = ahead.Walk(path, pass)
+		}
+	}
+	if ahead.files > maxFiles {
+		return tooManyFiles(w.opened.name)
+	}
+	return nil
+}
+
+// sizeOfAll is in bytes, and need not be exact.
+func (w *Walker) sizeOfAll() (size int64) {
+	for _, path := range w.expected {
+		_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error { // the function never fails
+			if err == nil && info.Mode().IsRegular() {
+				size += info.Size()
+			}
+			return nil
+		})
+	}
+	return max(size, w.progress.Size)
 }

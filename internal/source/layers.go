@@ -71,7 +71,11 @@ func (f file) buffered() *bufio.Reader {
 		return bufio.NewReaderSize(f.content, mailHeadBytes)
 	}
 	if f.walker.outermost == nil {
-		f.walker.outermost = bufio.NewReaderSize(nil, mailHeadBytes)
+		size := mailHeadBytes
+		if f.walker.counting { // it makes no large reads
+			size = decoderBuffer
+		}
+		f.walker.outermost = bufio.NewReaderSize(nil, size)
 	}
 	f.walker.outermost.Reset(f.content)
 	return f.walker.outermost

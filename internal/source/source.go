@@ -29,6 +29,8 @@ type Stream struct {
 	Skipped string
 }
 
+const stdinName = "stdin"
+
 // Visit receives the streams one by one. An error ends the walk.
 type Visit func(Stream) error
 
@@ -39,9 +41,14 @@ type Walker struct {
 	// Watch, if set, is called after every read, by the goroutine that reads.
 	Watch func(Progress)
 
-	files    int
-	progress Progress
-	opened   opened
+	// expected has the paths of the whole call, and counted says that their files have been.
+	expected []string
+	counted  bool
+	// members counts those of the files that lay in archives, and readBefore the bytes of the outermost ones that are done.
+	files, members int
+	readBefore     int64
+	progress       Progress
+	opened         opened
 	// listed has the entries of the folders that were counted, until their turn.
 	listed map[string][]fs.DirEntry
 	// outermost serves one file after another.
@@ -62,16 +69,17 @@ type Progress struct {
 // names; a tar's members come as they are stored. Damage to an archive is an
 // error however little of it the visits read.
 func (w *Walker) Walk(path string, visit Visit) error {
+	if err := w.countExpected(path); err != nil {
+		return err
+	}
 	if path == "-" {
-		return w.start(Stream{Name: "stdin", Content: w.Stdin}, visit)
+		return w.start(Stream{Name: stdinName, Content: w.Stdin}, visit)
 	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return fmt.Errorf("%s: %s", path, cause(err))
 	}
-	if info.IsDir() && w.files+w.countFiles(path, maxFiles) > maxFiles {
-		return tooManyFiles(path)
-	} else if info.IsDir() {
+	if info.IsDir() {
 		return w.walkFolder(path, "", []fs.FileInfo{info}, visit)
 	}
 	return w.open(path, "", visit)
@@ -153,8 +161,13 @@ func (w *Walker) start(stream Stream, visit Visit) error {
 
 // startAt takes the same content as a section too, if it lies on a disk.
 func (w *Walker) startAt(stream Stream, section *io.SectionReader, visit Visit) error {
-	w.progress, w.opened = Progress{}, opened{stream.Name, section, w.files}
+	w.readBefore += w.progress.Read
+	w.progress, w.opened = Progress{}, opened{name: stream.Name, section: section}
 	defer func() { w.opened = opened{} }()
+	if section == nil && !w.counting {
+		w.opened.replay = &replay{from: stream.Content}
+		stream.Content = w.opened.replay
+	}
 	f := file{walker: w, visit: visit, name: stream.Name, path: stream.Path}
 	if section != nil {
 		w.progress.Size = section.Size()
@@ -182,8 +195,11 @@ func seekable(r io.Reader) *io.SectionReader {
 }
 
 func (w *Walker) deliver(stream Stream, visit Visit) error {
-	if w.files++; w.files > maxFiles || w.archiveHasTooMany() {
+	if w.files++; w.files > maxFiles {
 		return tooManyFiles(cmp.Or(w.opened.name, stream.Name))
+	}
+	if w.opened.replay != nil && stream.Path == "" { // it holds no archive
+		w.opened.replay.forget()
 	}
 	return visit(stream)
 }
@@ -209,6 +225,9 @@ func cause(err error) string {
 func (w *Walker) WalkSome(folder string, paths []string, visit Visit) error {
 	if paths == nil {
 		return w.Walk(folder, visit)
+	}
+	if err := w.countExpected(paths[0]); err != nil {
+		return err
 	}
 	for _, path := range paths {
 		inside, err := filepath.Rel(folder, path)

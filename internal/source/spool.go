@@ -2,18 +2,15 @@ package source
 
 import (
 	"bytes"
-	"crypto/rand"
 	"io"
 	"os"
-	"path/filepath"
-	"runtime"
+
+	"github.com/pgverdict/pgverdict/internal/scratch"
 )
 
 const (
 	maxSpoolInMemory = 1 << 20
 	maxSpool         = 4 << 30
-	// windowsDeleteOnClose is FILE_FLAG_DELETE_ON_CLOSE.
-	windowsDeleteOnClose = 0x04000000
 )
 
 // spool gives random access to a stream, until release is called.
@@ -25,7 +22,7 @@ func spool(r io.Reader) (data *io.SectionReader, release func(), err error) {
 	if len(start) < maxSpoolInMemory {
 		return io.NewSectionReader(bytes.NewReader(start), 0, int64(len(start))), func() {}, nil
 	}
-	temporary, err := vanishingFile()
+	temporary, err := scratch.File()
 	if err != nil {
 		return nil, nil, noRoom(err)
 	}
@@ -41,23 +38,6 @@ func spool(r io.Reader) (data *io.SectionReader, release func(), err error) {
 	}
 	release()
 	return nil, nil, err
-}
-
-// vanishingFile makes a file that the system removes however the process ends.
-func vanishingFile() (*os.File, error) {
-	name, flags := filepath.Join(os.TempDir(), "pgverdict-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL
-	if runtime.GOOS == "windows" {
-		return os.OpenFile(name, flags|windowsDeleteOnClose, 0o600)
-	}
-	temporary, err := os.OpenFile(name, flags, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Remove(name); err != nil {
-		_ = temporary.Close() // the first error is the one to report
-		return nil, err
-	}
-	return temporary, nil
 }
 
 func noRoom(err error) error {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ func Read(source string, r io.Reader) (*Doc, error) {
 // Load is the part of Read that needs the reader.
 func Load(source string, r io.Reader) (*Saved, error) {
 	saved := &Saved{source: source}
+	defer saved.spilled.close()
 	if err := saved.readFrom(r); err != nil {
 		return nil, err
 	}
@@ -35,6 +37,9 @@ func Load(source string, r io.Reader) (*Saved, error) {
 		return nil, err
 	}
 	memory.Hold(saved.size)
+	if saved.chunks = slices.AppendSeq(saved.chunks, saved.spilled.all); saved.spilled.err != nil {
+		return nil, fmt.Errorf("%s: its temporary copy cannot be read: %w", source, saved.spilled.err)
+	}
 	return saved, nil
 }
 
@@ -42,7 +47,7 @@ func Load(source string, r io.Reader) (*Saved, error) {
 func (s *Saved) Split(numbers []int) *Doc {
 	doc := &Doc{Source: s.source, Lines: make([]Line, 0, s.lines), CutShort: s.cutShort}
 	count := 0
-	for chunk := range s.all {
+	for _, chunk := range s.chunks {
 		for raw := range strings.SplitSeq(chunk, string(s.lineEnd)) {
 			number := count + 1
 			if len(numbers) > 0 {

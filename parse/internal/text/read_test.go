@@ -123,7 +123,8 @@ func TestWrappedMeasurementsAreRejoined(t *testing.T) {
 
 func TestLinesKeepTheirPlaceAndTheirDepth(t *testing.T) {
 	saved, _ := Load("in", strings.NewReader("> > Time: 1 ms\n> (00:00.001)\n>>>  a\n\f\n&gt; b"))
-	doc, err := saved.Clean([]int{7, 8, 10, 11, 20})
+	doc := saved.Split([]int{7, 8, 10, 11, 20})
+	err := doc.Restore()
 	want := []Line{{Number: 7, Text: "Time: 1 ms (00:00.001)", Quote: 2}, {Number: 10, Text: " a", Quote: 3}, {Number: 11, Text: Boundary, Claimed: true}, {Number: 20, Text: "b", Quote: 1}}
 	if err != nil || !slices.Equal(doc.Lines, want) || !doc.CutShort {
 		t.Errorf("got %+v, %v", doc, err)

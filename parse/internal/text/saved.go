@@ -7,8 +7,6 @@ import (
 	"io"
 	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/s2"
 )
 
 // Saved holds a file in large pieces, which its lines share.
@@ -16,15 +14,12 @@ type Saved struct {
 	source string
 	// chunks hold whole lines, and lack the last one's end.
 	chunks []string
-	// packed are those that follow in a very long text, which may yet be refused.
-	packed      [][]byte
-	room        []byte
+	// spilled follow them in a very long text, until it is loaded.
+	spilled     spill
 	lineEnd     byte
 	size, lines int
 	cutShort    bool
 }
-
-const mostUnpacked = 48 << 20
 
 func (s *Saved) all(yield func(string) bool) {
 	for _, chunk := range s.chunks {
@@ -32,13 +27,7 @@ func (s *Saved) all(yield func(string) bool) {
 			return
 		}
 	}
-	var room []byte
-	for _, packed := range s.packed {
-		room, _ = s2.Decode(room[:cap(room)], packed) // it was packed above
-		if !yield(string(room)) {
-			return
-		}
-	}
+	s.spilled.all(yield)
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -90,11 +79,10 @@ func (s *Saved) takeLines(pending *bytes.Buffer, ended bool) error {
 	if s.lineEnd == '\r' {
 		chunk = bytes.ReplaceAll(bytes.ReplaceAll(chunk, []byte("\r\n"), []byte("\r")), []byte("\n"), []byte("\r"))
 	}
-	if s.size <= mostUnpacked {
+	if s.size <= mostHeld {
 		s.chunks = append(s.chunks, string(chunk))
 	} else {
-		s.room = s2.Encode(s.room[:cap(s.room)], chunk)
-		s.packed = append(s.packed, slices.Clone(s.room))
+		s.spilled.add(chunk)
 	}
 	pending.Next(end + 1)
 	return nil
@@ -114,7 +102,7 @@ func (s *Saved) Size() int { return s.size }
 
 // AppendShape appends the text with a 0 for each run of digits.
 func (s *Saved) AppendShape(shape []byte) []byte {
-	for chunk := range s.all {
+	for _, chunk := range s.chunks {
 		at, afterDigit := len(shape), 0
 		shape = append(slices.Grow(shape, len(chunk)+1), chunk...)
 		for _, c := range shape[at:] { // without a branch, which the digits would often mislead

@@ -2,6 +2,7 @@ package text_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,12 +35,16 @@ func TestOneOddLineInALongTextIsStillRestored(t *testing.T) {
 
 func TestALongTableIsRefusedInAnyFormButALongTranscriptIsNot(t *testing.T) {
 	for content, line := range map[[2]string]int{
-		{"q,ms\n", "a,1\n"}:              text.MaxRows + 2,
-		{"q | ms\n--+---\n", "a | 1\n"}:  text.MaxRows + 3,
-		{"q,ms\n\"a,b\",1\n", "a,1\n"}:   text.MaxRows + 2,
-		{"q,ms\n", "q,ms\n"}:             0,
-		{"q   ms\n", " a 1\n"}:           text.MaxRows + 2,
-		{"select 1 ;\n", "Time: 1 ms\n"}: 0,
+		{"q,ms\n", "a,1\n"}:                          text.MaxRows + 2,
+		{"q | ms\n--+---\n", "a | 1\n"}:              text.MaxRows + 3,
+		{"q,ms\n\"a,b\",1\n", "a,1\n"}:               text.MaxRows + 2,
+		{"q,ms\n\"a\nb\",1\n", "a,1\n"}:              text.MaxRows + 3,
+		{"q | ms\n--+---\na +| 1\nb |\n", "a | 1\n"}: text.MaxRows + 4,
+		{"", `{"ms":1}` + "\n"}:                      text.MaxRows + 1,
+		{"[\n", ` {"ms":1},` + "\n"}:                 text.MaxRows + 2,
+		{"q,ms\n", "q,ms\n"}:                         0,
+		{"q   ms\n", " a 1\n"}:                       text.MaxRows + 2,
+		{"select 1 ;\n", "Time: 1 ms\n"}:             0,
 	} {
 		_, err := text.Load("a", strings.NewReader(content[0]+strings.Repeat(content[1], text.MaxRows+1)))
 		if want := fmt.Sprintf("a:%d: %v", line, text.ErrTooLong); (err != nil) != (line > 0) || err != nil && err.Error() != want {
@@ -48,8 +53,21 @@ func TestALongTableIsRefusedInAnyFormButALongTranscriptIsNot(t *testing.T) {
 	}
 }
 
+func TestLinesOfOneRowCountOnce(t *testing.T) {
+	for _, content := range [][2]string{{"q,ms\n", "\"a\nb\",1\n"}, {"q | ms\n--+---\n", "a+| 1\nb |\n"}} {
+		if _, err := text.Load("a", strings.NewReader(content[0]+strings.Repeat(content[1], text.MaxRows/2+5))); err != nil {
+			t.Errorf("%q: %v", content, err)
+		}
+	}
+}
+
+func TestAVeryLongTextIsHeldInMemoryIfThereIsNoTemporaryFolder(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	TestAVeryLongTextKeepsEveryLine(t)
+}
+
 func TestAVeryLongTextKeepsEveryLine(t *testing.T) {
-	const count = 60_000
+	const count = 110_000
 	lineOf := func(i int) string { return fmt.Sprint(i, strings.Repeat("x", 1000)) }
 	var content strings.Builder
 	for i := range count {

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/scratch"
 )
 
 // inMemory is the most bytes that wait for the file.
@@ -42,11 +44,9 @@ func (s *Spool) Add(record []byte) {
 
 func (s *Spool) spill() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "pgverdict-log-"); err != nil {
+		if s.file, err = scratch.File(); err != nil {
 			return err
 		}
-		// Without a name, it is gone even if the program is killed. Windows refuses, and Close tries again.
-		_ = os.Remove(s.file.Name())
 	}
 	_, err = s.file.Write(s.recent)
 	return err
@@ -95,9 +95,7 @@ func (s *Spool) Each(from, to int64, visit func(record []byte) bool) error {
 // Close removes the file, if there is one.
 func (s *Spool) Close() {
 	if s.file != nil {
-		// Nothing more can be done about a failure.
-		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
+		_ = s.file.Close() // nothing more can be done about a failure
 	}
 	*s = Spool{err: os.ErrClosed}
 }
