@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"iter"
 	"maps"
@@ -84,8 +83,11 @@ func writeCSV(w io.Writer, result *compare.Result, options Options) error {
 			}
 		})
 		for i := range texts {
-			if _, err := texts[i].WriteTo(w); err != nil || faults[i] != nil {
-				return cmp.Or(faults[i], err)
+			if faults[i] == nil {
+				_, faults[i] = texts[i].WriteTo(w)
+			}
+			if faults[i] != nil {
+				return faults[i]
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func TestTooManyFilesAreRefusedBeforeMostAreRead(t *testing.T) {
 func TestATarThatMayHaveTooManyFilesIsCountedAhead(t *testing.T) {
 	for count, wantRead := range map[int]int{maxFiles: maxFiles, maxFiles + 1: firstMembers - 1} {
 		path := filepath.Join(t.TempDir(), "a.tar")
-		check(os.WriteFile(path, []byte(tarred(emptyMembers("", count))), 0o600))
+		check(os.WriteFile(path, []byte(tarred(emptyMembers(count))), 0o600))
 		if streams, err := walked(&Walker{}, path); len(streams) != wantRead || (err != nil) != (count > maxFiles) {
 			t.Errorf("of %d, %d were read: %v", count, len(streams), err)
 		}
@@ -49,15 +49,15 @@ func TestALongCompressedFileIsCheckedIfItIsRead(t *testing.T) {
 	}
 }
 
-func emptyMembers(prefix string, count int) (members []string) {
+func emptyMembers(count int) (members []string) {
 	for i := range count {
-		members = append(members, fmt.Sprint(prefix, i), "")
+		members = append(members, fmt.Sprint(i), "")
 	}
 	return members
 }
 
 func TestAnArchiveInAPipeIsCountedAheadAndLosesNothingByIt(t *testing.T) {
-	members := emptyMembers("", 3*firstMembers)
+	members := emptyMembers(3 * firstMembers)
 	for i := 1; i < len(members); i += 2 {
 		members[i] = fmt.Sprint("run ", i)
 	}
@@ -75,13 +75,13 @@ func TestAnArchiveInAPipeIsCountedAheadAndLosesNothingByIt(t *testing.T) {
 			t.Errorf("a cut beyond the first members: %v", err)
 		}
 	}
-	if streams, err := walked(piped(tarred(emptyMembers("", maxFiles+1))), "-"); len(streams) >= firstMembers || err == nil {
+	if streams, err := walked(piped(tarred(emptyMembers(maxFiles+1))), "-"); len(streams) >= firstMembers || err == nil {
 		t.Errorf("%d of too many were read: %v", len(streams), err)
 	}
 }
 
 func TestArchivesThatAreTooManyTogetherAreCountedAhead(t *testing.T) {
-	paths, data := []string{filepath.Join(t.TempDir(), "a.tar"), filepath.Join(t.TempDir(), "b.tar")}, tarred(emptyMembers("", maxFiles/2+1))
+	paths, data := []string{filepath.Join(t.TempDir(), "a.tar"), filepath.Join(t.TempDir(), "b.tar")}, tarred(emptyMembers(maxFiles/2+1))
 	for _, path := range paths {
 		check(os.WriteFile(path, []byte(data), 0o600))
 	}

@@ -15,7 +15,7 @@ import (
 
 // raceInputs times each kind of input, at a usual size and at ten times that, against another build of pgverdict if one is given.
 func (b *bench) raceInputs() error {
-	fmt.Printf("%d cores, best of %d\n%-10s %8s %8s %8s %8s %8s %10s %8s %7s\n", runtime.NumCPU(), b.rounds, "", "MB", "wall s", "CPU s", "MiB", "allowed", "other's s", "its MiB", "ratio")
+	fmt.Printf("%d cores, best of %d\n%-10s %8s %8s %8s %8s %8s %8s %10s %8s %7s\n", runtime.NumCPU(), b.rounds, "", "MB", "wall s", "CPU s", "MiB", "with -o", "allowed", "other's s", "its MiB", "ratio")
 	for _, kind := range inputKinds() {
 		if b.inputs != "all" && !slices.Contains(strings.Split(b.inputs, ","), kind.name) {
 			continue
@@ -48,7 +48,11 @@ func (b *bench) raceInput(kind inputKind, scale int) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%-10s %8.1f %8.2f %8.2f %8.0f %8.0f", kind.name, float64(w.bytes)/1e6, best[0].wall.Seconds(), best[0].cpu.Seconds(), best[0].peakMiB, allowed)
+	withFiles, _, err := b.measure(nil, b.pgverdict, slices.Concat(commands[0][1:], []string{"-o", "r.json", "-o", "r.csv", "-o", "r.html"})...)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%-10s %8.1f %8.3f %8.2f %8.0f %8.0f %8.0f", kind.name, float64(w.bytes)/1e6, best[0].wall.Seconds(), best[0].cpu.Seconds(), best[0].peakMiB, withFiles.peakMiB, allowed)
 	if len(best) > 1 {
 		fmt.Printf(" %10.2f %8.0f %6.1fx", best[1].wall.Seconds(), best[1].peakMiB, best[1].wall.Seconds()/best[0].wall.Seconds())
 	}

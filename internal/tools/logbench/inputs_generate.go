@@ -3,7 +3,9 @@
 package main
 
 import (
+	"archive/tar"
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -40,6 +42,7 @@ func inputKinds() []inputKind {
 		{name: "commas", args: report, refused: true, write: func(w *inputWriter, _ int) {
 			w.file("a.csv", func(out io.Writer) { put(out, "%s\n", strings.Repeat(",", 16_000_000)) })
 		}},
+		{name: "members", args: report, refused: true, write: writeMembers},
 		{name: "rows", args: report, refused: true, write: func(w *inputWriter, _ int) {
 			w.file("a.csv", func(out io.Writer) {
 				put(out, "variant,query,time_ms\n")
@@ -233,5 +236,19 @@ func writeHistory(w *inputWriter, scale int) {
 				put(out, "%s,q%d,%.2f\n", began.AddDate(0, 0, day).Format(time.DateOnly), query, w.near(level))
 			}
 		}
+	})
+}
+
+// writeMembers has a run more than a call may have files, in a compressed tar.
+func writeMembers(w *inputWriter, _ int) {
+	w.file("runs.tar.gz", func(out io.Writer) {
+		archive := tar.NewWriter(out)
+		for i := range 200_001 {
+			var run bytes.Buffer
+			w.summary(&run, 8, 60)
+			w.err = errors.Join(w.err, archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("%s/run%d.txt", sides[i%2], 1+i/2), Size: int64(run.Len())}))
+			put(archive, "%s", run.Bytes())
+		}
+		w.err = errors.Join(w.err, archive.Close())
 	})
 }
