@@ -85,6 +85,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	stored.Join(&set, kept, labelling, forStored)
 	read := slices.Concat(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain }))
 	positions.Number(&set, read, len(kept) == 0 && len(set.Series) == pooled)
+	sets.FoldRest(&set)
 	assemble.NameQueries(&set, read, names)
 	set.Notes = append(set.Notes, assemble.Notes(all)...)
 	return &set, nil

@@ -59,13 +59,15 @@ type cell string
 func (c cell) MarshalCSV() (string, error) {
 	text := label.Printable(string(c))
 	trimmed := strings.TrimLeft(text, " ")
-	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
-		return text, nil
-	}
-	if _, err := strconv.ParseFloat(text, 64); err != nil {
+	if trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") && !isNumber(text) {
 		return "'" + text, nil
 	}
 	return text, nil
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil
 }
 
 // writeCSV takes a few records at a time, since there is one for each run and each counter.

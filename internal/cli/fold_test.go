@@ -70,6 +70,7 @@ func TestALongTableGivesTheSameResultFoldedOrNot(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"one":       {"a.csv": table("", 720)},
 		"two":       {"a.csv": table("master", 720), "b.csv": table("patched", 720)},
+		"gaps":      {"a.csv": regexp.MustCompile(`(?m)^(\w+,q[0-3],\d+,).*`).ReplaceAllString(table("", 720), "$1")},
 		"copy":      {"a.csv": table("", 720), "backup/a.csv": table("", 720)},
 		"continued": {"master.csv": strings.ReplaceAll(table("x", 600), ",run,", ",id,"), "patched.csv": strings.ReplaceAll(table("x", 720), ",run,", ",id,")},
 	} {
@@ -103,6 +104,8 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		"copied":  {"h.csv": plain, "start.csv": strings.Split(plain, "2026-05-15")[0]},
 		"one day": {"h.csv": plain, "day.csv": regexp.MustCompile(`2026-\d\d-\d\d`).ReplaceAllString(plain, "2026-06-01")},
 		"short":   {"h.csv": plain, "late.csv": "date,query,time_ms\n2026-06-01,q0,13.1\n2026-06-01,q1,11.2\n"},
+		"overlap": {"h.csv": plain, "late.csv": "date,query,time_ms\n2026-05-20,q10,20.1\n2026-05-20,q11,21.2\n"},
+		"sparse":  {"h.csv": regexp.MustCompile(`(?m)^(.*,q[1-35-7],).*`).ReplaceAllString(plain, "$1")},
 		"repeats": {"h.csv": longHistory("night,commit,query,run,tps,p99_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},

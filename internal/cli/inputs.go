@@ -36,7 +36,8 @@ func inputsOf(args []string, walker *source.Walker) ([]parse.Input, error) {
 			return nil, errStdinTwice
 		}
 		stdinUsed = stdinUsed || input.Path == "-"
-		if walker.Expect(matches...); matches == nil {
+		walker.Expect(matches...)
+		if matches == nil {
 			walker.Expect(input.Path)
 		}
 		input.Files, input.Path = filesOf(walker, input.Path, matches), filepath.ToSlash(input.Path)

@@ -64,7 +64,8 @@ func (c *call) run(j job) error {
 	line.keepBusy("working out the result")
 	notes := set.Notes // the rest, and the history, may go once the analysis has what it needs
 	result, err := j.analyse(set, c.flags.compare)
-	if c.flags.compare.History = nil; err != nil {
+	c.flags.compare.History = nil
+	if err != nil {
 		return withUnreadLine(err, notes)
 	}
 	options := c.flags.report

@@ -80,3 +80,18 @@ func linkDates(all []measure.Series) (firsts []runAt, next [][]int32) {
 	}
 	return firsts, next
 }
+
+// FoldRest folds the series of short tables and stored results into the form of those that are folded, so that a case's date is in one place.
+func FoldRest(set *measure.Set) {
+	first, changed := slices.IndexFunc(set.Series, isFolded), false
+	for i := 0; first >= 0 && i < len(set.Series); i++ {
+		series, along := &set.Series[i], set.Series[first].Along
+		date := series.Labels[along]
+		if date != "" && !isFolded(*series) && !slices.ContainsFunc(series.Runs, func(run measure.Sample) bool { return run.When != date }) {
+			series.Labels, series.Along, changed = label.Without(series.Labels, along), along, true
+		}
+	}
+	if changed {
+		set.Series = Pooled(set.Series)
+	}
+}

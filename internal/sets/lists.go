@@ -33,34 +33,42 @@ var lists = []list{
 		}),
 	listOf("distributions", func(s *measure.Set) *[]measure.Distribution { return &s.Distributions }, distributionFault,
 		func(d *measure.Distribution) Item {
-			return Item{d.Metric, &d.Labels, &d.Origin, &d.Run, &d.Excluded, nil, ""}
+			return Item{Kind: d.Metric, Labels: &d.Labels, Origin: &d.Origin, Run: &d.Run, Excluded: &d.Excluded}
 		}),
 	listOf("io", func(s *measure.Set) *[]measure.IO { return &s.IO }, func(r measure.IO) string { return countersFault(ioAsCounters(r)) },
-		func(r *measure.IO) Item { return Item{"io", &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil, ""} }),
+		func(r *measure.IO) Item {
+			return Item{Kind: "io", Labels: &r.Labels, Origin: &r.Origin, Run: &r.Run, Excluded: &r.Excluded}
+		}),
 	listOf("counters", func(s *measure.Set) *[]measure.Counters { return &s.Counters }, countersFault,
 		func(r *measure.Counters) Item {
-			return Item{r.View, &r.Labels, &r.Origin, &r.Run, &r.Excluded, nil, ""}
+			return Item{Kind: r.View, Labels: &r.Labels, Origin: &r.Origin, Run: &r.Run, Excluded: &r.Excluded}
 		}),
 	listOf("plans", func(s *measure.Set) *[]measure.Plan { return &s.Plans }, planFault,
-		func(p *measure.Plan) Item { return Item{"plan", &p.Labels, &p.Origin, &p.Run, &p.Excluded, nil, ""} }),
+		func(p *measure.Plan) Item {
+			return Item{Kind: "plan", Labels: &p.Labels, Origin: &p.Origin, Run: &p.Run, Excluded: &p.Excluded}
+		}),
 	listOf("events", func(s *measure.Set) *[]measure.Event { return &s.Events }, eventFault,
-		func(e *measure.Event) Item { return Item{"", &e.Labels, &e.Origin, &e.Run, nil, nil, ""} }),
+		func(e *measure.Event) Item { return Item{Labels: &e.Labels, Origin: &e.Origin, Run: &e.Run} }),
 	listOf("stalls", func(s *measure.Set) *[]measure.Stall { return &s.Stalls }, stallFault,
-		func(s *measure.Stall) Item { return Item{"", &s.Labels, &s.Origin, &s.Run, nil, nil, ""} }),
+		func(s *measure.Stall) Item { return Item{Labels: &s.Labels, Origin: &s.Origin, Run: &s.Run} }),
 	listOf("waits", func(s *measure.Set) *[]measure.Waits { return &s.Waits }, waitsFault,
-		func(w *measure.Waits) Item { return Item{"waits", &w.Labels, &w.Origin, &w.Run, &w.Excluded, nil, ""} }),
+		func(w *measure.Waits) Item {
+			return Item{Kind: "waits", Labels: &w.Labels, Origin: &w.Origin, Run: &w.Run, Excluded: &w.Excluded}
+		}),
 	listOf("timelines", func(s *measure.Set) *[]measure.Timeline { return &s.Timelines }, timelineFault,
 		func(t *measure.Timeline) Item {
-			return Item{"timeline " + t.Metric, &t.Labels, &t.Origin, &t.Run, nil, nil, ""}
+			return Item{Kind: "timeline " + t.Metric, Labels: &t.Labels, Origin: &t.Origin, Run: &t.Run}
 		}),
 	listOf("runs", func(s *measure.Set) *[]measure.Run { return &s.Runs }, runFault,
-		func(r *measure.Run) Item { return Item{"", &r.Labels, &r.Origin, &r.ID, &r.Excluded, nil, ""} }),
+		func(r *measure.Run) Item {
+			return Item{Labels: &r.Labels, Origin: &r.Origin, Run: &r.ID, Excluded: &r.Excluded}
+		}),
 	listOf("settings", func(s *measure.Set) *[]measure.Settings { return &s.Settings }, nil,
-		func(s *measure.Settings) Item { return Item{"", &s.Labels, &s.Origin, nil, nil, nil, ""} }),
+		func(s *measure.Settings) Item { return Item{Labels: &s.Labels, Origin: &s.Origin} }),
 	// Files record how the input was read, which no analysis changes.
 	listOf("files", func(s *measure.Set) *[]measure.File { return &s.Files }, nil, nil),
 	listOf("notes", func(s *measure.Set) *[]measure.Note { return &s.Notes }, nil,
-		func(n *measure.Note) Item { return Item{"", &n.Labels, &n.Origin, nil, nil, nil, ""} }),
+		func(n *measure.Note) Item { return Item{Labels: &n.Labels, Origin: &n.Origin} }),
 }
 
 type list struct {

@@ -18,6 +18,7 @@ import (
 func Join(files, plain []*block.File) measure.Set {
 	labels := newLabeller()
 	set := measure.Set{Runs: identifyRuns(files, labels)}
+	unfoldNested(files)
 	pool := newPool(files, labels)
 	for _, file := range files {
 		for _, b := range file.Blocks {
@@ -50,7 +51,7 @@ func addSamples(set *measure.Set, pool *pool, file *block.File, b *block.Block, 
 			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
 		}
 	}
-	if isLongTable(b) {
+	if b.IsTable {
 		pool.addTable(file, b, place)
 		return
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// pool counts the runs of long tables beforehand, since lists that grew to millions would take thrice the room.
+// pool counts the runs of tables beforehand, since lists that grew to millions would take thrice the room.
 type pool struct {
 	sets.Pool
 	labels   *labeller
@@ -23,15 +23,12 @@ type seriesID struct {
 
 func idOf(s measure.Series) seriesID { return seriesID{label.Place(s.Labels), s.Metric, s.Along} }
 
-func isLongTable(b *block.Block) bool { return b.IsTable && b.Len() > block.MostPastedRows }
+func isTable(b *block.Block) bool { return b.IsTable }
 
 func newPool(files []*block.File, labels *labeller) *pool {
 	p, runs := &pool{labels: labels, expected: map[seriesID]int{}}, 0
 	for _, file := range files {
-		for _, b := range group.Filter(file.Blocks, isLongTable) {
-			if b.IsFolded() && file.LabelsAt(b.FirstLine, b.Labels)[b.Fold.Along] != "" { // each row's date is then nested in that
-				b.Unfold()
-			}
+		for _, b := range group.Filter(file.Blocks, isTable) {
 			runs += b.Len()
 			for i, count := range b.RunsOfSamples() {
 				p.expected[idOf(p.seriesOf(file, b, i))] += count
@@ -64,5 +61,16 @@ func (p *pool) addTable(file *block.File, b *block.Block, place func(*measure.Sa
 		sample, run = b.RunAt(i)
 		place(&run)
 		p.Series[places[sample]].Runs = append(p.Series[places[sample]].Runs, run)
+	}
+}
+
+// unfoldNested unfolds the tables whose dates a path or a heading has a label for too, since each row's is then nested in that.
+func unfoldNested(files []*block.File) {
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			if b.IsFolded() && file.LabelsAt(b.FirstLine, b.Labels)[b.Fold.Along] != "" {
+				b.Unfold()
+			}
+		}
 	}
 }

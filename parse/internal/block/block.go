@@ -77,7 +77,7 @@ type Block struct {
 	Part Part
 
 	Samples []Sample
-	// Fold is nil but for a long table.
+	// Fold is nil but for a long table, which IsTable marks too.
 	Fold *Fold
 	// IsTable marks a table of runs, whose samples carry nothing but their values and labels.
 	IsTable   bool

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -112,12 +113,36 @@ func (p *profile) tightSpread() float64 {
 	return between
 }
 
+// overSameNumbers cuts the profiles to the numbers of one of them: that which most others have too, such as a side with a run fewer.
+func overSameNumbers(profiles []*profile) (best []*profile) {
+	const leastNumbers, mostTried = 3, 8
+	models := group.By(group.Filter(profiles, func(p *profile) bool { return len(p.numbers) >= leastNumbers }), func(p *profile) string { return fmt.Sprint(p.numbers) })
+	for _, same := range models[:min(len(models), mostTried)] {
+		cut := group.Filter(group.Map(profiles, func(p *profile) *profile { return p.cutTo(same[0].numbers) }), func(p *profile) bool { return p != nil })
+		if len(cut) > len(best) {
+			best = cut
+		}
+	}
+	return best
+}
+
+// cutTo returns nil if the profile lacks one of the numbers.
+func (p *profile) cutTo(numbers []int) *profile {
+	cut := &profile{cell: p.cell, numbers: numbers, logs: make([][]float64, len(numbers))}
+	for i, number := range numbers {
+		at, found := slices.BinarySearch(p.numbers, number)
+		if !found {
+			return nil
+		}
+		cut.logs[i] = p.logs[at]
+	}
+	return cut
+}
+
 // sharedSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
 func sharedSpread(profiles []*profile) float64 {
 	const unexplained = 0.1
-	numbers := profiles[0].numbers
-	profiles = group.Filter(profiles, func(p *profile) bool { return slices.Equal(p.numbers, numbers) })
-	if len(profiles) < 2 || len(numbers) < 3 {
+	if profiles = overSameNumbers(profiles); len(profiles) < 2 {
 		return 0
 	}
 	curves := group.Map(profiles, func(p *profile) []float64 {

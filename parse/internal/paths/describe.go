@@ -48,9 +48,9 @@ func (a *arrangement) describe(d doubt) string {
 // withFewRepeats keeps the first and the last of the files that differ only in the digits of their runs. The others add nothing to a pattern.
 func withFewRepeats(files []*entry) []*entry {
 	type likeness struct {
-		input  int
-		labels uint64
-		path   string
+		input         int
+		labels        uint64
+		path, variant string
 	}
 	kept, hash := map[*entry]bool{}, group.Remember(label.Hash)
 	for _, same := range group.By(files, func(f *entry) likeness {
@@ -65,7 +65,7 @@ func withFewRepeats(files []*entry) []*entry {
 				}
 			}
 		}
-		return likeness{f.Input, hash(f.content().labels), string(key)}
+		return likeness{f.Input, hash(f.content().labels), string(key), f.variant()}
 	}) {
 		kept[same[0]], kept[same[len(same)-1]] = true, true
 	}

@@ -48,10 +48,10 @@ func DropContinued(files []*block.File) []measure.Note {
 	return notes
 }
 
-// mayBeContinuation spares long tables that begin with the same figure by chance the copying of their runs.
+// mayBeContinuation spares folded tables that begin with the same figure by chance the copying of their runs.
 func mayBeContinuation(file *block.File, alike []*block.File) bool {
 	const enough = 20
-	return len(file.Blocks) > 1 || file.Len() <= block.MostPastedRows || slices.ContainsFunc(alike, func(other *block.File) bool {
+	return !file.Blocks[0].IsFolded() || slices.ContainsFunc(alike, func(other *block.File) bool {
 		same := other != file && other.Len() != file.Len()
 		for i := 0; same && i < min(enough, other.Blocks[0].Len()); i++ {
 			same = file.Blocks[0].ValueAt(i) == other.Blocks[0].ValueAt(i)

@@ -141,7 +141,7 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestRefusalsNameTheLimit(t *testing.T) {
-	for fill, want := range map[endless]string{'x': "in:2: the line is over the limit of 16 MiB", '\n': "10,000,000 lines"} {
+	for fill, want := range map[endless]string{'x': "in:2: the line is over the limit of 16 MiB", '\n': "10,100,000 lines"} {
 		if _, err := Read("in", io.MultiReader(strings.NewReader("a\n"), fill)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

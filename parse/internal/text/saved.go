@@ -73,7 +73,7 @@ func (s *Saved) takeLines(pending *bytes.Buffer, ended bool) error {
 	}
 	s.lines += bytes.Count(data[:end], []byte{s.lineEnd}) + 1
 	if s.lines > maxLines {
-		return fmt.Errorf("%s: the text has over 10,000,000 lines, and the limit is 5,000,000 rows in a table; split it", s.source)
+		return fmt.Errorf("%s: the text has over 10,100,000 lines, and the limit is 5,000,000 rows in a table; split it", s.source)
 	}
 	chunk := data[:end]
 	if s.lineEnd == '\r' {

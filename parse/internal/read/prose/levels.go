@@ -98,7 +98,7 @@ func bannersBefore(doc *text.Doc, results []*entry, byPerson bool) [][]banner {
 // differLikeCases reports whether results that would be repeats differ by more than those do, under lines that differ in their words.
 func differLikeCases(results []*entry, lines []banner) bool {
 	const apart = 1.5
-	return slices.ContainsFunc(group.By(results, func(e *entry) string { return label.Key(e.Labels) }), func(alike []*entry) bool {
+	return len(results) > 1 && slices.ContainsFunc(group.By(results, func(e *entry) string { return label.Key(e.Labels) }), func(alike []*entry) bool {
 		values := group.Map(repeatedRuns(alike...), func(s block.Sample) float64 { return s.Value })
 		names := group.By(alike, func(e *entry) string { return shapeOf(lines[slices.Index(results, e)].name) })
 		return len(values) > 0 && len(names) > 1 && slices.Max(values) > apart*slices.Min(values)
@@ -113,6 +113,9 @@ func differLikeCases(results []*entry, lines []banner) bool {
 //	tps = 840
 //	--- table size ---
 func dropTrailers(doc *text.Doc, gaps [][]banner, afterLast []int) {
+	if len(gaps) < 2 {
+		return
+	}
 	for _, i := range afterLast[:min(len(afterLast), maxBanner)] {
 		trailer, heads := readBanner(doc, i)
 		if !heads || trailer.name == "" {

@@ -32,7 +32,8 @@ func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
 		along = clock.name
 	}
 	labels, kinds := s.labelRows(slices.DeleteFunc(s.withRole(factorRole), func(c *column) bool { return c == clock }))
-	if b.IsTable = true; clock == nil && (len(s.rows) <= block.MostPastedRows || len(s.rows) < 2*len(labels)) {
+	b.IsTable = true
+	if clock == nil && (len(s.rows) <= block.MostPastedRows || len(s.rows) < 2*len(labels)) {
 		b.Samples = make([]block.Sample, 0, len(s.rows)*len(values))
 		return s.eachSample(values, func(row, _ int, sample *block.Sample) {
 			sample.Labels = labels[kinds[row]]
