@@ -50,7 +50,7 @@ func setLimit() {
 func limitFor(input, inUse int64) int64 {
 	const base, spare = 36 << 20, 12 << 20
 	aim, bound := base+9*input, base+10*input
-	if inUse+inUse/10 < bound {
+	if inUse < bound {
 		return max(aim, min(inUse+inUse/5+spare, max(bound, inUse+spare)))
 	}
 	return inUse + inUse/2 + spare

@@ -29,14 +29,13 @@ type Pool struct {
 	index map[uint64]int
 	// room is for the runs that are expected.
 	room []measure.Sample
-	// The latest labels, which neighbours often share, and their hash.
-	labels measure.Labels
-	hash   uint64
+	// hashOf is label.Hash for maps that many series share.
+	hashOf func(measure.Labels) uint64
 }
 
-// Reserve makes room in an empty pool for so many series, and so many runs that Expect will announce.
+// Reserve makes room in an empty pool for so many series, and so many runs for Expect and AddApart.
 func (p *Pool) Reserve(series, runs int) {
-	p.Series, p.index, p.room = slices.Grow(p.Series, series), make(map[uint64]int, series), make([]measure.Sample, runs)
+	p.Series, p.room = slices.Grow(p.Series, series), make([]measure.Sample, runs)
 }
 
 // Add puts runs into the series that is like the given one, whose own runs are ignored. Its labels must not change afterwards.
@@ -52,6 +51,16 @@ func (p *Pool) addAt(at int, like *measure.Series, runs ...measure.Sample) {
 	}
 }
 
+// AddApart gives a run a series of its own, which no other joins.
+func (p *Pool) AddApart(like measure.Series, run measure.Sample) {
+	like.Runs = nil
+	if len(p.room) > 0 {
+		like.Runs, p.room = p.room[:0:1], p.room[1:]
+	}
+	like.Runs = append(like.Runs, run)
+	p.Series = group.Append(p.Series, like)
+}
+
 // Expect returns the place of the series that is like the given one. A new one gets room for so many runs.
 func (p *Pool) Expect(like measure.Series, runs int) int {
 	at := p.place(&like)
@@ -64,16 +73,13 @@ func (p *Pool) Expect(like measure.Series, runs int) int {
 
 func (p *Pool) place(like *measure.Series) int {
 	if p.index == nil {
-		p.index = map[uint64]int{}
+		p.index, p.hashOf = map[uint64]int{}, group.Remember(label.Hash)
 	}
-	if !label.AreOne(p.labels, like.Labels) {
-		p.labels, p.hash = like.Labels, label.Hash(like.Labels)
-	}
-	for key := p.hash + label.HashPair(like.Metric, like.Unit); ; key++ {
+	for key := p.hashOf(like.Labels) + label.HashPair(like.Metric, like.Unit); ; key++ {
 		at, taken := p.index[key]
 		if !taken {
-			like.Runs = nil
 			p.index[key], p.Series = len(p.Series), group.Append(p.Series, *like)
+			p.Series[len(p.Series)-1].Runs = nil
 			return len(p.Series) - 1
 		}
 		if known := &p.Series[at]; known.Metric == like.Metric && known.Unit == like.Unit && known.Along == like.Along && label.Same(known.Labels, like.Labels) {
@@ -85,7 +91,10 @@ func (p *Pool) place(like *measure.Series) int {
 // Pooled joins the series that are alike.
 func Pooled(all []measure.Series) []measure.Series {
 	var pool Pool
-	places := group.Map(all, func(series measure.Series) int { return pool.place(&series) })
+	places := make([]int, len(all))
+	for i := range all {
+		places[i] = pool.place(&all[i])
+	}
 	sizes := make([]int, len(pool.Series))
 	for i, at := range places {
 		sizes[at] += len(all[i].Runs)

@@ -3,6 +3,8 @@ package stat
 import (
 	"math"
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 const (
@@ -22,30 +24,49 @@ type centre struct {
 	steadied []float64
 }
 
-// winsorize moves the lowest and the highest values to the nearest that is kept, and indexes them.
-func winsorize(values []float64, trim int) (moved []float64, trimmed []int) {
+// winsorize moves the lowest and the highest values to the nearest that is kept. sorted has the same values.
+func winsorize(values, sorted []float64, trim int) []float64 {
 	if trim == 0 {
-		return values, nil
+		return values
 	}
-	order, n := ascending(values), len(values)
-	moved = make([]float64, 0, n)
-	for _, value := range values {
-		moved = append(moved, min(max(value, values[order[trim]]), values[order[n-1-trim]]))
+	low, high := sorted[trim], sorted[len(sorted)-1-trim]
+	return group.Map(values, func(value float64) float64 { return min(max(value, low), high) })
+}
+
+// extremes indexes so many of the lowest values and of the highest. Of equal ones, the earlier counts as the lower.
+func extremes(values, sorted []float64, trim int) (indexes []int) {
+	equals := map[float64]int{}
+	low, high := sorted[trim], sorted[len(sorted)-1-trim]
+	for i, value := range values {
+		isExtreme := value < low || value > high
+		if trim > 0 && (value == low || value == high) {
+			first, _ := slices.BinarySearch(sorted, value)
+			rank := first + equals[value]
+			equals[value]++
+			isExtreme = rank < trim || rank >= len(sorted)-trim
+		}
+		if isExtreme {
+			indexes = append(indexes, i)
+		}
 	}
-	trimmed = slices.Concat(order[:trim], order[n-trim:])
-	slices.Sort(trimmed)
-	return moved, trimmed
+	return indexes
+}
+
+func sortedCopy(values []float64) []float64 {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return sorted
 }
 
 func trimmedMean(logs []float64, trim int) centre {
 	n := len(logs)
-	moved, trimmed := winsorize(logs, trim)
+	sorted := sortedCopy(logs)
+	moved, trimmed := winsorize(logs, sorted, trim), extremes(logs, sorted, trim)
 	c := centre{mean: moved[0], runs: n, kept: n - 2*trim, trimmed: trimmed, steadied: moved}
 	if slices.Min(moved) == slices.Max(moved) { // equal values must not pick up a variance from floating point
 		return c
 	}
-	sorted := slices.Clone(moved)
-	slices.Sort(sorted)
+	sorted = winsorize(sorted, sorted, trim)
 	c.mean = Mean(sorted[trim : n-trim])
 	deviation := Stddev(sorted)
 	c.variance = float64(n-1) * deviation * deviation / (float64(c.kept) * float64(c.kept-1))
@@ -61,7 +82,11 @@ func trimmedMean(logs []float64, trim int) centre {
 func centreOf(side Side, trim int) centre {
 	c := trimmedMean(Logs(side.Values), trim)
 	if side.Resolution > 0 {
-		if moved, _ := winsorize(side.Values, trim); Stddev(moved) < side.Resolution {
+		moved := side.Values
+		if trim > 0 {
+			moved = winsorize(moved, sortedCopy(moved), trim)
+		}
+		if Stddev(moved) < side.Resolution {
 			c.addRounding(roundingOf(side.Resolution / Mean(moved)))
 		}
 	}

@@ -71,7 +71,7 @@ func meanRatio(base, candidate Side, trim int) centre {
 	}
 	c := trimmedMean(ratios, trim)
 	// 10, 14, 12 against 11, 15, 13 differ by one step in every round, which may be all rounding.
-	moved, _ := winsorize(ratios, trim)
+	moved := winsorize(ratios, sortedCopy(ratios), trim)
 	for _, side := range []Side{base, candidate} {
 		if step := side.Resolution / Mean(side.Values); Stddev(moved) < step {
 			c.addRounding(roundingOf(step))

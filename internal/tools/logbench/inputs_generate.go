@@ -32,6 +32,7 @@ func inputKinds() []inputKind {
 	return []inputKind{
 		{name: "progress", args: compare, write: writeProgress},
 		{name: "psql", args: compare, write: writeTimings},
+		{name: "unechoed", args: compare, write: writeUnechoed},
 		{name: "summaries", args: compare, write: writeSummaries},
 		{name: "files", args: compare, write: writeFiles},
 		{name: "scripted", args: compare, write: writeScripted},
@@ -126,6 +127,17 @@ func writeTimings(w *inputWriter, scale int) {
 		w.file(side+".txt", func(out io.Writer) {
 			for i := range 10_000 * scale {
 				put(out, "select count(*) from orders_%d where total > 100;\n count \n-------\n  4711\n(1 row)\n\nTime: %.3f ms\n", i%20, w.near(20))
+			}
+		})
+	}
+}
+
+// writeUnechoed has as many without their statements, which three headers tell apart.
+func writeUnechoed(w *inputWriter, scale int) {
+	for _, side := range sides {
+		w.file(side+".txt", func(out io.Writer) {
+			for i := range 9999 * scale {
+				put(out, " %s \n-------\n  4711\n(1 row)\n\nTime: %.3f ms\n", []string{"count", "total", "first"}[i%3], w.near(20))
 			}
 		})
 	}

@@ -55,14 +55,10 @@ func addSamples(set *measure.Set, pool *pool, file *block.File, b *block.Block, 
 		pool.addTable(file, b, place)
 		return
 	}
-	for _, s := range b.Samples {
+	var s block.Sample
+	for _, s = range b.Samples {
 		place(&s.Sample)
-		var labels measure.Labels
-		if s.Unechoed { // its name is still to be given
-			labels = file.LabelsAt(s.Line, b.Labels, s.Labels)
-		} else {
-			labels = shared.at(file, b, s.Line, s.Labels)
-		}
+		labels := shared.at(file, b, s.Line, s.Labels)
 		if s.Metric != block.Untimed {
 			addRun(&pool.Pool, s, labels)
 		}
@@ -79,8 +75,8 @@ func seriesOf(s block.Sample, labels measure.Labels) measure.Series {
 func addRun(pool *sets.Pool, s block.Sample, labels measure.Labels) {
 	series := seriesOf(s, labels)
 	if s.Unechoed {
-		series.Unechoed, series.Runs = true, []measure.Sample{s.Sample}
-		pool.Series = append(pool.Series, series)
+		series.Unechoed = true
+		pool.AddApart(series, s.Sample)
 	} else {
 		pool.Add(series, s.Sample)
 	}

@@ -26,8 +26,11 @@ func idOf(s measure.Series) seriesID { return seriesID{label.Place(s.Labels), s.
 func isTable(b *block.Block) bool { return b.IsTable }
 
 func newPool(files []*block.File, labels *labeller) *pool {
-	p, runs := &pool{labels: labels, expected: map[seriesID]int{}}, 0
+	p, runs, unechoed := &pool{labels: labels, expected: map[seriesID]int{}}, 0, 0
 	for _, file := range files {
+		for _, b := range file.Blocks {
+			unechoed += group.Count(b.Samples, func(s block.Sample) bool { return s.Unechoed })
+		}
 		for _, b := range group.Filter(file.Blocks, isTable) {
 			runs += b.Len()
 			for i, count := range b.RunsOfSamples() {
@@ -35,7 +38,8 @@ func newPool(files []*block.File, labels *labeller) *pool {
 			}
 		}
 	}
-	p.Reserve(len(p.expected), runs)
+	const others = 64
+	p.Reserve(len(p.expected)+unechoed+others, runs+unechoed)
 	return p
 }
 

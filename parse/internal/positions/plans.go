@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
@@ -38,7 +37,7 @@ func plansIn(files []*block.File) map[measure.Origin]*block.Plan {
 // subject is what a timing's plan says of its query, from the coarsest to the finest.
 // A stored timing has only its name, which then stands for all but the shape.
 type subject struct {
-	timing
+	*timing
 	relations, query, shape string
 	// method is the plan's top node.
 	method string
@@ -86,7 +85,7 @@ func subjectsOf(scripts []script, plans map[measure.Origin]*block.Plan) [][]subj
 					return c
 				})
 				subjects = append(subjects, describe(t, plan, group.Unique(conditions)))
-			} else if name := t.own[label.Benchmark]; name == planHeader && len(subjects) > 0 {
+			} else if name := t.name; name == planHeader && len(subjects) > 0 {
 				// Of a repeat, people keep only the times.
 				again := subjects[len(subjects)-1]
 				again.timing = t
@@ -102,7 +101,7 @@ func subjectsOf(scripts []script, plans map[measure.Origin]*block.Plan) [][]subj
 	return all
 }
 
-func describe(t timing, plan *block.Plan, conditions []string) subject {
+func describe(t *timing, plan *block.Plan, conditions []string) subject {
 	s := subject{timing: t, relations: planPrefix + cmp.Or(strings.Join(plan.Relations, ", "), "no table"), method: plan.Shape[0]}
 	s.query, s.shape = s.relations, strings.Join(slices.Concat(plan.Shape, plan.Details), "\x00")
 	if len(conditions) > 0 {
@@ -208,7 +207,7 @@ func nameCases(cases [][]subject) {
 				name += ", or on " + strings.TrimPrefix(same[at].relations, planPrefix)
 			}
 			for _, s := range same {
-				s.own[label.Benchmark] = name
+				s.name = name
 			}
 		}
 	}

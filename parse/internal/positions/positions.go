@@ -4,7 +4,6 @@
 package positions
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,15 +22,36 @@ import (
 // timing is one unechoed run, as a series by itself.
 type timing struct {
 	*measure.Series
-	// place has the labels that its file's path gave, and own the others.
-	// In own, "benchmark" is the header of its result, if it had one.
-	own, place measure.Labels
+	*setting
+	// name is at first the header of its result, if it had one.
+	name string
+}
+
+// setting is what many timings share. place has the labels that their file's path gave, and own the others but "benchmark".
+type setting struct {
+	own, place      measure.Labels
+	variant, header string
+	// ofCase is equal for those of one case.
+	ofCase string
+	named  map[string]measure.Labels
+}
+
+// labelsFor returns the labels of a timing of that name.
+func (s *setting) labelsFor(name string) measure.Labels {
+	if s.named[name] == nil {
+		own := s.own
+		if name != "" {
+			own = label.Merge(own, measure.Labels{label.Benchmark: name})
+		}
+		s.named[name] = label.Nest([]measure.Labels{own}, s.place)
+	}
+	return s.named[name]
 }
 
 // script is the unechoed statements of one file, for one metric and case, in order.
 type script struct {
 	variant string
-	timings []timing
+	timings []*timing
 }
 
 // Number names the unechoed timings of a set by their position, where their
@@ -43,6 +63,7 @@ func Number(set *measure.Set, files []*block.File, arePooled bool) {
 	plans := plansIn(files)
 	set.Series = splitUnechoed(set.Series)
 	leaders, unechoed := leadersOf(set)
+	unechoed = slices.Grow(unechoed, len(set.Series))
 	for i := range set.Series {
 		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup && !isCountOfPlan(series) {
 			unechoed = append(unechoed, series)
@@ -57,9 +78,9 @@ func Number(set *measure.Set, files []*block.File, arePooled bool) {
 			}
 			for i, t := range s.timings {
 				if len(round) > 0 {
-					t.own[label.Benchmark] = round[i%len(round)]
+					t.name = round[i%len(round)]
 				}
-				t.Labels = label.Nest([]measure.Labels{t.own}, t.place)
+				t.Labels = t.labelsFor(t.name)
 			}
 		}
 	}
@@ -97,7 +118,7 @@ func Raised(set *measure.Set) func(measure.Note) bool {
 
 // splitUnechoed gives each unechoed run a series of its own.
 func splitUnechoed(all []measure.Series) []measure.Series {
-	if !slices.ContainsFunc(all, func(s measure.Series) bool { return s.Unechoed }) {
+	if !slices.ContainsFunc(all, func(s measure.Series) bool { return s.Unechoed && len(s.Runs) != 1 }) {
 		return all
 	}
 	var separated []measure.Series
@@ -128,29 +149,40 @@ func scriptsByCase(unechoed []*measure.Series, files []measure.File) [][]script 
 	for _, file := range files {
 		places[file.Source] = label.Without(file.Labels, label.Variant)
 	}
-	all := group.Map(unechoed, func(series *measure.Series) timing {
-		place := label.Merge(places[series.Runs[0].Source], label.Only(series.Labels, label.Variant))
-		t := timing{series, label.Unnest(series.Labels, place), place}
-		t.own[label.Benchmark] = positionPrefix.ReplaceAllString(t.own[label.Benchmark], "")
-		if t.own[label.Benchmark] == "" {
-			delete(t.own, label.Benchmark)
-		}
-		return t
-	})
-	ofVariant := variantLabels(files)
-	caseOf := func(t timing) [3]string {
-		own, place := label.Without(t.own, label.Benchmark), label.Without(t.place, ofVariant...)
-		return [3]string{t.Metric, label.Key(own), label.Key(place)}
+	type origin struct {
+		labels uintptr
+		source string
 	}
-	return group.Map(group.By(all, caseOf), scriptsOf)
+	settings, ofVariant := map[origin]*setting{}, variantLabels(files)
+	all := group.Map(unechoed, func(series *measure.Series) timing {
+		from := origin{label.Place(series.Labels), series.Runs[0].Source}
+		s := settings[from]
+		if s == nil {
+			s = settingOf(series.Labels, places[from.source], ofVariant)
+			settings[from] = s
+		}
+		return timing{series, s, s.header}
+	})
+	return group.Map(group.By(group.Pointers(all), func(t *timing) [2]string { return [2]string{t.Metric, t.ofCase} }), scriptsOf)
+}
+
+func settingOf(labels, ofFile measure.Labels, ofVariant []string) *setting {
+	s := &setting{place: label.Merge(ofFile, label.Only(labels, label.Variant)), variant: labels[label.Variant], named: map[string]measure.Labels{}}
+	s.own = label.Unnest(labels, s.place)
+	s.header = positionPrefix.ReplaceAllString(s.own[label.Benchmark], "")
+	delete(s.own, label.Benchmark)
+	s.ofCase = label.Key(s.own) + "\x01" + label.Key(label.Without(s.place, ofVariant...))
+	return s
 }
 
 // scriptsOf sorts the timings of one case into a script for each run.
-func scriptsOf(ofCase []timing) []script {
-	runOf := func(t timing) [3]string { return [3]string{t.place[label.Variant], t.Runs[0].Source, t.Runs[0].Run} }
-	return group.Map(group.By(ofCase, runOf), func(timings []timing) script {
-		slices.SortStableFunc(timings, func(x, y timing) int { return x.Runs[0].Line - y.Runs[0].Line })
-		return script{timings[0].place[label.Variant], timings}
+func scriptsOf(ofCase []*timing) []script {
+	runOf := func(t *timing) [3]string { return [3]string{t.variant, t.Runs[0].Source, t.Runs[0].Run} }
+	return group.Map(group.By(ofCase, runOf), func(timings []*timing) script {
+		if byLine := func(x, y *timing) int { return x.Runs[0].Line - y.Runs[0].Line }; !slices.IsSortedFunc(timings, byLine) {
+			slices.SortStableFunc(timings, byLine)
+		}
+		return script{timings[0].variant, timings}
 	})
 }
 
@@ -182,7 +214,7 @@ func statementNames(scripts []script) []string {
 	for _, s := range scripts {
 		variants[s.variant] = true
 		for i, t := range s.timings {
-			header := t.own[label.Benchmark]
+			header := t.name
 			if header != "" && headers[i] != "" && header != headers[i] {
 				return nil
 			}
@@ -249,16 +281,23 @@ func noteMixedStatements(series measure.Series) []measure.Note {
 	if !series.Unechoed || series.Role != measure.Primary {
 		return nil
 	}
-	kept := group.Filter(sets.Counted(series), func(s measure.Sample) bool { return s.Value > 0 })
-	if len(kept) < 2 {
-		return nil
+	var low, high measure.Sample
+	kept := 0
+	for _, run := range series.Runs {
+		if run.Excluded != "" || run.Value <= 0 {
+			continue
+		}
+		if kept++; kept == 1 || run.Value < low.Value {
+			low = run
+		}
+		if run.Value >= high.Value {
+			high = run
+		}
 	}
-	slices.SortStableFunc(kept, func(x, y measure.Sample) int { return cmp.Compare(x.Value, y.Value) })
-	low, high := kept[0], kept[len(kept)-1]
 	if high.Value <= 10*low.Value {
 		return nil
 	}
 	return []measure.Note{note.MixedStatements.Say("%s that cannot be told apart range from %s to %s. If they are of different statements, "+
-		"figures that pool them mean nothing.", unit.Plural(len(kept), "timing"), unit.Duration(low.Value), unit.Duration(high.Value)).
+		"figures that pool them mean nothing.", unit.Plural(kept, "timing"), unit.Duration(low.Value), unit.Duration(high.Value)).
 		About(series.Metric, series.Labels).At(high.Origin)}
 }

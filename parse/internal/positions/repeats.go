@@ -34,7 +34,7 @@ func startsOfStatements(headers []string, whole []script) []bool {
 		for _, scripts := range variants {
 			// One file cannot tell a slow repeat from another statement.
 			if len(scripts) > 1 || len(alike) < 2*manyRepeats {
-				markSteps(alike, group.Map(scripts, func(s script) []timing { return s.timings[first:end] }))
+				markSteps(alike, group.Map(scripts, func(s script) []*timing { return s.timings[first:end] }))
 			}
 		}
 		steps := len(group.Filter(alike, func(starts bool) bool { return starts }))
@@ -46,12 +46,12 @@ func startsOfStatements(headers []string, whole []script) []bool {
 }
 
 // markSteps marks the positions at which the time rises, or falls, in every file of a variant.
-func markSteps(starts []bool, files [][]timing) {
+func markSteps(starts []bool, files [][]*timing) {
 	steps := make([][]float64, len(starts))
 	var spreads []float64
 	for i := 1; i < len(starts); i++ {
 		for _, timings := range files {
-			if x, y := timings[i-1].Runs[0], timings[i].Runs[0]; x.Value > 0 && y.Value > 0 && x.Excluded == "" && y.Excluded == "" {
+			if x, y := &timings[i-1].Runs[0], &timings[i].Runs[0]; x.Value > 0 && y.Value > 0 && x.Excluded == "" && y.Excluded == "" {
 				steps[i] = append(steps[i], math.Log(y.Value/x.Value))
 			}
 		}
@@ -78,7 +78,7 @@ func markSteps(starts []bool, files [][]timing) {
 //	0.19, 46.4, 38.5, 23.3, 4.0 ms  five statements
 func (s script) hasManyLevels() bool {
 	const level, span, step = 2, 10, 1.5
-	times := group.Map(s.timings, func(t timing) float64 { return t.Runs[0].Value })
+	times := group.Map(s.timings, func(t *timing) float64 { return t.Runs[0].Value })
 	apart := func(values []float64, factor float64) (count int) {
 		for i := 1; i < len(values); i++ {
 			if max(values[i], values[i-1]) > factor*min(values[i], values[i-1]) {
@@ -87,6 +87,5 @@ func (s script) hasManyLevels() bool {
 		}
 		return count
 	}
-	sorted := slices.Sorted(slices.Values(times))
-	return apart(sorted, level) > 1 && sorted[len(sorted)-1] > span*sorted[0] && 2*apart(times, step) >= len(times)
+	return slices.Max(times) > span*slices.Min(times) && 2*apart(times, step) >= len(times) && apart(slices.Sorted(slices.Values(times)), level) > 1
 }

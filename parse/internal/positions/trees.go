@@ -20,6 +20,9 @@ func isCountOfPlan(series *measure.Series) bool {
 // with its labels between it and the next plan. A plan without one gets a stand-in, to be named by position too.
 // It goes by lines, since those are all that ties a stored plan to its times.
 func leadersOf(set *measure.Set) (leaders map[int]*measure.Series, standIns []*measure.Series) {
+	if len(set.Plans) == 0 {
+		return nil, nil
+	}
 	timings := map[string][]*measure.Series{}
 	for i := range set.Series {
 		if series := &set.Series[i]; series.Unechoed && !isCountOfPlan(series) {

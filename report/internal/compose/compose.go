@@ -42,6 +42,8 @@ type composer struct {
 	restated []string
 	// setup gives setupLine, and works it out once.
 	setup func() string
+	// drawn has the results of drawnRuns.
+	drawn map[int][]int
 	// byKind is made when sourceAmong first needs it.
 	byKind map[string][]*sourced
 }
@@ -80,7 +82,7 @@ func newComposer(result *compare.Result, options Options) *composer {
 		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
 		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
-	c.setup = sync.OnceValue(c.setupLine)
+	c.setup, c.drawn = sync.OnceValue(c.setupLine), map[int][]int{}
 	return c
 }
 

@@ -75,15 +75,24 @@ func (c *composer) stripKey(charts []doc.Chart) string {
 	return key
 }
 
-// marksOf has a point for each run that has a value, and says why some are hollow.
-func marksOf(series measure.Series, trimmed []int, scale unit.Scale) (marks []doc.Mark, hollow []string) {
-	var drawn []int
-	for i, run := range series.Runs {
-		if run.Excluded != sets.Missing {
-			drawn = append(drawn, i)
+// drawnRuns indexes those of a series that have a value, or some of many. It picks them once.
+func (c *composer) drawnRuns(index int) []int {
+	if _, known := c.drawn[index]; !known {
+		runs := c.Series[index].Runs
+		drawn := make([]int, 0, len(runs))
+		for i := range runs {
+			if runs[i].Excluded != sets.Missing {
+				drawn = append(drawn, i)
+			}
 		}
+		c.drawn[index] = spread(drawn, func(i int) float64 { return runs[i].Value })
 	}
-	for _, i := range spread(drawn, func(i int) float64 { return series.Runs[i].Value }) {
+	return c.drawn[index]
+}
+
+// marksOf has a point for each run that is drawn, and says why some are hollow.
+func marksOf(series measure.Series, drawn, trimmed []int, scale unit.Scale) (marks []doc.Mark, hollow []string) {
+	for _, i := range drawn {
 		run, why := series.Runs[i], series.Runs[i].Excluded
 		if why != "" {
 			hollow = append(hollow, leftOut)
@@ -109,7 +118,7 @@ func (c *composer) stripChart(same []compare.Description, trimmed map[int][]int)
 	for _, d := range same {
 		series := c.Series[d.Series]
 		variant := series.Labels[label.Variant]
-		marks, hollow := marksOf(series, trimmed[d.Series], scale)
+		marks, hollow := marksOf(series, c.drawnRuns(d.Series), trimmed[d.Series], scale)
 		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor), Runs: marks}
 		strips.Hollow = group.Unique(append(strips.Hollow, hollow...))
 		if len(strip.Runs) < len(series.Runs) { // thinned, or some gave no value
@@ -127,10 +136,23 @@ func spread[Run any](runs []Run, value func(Run) float64) []Run {
 	if len(runs) <= maxMarks {
 		return runs
 	}
-	sorted := slices.SortedStableFunc(slices.Values(runs), func(x, y Run) int { return cmp.Compare(value(x), value(y)) })
+	type ranked struct {
+		value float64
+		index int
+	}
+	sorted := make([]ranked, len(runs))
+	for i, run := range runs {
+		sorted[i] = ranked{value(run), i}
+	}
+	slices.SortFunc(sorted, func(x, y ranked) int {
+		if x.value != y.value {
+			return cmp.Compare(x.value, y.value)
+		}
+		return x.index - y.index
+	})
 	thinned := make([]Run, maxMarks)
 	for i := range thinned {
-		thinned[i] = sorted[i*(len(sorted)-1)/(maxMarks-1)]
+		thinned[i] = runs[sorted[i*(len(sorted)-1)/(maxMarks-1)].index]
 	}
 	return thinned
 }

@@ -2,8 +2,10 @@ package psql
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
@@ -53,6 +55,14 @@ func (r *reader) addOutput(header string) *result {
 func (r *reader) endResult() {
 	r.results = append(r.results, r.current)
 	r.current = result{}
+	// Results without any input do not depend on each other, and there may be no end of them.
+	const batch = 64
+	if len(r.results) > batch && len(r.statements)+len(r.printed) == 0 {
+		for _, res := range r.results[:batch] {
+			r.addResult(statement{}, res, true)
+		}
+		r.results = slices.Delete(r.results, 0, batch)
+	}
 }
 
 // endFinishedPlan ends a result that has its "Execution Time". Without \timing, nothing else does.
@@ -77,13 +87,17 @@ func (r *reader) endExchange() {
 		case last >= 0 && isRepeat(statements[last], r.results[last], res):
 			sent = statements[last]
 		}
-		r.addSamples(sent, res)
-		if res.time != nil && !res.hasPrinted() && !sent.setup && (!repeated || sent.text == "") {
-			r.silent = append(r.silent, res.time.index)
-		}
+		r.addResult(sent, res, repeated)
 	}
 	r.addUntimed()
 	r.statements, r.results, r.current = r.statements[:0], r.results[:0], result{}
+}
+
+func (r *reader) addResult(sent statement, res result, repeated bool) {
+	r.addSamples(sent, res)
+	if res.time != nil && !res.hasPrinted() && !sent.setup && (!repeated || sent.text == "") {
+		r.silent = group.Append(r.silent, res.time.index)
+	}
 }
 
 // isRepeat reports whether a further result comes from the same statement, as
@@ -132,11 +146,12 @@ func (r *reader) requests() []statement {
 // else the remark beside the timing, else the result's header.
 func (r *reader) addSamples(sent statement, res result) {
 	setup := sent.setup || sent.text == "" && (res.setupTag || res.statistics || housekeeping.MatchString(res.header))
-	add := func(m metric.Metric, role measure.Role, f *figure) {
+	add := func(m *metric.Metric, role measure.Role, f *figure) {
 		if f == nil {
 			return
 		}
-		sample := block.NewSample(m, role, measure.Sample{Value: f.value, Resolution: f.resolution, Origin: r.doc.Origin(f.index)})
+		sample := block.Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role}
+		sample.Value, sample.Resolution, sample.Origin = f.value, f.resolution, r.doc.Origin(f.index)
 		sample.Unechoed, sample.Silent, sample.Comment = sent.text == "", !res.hasPrinted(), sent.comment
 		if sample.Unechoed && res.remark == "" {
 			sample.Plan = res.plan
@@ -158,9 +173,9 @@ func (r *reader) addSamples(sent statement, res result) {
 		}
 		r.timed.add(f.index, sample)
 	}
-	add(metric.PlanningTime, measure.Detail, res.planning)
-	add(metric.ExecutionTime, measure.Primary, res.execution)
-	add(metric.Time, measure.Primary, res.time)
+	add(&metric.PlanningTime, measure.Detail, res.planning)
+	add(&metric.ExecutionTime, measure.Primary, res.execution)
+	add(&metric.Time, measure.Primary, res.time)
 	if failed := cmp.Or(res.time, res.execution, res.planning); failed != nil && res.failure != "" {
 		r.doc.Note(failed.index, note.FailedStatement.Say("This statement failed with %.160q, so its time is left out.", res.failure))
 	}

@@ -29,10 +29,13 @@ func (l *lined) add(line int, sample block.Sample) {
 
 // markUnexplained marks the timings that lack a result where others have one.
 func (r *reader) markUnexplained() {
+	if !r.sawOutput {
+		return
+	}
 	for _, line := range r.silent {
 		at, _ := slices.BinarySearch(r.timed.lines, line)
 		for ; at < len(r.timed.lines) && r.timed.lines[at] == line; at++ {
-			r.timed.samples[at].Unexplained = r.sawOutput && r.timed.samples[at].Counts()
+			r.timed.samples[at].Unexplained = r.timed.samples[at].Counts()
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package psql
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -38,9 +37,9 @@ type figure struct {
 // newFigure converts text that decimal has matched. It reports false for an unknown unit.
 func newFigure(index int, number, unitName string) (*figure, bool) {
 	number = strings.Replace(number, ",", ".", 1)
-	printed, _ := strconv.ParseFloat(number, 64)
-	value, known := unit.ToMilliseconds(printed, unitName)
-	resolution, _ := unit.ToMilliseconds(lex.Step(number), unitName)
+	printed := lex.NewFigure(index, number)
+	value, known := unit.ToMilliseconds(printed.Value, unitName)
+	resolution, _ := unit.ToMilliseconds(printed.Resolution, unitName)
 	return &figure{value: value, resolution: resolution, index: index}, known
 }
 
