@@ -67,6 +67,8 @@ func TestResultsOverruleTheNamesOfRepeats(t *testing.T) {
 		{name: "numbers that do not count up", files: tight("10/out 25/out", 10, 10.2), want: "case=10 3v3; case=25 3v3", notes: quiet},
 		{name: "results follow the number", files: levels("%d.txt", 100, 150, 900), want: "case=1 1v1; case=2 1v1; case=3 1v1", notes: quiet},
 		{name: "results follow it a little", files: levels("%d.txt", 100, 120, 265), want: "3v3", notes: "grouping-doubt"},
+		{name: "the same with a run more on one side", want: "3v4", notes: "grouping-doubt",
+			files: levels("%d.txt", 100, 120, 265).with(tree{"r/patch/4.txt": pgbench(8, "simple", 280.5)})},
 		{name: "a machine that wanders", files: levels("run%d.txt", 100, 120, 265), want: "3v3", notes: quiet},
 		{name: "a cold first run", files: levels("%d.txt", 20, 120, 121), want: "3v3", notes: quiet},
 		{name: "tests that look like runs", files: levels("test%d.txt", 100, 101, 99), want: "case=test1 1v1; case=test2 1v1; case=test3 1v1", notes: "grouping-doubt"},

@@ -2,6 +2,7 @@ package parse_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -64,5 +65,28 @@ func TestWhatDiffersOnlyInFiguresOrInQuotesIsSeenInALongText(t *testing.T) {
 	checkNotes(t, tree{"a": script.String()}.described(t, "a"), "filtered-runs")
 	if result := (tree{"a": rows.String()}).described(t, "a"); len(result.Distributions) == 0 {
 		t.Errorf("no histogram, but %d series", len(result.Series))
+	}
+}
+
+func TestManyUnechoedTimingsKeepTheirStatementsAndTheirOrder(t *testing.T) {
+	const rounds = 150
+	var transcript strings.Builder
+	for i := range rounds {
+		fmt.Fprintf(&transcript, " low \n-----\n   1\n(1 row)\n\nTime: 5.%03d ms\n high \n------\n    2\n(1 row)\n\nTime: 80.%03d ms\n", i, i)
+	}
+	result := tree{"a.txt": transcript.String()}.described(t, "a.txt")
+	if len(result.Series) != 2 {
+		t.Fatalf("%d series", len(result.Series))
+	}
+	for k, first := range []float64{5, 80} {
+		runs := result.Series[k].Runs
+		if len(runs) != rounds {
+			t.Fatalf("%d runs in %v", len(runs), result.Series[k].Labels)
+		}
+		for i, run := range runs {
+			if want := first + float64(i)/1000; math.Abs(run.Value-want) > 1e-9 || run.Line != 12*i+6*(k+1) {
+				t.Fatalf("run %d is %v on line %d, want %v", i, run.Value, run.Line, want)
+			}
+		}
 	}
 }

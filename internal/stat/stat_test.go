@@ -122,3 +122,11 @@ func TestFirstRunGapAndDriftKeepTheirThresholds(t *testing.T) {
 		}
 	}
 }
+
+func TestOfEqualRunsTheFirstIsTrimmedAsLowestAndTheLastAsHighest(t *testing.T) {
+	for trim, want := range [][]int{nil, {1, 5}, {1, 2, 3, 5}} {
+		if got := trimmedMean([]float64{4, 1, 9, 1, 1, 9, 3}, trim).trimmed; !slices.Equal(got, want) {
+			t.Errorf("%d a side: %v, want %v", trim, got, want)
+		}
+	}
+}
