@@ -69,6 +69,9 @@ func TestResultsOverruleTheNamesOfRepeats(t *testing.T) {
 		{name: "results follow it a little", files: levels("%d.txt", 100, 120, 265), want: "3v3", notes: "grouping-doubt"},
 		{name: "the same with a run more on one side", want: "3v4", notes: "grouping-doubt",
 			files: levels("%d.txt", 100, 120, 265).with(tree{"r/patch/4.txt": pgbench(8, "simple", 280.5)})},
+		{name: "a third side with the first few", roots: "r", want: "6v6; master>v3 6v3", notes: "grouping-doubt",
+			files: levels("%d.txt", 100, 101, 99, 150, 190, 230).with(tree{
+				"r/v3/1.txt": pgbench(8, "simple", 100.1), "r/v3/2.txt": pgbench(8, "simple", 100.2), "r/v3/3.txt": pgbench(8, "simple", 100.3)})},
 		{name: "a machine that wanders", files: levels("run%d.txt", 100, 120, 265), want: "3v3", notes: quiet},
 		{name: "a cold first run", files: levels("%d.txt", 20, 120, 121), want: "3v3", notes: quiet},
 		{name: "tests that look like runs", files: levels("test%d.txt", 100, 101, 99), want: "case=test1 1v1; case=test2 1v1; case=test3 1v1", notes: "grouping-doubt"},

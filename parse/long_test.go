@@ -3,9 +3,11 @@ package parse_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
 )
 
@@ -88,5 +90,22 @@ func TestManyUnechoedTimingsKeepTheirStatementsAndTheirOrder(t *testing.T) {
 				t.Fatalf("run %d is %v on line %d, want %v", i, run.Value, run.Line, want)
 			}
 		}
+	}
+}
+
+func TestALongTableOfFewValuesMayBeginLikeAnother(t *testing.T) {
+	table := func(filled int) string {
+		rows := "query,time_ms\n"
+		for i := range 600 {
+			value := ""
+			if i < filled {
+				value = fmt.Sprintf("%d.25", 40+i%7)
+			}
+			rows += "q1," + value + "\n"
+		}
+		return rows
+	}
+	if result := (tree{"r/master.csv": table(11), "r/patch.csv": table(600)}).described(t, "r"); !slices.ContainsFunc(result.Series, func(s measure.Series) bool { return len(s.Runs) == 600-11 }) {
+		t.Errorf("the runs after the common ones are not kept: %+v", result.Notes)
 	}
 }

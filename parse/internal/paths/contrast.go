@@ -113,17 +113,19 @@ func (p *profile) tightSpread() float64 {
 	return between
 }
 
-// overSameNumbers cuts the profiles to the numbers of one of them: that which most others have too, such as a side with a run fewer.
-func overSameNumbers(profiles []*profile) (best []*profile) {
+// sharedSpread is the widest commonSpread over the numbers of any one profile, since a side may have fewer than the others.
+func sharedSpread(profiles []*profile) (widest float64) {
 	const leastNumbers, mostTried = 3, 8
+	variantsOf := func(some []*profile) int { return len(group.By(some, func(p *profile) string { return p.variant })) }
 	models := group.By(group.Filter(profiles, func(p *profile) bool { return len(p.numbers) >= leastNumbers }), func(p *profile) string { return fmt.Sprint(p.numbers) })
 	for _, same := range models[:min(len(models), mostTried)] {
 		cut := group.Filter(group.Map(profiles, func(p *profile) *profile { return p.cutTo(same[0].numbers) }), func(p *profile) bool { return p != nil })
-		if len(cut) > len(best) {
-			best = cut
+		// The cases of one side also move together when its machine does.
+		if len(cut) > 1 && (variantsOf(cut) > 1 || variantsOf(slices.Concat(models...)) == 1) {
+			widest = max(widest, commonSpread(cut))
 		}
 	}
-	return best
+	return widest
 }
 
 // cutTo returns nil if the profile lacks one of the numbers.
@@ -139,12 +141,9 @@ func (p *profile) cutTo(numbers []int) *profile {
 	return cut
 }
 
-// sharedSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
-func sharedSpread(profiles []*profile) float64 {
+// commonSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
+func commonSpread(profiles []*profile) float64 {
 	const unexplained = 0.1
-	if profiles = overSameNumbers(profiles); len(profiles) < 2 {
-		return 0
-	}
 	curves := group.Map(profiles, func(p *profile) []float64 {
 		warm := p.warm()
 		level := mean(warm)

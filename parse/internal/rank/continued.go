@@ -53,7 +53,7 @@ func mayBeContinuation(file *block.File, alike []*block.File) bool {
 	const enough = 20
 	return !file.Blocks[0].IsFolded() || slices.ContainsFunc(alike, func(other *block.File) bool {
 		same := other != file && other.Len() != file.Len()
-		for i := 0; same && i < min(enough, other.Blocks[0].Len()); i++ {
+		for i := 0; same && i < min(enough, file.Blocks[0].Len(), other.Blocks[0].Len()); i++ {
 			same = file.Blocks[0].ValueAt(i) == other.Blocks[0].ValueAt(i)
 		}
 		return same
