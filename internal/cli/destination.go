@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/internal/scratch"
 )
 
 // descriptorPath matches the names of open files, and a process's number if they have one.
@@ -51,13 +51,13 @@ func (o *output) settle(stdout, stderr io.Writer) error {
 	}
 	switch {
 	case descriptor == 1, descriptor < 0 && o.existing != nil && isFile(stdout, o.existing):
-		o.stream, o.fillsStdout = stdout, named == nil && o.existing.Mode().IsRegular()
+		o.stream, o.fillsStdout = through(stdout), named == nil && o.existing.Mode().IsRegular()
 	case descriptor == 2, descriptor < 0 && o.existing != nil && isFile(stderr, o.existing):
-		o.stream = stderr
+		o.stream = through(stderr)
 	case named != nil && o.existing == nil:
 		return fmt.Errorf("descriptor %s is not open", named[2])
 	case descriptor >= 0:
-		o.stream = descriptorWriter(descriptor)
+		o.stream = through(descriptorWriter(descriptor))
 	case named != nil, o.existing != nil && !o.existing.Mode().IsRegular():
 		o.stream = appender(o.path)
 	case o.existing != nil:
@@ -74,23 +74,25 @@ func (o *output) settle(stdout, stderr io.Writer) error {
 	return nil
 }
 
-// appender opens a pipe, a device or another process's descriptor for each write.
-type appender string
-
-func (a appender) Write(content []byte) (int, error) {
-	file, err := os.OpenFile(string(a), os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return 0, err
+// appender opens a pipe, a device or another process's descriptor once, since a pipe's reader stops when it is closed.
+func appender(path string) func(*scratch.Queue) error {
+	return func(content *scratch.Queue) error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(content.CopyTo(file), file.Close())
 	}
-	n, err := file.Write(content)
-	return n, errors.Join(err, file.Close())
+}
+
+func through(w io.Writer) func(*scratch.Queue) error {
+	return func(content *scratch.Queue) error { return content.CopyTo(w) }
 }
 
 // write goes through a stream, or replaces a file whole or not at all.
-func (o output) write(content *bytes.Buffer) error {
+func (o output) write(content *scratch.Queue) error {
 	if o.stream != nil {
-		_, err := content.WriteTo(o.stream)
-		return err
+		return o.stream(content)
 	}
 	defer holdInterrupts()()
 	mode := os.FileMode(0o666)
@@ -102,7 +104,7 @@ func (o output) write(content *bytes.Buffer) error {
 	if err != nil {
 		return fmt.Errorf("no file can be made in its folder: %w", errors.Unwrap(err))
 	}
-	if _, err = content.WriteTo(file); err == nil && o.existing != nil {
+	if err = content.CopyTo(file); err == nil && o.existing != nil {
 		keepOwner(file, o.existing)
 		err = file.Chmod(mode) // which the umask may have narrowed
 	}

@@ -29,14 +29,16 @@ func TestOutputsGoThroughWhatIsOpenAndHarmNoFile(t *testing.T) {
 		"the log's own name": `echo earlier > log; report -o markdown:log >> log` + hasBoth,
 		"a shared offset":    `{ echo earlier; report -o markdown:/dev/stdout; echo later; } > log; test "$(tail -n 1 log)" = later` + hasBoth,
 		"a named pipe":       `echo earlier > log; mkfifo pipe; cat pipe >> log & report -o markdown:pipe; wait; test -p pipe` + hasBoth,
-		"the mode":           `echo old > a.md; chmod 606 a.md; umask 077; report -o a.md; ls -l a.md | grep -q '^-rw----rw-'; grep -q pgverdict a.md`,
-		"a link":             `echo old > a.md; ln -s a.md b.md; report -o b.md; test -L b.md; grep -q pgverdict a.md`,
-		"a second name":      `echo old > a.md; ln a.md b.md; report -o b.md; test "$(cat a.md)" = old`,
-		"above a link":       `mkdir -p real/sub; ln -s real/sub s; echo old > a.md; report -o s/../a.md; test "$(cat a.md)" = old; grep -q pgverdict real/a.md`,
-		"one file twice":     `report --format json > want; report -o a.json > a.json; cmp a.json want`,
-		"the shell's own":    `test -d /proc/$$ || exit 0; echo earlier > log; exec 3>> log; report -o markdown:/proc/$$/fd/3` + hasBoth,
-		"a read-only file":   `echo old > a.md; chmod 444 a.md; if report -o b.md -o a.md 2> err; then exit 1; fi; grep -q 'a.md: that file is read-only' err; test "$(cat a.md)" = old; test ! -e b.md`,
-		"a closed one":       `if report -o markdown:/dev/fd/77 2> err; then exit 1; fi; grep -q 'descriptor 77 is not open' err`,
+		"a long report": `seq 30000 | sed 's/.*/Time: 1.& ms/' > in.txt; report --format json > want; test "$(wc -c < want)" -gt 3000000
+			mkfifo pipe; cat pipe > piped & report -o json:pipe -o a.json; wait; cmp want piped; cmp want a.json; TMPDIR=absent report -o b.json; cmp want b.json`,
+		"the mode":         `echo old > a.md; chmod 606 a.md; umask 077; report -o a.md; ls -l a.md | grep -q '^-rw----rw-'; grep -q pgverdict a.md`,
+		"a link":           `echo old > a.md; ln -s a.md b.md; report -o b.md; test -L b.md; grep -q pgverdict a.md`,
+		"a second name":    `echo old > a.md; ln a.md b.md; report -o b.md; test "$(cat a.md)" = old`,
+		"above a link":     `mkdir -p real/sub; ln -s real/sub s; echo old > a.md; report -o s/../a.md; test "$(cat a.md)" = old; grep -q pgverdict real/a.md`,
+		"one file twice":   `report --format json > want; report -o a.json > a.json; cmp a.json want`,
+		"the shell's own":  `test -d /proc/$$ || exit 0; echo earlier > log; exec 3>> log; report -o markdown:/proc/$$/fd/3` + hasBoth,
+		"a read-only file": `echo old > a.md; chmod 444 a.md; if report -o b.md -o a.md 2> err; then exit 1; fi; grep -q 'a.md: that file is read-only' err; test "$(cat a.md)" = old; test ! -e b.md`,
+		"a closed one":     `if report -o markdown:/dev/fd/77 2> err; then exit 1; fi; grep -q 'descriptor 77 is not open' err`,
 	} {
 		if out, err := shell(t, t.TempDir(), script); err != nil {
 			t.Errorf("%s: %v\n%s", name, err, out)

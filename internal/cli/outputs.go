@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/scratch"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
@@ -24,7 +26,7 @@ type output struct {
 	existing os.FileInfo
 	// target is where the links of path lead. stream is set unless that is a file to replace.
 	target string
-	stream io.Writer
+	stream func(*scratch.Queue) error
 	// fillsStdout says that standard output was sent to the same file, which a second report would spoil.
 	fillsStdout bool
 }
@@ -121,9 +123,13 @@ func forgetOutputs(set *measure.Set, outputs []output) {
 
 // writeOutputs renders everything before it touches any file.
 func writeOutputs(outputs []output, result *compare.Result, options report.Options, rendered func()) error {
-	contents := make([]bytes.Buffer, len(outputs))
+	const mostHeld, chunk = 2 << 20, 256 << 10
+	contents, buffered := make([]scratch.Queue, len(outputs)), bufio.NewWriterSize(nil, chunk)
 	for i, out := range outputs {
-		if err := report.Write(&contents[i], out.format, result, options); err != nil {
+		contents[i].MostHeld = mostHeld
+		defer contents[i].Close()
+		buffered.Reset(&contents[i])
+		if err := errors.Join(report.Write(buffered, out.format, result, options), buffered.Flush()); err != nil {
 			return fmt.Errorf("%s: %w", out.path, err)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package scratch makes temporary files for input that is too large to wait in memory.
+// Package scratch makes temporary files for what is too large to wait in memory.
 package scratch
 
 import (

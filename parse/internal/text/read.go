@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/memory"
+	"github.com/pgverdict/pgverdict/internal/scratch"
 )
 
 // Boundary is the text of the line that stands between two messages. It is claimed.
@@ -28,8 +29,9 @@ func Read(source string, r io.Reader) (*Doc, error) {
 
 // Load is the part of Read that needs the reader.
 func Load(source string, r io.Reader) (*Saved, error) {
-	saved := &Saved{source: source}
-	defer saved.spilled.close()
+	const mostHeld = 96 << 20
+	saved := &Saved{source: source, waiting: scratch.Queue{MostHeld: mostHeld}}
+	defer saved.waiting.Close()
 	if err := saved.readFrom(r); err != nil {
 		return nil, err
 	}
@@ -37,8 +39,8 @@ func Load(source string, r io.Reader) (*Saved, error) {
 		return nil, err
 	}
 	memory.Hold(saved.size)
-	if saved.chunks = slices.AppendSeq(saved.chunks, saved.spilled.all); saved.spilled.err != nil {
-		return nil, fmt.Errorf("%s: its temporary copy cannot be read: %w", source, saved.spilled.err)
+	if saved.chunks = slices.Collect(saved.waiting.All); saved.waiting.Err != nil {
+		return nil, fmt.Errorf("%s: %w", source, saved.waiting.Err)
 	}
 	return saved, nil
 }

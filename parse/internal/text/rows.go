@@ -20,7 +20,7 @@ func (s *Saved) refuseLongTable() error {
 
 func (s *Saved) numberedLines(yield func(int, string) bool) {
 	number := 0
-	for chunk := range s.all {
+	for chunk := range s.waiting.All {
 		for line := range strings.SplitSeq(chunk, string(s.lineEnd)) {
 			if number++; !yield(number, line) {
 				return

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"sync"
+
+	"github.com/pgverdict/pgverdict/internal/scratch"
 )
 
 // Saved holds a file in large pieces, which its lines share.
@@ -14,20 +16,11 @@ type Saved struct {
 	source string
 	// chunks hold whole lines, and lack the last one's end.
 	chunks []string
-	// spilled follow them in a very long text, until it is loaded.
-	spilled     spill
+	// waiting has them until the text is known to be within the limits.
+	waiting     scratch.Queue
 	lineEnd     byte
 	size, lines int
 	cutShort    bool
-}
-
-func (s *Saved) all(yield func(string) bool) {
-	for _, chunk := range s.chunks {
-		if !yield(chunk) {
-			return
-		}
-	}
-	s.spilled.all(yield)
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -54,7 +47,7 @@ func (s *Saved) readFrom(r io.Reader) error {
 // takeLines moves the whole lines out of pending, and at the end the rest too.
 func (s *Saved) takeLines(pending *bytes.Buffer, ended bool) error {
 	data := pending.Bytes()
-	if len(s.chunks) == 0 {
+	if s.lines == 0 {
 		s.lineEnd = lineEndOf(data)
 	}
 	if ended && s.lineEnd == '\r' {
@@ -79,11 +72,7 @@ func (s *Saved) takeLines(pending *bytes.Buffer, ended bool) error {
 	if s.lineEnd == '\r' {
 		chunk = bytes.ReplaceAll(bytes.ReplaceAll(chunk, []byte("\r\n"), []byte("\r")), []byte("\n"), []byte("\r"))
 	}
-	if s.size <= mostHeld {
-		s.chunks = append(s.chunks, string(chunk))
-	} else {
-		s.spilled.add(chunk)
-	}
+	s.waiting.Add(chunk)
 	pending.Next(end + 1)
 	return nil
 }
