@@ -64,6 +64,7 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 		if h := &t.Histories[i]; isDue[i] || slices.ContainsFunc(tonight, h.goesOnIn) {
 			h.obey(rules, marginPct)
 			b.Series = append(b.Series, h.seriesOf(t.presentLevel(i, settings)))
+			h.Points = nil // their room is needed for the runs of the next
 		}
 	}
 	b.Notes = t.Notes
