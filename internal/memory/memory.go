@@ -46,12 +46,12 @@ func setLimit() {
 }
 
 // limitFor keeps to 64 MiB plus ten times the input, less the program's own size, and a little below that while it can. It always
-// leaves room above what is in use, or the program would do nothing but collect; more of it once the bound is out of reach.
+// leaves room above what is in use, or the program would do nothing but collect; more of it the further the bound is out of reach.
 func limitFor(input, inUse int64) int64 {
 	const base, spare = 36 << 20, 12 << 20
 	aim, bound := base+9*input, base+10*input
 	if inUse < bound {
 		return max(aim, min(inUse+inUse/5+spare, max(bound, inUse+spare)))
 	}
-	return inUse + inUse/2 + spare
+	return inUse + min(inUse/2, 2*(inUse-bound)) + spare
 }
