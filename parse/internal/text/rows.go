@@ -50,13 +50,12 @@ func (s *Saved) findObjectTooMany() (found int) {
 func (s *Saved) findRowTooMany() int {
 	var table rowCounter
 	for number, line := range s.numberedLines {
-		if table.take(line) {
-			if table.rows > MaxRows {
-				return number
-			}
-		} else if s.lines-number < MaxRows {
-			break
-		} else {
+		switch isRow := table.take(line); {
+		case isRow && table.rows > MaxRows:
+			return number
+		case !isRow && s.lines-number < MaxRows:
+			return 0
+		case !isRow:
 			table = counterFrom(line)
 		}
 	}
