@@ -67,8 +67,9 @@ func TestResultsOverruleTheNamesOfRepeats(t *testing.T) {
 		{name: "numbers that do not count up", files: tight("10/out 25/out", 10, 10.2), want: "case=10 3v3; case=25 3v3", notes: quiet},
 		{name: "results follow the number", files: levels("%d.txt", 100, 150, 900), want: "case=1 1v1; case=2 1v1; case=3 1v1", notes: quiet},
 		{name: "results follow it a little", files: levels("%d.txt", 100, 120, 265), want: "3v3", notes: "grouping-doubt"},
-		{name: "the same with a run more on one side", want: "3v4", notes: "grouping-doubt",
-			files: levels("%d.txt", 100, 120, 265).with(tree{"r/patch/4.txt": pgbench(8, "simple", 280.5)})},
+		{name: "a third side that ends in a shared dip", roots: "r", want: "6v6; master>v3 6v3",
+			files: levels("%d.txt", 100, 101, 30, 99, 102, 98).with(tree{"r/patch/5.txt": pgbench(8, "simple", 31),
+				"r/v3/1.txt": pgbench(8, "simple", 100.1), "r/v3/2.txt": pgbench(8, "simple", 100.2), "r/v3/3.txt": pgbench(8, "simple", 30.3)})},
 		{name: "a third side with the first few", roots: "r", want: "6v6; master>v3 6v3", notes: "grouping-doubt",
 			files: levels("%d.txt", 100, 101, 99, 150, 190, 230).with(tree{
 				"r/v3/1.txt": pgbench(8, "simple", 100.1), "r/v3/2.txt": pgbench(8, "simple", 100.2), "r/v3/3.txt": pgbench(8, "simple", 100.3)})},

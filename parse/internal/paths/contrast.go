@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -113,37 +114,27 @@ func (p *profile) tightSpread() float64 {
 	return between
 }
 
-// sharedSpread is the widest commonSpread over the numbers of any one profile, since a side may have fewer than the others.
-func sharedSpread(profiles []*profile) (widest float64) {
-	const leastNumbers, mostTried = 3, 8
-	variantsOf := func(some []*profile) int { return len(group.By(some, func(p *profile) string { return p.variant })) }
-	models := group.By(group.Filter(profiles, func(p *profile) bool { return len(p.numbers) >= leastNumbers }), func(p *profile) string { return fmt.Sprint(p.numbers) })
-	for _, same := range models[:min(len(models), mostTried)] {
-		cut := group.Filter(group.Map(profiles, func(p *profile) *profile { return p.cutTo(same[0].numbers) }), func(p *profile) bool { return p != nil })
-		// The cases of one side also move together when its machine does.
-		if len(cut) > 1 && (variantsOf(cut) > 1 || variantsOf(slices.Concat(models...)) == 1) {
-			widest = max(widest, commonSpread(cut))
-		}
+// bestMatched returns profiles that have the same numbers: those of the most variants, and of these the longest.
+func bestMatched(profiles []*profile) []*profile {
+	const leastNumbers = 3
+	matched := group.Filter(group.By(profiles, func(p *profile) string { return fmt.Sprint(p.numbers) }), func(same []*profile) bool {
+		return len(same) > 1 && len(same[0].numbers) >= leastNumbers
+	})
+	if len(matched) == 0 {
+		return nil
 	}
-	return widest
+	variantsOf := func(same []*profile) int { return len(group.By(same, func(p *profile) string { return p.variant })) }
+	return slices.MaxFunc(matched, func(x, y []*profile) int {
+		return cmp.Or(variantsOf(x)-variantsOf(y), len(x[0].numbers)-len(y[0].numbers))
+	})
 }
 
-// cutTo returns nil if the profile lacks one of the numbers.
-func (p *profile) cutTo(numbers []int) *profile {
-	cut := &profile{cell: p.cell, numbers: numbers, logs: make([][]float64, len(numbers))}
-	for i, number := range numbers {
-		at, found := slices.BinarySearch(p.numbers, number)
-		if !found {
-			return nil
-		}
-		cut.logs[i] = p.logs[at]
-	}
-	return cut
-}
-
-// commonSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
-func commonSpread(profiles []*profile) float64 {
+// sharedSpread is the range of the ups and downs that all profiles have in common, if they explain nearly all, and else 0.
+func sharedSpread(profiles []*profile) float64 {
 	const unexplained = 0.1
+	if profiles = bestMatched(profiles); profiles == nil {
+		return 0
+	}
 	curves := group.Map(profiles, func(p *profile) []float64 {
 		warm := p.warm()
 		level := mean(warm)
