@@ -75,7 +75,7 @@ func checkPlans(t *testing.T, name, session string, want []string) {
 	}
 	table, _, _ := strings.Cut(name, "-")
 	var got []string
-	for _, s := range file.Blocks[0].Samples {
+	for s := range file.Blocks[0].Samples.All {
 		got = append(got, fmt.Sprintf("%.3f", s.Value))
 		if s.Plan == nil || len(s.Plan.Shape) != 2 || !slices.Equal(s.Plan.Relations, []string{table}) {
 			t.Errorf("%s: the plan of line %d is %+v", name, s.Line, s.Plan)
@@ -127,7 +127,7 @@ func TestPlansAreReadAsPostsLeaveThem(t *testing.T) {
 func TestADecimalCommaMakesNoTableOfTimings(t *testing.T) {
 	file := &block.File{Source: "in"}
 	err := plainReading(t).readText(file, strings.NewReader("SELECT max(total) FROM invoice;\n\\watch 2\nTime: 52,118 ms\nTime: 47,903 ms\n"), nil)
-	if err != nil || len(file.Blocks) != 1 || len(file.Blocks[0].Samples) != 2 || file.Blocks[0].Samples[0].Value != 52.118 {
+	if err != nil || len(file.Blocks) != 1 || file.Blocks[0].Samples.Len() != 2 || file.Blocks[0].Samples.At(0).Value != 52.118 {
 		t.Errorf("got %+v, %v", file.Blocks, err)
 	}
 }
@@ -136,7 +136,7 @@ func TestAPlanInACellLeavesItsTableWhole(t *testing.T) {
 	const row = "q%d,%d.5,\"Aggregate  (cost=1.00..2.00 rows=1 width=8)\n  ->  Seq Scan on t  (cost=0.00..1.00 rows=5 width=0)\n        Filter: (a = 1)\"\n"
 	file := &block.File{Source: "in"}
 	err := plainReading(t).readText(file, strings.NewReader("query,time_ms,plan\n"+fmt.Sprintf(row, 1, 10)+fmt.Sprintf(row, 2, 20)), nil)
-	if err != nil || len(file.Blocks) != 1 || len(file.Blocks[0].Samples) != 2 {
+	if err != nil || len(file.Blocks) != 1 || file.Blocks[0].Samples.Len() != 2 {
 		t.Errorf("got %+v, %v", file.Blocks, err)
 	}
 }

@@ -69,7 +69,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	plain := group.Filter(files, func(f *block.File) bool { return f.Plain != nil })
 
 	// From here on, only the set changes.
-	set := assemble.Join(raw, plain)
+	set, unechoed := assemble.Join(raw, plain)
 	set.Variants, set.Pattern, set.Notes = distinct(variants), arranged.Pattern, slices.Concat(arranged.Notes, continued, notes, set.Notes)
 	runs, pooled := witness.RunsOf(raw), len(set.Series)
 	if err := witness.Join(&set, slices.Concat(raw, watching), runs, witness.Options{Zone: r.zone, MeasureLogs: r.measureLogs}); err != nil {
@@ -82,9 +82,9 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 		assemble.MarkCommit(file)
 		maps.Copy(names, assemble.TakeQueryNames(&file.Stored.Set))
 	}
-	stored.Join(&set, kept, labelling, forStored)
+	stored.Join(&set, unechoed, kept, labelling, forStored)
 	read := slices.Concat(raw, group.Map(plain, func(f *block.File) *block.File { return f.Plain }))
-	positions.Number(&set, read, len(kept) == 0 && len(set.Series) == pooled)
+	positions.Number(&set, unechoed, read, len(kept) == 0 && len(set.Series) == pooled)
 	sets.FoldRest(&set)
 	assemble.NameQueries(&set, read, names)
 	set.Notes = append(set.Notes, assemble.Notes(all)...)

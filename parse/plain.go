@@ -79,7 +79,7 @@ func placePlain(files []*block.File, variants []measure.Variant, labelling []str
 			at, _ := slices.BinarySearchFunc(file.Blocks, b.FirstLine, func(b *block.Block, line int) int { return b.LastLine - line })
 			if at < len(file.Blocks) && file.Blocks[at].FirstLine <= b.FirstLine {
 				if b.Labels, plain.Headings = file.Blocks[at].Labels, file.Headings; file.Blocks[at].Part.CountedElsewhere {
-					b.Samples = nil
+					b.Samples = block.Samples{}
 				}
 			} else {
 				b.Labels = label.Merge(label.Without(b.Labels, label.Variant, label.Section), sideNamed(b.Labels[label.Variant], variants))
@@ -106,9 +106,9 @@ func sideNamed(name string, variants []measure.Variant) measure.Labels {
 //	master/run1.txt, master/plan.txt                  master
 //	master_1.txt, patched_1.txt, plan_patched.txt     patched
 func adopt(file *block.File, sides []string) bool {
-	wasRun := func(s block.Sample) bool { return s.Tree.Nodes[0].Values[plans.Loops] > 0 }
+	wasRun := func(t block.Traits) bool { return t.Tree.Nodes[0].Values[plans.Loops] > 0 }
 	if len(file.Blocks) > 0 || len(file.Notes) > 0 || file.Unmatched || file.Plain.Prose || rank.NamesWatcher(file) ||
-		file.Plain.Has(func(b *block.Block) bool { return slices.ContainsFunc(b.Samples, wasRun) }) {
+		file.Plain.Has(func(b *block.Block) bool { return b.Samples.Any(wasRun) }) {
 		return false
 	}
 	if words := lex.Words(path.Base(file.Path)); len(sides) > 1 {

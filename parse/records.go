@@ -64,10 +64,10 @@ func takeRecord(file *block.File, record *runrecord.Record) {
 		return
 	}
 	for _, b := range file.Blocks {
-		for i := range b.Samples {
-			if b.Samples[i].Role == measure.Primary {
-				b.Samples[i].Role = measure.Detail
+		b.Samples.Update(func(s *block.Sample) {
+			if s.Role == measure.Primary {
+				s.Role = measure.Detail
 			}
-		}
+		})
 	}
 }

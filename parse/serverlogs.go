@@ -30,7 +30,7 @@ func (r *reading) streamServerLog(file *block.File, content *bufio.Reader) error
 		if err := r.readText(file, bytes.NewReader(log.Foreign), log.ForeignLines); err != nil {
 			return err
 		}
-		if !file.Has(func(b *block.Block) bool { return b.ByBenchmark && len(b.Samples) > 0 }) {
+		if !file.Has(func(b *block.Block) bool { return b.ByBenchmark && b.Samples.Len() > 0 }) {
 			*file = block.File{Source: file.Source, Path: file.Path}
 		}
 	}

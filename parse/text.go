@@ -72,8 +72,8 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 			return err
 		}
 	}
-	if file.Has((*block.Block).IsFolded) && !mayStayFolded(file, doc) {
-		file.Unfold()
+	for i := 0; len(file.Blocks) > 1 && i < len(file.Blocks); i++ {
+		file.Blocks[i].LabelDates() // they may be held against each other
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
 	ledger.Audit(doc, file.Blocks)
@@ -91,12 +91,10 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 	}
 	file.Notes = doc.Notes
 	rank.EmptyRestating(file)
+	for _, b := range file.Blocks {
+		b.Samples.Shrink()
+	}
 	return nil
-}
-
-// mayStayFolded is false where other blocks, or what someone wrote, may be held against a table's single runs. A history's never are.
-func mayStayFolded(file *block.File, doc *text.Doc) bool {
-	return len(file.Blocks) == 1 && (file.Blocks[0].Fold.Along != "" || !doc.HasFreeLines() && !doc.IsProse())
 }
 
 // postpone leaves the error of a file inside a folder until it is known whether results lie beside it.

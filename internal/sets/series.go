@@ -1,6 +1,7 @@
 package sets
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -27,47 +28,52 @@ type Pool struct {
 	Series []measure.Series
 	// index goes by a hash of what makes series alike. One that is taken by another series moves on to the next.
 	index map[uint64]int
-	// room is for the runs that are expected.
-	room []measure.Sample
+	// expected has the number of runs that each series is yet to get room for.
+	expected []int
 	// hashOf is label.Hash for maps that many series share.
 	hashOf func(measure.Labels) uint64
 }
 
-// Reserve makes room in an empty pool for so many series, and so many runs for Expect and AddApart.
-func (p *Pool) Reserve(series, runs int) {
-	p.Series, p.room = slices.Grow(p.Series, series), make([]measure.Sample, runs)
-}
-
 // Add puts runs into the series that is like the given one, whose own runs are ignored. Its labels must not change afterwards.
 func (p *Pool) Add(like measure.Series, runs ...measure.Sample) {
-	p.addAt(p.place(&like), &like, runs...)
+	series := &p.Series[p.join(&like)]
+	series.Runs = group.Append(series.Runs, runs...)
 }
 
-func (p *Pool) addAt(at int, like *measure.Series, runs ...measure.Sample) {
+// Expect is Add for runs that Put brings later, once all have been expected. It returns the place of their series.
+func (p *Pool) Expect(like *measure.Series, runs int) int {
+	at := p.join(like)
+	if at == len(p.expected) {
+		p.expected = group.Append(p.expected, 0)
+	}
+	p.expected[at] += runs
+	return at
+}
+
+// Put brings runs that were expected. The first call makes room for all.
+func (p *Pool) Put(at int, runs ...measure.Sample) {
+	if p.expected != nil {
+		all := 0
+		for _, count := range p.expected {
+			all += count
+		}
+		room := make([]measure.Sample, all)
+		for i, count := range p.expected {
+			if count > 0 {
+				p.Series[i].Runs, room = room[:0:count], room[count:]
+			}
+		}
+		p.expected, p.index, p.hashOf = nil, nil, nil
+	}
+	p.Series[at].Runs = append(p.Series[at].Runs, runs...)
+}
+
+func (p *Pool) join(like *measure.Series) int {
+	at := p.place(like)
 	series := &p.Series[at]
-	series.Runs, series.Unechoed = group.Append(series.Runs, runs...), series.Unechoed || like.Unechoed
-	if like.Role == measure.Primary {
+	if series.Unechoed = series.Unechoed || like.Unechoed; like.Role == measure.Primary {
 		series.Role = measure.Primary
 	}
-}
-
-// AddApart gives a run a series of its own, which no other joins.
-func (p *Pool) AddApart(like measure.Series, run measure.Sample) {
-	like.Runs = nil
-	if len(p.room) > 0 {
-		like.Runs, p.room = p.room[:0:1], p.room[1:]
-	}
-	like.Runs = append(like.Runs, run)
-	p.Series = group.Append(p.Series, like)
-}
-
-// Expect returns the place of the series that is like the given one. A new one gets room for so many runs.
-func (p *Pool) Expect(like measure.Series, runs int) int {
-	at := p.place(&like)
-	if p.Series[at].Runs == nil && runs <= len(p.room) {
-		p.Series[at].Runs, p.room = p.room[:0:runs], p.room[runs:]
-	}
-	p.addAt(at, &like)
 	return at
 }
 
@@ -90,18 +96,19 @@ func (p *Pool) place(like *measure.Series) int {
 
 // Pooled joins the series that are alike.
 func Pooled(all []measure.Series) []measure.Series {
+	return PooledFrom(slices.Values(group.Pointers(all)))
+}
+
+// PooledFrom goes through them twice, and keeps none of them.
+func PooledFrom(all iter.Seq[*measure.Series]) []measure.Series {
 	var pool Pool
-	places := make([]int, len(all))
-	for i := range all {
-		places[i] = pool.place(&all[i])
+	var places []int32
+	for series := range all {
+		places = group.Append(places, int32(pool.Expect(series, len(series.Runs))))
 	}
-	sizes := make([]int, len(pool.Series))
-	for i, at := range places {
-		sizes[at] += len(all[i].Runs)
-	}
-	for i, at := range places {
-		pool.Series[at].Runs = slices.Grow(pool.Series[at].Runs, sizes[at]-len(pool.Series[at].Runs))
-		pool.addAt(at, &all[i], all[i].Runs...)
+	for series := range all {
+		pool.Put(int(places[0]), series.Runs...)
+		places = places[1:]
 	}
 	return pool.Series
 }

@@ -6,23 +6,22 @@ import (
 	"cmp"
 
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/positions"
 )
 
 // Join gives the files their runs, and gathers all that their blocks measured
 // but snapshots. The files must have their places and the labels of their headings.
-// Each unechoed timing stays a series by itself, for package positions to name and pool.
+// The unechoed timings come apart, for package positions to name and pool.
 // plain are the files whose plans without times accompany them.
-func Join(files, plain []*block.File) measure.Set {
+func Join(files, plain []*block.File) (measure.Set, *positions.Timings) {
 	labels := newLabeller()
 	set := measure.Set{Runs: identifyRuns(files, labels)}
-	unfoldNested(files)
-	pool := newPool(files, labels)
+	series := newGatherer(files, labels)
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			addSamples(&set, pool, file, b, labels)
+			series.count(&set, file, b)
 			run := file.RunOf(b)
 			for _, timeline := range b.Timelines {
 				timeline.Labels, timeline.Run = label.Merge(run.Labels, timeline.Labels), run.ID
@@ -39,47 +38,13 @@ func Join(files, plain []*block.File) measure.Set {
 		}
 	}
 	addUntimed(&set, plain)
-	set.Series = pool.Series
-	return set
-}
-
-func addSamples(set *measure.Set, pool *pool, file *block.File, b *block.Block, shared *labeller) {
-	run := file.RunOf(b)
-	place := func(s *measure.Sample) {
-		s.Run, s.Commit = run.ID, cmp.Or(s.Commit, file.Commit)
-		if b.Run != nil {
-			s.Excluded = cmp.Or(s.Excluded, run.Excluded)
+	for _, file := range files {
+		for _, b := range file.Blocks {
+			series.fill(file, b)
 		}
 	}
-	if b.IsTable {
-		pool.addTable(file, b, place)
-		return
-	}
-	var s block.Sample
-	for _, s = range b.Samples {
-		place(&s.Sample)
-		labels := shared.at(file, b, s.Line, s.Labels)
-		if s.Metric != block.Untimed {
-			addRun(&pool.Pool, s, labels)
-		}
-		if s.Tree != nil {
-			addPlan(set, &pool.Pool, s, labels)
-		}
-	}
-}
-
-func seriesOf(s block.Sample, labels measure.Labels) measure.Series {
-	return measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: labels}
-}
-
-func addRun(pool *sets.Pool, s block.Sample, labels measure.Labels) {
-	series := seriesOf(s, labels)
-	if s.Unechoed {
-		series.Unechoed = true
-		pool.AddApart(series, s.Sample)
-	} else {
-		pool.Add(series, s.Sample)
-	}
+	set.Series = series.pool.Series
+	return set, new(series.unechoed)
 }
 
 // MarkCommit gives the runs of a stored result the commit in its path, unless they have their own.

@@ -42,8 +42,8 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 		return
 	}
 	for _, file := range files {
-		for _, b := range file.Blocks {
-			for _, sample := range b.Samples {
+		for _, b := range group.Filter(file.Blocks, hasComments) {
+			for sample := range b.Samples.All {
 				if s := byText[sample.Labels[label.Benchmark]]; s != nil && sample.Comment != "" {
 					s.comments[sample.Comment] = true
 				}
@@ -63,6 +63,10 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 			*item.Labels = label.Merge(*item.Labels, measure.Labels{label.QueryName: s.name})
 		}
 	})
+}
+
+func hasComments(b *block.Block) bool {
+	return b.Samples.Any(func(t block.Traits) bool { return t.Comment != "" })
 }
 
 func statementsOf(set *measure.Set) map[string]*statement {

@@ -74,7 +74,7 @@ func isInvocation(b *block.Block) bool { return b.Run != nil }
 func sharedLabels(file *block.File, all *labeller) measure.Labels {
 	var shared measure.Labels
 	for _, b := range file.Blocks {
-		if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
+		if !b.Samples.Any(block.Traits.Counts) {
 			continue
 		}
 		if labels := all.at(file, b, b.LastLine, nil); shared == nil {

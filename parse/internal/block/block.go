@@ -76,11 +76,9 @@ type Block struct {
 	// Part is its place in a post.
 	Part Part
 
-	Samples []Sample
-	// Fold is nil but for a long table, which IsTable marks too.
-	Fold *Fold
-	// IsTable marks a table of runs, whose samples carry nothing but their values and labels.
-	IsTable   bool
+	Samples Samples
+	// Along is the name of a long history's column of dates, which the labels of its Samples lack. Each has its own in When.
+	Along     string
 	Timelines []measure.Timeline
 	// Distributions are those of a log. Their labels are added to the run's.
 	Distributions []measure.Distribution
@@ -99,6 +97,9 @@ func AreTyped(blocks []*Block) bool {
 
 // MostPastedRows is the longest table of runs that a person would paste. The ledger passes over longer ones.
 const MostPastedRows = 500
+
+// MayBePasted reports a block that is no longer than that.
+func (b *Block) MayBePasted() bool { return b.LastLine-b.FirstLine <= MostPastedRows }
 
 // Derived is an average, a spread or a difference, as it stands on the line of that number.
 type Derived struct {
@@ -125,13 +126,19 @@ type Part struct {
 
 // Sample is one value with all that says which series it belongs to.
 type Sample struct {
+	Traits
+	Labels measure.Labels
+	// Text is the number as it stands in its line. Readers of tables and of typed text set it, for the ledger.
+	Text string
+	measure.Sample
+}
+
+// Traits say what kind of figure a sample is.
+type Traits struct {
 	Metric string
 	Unit   string
 	Better measure.Direction
 	Role   measure.Role
-	Labels measure.Labels
-	// Text is the number as it stands in its line. Readers of tables and of typed text set it, for the ledger.
-	Text string
 	// Unechoed marks the timing of a statement whose text is not known. Its
 	// label "benchmark" is then only the result's header or the command tag,
 	// or is absent.
@@ -145,16 +152,25 @@ type Sample struct {
 	Comment string
 	// Tree is set for one of the samples of each plan.
 	Tree *Tree
-	measure.Sample
 }
 
-// NewSample makes a sample of one of the catalogue's metrics, without labels.
+// TraitsOf are those of one of the catalogue's metrics.
+func TraitsOf(m *metric.Metric, role measure.Role) Traits {
+	return Traits{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role}
+}
+
+// NewSample makes a sample of such a metric, without labels.
 func NewSample(m metric.Metric, role measure.Role, value measure.Sample) Sample {
-	return Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: measure.Labels{}, Sample: value}
+	return Sample{Traits: TraitsOf(&m, role), Labels: measure.Labels{}, Sample: value}
 }
 
-// Counts reports whether the sample is a result or a detail, not mere setup.
-func (s Sample) Counts() bool { return s.Role != measure.Setup }
+// Series returns the one that the sample belongs to, without runs.
+func (s *Sample) Series() measure.Series {
+	return measure.Series{Metric: s.Metric, Unit: s.Unit, Better: s.Better, Role: s.Role, Labels: s.Labels, Unechoed: s.Unechoed}
+}
+
+// Counts reports a result or a detail, not mere setup.
+func (t Traits) Counts() bool { return t.Role != measure.Setup }
 
 // Snapshot is one reading of cumulative counters.
 type Snapshot struct {

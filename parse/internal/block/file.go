@@ -131,6 +131,25 @@ func (f *File) Measures() bool { return f.Skipped == "" && f.Kind() < Settings }
 // Watches reports whether the file holds a log, wait samples or a monitor's output.
 func (f *File) Watches() bool { return f.Has(func(b *Block) bool { return b.Watch != nil }) }
 
+// Len counts the samples of all its blocks.
+func (f *File) Len() (count int) {
+	for _, b := range f.Blocks {
+		count += b.Samples.Len()
+	}
+	return count
+}
+
+// All yields them.
+func (f *File) All(yield func(Sample) bool) {
+	for _, b := range f.Blocks {
+		for s := range b.Samples.All {
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}
+
 // IsOneRun reports whether the file holds the results of exactly one invocation.
 func (f *File) IsOneRun() bool {
 	return f.Kind() == Results && group.Count(f.Blocks, func(b *Block) bool { return b.Run != nil }) == 1

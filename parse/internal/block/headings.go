@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -61,12 +62,12 @@ func (h Headings) DateAt(line int) string {
 func (f *File) InForce() []measure.Labels {
 	var all []measure.Labels
 	add := func(line int) {
-		if values := f.Headings.At(line); len(all) == 0 || !maps.Equal(all[len(all)-1], values) {
+		if values := f.Headings.At(line); len(all) == 0 || !label.AreOne(all[len(all)-1], values) && !maps.Equal(all[len(all)-1], values) {
 			all = append(all, values)
 		}
 	}
 	for _, b := range f.Blocks {
-		for _, sample := range b.Samples {
+		for sample := range b.Samples.All {
 			if sample.Counts() {
 				add(sample.Line)
 			}

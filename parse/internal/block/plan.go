@@ -24,4 +24,4 @@ type Tree struct {
 const Untimed = "\x00plan"
 
 // HasOnlyPlans reports a block of plans without times.
-func (b *Block) HasOnlyPlans() bool { return len(b.Samples) > 0 && b.Samples[0].Metric == Untimed }
+func (b *Block) HasOnlyPlans() bool { return b.Samples.Len() > 0 && b.Samples.At(0).Metric == Untimed }

@@ -69,7 +69,7 @@ func stretchesOf(file *block.File, family []block.Snapshot) []stretch {
 		first, last := b.FirstLine, b.LastLine
 		if b.Run == nil && b.Part.Prepares == 0 {
 			// A session goes on across its snapshots, whose queries it times too.
-			counted := group.Filter(b.Samples, block.Sample.Counts)
+			counted := b.Samples.Filter(func(s block.Sample) bool { return s.Counts() })
 			if len(counted) == 0 {
 				continue
 			}

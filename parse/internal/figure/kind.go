@@ -76,7 +76,7 @@ func (k Kind) Convert(f Printed) Printed {
 // Sample makes a primary sample of a converted figure.
 func (k Kind) Sample(f Printed, labels measure.Labels, origin measure.Origin) block.Sample {
 	return block.Sample{
-		Metric: k.Metric, Unit: k.Unit, Better: k.Better, Role: measure.Primary, Labels: labels, Text: f.Text,
+		Traits: block.Traits{Metric: k.Metric, Unit: k.Unit, Better: k.Better, Role: measure.Primary}, Labels: labels, Text: f.Text,
 		Sample: measure.Sample{Value: f.Value, Resolution: f.Step, Origin: origin},
 	}
 }

@@ -19,13 +19,13 @@ import (
 // auditBlock returns the figures of a block that are neither runs, nor labels, nor derived.
 func (a *audit) auditBlock(b *block.Block) (unread []figure.Found) {
 	samples, derived := map[int][]block.Sample{}, map[int][]string{}
-	for _, s := range b.Samples {
+	for s := range b.Samples.All {
 		samples[s.Line] = append(samples[s.Line], s)
 	}
 	for _, d := range b.Derived {
 		derived[d.Line] = append(derived[d.Line], d.Text)
 	}
-	ofBlock := sync.OnceValue(func() []string { return labelNumbers(b, b.Samples) })
+	ofBlock := sync.OnceValue(func() []string { return labelNumbers(b, b.Samples.List()) })
 	top := a.indexOf(b.FirstLine)
 	for i := top; i < len(a.doc.Lines) && a.doc.Lines[i].Number <= b.LastLine; i++ {
 		l, number := a.lineAt(i, top), a.doc.Lines[i].Number
@@ -138,7 +138,7 @@ func (l line) numbersRun(f figure.Found) bool {
 
 // couldBeRun reports whether a bare number is near those of a block, as they were written.
 func couldBeRun(f figure.Found, b *block.Block) bool {
-	return slices.ContainsFunc(b.Samples[:min(len(b.Samples), block.MostPastedRows)], func(s block.Sample) bool {
+	return slices.ContainsFunc(b.Samples.First(block.MostPastedRows), func(s block.Sample) bool {
 		return figure.AreNear(f.Readings(), figure.Written{Number: s.Text}.Readings())
 	})
 }

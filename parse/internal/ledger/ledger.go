@@ -46,7 +46,7 @@ func Audit(doc *text.Doc, blocks []*block.Block) {
 
 // isEntered reports a block whose reader says which numbers it took, and that is short enough to have been pasted.
 func isEntered(b *block.Block) bool {
-	return b.Typed || len(b.Samples) > 0 && b.Samples[0].Text != "" && b.LastLine-b.FirstLine <= block.MostPastedRows
+	return b.Typed || b.Samples.Len() > 0 && b.Samples.At(0).Text != "" && b.MayBePasted()
 }
 
 // audit is the ledger of one file.

@@ -40,7 +40,7 @@ func resultsOf(blocks []*block.Block) results {
 	}
 	var all []block.Sample
 	for _, b := range blocks {
-		samples := b.Samples[:min(len(b.Samples), most-len(all))]
+		samples := b.Samples.First(most - len(all))
 		all = append(all, samples...)
 		sumUp(samples)
 	}

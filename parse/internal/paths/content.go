@@ -70,7 +70,7 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 	for _, b := range f.Blocks {
 		weight := 1
 		if !b.Loose {
-			weight += b.Len()
+			weight += b.Samples.Len()
 		}
 		if weights[b.Format] += weight; b.Kind == f.kind && weights[b.Format] > weights[c.family] {
 			c.family = b.Format
@@ -78,8 +78,8 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 		if b.Part.Prepares != 0 {
 			continue
 		}
-		for i := range min(b.Len(), enoughSamples-seen) {
-			s := b.At(i)
+		for i := range min(b.Samples.Len(), enoughSamples-seen) {
+			s := b.Dated(b.Samples.At(i))
 			if seen++; s.Role != measure.Primary || s.Excluded != "" || s.Value <= 0 {
 				continue
 			}
@@ -193,6 +193,6 @@ func (f *entry) holdsBaseline(given string) bool {
 	}
 	return given != "" && slices.ContainsFunc(f.Headings.States, func(s block.State) bool { return names(s.Values) }) || f.Has(func(b *block.Block) bool {
 		_, inHeading := findWord(b.Part.Case, given)
-		return len(b.Part.Variants) > 0 || inHeading || slices.ContainsFunc(b.Samples, func(s block.Sample) bool { return names(s.Labels) })
+		return len(b.Part.Variants) > 0 || inHeading || slices.ContainsFunc(b.Samples.Labels(), names)
 	})
 }

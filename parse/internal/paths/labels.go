@@ -18,13 +18,13 @@ import (
 //	items_btree_500k, items_brin_500k, items_btree_2m   with the base btree: the variant, and items_500k
 func (a *arrangement) findVariantsInLabels() bool {
 	const mostValues = 2000
-	var samples []*block.Sample
+	var blocks []*block.Block
 	values := map[string]map[string]bool{}
 	for _, file := range a.files {
 		for _, b := range group.Filter(file.Blocks, func(b *block.Block) bool { return !b.ByBenchmark && len(b.Part.Variants) == 0 }) {
-			for i := range b.Samples {
-				samples = append(samples, &b.Samples[i])
-				for key, value := range b.Samples[i].Labels {
+			blocks = append(blocks, b)
+			for _, labels := range b.Samples.Labels() {
+				for key, value := range labels {
 					if values[key] == nil {
 						values[key] = map[string]bool{}
 					}
@@ -45,22 +45,27 @@ func (a *arrangement) findVariantsInLabels() bool {
 			return false
 		}
 		if cuts := cutByFrames(names, anchorOn(a.Base), 0); len(cuts) == len(names) && len(names) < mostValues && (len(bases) > 1 || a.Base != "") {
-			a.cutLabel(samples, key, cuts)
+			a.cutLabel(blocks, key, cuts)
 			return true
 		}
 	}
 	return false
 }
 
-func (a *arrangement) cutLabel(samples []*block.Sample, key string, cuts map[string]cut) {
-	for _, s := range samples {
-		if c, has := cuts[s.Labels[key]]; has {
-			rest := plainName(s.Labels[key])
-			rest.taken = []span{c.span}
-			rest.gather()
-			s.Labels = label.Merge(s.Labels, measure.Labels{key: rest.words, label.Variant: c.variant})
-			a.inLabels = append(a.inLabels, c.variant)
+func (a *arrangement) cutLabel(blocks []*block.Block, key string, cuts map[string]cut) {
+	relabel := group.Remember(func(labels measure.Labels) measure.Labels {
+		c, has := cuts[labels[key]]
+		if !has {
+			return labels
 		}
+		rest := plainName(labels[key])
+		rest.taken = []span{c.span}
+		rest.gather()
+		a.inLabels = append(a.inLabels, c.variant)
+		return label.Merge(labels, measure.Labels{key: rest.words, label.Variant: c.variant})
+	})
+	for _, b := range blocks {
+		b.Samples.Update(func(s *block.Sample) { s.Labels = relabel(s.Labels) })
 	}
 	a.inLabels = group.Unique(a.inLabels)
 }

@@ -29,7 +29,7 @@ func randomColumns(scripts []script, plans map[measure.Origin]*block.Plan) map[s
 	withPlans := map[int]bool{}
 	for n, s := range scripts {
 		for _, t := range s.timings {
-			if plan := plans[t.Runs[0].Origin]; plan != nil {
+			if plan := plans[t.origin()]; plan != nil {
 				withPlans[n] = true
 				uses = append(uses, group.Map(plan.Conditions, func(condition string) use { return use{n, condition} })...)
 			}

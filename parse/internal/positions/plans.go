@@ -23,8 +23,8 @@ const (
 func plansIn(files []*block.File) map[measure.Origin]*block.Plan {
 	plans := map[measure.Origin]*block.Plan{}
 	for _, file := range files {
-		for _, b := range file.Blocks {
-			for _, sample := range b.Samples {
+		for _, b := range group.Filter(file.Blocks, hasPlans) {
+			for sample := range b.Samples.All {
 				if sample.Plan != nil {
 					plans[sample.Origin] = sample.Plan
 				}
@@ -32,6 +32,10 @@ func plansIn(files []*block.File) map[measure.Origin]*block.Plan {
 		}
 	}
 	return plans
+}
+
+func hasPlans(b *block.Block) bool {
+	return b.Samples.Any(func(t block.Traits) bool { return t.Plan != nil })
 }
 
 // subject is what a timing's plan says of its query, from the coarsest to the finest.
@@ -77,7 +81,7 @@ func subjectsOf(scripts []script, plans map[measure.Origin]*block.Plan) [][]subj
 	for _, s := range scripts {
 		var subjects []subject
 		for _, t := range s.timings {
-			if plan := plans[t.Runs[0].Origin]; plan != nil {
+			if plan := plans[t.origin()]; plan != nil {
 				conditions := group.Map(plan.Conditions, func(c string) string {
 					if random[withoutConstant(c)] {
 						return withoutConstant(c)

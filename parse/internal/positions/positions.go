@@ -19,21 +19,33 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// timing is one unechoed run, as a series by itself.
+// timing is one unechoed run.
 type timing struct {
-	*measure.Series
 	*setting
 	// name is at first the header of its result, if it had one.
-	name string
+	name  string
+	value float64
+	// at is its place among the Timings.
+	at, line int32
+	excluded bool
 }
+
+func (t *timing) origin() measure.Origin { return measure.Origin{Source: t.source, Line: int(t.line)} }
 
 // setting is what many timings share. place has the labels that their file's path gave, and own the others but "benchmark".
 type setting struct {
+	context
 	own, place      measure.Labels
 	variant, header string
 	// ofCase is equal for those of one case.
 	ofCase string
 	named  map[string]measure.Labels
+}
+
+// context tells settings apart. labels is the place of their map.
+type context struct {
+	labels              uintptr
+	metric, source, run string
 }
 
 // labelsFor returns the labels of a timing of that name.
@@ -59,34 +71,28 @@ type script struct {
 //
 //	run1.txt  Time: 1.0 ms / Time: 50 ms
 //	run2.txt  Time: 1.1 ms / Time: 51 ms    "statement 1" and "statement 2", two runs each
-func Number(set *measure.Set, files []*block.File, arePooled bool) {
-	plans := plansIn(files)
-	set.Series = splitUnechoed(set.Series)
-	leaders, unechoed := leadersOf(set)
-	unechoed = slices.Grow(unechoed, len(set.Series))
-	for i := range set.Series {
-		if series := &set.Series[i]; series.Unechoed && series.Role != measure.Setup && !isCountOfPlan(series) {
-			unechoed = append(unechoed, series)
-		}
-	}
-	for _, scripts := range scriptsByCase(unechoed, set.Files) {
+func Number(set *measure.Set, all *Timings, files []*block.File, arePooled bool) {
+	all.takeStored(set)
+	plans, measured := plansIn(files), all.runs.Len()
+	leaders := leadersOf(set.Plans, &all.runs)
+	for _, scripts := range scriptsByCase(all.runs, set.Files) {
 		namePlans(scripts, plans)
 		round := statementNames(scripts)
 		for _, s := range scripts {
-			if len(round) > 0 && len(s.timings)%len(round) != 0 && s.timings[0].Metric != block.Untimed {
+			if len(round) > 0 && len(s.timings)%len(round) != 0 && s.timings[0].metric != block.Untimed {
 				set.Notes = append(set.Notes, s.cutShortNote())
 			}
 			for i, t := range s.timings {
 				if len(round) > 0 {
 					t.name = round[i%len(round)]
 				}
-				t.Labels = t.labelsFor(t.name)
+				all.runs.Relabel(int(t.at), t.labelsFor(t.name))
 			}
 		}
 	}
-	follow(set, leaders)
-	if !arePooled || slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Unechoed }) {
-		set.Series = sets.Pooled(set.Series)
+	follow(set, all.runs, leaders)
+	if !arePooled || measured > 0 {
+		set.Series = sets.PooledFrom(all.Among(set.Series))
 	}
 	for _, series := range set.Series {
 		set.Notes = append(set.Notes, noteMixedStatements(series)...)
@@ -99,14 +105,14 @@ func (s script) cutShortNote() measure.Note {
 		Say("This file has %s, fewer than the other runs. They are taken for the first statements of the script.",
 			unit.Plural(len(s.timings), "timing")).
 		Advise("Run psql with -e so that each statement is echoed.").
-		About("", label.Only(last.place, label.Variant, label.Case)).At(last.Runs[0].Origin)
+		About("", label.Only(last.place, label.Variant, label.Case)).At(last.origin())
 }
 
 // Raised returns a test for the notes that Number left in a set before it was
 // stored. They depend on the files around it, so the next Number decides them anew.
 func Raised(set *measure.Set) func(measure.Note) bool {
 	timed := map[measure.Origin]bool{}
-	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed && !isCountOfPlan(&s) }) {
+	for _, series := range group.Filter(set.Series, func(s measure.Series) bool { return s.Unechoed && !isCountOfPlan(s.Metric) }) {
 		for _, run := range series.Runs {
 			timed[run.Origin] = true
 		}
@@ -116,54 +122,35 @@ func Raised(set *measure.Set) func(measure.Note) bool {
 	}
 }
 
-// splitUnechoed gives each unechoed run a series of its own.
-func splitUnechoed(all []measure.Series) []measure.Series {
-	if !slices.ContainsFunc(all, func(s measure.Series) bool { return s.Unechoed && len(s.Runs) != 1 }) {
-		return all
-	}
-	var separated []measure.Series
-	for _, series := range all {
-		if !series.Unechoed {
-			separated = append(separated, series)
-			continue
-		}
-		for run := range slices.Chunk(series.Runs, 1) {
-			single := series
-			single.Runs = run
-			separated = append(separated, single)
-		}
-	}
-	return separated
-}
-
 // positionPrefix matches the "statement 2: " that a stored timing got from an earlier Number.
 var positionPrefix = regexp.MustCompile(`^statements? \d+(-\d+)?(: |$)`)
 
 // scriptsByCase groups the scripts that should hold the same statements: those of
 // one metric and case, from all runs of all variants.
-func scriptsByCase(unechoed []*measure.Series, files []measure.File) [][]script {
-	if len(unechoed) == 0 {
+func scriptsByCase(runs block.Samples, files []measure.File) [][]script {
+	if runs.Len() == 0 {
 		return nil
 	}
 	places := map[string]measure.Labels{}
 	for _, file := range files {
 		places[file.Source] = label.Without(file.Labels, label.Variant)
 	}
-	type origin struct {
-		labels uintptr
-		source string
-	}
-	settings, ofVariant := map[origin]*setting{}, variantLabels(files)
-	all := group.Map(unechoed, func(series *measure.Series) timing {
-		from := origin{label.Place(series.Labels), series.Runs[0].Source}
-		s := settings[from]
-		if s == nil {
-			s = settingOf(series.Labels, places[from.source], ofVariant)
-			settings[from] = s
+	settings, ofVariant := map[context]*setting{}, variantLabels(files)
+	all, s := make([]timing, 0, runs.Len()), &setting{}
+	for i := range runs.Len() {
+		run := runs.At(i)
+		if run.Role == measure.Setup || isCountOfPlan(run.Metric) {
+			continue
 		}
-		return timing{series, s, s.header}
-	})
-	return group.Map(group.By(group.Pointers(all), func(t *timing) [2]string { return [2]string{t.Metric, t.ofCase} }), scriptsOf)
+		if c := (context{label.Place(run.Labels), run.Metric, run.Source, run.Run}); c != s.context || len(all) == 0 {
+			if s = settings[c]; s == nil {
+				s = settingOf(run.Labels, places[run.Source], ofVariant)
+				s.context, settings[c] = c, s
+			}
+		}
+		all = append(all, timing{s, s.header, run.Value, int32(i), int32(run.Line), run.Excluded != ""})
+	}
+	return group.Map(group.By(group.Pointers(all), func(t *timing) [2]string { return [2]string{t.metric, t.ofCase} }), scriptsOf)
 }
 
 func settingOf(labels, ofFile measure.Labels, ofVariant []string) *setting {
@@ -177,9 +164,9 @@ func settingOf(labels, ofFile measure.Labels, ofVariant []string) *setting {
 
 // scriptsOf sorts the timings of one case into a script for each run.
 func scriptsOf(ofCase []*timing) []script {
-	runOf := func(t *timing) [3]string { return [3]string{t.variant, t.Runs[0].Source, t.Runs[0].Run} }
+	runOf := func(t *timing) [3]string { return [3]string{t.variant, t.source, t.run} }
 	return group.Map(group.By(ofCase, runOf), func(timings []*timing) script {
-		if byLine := func(x, y *timing) int { return x.Runs[0].Line - y.Runs[0].Line }; !slices.IsSortedFunc(timings, byLine) {
+		if byLine := func(x, y *timing) int { return int(x.line - y.line) }; !slices.IsSortedFunc(timings, byLine) {
 			slices.SortStableFunc(timings, byLine)
 		}
 		return script{timings[0].variant, timings}

@@ -51,8 +51,8 @@ func markSteps(starts []bool, files [][]*timing) {
 	var spreads []float64
 	for i := 1; i < len(starts); i++ {
 		for _, timings := range files {
-			if x, y := &timings[i-1].Runs[0], &timings[i].Runs[0]; x.Value > 0 && y.Value > 0 && x.Excluded == "" && y.Excluded == "" {
-				steps[i] = append(steps[i], math.Log(y.Value/x.Value))
+			if x, y := timings[i-1], timings[i]; x.value > 0 && y.value > 0 && !x.excluded && !y.excluded {
+				steps[i] = append(steps[i], math.Log(y.value/x.value))
 			}
 		}
 		if steps[i] != nil {
@@ -78,7 +78,7 @@ func markSteps(starts []bool, files [][]*timing) {
 //	0.19, 46.4, 38.5, 23.3, 4.0 ms  five statements
 func (s script) hasManyLevels() bool {
 	const level, span, step = 2, 10, 1.5
-	times := group.Map(s.timings, func(t *timing) float64 { return t.Runs[0].Value })
+	times := group.Map(s.timings, func(t *timing) float64 { return t.value })
 	apart := func(values []float64, factor float64) (count int) {
 		for i := 1; i < len(values); i++ {
 			if max(values[i], values[i-1]) > factor*min(values[i], values[i-1]) {

@@ -4,92 +4,97 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
 
-// isCountOfPlan reports a series that takes its name from a plan, not from its own position.
-func isCountOfPlan(series *measure.Series) bool {
-	return series.Metric == metric.Buffers.Name || series.Metric == metric.BuffersRead.Name || series.Metric == metric.TempBlocks.Name
+// isCountOfPlan reports a metric whose runs take their name from a plan, not from their own position.
+func isCountOfPlan(name string) bool {
+	return name == metric.Buffers.Name || name == metric.BuffersRead.Name || name == metric.TempBlocks.Name
 }
 
-// leadersOf returns, for each unechoed plan, the series whose name it takes. That is its timing: the first
-// with its labels between it and the next plan. A plan without one gets a stand-in, to be named by position too.
+// lined is the place of a run among all, and its line.
+type lined struct{ at, line int }
+
+// leadersOf returns, for each unechoed plan, the place of the run whose name it takes. That is its timing: the first
+// with its labels between it and the next plan. A plan without one adds a stand-in to the runs, to be named by position too.
 // It goes by lines, since those are all that ties a stored plan to its times.
-func leadersOf(set *measure.Set) (leaders map[int]*measure.Series, standIns []*measure.Series) {
-	if len(set.Plans) == 0 {
-		return nil, nil
+func leadersOf(plans []measure.Plan, runs *block.Samples) map[int]int {
+	if len(plans) == 0 {
+		return nil
 	}
-	timings := map[string][]*measure.Series{}
-	for i := range set.Series {
-		if series := &set.Series[i]; series.Unechoed && !isCountOfPlan(series) {
-			timings[series.Runs[0].Source] = append(timings[series.Runs[0].Source], series)
+	timings := map[string][]lined{}
+	for i := range runs.Len() {
+		if run := runs.At(i); !isCountOfPlan(run.Metric) {
+			timings[run.Source] = append(timings[run.Source], lined{i, run.Line})
 		}
 	}
 	starts := map[string][]int{}
-	for _, plan := range set.Plans {
+	for _, plan := range plans {
 		starts[plan.Source] = append(starts[plan.Source], plan.Line)
 	}
 	for source, lines := range starts {
 		slices.Sort(lines)
-		slices.SortStableFunc(timings[source], func(x, y *measure.Series) int { return x.Runs[0].Line - y.Runs[0].Line })
+		slices.SortStableFunc(timings[source], func(x, y lined) int { return x.line - y.line })
 	}
-	leaders = map[int]*measure.Series{}
-	for i, plan := range set.Plans {
+	leaders := map[int]int{}
+	for i, plan := range plans {
 		from := func(line int) int {
-			at, _ := slices.BinarySearchFunc(timings[plan.Source], line, func(s *measure.Series, line int) int { return s.Runs[0].Line - line })
+			at, _ := slices.BinarySearchFunc(timings[plan.Source], line, func(t lined, line int) int { return t.line - line })
 			return at
 		}
 		below := timings[plan.Source][from(plan.Line):]
 		if next, _ := slices.BinarySearch(starts[plan.Source], plan.Line+1); next < len(starts[plan.Source]) {
 			below = below[:from(starts[plan.Source][next])-from(plan.Line)]
 		}
-		if leader := timingOf(plan, below); leader != nil {
+		if leader := timingOf(plan, *runs, below); leader >= 0 {
 			leaders[i] = leader
 		} else if name := positionPrefix.ReplaceAllString(plan.Labels[label.Benchmark], ""); name == planHeader || strings.HasPrefix(name, planPrefix) {
-			leaders[i] = &measure.Series{Metric: block.Untimed, Labels: plan.Labels, Unechoed: true, Runs: []measure.Sample{{Origin: plan.Origin, Run: plan.Run}}}
-			standIns = append(standIns, leaders[i])
+			leaders[i] = runs.Len()
+			runs.Add(block.Sample{Traits: block.Traits{Metric: block.Untimed}, Labels: plan.Labels, Sample: measure.Sample{Origin: plan.Origin, Run: plan.Run}})
 		}
 	}
-	return leaders, standIns
+	return leaders
 }
 
-func timingOf(plan measure.Plan, below []*measure.Series) *measure.Series {
-	key := label.Key(plan.Labels)
-	alike := group.Filter(below, func(s *measure.Series) bool { return s.Runs[0].Run == plan.Run && label.Key(s.Labels) == key })
-	for _, m := range [...]metric.Metric{metric.ExecutionTime, metric.Time, metric.PlanningTime} {
-		if at := slices.IndexFunc(alike, func(s *measure.Series) bool { return s.Metric == m.Name }); at >= 0 {
-			return alike[at]
+// timingOf returns -1 if there is none.
+func timingOf(plan measure.Plan, runs block.Samples, below []lined) int {
+	for _, m := range [...]*metric.Metric{&metric.ExecutionTime, &metric.Time, &metric.PlanningTime} {
+		for _, t := range below {
+			if run := runs.At(t.at); run.Metric == m.Name && run.Run == plan.Run && label.Same(run.Labels, plan.Labels) {
+				return t.at
+			}
 		}
 	}
-	return nil
+	return -1
 }
 
 // follow gives the plans the labels of their leaders, and with them their settings and their counts of blocks.
-func follow(set *measure.Set, leaders map[int]*measure.Series) {
+func follow(set *measure.Set, runs block.Samples, leaders map[int]int) {
+	if len(leaders) == 0 {
+		return
+	}
 	type place struct {
 		measure.Origin
 		labels string
 	}
 	renamed := map[place]measure.Labels{}
 	for i, leader := range leaders {
-		plan := &set.Plans[i]
-		renamed[place{plan.Origin, label.Key(plan.Labels)}], plan.Labels = leader.Labels, label.Merge(leader.Labels)
+		plan, now := &set.Plans[i], runs.At(leader).Labels
+		renamed[place{plan.Origin, label.Key(plan.Labels)}], plan.Labels = now, label.Merge(now)
 	}
-	rename := func(origin measure.Origin, labels *measure.Labels) {
-		if now := renamed[place{origin, label.Key(*labels)}]; now != nil {
-			*labels = label.Merge(now)
+	for i, settings := range set.Settings {
+		if now := renamed[place{settings.Origin, label.Key(settings.Labels)}]; now != nil {
+			set.Settings[i].Labels = label.Merge(now)
 		}
 	}
-	for i := range set.Settings {
-		rename(set.Settings[i].Origin, &set.Settings[i].Labels)
-	}
-	for i := range set.Series {
-		if series := &set.Series[i]; series.Unechoed && isCountOfPlan(series) {
-			rename(series.Runs[0].Origin, &series.Labels)
+	for i := range runs.Len() {
+		if run := runs.At(i); isCountOfPlan(run.Metric) {
+			if now := renamed[place{run.Origin, label.Key(run.Labels)}]; now != nil {
+				runs.Relabel(i, now)
+			}
 		}
 	}
 }

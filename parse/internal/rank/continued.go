@@ -17,57 +17,66 @@ import (
 //	before.txt  8.046 ms
 //	after.txt   8.046 ms, 14.125 ms  only the second counts
 func DropContinued(files []*block.File) []measure.Note {
-	samples := map[*block.File][]block.Sample{}
 	files = group.Filter(files, func(f *block.File) bool {
-		return f.Kind() == block.Results && !f.Prose && len(f.Blocks) > 0 && len(f.Blocks[0].Samples) > 0 && !f.Blocks[0].Compares
+		return f.Kind() == block.Results && !f.Prose && len(f.Blocks) > 0 && f.Blocks[0].Samples.Len() > 0 && !f.Blocks[0].Compares
 	})
 	var notes []measure.Note
-	for _, alike := range group.By(files, func(f *block.File) float64 { return f.Blocks[0].Samples[0].Value }) {
-		if alike = group.Filter(alike, func(f *block.File) bool { return len(alike) > 1 && mayBeContinuation(f, alike) }); len(alike) < 2 {
+	for _, files := range group.By(files, func(f *block.File) float64 { return f.Blocks[0].Samples.ValueAt(0) }) {
+		if len(files) < 2 {
 			continue
 		}
-		for _, file := range alike {
-			file.Unfold()
-			samples[file] = slices.Concat(group.Map(file.Blocks, func(b *block.Block) []block.Sample { return b.Samples })...)
-		}
-		slices.SortStableFunc(alike, func(x, y *block.File) int { return len(samples[y]) - len(samples[x]) })
-		for _, file := range alike {
-			at := slices.IndexFunc(alike, func(earlier *block.File) bool { return continues(samples[file], samples[earlier]) })
+		alike := group.Map(files, resultsOf)
+		slices.SortStableFunc(alike, func(x, y results) int { return y.Samples.Len() - x.Samples.Len() })
+		for _, later := range alike {
+			at := slices.IndexFunc(alike, func(earlier results) bool { return continues(later.Block, earlier.Block) })
 			if at < 0 {
 				continue
 			}
-			count := len(samples[alike[at]])
+			file, count := later.file, alike[at].Samples.Len()
 			notes = append(notes, note.SetAside.Say("The file begins with all the results of %s, so only those after line %d count.",
-				alike[at].Source, samples[file][count-1].Line).Advise("").At(samples[file][0].Origin))
-			for ; count >= len(file.Blocks[0].Samples); file.Blocks = file.Blocks[1:] {
-				count -= len(file.Blocks[0].Samples)
+				alike[at].file.Source, later.Samples.At(count-1).Line).Advise("").At(later.Samples.At(0).Origin))
+			for ; count >= file.Blocks[0].Samples.Len(); file.Blocks = file.Blocks[1:] {
+				count -= file.Blocks[0].Samples.Len()
 			}
-			file.Blocks[0].Samples = file.Blocks[0].Samples[count:]
+			first := &file.Blocks[0].Samples
+			*first = first.Slice(count, first.Len())
 		}
 	}
 	return notes
 }
 
-// mayBeContinuation spares folded tables that begin with the same figure by chance the copying of their runs.
-func mayBeContinuation(file *block.File, alike []*block.File) bool {
-	const enough = 20
-	return !file.Blocks[0].IsFolded() || slices.ContainsFunc(alike, func(other *block.File) bool {
-		same := other != file && other.Len() != file.Len()
-		for i := 0; same && i < min(enough, file.Blocks[0].Len(), other.Blocks[0].Len()); i++ {
-			same = file.Blocks[0].ValueAt(i) == other.Blocks[0].ValueAt(i)
+// results has all the samples that a file began with, as one block.
+type results struct {
+	file *block.File
+	*block.Block
+}
+
+func resultsOf(file *block.File) results {
+	if first := file.Blocks[0]; first.Samples.Len() == file.Len() {
+		return results{file, &block.Block{Samples: first.Samples, Along: first.Along}}
+	}
+	all := &block.Block{}
+	for _, b := range file.Blocks {
+		for s := range b.Samples.All {
+			all.Samples.Add(b.Dated(s))
 		}
-		return same
-	})
+	}
+	return results{file, all}
 }
 
 // continues asks for more digits that agree than chance gives, and for a new line where the earlier file ends.
-func continues(later, earlier []block.Sample) bool {
-	if len(earlier) >= len(later) || later[len(earlier)].Metric != later[0].Metric || later[len(earlier)].Line <= later[len(earlier)-1].Line {
+func continues(later, earlier *block.Block) bool {
+	count := earlier.Samples.Len()
+	if count >= later.Samples.Len() {
+		return false
+	}
+	if next := later.Samples.At(count); next.Metric != later.Samples.At(0).Metric || next.Line <= later.Samples.At(count-1).Line {
 		return false
 	}
 	digits := 0.0
-	for i, s := range earlier {
-		if s.Value != later[i].Value || s.Metric != later[i].Metric || !maps.Equal(s.Labels, later[i].Labels) {
+	for i := range count {
+		s, again := earlier.Dated(earlier.Samples.At(i)), later.Dated(later.Samples.At(i))
+		if s.Value != again.Value || s.Metric != again.Metric || !maps.Equal(s.Labels, again.Labels) {
 			return false
 		}
 		digits += max(0, math.Log10(math.Abs(s.Value)/stepOf(&s)))

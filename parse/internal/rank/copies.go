@@ -58,8 +58,8 @@ func indexOf(files []*block.File) index {
 	all := make(index, 0, count)
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			for i := range b.Len() {
-				all = append(all, value{b.ValueAt(i), len(all), file})
+			for i := range b.Samples.Len() {
+				all = append(all, value{b.Samples.ValueAt(i), len(all), file})
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func EmptyRestating(file *block.File) {
 		if !b.ByBenchmark && !b.Compares && all.originalsOf(&block.File{Blocks: []*block.Block{b}}) != nil {
 			file.Notes = append(file.Notes, note.SetAside.Say("Lines %d to %d only restate runs that the file holds in full.", b.FirstLine, b.LastLine).
 				Advise("").In(file.Source))
-			b.Samples, b.Content, b.Part = nil, "a copy of other runs, set aside", block.Part{CountedElsewhere: true}
+			b.Samples, b.Content, b.Part = block.Samples{}, "a copy of other runs, set aside", block.Part{CountedElsewhere: true}
 		}
 	}
 }
@@ -138,13 +138,14 @@ func mayCopy(file, original *block.File) bool {
 func (all index) originalsOf(file *block.File) []*block.File {
 	tried := make([]string, 0, 4)
 	for _, b := range file.Blocks {
-		for i := range b.Samples {
-			if s := &b.Samples[i]; s.Role == measure.Primary && !slices.Contains(tried, s.Metric) {
-				if originals := all.holding(s.Metric, file); originals != nil {
-					return originals
-				}
-				tried = append(tried, s.Metric)
+		var originals []*block.File
+		if b.Samples.Any(func(t block.Traits) bool {
+			if t.Role == measure.Primary && !slices.Contains(tried, t.Metric) {
+				originals, tried = all.holding(t.Metric, file), append(tried, t.Metric)
 			}
+			return originals != nil
+		}) {
+			return originals
 		}
 	}
 	return nil

@@ -102,8 +102,8 @@ func repeatsOf(files []*block.File) map[string]int {
 	runs := map[series]int{}
 	for _, file := range files {
 		for _, b := range file.Blocks {
-			for i := range b.Len() {
-				if s := b.At(i); s.Role == measure.Primary {
+			for i := range b.Samples.Len() {
+				if s := b.Dated(b.Samples.At(i)); s.Role == measure.Primary {
 					runs[series{s.Metric, label.Key(label.Merge(b.Labels, s.Labels)), digits.ReplaceAllString(path.Dir(file.Path), "0"), shapeOf(file)}]++
 				}
 			}

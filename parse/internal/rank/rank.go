@@ -29,7 +29,7 @@ const (
 func gradeOf(file *block.File) grade {
 	name := path.Base(file.Path)
 	isSure := func(b *block.Block) bool {
-		return !b.Loose && b.Kind == block.Results && (b.Run != nil || slices.ContainsFunc(b.Samples, block.Sample.Counts))
+		return !b.Loose && b.Kind == block.Results && (b.Run != nil || b.Samples.Any(block.Traits.Counts))
 	}
 	printed := file.Has(func(b *block.Block) bool { return isSure(b) && b.ByBenchmark })
 	switch isDocument := document.MatchString(name); {

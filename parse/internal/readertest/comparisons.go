@@ -32,7 +32,7 @@ func (read Reader) Spell(t *testing.T, doc *text.Doc) (samples, notes string) {
 	}
 	var parts []string
 	for _, block := range blocks {
-		for _, s := range block.Samples {
+		for s := range block.Samples.All {
 			parts = append(parts, fmt.Sprintf("%s %s %v", label.Title(label.Merge(block.Labels, s.Labels)), s.Metric, s.Value))
 		}
 	}
@@ -88,7 +88,7 @@ func (read Reader) FuzzShapes(f *testing.F, shapes []Shape) {
 		}
 		checkSamples(t, doc, blocks)
 		for _, block := range blocks {
-			for _, s := range block.Samples {
+			for s := range block.Samples.All {
 				if s.Labels[label.Variant] == "" {
 					t.Errorf("%+v has no variant", s)
 				}

@@ -81,7 +81,7 @@ func Unclaimed(doc *text.Doc) (lines []string) {
 // Values returns those of the samples that are kept, in order.
 func Values(blocks []block.Block, keep func(block.Sample) bool) (kept []float64) {
 	for _, block := range blocks {
-		for _, sample := range block.Samples {
+		for sample := range block.Samples.All {
 			if keep(sample) {
 				kept = append(kept, sample.Value)
 			}
@@ -95,7 +95,7 @@ func Sketch(doc *text.Doc, blocks []block.Block, describe func(block.Sample) str
 	var parts []string
 	for _, block := range blocks {
 		var samples []string
-		for _, s := range block.Samples {
+		for s := range block.Samples.All {
 			samples = append(samples, describe(s))
 		}
 		parts = append(parts, "["+strings.Join(samples, " | ")+"]")
@@ -132,7 +132,7 @@ func checkSamples(t *testing.T, doc *text.Doc, blocks []block.Block) {
 		claimed[line.Number] = claimed[line.Number] || line.Claimed
 	}
 	for _, block := range blocks {
-		for _, s := range block.Samples {
+		for s := range block.Samples.All {
 			if !(s.Value >= 0) || math.IsInf(s.Value, 0) || s.Resolution <= 0 {
 				t.Errorf("%+v is no measurement", s)
 			}

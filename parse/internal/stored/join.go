@@ -2,6 +2,7 @@ package stored
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func savedSettings(s *block.Stored) []measure.Settings {
 
 // Join adds the stored results, once they have their places, to the set of the
 // raw files. labelling lists the headings that are labels. Series are not yet pooled.
-func Join(set *measure.Set, files []*block.File, labelling []string, options Options) {
+func Join(set *measure.Set, unechoed *positions.Timings, files []*block.File, labelling []string, options Options) {
 	if len(files) == 0 {
 		return
 	}
@@ -69,13 +70,13 @@ func Join(set *measure.Set, files []*block.File, labelling []string, options Opt
 			owners[source.Source]++
 		}
 	}
-	markSeen(set, seen)
+	markSeen(unechoed.Among(set.Series), seen)
 	for _, file := range files {
 		s := file.Stored
 		s.Notes = slices.DeleteFunc(s.Notes, positions.Raised(&s.Set))
 		options.applyTo(file)
 		relabel(file, labelling)
-		fresh, all := markSeen(&s.Set, seen)
+		fresh, all := markSeen(slices.Values(group.Pointers(s.Series)), seen)
 		if fresh == 0 && all > 1 {
 			set.Notes = append(set.Notes, note.DuplicateFile.
 				Say("The runs in this stored result are also in other files. Both are counted, which makes the runs look steadier than they are.").In(file.Source))
@@ -101,9 +102,9 @@ type runIdentity struct {
 	value  float64
 }
 
-// markSeen adds the runs of a set to seen. It counts those that were new, and all.
-func markSeen(set *measure.Set, seen map[runIdentity]bool) (fresh, all int) {
-	for _, series := range set.Series {
+// markSeen adds the runs of some series to seen. It counts those that were new, and all.
+func markSeen(series iter.Seq[*measure.Series], seen map[runIdentity]bool) (fresh, all int) {
+	for series := range series {
 		key := series.Metric + label.Key(label.Without(series.Labels, label.Benchmark))
 		for _, run := range series.Runs {
 			all++

@@ -61,13 +61,13 @@ func readPlain(doc *text.Doc, g *freeform.Grid) (*block.Block, error) {
 		return nil, err
 	}
 	several := len(t.variants()) > 1
-	for _, s := range b.Samples {
+	for s := range b.Samples.All {
 		if several {
 			s.Labels[qualifierLabel] = s.Labels[label.Variant]
 		}
 		delete(s.Labels, label.Variant)
 	}
-	b.Compares, b.Content = false, "table of "+unit.Plural(len(b.Samples), "figure")
+	b.Compares, b.Content = false, "table of "+unit.Plural(b.Samples.Len(), "figure")
 	return b, nil
 }
 

@@ -190,13 +190,13 @@ func (t *annotatedTable) toBlock(doc *text.Doc, entries []entry) *block.Block {
 		if sample.Role = e.kind.Meaning.RoleAmong(measured[caseOf(e)]); e.aside {
 			sample.Role = measure.Detail
 		}
-		b.Samples = append(b.Samples, sample)
+		b.Samples.Add(sample)
 	}
 	for _, e := range entries {
 		if e.derived {
 			b.Derived = append(b.Derived, block.Derived{Line: doc.Lines[e.written.Line].Number, Text: e.written.Number})
 		}
 	}
-	b.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(t.variants()), "variant"), unit.Plural(len(b.Samples), "figure"))
+	b.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(t.variants()), "variant"), unit.Plural(b.Samples.Len(), "figure"))
 	return b
 }

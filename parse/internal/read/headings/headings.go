@@ -61,8 +61,8 @@ func Find(doc *text.Doc, blocks []*block.Block, byPerson bool) block.Headings {
 	all = append(all, sessionChanges(doc)...)
 	var measured []int
 	for _, b := range blocks {
-		measured = append(slices.Grow(measured, 1+len(b.Samples)), b.FirstLine)
-		for _, sample := range b.Samples {
+		measured = append(slices.Grow(measured, 1+b.Samples.Len()), b.FirstLine)
+		for sample := range b.Samples.All {
 			if sample.Counts() {
 				measured = append(measured, sample.Line)
 			} else if sample.Excluded == "" {

@@ -24,11 +24,11 @@ func resultsOf(blocks []*block.Block) []result {
 	var results []result
 	for _, b := range blocks {
 		variant := ""
-		results = slices.Grow(results, len(b.Samples))
+		results = slices.Grow(results, b.Samples.Len())
 		if len(b.Part.Variants) == 1 {
 			variant = b.Part.Variants[0].Name
 		}
-		for _, sample := range b.Samples {
+		for sample := range b.Samples.All {
 			if sample.Role == measure.Primary && !b.Compares {
 				results = append(results, result{sample.Line, variant})
 			}

@@ -24,7 +24,7 @@ func NameVariants(files []*block.File, base string) []measure.Variant {
 			if file.LabelsAt(b.LastLine, b.Labels)[label.Variant] != "" || b.Compares {
 				return nil
 			}
-			if slices.ContainsFunc(b.Samples, block.Sample.Counts) {
+			if b.Samples.Any(block.Traits.Counts) {
 				results = append(results, headed{file, b})
 			}
 		}

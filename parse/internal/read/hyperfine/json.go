@@ -58,11 +58,11 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 			for _, run := range benchmarks[i].runs {
 				sample := block.NewSample(metric.Time, measure.Primary, run)
 				sample.Labels = label.Merge(measure.Labels{commandLabel: name}, benchmarks[i].parameters)
-				b.Samples = append(b.Samples, sample)
+				b.Samples.Add(sample)
 			}
 		}
 	}
-	b.Content = unit.Plural(len(b.Samples), "run")
+	b.Content = unit.Plural(b.Samples.Len(), "run")
 	doc.Claim(0, len(doc.Lines)-1)
 	return []block.Block{b}, nil
 }

@@ -76,7 +76,7 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 		if err != nil {
 			return nil, err
 		}
-		blocks[i].Samples = samples
+		blocks[i].Samples = block.SamplesOf(samples...)
 	}
 	claims.Close(doc)
 	for _, span := range used {

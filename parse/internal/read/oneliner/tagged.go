@@ -66,7 +66,7 @@ func readTagged(doc *text.Doc) []block.Block {
 			blocks = append(blocks, block.Block{
 				FirstLine: doc.Lines[i].Number, LastLine: doc.Lines[last].Number,
 				Content:  unit.Plural(len(samples), "figure") + " named by variant",
-				Compares: true, Labels: measure.Labels{}, Samples: samples,
+				Compares: true, Labels: measure.Labels{}, Samples: block.SamplesOf(samples...),
 			})
 		}
 		i = last

@@ -32,8 +32,8 @@ func (r *reader) blocks() []block.Block {
 			continue
 		case afterBare && run.isBareTPS() && run.follows && maps.Equal(b.Labels, blocks[len(blocks)-1].Labels):
 			last := &blocks[len(blocks)-1]
-			last.Samples, last.LastLine = append(last.Samples, b.Samples...), b.LastLine
-			last.Content = fmt.Sprintf("%d tps figures", len(last.Samples))
+			last.Samples.Add(b.Samples.List()...)
+			last.LastLine, last.Content = b.LastLine, fmt.Sprintf("%d tps figures", last.Samples.Len())
 		default:
 			blocks = append(blocks, b)
 		}
@@ -53,11 +53,11 @@ func (r *reader) makeBlock(run *run) (block.Block, bool) {
 	r.checkFigures(run)
 	b := block.Block{
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
-		Content: "1 run", Labels: r.doc.Labels.Finish(run.labels).Labels, Samples: r.samples(run), Timelines: r.timelines(run),
+		Content: "1 run", Labels: r.doc.Labels.Finish(run.labels).Labels, Samples: block.SamplesOf(r.samples(run)...), Timelines: r.timelines(run),
 	}
 	if run.isBareTPS() {
 		b.Content, b.OtherRuns = "1 tps figure", true
-		return b, len(b.Samples) > 0
+		return b, b.Samples.Len() > 0
 	}
 	b.Run = &measure.Run{
 		Origin: r.doc.Origin(run.first), Start: run.start(), Date: dateOf(run.start()),
@@ -65,23 +65,21 @@ func (r *reader) makeBlock(run *run) (block.Block, bool) {
 		Transactions: run.succeeded(), Failed: run.count(fieldFailed), Skipped: run.count(fieldSkipped),
 		Retried: run.count(fieldRetried), Late: run.count(fieldLate),
 	}
-	if len(b.Samples) == 0 && len(run.labels) < 2 { // a rate limit shows in progress lines too; other labels need a summary
+	if b.Samples.Len() == 0 && len(run.labels) < 2 { // a rate limit shows in progress lines too; other labels need a summary
 		b.Kind = block.Progress
 	}
 	switch {
 	case run.aborted != "":
 		b.Content, b.Run.Excluded = "1 aborted run", sets.Aborted
-		for i := range b.Samples {
-			b.Samples[i].Excluded = sets.Aborted
-		}
+		b.Samples.Update(func(s *block.Sample) { s.Excluded = sets.Aborted })
 		r.doc.Note(run.abortedAt, note.AbortedRun.Say("This run did not finish (%s), so its figures are left out.", run.aborted))
-	case len(b.Samples) > 0 && run.madeNone():
-		for i, sample := range b.Samples {
-			if metric.Of(sample.Metric).Is(metric.Latency) { // it is the time that failing took
-				b.Samples[i].Excluded = sets.Failed
+	case b.Samples.Len() > 0 && run.madeNone():
+		b.Samples.Update(func(s *block.Sample) {
+			if metric.Of(s.Metric).Is(metric.Latency) { // it is the time that failing took
+				s.Excluded = sets.Failed
 			}
-		}
-	case len(b.Samples) > 0:
+		})
+	case b.Samples.Len() > 0:
 	case len(run.progress) > 0:
 		b.Content, b.Run.Excluded = "1 interrupted run", sets.Interrupted
 	default:
@@ -127,7 +125,7 @@ func (r *reader) checkFigures(run *run) {
 
 func (r *reader) sample(m metric.Metric, role measure.Role, labels measure.Labels, f lex.Figure) block.Sample {
 	value := measure.Sample{Value: f.Value, Resolution: f.Resolution, Origin: r.doc.Origin(f.Index)}
-	return block.Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role, Labels: labels, Sample: value}
+	return block.Sample{Traits: block.TraitsOf(&m, role), Labels: labels, Sample: value}
 }
 
 // rolesOf makes the tps the result, and the mean latency, which only restates it, a

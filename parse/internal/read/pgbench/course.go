@@ -10,13 +10,9 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/pace"
 )
 
-// sample is the whole run's figure for a metric, or nil.
-func (in *invocation) sample(m metric.Metric) *block.Sample {
-	i := slices.IndexFunc(in.block.Samples, func(s block.Sample) bool { return s.Metric == m.Name && len(s.Labels) == 0 })
-	if i < 0 {
-		return nil
-	}
-	return &in.block.Samples[i]
+// placeOf is the index of the whole run's figure for a metric, or -1.
+func (in *invocation) placeOf(m metric.Metric) int {
+	return slices.IndexFunc(in.block.Samples.List(), func(s block.Sample) bool { return s.Metric == m.Name && len(s.Labels) == 0 })
 }
 
 // timelineOf is empty if the block is nil or has no such one.

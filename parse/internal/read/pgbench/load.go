@@ -110,7 +110,7 @@ func (r *reader) loadBlock(first, last int, labels measure.Labels, done []string
 	}
 	b := block.Block{
 		FirstLine: r.doc.Lines[first].Number, LastLine: r.doc.Lines[last].Number, Content: "1 load", Labels: labels, Loads: true,
-		Samples: []block.Sample{r.sample(metric.LoadTime, measure.Primary, nil, inMilliseconds(done[1]))},
+		Samples: block.SamplesOf(r.sample(metric.LoadTime, measure.Primary, nil, inMilliseconds(done[1]))),
 	}
 	for _, step := range loadStep.FindAllStringSubmatch(done[2], -1) {
 		// Either side generates the same data, so the two are set against each other.
@@ -119,7 +119,7 @@ func (r *reader) loadBlock(first, last int, labels measure.Labels, done []string
 			name, labels["generated_by"] = "generate", side
 		}
 		labels["init_steps"] += stepLetter(name)
-		b.Samples = append(b.Samples, r.sample(metric.LoadStepTime, measure.Detail, measure.Labels{"step": name}, inMilliseconds(step[2])))
+		b.Samples.Add(r.sample(metric.LoadStepTime, measure.Detail, measure.Labels{"step": name}, inMilliseconds(step[2])))
 	}
 	r.doc.Claim(last, last)
 	return b

@@ -29,8 +29,8 @@ func TestEachLoadGivesItsTimeAndLabels(t *testing.T) {
 		doc, blocks := readertest.Reader(ReadLoads).Read(t, c.input)
 		var got []string
 		for _, b := range blocks {
-			if b.Samples[0].Role == measure.Primary {
-				got = append(got, fmt.Sprint(b.Samples[0].Value, b.Labels))
+			if b.Samples.At(0).Role == measure.Primary {
+				got = append(got, fmt.Sprint(b.Samples.At(0).Value, b.Labels))
 			}
 		}
 		for _, n := range doc.Notes {

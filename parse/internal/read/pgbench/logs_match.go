@@ -29,7 +29,7 @@ func matchLogs(runs []*loggedRun, invocations []*invocation) {
 		if _, known := kinds[in.file]; !known {
 			kinds[in.file] = in.file.Kind()
 		}
-		if in.block.Format == Format && kinds[in.file] == block.Results && (in.block.Run != nil || len(in.block.Samples) == 1) {
+		if in.block.Format == Format && kinds[in.file] == block.Results && (in.block.Run != nil || in.block.Samples.Len() == 1) {
 			summaries[folderOf(in.file)] = append(summaries[folderOf(in.file)], in)
 		}
 	}
@@ -139,7 +139,7 @@ func couldBePart(run *loggedRun, in *invocation) bool {
 func throughputsAgree(share float64) evidence {
 	return func(run *loggedRun, in *invocation) bool {
 		tps, known := run.Throughput()
-		printed := in.sample(metric.TPS)
-		return known && printed != nil && math.Abs(tps-printed.Value) <= share*printed.Value
+		at := in.placeOf(metric.TPS)
+		return known && at >= 0 && math.Abs(tps-in.block.Samples.ValueAt(at)) <= share*in.block.Samples.ValueAt(at)
 	}
 }

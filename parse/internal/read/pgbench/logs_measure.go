@@ -75,7 +75,7 @@ func (l *Logs) hasLag(run *loggedRun) bool {
 func (r *loggedRun) scriptNames(scripts []int) []string {
 	var printed []string
 	if r.summary != nil {
-		for _, sample := range r.summary.block.Samples {
+		for sample := range r.summary.block.Samples.All {
 			if name := sample.Labels[label.Script]; name != "" && !slices.Contains(printed, name) {
 				printed = append(printed, name)
 			}
@@ -121,9 +121,9 @@ func (r *loggedRun) deriveSummary(throttled bool) {
 	tps, known := r.Throughput()
 	tpsRole, latencyRole := rolesOf(known && !throttled)
 	if known {
-		b.Samples = append(b.Samples, block.NewSample(metric.TPS, tpsRole, measure.Sample{Value: tps, Origin: r.origin()}))
+		b.Samples.Add(block.NewSample(metric.TPS, tpsRole, measure.Sample{Value: tps, Origin: r.origin()}))
 	}
 	if mean := b.Distributions[0].Mean; mean != nil {
-		b.Samples = append(b.Samples, block.NewSample(metric.LatencyAvg, latencyRole, measure.Sample{Value: *mean, Origin: r.origin()}))
+		b.Samples.Add(block.NewSample(metric.LatencyAvg, latencyRole, measure.Sample{Value: *mean, Origin: r.origin()}))
 	}
 }

@@ -129,7 +129,7 @@ func TestWrappedStatementDoesNotEndTheReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	blocks, err := Read(doc)
-	if err != nil || len(blocks) != 1 || len(blocks[0].Samples) != 3 || !strings.HasSuffix(blocks[0].Samples[1].Labels["statement"], start+" WHERE aid = :aid;") {
+	if err != nil || len(blocks) != 1 || blocks[0].Samples.Len() != 3 || !strings.HasSuffix(blocks[0].Samples.At(1).Labels["statement"], start+" WHERE aid = :aid;") {
 		t.Errorf("got %+v, %v", blocks, err)
 	}
 }

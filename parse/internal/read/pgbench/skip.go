@@ -24,7 +24,7 @@ func (l *Logs) skipStart(in *invocation) error {
 		return l.skipTooLongError(in.file.Source, *run.Duration)
 	}
 	in.trimProgress(skip)
-	if len(in.block.Samples) == 0 {
+	if in.block.Samples.Len() == 0 {
 		return nil
 	}
 	origin := measure.Origin{Source: in.file.Source, Line: in.block.FirstLine}
@@ -65,8 +65,10 @@ func (in *invocation) trimProgress(skip float64) {
 }
 
 func (in *invocation) replaceFigure(m metric.Metric, value *float64, origin measure.Origin) {
-	if sample := in.sample(m); sample != nil && value != nil {
+	if at := in.placeOf(m); at >= 0 && value != nil {
+		sample := in.block.Samples.At(at)
 		sample.Value, sample.Resolution, sample.Origin = *value, 0, origin
+		in.block.Samples.Set(at, sample)
 	}
 }
 

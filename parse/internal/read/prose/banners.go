@@ -204,7 +204,7 @@ func bannersOfScript(doc *text.Doc, lines []int, e *entry) (banners []banner, la
 		last := isLast(doc, lines, n)
 		plain := b.level.isWeak() && b.level.marks != commandMarks
 		switch {
-		case !b.level.isWeak(), b.prepares, b.isVariant && plain, last && (b.level.marks != plainMarks || len(e.runs()) > 1):
+		case !b.level.isWeak(), b.prepares, b.isVariant && plain, last && (b.level.marks != plainMarks || e.hasRuns(2)):
 			banners = append(banners, b)
 		case plain && (runCount.MatchString(doc.Lines[i].Text) || namesCase.MatchString(b.name)):
 			banners = append(banners, b)
@@ -234,7 +234,7 @@ func bannersOfPerson(doc *text.Doc, lines []int, e *entry) []banner {
 		switch {
 		case !heads || !isShort(withoutDecoration(doc.Lines[i].Text)):
 		case b.level.marks == ":" && !isOwn && !b.prepares && len(strings.Fields(doc.Lines[i].Text)) > 2 && !runCount.MatchString(doc.Lines[i].Text):
-		case !b.level.isWeak(), b.prepares, isOwn && (h.setOff || len(e.runs()) > 1), runCount.MatchString(doc.Lines[i].Text):
+		case !b.level.isWeak(), b.prepares, isOwn && (h.setOff || e.hasRuns(2)), runCount.MatchString(doc.Lines[i].Text):
 			banners = append(banners, b)
 		}
 	}

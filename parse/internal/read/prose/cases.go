@@ -73,8 +73,7 @@ func areChatter(side []*entry) bool {
 	var values []float64
 	var first measure.Labels
 	for _, e := range side {
-		for i := range e.Samples {
-			s := &e.Samples[i]
+		for s := range e.Samples.All {
 			if s.Role != measure.Primary {
 				continue
 			}

@@ -104,19 +104,22 @@ func blocksOf(doc *text.Doc, lists []list) ([]block.Block, error) {
 			if name := cases[it.Line]; name != "" {
 				sample.Labels[label.Case] = name
 			}
-			b.Samples, meanings = append(b.Samples, sample), append(meanings, metric.OfHeading(cases[it.Line]).In(sample.Unit))
+			b.Samples.Add(sample)
+			meanings = append(meanings, metric.OfHeading(cases[it.Line]).In(sample.Unit))
 		}
 		// A latency that a person lists beside a throughput need not restate it.
 		distinct := group.Filter(group.Unique(meanings), func(m metric.Metric) bool { return m.Quantity != metric.Rate })
 		for i, meaning := range meanings {
-			if b.Samples[i].Role = meaning.RoleAmong(distinct); b.Samples[i].Unit == unit.Bytes {
-				b.Samples[i].Role = measure.Detail
+			sample := b.Samples.At(i)
+			if sample.Role = meaning.RoleAmong(distinct); sample.Unit == unit.Bytes {
+				sample.Role = measure.Detail
 			}
+			b.Samples.Set(i, sample)
 		}
 		if len(cases) == 0 {
-			l.noteAssumptions(doc, b.Samples)
+			l.noteAssumptions(doc, b.Samples.List())
 		}
-		b.Content = unit.Plural(len(l.items), "number") + " taken for " + b.Samples[0].Metric
+		b.Content = unit.Plural(len(l.items), "number") + " taken for " + b.Samples.At(0).Metric
 		doc.Claim(l.first, l.last)
 		blocks = append(blocks, b)
 	}

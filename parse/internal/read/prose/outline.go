@@ -148,16 +148,25 @@ func entriesOf(doc *text.Doc, blocks []*block.Block) []*entry {
 	return entries
 }
 
-// runs are the values that the block counts as results.
-func (e *entry) runs() []block.Sample {
-	return group.Filter(e.Samples, func(s block.Sample) bool { return s.Role == measure.Primary && s.Excluded == "" })
+// firstRuns returns at most so many of the values that the block counts as results.
+func (e *entry) firstRuns(most int) (runs []block.Sample) {
+	for i := 0; i < e.Samples.Len() && len(runs) < most; i++ {
+		if s := e.Samples.At(i); s.Role == measure.Primary && s.Excluded == "" {
+			runs = group.Append(runs, s)
+		}
+	}
+	return runs
 }
+
+func (e *entry) runs() []block.Sample { return e.firstRuns(e.Samples.Len()) }
+
+func (e *entry) hasRuns(least int) bool { return len(e.firstRuns(least)) == least }
 
 // fingerprint spells a block's figures, as in "|time 41||time 42.1|". That of a
 // quotation which was trimmed at either end is a substring of the original's.
 func fingerprint(b *block.Block) string {
 	var out strings.Builder
-	for _, sample := range b.Samples {
+	for sample := range b.Samples.All {
 		if sample.Role == measure.Primary {
 			fmt.Fprintf(&out, "|%s %v|", sample.Metric, sample.Value)
 		}

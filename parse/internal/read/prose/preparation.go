@@ -68,7 +68,7 @@ func markPreparation(doc *text.Doc, results []*entry) []*entry {
 	const wholeFile = -1
 	hasMeasured := map[int]bool{}
 	for _, e := range results {
-		if preparesAt(e) < 0 && len(e.runs()) > 0 {
+		if preparesAt(e) < 0 && e.hasRuns(1) {
 			hasMeasured[wholeFile] = true
 			for _, b := range e.banners {
 				hasMeasured[b.index] = true
@@ -126,7 +126,7 @@ func bannersOverMeasurements(results []*entry, preparesAt func(*entry) int) map[
 		if at := preparesAt(e); at >= 0 {
 			name = e.banners[at].name
 		}
-		under[name] = append(under[name], group.Filter(e.Samples, func(s block.Sample) bool { return s.Role == measure.Primary })...)
+		under[name] = append(under[name], e.Samples.Filter(func(s block.Sample) bool { return s.Role == measure.Primary })...)
 	}
 	statementOf := func(s block.Sample) string { return s.Labels[label.Benchmark] }
 	later := group.Unique(group.Map(under[""], statementOf))

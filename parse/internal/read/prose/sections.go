@@ -79,7 +79,7 @@ func groupByHeading(entries []*entry, byPerson bool) []*variantBlocks {
 		case groups[last].subheading != "" && h.subheading != "":
 			sub = h.subheading
 		case h.announcesRepeat(byPerson) && e.Part.Quoted == groups[last].entries[0].Part.Quoted:
-		case h.setOff || len(e.runs()) > 1 || byPerson && (e.Run == nil || !isShort(h.sentence)):
+		case h.setOff || e.hasRuns(2) || byPerson && (e.Run == nil || !isShort(h.sentence)):
 			h.side, sub = candidate, ""
 			name := cmp.Or(h.fallbackName(), fmt.Sprintf("line %d", e.FirstLine))
 			groups = append(groups, &variantBlocks{heading: h, unnamed: true, Variant: measure.Variant{Name: name}})
@@ -225,11 +225,11 @@ func topicOf(doc *text.Doc, above []int) string {
 func comparisonSections(entries []*entry) []*section {
 	var sections []*section
 	for _, e := range entries {
-		if !e.Compares || e.original != nil || e.Part.Prepares != 0 || len(e.Samples) == 0 {
+		if !e.Compares || e.original != nil || e.Part.Prepares != 0 || e.Samples.Len() == 0 {
 			continue
 		}
-		shared := label.Merge(e.Labels, e.Samples[0].Labels)
-		for _, sample := range e.Samples {
+		shared := label.Merge(e.Labels, e.Samples.At(0).Labels)
+		for sample := range e.Samples.All {
 			shared = label.Shared(shared, label.Merge(e.Labels, sample.Labels))
 		}
 		sections = append(sections, &section{line: e.FirstLine, comparison: e, topic: label.Title(label.Without(shared, label.Variant))})
@@ -266,7 +266,7 @@ func assignParts(sections []*section) {
 
 // variantsOf lists a table's variants. The baseline is the one that it marks, the first whose name says so, or else the first.
 func variantsOf(b *block.Block, section string) []measure.Variant {
-	names := group.Unique(group.Map(b.Samples, func(s block.Sample) string { return s.Labels[label.Variant] }))
+	names := group.Unique(group.Map(b.Samples.List(), func(s block.Sample) string { return s.Labels[label.Variant] }))
 	variants := group.Map(names, func(name string) measure.Variant { return measure.Variant{Name: name, Section: section} })
 	base := append(lex.Baselines(names, b.Baseline), names[0])[0]
 	variants[slices.Index(names, base)].Baseline = true

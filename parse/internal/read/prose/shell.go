@@ -45,8 +45,8 @@ func ReadShellTimes(doc *text.Doc) ([]block.Block, error) {
 			}
 			seconds.Text = "" // the shell printed these lines, so they need no ledger
 			kind, b := figure.ParseKind("elapsed:s"), &blocks[len(blocks)-1]
-			b.Samples = append(b.Samples, kind.Sample(kind.Convert(seconds), measure.Labels{}, doc.Origin(i)))
-			b.Content = unit.Plural(len(b.Samples), "elapsed time")
+			b.Samples.Add(kind.Sample(kind.Convert(seconds), measure.Labels{}, doc.Origin(i)))
+			b.Content = unit.Plural(b.Samples.Len(), "elapsed time")
 		}
 		if adjacent {
 			blocks[len(blocks)-1].LastLine = line.Number

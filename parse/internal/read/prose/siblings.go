@@ -172,6 +172,6 @@ func adoptSiblings(doc *text.Doc, entries []*entry) {
 
 func areFar(a, b *entry) bool {
 	const apart = 10
-	x, y := a.runs(), b.runs()
+	x, y := a.firstRuns(1), b.firstRuns(1)
 	return len(x) == 0 || len(y) == 0 || x[0].Unit != y[0].Unit || x[0].Value > apart*y[0].Value || y[0].Value > apart*x[0].Value
 }

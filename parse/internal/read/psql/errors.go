@@ -2,6 +2,7 @@ package psql
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,7 +38,8 @@ func PlaceErrors(files []*block.File) []measure.Note {
 		}
 	}
 	for _, file := range files {
-		if silent := samplesOf(file, func(s *block.Sample) bool { return s.Unexplained && s.Excluded == "" }); len(silent) > 0 {
+		silent := samplesOf(file, func(t block.Traits) bool { return t.Unexplained })
+		if silent = slices.DeleteFunc(silent, func(s block.Sample) bool { return s.Excluded != "" }); len(silent) > 0 {
 			file.Notes = append(file.Notes, note.SilentStatement.Say("No result precedes this timing (%d in the file are like it), though others have one. "+
 				"It is counted, but its statement may have failed unseen.", len(silent)).At(silent[0].Origin))
 		}
@@ -57,12 +59,19 @@ func excludeSilent(errors *block.File, beside []*block.File) bool {
 	if len(beside) != 1 {
 		return false
 	}
-	silent := samplesOf(beside[0], func(s *block.Sample) bool { return s.Silent && s.Counts() })
+	isSilent := func(t block.Traits) bool { return t.Silent && t.Counts() }
+	silent := samplesOf(beside[0], isSilent)
 	if len(silent) != len(errors.ErrorLines) {
 		return false
 	}
+	for _, b := range beside[0].Blocks {
+		b.Samples.Update(func(s *block.Sample) {
+			if isSilent(s.Traits) {
+				s.Excluded = sets.Failed
+			}
+		})
+	}
 	for i, sample := range silent {
-		sample.Excluded = sets.Failed
 		beside[0].Notes = append(beside[0].Notes, note.FailedStatement.Say("This statement has no result, and %s:%d has an error, so its time is left out.",
 			errors.Source, errors.ErrorLines[i]).At(sample.Origin))
 	}
@@ -70,13 +79,10 @@ func excludeSilent(errors *block.File, beside []*block.File) bool {
 	return true
 }
 
-func samplesOf(file *block.File, wanted func(*block.Sample) bool) []*block.Sample {
-	var samples []*block.Sample
+func samplesOf(file *block.File, wanted func(block.Traits) bool) (samples []block.Sample) {
 	for _, b := range file.Blocks {
-		for i := range b.Samples {
-			if wanted(&b.Samples[i]) {
-				samples = append(samples, &b.Samples[i])
-			}
+		if b.Samples.Any(wanted) {
+			samples = append(samples, b.Samples.Filter(func(s block.Sample) bool { return wanted(s.Traits) })...)
 		}
 	}
 	return samples

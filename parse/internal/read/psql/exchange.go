@@ -150,7 +150,7 @@ func (r *reader) addSamples(sent statement, res result) {
 		if f == nil {
 			return
 		}
-		sample := block.Sample{Metric: m.Name, Unit: m.Unit, Better: m.Better(), Role: role}
+		sample := block.Sample{Traits: block.TraitsOf(m, role)}
 		sample.Value, sample.Resolution, sample.Origin = f.value, f.resolution, r.doc.Origin(f.index)
 		sample.Unechoed, sample.Silent, sample.Comment = sent.text == "", !res.hasPrinted(), sent.comment
 		if sample.Unechoed && res.remark == "" {

@@ -99,7 +99,8 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 			timings++
 		}
 	}
-	r.timed = lined{make([]block.Sample, 0, timings), make([]int, 0, timings)}
+	r.timed.lines = make([]int, 0, timings)
+	r.timed.samples.Grow(timings)
 	r.findPlans()
 	for i := 0; i < len(r.lines) && r.err == nil; i++ {
 		if doc.ChangesVoice(i) {

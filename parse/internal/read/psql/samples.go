@@ -11,19 +11,18 @@ import (
 
 // lined is a list of samples in the order of the lines that they stand on.
 type lined struct {
-	samples []block.Sample
+	samples block.Samples
 	lines   []int
 }
 
 // add nearly always appends.
 func (l *lined) add(line int, sample block.Sample) {
 	at := len(l.lines)
-	for at > 0 && l.lines[at-1] > line {
-		at--
-	}
-	l.samples, l.lines = group.Append(l.samples, sample), group.Append(l.lines, line)
-	if at < len(l.lines)-1 {
-		l.samples, l.lines = slices.Insert(l.samples[:len(l.lines)-1], at, sample), slices.Insert(l.lines[:len(l.lines)-1], at, line)
+	l.samples.Add(sample)
+	for l.lines = group.Append(l.lines, line); at > 0 && l.lines[at-1] > line; at-- {
+		l.samples.Set(at, l.samples.At(at-1))
+		l.samples.Set(at-1, sample)
+		l.lines[at], l.lines[at-1] = l.lines[at-1], line
 	}
 }
 
@@ -35,7 +34,9 @@ func (r *reader) markUnexplained() {
 	for _, line := range r.silent {
 		at, _ := slices.BinarySearch(r.timed.lines, line)
 		for ; at < len(r.timed.lines) && r.timed.lines[at] == line; at++ {
-			r.timed.samples[at].Unexplained = r.timed.samples[at].Counts()
+			sample := r.timed.samples.At(at)
+			sample.Unexplained = sample.Counts()
+			r.timed.samples.Set(at, sample)
 		}
 	}
 }
@@ -47,12 +48,13 @@ func (r *reader) blocks(all lined, noun string) []block.Block {
 	}
 	var blocks []block.Block
 	var b block.Block
-	kept, next := all.samples[:0], 0
+	// The samples on lines that were taken move up to kept. Those from start on are the block's.
+	start, kept, next := 0, 0, 0
 	end := func() {
-		b.Samples, kept = slices.Clip(kept), kept[len(kept):]
-		if len(b.Samples) > 0 {
-			b.Content, b.Labels = countOf(len(b.Samples), noun), measure.Labels{}
-			if !slices.ContainsFunc(b.Samples, block.Sample.Counts) {
+		if start < kept {
+			b.Samples, start = all.samples.Slice(start, kept), kept
+			b.Content, b.Labels = countOf(b.Samples.Len(), noun), measure.Labels{}
+			if !b.Samples.Any(block.Traits.Counts) {
 				b.Kind = block.Preparation
 			}
 			blocks = append(blocks, b)
@@ -72,7 +74,11 @@ func (r *reader) blocks(all lined, noun string) []block.Block {
 			if b.FirstLine == 0 {
 				b.FirstLine = line.Number
 			}
-			b.LastLine, kept = line.Number, append(kept, all.samples[first:next]...)
+			for b.LastLine = line.Number; first < next; first, kept = first+1, kept+1 {
+				if kept < first {
+					all.samples.Set(kept, all.samples.At(first))
+				}
+			}
 		case !line.Claimed && r.lines[i] != "":
 			end()
 		}

@@ -84,7 +84,7 @@ func (r *reader) addUntimed() {
 		if p.isCarried {
 			continue
 		}
-		sample := block.Sample{Metric: block.Untimed, Role: measure.Detail, Tree: p.Tree, Sample: measure.Sample{Origin: p.Origin}}
+		sample := block.Sample{Traits: block.Traits{Metric: block.Untimed, Role: measure.Detail, Tree: p.Tree}, Sample: measure.Sample{Origin: p.Origin}}
 		if n < len(sent) {
 			sample.Labels, sample.Comment = measure.Labels{label.Benchmark: sent[n].text}, sent[n].comment
 		} else {

@@ -20,7 +20,7 @@ func readJSON(t *testing.T, content string, options Options) (string, *text.Doc)
 	}
 	var got []string
 	for _, b := range blocks {
-		for _, s := range b.Samples {
+		for s := range b.Samples.All {
 			got = append(got, strings.Join(strings.Fields(fmt.Sprintln(s.Metric, s.Value, strings.ReplaceAll(label.Pairs(s.Labels), ",", ""), s.Excluded)), " "))
 		}
 	}
@@ -130,7 +130,7 @@ func FuzzReadJSON(f *testing.F) {
 		}
 		blocks, _ := Options{}.ReadJSON(doc)
 		for _, b := range blocks {
-			for _, s := range b.Samples {
+			for s := range b.Samples.All {
 				if s.Line < b.FirstLine || s.Line > b.LastLine {
 					t.Errorf("unsound sample %+v", s)
 				}

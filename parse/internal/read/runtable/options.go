@@ -15,7 +15,7 @@ type Options struct {
 	Columns, Values, Factors, Keep, Better, Missing, Derive []string
 	// History keeps the first column of dates as a label.
 	History bool
-	// FoldDates lets a long table of a history come as a block.Fold.
+	// FoldDates lets a long table of a history run Along its dates.
 	FoldDates bool
 	// Base is the baseline's name, if the user gave one.
 	Base string

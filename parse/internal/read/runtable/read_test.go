@@ -31,7 +31,7 @@ func samplesOf(t *testing.T, content string, options Options) ([]block.Sample, *
 	}
 	var samples []block.Sample
 	for _, block := range blocks {
-		samples = append(samples, block.Samples...)
+		samples = append(samples, block.Samples.List()...)
 	}
 	return samples, doc
 }
@@ -217,7 +217,7 @@ func TestOnlyLongTablesAreCertain(t *testing.T) {
 
 func TestASingleNamedColumnIsReadLast(t *testing.T) {
 	blocks, err := (Options{}).Explain(docOf(t, "tps\n10.5\n11\n"))
-	if err != nil || len(blocks) != 1 || len(blocks[0].Samples) != 2 || blocks[0].Samples[1].Value != 11 {
+	if err != nil || len(blocks) != 1 || blocks[0].Samples.Len() != 2 || blocks[0].Samples.At(1).Value != 11 {
 		t.Errorf("got %v and %v", blocks, err)
 	}
 }
@@ -242,7 +242,7 @@ func FuzzRead(f *testing.F) {
 		blocks, _ := options.Read(doc)
 		_, _ = options.Explain(doc)
 		for _, block := range blocks {
-			for _, s := range block.Samples {
+			for s := range block.Samples.All {
 				if math.IsNaN(s.Value) || math.IsInf(s.Value, 0) || s.Line < block.FirstLine || s.Line > block.LastLine {
 					t.Errorf("unsound sample %+v", s)
 				}

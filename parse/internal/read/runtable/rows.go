@@ -28,7 +28,7 @@ func (s *sheet) makeBlock() (b block.Block, err error) {
 	if err = s.addSamples(&b, values); err != nil {
 		return b, err
 	}
-	if len(b.Samples) == 0 {
+	if b.Samples.Len() == 0 {
 		return b, s.doc.At(s.first, fmt.Errorf("no row has a value in %s", values[0].name))
 	}
 	s.noteValues(values)
@@ -38,11 +38,11 @@ func (s *sheet) makeBlock() (b block.Block, err error) {
 }
 
 // eachSample goes through the cells of the values in the order of the runs. The samples lack their labels, and are reused.
-func (s *sheet) eachSample(values []*valueColumn, take func(row, value int, sample *block.Sample)) (err error) {
+func (s *sheet) eachSample(values []*valueColumn, take func(row int, sample *block.Sample)) (err error) {
 	clock, commit := s.firstOfKind(moment), s.commitColumn()
 	var sample block.Sample
 	for _, row := range s.runOrder() {
-		for i, v := range values {
+		for _, v := range values {
 			present := false
 			if sample, present, err = v.sample(s, row); err != nil {
 				return err
@@ -55,7 +55,7 @@ func (s *sheet) eachSample(values []*valueColumn, take func(row, value int, samp
 			if commit != nil && !table.IsNull(s.cell(row, commit)) {
 				sample.Commit = s.cell(row, commit)
 			}
-			take(row, i, &sample)
+			take(row, &sample)
 		}
 	}
 	return nil

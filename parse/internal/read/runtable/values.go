@@ -77,7 +77,7 @@ func (s *sheet) valueColumnOf(c *column) *valueColumn {
 	case known.Unit == unit.Milliseconds || s.mostly(c, hasTimeUnit):
 		known, v.units = known.In(unit.Milliseconds), s.unitColumn(c)
 	}
-	v.template = block.Sample{Metric: c.name, Unit: known.Unit, Better: known.Better(), Role: measure.Primary}
+	v.template = block.Sample{Traits: block.Traits{Metric: c.name, Unit: known.Unit, Better: known.Better(), Role: measure.Primary}}
 	return v
 }
 

@@ -49,7 +49,7 @@ func (r *reader) makeBlock(run *run) block.Block {
 	s := run.summary
 	b := block.Block{
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
-		Content: "1 run", Labels: run.allLabels(), Samples: r.samples(run), Timelines: r.timelines(run),
+		Content: "1 run", Labels: run.allLabels(), Samples: block.SamplesOf(r.samples(run)...), Timelines: r.timelines(run),
 		Run: &measure.Run{
 			Origin: r.doc.Origin(run.first), Duration: s.duration(), RateLimited: run.rate != "",
 			Transactions: s.count(fieldTransactions), Failed: s.count(fieldErrors),
@@ -59,12 +59,12 @@ func (r *reader) makeBlock(run *run) block.Block {
 	case run.fatal != "":
 		b.Content, b.Run.Excluded = "1 aborted run", sets.Aborted
 		r.doc.Note(run.fatalAt, note.AbortedRun.Say("This run did not finish, so it is left out: %.160q.", run.fatal).Advise("Remove the cause, and repeat the run."))
-	case len(b.Samples) == 0:
+	case b.Samples.Len() == 0:
 		b.Content, b.Run.Excluded = "1 interrupted run", sets.Interrupted
 	default:
 		r.noteCaveats(run)
 	}
-	if len(b.Samples) == 0 && !run.announced {
+	if b.Samples.Len() == 0 && !run.announced {
 		b.Kind = block.Progress
 	}
 	return b

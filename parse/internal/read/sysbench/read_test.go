@@ -23,7 +23,7 @@ func sketch(doc *text.Doc, blocks []block.Block) string {
 	var parts []string
 	for _, b := range blocks {
 		words := strings.Fields(b.Run.Excluded)
-		for _, s := range b.Samples {
+		for s := range b.Samples.All {
 			if s.Role == measure.Primary {
 				words = append(words, fmt.Sprint(s.Metric, "=", s.Value))
 			}
@@ -143,7 +143,7 @@ func TestTrimmedAndDamagedOutputIsUnderstood(t *testing.T) {
 
 func TestAPercentileIsKnownOnlyToItsBucket(t *testing.T) {
 	_, blocks := read(t, "transactions: 1 (0.01 per sec.)\n95th percentile: 50.00\ntransactions: 1 (0.01 per sec.)\n95th percentile: 100000.00\n")
-	if within, last := blocks[0].Samples[1], blocks[1].Samples[1]; within.Resolution < 0.9 || last.Bounds == nil || last.Bounds.High != nil {
+	if within, last := blocks[0].Samples.At(1), blocks[1].Samples.At(1); within.Resolution < 0.9 || last.Bounds == nil || last.Bounds.High != nil {
 		t.Errorf("got %+v and %+v", within, last)
 	}
 }
