@@ -61,6 +61,8 @@ type Sample struct {
 	Bounds *Bounds `json:"bounds,omitempty"`
 	// Excluded is the reason why the value is left out of statistics, if there is one.
 	Excluded string `json:"excluded,omitempty"`
+	// Build has labels that the series lacks, such as the commit. Runs share it. It is nil but under parse.Options.FoldDates.
+	Build *Labels `json:"-"`
 }
 
 // Bounds is a range that certainly holds a value.

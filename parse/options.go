@@ -41,7 +41,7 @@ type Options struct {
 	// ShareMaps saves memory where the caller changes no labels or counters in place: items that have the same may share one map.
 	ShareMaps bool
 	// FoldDates saves memory where a History has long tables, and the set is only for compare.Trend or compare.Options.History:
-	// a case then makes one series, Along its dates, not one for each date. Package report writes them apart again.
+	// a case then makes one series, Along its dates, not one for each date or Build. Package report writes them apart again.
 	FoldDates bool
 
 	// Columns names the columns of a result table, in place of its header if it has one.

@@ -73,7 +73,7 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 		}
 	}
 	for i := 0; len(file.Blocks) > 1 && i < len(file.Blocks); i++ {
-		file.Blocks[i].LabelDates() // they may be held against each other
+		file.Blocks[i].Unfold() // they may be held against each other
 	}
 	slices.SortStableFunc(file.Blocks, func(a, b *block.Block) int { return a.FirstLine - b.FirstLine })
 	ledger.Audit(doc, file.Blocks)

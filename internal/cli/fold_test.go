@@ -60,7 +60,7 @@ func reportsOf(t *testing.T, files map[string]string, fold bool, options compare
 	return out.String()
 }
 
-func TestALongTableGivesTheSameResultFoldedOrNot(t *testing.T) {
+func TestARemarkAfterALongTableChangesNothing(t *testing.T) {
 	table := func(variant string, rows int) string {
 		lines := strings.SplitAfter(longHistory("variant,query,run,time_ms", func(_ string, i int, ms float64) string {
 			return fmt.Sprintf("%s,q%d,%d,%.4f", cmp.Or(variant, []string{"master", "patched"}[i/360]), i%12, 60-i/12, ms*float64(len(variant)+1))
@@ -76,7 +76,7 @@ func TestALongTableGivesTheSameResultFoldedOrNot(t *testing.T) {
 	} {
 		folder := t.TempDir()
 		var results [2]string
-		// A remark might be about single runs, and so keeps them from being folded.
+		// A remark might be about single runs, which then keep their spelling.
 		for i, remark := range []string{"", "\nthe end\n"} {
 			for file, content := range files {
 				if err := errors.Join(os.MkdirAll(filepath.Join(folder, "backup"), 0o700), os.WriteFile(filepath.Join(folder, file), []byte(content+remark), 0o600)); err != nil {
@@ -90,13 +90,17 @@ func TestALongTableGivesTheSameResultFoldedOrNot(t *testing.T) {
 			results[i] = out.String()
 		}
 		if results[0] != results[1] {
-			t.Errorf("%s:\n%.2000s\nbut unfolded:\n%.2000s", name, results[0], results[1])
+			t.Errorf("%s:\n%.2000s\nbut with a remark:\n%.2000s", name, results[0], results[1])
 		}
 	}
 }
 
 func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 	plain := longHistory("date,query,time_ms", func(day string, i int, ms float64) string { return fmt.Sprintf("%s,q%d,%.2f", day, i%12, ms) })
+	commits := longHistory("date,commit,query,time_ms", func(day string, i int, ms float64) string {
+		return fmt.Sprintf("%s,abc%04x,q%d,%.2f", day, i/24, i%12, ms)
+	})
+	builds := longHistory("build,query,time_ms", func(_ string, i int, ms float64) string { return fmt.Sprintf("%d,q%d,%.2f", 100+i/12, i%12, ms) })
 	tables := map[string]map[string]string{
 		"plain":   {"h.csv": plain},
 		"titled":  {"h.csv": "scale=10\n" + plain},
@@ -109,13 +113,23 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		"repeats": {"h.csv": longHistory("night,commit,query,run,tps,p99_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},
+		"commits":        {"h.csv": commits},
+		"commit again":   {"h.csv": commits, "late.csv": "date,commit,query,time_ms\n2026-05-20,abc001d,q10,20.1\n2026-05-21,abc001d,q11,21.2\n2026-05-22,abd0001,q0,13.2\n"},
+		"one commit":     {"h.csv": commits, "later.csv": regexp.MustCompile(`abc00..`).ReplaceAllString(strings.ReplaceAll(commits, "2026-", "2027-"), "abc001d")},
+		"builds":         {"h.csv": builds},
+		"build again":    {"h.csv": builds, "late.csv": "build,query,time_ms\n159,q10,20.1\n159,q11,21.2\n"},
+		"commit in path": {"commit=old/h.csv": commits},
+		"rival builds": {"h.csv": longHistory("date,version,query,time_ms", func(day string, i int, ms float64) string {
+			return fmt.Sprintf("%s,17.%d,q0,%.2f", day, i%12, ms)
+		})},
 		"gaps": {"h.csv": longHistory("query,day,status,time_run1,time_run2", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("q%d,%s,%s,%.1f,%s", i%12, day, map[bool]string{false: "ok", true: "failed"}[i%97 == 0], ms, map[bool]string{false: fmt.Sprint(ms)[:5]}[i%31 == 0])
 		})},
 	}
 	for name, files := range tables {
 		for _, options := range []compare.Options{{}, {X: "query"}, {Where: []string{"query!=q1"}}, {Merge: []string{"query"}}, {By: []string{"query"}},
-			{Where: []string{"date!=2026-03-05"}}, {Where: []string{"date=2026-03-05", "date=2026-04-01"}}, {Merge: []string{"date"}}, {Where: []string{"absent=1"}}} {
+			{Where: []string{"date!=2026-03-05"}}, {Where: []string{"date=2026-03-05", "date=2026-04-01"}}, {Merge: []string{"date"}}, {Where: []string{"absent=1"}},
+			{X: "commit"}, {Where: []string{"commit!=abc0003"}}, {Where: []string{"build!=105"}}, {Merge: []string{"commit"}}, {Merge: []string{"build"}}, {By: []string{"version"}}} {
 			folded, whole := reportsOf(t, files, true, options), reportsOf(t, files, false, options)
 			if folded != whole || reflect.ValueOf(options).IsZero() && !strings.Contains(folded, "slower") {
 				t.Errorf("%s %+v:\n%.3000s\nbut unfolded:\n%.3000s", name, options, folded, whole)
@@ -123,11 +137,13 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		}
 	}
 
-	set, err := parse.Read([]parse.Input{parse.Text("h.csv", strings.NewReader(plain))}, parse.Options{History: true, FoldDates: true})
-	if err != nil || len(set.Series) != 12 || set.Series[0].Along != "date" {
-		t.Fatalf("the table was not folded: %v", err)
-	}
-	if result, err := compare.Trend(set, compare.Options{}); err != nil || len(result.ChangePoints) != 3 {
-		t.Errorf("the three changes were not found: %v", err)
+	for name, table := range map[string]string{"dates": plain, "commits": commits, "builds": builds} {
+		set, err := parse.Read([]parse.Input{parse.Text("h.csv", strings.NewReader(table))}, parse.Options{History: true, FoldDates: true})
+		if err != nil || len(set.Series) != 12 {
+			t.Fatalf("the table of %s was not folded: %v", name, err)
+		}
+		if result, err := compare.Trend(set, compare.Options{}); err != nil || len(result.ChangePoints) != 3 {
+			t.Errorf("the three changes were not found among %s: %v", name, err)
+		}
 	}
 }

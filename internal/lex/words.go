@@ -3,6 +3,8 @@ package lex
 import (
 	"strings"
 	"unicode"
+
+	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
 // Alternatives for a regular expression.
@@ -25,3 +27,8 @@ func Words(name string) []string {
 
 // Identifier turns a heading into the name of a column, a metric or a label: "time_ms".
 func Identifier(name string) string { return strings.Join(Words(name), "_") }
+
+var buildWord = regexp.MustCompile(`(?i)(^|[_ ])(commit|sha|hash|rev|revision|version|build)($|[_ ])`)
+
+// NamesBuild reports whether a label tells which build was measured.
+func NamesBuild(name string) bool { return buildWord.MatchString(name) }

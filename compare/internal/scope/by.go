@@ -25,7 +25,7 @@ func By(set *measure.Set, by []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	sets.Unfold(set, func(name string) bool { return slices.Contains(names, name) })
+	sets.Unfold(set, names)
 	variantOf := func(labels measure.Labels) string {
 		var parts []string
 		for _, name := range names {

@@ -35,6 +35,11 @@ func LabelsOf(set *measure.Set) Labels {
 			see(item.Along, item.Samples[i].When)
 		}
 	})
+	for name, builds := range sets.Builds(set.Series) {
+		for value := range builds {
+			see(name, value)
+		}
+	}
 	for name, known := range seen {
 		values[name] = slices.Sorted(maps.Keys(known))
 		slices.SortStableFunc(values[name], label.Compare)

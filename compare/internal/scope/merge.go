@@ -32,7 +32,7 @@ func Merge(set *measure.Set, over []string) ([]measure.Note, error) {
 		}
 		names = append(names, name)
 	}
-	sets.Unfold(set, func(name string) bool { return slices.Contains(names, name) })
+	sets.Unfold(set, names)
 	sets.VisitMeasured(set, func(item sets.Item) { *item.Labels = label.Without(*item.Labels, names...) })
 	set.Series = sets.Pooled(set.Series)
 	for _, series := range set.Series {

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,6 +39,7 @@ func Where(set *measure.Set, filters []string) error {
 			wanted[name] = append(wanted[name], value)
 		}
 	}
+	sets.UnfoldBuilds(set, slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(unwanted)))
 	filter(set, wanted, unwanted)
 	if !sets.Measures(set) {
 		return fmt.Errorf("--where: no measurement meets all of %s", strings.Join(filters, ", "))

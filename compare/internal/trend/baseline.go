@@ -95,7 +95,7 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 		}
 	}
 	for i := len(h.Points) - 1; i > 0; i-- {
-		if load := pairing.LoadChange(h.Points[i-1].labels, h.Points[i].labels); load != "" {
+		if load := pairing.LoadChange(h.Points[i-1].ofSeries, h.Points[i].ofSeries); load != "" {
 			say(h.Points[i], "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points[i].name(), load)
 			h.Points = h.Points[i:]
 			break
@@ -134,7 +134,7 @@ func (h *History) withoutOdd(points []Point) (usual, odd []Point) {
 
 func (h *History) seriesOf(points []Point) measure.Series {
 	return measure.Series{
-		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels,
+		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels(),
 		Runs: group.Map(points, func(p Point) measure.Sample {
 			return measure.Sample{Value: p.Value, Origin: p.Origin(), Run: p.sample.Run, When: p.at, Resolution: p.resolution()}
 		}),

@@ -7,25 +7,37 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/measure"
 )
-
-var namesBuild = regexp.MustCompile(`(?i)(^|[_ ])(commit|sha|hash|rev|revision|version|build)($|[_ ])`)
 
 // splitHistories groups runs, which are in the order of time, by metric and case.
 func splitHistories(all []*observation) [][]*observation {
 	identity := append(label.Identity(), label.Variant, label.Benchmark, label.Heading)
-	var histories [][]*observation
-	for _, alike := range bySubject(all, func(s *subject) string {
-		return s.metric.Name + "\x00" + s.metric.Unit + "\x00" + label.KeyOf(s.labels, identity)
-	}) {
-		subjects := group.Unique(group.Map(alike, func(o *observation) *subject { return o.subject }))
-		varying := label.Varying(group.Map(subjects, func(s *subject) measure.Labels { return s.labels }))
-		separating := group.Filter(varying, func(name string) bool { return separates(name, alike) })
-		histories = append(histories, bySubject(alike, func(s *subject) string { return label.KeyOf(s.labels, separating) })...)
+	return slices.Concat(group.MapOnAllCores(bySubject(all, func(s *subject) string {
+		return s.metric.Name + "\x00" + s.metric.Unit + "\x00" + label.KeyOf(s.ofSeries, identity)
+	}), splitCases)...)
+}
+
+func splitCases(alike []*observation) [][]*observation {
+	subjects := group.Unique(group.Map(alike, func(o *observation) *subject { return o.subject }))
+	varying := label.Varying(group.Map(subjects, func(s *subject) measure.Labels { return s.ofSeries }))
+	var ofBuilds []string
+	for _, o := range alike {
+		for _, pair := range o.build {
+			if !slices.Contains(ofBuilds, pair.Name) {
+				ofBuilds = append(ofBuilds, pair.Name)
+			}
+		}
 	}
-	return histories
+	separating := group.Filter(append(varying, ofBuilds...), func(name string) bool { return separates(name, alike) })
+	switch {
+	case separating == nil:
+		return [][]*observation{alike}
+	case slices.ContainsFunc(separating, func(name string) bool { return slices.Contains(ofBuilds, name) }):
+		return group.By(alike, func(o *observation) string { return label.KeyOf(o.labels(), separating) })
+	}
+	return bySubject(alike, func(s *subject) string { return label.KeyOf(s.ofSeries, separating) })
 }
 
 // bySubject is group.By for a key that is worked out once for each subject.
@@ -47,12 +59,14 @@ func bySubject(all []*observation, keyOf func(*subject) string) [][]*observation
 // separates tells a label whose values run side by side from one whose values follow each other.
 func separates(name string, all []*observation) bool {
 	const overlapOfBuilds = 2 // the days on which it came and went
-	ofBuild := namesBuild.MatchString(name)
+	ofBuild := lex.NamesBuild(name)
 	lastSeen, inCompany := map[string]int{}, map[string]int{}
 	i := -1
 	for point := range pointsIn(all) {
-		i++
-		values := group.Unique(group.Map(point, func(o *observation) string { return o.labels[name] }))
+		if i++; ofBuild && len(point) == 1 {
+			continue
+		}
+		values := group.Unique(group.Map(point, func(o *observation) string { return o.label(name) }))
 		for _, value := range values {
 			last, seen := lastSeen[value]
 			if lastSeen[value] = i; len(values) > 1 {
@@ -79,9 +93,10 @@ func settingsByPoint(set *measure.Set) pointSettings {
 
 // changes words the labels and the settings in which two points differ.
 func (s pointSettings) changes(h *History, before, after Point) []string {
+	was, is := before.labels(), after.labels()
 	// The commits have a place of their own.
-	commits := group.Filter(slices.Collect(maps.Keys(after.labels)), func(name string) bool {
-		return slices.Contains(before.Commits(), before.labels[name]) && slices.Contains(after.Commits(), after.labels[name])
+	commits := group.Filter(slices.Collect(maps.Keys(is)), func(name string) bool {
+		return slices.Contains(before.Commits(), was[name]) && slices.Contains(after.Commits(), is[name])
 	})
 	savedAt := func(p Point) measure.Labels {
 		values := measure.Labels{}
@@ -92,5 +107,5 @@ func (s pointSettings) changes(h *History, before, after Point) []string {
 		}
 		return values
 	}
-	return pairing.Between([2]measure.Labels{label.Without(before.labels, commits...), label.Without(after.labels, commits...)}, [2]measure.Labels{savedAt(before), savedAt(after)})
+	return pairing.Between([2]measure.Labels{label.Without(was, commits...), label.Without(is, commits...)}, [2]measure.Labels{savedAt(before), savedAt(after)})
 }

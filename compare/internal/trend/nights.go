@@ -47,7 +47,7 @@ func isRunByRun(all []*observation, tonight []measure.Series) bool {
 		rank           int
 	}
 	return slices.ContainsFunc(tonight, func(s measure.Series) bool { return len(s.Runs) > 1 }) &&
-		2*len(group.By(all, func(o *observation) run { return run{o.metric.Name, label.Key(o.labels), o.rank} })) > len(all)
+		2*len(group.By(all, func(o *observation) run { return run{o.metric.Name, label.Key(o.labels()), o.rank} })) > len(all)
 }
 
 // intoSessions makes one point of each night, at the time of its first run.

@@ -28,8 +28,8 @@ type subject struct {
 	metric metric.Metric
 	better measure.Direction
 	role   measure.Role
-	// labels are the series', without those that tell the time.
-	labels measure.Labels
+	// ofSeries are the series' labels, without those that tell the time.
+	ofSeries measure.Labels
 }
 
 // place is where runs stand in a history.
@@ -38,8 +38,20 @@ type place struct {
 	at, when string
 	// commit is the revision that was measured, if that is known.
 	commit string
-	rank   int
+	// build has the labels that the runs keep for their series, without those that tell the time.
+	build label.Draft
+	rank  int
 }
+
+// labels returns all that do not tell the time. They must not be changed.
+func (o *observation) labels() measure.Labels {
+	if len(o.build) == 0 {
+		return o.ofSeries
+	}
+	return label.Merge(o.ofSeries, o.build.Labels())
+}
+
+func (o *observation) label(name string) string { return cmp.Or(o.build.Get(name), o.ofSeries[name]) }
 
 // unplaced is the rank of a place whose value cannot be read.
 const unplaced = -1
@@ -65,31 +77,34 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 	for _, series := range followed {
 		count += len(series.Runs)
 	}
-	all, places := make([]observation, 0, count), map[place]*place{}
-	for i, of := range subjectsOf(followed, slices.Concat(clocks, []string{x})) {
+	all, places, timely := make([]observation, 0, count), placeFinder{known: map[placeKey]*place{}}, slices.Concat(clocks, []string{x})
+	isClock := slices.Contains(clocks, x)
+	for i, of := range subjectsOf(followed, timely) {
 		series := followed[i]
+		var file measure.Sample
+		key, ofSeries, ofFile := placeKey{}, series.Labels[x], ""
 		for run := range series.Runs {
 			o := observation{subject: of, sample: &series.Runs[run]}
 			if o.sample.Excluded != "" && !o.isIdle() {
 				continue
 			}
-			p := place{at: series.Labels[x], when: cmp.Or(points[o.sample.Source], dates[o.sample.Run]), commit: o.sample.Commit}
+			if o.sample.Source != file.Source || o.sample.Run != file.Run {
+				file, ofFile = *o.sample, cmp.Or(points[o.sample.Source], dates[o.sample.Run])
+			}
+			key = placeKey{at: cmp.Or(sets.BuildOf(o.sample)[x], ofSeries), when: ofFile, commit: o.sample.Commit, build: o.sample.Build}
 			if series.Along == x && x != "" {
-				p.at = o.sample.When
+				key.at = o.sample.When
 			}
 			if series.Derived {
-				p.commit = commits[o.sample.Run]
+				key.commit = commits[o.sample.Run]
 			}
 			if rowDays > 2*filePoints {
-				p.when = cmp.Or(o.sample.When, p.when)
+				key.when = cmp.Or(o.sample.When, key.when)
 			}
-			if x == "" || p.at == "" && slices.Contains(clocks, x) {
-				p.at = p.when
+			if x == "" || key.at == "" && isClock {
+				key.at = key.when
 			}
-			if o.place = places[p]; o.place == nil {
-				o.place = new(p)
-				places[p] = o.place
-			}
+			o.place = places.find(key, timely)
 			all = append(all, o)
 		}
 	}
@@ -97,6 +112,28 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 		return "", nil, errNoHistory
 	}
 	return t.rank(x, group.Pointers(all))
+}
+
+type placeKey struct {
+	at, when, commit string
+	build            *measure.Labels
+}
+
+// placeFinder makes each place once.
+type placeFinder struct{ known map[placeKey]*place }
+
+func (f *placeFinder) find(key placeKey, without []string) *place {
+	p := f.known[key]
+	if p == nil {
+		p = &place{at: key.at, when: key.when, commit: key.commit}
+		if key.build != nil {
+			for name, value := range label.Without(*key.build, without...) {
+				p.build.Set(name, value)
+			}
+		}
+		f.known[key] = p
+	}
+	return p
 }
 
 // subjectsOf has one for each series. Those that differ only in the labels to leave out share theirs.

@@ -29,7 +29,7 @@ func positions(x string, spellings []string) (position map[string]float64, dated
 		return position, true, err
 	}
 	counter := wholeNumber
-	if x == "" || namesBuild.MatchString(x) { // 16.10 comes after 16.9
+	if x == "" || lex.NamesBuild(x) { // 16.10 comes after 16.9
 		counter = versionNumber
 	}
 	if differInOneNumber(spellings, counter) {

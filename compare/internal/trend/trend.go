@@ -118,14 +118,17 @@ func IsNamed(s measure.Series, rules *judge.Rules) bool {
 
 func historyOf(x string, observed []*observation) History {
 	first, last := observed[0], observed[len(observed)-1]
-	h := History{Metric: first.metric, Better: first.better, Labels: first.labels, X: x, role: last.role}
+	h := History{Metric: first.metric, Better: first.better, Labels: first.labels(), X: x, role: last.role}
 	h.Points = make([]Point, 0, min(len(observed), last.rank-first.rank+1))
 	for same := range pointsIn(observed) {
 		h.Points = append(h.Points, h.pointOf(same))
 	}
 	for _, o := range observed {
-		if !label.AreOne(o.labels, h.Labels) && !label.Contains(o.labels, h.Labels) {
-			h.Labels = label.Shared(h.Labels, o.labels)
+		// Runs differ mostly in their builds alone, which are then soon not shared.
+		if o.subject != first.subject || slices.ContainsFunc(first.build, func(p label.Pair) bool { return h.Labels[p.Name] != "" && o.label(p.Name) != p.Value }) {
+			if own := o.labels(); !label.Contains(own, h.Labels) {
+				h.Labels = label.Shared(h.Labels, own)
+			}
 		}
 	}
 	return h

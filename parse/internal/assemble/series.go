@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
@@ -36,8 +37,8 @@ func newGatherer(files []*block.File, labels *labeller) *gatherer {
 
 // count is the first pass. It also gives the set the block's plans.
 func (g *gatherer) count(set *measure.Set, file *block.File, b *block.Block) {
-	if b.Along != "" && file.LabelsAt(b.FirstLine, b.Labels)[b.Along] != "" {
-		b.LabelDates() // a path or a heading has a date too, in which each row's is nested
+	if slices.ContainsFunc(b.Folded(), func(name string) bool { return file.LabelsAt(b.FirstLine, b.Labels)[name] != "" }) {
+		b.Unfold() // a path or a heading has that label too, in which each row's is nested
 	}
 	for i := range b.Samples.Len() {
 		s := b.Samples.At(i)

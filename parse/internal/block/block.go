@@ -78,7 +78,9 @@ type Block struct {
 
 	Samples Samples
 	// Along is the name of a long history's column of dates, which the labels of its Samples lack. Each has its own in When.
-	Along     string
+	Along string
+	// Builds are the labels that its Samples have in their Build instead.
+	Builds    []string
 	Timelines []measure.Timeline
 	// Distributions are those of a log. Their labels are added to the run's.
 	Distributions []measure.Distribution

@@ -135,15 +135,27 @@ func (l Samples) Any(test func(Traits) bool) bool {
 	return l.many != nil && l.many.any(test)
 }
 
-// Labels returns the maps of labels, without most of those that recur.
+// Labels returns the maps of labels, those of builds too, without most of those that recur.
 func (l Samples) Labels() (all []measure.Labels) {
-	if l.many == nil {
-		return group.Map(l.few, func(s Sample) measure.Labels { return s.Labels })
+	for i := range l.few {
+		if all = append(all, l.few[i].Labels); l.few[i].Build != nil {
+			all = append(all, *l.few[i].Build)
+		}
 	}
-	seen := map[uintptr]bool{}
+	if l.many == nil {
+		return all
+	}
+	seen, latest := map[uintptr]bool{}, (*measure.Labels)(nil)
+	see := func(labels measure.Labels) {
+		if place := label.Place(labels); !seen[place] {
+			seen[place], all = true, append(all, labels)
+		}
+	}
 	for _, run := range l.many.runs {
-		if place := label.Place(run.labels); !seen[place] {
-			seen[place], all = true, append(all, run.labels)
+		see(run.labels)
+		if build := l.many.rests.all[run.rest].run.Build; build != nil && build != latest {
+			latest = build
+			see(*build)
 		}
 	}
 	return all

@@ -79,7 +79,7 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 			continue
 		}
 		for i := range min(b.Samples.Len(), enoughSamples-seen) {
-			s := b.Dated(b.Samples.At(i))
+			s := b.Unfolded(b.Samples.At(i))
 			if seen++; s.Role != measure.Primary || s.Excluded != "" || s.Value <= 0 {
 				continue
 			}

@@ -65,6 +65,9 @@ func (a *arrangement) cutLabel(blocks []*block.Block, key string, cuts map[strin
 		return label.Merge(labels, measure.Labels{key: rest.words, label.Variant: c.variant})
 	})
 	for _, b := range blocks {
+		if slices.Contains(b.Builds, key) {
+			b.Unfold()
+		}
 		b.Samples.Update(func(s *block.Sample) { s.Labels = relabel(s.Labels) })
 	}
 	a.inLabels = group.Unique(a.inLabels)

@@ -58,7 +58,7 @@ func resultsOf(file *block.File) results {
 	all := &block.Block{}
 	for _, b := range file.Blocks {
 		for s := range b.Samples.All {
-			all.Samples.Add(b.Dated(s))
+			all.Samples.Add(b.Unfolded(s))
 		}
 	}
 	return results{file, all}
@@ -75,7 +75,7 @@ func continues(later, earlier *block.Block) bool {
 	}
 	digits := 0.0
 	for i := range count {
-		s, again := earlier.Dated(earlier.Samples.At(i)), later.Dated(later.Samples.At(i))
+		s, again := earlier.Unfolded(earlier.Samples.At(i)), later.Unfolded(later.Samples.At(i))
 		if s.Value != again.Value || s.Metric != again.Metric || !maps.Equal(s.Labels, again.Labels) {
 			return false
 		}

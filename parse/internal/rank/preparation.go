@@ -103,7 +103,7 @@ func repeatsOf(files []*block.File) map[string]int {
 	for _, file := range files {
 		for _, b := range file.Blocks {
 			for i := range b.Samples.Len() {
-				if s := b.Dated(b.Samples.At(i)); s.Role == measure.Primary {
+				if s := b.Unfolded(b.Samples.At(i)); s.Role == measure.Primary {
 					runs[series{s.Metric, label.Key(label.Merge(b.Labels, s.Labels)), digits.ReplaceAllString(path.Dir(file.Path), "0"), shapeOf(file)}]++
 				}
 			}

@@ -3,7 +3,6 @@ package runtable
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -137,19 +136,16 @@ func (s *sheet) times() []int64 {
 	if clock == nil {
 		return nil
 	}
-	times := make([]int64, len(s.rows))
-	for row := range times {
-		if row > 0 && s.cell(row, clock) == s.cell(row-1, clock) {
-			times[row] = times[row-1]
-			continue
-		}
-		when, ok := lex.ParseDate(s.cell(row, clock), lex.UnknownOrder)
+	dates := s.encode(clock)
+	ofCells := make([]int64, len(dates.cells))
+	for i, cell := range dates.cells {
+		when, ok := lex.ParseDate(cell, lex.UnknownOrder)
 		if !ok {
 			return nil
 		}
-		times[row] = when.UnixMicro()
+		ofCells[i] = when.UnixMicro()
 	}
-	return times
+	return group.Map(dates.ofRow, func(at int32) int64 { return ofCells[at] })
 }
 
 // labelRows returns the different labels, and which of them each row has. To save memory in long tables, equal cells share one string.
@@ -157,19 +153,31 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 	spelled := group.Map(factors, s.labelValues)
 	// Each factor in turn splits the rows that were alike so far. firsts has the first row of each kind.
 	kinds, firsts := make([]int32, len(s.rows)), []int{0}
-	for i, c := range factors {
-		cells, split := map[string]int32{}, make(map[[2]int32]int32, min(len(s.rows), len(firsts)*len(spelled[i])))
+	for _, c := range factors {
+		column := s.encode(c)
+		// A table has a place for each pair of a kind and a cell, unless that would be longer than the rows.
+		var dense []int32
+		sparse := map[int]int32{}
+		if pairs := len(firsts) * len(column.cells); pairs <= 2*len(s.rows) {
+			dense = make([]int32, pairs)
+		}
 		firsts = firsts[:0]
-		for row := range s.rows {
-			cell, seen := cells[s.cell(row, c)]
-			if !seen {
-				cell = int32(len(cells))
-				cells[s.cell(row, c)] = cell
+		for row, cell := range column.ofRow {
+			pair, number := int(kinds[row])*len(column.cells)+int(cell), int32(0)
+			if dense != nil {
+				number = dense[pair]
+			} else {
+				number = sparse[pair]
 			}
-			key := [2]int32{kinds[row], cell}
-			if kinds[row], seen = split[key]; !seen {
-				kinds[row], split[key], firsts = int32(len(firsts)), int32(len(firsts)), group.Append(firsts, row)
+			if number == 0 {
+				firsts = group.Append(firsts, row)
+				if number = int32(len(firsts)); dense != nil {
+					dense[pair] = number
+				} else {
+					sparse[pair] = number
+				}
 			}
+			kinds[row] = number - 1
 		}
 	}
 	const mostShared = 20_000 // with other files, such as those of other nights
@@ -178,7 +186,7 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 		draft := make(label.Draft, len(factors))
 		for kind := from; kind < to; kind++ {
 			for i, c := range factors {
-				draft[i].Name, draft[i].Value = c.name, spelled[i][s.cell(firsts[kind], c)]
+				draft[i].Name, draft[i].Value = c.name, spelled[i][c.encoded.ofRow[firsts[kind]]]
 			}
 			if len(made) <= mostShared {
 				made[kind] = s.doc.Labels.Finish(draft).Labels
@@ -190,37 +198,35 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 	return made, kinds
 }
 
-// labelValues maps each cell of a factor to its label. That is the cell as it is
+// labelValues has the label for each different cell of a factor. That is the cell as it is
 // written, except that in a column of numbers "10,000" becomes "10000".
-func (s *sheet) labelValues(c *column) map[string]string {
-	spelled, numeric := map[string]string{}, true
-	for row := range s.rows {
-		cell := s.cell(row, c)
-		if _, seen := spelled[cell]; seen {
-			continue
-		}
+func (s *sheet) labelValues(c *column) []string {
+	cells := s.distinct(c)
+	spelled, plain, numeric := make([]string, len(cells)), make([]string, len(cells)), true
+	for i, cell := range cells {
 		if table.IsNull(cell) || strings.HasPrefix(cell, missingMark) {
-			spelled[cell] = ""
 			continue
 		}
-		n, ok := s.number(c, cell)
-		// Copies let go of the file's text.
-		spelled[cell], numeric = strings.Clone(cell), numeric && ok && n.unit == ""
-	}
-	s.noteSimilarLabels(c, spelled)
-	for cell, written := range spelled {
-		if n, _ := s.number(c, written); numeric {
-			spelled[cell] = n.Plain
+		if spelled[i] = strings.Clone(cell); numeric { // copies let go of the file's text
+			n, ok := s.number(c, spelled[i])
+			plain[i], numeric = n.Plain, ok && n.unit == ""
 		}
+	}
+	if s.noteSimilarLabels(c, spelled); numeric {
+		return plain
 	}
 	return spelled
 }
 
 // noteSimilarLabels warns of a factor's values that may be one, such as "Master" and "master".
-func (s *sheet) noteSimilarLabels(c *column, spelled map[string]string) {
+func (s *sheet) noteSimilarLabels(c *column, spelled []string) {
+	fold := func(cell string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, "."))) }
+	if !slices.ContainsFunc(spelled, func(cell string) bool { return fold(cell) != cell }) {
+		return
+	}
 	first := map[string]string{}
-	for _, cell := range slices.Sorted(maps.Values(spelled)) {
-		folded := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(cell, ".")))
+	for _, cell := range slices.Sorted(slices.Values(spelled)) {
+		folded := fold(cell)
 		if twin := first[folded]; twin != "" {
 			s.doc.Note(s.first, note.SimilarLabels.Say("The column %s has both %+.40q and %+.40q, and their rows were kept apart.", c.name, twin, cell))
 			return

@@ -3,23 +3,41 @@ package runtable
 import (
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
+	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
+	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
+
+var plainWord = regexp.MustCompile(`^\w[\w.+-]*$`)
+
+func (s *sheet) mayFold() bool { return s.given.FoldDates && len(s.rows) > block.MostPastedRows }
+
+// foldableBuilds returns the factors of a long history that name the build of each night: they are
+// new on many nights, or the table is that of one night. Their cells are words, in which nothing is to hide.
+func (s *sheet) foldableBuilds() []*column {
+	const many = 10
+	clock := s.firstOfKind(moment)
+	return group.Filter(s.withRole(factorRole), func(c *column) bool {
+		if !s.mayFold() || c == clock || !lex.NamesBuild(c.name) {
+			return false
+		}
+		cells := s.distinct(c)
+		return (len(cells) >= many || len(cells) == 1 && (clock == nil || s.countDistinct(clock, 2) == 1)) &&
+			!slices.ContainsFunc(cells, func(cell string) bool { return !plainWord.MatchString(cell) || table.IsNull(cell) })
+	})
+}
 
 // foldableClock returns the column of dates of a long history, if they can be kept with the runs and not among their labels.
 func (s *sheet) foldableClock() *column {
 	clock := s.firstOfKind(moment)
-	if !s.given.FoldDates || len(s.rows) <= block.MostPastedRows || clock == nil || clock.role != factorRole {
+	if !s.mayFold() || clock == nil || clock.role != factorRole {
 		return nil
 	}
-	dates := map[string]bool{}
-	for row := range s.rows {
-		if cell := s.cell(row, clock); !dates[cell] {
-			if dates[cell] = true; !lex.LooksLikeDate(cell) || lex.IsNumber(cell) {
-				return nil
-			}
-		}
+	if slices.ContainsFunc(s.distinct(clock), func(cell string) bool { return !lex.LooksLikeDate(cell) || lex.IsNumber(cell) }) {
+		return nil
 	}
 	return clock
 }
@@ -31,9 +49,19 @@ func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
 		s.labelValues(clock) // for its notes
 		b.Along = clock.name
 	}
-	labels, kinds := s.labelRows(slices.DeleteFunc(s.withRole(factorRole), func(c *column) bool { return c == clock }))
+	folded := s.foldableBuilds()
+	b.Builds = namesOf(folded)
+	labels, kinds := s.labelRows(slices.DeleteFunc(s.withRole(factorRole), func(c *column) bool { return c == clock || slices.Contains(folded, c) }))
+	var builds []measure.Labels
+	var buildOfRow []int32
+	if len(folded) > 0 {
+		builds, buildOfRow = s.labelRows(folded)
+	}
 	b.Samples.Grow(len(s.rows) * len(values))
 	return s.eachSample(values, func(row int, sample *block.Sample) {
+		if builds != nil {
+			sample.Build = &builds[buildOfRow[row]]
+		}
 		if sample.Labels = labels[kinds[row]]; !b.MayBePasted() && b.Samples.Len() >= block.MostPastedRows {
 			sample.Text = "" // the ledger reads no further
 		}
