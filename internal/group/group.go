@@ -9,29 +9,36 @@ import (
 // By returns the items of each key, the keys in the order of their first appearance.
 func By[T any, K comparable](items []T, key func(T) K) [][]T {
 	index, places := map[K]int32{}, make([]int32, len(items))
-	var sizes []int
 	var latest K
-	var at int32
+	var at, count int32
 	for i := range items {
 		if k := key(items[i]); i == 0 || k != latest {
 			var seen bool
 			if at, seen = index[k]; !seen {
-				at = int32(len(sizes))
-				index[k], sizes = at, append(sizes, 0)
+				at, index[k] = count, count
+				count++
 			}
 			latest = k
 		}
 		places[i] = at
-		sizes[at]++
 	}
+	return ByNumbers(items, places, int(count))
+}
+
+// ByNumbers is By where each item has the number of its group, which is below count.
+func ByNumbers[T any](items []T, numbers []int32, count int) [][]T {
 	if len(items) == 0 {
 		return nil
 	}
-	groups, room := make([][]T, len(sizes)), make([]T, len(items))
+	sizes := make([]int32, count)
+	for _, at := range numbers {
+		sizes[at]++
+	}
+	groups, room := make([][]T, count), make([]T, len(items))
 	for at, size := range sizes {
 		groups[at], room = room[:0:size], room[size:]
 	}
-	for i, at := range places {
+	for i, at := range numbers {
 		groups[at] = append(groups[at], items[i])
 	}
 	return groups
@@ -150,4 +157,13 @@ func Chain[T any](all ...iter.Seq[T]) iter.Seq[T] {
 			}
 		}
 	}
+}
+
+// Indexes lists the numbers from 0 up to count.
+func Indexes(count int) []int {
+	all := make([]int, count)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

@@ -53,15 +53,15 @@ func ParseDate(text string, order DayOrder) (Moment, bool) {
 	if len(text) < len("1/2/06") || len(text) > 64 {
 		return Moment{}, false
 	}
+	if strings.Contains(text, ":") {
+		return parseWithTime(text, order)
+	}
 	if m := compact.FindStringSubmatch(text); m != nil {
 		at, err := time.Parse("20060102150405", m[1]+cmp.Or(m[2], "0000")+cmp.Or(m[3], "00"))
 		return Moment{Time: at}, err == nil
 	}
 	if IsEpoch(text) {
 		return ParseEpoch(text)
-	}
-	if strings.Contains(text, ":") {
-		return parseWithTime(text, order)
 	}
 	return parseDay(text, order)
 }
@@ -75,6 +75,31 @@ func ParseTimestamp(text string) (Moment, bool) {
 }
 
 func parseWithTime(text string, order DayOrder) (Moment, bool) {
+	if at, ok := parseISO(text); ok {
+		return at, true
+	}
+	return parseAnyTime(text, order)
+}
+
+// parseISO is a quick way for the form that programs write on every line.
+func parseISO(text string) (Moment, bool) {
+	if len(text) < len(time.DateTime) || text[4] != '-' || text[13] != ':' {
+		return Moment{}, false
+	}
+	offset := strings.TrimLeft(text[len(time.DateTime):], ".0123456789")
+	layouts := [...][2]string{
+		0: {time.DateTime, "2006-01-02T15:04:05"}, len("Z"): {"2006-01-02 15:04:05Z07", "2006-01-02T15:04:05Z07"},
+		len("+01"): {"2006-01-02 15:04:05Z07", "2006-01-02T15:04:05Z07"}, len("+01:00"): {"2006-01-02 15:04:05Z07:00", time.RFC3339},
+	}
+	gap := strings.IndexByte(" T", text[len(time.DateOnly)])
+	if gap < 0 || len(offset) >= len(layouts) || offset != "" && !strings.Contains("Z+-", offset[:1]) {
+		return Moment{}, false
+	}
+	at, err := time.ParseInLocation(layouts[len(offset)][gap], text, time.UTC)
+	return Moment{Time: at.UTC(), Absolute: offset != ""}, err == nil
+}
+
+func parseAnyTime(text string, order DayOrder) (Moment, bool) {
 	text = strings.Join(strings.Fields(text), " ")
 	m := timeOfDay.FindStringSubmatch(text)
 	if m == nil {

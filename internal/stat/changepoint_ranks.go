@@ -21,7 +21,7 @@ func (h history) strongestChange(in stretch, leastCarry float64) (best window, f
 		return best, false
 	}
 	ranks := h.centredRanks(in)
-	sums := make([]float64, n+1)
+	sums := h.room.sums[:n+1]
 	for i, rank := range ranks {
 		sums[i+1] = sums[i] + rank
 	}
@@ -43,15 +43,26 @@ func (h history) strongestChange(in stretch, leastCarry float64) (best window, f
 	return best, found
 }
 
-// centredRanks have a mean of zero. Ties share their mean rank.
+// room is reused for the many parts of a history. Each list has a place more than it has points.
+type room struct {
+	order       []int
+	ranks, sums []float64
+}
+
+func roomFor(points int) room {
+	return room{make([]int, points+1), make([]float64, points+1), make([]float64, points+1)}
+}
+
+// centredRanks have a mean of zero, and hold until the next call. Ties share their mean rank.
 func (h history) centredRanks(in stretch) []float64 {
-	values, order := h.logs[in.start:in.end], make([]int, 0, in.end-in.start)
+	values, count := h.logs[in.start:in.end], 0
 	for _, i := range h.order {
-		if in.start <= i && i < in.end {
-			order = append(order, i-in.start)
+		// The index is written even where it is not kept, which spares a branch that nothing can predict.
+		if h.room.order[count] = i - in.start; uint(i-in.start) < uint(len(values)) {
+			count++
 		}
 	}
-	ranks := make([]float64, len(values))
+	order, ranks := h.room.order[:count], h.room.ranks[:count]
 	for first, end := 0, 0; first < len(order); first = end {
 		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
 			end++

@@ -134,10 +134,7 @@ func (c *Change) Moved(rows []int) (sum float64) {
 
 // movedMost looks for one row with a quarter of the whole change, and else for rows of one kind that have it together.
 func (c *Change) movedMost() []int {
-	all := make([]int, len(c.Rows))
-	for i := range all {
-		all[i] = i
-	}
+	all := group.Indexes(len(c.Rows))
 	kindOf := func(n *Node) string {
 		if n == nil {
 			return ""

@@ -27,10 +27,7 @@ type Found struct {
 
 // Compare pairs the queries' plans as their times are paired, and says how they differ.
 func Compare(set *measure.Set, pairs []scope.Pair, comparisons []*judge.Comparison) (found Found) {
-	indexes := make([]int, len(set.Plans))
-	for i := range indexes {
-		indexes[i] = i
-	}
+	indexes := group.Indexes(len(set.Plans))
 	queries := group.By(indexes, func(i int) string { return label.Key(set.Plans[i].Labels) })
 	standIns := group.Map(queries, func(own []int) measure.Series {
 		first := set.Plans[own[0]]

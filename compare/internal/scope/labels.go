@@ -19,6 +19,16 @@ type Labels map[string][]string
 
 // LabelsOf lists the labels in use.
 func LabelsOf(set *measure.Set) Labels {
+	values := UnsortedLabelsOf(set)
+	for _, known := range values {
+		slices.Sort(known)
+		slices.SortStableFunc(known, label.Compare)
+	}
+	return values
+}
+
+// UnsortedLabelsOf has the values in no fixed order, and is quicker where each run has its own time.
+func UnsortedLabelsOf(set *measure.Set) Labels {
 	seen, values := map[string]map[string]bool{}, Labels{}
 	see := func(name, value string) {
 		if known := seen[name]; known == nil {
@@ -41,8 +51,7 @@ func LabelsOf(set *measure.Set) Labels {
 		}
 	}
 	for name, known := range seen {
-		values[name] = slices.Sorted(maps.Keys(known))
-		slices.SortStableFunc(values[name], label.Compare)
+		values[name] = slices.AppendSeq(make([]string, 0, len(known)), maps.Keys(known))
 	}
 	return values
 }

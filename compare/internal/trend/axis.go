@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
@@ -44,25 +45,31 @@ func pointsOf(files []measure.File) map[string]string {
 	return points
 }
 
-// daysInRows counts the days in the tables' own rows.
-func daysInRows(all []measure.Series) int {
-	dates := map[string]bool{}
-	latest := ""
+// daysInRows counts the days in the tables' own rows, up to a limit.
+func daysInRows(all []measure.Series, limit int) int {
+	days, dayOf := map[string]bool{}, group.Memo(func(when string) string {
+		if !lex.LooksLikeDate(when) {
+			return ""
+		}
+		return dayOf(when)
+	})
 	for i := range all {
-		for _, run := range all[i].Runs {
-			if run.When != latest {
-				latest, dates[run.When] = run.When, true
+		for run := range all[i].Runs {
+			if when := all[i].Runs[run].When; when != "" && dayOf(when) != "" {
+				if days[dayOf(when)] = true; len(days) == limit {
+					return limit
+				}
 			}
 		}
 	}
-	return daysIn(group.Filter(slices.Collect(maps.Keys(dates)), lex.LooksLikeDate))
+	return len(days)
 }
 
 // axisLabel returns the label that orders the points, or "" if the files' names
 // and the runs' dates do, and all the labels that hold dates.
 func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x string, clocks []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if dates := group.Filter(values[name], lex.LooksLikeDate); 2*len(dates) > len(values[name]) && len(dates) > 1 {
+		if dates := group.Count(values[name], lex.LooksLikeDate); 2*dates > len(values[name]) && dates > 1 {
 			clocks = append(clocks, name)
 		}
 	}
@@ -89,8 +96,7 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 func (t *Trend) rank(x string, all []*observation) (string, []*observation, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
 	all = inInputOrder(all)
-	places := group.Unique(group.Map(all, func(o *observation) *place { return o.place }))
-	spellings := group.Filter(group.Unique(group.Map(places, func(p *place) string { return p.at })), func(at string) bool { return at != "" })
+	places, spellings := spell(all)
 	if len(spellings) == 0 && all[0].sample.When != "" {
 		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
 			phrase.Place(all[0].sample.Origin), all[0].sample.When)
@@ -105,16 +111,37 @@ func (t *Trend) rank(x string, all []*observation) (string, []*observation, erro
 	if position == nil {
 		position = t.placeUnordered(x, spellings, all)
 	}
-	steps := slices.Compact(slices.Sorted(maps.Values(position)))
+	steps := slices.DeleteFunc(slices.Clone(position), math.IsNaN)
+	slices.Sort(steps)
+	steps = slices.Compact(steps)
 	for _, p := range places {
-		p.rank = unplaced
-		if at, known := position[p.at]; known {
-			p.rank, _ = slices.BinarySearch(steps, at)
+		if spelling := p.rank - 1; math.IsNaN(position[spelling]) {
+			p.rank = unplaced
+		} else {
+			p.rank, _ = slices.BinarySearch(steps, position[spelling])
 		}
 	}
 	isUnplaced := func(o *observation) bool { return o.rank == unplaced }
 	t.noteLeftOut(group.Filter(all, isUnplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
 	return x, sortedBy(slices.DeleteFunc(all, isUnplaced), func(o *observation) int { return o.rank }), nil
+}
+
+// spell lists the places that have a value on the axis, and those values. For now, a place's rank is the number of its value, from 1 on.
+func spell(all []*observation) (places []*place, spellings []string) {
+	numbers := map[string]int{"": unplaced}
+	for _, o := range all {
+		if o.rank != 0 {
+			continue
+		}
+		if o.rank = numbers[o.at]; o.rank == 0 {
+			spellings = group.Append(spellings, o.at)
+			o.rank, numbers[o.at] = len(spellings), len(spellings)
+		}
+		if o.rank != unplaced {
+			places = group.Append(places, o.place)
+		}
+	}
+	return places, spellings
 }
 
 // inInputOrder sorts by file and line.

@@ -24,7 +24,7 @@ func splitCases(alike []*observation) [][]*observation {
 	varying := label.Varying(group.Map(subjects, func(s *subject) measure.Labels { return s.ofSeries }))
 	var ofBuilds []string
 	for _, o := range alike {
-		for _, pair := range o.build {
+		for _, pair := range *o.build {
 			if !slices.Contains(ofBuilds, pair.Name) {
 				ofBuilds = append(ofBuilds, pair.Name)
 			}

@@ -38,14 +38,14 @@ type place struct {
 	at, when string
 	// commit is the revision that was measured, if that is known.
 	commit string
-	// build has the labels that the runs keep for their series, without those that tell the time.
-	build label.Draft
+	// build has the labels that the runs keep for their series, without those that tell the time. It is never nil.
+	build *label.Draft
 	rank  int
 }
 
 // labels returns all that do not tell the time. They must not be changed.
 func (o *observation) labels() measure.Labels {
-	if len(o.build) == 0 {
+	if len(*o.build) == 0 {
 		return o.ofSeries
 	}
 	return label.Merge(o.ofSeries, o.build.Labels())
@@ -58,9 +58,10 @@ const unplaced = -1
 
 // observe returns the name of the axis, and the runs of some series in its order.
 func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
-	points, rowDays := pointsOf(set.Files), daysInRows(set.Series)
+	points := pointsOf(set.Files)
 	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
-	x, clocks, err := axisLabel(scope.LabelsOf(set), asked, filePoints, rowDays)
+	rowDays := daysInRows(set.Series, 2*filePoints+1)
+	x, clocks, err := axisLabel(scope.UnsortedLabelsOf(set), asked, filePoints, rowDays)
 	if err != nil {
 		return "", nil, err
 	}
@@ -77,12 +78,12 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 	for _, series := range followed {
 		count += len(series.Runs)
 	}
-	all, places, timely := make([]observation, 0, count), placeFinder{known: map[placeKey]*place{}}, slices.Concat(clocks, []string{x})
+	all, places, timely := make([]observation, 0, count), placeFinder{known: map[placeKey]*place{}, builds: map[*measure.Labels]*label.Draft{}}, slices.Concat(clocks, []string{x})
 	isClock := slices.Contains(clocks, x)
 	for i, of := range subjectsOf(followed, timely) {
 		series := followed[i]
 		var file measure.Sample
-		key, ofSeries, ofFile := placeKey{}, series.Labels[x], ""
+		ofSeries, ofFile := series.Labels[x], ""
 		for run := range series.Runs {
 			o := observation{subject: of, sample: &series.Runs[run]}
 			if o.sample.Excluded != "" && !o.isIdle() {
@@ -91,7 +92,7 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 			if o.sample.Source != file.Source || o.sample.Run != file.Run {
 				file, ofFile = *o.sample, cmp.Or(points[o.sample.Source], dates[o.sample.Run])
 			}
-			key = placeKey{at: cmp.Or(sets.BuildOf(o.sample)[x], ofSeries), when: ofFile, commit: o.sample.Commit, build: o.sample.Build}
+			key := placeKey{at: cmp.Or(sets.BuildOf(o.sample)[x], ofSeries), when: ofFile, commit: o.sample.Commit, build: o.sample.Build}
 			if series.Along == x && x != "" {
 				key.at = o.sample.When
 			}
@@ -119,18 +120,27 @@ type placeKey struct {
 	build            *measure.Labels
 }
 
-// placeFinder makes each place once.
-type placeFinder struct{ known map[placeKey]*place }
+// placeFinder lets runs share their places.
+type placeFinder struct {
+	known  map[placeKey]*place
+	builds map[*measure.Labels]*label.Draft
+}
 
 func (f *placeFinder) find(key placeKey, without []string) *place {
-	p := f.known[key]
-	if p == nil {
-		p = &place{at: key.at, when: key.when, commit: key.commit}
-		if key.build != nil {
-			for name, value := range label.Without(*key.build, without...) {
-				p.build.Set(name, value)
+	const most = 20_000 // where there are more, each run has its own time
+	if p := f.known[key]; p != nil {
+		return p
+	}
+	if f.builds[key.build] == nil {
+		f.builds[key.build] = &label.Draft{}
+		for name, value := range *cmp.Or(key.build, new(measure.Labels)) {
+			if !slices.Contains(without, name) {
+				f.builds[key.build].Set(name, value)
 			}
 		}
+	}
+	p := &place{at: key.at, when: key.when, commit: key.commit, build: f.builds[key.build]}
+	if len(f.known) < most {
 		f.known[key] = p
 	}
 	return p

@@ -3,7 +3,6 @@ package trend
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -22,9 +21,9 @@ var (
 	versionNumber = regexp.MustCompile(`\d+(\.\d+)*`)
 )
 
-// positions places points by their own spellings. It returns nil if those have no order, as commits have none.
-func positions(x string, spellings []string) (position map[string]float64, dated bool, err error) {
-	if 2*len(group.Filter(spellings, lex.LooksLikeDate)) > len(spellings) {
+// positions has a number for each spelling, or NaN for one that cannot be read. It is nil if they have no order, as commits have none.
+func positions(x string, spellings []string) (position []float64, dated bool, err error) {
+	if 2*group.Count(spellings, lex.LooksLikeDate) > len(spellings) {
 		position, err = placeDates(spellings)
 		return position, true, err
 	}
@@ -33,15 +32,15 @@ func positions(x string, spellings []string) (position map[string]float64, dated
 		counter = versionNumber
 	}
 	if differInOneNumber(spellings, counter) {
-		return inOrder(slices.SortedFunc(slices.Values(spellings), compareVersions)), false, nil
+		return inOrder(spellings, slices.SortedFunc(slices.Values(spellings), compareVersions)), false, nil
 	}
-	numbers := map[string]float64{}
+	var numbers []float64
 	for _, spelling := range spellings {
 		if number, err := strconv.ParseFloat(spelling, 64); err == nil && !math.IsNaN(number) {
-			numbers[spelling] = number
+			numbers = append(numbers, number)
 		}
 	}
-	if len(slices.Compact(slices.Sorted(maps.Values(numbers)))) == len(spellings) {
+	if len(slices.Compact(slices.Sorted(slices.Values(numbers)))) == len(spellings) {
 		return numbers, false, nil
 	}
 	return nil, false, nil
@@ -69,16 +68,18 @@ func compareVersions(p, q string) int {
 	return slices.CompareFunc(strings.Split(p, "."), strings.Split(q, "."), label.Compare)
 }
 
-func inOrder(spellings []string) map[string]float64 {
+// inOrder tells where each spelling stands among the sorted ones.
+func inOrder(spellings, sorted []string) []float64 {
 	position := map[string]float64{}
-	for i, spelling := range spellings {
+	for i, spelling := range sorted {
 		position[spelling] = float64(i)
 	}
-	return position
+	return group.Map(spellings, func(spelling string) float64 { return position[spelling] })
 }
 
 // placeUnordered goes by each point's first date, or else by the input, and says which.
-func (t *Trend) placeUnordered(x string, spellings []string, all []*observation) map[string]float64 {
+func (t *Trend) placeUnordered(x string, given []string, all []*observation) []float64 {
+	spellings := slices.Clone(given)
 	say := func(kind *note.Kind, how string) note.Draft {
 		return kind.Say("The values of %s show no order, so they are taken %s, from %s to %s.", x, how, spellings[0], spellings[len(spellings)-1])
 	}
@@ -93,17 +94,18 @@ func (t *Trend) placeUnordered(x string, spellings []string, all []*observation)
 		draft = say(note.DatesUnread, "as they stand in the input")
 	}
 	t.Notes = append(t.Notes, draft.In(all[0].sample.Source))
-	return inOrder(spellings)
+	return inOrder(given, spellings)
 }
 
 func firstDates(all []*observation) map[string]float64 {
-	dates, _ := placeDates(group.Map(group.By(all, func(o *observation) string { return o.when }), // unreadable dates place nothing
-		func(same []*observation) string { return same[0].when }))
+	byDate := group.By(all, func(o *observation) string { return o.when })
+	dates, _ := placeDates(group.Map(byDate, func(same []*observation) string { return same[0].when })) // unreadable dates place nothing
 	first := map[string]float64{}
-	for _, o := range all {
-		date, known := dates[o.when]
-		if earlier, seen := first[o.at]; known && o.at != "" && (!seen || date < earlier) {
-			first[o.at] = date
+	for i, date := range dates {
+		for _, o := range byDate[i] {
+			if earlier, seen := first[o.at]; !math.IsNaN(date) && o.at != "" && (!seen || date < earlier) {
+				first[o.at] = date
+			}
 		}
 	}
 	return first
@@ -122,18 +124,19 @@ func dayOf(date string) string {
 	return day
 }
 
-// placeDates gives no place to a spelling that is no date.
-func placeDates(spellings []string) (map[string]float64, error) {
-	order, position := lex.OrderOf(group.Filter(spellings, lex.NeedsDayOrder)), map[string]float64{}
-	for _, spelling := range spellings {
+// placeDates has NaN for a spelling that is no date.
+func placeDates(spellings []string) ([]float64, error) {
+	order := lex.OrderOf(group.Filter(spellings, lex.NeedsDayOrder))
+	position := group.MapOnAllCores(spellings, func(spelling string) float64 {
 		if at, known := lex.ParseDate(spelling, cmp.Or(order, lex.DayFirst)); known {
-			position[spelling] = float64(at.UnixMicro())
+			return float64(at.UnixMicro())
 		}
-	}
+		return math.NaN()
+	})
 	switch at := slices.IndexFunc(spellings, lex.NeedsDayOrder); {
 	case order != lex.UnknownOrder || at < 0:
 		return position, nil
-	case len(position) == 0:
+	case group.Count(position, math.IsNaN) == len(position):
 		return nil, fmt.Errorf("%q cannot be read as a date; write it as 2026-03-02", spellings[at])
 	default:
 		return nil, fmt.Errorf("in dates such as %q the day cannot be told from the month; write them as 2026-03-02", spellings[at])

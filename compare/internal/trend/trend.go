@@ -82,11 +82,7 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 		return nil, errNoHistory
 	}
 	newest, settings := t.newest(), settingsByPoint(set)
-	indexes := make([]int, len(t.Histories))
-	for i := range indexes {
-		indexes[i] = i
-	}
-	t.Changes = slices.Concat(group.MapOnAllCores(indexes, func(i int) []Change {
+	t.Changes = slices.Concat(group.MapOnAllCores(group.Indexes(len(t.Histories)), func(i int) []Change {
 		h := &t.Histories[i]
 		h.Ended = h.endedBefore(newest)
 		return h.findChanges(i, settings)
@@ -125,7 +121,7 @@ func historyOf(x string, observed []*observation) History {
 	}
 	for _, o := range observed {
 		// Runs differ mostly in their builds alone, which are then soon not shared.
-		if o.subject != first.subject || slices.ContainsFunc(first.build, func(p label.Pair) bool { return h.Labels[p.Name] != "" && o.label(p.Name) != p.Value }) {
+		if o.subject != first.subject || slices.ContainsFunc(*first.build, func(p label.Pair) bool { return h.Labels[p.Name] != "" && o.label(p.Name) != p.Value }) {
 			if own := o.labels(); !label.Contains(own, h.Labels) {
 				h.Labels = label.Shared(h.Labels, own)
 			}

@@ -1,6 +1,7 @@
 package block
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -9,11 +10,31 @@ import (
 
 // packed keeps of each sample only what tends to differ from one to the next, and the rest once.
 type packed struct {
-	runs []packedRun
-	// texts ends with the last sample that has a Text.
-	texts []string
-	rests *rests
+	runs         []packedRun
+	texts, whens sparse
+	rests        *rests
 }
+
+// sparse has a string for each sample up to the last that has one.
+type sparse []string
+
+func (s sparse) at(i int) string {
+	if i < len(s) {
+		return s[i]
+	}
+	return ""
+}
+
+func (s *sparse) set(i int, text string) {
+	for text != "" && len(*s) <= i {
+		*s = append(*s, "")
+	}
+	if i < len(*s) {
+		(*s)[i] = text
+	}
+}
+
+func (s sparse) slice(from, to int) sparse { return slices.Clip(s[min(from, len(s)):min(to, len(s))]) }
 
 type packedRun struct {
 	value      float64
@@ -21,7 +42,7 @@ type packedRun struct {
 	line, rest int32
 }
 
-// rest is a sample without its value, labels, line and text.
+// rest is a sample without its value, labels, line, text and date.
 type rest struct {
 	Traits
 	run measure.Sample
@@ -38,7 +59,7 @@ type rests struct {
 
 func (r *rests) place(s *Sample) int32 {
 	wanted := rest{s.Traits, s.Sample}
-	wanted.run.Value, wanted.run.Line = 0, 0
+	wanted.run.Value, wanted.run.Line, wanted.run.When = 0, 0, ""
 	for back := 1; back <= min(len(r.recent), r.next); back++ {
 		if at := r.recent[(r.next-back)%len(r.recent)]; r.all[at] == wanted {
 			return at
@@ -46,9 +67,9 @@ func (r *rests) place(s *Sample) int32 {
 	}
 	at, known := r.places[wanted]
 	if !known {
-		wanted.run.When, wanted.run.Commit = strings.Clone(s.When), strings.Clone(s.Commit) // copies let go of the file's text
+		wanted.run.Commit = strings.Clone(s.Commit) // a copy lets go of the file's text
 		at, r.all = int32(len(r.all)), group.Append(r.all, wanted)
-		// Many recur, as dates do; but not those that come by the thousand, as times of day do.
+		// Many recur, as commits do; but hardly those that come by the thousand.
 		const fewest, most = len(r.recent), 10_000
 		if r.places == nil && len(r.all) > fewest || len(r.places) == most {
 			r.places = map[rest]int32{}
@@ -69,21 +90,18 @@ func (p *packed) add(s *Sample) {
 
 func (p *packed) set(i int, s *Sample) {
 	p.runs[i] = packedRun{s.Value, s.Labels, int32(s.Line), p.rests.place(s)}
-	for s.Text != "" && len(p.texts) <= i {
-		p.texts = append(p.texts, "")
+	if s.When != "" && p.whens == nil {
+		p.whens = make(sparse, 0, cap(p.runs))
 	}
-	if i < len(p.texts) {
-		p.texts[i] = s.Text
-	}
+	p.texts.set(i, s.Text)
+	p.whens.set(i, s.When)
 }
 
 func (p *packed) unpack(i int, s *Sample) {
 	run := &p.runs[i]
 	rest := &p.rests.all[run.rest]
-	s.Traits, s.Sample, s.Labels, s.Text = rest.Traits, rest.run, run.labels, ""
-	if s.Value, s.Line = run.value, int(run.line); i < len(p.texts) {
-		s.Text = p.texts[i]
-	}
+	s.Traits, s.Sample, s.Labels, s.Text = rest.Traits, rest.run, run.labels, p.texts.at(i)
+	s.Value, s.Line, s.When = run.value, int(run.line), p.whens.at(i)
 }
 
 func (p *packed) any(test func(Traits) bool) bool {

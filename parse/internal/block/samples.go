@@ -191,8 +191,7 @@ func (l Samples) Slice(from, to int) Samples {
 	if l.many == nil {
 		return Samples{few: l.few[from:to:to]}
 	}
-	first, end := min(from, len(l.many.texts)), min(to, len(l.many.texts))
-	return Samples{many: &packed{runs: l.many.runs[from:to:to], texts: l.many.texts[first:end:end], rests: l.many.rests}}
+	return Samples{many: &packed{runs: l.many.runs[from:to:to], texts: l.many.texts.slice(from, to), whens: l.many.whens.slice(from, to), rests: l.many.rests}}
 }
 
 // Shrink lets go of what only the reading of a file needs, and with that of the file's text. Each Text may be lost.

@@ -108,10 +108,7 @@ func longerTime(row compare.PlanRow) float64 {
 
 // heaviest keeps so many rows, in their order.
 func heaviest(rows []compare.PlanRow, most int) []compare.PlanRow {
-	order := make([]int, len(rows))
-	for i := range order {
-		order[i] = i
-	}
+	order := group.Indexes(len(rows))
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(longerTime(rows[j]), longerTime(rows[i])) })
 	return group.Map(slices.Sorted(slices.Values(order[:min(most, len(order))])), func(i int) compare.PlanRow { return rows[i] })
 }

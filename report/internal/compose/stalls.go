@@ -66,10 +66,7 @@ func longestStalls(all []measure.Stall, most int) []measure.Stall {
 
 // longestAt returns the indexes of so many of the longest stalls, in order.
 func longestAt(all []measure.Stall, most int) []int {
-	order := make([]int, len(all))
-	for i := range order {
-		order[i] = i
-	}
+	order := group.Indexes(len(all))
 	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(all[y].Duration, all[x].Duration) })
 	slices.Sort(order[:most])
 	return order[:most]

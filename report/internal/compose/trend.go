@@ -130,10 +130,7 @@ func (c *composer) histories() doc.Section {
 	}
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{Title: "metric"}}, numeric("points", "level now", "newest", "change"), []doc.Column{{Title: "stands out"}})}
 	var charts []doc.Chart
-	order := make([]int, len(c.Histories))
-	for i := range order {
-		order[i] = i
-	}
+	order := group.Indexes(len(c.Histories))
 	slices.SortStableFunc(order, func(i, j int) int { return urgency(c.Histories[i], changes[i]) - urgency(c.Histories[j], changes[j]) })
 	for _, i := range order {
 		h := c.Histories[i]

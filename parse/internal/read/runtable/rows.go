@@ -49,7 +49,7 @@ func (s *sheet) eachSample(values []*valueColumn, take func(row int, sample *blo
 				continue
 			}
 			if clock != nil {
-				sample.When = s.cell(row, clock)
+				sample.When = s.encode(clock).cells[clock.encoded.ofRow[row]]
 			}
 			if commit != nil && !table.IsNull(s.cell(row, commit)) {
 				sample.Commit = s.cell(row, commit)
@@ -111,75 +111,36 @@ func (s *sheet) isTotal(last table.Row) bool {
 
 // runOrder lists the rows by their run's number, else by their time, else as they stand.
 func (s *sheet) runOrder() []int {
-	order := make([]int, len(s.rows))
-	for row := range order {
-		order[row] = row
+	order, by := group.Indexes(len(s.rows)), s.withRole(orderRole)
+	for _, c := range slices.Backward(by) {
+		cells := s.distinct(c)
+		order = s.encode(c).sort(order, func(x, y int) int { return label.Compare(cells[x], cells[y]) })
 	}
-	if by := s.withRole(orderRole); len(by) > 0 {
-		slices.SortFunc(order, func(a, b int) int {
-			for _, c := range by {
-				if x, y := s.cell(a, c), s.cell(b, c); x != y {
-					return cmp.Or(label.Compare(x, y), a-b)
-				}
-			}
-			return a - b
-		})
-	} else if times := s.times(); times != nil {
-		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(times[a], times[b]), a-b) })
+	if clock := s.firstOfKind(moment); clock != nil && len(by) == 0 {
+		if times := timesOf(s.distinct(clock)); times != nil {
+			return s.encode(clock).sort(order, func(x, y int) int { return cmp.Compare(times[x], times[y]) })
+		}
 	}
 	return order
 }
 
-// times has each row's moment, or is nil if a row lacks one that is beyond doubt.
-func (s *sheet) times() []int64 {
-	clock := s.firstOfKind(moment)
-	if clock == nil {
-		return nil
-	}
-	dates := s.encode(clock)
-	ofCells := make([]int64, len(dates.cells))
-	for i, cell := range dates.cells {
+// timesOf is nil if a cell has no moment that is beyond doubt.
+func timesOf(cells []string) []int64 {
+	times := make([]int64, len(cells))
+	for i, cell := range cells {
 		when, ok := lex.ParseDate(cell, lex.UnknownOrder)
 		if !ok {
 			return nil
 		}
-		ofCells[i] = when.UnixMicro()
+		times[i] = when.UnixMicro()
 	}
-	return group.Map(dates.ofRow, func(at int32) int64 { return ofCells[at] })
+	return times
 }
 
 // labelRows returns the different labels, and which of them each row has. To save memory in long tables, equal cells share one string.
 func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int32) {
 	spelled := group.Map(factors, s.labelValues)
-	// Each factor in turn splits the rows that were alike so far. firsts has the first row of each kind.
-	kinds, firsts := make([]int32, len(s.rows)), []int{0}
-	for _, c := range factors {
-		column := s.encode(c)
-		// A table has a place for each pair of a kind and a cell, unless that would be longer than the rows.
-		var dense []int32
-		sparse := map[int]int32{}
-		if pairs := len(firsts) * len(column.cells); pairs <= 2*len(s.rows) {
-			dense = make([]int32, pairs)
-		}
-		firsts = firsts[:0]
-		for row, cell := range column.ofRow {
-			pair, number := int(kinds[row])*len(column.cells)+int(cell), int32(0)
-			if dense != nil {
-				number = dense[pair]
-			} else {
-				number = sparse[pair]
-			}
-			if number == 0 {
-				firsts = group.Append(firsts, row)
-				if number = int32(len(firsts)); dense != nil {
-					dense[pair] = number
-				} else {
-					sparse[pair] = number
-				}
-			}
-			kinds[row] = number - 1
-		}
-	}
+	kinds, firsts := s.kindsOfRows(factors)
 	const mostShared = 20_000 // with other files, such as those of other nights
 	made = make([]measure.Labels, len(firsts))
 	group.InParts(len(made), func(from, to int) {
@@ -207,8 +168,8 @@ func (s *sheet) labelValues(c *column) []string {
 		if table.IsNull(cell) || strings.HasPrefix(cell, missingMark) {
 			continue
 		}
-		if spelled[i] = strings.Clone(cell); numeric { // copies let go of the file's text
-			n, ok := s.number(c, spelled[i])
+		if spelled[i] = cell; numeric {
+			n, ok := s.number(c, cell)
 			plain[i], numeric = n.Plain, ok && n.unit == ""
 		}
 	}

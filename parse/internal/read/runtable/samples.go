@@ -46,7 +46,7 @@ func (s *sheet) foldableClock() *column {
 func (s *sheet) addSamples(b *block.Block, values []*valueColumn) error {
 	clock := s.foldableClock()
 	if clock != nil {
-		s.labelValues(clock) // for its notes
+		s.noteSimilarLabels(clock, s.distinct(clock))
 		b.Along = clock.name
 	}
 	folded := s.foldableBuilds()

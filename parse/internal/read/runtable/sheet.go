@@ -167,40 +167,6 @@ func (s *sheet) countDistinct(c *column, limit int) int {
 	return len(seen)
 }
 
-// distinct lists a column's values in the order of their first rows.
-func (s *sheet) distinct(c *column) []string { return s.encode(c).cells }
-
-// encoded is a column as its different cells, and the index of each row's among them.
-type encoded struct {
-	cells []string
-	ofRow []int32
-}
-
-// encode reads a column once for all that is asked of its cells. The rows must be final.
-func (s *sheet) encode(c *column) *encoded {
-	if c.encoded != nil {
-		return c.encoded
-	}
-	e, places, at := &encoded{ofRow: make([]int32, len(s.rows))}, map[string]int32{}, int32(0)
-	for row := range s.rows {
-		// A cell mostly repeats the one above, or follows it as it did before.
-		switch cell := s.cell(row, c); {
-		case row > 0 && e.cells[at] == cell:
-		case int(at)+1 < len(e.cells) && e.cells[at+1] == cell:
-			at++
-		default:
-			var seen bool
-			if at, seen = places[cell]; !seen {
-				at = int32(len(e.cells))
-				places[cell], e.cells = at, group.Append(e.cells, cell)
-			}
-		}
-		e.ofRow[row] = at
-	}
-	c.encoded = e
-	return e
-}
-
 func (s *sheet) number(c *column, cell string) (number, bool) {
 	if c.computed != nil {
 		return readNumber(strings.TrimPrefix(cell, missingMark), '.')
