@@ -87,7 +87,7 @@ func sideOf(all []measure.Plan, own []int, known []string) (Side, bool) {
 	if len(own) == 0 {
 		return Side{}, false
 	}
-	shapes := group.By(own, func(i int) string { return shapeOf(all[i]) })
+	shapes := group.ByOnAllCores(own, func(i int) string { return shapeOf(all[i]) })
 	slices.SortStableFunc(shapes, func(x, y []int) int {
 		return cmp.Or(len(y)-len(x), slices.Index(known, shapeOf(all[x[0]]))-slices.Index(known, shapeOf(all[y[0]])))
 	})

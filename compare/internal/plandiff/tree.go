@@ -72,9 +72,10 @@ func medians(runs []map[string]float64) map[string]float64 {
 // treeOf makes one tree of plans that have one shape. The details are those of the last, which is the least likely
 // to be cold. Each run's own figures are worked out first, since medians do not add up.
 func treeOf(runs []measure.Plan) []*Node {
-	trees := group.Map(runs, treeOfRun)
+	trees := group.MapOnAllCores(runs, treeOfRun)
 	nodes := trees[len(trees)-1]
-	for i, n := range nodes {
+	return group.MapOnAllCores(group.Indexes(len(nodes)), func(i int) *Node {
+		n := nodes[i]
 		middle := func(figure func(*Node) *float64) *float64 {
 			known := group.Filter(group.Map(trees, func(tree []*Node) *float64 { return figure(tree[i]) }), func(value *float64) bool { return value != nil })
 			if len(known) == 0 {
@@ -85,8 +86,8 @@ func treeOf(runs []measure.Plan) []*Node {
 		n.OwnTime, n.OwnBuffers = middle(func(n *Node) *float64 { return n.OwnTime }), middle(func(n *Node) *float64 { return n.OwnBuffers })
 		n.TotalRows, n.ownTemp = middle(func(n *Node) *float64 { return n.TotalRows }), *middle(func(n *Node) *float64 { return &n.ownTemp })
 		n.Values = medians(group.Map(trees, func(tree []*Node) map[string]float64 { return tree[i].Values }))
-	}
-	return nodes
+		return n
+	})
 }
 
 func treeOfRun(plan measure.Plan) []*Node {

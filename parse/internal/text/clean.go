@@ -118,9 +118,19 @@ func groupsDigits(before, after string) bool {
 func Fold(line string) string {
 	line = strings.Trim(line, " ")
 	for i := range len(line) {
-		if c := line[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && line[i+1] == ' ' {
+		if c := line[i]; c < ' ' || c >= utf8.RuneSelf {
 			return strings.Join(strings.Fields(line), " ")
 		}
 	}
-	return line
+	word, rest, hasGap := strings.Cut(line, "  ")
+	if !hasGap {
+		return line
+	}
+	var folded strings.Builder
+	for folded.Grow(len(line)); hasGap; word, rest, hasGap = strings.Cut(strings.TrimLeft(rest, " "), "  ") {
+		folded.WriteString(word)
+		folded.WriteByte(' ')
+	}
+	folded.WriteString(word)
+	return folded.String()
 }

@@ -50,6 +50,14 @@ type Doc struct {
 	Labels *label.Drafts
 	// Sketch is nil for a text that is short, or too varied to gain by one.
 	Sketch *Sketch
+	// Reservation is what a reader found in the lines that it reserved, for its later turn.
+	Reservation Reservation
+}
+
+// Reservation spares a reader a second search.
+type Reservation interface {
+	// Holds reports whether the lines are claimed as they were at the search.
+	Holds(*Doc) bool
 }
 
 // Origin is the place of the line at index.

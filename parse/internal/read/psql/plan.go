@@ -1,8 +1,10 @@
 package psql
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/read/psql/plan"
@@ -15,10 +17,25 @@ var (
 	numberTail = regexp.MustCompile(`^[|; ]*[\d.]+( ms?)?[,| ]*$`)
 )
 
+type reservation struct {
+	plans   []plan.Plan
+	claimed []bool
+}
+
+func (r reservation) Holds(doc *text.Doc) bool { return slices.Equal(r.claimed, claims(doc)) }
+
+func claims(doc *text.Doc) []bool {
+	return group.Map(doc.Lines, func(line text.Line) bool { return line.Claimed })
+}
+
 // ReservePlans keeps the lines of plans for Read, since their frames and figures look
 // like tables to the readers in between. It returns no blocks.
 func ReservePlans(doc *text.Doc) ([]block.Block, error) {
-	for _, p := range plan.Find(doc) {
+	found := plan.Find(doc)
+	if doc.Reservation = nil; len(found) > 0 {
+		doc.Reservation = reservation{found, claims(doc)}
+	}
+	for _, p := range found {
 		if mayBeCell(doc, p) {
 			continue
 		}
@@ -49,7 +66,11 @@ func (r *reader) findPlans() {
 		}
 	}
 	r.plans = map[int]*plan.Plan{}
-	for _, p := range plan.Find(r.doc) {
+	earlier, isOwn := r.doc.Reservation.(reservation)
+	if r.doc.Reservation = nil; !isOwn || !earlier.Holds(r.doc) {
+		earlier.plans = plan.Find(r.doc)
+	}
+	for _, p := range earlier.plans {
 		for i := p.First; i <= p.Last; i++ {
 			r.plans[i] = &p
 		}

@@ -157,6 +157,8 @@ func describeNode(g *group, line string) bool {
 		g.set("Node Type", cmp.Or(title, "?"))
 		return false
 	}
+	const usualFields = 14
+	g.fields = slices.Grow(g.fields, usualFields)
 	g.set("Node Type", m[1])
 	g.set(writtenRelation, m[3])
 	index, relation, alias := unquoted(m[2]), unquoted(m[3]), unquoted(m[4])

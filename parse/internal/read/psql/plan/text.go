@@ -52,18 +52,39 @@ func isForeign(line string) bool {
 	return isFooter || text.IsTiming(line) || line == Header || input.MatchString(line)
 }
 
+// lookahead is a cursor that reads a row once, though it is looked at before its turn.
+type lookahead struct {
+	cursor
+	after       cursor
+	row         row
+	has, peeked bool
+}
+
+func (c *lookahead) peek() (row, bool) {
+	if !c.peeked {
+		c.after, c.peeked = c.cursor, true
+		c.row, c.has = c.after.next()
+	}
+	return c.row, c.has
+}
+
+func (c *lookahead) take() (row, bool) {
+	r, has := c.peek()
+	c.cursor, c.peeked = c.after, false
+	return r, has
+}
+
 // nextWhole returns the next row with the pieces that a mail or a terminal broke off it.
 //
 //	->  Index Scan using orders_pkey on
 //	orders  (cost=0.42..8.44 rows=1
 //	width=4)                               one row
-func (c *cursor) nextWhole() (row, bool) {
-	r, ok := c.next()
+func (c *lookahead) nextWhole() (row, bool) {
+	r, ok := c.take()
 	for pieces := 0; ok && r.text != "" && pieces < mostUnknown; pieces++ {
 		isOpen := strings.Count(r.text, "(") > strings.Count(r.text, ")")
 		lacksEstimates := !hasEstimates(r.text) && (isChild(r.text) || strings.Contains(r.text, " on") && bareNode.MatchString(r.text))
-		ahead := *c
-		piece, has := ahead.next()
+		piece, has := c.peek()
 		switch {
 		case !has || piece.text == "":
 			return r, true
@@ -73,14 +94,15 @@ func (c *cursor) nextWhole() (row, bool) {
 		default:
 			return r, true
 		}
-		r.text, *c = r.text+" "+piece.text, ahead
+		r.text += " " + piece.text
+		c.take()
 	}
 	return r, ok
 }
 
 // readText reads a plan in the TEXT format, or an excerpt of one.
-func readText(c cursor) body {
-	start := c
+func readText(start cursor) body {
+	c := lookahead{cursor: start}
 	root, ok := c.nextWhole()
 	if !ok || root.text == "" {
 		return body{}
@@ -91,7 +113,7 @@ func readText(c cursor) body {
 	case hasEstimates(root.text), c.headed && (isTime || isChild(root.text) || isDetail(root.text) || bareNode.MatchString(root.text)):
 		return readTree(start)
 	case bareNode.MatchString(root.text):
-		if below, _ := c.next(); isChild(below.text) || ownDetail.MatchString(below.text) {
+		if below, _ := c.peek(); isChild(below.text) || ownDetail.MatchString(below.text) {
 			return readTree(start)
 		}
 	case ownDetail.MatchString(root.text):
@@ -107,7 +129,8 @@ func readText(c cursor) body {
 //	[20 lines cut]              the plan's, because of the next line
 //	Planning Time: 0.1 ms
 //	That was a cold cache.      not the plan's
-func readTree(c cursor) body {
+func readTree(from cursor) body {
+	c := lookahead{cursor: from}
 	root, _ := c.nextWhole()
 	var b body
 	var waiting []row
@@ -146,7 +169,7 @@ func readTree(c cursor) body {
 			waiting = append(waiting, r)
 			continue
 		}
-		b.rows, b.end = append(append(b.rows, waiting...), r), c
+		b.rows, b.end = append(append(b.rows, waiting...), r), c.cursor
 		waiting, afterGap = waiting[:0], false
 		if n := len(b.times); n > 0 && !b.times[n-1].Planning {
 			break
@@ -158,8 +181,8 @@ func readTree(c cursor) body {
 func isElision(line string) bool { return strings.Trim(line, ".…[]() ") == "" }
 
 // readExcerpt reads details that stand without their node. The times between them are left to the caller.
-func readExcerpt(first row, c cursor) body {
-	b := body{rows: []row{first}, end: c, excerpt: true}
+func readExcerpt(first row, c lookahead) body {
+	b := body{rows: []row{first}, end: c.cursor, excerpt: true}
 	for {
 		r, ok := c.nextWhole()
 		_, isTime := textTime(r)
@@ -168,6 +191,6 @@ func readExcerpt(first row, c cursor) body {
 		if !ok || r.text == "" || isTime || isForeign(r.text) || !inSection && !ownDetail.MatchString(r.text) {
 			return b
 		}
-		b.rows, b.end = append(b.rows, r), c
+		b.rows, b.end = append(b.rows, r), c.cursor
 	}
 }
