@@ -92,7 +92,7 @@ func parseISO(text string) (Moment, bool) {
 		len("+01"): {"2006-01-02 15:04:05Z07", "2006-01-02T15:04:05Z07"}, len("+01:00"): {"2006-01-02 15:04:05Z07:00", time.RFC3339},
 	}
 	gap := strings.IndexByte(" T", text[len(time.DateOnly)])
-	if gap < 0 || len(offset) >= len(layouts) || offset != "" && !strings.Contains("Z+-", offset[:1]) {
+	if gap < 0 || len(offset) >= len(layouts) || offset != "" && !strings.ContainsAny(offset[:1], "Z+-") {
 		return Moment{}, false
 	}
 	at, err := time.ParseInLocation(layouts[len(offset)][gap], text, time.UTC)

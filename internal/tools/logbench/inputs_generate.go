@@ -28,18 +28,24 @@ type inputKind struct {
 }
 
 func inputKinds() []inputKind {
-	compare, report := []string{"compare"}, []string{"report"}
+	compare, report, trend := []string{"compare"}, []string{"report"}, []string{"trend"}
 	return []inputKind{
 		{name: "progress", args: compare, write: writeProgress},
 		{name: "psql", args: compare, write: writeTimings},
 		{name: "unechoed", args: compare, write: writeUnechoed},
+		{name: "bare", args: compare, write: writeBare},
+		{name: "plans", args: compare, write: writePlans},
 		{name: "summaries", args: compare, write: writeSummaries},
 		{name: "files", args: compare, write: writeFiles},
 		{name: "scripted", args: compare, write: writeScripted},
 		{name: "pairs", args: compare, write: writePairs},
 		{name: "series", args: report, write: writeSeries},
 		{name: "unknown", args: compare, write: writeUnknown},
-		{name: "trend", args: []string{"trend"}, write: writeHistory},
+		{name: "trend", args: trend, write: history("date", func(at time.Time) string { return at.Format(time.DateOnly) })},
+		{name: "commits", args: trend, write: history("date,commit", func(at time.Time) string { return fmt.Sprintf("%s,c%07x", at.Format(time.DateOnly), 7919*at.YearDay()) })},
+		{name: "stamps", args: trend, write: history("ts", func(at time.Time) string { return at.Format(time.DateTime) })},
+		{name: "nights", args: trend, write: writeNights},
+		{name: "cases", args: report, write: writeCases},
 		{name: "commas", args: report, refused: true, write: func(w *inputWriter, _ int) {
 			w.file("a.csv", func(out io.Writer) { put(out, "%s\n", strings.Repeat(",", 16_000_000)) })
 		}},
@@ -143,6 +149,36 @@ func writeUnechoed(w *inputWriter, scale int) {
 	}
 }
 
+// writeBare has 10,000 timings a side, and nothing else.
+func writeBare(w *inputWriter, scale int) {
+	for _, side := range sides {
+		w.file(side+".txt", func(out io.Writer) {
+			for range 10_000 * scale {
+				put(out, "Time: %.3f ms\n", w.near(20))
+			}
+		})
+	}
+}
+
+// writePlans has 1,000 runs of EXPLAIN ANALYZE a side, of four nodes each.
+func writePlans(w *inputWriter, scale int) {
+	const width = 130
+	for _, side := range sides {
+		w.file(side+".txt", func(out io.Writer) {
+			for range 1000 * scale {
+				ms := w.near(20)
+				put(out, "explain analyze select * from orders o join shops s using (shop_id) where o.id < 900;\n%*s%*s\n%s\n", width/2+5, "QUERY PLAN", width/2-5, "", strings.Repeat("-", width))
+				put(out, " Hash Join  (cost=1.50..48.20 rows=899 width=140) (actual time=0.061..%.3f rows=899.00 loops=1)\n   Hash Cond: (o.shop_id = s.shop_id)\n   Buffers: shared hit=21\n", ms)
+				put(out, "   ->  Index Scan using orders_pkey on orders o  (cost=0.42..41.10 rows=899 width=90) (actual time=0.012..%.3f rows=899.00 loops=1)\n", ms/2)
+				put(out, "         Index Cond: (id < 900)\n         Buffers: shared hit=20\n")
+				put(out, "   ->  Hash  (cost=1.05..1.05 rows=5 width=54) (actual time=0.020..%.3f rows=5.00 loops=1)\n         Buckets: 1024  Batches: 1  Memory Usage: 9kB\n", w.near(0.03))
+				put(out, "         ->  Seq Scan on shops s  (cost=0.00..1.05 rows=5 width=54) (actual time=0.008..%.3f rows=5.00 loops=1)\n               Buffers: shared hit=1\n", w.near(0.01))
+				put(out, " Planning Time: %.3f ms\n Execution Time: %.3f ms\n(12 rows)\n\nTime: %.3f ms\n", w.near(0.2), ms+0.1, ms+0.6)
+			}
+		})
+	}
+}
+
 // writeSummaries has 1,000 runs a side, in one file.
 func writeSummaries(w *inputWriter, scale int) {
 	for _, side := range sides {
@@ -233,22 +269,6 @@ func writeUnknown(w *inputWriter, scale int) {
 			}
 		})
 	}
-}
-
-// writeHistory has 200 cases by 365 days. One in ten steps up on the way.
-func writeHistory(w *inputWriter, scale int) {
-	w.file("nightly.csv", func(out io.Writer) {
-		put(out, "date,query,time_ms\n")
-		for day := range 365 {
-			for query := range 200 * scale {
-				level := float64(10 + query%90)
-				if query%10 == 0 && day > 200 {
-					level *= 1.2
-				}
-				put(out, "%s,q%d,%.2f\n", began.AddDate(0, 0, day).Format(time.DateOnly), query, w.near(level))
-			}
-		}
-	})
 }
 
 // writeMembers has a run more than a call may have files, in a compressed tar.
