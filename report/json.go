@@ -53,11 +53,61 @@ type jsonList struct {
 
 func (l jsonList) write(out *bufio.Writer) error {
 	if series, isSeries := reflect.TypeAssert[[]measure.Series](l.items); isSeries {
-		return writeItems(out, sets.EachUnfolded(series), func(e *json.Encoder, s *measure.Series) error { return e.Encode(s) })
+		return writeItems(out, inPieces(sets.EachUnfolded(series)), func(p *seriesPiece, to *itemEncoder) ([]byte, error) {
+			text, err := to.encode(reflect.ValueOf(&p.Series))
+			return p.cut(text), err
+		})
 	}
-	return writeItems(out, l.items.Seq(), func(e *json.Encoder, i *reflect.Value) error {
-		return e.Encode(l.items.Index(int(i.Int())).Addr().Interface())
+	return writeItems(out, l.items.Seq(), func(i *reflect.Value, to *itemEncoder) ([]byte, error) {
+		return to.encode(l.items.Index(int(i.Int())).Addr())
 	})
+}
+
+// seriesPiece has some runs of a series, which may have millions.
+type seriesPiece struct {
+	measure.Series
+	continues, goesOn bool
+}
+
+func inPieces(all iter.Seq[measure.Series]) iter.Seq[seriesPiece] {
+	const most = 256
+	return func(yield func(seriesPiece) bool) {
+		for series := range all {
+			for from := 0; from == 0 || from < len(series.Runs); from += most {
+				piece := seriesPiece{series, from > 0, from+most < len(series.Runs)}
+				if piece.Runs = series.Runs[from:min(from+most, len(series.Runs))]; !yield(piece) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// cut takes from a piece's text what stands before and after the runs of the whole series, so that pieces join as items do.
+func (p *seriesPiece) cut(text []byte) []byte {
+	if p.continues {
+		_, text, _ = bytes.Cut(text, []byte("\n   \"runs\": [\n  "))
+	}
+	if p.goesOn {
+		text, _, _ = bytes.Cut(text, []byte("\n   ]"))
+	}
+	return text
+}
+
+// itemEncoder indents as in a list of the result.
+type itemEncoder struct {
+	text    bytes.Buffer
+	encoder *json.Encoder
+}
+
+// encode returns a text that holds until the next call.
+func (e *itemEncoder) encode(item reflect.Value) ([]byte, error) {
+	if e.text.Reset(); e.encoder == nil {
+		e.encoder = json.NewEncoder(&e.text)
+		e.encoder.SetIndent("  ", " ")
+	}
+	err := e.encoder.Encode(item.Interface())
+	return bytes.TrimSuffix(e.text.Bytes(), []byte("\n")), err
 }
 
 // takeLists empties the lists that are always written, and returns those that had items, in the order of their fields.
@@ -74,21 +124,16 @@ func takeLists(result *compare.Result) (lists []jsonList) {
 }
 
 // writeItems encodes a batch of items on all cores, each into a buffer that the next batch uses again.
-func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*json.Encoder, *T) error) error {
+func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*T, *itemEncoder) ([]byte, error)) error {
 	const batch = 64
-	var texts [batch]bytes.Buffer
+	var encoders [batch]itemEncoder
+	var texts [batch][]byte
 	var faults [batch]error
-	encoders := group.Map(group.Pointers(texts[:]), func(text *bytes.Buffer) *json.Encoder {
-		e := json.NewEncoder(text)
-		e.SetIndent("  ", " ")
-		return e
-	})
 	separator := "\n  "
 	for some := range group.Batches(items, batch) {
 		group.InParts(len(some), func(from, to int) {
 			for i := from; i < to; i++ {
-				texts[i].Reset()
-				faults[i] = encode(encoders[i], &some[i])
+				texts[i], faults[i] = encode(&some[i], &encoders[i])
 			}
 		})
 		if err := cmp.Or(faults[:]...); err != nil {
@@ -96,7 +141,7 @@ func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*json.E
 		}
 		for i := range some {
 			_, _ = out.WriteString(separator)
-			_, _ = out.Write(withoutControls(bytes.TrimSuffix(texts[i].Bytes(), []byte("\n"))))
+			_, _ = out.Write(withoutControls(texts[i]))
 			separator = ",\n  "
 		}
 	}
