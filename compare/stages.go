@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/advice"
@@ -77,6 +78,11 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 	}
 	notes, err := scope.Merge(&s.set, options.Merge)
 	s.raise(notes)
+	var ruled []string // rules look at the labels of series, not of runs
+	for _, rule := range options.Rules {
+		ruled = slices.AppendSeq(ruled, maps.Keys(rule.Labels))
+	}
+	sets.Unfold(&s.set, ruled)
 	return s, err
 }
 

@@ -73,20 +73,37 @@ func Builds(all []measure.Series) map[string]map[string]bool {
 	return values
 }
 
-// Unfold gives each value a series of its own, if one of the labels is kept in the runs.
+// Unfold gives each date, or each build, a series of its own, if it is one of the labels.
 func Unfold(set *measure.Set, names []string) {
-	if slices.ContainsFunc(set.Series, func(s measure.Series) bool { return hasDates(s) && slices.Contains(names, s.Along) }) {
-		set.Series = slices.Collect(EachUnfolded(set.Series))
+	if len(names) == 0 {
+		return
 	}
-	UnfoldBuilds(set, names)
+	byDate := slices.ContainsFunc(set.Series, func(s measure.Series) bool { return hasDates(s) && slices.Contains(names, s.Along) })
+	if builds := Builds(set.Series); byDate || slices.ContainsFunc(names, func(name string) bool { return builds[name] != nil }) {
+		set.Series = slices.Collect(unfolded(set.Series, byDate))
+	}
 }
 
-// UnfoldBuilds is Unfold that leaves the dates in the runs.
-func UnfoldBuilds(set *measure.Set, names []string) {
-	builds := Builds(set.Series)
-	if slices.ContainsFunc(names, func(name string) bool { return builds[name] != nil }) {
-		set.Series = slices.Collect(unfolded(set.Series, false))
+// PooledWithout drops some labels from the series and their runs, and joins the series that are then alike.
+func PooledWithout(all []measure.Series, names []string) []measure.Series {
+	all = Pooled(group.Map(all, func(series measure.Series) measure.Series {
+		series.Labels = label.Without(series.Labels, names...)
+		return series
+	}))
+	rest := group.Remember(func(build measure.Labels) *measure.Labels {
+		if kept := label.Without(build, names...); len(kept) > 0 {
+			return &kept
+		}
+		return nil
+	})
+	for _, series := range all {
+		for i, run := range series.Runs { // pooling has copied them
+			if run.Build != nil {
+				series.Runs[i].Build = rest(*run.Build)
+			}
+		}
 	}
+	return all
 }
 
 // runAt indexes a series and one of its runs. There can be millions.
@@ -150,7 +167,7 @@ func linkPoints(all []measure.Series, byDate bool) (firsts []runAt, next [][]int
 	return firsts, next
 }
 
-// FoldRest folds the series of short tables and stored results into the form of those that are folded, so that a case's date and build are in one place.
+// FoldRest gives the series that could be of the same case as a folded one its form, so that a case's date and build are in one place.
 func FoldRest(set *measure.Set) {
 	first, changed := slices.IndexFunc(set.Series, hasDates), foldBuilds(set.Series)
 	for i := 0; first >= 0 && i < len(set.Series); i++ {
@@ -167,11 +184,14 @@ func FoldRest(set *measure.Set) {
 
 // foldBuilds moves the labels that some runs keep in their Build there for all.
 func foldBuilds(all []measure.Series) (changed bool) {
-	builds := Builds(all)
+	builds, metrics := Builds(all), map[string]bool{}
+	for _, series := range all {
+		metrics[series.Metric] = metrics[series.Metric] || hasBuilds(series)
+	}
 	for i := 0; len(builds) > 0 && i < len(all); i++ {
 		var names []string
 		for name, values := range builds {
-			if values[all[i].Labels[name]] {
+			if value, present := all[i].Labels[name]; present && values[value] && metrics[all[i].Metric] {
 				names = append(names, name)
 			}
 		}

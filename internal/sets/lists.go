@@ -25,12 +25,14 @@ type Item struct {
 	Along string
 }
 
+// ItemOf is a series as an item.
+func ItemOf(s *measure.Series) Item {
+	return Item{Kind: s.Metric, Labels: &s.Labels, Samples: s.Runs, Along: s.Along}
+}
+
 var lists = []list{
 	listOf("variants", func(s *measure.Set) *[]measure.Variant { return &s.Variants }, nil, nil),
-	listOf("series", func(s *measure.Set) *[]measure.Series { return &s.Series }, seriesFault,
-		func(s *measure.Series) Item {
-			return Item{Kind: s.Metric, Labels: &s.Labels, Samples: s.Runs, Along: s.Along}
-		}),
+	listOf("series", func(s *measure.Set) *[]measure.Series { return &s.Series }, seriesFault, ItemOf),
 	listOf("distributions", func(s *measure.Set) *[]measure.Distribution { return &s.Distributions }, distributionFault,
 		func(d *measure.Distribution) Item {
 			return Item{Kind: d.Metric, Labels: &d.Labels, Origin: &d.Origin, Run: &d.Run, Excluded: &d.Excluded}

@@ -32,9 +32,14 @@ func Merge(set *measure.Set, over []string) ([]measure.Note, error) {
 		}
 		names = append(names, name)
 	}
-	sets.Unfold(set, names)
+	// Builds are dropped as they are, but a run keeps its When, so dates become labels first.
+	sets.Unfold(set, group.Filter(names, func(name string) bool {
+		return slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Along == name })
+	}))
+	series := sets.PooledWithout(set.Series, names)
+	set.Series = nil
 	sets.VisitMeasured(set, func(item sets.Item) { *item.Labels = label.Without(*item.Labels, names...) })
-	set.Series = sets.Pooled(set.Series)
+	set.Series = series
 	for _, series := range set.Series {
 		slices.SortStableFunc(series.Runs, func(x, y measure.Sample) int { return cmp.Or(label.Compare(x.Source, y.Source), x.Line-y.Line) })
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
@@ -39,7 +38,6 @@ func Where(set *measure.Set, filters []string) error {
 			wanted[name] = append(wanted[name], value)
 		}
 	}
-	sets.UnfoldBuilds(set, slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(unwanted)))
 	filter(set, wanted, unwanted)
 	if !sets.Measures(set) {
 		return fmt.Errorf("--where: no measurement meets all of %s", strings.Join(filters, ", "))
@@ -50,42 +48,57 @@ func Where(set *measure.Set, filters []string) error {
 // filter keeps an item that lacks a wanted label only if none of its kind and
 // variant has it: clients=4 says nothing about a histogram.
 func filter(set *measure.Set, wanted, unwanted map[string][]string) {
-	type use struct{ kind, variant, name string }
-	used := map[use]bool{}
+	used, builds := map[use]bool{}, sets.Builds(set.Series)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(unwanted))
+	// goesByRuns holds for a folded series whose runs each have their own value of a label that is asked about.
+	goesByRuns := func(item sets.Item) bool {
+		return item.Samples != nil && slices.ContainsFunc(names, func(name string) bool { return name == item.Along || builds[name] != nil })
+	}
 	sets.VisitMeasured(set, func(item sets.Item) {
 		for name := range wanted {
-			if labels := *item.Labels; labels[name] != "" || item.Along == name {
-				used[use{item.Kind, labels[label.Variant], name}] = true
+			has := func(run measure.Sample) bool { value, _ := labelOf(item, &run, name); return value != "" }
+			if (*item.Labels)[name] != "" || goesByRuns(item) && slices.ContainsFunc(item.Samples, has) {
+				used[useOf(item, name)] = true
 			}
 		}
 	})
-	sets.Keep(set, func(item sets.Item) bool {
-		labels := *item.Labels
-		for name, values := range wanted {
-			if name != item.Along && !slices.Contains(values, labels[name]) && (labels[name] != "" || used[use{item.Kind, labels[label.Variant], name}]) {
-				return false
+	meets := func(item sets.Item, run *measure.Sample) bool {
+		return !slices.ContainsFunc(names, func(name string) bool {
+			value, present := labelOf(item, run, name)
+			return present && slices.Contains(unwanted[name], value) ||
+				wanted[name] != nil && !slices.Contains(wanted[name], value) && (value != "" || used[useOf(item, name)])
+		})
+	}
+	sets.Keep(set, func(item sets.Item) bool { return goesByRuns(item) || meets(item, nil) })
+	kept := set.Series[:0]
+	for _, series := range set.Series {
+		if item := sets.ItemOf(&series); goesByRuns(item) {
+			series.Runs = slices.DeleteFunc(slices.Clone(series.Runs), func(run measure.Sample) bool { return !meets(item, &run) })
+			if len(series.Runs) == 0 {
+				continue
 			}
 		}
-		for name, values := range unwanted {
-			if value, present := labels[name]; present && slices.Contains(values, value) {
-				return false
-			}
-		}
-		return true
-	})
-	filterDates(set, wanted, unwanted)
+		kept = append(kept, series)
+	}
+	set.Series = kept
 	left := LabelsOf(set)[label.Variant]
 	set.Variants = slices.DeleteFunc(set.Variants, func(v measure.Variant) bool { return !slices.Contains(left, v.Name) })
 }
 
-// filterDates filters the runs of the series that have their dates in them.
-func filterDates(set *measure.Set, wanted, unwanted map[string][]string) {
-	for i, series := range set.Series {
-		if in, out := wanted[series.Along], unwanted[series.Along]; series.Along != "" && len(in)+len(out) > 0 {
-			set.Series[i].Runs = group.Filter(series.Runs, func(run measure.Sample) bool {
-				return (in == nil || slices.Contains(in, run.When)) && !slices.Contains(out, run.When)
-			})
-		}
+type use struct{ kind, variant, name string }
+
+func useOf(item sets.Item, name string) use {
+	return use{item.Kind, (*item.Labels)[label.Variant], name}
+}
+
+// labelOf looks in one of the item's runs too, if that is not nil.
+func labelOf(item sets.Item, run *measure.Sample, name string) (value string, present bool) {
+	switch value, present = (*item.Labels)[name]; {
+	case present || run == nil:
+	case name == item.Along:
+		return run.When, true
+	default:
+		value, present = sets.BuildOf(run)[name]
 	}
-	set.Series = slices.DeleteFunc(set.Series, func(series measure.Series) bool { return series.Along != "" && len(series.Runs) == 0 })
+	return value, present
 }

@@ -47,7 +47,7 @@ func pointsOf(files []measure.File) map[string]string {
 
 // daysInRows counts the days in the tables' own rows, up to a limit.
 func daysInRows(all []measure.Series, limit int) int {
-	days, dayOf := map[string]bool{}, group.Memo(func(when string) string {
+	days, readDay := map[string]bool{}, group.Memo(func(when string) string {
 		if !lex.LooksLikeDate(when) {
 			return ""
 		}
@@ -55,8 +55,8 @@ func daysInRows(all []measure.Series, limit int) int {
 	})
 	for i := range all {
 		for run := range all[i].Runs {
-			if when := all[i].Runs[run].When; when != "" && dayOf(when) != "" {
-				if days[dayOf(when)] = true; len(days) == limit {
+			if when := all[i].Runs[run].When; when != "" && readDay(when) != "" {
+				if days[readDay(when)] = true; len(days) == limit {
 					return limit
 				}
 			}
@@ -96,7 +96,7 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 func (t *Trend) rank(x string, all []*observation) (string, []*observation, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
 	all = inInputOrder(all)
-	places, spellings := spell(all)
+	spellings, ofRuns := spell(all)
 	if len(spellings) == 0 && all[0].sample.When != "" {
 		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
 			phrase.Place(all[0].sample.Origin), all[0].sample.When)
@@ -114,11 +114,15 @@ func (t *Trend) rank(x string, all []*observation) (string, []*observation, erro
 	steps := slices.DeleteFunc(slices.Clone(position), math.IsNaN)
 	slices.Sort(steps)
 	steps = slices.Compact(steps)
-	for _, p := range places {
-		if spelling := p.rank - 1; math.IsNaN(position[spelling]) {
-			p.rank = unplaced
-		} else {
-			p.rank, _ = slices.BinarySearch(steps, position[spelling])
+	ranks := group.Map(position, func(at float64) int {
+		if rank, found := slices.BinarySearch(steps, at); found {
+			return rank
+		}
+		return unplaced
+	})
+	for i, o := range all {
+		if o.rank = unplaced; ofRuns[i] != unplaced {
+			o.rank = ranks[ofRuns[i]]
 		}
 	}
 	isUnplaced := func(o *observation) bool { return o.rank == unplaced }
@@ -126,22 +130,18 @@ func (t *Trend) rank(x string, all []*observation) (string, []*observation, erro
 	return x, sortedBy(slices.DeleteFunc(all, isUnplaced), func(o *observation) int { return o.rank }), nil
 }
 
-// spell lists the places that have a value on the axis, and those values. For now, a place's rank is the number of its value, from 1 on.
-func spell(all []*observation) (places []*place, spellings []string) {
-	numbers := map[string]int{"": unplaced}
-	for _, o := range all {
-		if o.rank != 0 {
-			continue
+// spell returns the values on the axis, and the index of each run's among them, or unplaced.
+func spell(all []*observation) (spellings []string, ofRuns []int32) {
+	indexes := map[string]int32{"": unplaced}
+	ofRuns = group.Map(all, func(o *observation) int32 {
+		index, known := indexes[o.at]
+		if !known {
+			index = int32(len(spellings))
+			indexes[o.at], spellings = index, group.Append(spellings, o.at)
 		}
-		if o.rank = numbers[o.at]; o.rank == 0 {
-			spellings = group.Append(spellings, o.at)
-			o.rank, numbers[o.at] = len(spellings), len(spellings)
-		}
-		if o.rank != unplaced {
-			places = group.Append(places, o.place)
-		}
-	}
-	return places, spellings
+		return index
+	})
+	return spellings, ofRuns
 }
 
 // inInputOrder sorts by file and line.

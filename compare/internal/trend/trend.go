@@ -120,11 +120,14 @@ func historyOf(x string, observed []*observation) History {
 		h.Points = append(h.Points, h.pointOf(same))
 	}
 	for _, o := range observed {
-		// Runs differ mostly in their builds alone, which are then soon not shared.
-		if o.subject != first.subject || slices.ContainsFunc(*first.build, func(p label.Pair) bool { return h.Labels[p.Name] != "" && o.label(p.Name) != p.Value }) {
-			if own := o.labels(); !label.Contains(own, h.Labels) {
-				h.Labels = label.Shared(h.Labels, own)
-			}
+		if o.subject == first.subject && !slices.ContainsFunc(*first.build, func(p label.Pair) bool {
+			_, isShared := h.Labels[p.Name]
+			return isShared && !slices.Contains(*o.build, p)
+		}) {
+			continue // it has all that are still shared, which is seen without making a map
+		}
+		if own := o.labels(); !label.Contains(own, h.Labels) {
+			h.Labels = label.Shared(h.Labels, own)
 		}
 	}
 	return h

@@ -8,7 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// packFrom is the length from which a list is packed. Nothing but its room depends on it.
+// packFrom is the length from which a list is packed.
 const packFrom = 32
 
 // Samples is a list of samples, of which a long one takes a tenth of the room. The zero value is empty.

@@ -54,7 +54,7 @@ type Doc struct {
 	Reservation Reservation
 }
 
-// Reservation spares a reader a second search.
+// Reservation spares a reader a second search. Its type is the reader's own, which this package cannot import.
 type Reservation interface {
 	// Holds reports whether the lines are claimed as they were at the search.
 	Holds(*Doc) bool

@@ -40,6 +40,10 @@ func (s *sheet) makeBlock() (b block.Block, err error) {
 func (s *sheet) eachSample(values []*valueColumn, take func(row int, sample *block.Sample)) (err error) {
 	clock, commit := s.firstOfKind(moment), s.commitColumn()
 	var sample block.Sample
+	var dates *encoded
+	if clock != nil {
+		dates = s.encode(clock)
+	}
 	for _, row := range s.runOrder() {
 		for _, v := range values {
 			present := false
@@ -48,8 +52,8 @@ func (s *sheet) eachSample(values []*valueColumn, take func(row int, sample *blo
 			} else if !present {
 				continue
 			}
-			if clock != nil {
-				sample.When = s.encode(clock).cells[clock.encoded.ofRow[row]]
+			if dates != nil {
+				sample.When = dates.cells[dates.ofRow[row]]
 			}
 			if commit != nil && !table.IsNull(s.cell(row, commit)) {
 				sample.Commit = s.cell(row, commit)
@@ -139,7 +143,7 @@ func timesOf(cells []string) []int64 {
 
 // labelRows returns the different labels, and which of them each row has. To save memory in long tables, equal cells share one string.
 func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int32) {
-	spelled := group.Map(factors, s.labelValues)
+	spelled, cells := group.Map(factors, s.labelValues), group.Map(factors, s.encode)
 	kinds, firsts := s.kindsOfRows(factors)
 	const mostShared = 20_000 // with other files, such as those of other nights
 	made = make([]measure.Labels, len(firsts))
@@ -147,7 +151,7 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 		draft := make(label.Draft, len(factors))
 		for kind := from; kind < to; kind++ {
 			for i, c := range factors {
-				draft[i].Name, draft[i].Value = c.name, spelled[i][c.encoded.ofRow[firsts[kind]]]
+				draft[i].Name, draft[i].Value = c.name, spelled[i][cells[i].ofRow[firsts[kind]]]
 			}
 			if len(made) <= mostShared {
 				made[kind] = s.doc.Labels.Finish(draft).Labels

@@ -11,22 +11,28 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/table"
 )
 
-var plainWord = regexp.MustCompile(`^\w[\w.+-]*$`)
+var (
+	plainWord = regexp.MustCompile(`^\w[\w.+/-]*$`)
+	namesRef  = anyWord(`git|ref|tag|changeset`)
+)
 
 func (s *sheet) mayFold() bool { return s.given.FoldDates && len(s.rows) > block.MostPastedRows }
 
 // foldableBuilds returns the factors of a long history that name the build of each night: they are
-// new on many nights, or the table is that of one night. Their cells are words, in which nothing is to hide.
+// new on many nights, or the table is that of one night. Their cells are empty or words, in which nothing is to hide.
 func (s *sheet) foldableBuilds() []*column {
 	const many = 10
 	clock := s.firstOfKind(moment)
 	return group.Filter(s.withRole(factorRole), func(c *column) bool {
-		if !s.mayFold() || c == clock || !lex.NamesBuild(c.name) {
+		if !s.mayFold() || c == clock || !lex.NamesBuild(c.name) && !namesRef.MatchString(c.name) {
 			return false
 		}
-		cells := s.distinct(c)
-		return (len(cells) >= many || len(cells) == 1 && (clock == nil || s.countDistinct(clock, 2) == 1)) &&
-			!slices.ContainsFunc(cells, func(cell string) bool { return !plainWord.MatchString(cell) || table.IsNull(cell) })
+		cells, nights := s.distinct(c), len(s.rows)
+		if clock != nil {
+			nights = len(s.distinct(clock))
+		}
+		return (len(cells) >= many && len(cells) <= 2*nights || len(cells) == 1 && (clock == nil || nights == 1)) &&
+			!slices.ContainsFunc(cells, func(cell string) bool { return !plainWord.MatchString(cell) && !table.IsNull(cell) })
 	})
 }
 
