@@ -82,7 +82,7 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 	for _, rule := range options.Rules {
 		ruled = slices.AppendSeq(ruled, maps.Keys(rule.Labels))
 	}
-	sets.Unfold(&s.set, ruled)
+	sets.UnfoldBuilds(&s.set, ruled)
 	return s, err
 }
 

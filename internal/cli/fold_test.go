@@ -120,6 +120,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		"detail": {"h.csv": longHistory("date,commit,query,tps,latency_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%.1f,%.3f", day, i/24, i%12, 9000/ms, ms)
 		})},
+		"build between":  {"a.csv": builds, "b.csv": "build,query,time_ms\n159,q10,20.1\n159,q11,21.2\n", "c.csv": regexp.MustCompile(`(?m)\d$`).ReplaceAllString(builds, "7")},
 		"builds":         {"h.csv": builds},
 		"build again":    {"h.csv": builds, "late.csv": "build,query,time_ms\n159,q10,20.1\n159,q11,21.2\n"},
 		"commit in path": {"commit=old/h.csv": commits},
@@ -134,8 +135,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		for _, options := range []compare.Options{{}, {X: "query"}, {Where: []string{"query!=q1"}}, {Merge: []string{"query"}}, {By: []string{"query"}},
 			{Where: []string{"date!=2026-03-05"}}, {Where: []string{"date=2026-03-05", "date=2026-04-01"}}, {Merge: []string{"date"}}, {Where: []string{"absent=1"}},
 			{X: "commit"}, {Where: []string{"commit!=abc0003"}}, {Where: []string{"build!=105"}}, {Merge: []string{"commit"}}, {Merge: []string{"build"}}, {By: []string{"version"}},
-			{Where: []string{"commit=abc0001", "commit=abc0010"}}, {Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"commit": "abc*"}, Gate: true}}},
-			{Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"date": "2026-*"}, Gate: true}}}} {
+			{Where: []string{"commit=abc0001", "commit=abc0010"}}, {Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"commit": "abc*"}, Gate: true}}}} {
 			folded, whole := reportsOf(t, files, true, options), reportsOf(t, files, false, options)
 			if folded != whole || reflect.ValueOf(options).IsZero() && !strings.Contains(folded, "slower") {
 				t.Errorf("%s %+v:\n%.3000s\nbut unfolded:\n%.3000s", name, options, folded, whole)

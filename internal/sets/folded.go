@@ -73,14 +73,20 @@ func Builds(all []measure.Series) map[string]map[string]bool {
 	return values
 }
 
-// Unfold gives each date, or each build, a series of its own, if it is one of the labels.
-func Unfold(set *measure.Set, names []string) {
+// UnfoldDates gives each date and build a series of its own, if the dates are one of the labels.
+func UnfoldDates(set *measure.Set, names []string) {
+	if slices.ContainsFunc(set.Series, func(s measure.Series) bool { return hasDates(s) && slices.Contains(names, s.Along) }) {
+		set.Series = slices.Collect(EachUnfolded(set.Series))
+	}
+}
+
+// UnfoldBuilds gives each build a series of its own, if builds have one of the labels.
+func UnfoldBuilds(set *measure.Set, names []string) {
 	if len(names) == 0 {
 		return
 	}
-	byDate := slices.ContainsFunc(set.Series, func(s measure.Series) bool { return hasDates(s) && slices.Contains(names, s.Along) })
-	if builds := Builds(set.Series); byDate || slices.ContainsFunc(names, func(name string) bool { return builds[name] != nil }) {
-		set.Series = slices.Collect(unfolded(set.Series, byDate))
+	if builds := Builds(set.Series); slices.ContainsFunc(names, func(name string) bool { return builds[name] != nil }) {
+		set.Series = slices.Collect(unfolded(set.Series, false))
 	}
 }
 
@@ -177,8 +183,12 @@ func FoldRest(set *measure.Set) {
 			series.Labels, series.Along, changed = label.Without(series.Labels, along), along, true
 		}
 	}
-	if changed {
-		set.Series = Pooled(set.Series)
+	if !changed {
+		return
+	}
+	set.Series = Pooled(set.Series)
+	for _, series := range group.Filter(set.Series, hasBuilds) { // one build's runs may lie in many files
+		slices.SortStableFunc(series.Runs, func(x, y measure.Sample) int { return label.Compare(x.Source, y.Source) })
 	}
 }
 

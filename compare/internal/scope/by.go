@@ -25,7 +25,8 @@ func By(set *measure.Set, by []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	sets.Unfold(set, names)
+	sets.UnfoldDates(set, names)
+	sets.UnfoldBuilds(set, names)
 	variantOf := func(labels measure.Labels) string {
 		var parts []string
 		for _, name := range names {

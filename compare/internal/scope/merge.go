@@ -32,10 +32,7 @@ func Merge(set *measure.Set, over []string) ([]measure.Note, error) {
 		}
 		names = append(names, name)
 	}
-	// Builds are dropped as they are, but a run keeps its When, so dates become labels first.
-	sets.Unfold(set, group.Filter(names, func(name string) bool {
-		return slices.ContainsFunc(set.Series, func(s measure.Series) bool { return s.Along == name })
-	}))
+	sets.UnfoldDates(set, names)
 	series := sets.PooledWithout(set.Series, names)
 	set.Series = nil
 	sets.VisitMeasured(set, func(item sets.Item) { *item.Labels = label.Without(*item.Labels, names...) })
