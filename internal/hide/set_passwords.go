@@ -25,7 +25,7 @@ func PasswordsIn(set *measure.Set) {
 			return shown[value]
 		},
 		setting: Setting, message: Passwords, text: Passwords, event: passwordsInEvent,
-		detail: func(sql string) string { return passwordsInSQL(sql, 0) },
+		detail: group.Memo(func(sql string) string { return passwordsInSQL(sql, 0) }),
 	}.applyTo(set)
 	maps.DeleteFunc(shown, func(text, as string) bool { return text == as })
 	if len(shown) == 0 {

@@ -94,7 +94,7 @@ func (r *reader) splitEchoed(i int) (int, []statement) {
 	}
 	var split splitter
 	last := r.gatherStatement(&split, i, line, false)
-	if split.unfinished() && (!sqlSign.MatchString(line) || !r.isFree(last+1) && r.plans[last+1] == nil || r.lines[last+1] == "") {
+	if split.unfinished() && (!sqlSign.MatchString(line) || !r.isFree(last+1) && r.plans.at(last+1) == nil || r.lines[last+1] == "") {
 		r.noStatementBefore = last
 		return -1, nil
 	}

@@ -17,6 +17,16 @@ var (
 	numberTail = regexp.MustCompile(`^[|; ]*[\d.]+( ms?)?[,| ]*$`)
 )
 
+// planLines has the plan that each line belongs to, or is empty.
+type planLines []*plan.Plan
+
+func (all planLines) at(line int) *plan.Plan {
+	if line < len(all) {
+		return all[line]
+	}
+	return nil
+}
+
 type reservation struct {
 	plans   []plan.Plan
 	claimed []bool
@@ -65,10 +75,12 @@ func (r *reader) findPlans() {
 			line.Claimed, line.Reserved = false, false
 		}
 	}
-	r.plans = map[int]*plan.Plan{}
 	earlier, isOwn := r.doc.Reservation.(reservation)
 	if r.doc.Reservation = nil; !isOwn || !earlier.Holds(r.doc) {
 		earlier.plans = plan.Find(r.doc)
+	}
+	if len(earlier.plans) > 0 {
+		r.plans = make(planLines, len(r.doc.Lines))
 	}
 	for _, p := range earlier.plans {
 		for i := p.First; i <= p.Last; i++ {

@@ -22,7 +22,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
-	"github.com/pgverdict/pgverdict/parse/internal/read/psql/plan"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
@@ -48,7 +47,7 @@ type reader struct {
 	// lines are the doc's, with white space folded.
 	lines []string
 	// plans has the plan that each line is part of, if any.
-	plans map[int]*plan.Plan
+	plans planLines
 	// taken marks the lines that this reader understands.
 	taken []bool
 	// statements are the latest input, and results what it has yielded so far.
@@ -125,8 +124,8 @@ func Read(doc *text.Doc) ([]block.Block, error) {
 func (r *reader) readAt(i int) int {
 	line := r.lines[i]
 	switch {
-	case r.plans[i] != nil:
-		i = r.readPlan(r.plans[i])
+	case r.plans.at(i) != nil:
+		i = r.readPlan(r.plans.at(i))
 	case line == "":
 	case r.doc.Lines[i].Claimed:
 		if r.doc.Lines[i].Statistics {
@@ -164,7 +163,7 @@ func (r *reader) take(first, last int) {
 
 // isFree reports whether there is a line i that is neither a plan's nor another reader's.
 func (r *reader) isFree(i int) bool {
-	return i < len(r.lines) && !r.doc.Lines[i].Claimed && r.plans[i] == nil
+	return i < len(r.lines) && !r.doc.Lines[i].Claimed && r.plans.at(i) == nil
 }
 
 // isCutAt reports whether line i is the file's last, and has no line end.

@@ -62,7 +62,7 @@ func (r *reader) blocks(all lined, noun string) []block.Block {
 		b = block.Block{}
 	}
 	for i, line := range r.doc.Lines {
-		if r.doc.ChangesVoice(i) && (r.plans[i] == nil || r.plans[i].First == i) {
+		if r.doc.ChangesVoice(i) && (r.plans.at(i) == nil || r.plans.at(i).First == i) {
 			end()
 		}
 		first := next

@@ -32,6 +32,7 @@ func (p *printedPlan) wasRun() bool {
 // readTree returns nil for a plan without a node.
 func (r *reader) readTree(p *plan.Plan) *printedPlan {
 	read, err := p.Tree(r.doc)
+	p.Shrink()
 	if r.err = cmp.Or(r.err, err); len(read.Nodes) == 0 {
 		return nil
 	}

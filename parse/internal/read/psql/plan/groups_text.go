@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	lists "github.com/pgverdict/pgverdict/internal/group"
+
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
 
@@ -146,19 +148,13 @@ func (t *textTree) checkIndentation(rows []row) {
 	}
 }
 
-// describeNode reads "Seq Scan on orders o (cost=0.00..8.40 rows=5 width=4) (actual rows=7 loops=1)", and reports whether that is whole.
-func describeNode(g *group, line string) bool {
-	title, rest := line, ""
-	if at := figures.FindStringIndex(line); at != nil {
-		title, rest = line[:at[0]], line[at[0]:]
-	}
+// fieldsOfTitle reads "Seq Scan on orders o", which comes again in every run. It is nil for what is no title.
+var fieldsOfTitle = lists.Memo(func(title string) []field {
 	m := nodeTitle.FindStringSubmatch(title)
 	if m == nil {
-		g.set("Node Type", cmp.Or(title, "?"))
-		return false
+		return nil
 	}
-	const usualFields = 14
-	g.fields = slices.Grow(g.fields, usualFields)
+	var g group
 	g.set("Node Type", m[1])
 	g.set(writtenRelation, m[3])
 	index, relation, alias := unquoted(m[2]), unquoted(m[3]), unquoted(m[4])
@@ -171,6 +167,22 @@ func describeNode(g *group, line string) bool {
 	g.set("Index Name", index)
 	g.set("Relation Name", relation)
 	g.set("Alias", alias)
+	return g.fields
+})
+
+// describeNode reads "Seq Scan on orders o (cost=0.00..8.40 rows=5 width=4) (actual rows=7 loops=1)", and reports whether that is whole.
+func describeNode(g *group, line string) bool {
+	title, rest := line, ""
+	if at := figures.FindStringIndex(line); at != nil {
+		title, rest = line[:at[0]], line[at[0]:]
+	}
+	named := fieldsOfTitle(title)
+	if named == nil {
+		g.set("Node Type", cmp.Or(title, "?"))
+		return false
+	}
+	const usualFields = 14
+	g.fields = append(slices.Grow(g.fields, usualFields), named...)
 
 	planned, actual, ran := strings.Cut(rest, "(actual ")
 	setPairs(g, planned, map[string]string{"cost": "Total Cost", "rows": "Plan Rows", "width": "Plan Width"})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	lists "github.com/pgverdict/pgverdict/internal/group"
+
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 )
@@ -19,6 +21,12 @@ var (
 	quotedNumber = regexp.MustCompile(`'(-?\d[\d.]*)'$`)
 	bare         = strings.NewReplacer("(", "", ")", "")
 )
+
+var conditionsIn = lists.Memo(func(expression string) []string {
+	return lists.Map(comparison.FindAllStringSubmatch(normalized(expression), -1), func(c []string) string {
+		return c[1] + " " + quotedNumber.ReplaceAllString(c[2], "$1")
+	})
+})
 
 // subjectOf reads what a plan is about. Joins are left out of its conditions,
 // since their spelling changes with the method.
@@ -49,9 +57,7 @@ func subjectOf(nodes []*group, isText bool) *block.Plan {
 			case "Sort Key", "Group Key":
 				plan.Details = append(plan.Details, normalized(f.text()))
 			case "Filter", "Index Cond", "Recheck Cond", "TID Cond":
-				for _, c := range comparison.FindAllStringSubmatch(normalized(f.text()), -1) {
-					plan.Conditions = append(plan.Conditions, c[1]+" "+quotedNumber.ReplaceAllString(c[2], "$1"))
-				}
+				plan.Conditions = append(plan.Conditions, conditionsIn(f.text())...)
 			}
 		}
 	}

@@ -36,6 +36,9 @@ type Tree struct {
 	Flaw *Flaw
 }
 
+// Shrink lets go of the rows, after which Tree must not be called.
+func (p *Plan) Shrink() { p.rows = nil }
+
 // Tree reads the plan's nodes. It refuses a plan that is nested more deeply than plans.MaxDepth.
 func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 	read := p.grammar(p.rows)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/plans"
@@ -23,7 +24,11 @@ var (
 
 // valuesOf leaves out the zeros that only some formats print.
 func valuesOf(g *group) map[string]float64 {
-	values := map[string]float64{}
+	room := 0
+	if slices.ContainsFunc(g.fields, func(f field) bool { return blockValues[f.name] != "" }) {
+		room = len(blockValues) + 6 // fillBlocks is going to add all, beside the costs, rows and times
+	}
+	values := make(map[string]float64, room)
 	for _, f := range g.fields {
 		if key := plainValues[f.name] + blockValues[f.name]; key != "" {
 			if _, seen := values[key]; seen { // a worker's, whose indentation is lost
