@@ -89,12 +89,34 @@ func through(w io.Writer) func(*scratch.Queue) error {
 	return func(content *scratch.Queue) error { return content.CopyTo(w) }
 }
 
-// write goes through a stream, or replaces a file whole or not at all.
-func (o output) write(content *scratch.Queue) error {
-	if o.stream != nil {
-		return o.stream(content)
+// writeAll holds interrupts once for all files in a row: one that came between two would end the program a moment later, amid
+// the second. A stream may wait for its reader, and so stays open to them.
+func writeAll(outputs []output, contents []scratch.Queue) error {
+	var release func()
+	letGo := func() {
+		if release != nil {
+			release()
+			release = nil
+		}
 	}
-	defer holdInterrupts()()
+	defer letGo()
+	for i, out := range outputs {
+		write := out.replace
+		if out.stream != nil {
+			letGo()
+			write = out.stream
+		} else if release == nil {
+			release = holdInterrupts()
+		}
+		if err := write(&contents[i]); err != nil {
+			return fmt.Errorf("cannot write %s: %w", out.path, err)
+		}
+	}
+	return nil
+}
+
+// replace writes a file whole or not at all.
+func (o output) replace(content *scratch.Queue) error {
 	mode := os.FileMode(0o666)
 	if o.existing != nil {
 		mode = o.existing.Mode().Perm()

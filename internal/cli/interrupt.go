@@ -28,7 +28,7 @@ func holdInterrupts() (release func()) {
 			if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(received) != nil {
 				_ = self.Kill() // Windows cannot raise the signal again
 			}
-			time.Sleep(time.Second) // it may reach another thread, and must not find this one at the next file
+			time.Sleep(time.Second) // it may reach another thread, and must not find this one at other work
 		default:
 		}
 	}

@@ -134,10 +134,5 @@ func writeOutputs(outputs []output, result *compare.Result, options report.Optio
 		}
 	}
 	rendered()
-	for i, out := range outputs {
-		if err := out.write(&contents[i]); err != nil {
-			return fmt.Errorf("cannot write %s: %w", out.path, err)
-		}
-	}
-	return nil
+	return writeAll(outputs, contents)
 }
