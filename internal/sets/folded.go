@@ -90,12 +90,8 @@ func UnfoldBuilds(set *measure.Set, names []string) {
 	}
 }
 
-// PooledWithout drops some labels from the series and their runs, and joins the series that are then alike.
-func PooledWithout(all []measure.Series, names []string) []measure.Series {
-	all = Pooled(group.Map(all, func(series measure.Series) measure.Series {
-		series.Labels = label.Without(series.Labels, names...)
-		return series
-	}))
+// DropFromBuilds takes some labels out of the runs, which must be the caller's own.
+func DropFromBuilds(all []measure.Series, names []string) {
 	rest := group.Remember(func(build measure.Labels) *measure.Labels {
 		if kept := label.Without(build, names...); len(kept) > 0 {
 			return &kept
@@ -103,13 +99,12 @@ func PooledWithout(all []measure.Series, names []string) []measure.Series {
 		return nil
 	})
 	for _, series := range all {
-		for i, run := range series.Runs { // pooling has copied them
+		for i, run := range series.Runs {
 			if run.Build != nil {
 				series.Runs[i].Build = rest(*run.Build)
 			}
 		}
 	}
-	return all
 }
 
 // runAt indexes a series and one of its runs. There can be millions.

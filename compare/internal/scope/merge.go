@@ -33,10 +33,9 @@ func Merge(set *measure.Set, over []string) ([]measure.Note, error) {
 		names = append(names, name)
 	}
 	sets.UnfoldDates(set, names)
-	series := sets.PooledWithout(set.Series, names)
-	set.Series = nil
 	sets.VisitMeasured(set, func(item sets.Item) { *item.Labels = label.Without(*item.Labels, names...) })
-	set.Series = series
+	set.Series = sets.Pooled(set.Series) // which copies the runs
+	sets.DropFromBuilds(set.Series, names)
 	for _, series := range set.Series {
 		slices.SortStableFunc(series.Runs, func(x, y measure.Sample) int { return cmp.Or(label.Compare(x.Source, y.Source), x.Line-y.Line) })
 	}

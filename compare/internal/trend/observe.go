@@ -32,17 +32,6 @@ type subject struct {
 	ofSeries measure.Labels
 }
 
-// place is where runs stand in a history.
-type place struct {
-	// at is the value on the axis, and when the date, whatever the axis is.
-	at, when string
-	// commit is the revision that was measured, if that is known.
-	commit string
-	// build has the labels that the runs keep for their series, without those that tell the time. It is never nil.
-	build *label.Draft
-	rank  int
-}
-
 // labels returns all that do not tell the time. They must not be changed.
 func (o *observation) labels() measure.Labels {
 	if len(*o.build) == 0 {
@@ -52,9 +41,6 @@ func (o *observation) labels() measure.Labels {
 }
 
 func (o *observation) label(name string) string { return cmp.Or(o.build.Get(name), o.ofSeries[name]) }
-
-// unplaced is the rank of a place whose value cannot be read.
-const unplaced = -1
 
 // observe returns the name of the axis, and the runs of some series in its order.
 func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
@@ -78,8 +64,8 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 	for _, series := range followed {
 		count += len(series.Runs)
 	}
-	all, places, timely := make([]observation, 0, count), placeFinder{known: map[placeKey]*place{}, builds: map[*measure.Labels]*label.Draft{}}, slices.Concat(clocks, []string{x})
-	isClock := slices.Contains(clocks, x)
+	timely, isClock := slices.Concat(clocks, []string{x}), slices.Contains(clocks, x)
+	all, places := make([]observation, 0, count), newPlaceFinder(timely)
 	for i, of := range subjectsOf(followed, timely) {
 		series := followed[i]
 		var file measure.Sample
@@ -105,7 +91,7 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 			if x == "" || key.at == "" && isClock {
 				key.at = key.when
 			}
-			o.place = places.find(key, timely)
+			o.place = places.find(key)
 			all = append(all, o)
 		}
 	}
@@ -113,37 +99,6 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 		return "", nil, errNoHistory
 	}
 	return t.rank(x, group.Pointers(all))
-}
-
-type placeKey struct {
-	at, when, commit string
-	build            *measure.Labels
-}
-
-// placeFinder lets runs share their places.
-type placeFinder struct {
-	known  map[placeKey]*place
-	builds map[*measure.Labels]*label.Draft
-}
-
-func (f *placeFinder) find(key placeKey, without []string) *place {
-	const most = 20_000 // where there are more, each run has its own time
-	if p := f.known[key]; p != nil {
-		return p
-	}
-	if f.builds[key.build] == nil {
-		f.builds[key.build] = &label.Draft{}
-		for name, value := range *cmp.Or(key.build, new(measure.Labels)) {
-			if !slices.Contains(without, name) {
-				f.builds[key.build].Set(name, value)
-			}
-		}
-	}
-	p := &place{at: key.at, when: key.when, commit: key.commit, build: f.builds[key.build]}
-	if len(f.known) < most {
-		f.known[key] = p
-	}
-	return p
 }
 
 // subjectsOf has one for each series. Those that differ only in the labels to leave out share theirs.

@@ -47,7 +47,7 @@ func (p partition) add(times uint64, columns []*column) partition {
 
 // firsts has for each row the first of its class.
 func (p partition) firsts() []int32 {
-	// The keys are hashes already, so that this takes a third of the time of a map. A slot has a row, from 1 on.
+	// The keys are hashes already, which a map would hash again. A slot has a row, from 1 on.
 	slots, firsts := make([]int32, 1<<bits.Len(uint(len(p.keys)*3/2))), make([]int32, len(p.keys))
 	mask := uint64(len(slots) - 1)
 	for row, key := range p.keys {
