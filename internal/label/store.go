@@ -41,6 +41,30 @@ func (s *Store) Share(labels measure.Labels) measure.Labels {
 	return s.kept
 }
 
+// Only is the function of that name, with a shared map. It makes none where it has one.
+func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
+	var hash uint64
+	count := 0
+	for _, name := range withQueryName(names) {
+		if value, present := labels[name]; present {
+			if count++; name != QueryName {
+				hash += HashPair(name, value)
+			}
+		}
+	}
+	known := s.byHash[hash]
+	for _, name := range withQueryName(names) {
+		value, present := labels[name]
+		if other, has := known[name]; has != present || other != value {
+			known = nil
+		}
+	}
+	if known == nil || len(known) != count {
+		return s.Share(Only(labels, names...))
+	}
+	return known
+}
+
 // With returns the labels with one more, or with another value for it.
 func (s *Store) With(labels measure.Labels, name, value string) measure.Labels {
 	labels = s.Share(labels)

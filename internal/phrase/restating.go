@@ -17,19 +17,26 @@ var wordOrNumber = regexp.MustCompile(`\pL+|\d+`)
 //	c1, clients=1, threads=1    c8, clients=8, threads=2    the case and the threads
 //	s1, scale=1                 s2, scale=10                none
 func Restating(cases []measure.Labels) (names []string) {
-	cases = group.Map(group.By(cases, group.Remember(label.Key)), func(same []measure.Labels) measure.Labels { return same[0] })
-	staysApart := func(name string) bool {
-		return len(group.By(cases, func(labels measure.Labels) string { return label.Key(label.Without(labels, append(names, name)...)) })) == len(cases)
+	count := func(without ...string) int {
+		return len(group.By(cases, group.Remember(func(labels measure.Labels) string { return label.Key(label.Without(labels, without...)) })))
 	}
-	named := group.Filter(cases, func(labels measure.Labels) bool { return labels[label.Case] != "" })
-	rests := group.Unique(group.Map(named, beyondLabels))
-	if len(rests) == 1 && !wordOrNumber.MatchString(rests[0]) && len(group.By(named, func(labels measure.Labels) string { return labels[label.Case] })) > 1 && staysApart(label.Case) {
+	staysApart := func(name string) bool { return count(append(names, name)...) == count() }
+	if namesSayNothing(group.Filter(cases, func(labels measure.Labels) bool { return labels[label.Case] != "" })) && staysApart(label.Case) {
 		names = append(names, label.Case)
 	}
 	if slices.ContainsFunc(cases, func(labels measure.Labels) bool { return labels[label.Threads] != "" && labels[label.Clients] != "" }) && staysApart(label.Threads) {
 		names = append(names, label.Threads)
 	}
 	return names
+}
+
+// namesSayNothing reports whether cases have several names, which hold nothing but their other labels between the same signs.
+func namesSayNothing(named []measure.Labels) bool {
+	if !slices.ContainsFunc(named, func(labels measure.Labels) bool { return labels[label.Case] != named[0][label.Case] }) {
+		return false
+	}
+	rest := beyondLabels(named[0])
+	return !wordOrNumber.MatchString(rest) && !slices.ContainsFunc(named, func(labels measure.Labels) bool { return beyondLabels(labels) != rest })
 }
 
 // beyondLabels is a case's name without the values of its other labels, and without words that abbreviate their names.

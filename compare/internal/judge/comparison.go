@@ -121,6 +121,8 @@ type Judge struct {
 	// Terms hold where no rule says otherwise. Their Better is not used.
 	Terms Terms
 	Rules *Rules
+	// Cases shares the labels of each case.
+	Cases *label.Store
 	Sweep *pairing.Sweep
 	Clock *turns.Clock
 }
@@ -178,7 +180,7 @@ func (j Judge) weigh(c *Comparison, pair scope.Pair, cell pairing.Cell) {
 // about begins the comparison of two series.
 func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
 	old, series := j.Series[cell.Base], j.Series[cell.Candidate]
-	all, own := pairing.LabelsOf(old, series, separating)
+	all, own := pairing.LabelsOf(old, series, separating, j.Cases)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
 	if series.Derived && metric.IsOfHistogram(m.Name) { // it needs enough events on both sides
 		primary = old.Role == measure.Primary && series.Role == measure.Primary

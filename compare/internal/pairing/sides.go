@@ -83,13 +83,13 @@ func (s Sides) separating(metric metricKey, sides ...*side) []string {
 }
 
 // Cases returns a function that gives the labels which tell a series from the others of its variant.
-func (s Sides) Cases() func(measure.Series) measure.Labels {
+func (s Sides) Cases(store *label.Store) func(measure.Series) measure.Labels {
 	all, known := slices.Collect(maps.Values(s.sides)), map[metricKey][]string{}
 	return func(series measure.Series) measure.Labels {
 		key := metricKey{series.Metric, series.Unit}
 		if known[key] == nil {
 			known[key] = s.separating(key, all...)
 		}
-		return label.Only(series.Labels, known[key]...)
+		return store.Only(series.Labels, known[key])
 	}
 }

@@ -166,7 +166,9 @@ func worstFirst(answers []Answer) Answer {
 func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 	timed := map[string]bool{}
 	for _, c := range all {
-		timed[label.Key(c.Case)] = timed[label.Key(c.Case)] || c.Metric.Name == metric.ExecutionTime.Name
+		if c.Metric.Name == metric.ExecutionTime.Name {
+			timed[label.Key(c.Case)] = true
+		}
 	}
 	var lead, rest, histograms []*judge.Comparison
 	for _, c := range all {
@@ -174,7 +176,7 @@ func (f Findings) pairAnswer(all []*judge.Comparison) Answer {
 		case !c.Primary:
 		case metric.IsOfHistogram(c.Metric.Name):
 			histograms = append(histograms, c)
-		case c.Metric.Is(metric.Percentile) || c.Metric.Quantity == metric.Share || c.Metric.Name == metric.Time.Name && timed[label.Key(c.Case)]:
+		case c.Metric.Is(metric.Percentile) || c.Metric.Quantity == metric.Share || c.Metric.Name == metric.Time.Name && len(timed) > 0 && timed[label.Key(c.Case)]:
 			rest = append(rest, c)
 		default:
 			lead = append(lead, c)
@@ -239,7 +241,5 @@ func leadingDetails(all []*judge.Comparison) []*judge.Comparison {
 
 // findings returns the comparisons with a standing, the largest first.
 func findings(comparisons []*judge.Comparison, verdict judge.Verdict) []*judge.Comparison {
-	found := slices.DeleteFunc(slices.Clone(comparisons), func(c *judge.Comparison) bool { return c.Standing() != verdict })
-	slices.SortStableFunc(found, func(x, y *judge.Comparison) int { return cmp.Compare(y.Magnitude(), x.Magnitude()) })
-	return found
+	return group.HeaviestFirst(group.Filter(comparisons, func(c *judge.Comparison) bool { return c.Standing() == verdict }), (*judge.Comparison).Magnitude)
 }

@@ -3,6 +3,7 @@ package figure
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -10,6 +11,8 @@ import (
 )
 
 var (
+	bareNumber = regexp.MustCompile(`^\d+(\.\d+)?$`)
+	timesSigns = strings.NewReplacer("×", "x", "X", "x")
 	figureCell = regexp.MustCompile(`^[~≈]? ?([+-]?\d+(?:[.,']\d+| \d{3}\b)*(?:[eE][-+]?\d+)?) *([\pL/%×]*) *` +
 		`(?:(?:±|\+/?-) *[\d.,]+ *([\pL/%]*))? *(?:\(([^()]*)\)|(faster|slower))?$`)
 	// keyedCell is a line of a program in a cell, and remarkedCell a figure with any words after its unit.
@@ -27,6 +30,9 @@ var (
 //	95 (-21%)        95, with the remark "-21%"
 //	8 clients        no figure, since that is no unit
 func ParseCell(cell string) (written Written, remark string, ok bool) {
+	if bareNumber.MatchString(cell) {
+		return Written{Number: cell}, "", true
+	}
 	cell = Plain(strings.TrimFunc(cell, isOrnament))
 	if keyed := keyedCell.FindStringSubmatch(cell); keyed != nil {
 		if cell = keyed[2] + keyed[3]; unit.IsRate(keyed[1]) && lex.IsNumber(keyed[2]) {
@@ -37,7 +43,7 @@ func ParseCell(cell string) (written Written, remark string, ok bool) {
 	if m == nil {
 		return written, "", false
 	}
-	written = Written{Number: m[1], Unit: strings.NewReplacer("×", "x", "X", "x").Replace(m[2])}
+	written = Written{Number: m[1], Unit: timesSigns.Replace(m[2])}
 	if written.Unit == "" && m[3] != "%" {
 		written.Unit = m[3]
 	}
@@ -46,7 +52,10 @@ func ParseCell(cell string) (written Written, remark string, ok bool) {
 
 // isOrnament is true of what authors put beside a figure to stress it: an emoji, an arrow, the mark of a footnote.
 func isOrnament(r rune) bool {
-	return unicode.In(r, unicode.So, unicode.No, unicode.Mn, unicode.Zs) || strings.ContainsRune("*_†‡↑↓", r)
+	if r < utf8.RuneSelf {
+		return r == '*' || r == '_' || r == ' '
+	}
+	return unicode.In(r, unicode.So, unicode.No, unicode.Mn, unicode.Zs) || strings.ContainsRune("†‡↑↓", r)
 }
 
 // ParseResultCell is ParseCell for a column of results, where "10k" and "41 ms when warm" are figures too. Elsewhere they name a case.
@@ -89,6 +98,11 @@ func IsMeasured(cell string) bool {
 
 // IsMissing reports whether the cell stands in for a result: "n/a", "timeout", "> 600".
 func IsMissing(cell string) bool { return missingCell.MatchString(cell) }
+
+// StandsForResult reports whether the cell is a figure, a measured result, or a stand-in for one.
+func StandsForResult(cell string) bool {
+	return bareNumber.MatchString(cell) || IsMissing(cell) || strings.ContainsAny(cell, "0123456789") && (IsFigure(cell) || IsMeasured(cell))
+}
 
 // IsRelative reports whether a unit is that of a percentage or a ratio.
 func IsRelative(word string) bool { return word == "%" || word == "x" }

@@ -47,14 +47,14 @@ func Find(text string, index int) []Found {
 	text = noFigure.ReplaceAllStringFunc(text, func(match string) string { return strings.Repeat("_", len(match)) })
 	var all []Found
 	for from := 0; ; {
-		m := standalone.FindStringSubmatchIndex(text[from:])
+		m := nextStandalone(text[from:])
 		if m == nil {
 			return all
 		}
 		f := Found{Written: Written{Number: text[from+m[2] : from+m[3]], Line: index}, From: from + m[2], To: from + m[3]}
 		word, next := "", from+m[1]
 		if m[6] >= 0 {
-			word = strings.NewReplacer("×", "x", "X", "x").Replace(strings.TrimRight(text[from+m[6]:from+m[7]], "/"))
+			word = timesSigns.Replace(strings.TrimRight(text[from+m[6]:from+m[7]], "/"))
 		}
 		goesOn := next < len(text) && (lex.StartsWithDigit(text[next:]) || text[next] == '_')
 		isName := word != "" && m[4] == m[5] || word == "" && m[4] == m[5] && goesOn
@@ -74,6 +74,26 @@ func Find(text string, index int) []Found {
 			from++
 		}
 	}
+}
+
+// nextStandalone searches cell by cell, since cells are of few shapes, and rows of many.
+func nextStandalone(text string) []int {
+	for from := 0; from < len(text); {
+		to := len(text)
+		if bar := strings.IndexByte(text[from+1:], '|'); bar >= 0 {
+			to = from + 1 + bar
+		}
+		if m := standalone.FindStringSubmatchIndex(text[from:to]); m != nil {
+			for i, at := range m {
+				if at >= 0 {
+					m[i] += from
+				}
+			}
+			return m
+		}
+		from = to
+	}
+	return nil
 }
 
 // Measured gives the unit of a time or a throughput, from the figure's own unit or

@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -18,9 +19,10 @@ import (
 
 // auditBlock returns the figures of a block that are neither runs, nor labels, nor derived.
 func (a *audit) auditBlock(b *block.Block) (unread []figure.Found) {
-	samples, derived := map[int][]block.Sample{}, map[int][]string{}
-	for s := range b.Samples.All {
-		samples[s.Line] = append(samples[s.Line], s)
+	samples, derived := map[int][]int{}, map[int][]string{}
+	for i := range b.Samples.Len() {
+		number := b.Samples.At(i).Line
+		samples[number] = append(samples[number], i)
 	}
 	for _, d := range b.Derived {
 		derived[d.Line] = append(derived[d.Line], d.Text)
@@ -29,7 +31,8 @@ func (a *audit) auditBlock(b *block.Block) (unread []figure.Found) {
 	top := a.indexOf(b.FirstLine)
 	for i := top; i < len(a.doc.Lines) && a.doc.Lines[i].Number <= b.LastLine; i++ {
 		l, number := a.lineAt(i, top), a.doc.Lines[i].Number
-		for _, s := range samples[number] {
+		own := group.Map(samples[number], b.Samples.At)
+		for _, s := range own {
 			f, found := l.crossOut(s.Text, s)
 			if m := failure.FindStringSubmatch(l.text[f.To:]); found && m != nil && b.Typed && !a.noted[number] {
 				a.noted[number] = true
@@ -48,13 +51,27 @@ func (a *audit) auditBlock(b *block.Block) (unread []figure.Found) {
 		if len(l.figures) == 0 {
 			continue
 		}
-		labels := ofBlock()
-		if len(samples[number]) > 0 {
-			labels = labelNumbers(b, samples[number])
+		labels := ofBlock
+		if len(own) > 0 {
+			labels = sync.OnceValue(func() []string { return labelNumbers(b, own) })
 		}
-		unread = append(unread, group.Filter(l.figures, func(f figure.Found) bool { return a.isLeft(b, l, f, labels) })...)
+		for _, f := range l.figures {
+			if isLabel := len(own) > 0 && isValueOf(own[0].Labels, f.Number) || slices.Contains(labels(), digitsOf(f.Number)); a.isLeft(b, l, f, isLabel) {
+				unread = append(unread, f)
+			}
+		}
 	}
 	return unread
+}
+
+// isValueOf spares the search of labelNumbers where a plain number is a label's whole value.
+func isValueOf(labels measure.Labels, number string) bool {
+	for _, value := range labels {
+		if value == number {
+			return digitsOf(number) == number
+		}
+	}
+	return false
 }
 
 // failure matches a word for one in the rest of a cell or of an item.
@@ -62,8 +79,7 @@ var failure = regexp.MustCompile(`(?i)^(?:[^|\t;]*?[^0o|\t;] |[ ,(]+|[^|\t;]*\()
 
 // isLeft judges a figure that no reader entered. A time or a throughput is a label only if it
 // is round. Any other number counts if it fills a cell, or could be a run of the block.
-func (a *audit) isLeft(b *block.Block, l line, f figure.Found, labels []string) bool {
-	isLabel := slices.Contains(labels, digitsOf(f.Number))
+func (a *audit) isLeft(b *block.Block, l line, f figure.Found, isLabel bool) bool {
 	switch {
 	case f.Measured() != "":
 		return (!isLabel && !figure.NamesSetting(f.Key) || !f.IsRound()) && (l.fillsCell(f) || !a.read().restate(f))

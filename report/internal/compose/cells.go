@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/unit"
@@ -80,6 +81,16 @@ func partOf(all int, table *doc.Table) *doc.Table {
 	return table
 }
 
+// worthWording indexes the rows of these weights that some format has room for: the first, and those that a short report prefers.
+func worthWording(weights []float64) []int {
+	all := group.Indexes(len(weights))
+	if len(all) <= pageRows {
+		return all
+	}
+	heaviest := group.HeaviestFirst(all[pageRows:], func(i int) float64 { return weights[i] })
+	return append(all[:pageRows], slices.Sorted(slices.Values(heaviest[:min(len(heaviest), briefRows)]))...)
+}
+
 // dropEmptyColumns removes the columns in which no row says anything.
 func dropEmptyColumns(table *doc.Table) *doc.Table {
 	for i := len(table.Columns) - 1; i > 0; i-- {
@@ -109,8 +120,9 @@ func fitToMedium(table *doc.Table, only doc.Medium) []doc.Block {
 		}
 		cut := table.Cut(limit)
 		blocks = append(blocks, doc.Block{Only: doc.Medium(medium), Table: cut})
-		if doc.Medium(medium) == doc.Page && len(cut.More) > 0 {
-			blocks, cut.More = append(blocks, doc.Block{Only: doc.Page, Paragraph: cut.Omitted()}), nil
+		if doc.Medium(medium) == doc.Page && len(cut.More)+cut.Unworded > 0 {
+			blocks = append(blocks, doc.Block{Only: doc.Page, Paragraph: cut.Omitted()})
+			cut.More, cut.Unworded = nil, 0
 		}
 	}
 	return blocks

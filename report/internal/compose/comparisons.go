@@ -34,7 +34,7 @@ func (c *composer) comparisons() doc.Section {
 	var intervals []doc.Interval
 	for _, pair := range pairs {
 		pair = inReadingOrder(pair)
-		table := c.comparisonTable(pair)
+		table := c.longTable(pair)
 		for _, summary := range c.Summaries {
 			if summary.Factor == "" && (isMixed(pair) || summary.Base == pair[0].Base && summary.Candidate == pair[0].Candidate) {
 				table.Rows = append(table.Rows, summaryRow(summary, isMixed(pair)))
@@ -69,8 +69,7 @@ func inReadingOrder(comparisons []compare.Comparison) []compare.Comparison {
 		}
 		return ranks[keyOf(same[0])]
 	}
-	slices.SortStableFunc(cases, func(x, y []compare.Comparison) int { return rankOf(x) - rankOf(y) })
-	return slices.Concat(cases...)
+	return slices.Concat(group.SortedBy(cases, rankOf, cmp.Compare)...)
 }
 
 // isMixed reports whether comparisons are of several pairs of variants.
@@ -94,7 +93,14 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 		}
 		return 0
 	}
-	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return cmp.Compare(loss(y), loss(x)) })
+	return group.HeaviestFirst(comparisons, loss)
+}
+
+// longTable is a comparisonTable of as many as a page has room for.
+func (c *composer) longTable(pair []compare.Comparison) *doc.Table {
+	table := c.comparisonTable(pair[:min(len(pair), pageRows)])
+	table.Unworded = len(pair) - len(table.Rows)
+	return table
 }
 
 // comparisonTable names the variants in its columns, or in its rows if there are several pairs.

@@ -42,6 +42,9 @@ type composer struct {
 	restated []string
 	// setup gives setupLine, and works it out once.
 	setup func() string
+	// repeated and links do so for casesWithRepeats and gridLinks.
+	repeated func() [][]compare.Description
+	links    func() gridLinks
 	// drawn has the results of drawnRuns.
 	drawn map[int][]int
 	// byKind is made when sourceAmong first needs it.
@@ -77,12 +80,16 @@ func (c *composer) whole() *doc.Document {
 func newComposer(result *compare.Result, options Options) *composer {
 	c := &composer{
 		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary:   group.Map(group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }), shown),
+		primary:   group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }),
 		restated:  restatedIn(result),
 		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
 		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
 	}
+	for i, x := range c.primary {
+		c.primary[i] = shown(x)
+	}
 	c.setup, c.drawn = sync.OnceValue(c.setupLine), map[int][]int{}
+	c.repeated, c.links = sync.OnceValue(c.casesWithRepeats), sync.OnceValue(c.gridLinks)
 	return c
 }
 

@@ -45,7 +45,7 @@ func (p *plotter) labelsOf(x compare.Comparison) (labels measure.Labels, drawn b
 
 // answerLink leads to the chart of the answer's case, or else to the first grid, if there is one.
 func (c *composer) answerLink() string {
-	links := c.gridLinks()
+	links := c.links()
 	switch {
 	case len(links) == 0:
 		return ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -53,7 +54,7 @@ func (c *composer) byNews(comparisons []compare.Comparison) []compare.Comparison
 		}
 		return []float64{headline, math.Floor(w), own, w}
 	}
-	return slices.SortedStableFunc(slices.Values(comparisons), func(x, y compare.Comparison) int { return slices.Compare(news(y), news(x)) })
+	return group.SortedBy(comparisons, news, func(x, y []float64) int { return slices.Compare(y, x) })
 }
 
 func (c *composer) isHeadline(x compare.Comparison) bool {

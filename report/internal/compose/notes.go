@@ -75,7 +75,9 @@ func (c *composer) pattern() string {
 func (n noteIndex) about(all ...measure.Series) []doc.NoteLink {
 	var links []doc.NoteLink
 	for _, series := range all {
-		links = append(links, n.bySeries[[2]string{series.Metric, label.Key(series.Labels)}]...)
+		if len(n.bySeries) > 0 {
+			links = append(links, n.bySeries[[2]string{series.Metric, label.Key(series.Labels)}]...)
+		}
 		for _, sample := range series.Runs {
 			if sample.Excluded != "" {
 				links = append(links, n.byPlace[measure.Origin{Source: sample.Source}]...)

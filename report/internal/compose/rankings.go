@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -16,15 +15,15 @@ import (
 
 // spot is a case, or the stretch of a curve, with its two values.
 type spot struct {
-	compare.Comparison
-	// where is empty for a case, and link if the page has no chart of it.
-	where, link             string
+	*compare.Comparison
+	// where is empty for a case.
+	where                   string
 	change, base, candidate float64
 }
 
 // loss and lossInUnits are positive for a change for the worse.
-func (s spot) loss() float64        { return worse(s.Comparison, math.Log1p(s.change/100)) }
-func (s spot) lossInUnits() float64 { return worse(s.Comparison, s.candidate-s.base) }
+func (s spot) loss() float64        { return worse(*s.Comparison, math.Log1p(s.change/100)) }
+func (s spot) lossInUnits() float64 { return worse(*s.Comparison, s.candidate-s.base) }
 
 func worse(x compare.Comparison, change float64) float64 {
 	if x.Better == measure.Higher {
@@ -36,12 +35,11 @@ func worse(x compare.Comparison, change float64) float64 {
 // spots are the findings, or, where curves are judged, each one's worst or best stretch.
 func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
 	all := make([]spot, 0, len(c.primary))
-	links := c.gridLinks()
-	for _, x := range c.primary {
-		if s := stretch(x); s != nil {
-			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), links.to(x), s.ChangePct, s.BaseValue, s.CandidateValue})
+	for _, x := range group.Pointers(c.primary) {
+		if s := stretch(*x); s != nil {
+			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
 		} else if x.ChangePct != nil {
-			all = append(all, spot{x, "", links.to(x), *x.ChangePct, *x.BaseValue, *x.CandidateValue})
+			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
 		}
 	}
 	return all
@@ -69,14 +67,13 @@ func bestByRatio() ranking {
 // ranked leaves out the spots that went the other way.
 func (c *composer) ranked(r ranking) []spot {
 	spots := slices.DeleteFunc(c.spots(r.stretch), func(s spot) bool { return !(r.weight(s) > 0) })
-	slices.SortStableFunc(spots, func(x, y spot) int { return cmp.Compare(r.weight(y), r.weight(x)) })
-	return spots
+	return group.HeaviestFirst(spots, r.weight)
 }
 
 // withHeadline keeps so many spots, and the headline's.
 func (c *composer) withHeadline(spots []spot, most int) []spot {
 	most = min(most, len(spots))
-	return slices.Concat(spots[:most], group.Filter(spots[most:], func(s spot) bool { return c.isHeadline(s.Comparison) }))
+	return slices.Concat(spots[:most], group.Filter(spots[most:], func(s spot) bool { return c.isHeadline(*s.Comparison) }))
 }
 
 // rankings lists the worst and the best spots, by ratio and by difference.
@@ -89,7 +86,11 @@ func (c *composer) rankings() doc.Section {
 		worstByRatio(), {"The worst, by difference", worstStretch, spot.lossInUnits, true, 3},
 		bestByRatio(), {"The best, by difference", bestStretch, func(s spot) float64 { return -s.lossInUnits() }, true, 2},
 	} {
-		for _, alike := range group.By(c.ranked(r), func(s spot) string { return map[bool]string{true: s.Unit}[r.inUnits] }) {
+		units := [][]spot{c.ranked(r)}
+		if r.inUnits {
+			units = group.By(units[0], func(s spot) string { return s.Unit })
+		}
+		for _, alike := range units {
 			section.Blocks = append(section.Blocks, fitToMedium(c.spotTable(r.caption, alike[:min(len(alike), 10)]), doc.Page)...)
 			section.Blocks = append(section.Blocks, fitToMedium(c.spotTable(r.caption, c.withHeadline(alike, r.brief)), doc.Brief)...)
 		}
@@ -107,10 +108,9 @@ func (c *composer) rankings() doc.Section {
 func (c *composer) tenWorst() []doc.Block {
 	const shown = 10
 	var rows []doc.Interval
-	links := c.gridLinks()
 	for _, x := range worstFirst(c.primary)[:shown] {
 		for _, row := range c.intervalsOf([]compare.Comparison{x}, true) {
-			row.Link = links.to(x)
+			row.Link = c.links().to(x)
 			rows = append(rows, row)
 		}
 	}
@@ -138,12 +138,12 @@ func (c *composer) spotTable(caption string, spots []spot) *doc.Table {
 	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, []doc.Column{{Title: "base", Numeric: true, Side: true}, {Title: "new", Numeric: true, Side: true}}, numeric("change"), []doc.Column{{Title: "verdict"}})}
 	for _, s := range spots {
 		base, candidate := quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit)
-		if restsOnGap(s.Comparison) {
+		if restsOnGap(*s.Comparison) {
 			base, candidate = words(unknown), words(unknown)
 		}
 		verdict, remark := s.verdict()
 		table.Rows = append(table.Rows, doc.Row{Remark: remark, Cells: []doc.Cell{
-			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), withoutTimeUnit(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: s.link},
+			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), withoutTimeUnit(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: c.links().to(*s.Comparison)},
 			base, candidate, number(unit.Change(s.change), s.change), verdict,
 		}})
 	}

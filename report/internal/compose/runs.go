@@ -34,11 +34,9 @@ func (c *composer) overview() doc.Section {
 func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Table {
 	table := &doc.Table{Columns: append([]doc.Column{{}}, numeric("runs", "mean", "cv", "min", "median", "p95", "p99", "max")...)}
 	scales := scalesFor(descriptions, func(d compare.Description) (string, float64) { return c.Series[d.Series].Unit, d.Mean })
-	cases, sides := map[string]int{}, labelsOfSides(descriptions) // a short table has all variants of a few cases
-	for _, d := range descriptions {
-		series := c.Series[d.Series]
-		key := series.Metric + label.KeyWithout(d.Case, sides)
-		cases[key] = cmp.Or(cases[key], len(cases)+1)
+	weights := c.weightsOf(descriptions)
+	for _, i := range worthWording(weights) {
+		d, series := descriptions[i], c.Series[descriptions[i].Series]
 		scale := scales[series.Unit]
 		value := func(v float64, known bool) doc.Cell {
 			if !known {
@@ -57,29 +55,38 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 		}
 		name := words(named(label.Merge(c.telling(d.Case), label.Only(series.Labels, label.Variant)), withUnit(series.Metric, scale)))
 		name.Variant = series.Labels[label.Variant]
-		table.Rows = append(table.Rows, doc.Row{Notes: c.notes.about(series), Weight: -float64(cases[key]), Cells: []doc.Cell{
+		table.Rows = append(table.Rows, doc.Row{Notes: c.notes.about(series), Weight: weights[i], Cells: []doc.Cell{
 			name, count(int64(d.N)), mean, cv, value(d.Min, d.N > 1), percentile("p50"), percentile("p95"), percentile("p99"), value(d.Max, d.N > 1),
 		}})
 	}
-	// The answer gives the range of the means, so both its ends have a row.
-	for _, same := range group.By(group.Pointers(descriptions), func(d *compare.Description) string { return c.Series[d.Series].Metric }) {
-		byMean := func(x, y *compare.Description) int { return cmp.Compare(x.Mean, y.Mean) }
-		for _, end := range []*compare.Description{slices.MinFunc(same, byMean), slices.MaxFunc(same, byMean)} {
-			table.Rows[slices.IndexFunc(descriptions, func(d compare.Description) bool { return d.Series == end.Series })].Weight = 0
-		}
-	}
+	table.Unworded = len(descriptions) - len(table.Rows)
 	return dropEmptyColumns(table)
+}
+
+// weightsOf lets a short table have all variants of the first few cases, and both ends of the range of means that the answer gives.
+func (c *composer) weightsOf(descriptions []compare.Description) []float64 {
+	cases, sides := map[string]int{}, labelsOfSides(descriptions)
+	weights := group.Map(descriptions, func(d compare.Description) float64 {
+		key := c.Series[d.Series].Metric + label.KeyWithout(d.Case, sides)
+		if cases[key] == 0 && len(cases) < pageRows {
+			cases[key] = len(cases) + 1
+		}
+		return -float64(cmp.Or(cases[key], pageRows+1))
+	})
+	byMean := func(i, j int) int { return cmp.Compare(descriptions[i].Mean, descriptions[j].Mean) }
+	for _, same := range group.By(group.Indexes(len(descriptions)), func(i int) string { return c.Series[descriptions[i].Series].Metric }) {
+		weights[slices.MinFunc(same, byMean)], weights[slices.MaxFunc(same, byMean)] = 0, 0
+	}
+	return weights
 }
 
 // labelsOfSides names the labels that a comparison would take its variants from.
 func labelsOfSides(descriptions []compare.Description) (names []string) {
-	seen := map[[2]string]bool{}
+	namesBaseline := group.Memo(lex.NamesBaseline)
 	for _, d := range descriptions {
 		for name, value := range d.Case {
-			if pair := [2]string{name, value}; !seen[pair] {
-				if seen[pair] = true; lex.NamesBaseline(value) {
-					names = append(names, name)
-				}
+			if !slices.Contains(names, name) && namesBaseline(value) {
+				names = append(names, name)
 			}
 		}
 	}
@@ -89,7 +96,7 @@ func labelsOfSides(descriptions []compare.Description) (names []string) {
 // runs shows every run as a point, and lists those that were left out.
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
-	cases := c.drawnCases()
+	cases := c.repeated()
 	var charts []doc.Chart
 	trimmed := c.trimmedRuns()
 	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run, but does not show which were trimmed
@@ -104,7 +111,7 @@ func (c *composer) runs() doc.Section {
 		section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
 		return section
 	}
-	for _, same := range group.Filter(cases, c.hasRepeats) {
+	for _, same := range cases {
 		charts = append(charts, c.stripChart(same, trimmed))
 	}
 	if len(charts) > 0 {

@@ -128,7 +128,7 @@ func shortened(table *doc.Table, rows int) *doc.Table {
 		ranked = ranked[:rows]
 	}
 	cut, totals := *table, 0
-	cut.Rows, cut.More = nil, nil
+	cut.Rows, cut.More, cut.Unworded = nil, nil, 0
 	for i, row := range all {
 		if row.Total {
 			totals++
@@ -137,7 +137,7 @@ func shortened(table *doc.Table, rows int) *doc.Table {
 			cut.Rows = append(cut.Rows, row)
 		}
 	}
-	if more := len(all) - len(cut.Rows) + cut.Unlisted; more > 0 {
+	if more := len(all) - len(cut.Rows) + cut.Unlisted + table.Unworded; more > 0 {
 		cut.Footnote = "Not shown: " + unit.Plural(more, "more row") + "."
 	}
 	return &cut

@@ -31,11 +31,16 @@ func (c *composer) rankingOf(r ranking, rows int, pass func(spot) bool) []doc.Bl
 	if len(spots) == 0 {
 		return nil
 	}
-	table := c.spotTable(r.caption, spots)
-	for i, s := range spots {
+	weights := group.Map(spots, func(s spot) float64 {
 		if s.Standing() == compare.Regressed && s.loss() > 0 {
-			table.Rows[i].Weight = 1
+			return 1
 		}
+		return 0
+	})
+	worded := worthWording(weights)
+	table := c.spotTable(r.caption, group.Map(worded, func(i int) spot { return spots[i] }))
+	for row, i := range worded {
+		table.Rows[row].Weight = weights[i]
 	}
 	table = shortened(table, rows)
 	table.Footnote = "" // the first table counts them all

@@ -30,12 +30,15 @@ func (c *composer) trimmedRuns() map[int][]int {
 	return trimmed
 }
 
-// drawnCases has the descriptions of each primary metric and case.
-func (c *composer) drawnCases() [][]compare.Description {
+// casesWithRepeats has the descriptions of each primary metric and case of which some variant has several runs.
+func (c *composer) casesWithRepeats() [][]compare.Description {
+	if !c.hasRepeats(c.Descriptions) {
+		return nil
+	}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
 		return c.Series[d.Series].Role == measure.Primary && !metric.IsLogged(c.Series[d.Series].Metric)
 	})
-	return group.By(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) })
+	return group.Filter(group.ByOnAllCores(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) }), c.hasRepeats)
 }
 
 func (c *composer) hasRepeats(same []compare.Description) bool {
@@ -44,7 +47,10 @@ func (c *composer) hasRepeats(same []compare.Description) bool {
 
 // tellingStrips draws so many cases, those that changed first, and percentiles only where there is nothing else.
 func (c *composer) tellingStrips(most int) []doc.Chart {
-	cases := group.Filter(c.drawnCases(), c.hasRepeats)
+	cases := c.repeated()
+	if len(cases) == 0 {
+		return nil
+	}
 	if read := group.Filter(cases, func(same []compare.Description) bool { return !c.Series[same[0].Series].Derived }); len(read) > 0 {
 		cases = read
 	}
@@ -55,7 +61,7 @@ func (c *composer) tellingStrips(most int) []doc.Chart {
 	placeOf := func(same []compare.Description) int {
 		return slices.Min(group.Map(same, func(d compare.Description) int { return places[d.Series] }))
 	}
-	slices.SortStableFunc(cases, func(x, y []compare.Description) int { return placeOf(x) - placeOf(y) })
+	cases = group.SortedBy(cases, placeOf, cmp.Compare)
 	trimmed := c.trimmedRuns()
 	return group.Map(cases[:min(len(cases), most)], func(same []compare.Description) doc.Chart { return c.stripChart(same, trimmed) })
 }

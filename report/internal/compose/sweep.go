@@ -37,7 +37,7 @@ func (c *composer) tallies() doc.Section {
 			cells[0].Text = metric.Spoken(same[0].Metric) + ": " + same[0].Candidate
 		}
 		for _, verdict := range verdicts {
-			cells = append(cells, count(int64(len(group.Filter(same, func(x compare.Comparison) bool { return x.Standing() == verdict })))))
+			cells = append(cells, count(int64(group.Count(same, func(x compare.Comparison) bool { return x.Standing() == verdict }))))
 		}
 		table.Rows = append(table.Rows, doc.Row{Cells: append(cells, c.meanCell(same[0], "", "")), Weight: slices.Max(group.Map(same, c.weightOf))})
 	}
@@ -94,7 +94,7 @@ func (c *composer) allComparisons() doc.Section {
 		return section
 	}
 	for _, pair := range byPair(c.primary) {
-		table := dropEmptyColumns(c.comparisonTable(worstFirst(pair)))
+		table := dropEmptyColumns(c.longTable(worstFirst(pair)))
 		table.Caption, table.Folded = fmt.Sprintf("%s against %s: %s", pair[0].Candidate, pair[0].Base, unit.Plural(len(pair), "comparison")), true
 		section.Blocks = append(section.Blocks, fitToMedium(table, doc.Page)...)
 	}

@@ -85,6 +85,8 @@ type Table struct {
 	Rows    []Row
 	// More are the rows for which a brief has no room.
 	More []Row
+	// Unworded counts further such rows, for which no format has room, and which were therefore not made.
+	Unworded int
 	// Unlisted counts the rows that were never made, which a paragraph after the table tells of.
 	Unlisted int
 	// Footnote stands right under it in a brief.

@@ -9,10 +9,11 @@ import (
 
 // Omitted is a table's footnote and what it leaves out, or is empty.
 func (t *Table) Omitted() string {
-	if len(t.More) == 0 {
+	more := len(t.More) + t.Unworded
+	if more == 0 {
 		return t.Footnote
 	}
-	return strings.TrimSpace(t.Footnote + " Not shown: " + unit.Plural(len(t.More), "more row") + ". JSON and CSV have all.")
+	return strings.TrimSpace(t.Footnote + " Not shown: " + unit.Plural(more, "more row") + ". JSON and CSV have all.")
 }
 
 // Cut returns the table with its first rows and its totals, and the rest under More.

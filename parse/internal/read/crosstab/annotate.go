@@ -56,7 +56,7 @@ func (t *annotatedTable) isBase(variant string) bool {
 
 // holdsResults reports whether at least half of the cells are figures, or stand-ins such as "n/a".
 func holdsResults(cells []string) bool {
-	results := len(group.Filter(cells, func(c string) bool { return figure.IsFigure(c) || figure.IsMissing(c) || figure.IsMeasured(c) }))
+	results := group.Count(cells, figure.StandsForResult)
 	return results > 0 && 2*results >= len(cells)
 }
 
@@ -92,8 +92,9 @@ func (h heading) isOnlyStatistic() bool {
 func (t *annotatedTable) annotateRows(labelColumns []int, variant int) {
 	names, variants := t.labelNames(labelColumns, variant), t.rowVariants(variant)
 	carried := make([]string, len(t.Header))
+	t.rowHeads = make([]heading, 0, len(t.Rows))
 	for at, r := range t.Rows {
-		h := heading{labels: measure.Labels{}}
+		h := heading{labels: make(measure.Labels, len(labelColumns))}
 		if r.Group != "" {
 			h.labels[groupLabel] = r.Group
 		}
@@ -151,7 +152,7 @@ func (t *annotatedTable) addToCorner(column int) {
 	if factorName.MatchString(t.Header[column]) && whole.Quantity != metric.Rate {
 		return
 	}
-	if h.quantity == "" && !genericName.MatchString(h.name) && holdsResults(t.Column(column)) {
+	if h.quantity == "" && (h.unit == "" && !whole.Measures() || !genericName.MatchString(h.name) && holdsResults(t.Column(column))) {
 		return
 	}
 	t.corner.unit = cmp.Or(h.unit, t.corner.unit)
@@ -168,13 +169,10 @@ func (t *annotatedTable) addToCorner(column int) {
 //	median       the statistic
 //	run 2        nothing
 func (h *heading) addName(raw, key string, namesVariant bool) {
-	own := parseHeading(raw)
-	if figure.IsFigure(raw) {
-		own = heading{name: raw, title: raw}
-	}
+	own := parseName(raw)
 	h.unit = cmp.Or(own.unit, h.unit)
 	h.onlyMetric = h.onlyMetric || own.unit != "" && own.name == ""
-	if own.name == "" || unit.IsTime(own.unit) || isDuration(own.quantity) {
+	if own.quantity != "" && (own.name == "" || unit.IsTime(own.unit) || isDuration(own.quantity)) {
 		h.quantity = cmp.Or(own.quantity, h.quantity)
 	}
 	switch {
@@ -186,6 +184,14 @@ func (h *heading) addName(raw, key string, namesVariant bool) {
 		h.asCase = measure.Labels{key: own.title}
 	}
 }
+
+// parseName is parseHeading for a name that may be a figure, and that recurs down a column.
+var parseName = group.Memo(func(raw string) *heading {
+	if figure.IsFigure(raw) {
+		return &heading{name: raw, title: raw}
+	}
+	return new(parseHeading(raw))
+})
 
 // labelNames gives the label that each column's cells go under. The first column
 // of plain names is the case, a factor keeps its name, and run numbers get none. A remark

@@ -20,9 +20,10 @@ type entry struct {
 	text        string
 	variant     string
 	quantity    string
-	labels      measure.Labels
-	statistic   lex.Statistic
-	kind        figure.Kind
+	// labels may be shared with other entries, and so are replaced, never changed.
+	labels    measure.Labels
+	statistic lex.Statistic
+	kind      figure.Kind
 	// derived says that a statistic or a change was held against the results, and promoted that a result is a statistic itself.
 	derived, promoted bool
 	// aside marks a figure of no known kind beside those that have units, such as a count of rows.
@@ -36,15 +37,22 @@ type entry struct {
 // readEntries lists the figures of the table, and notes on the cells that lack a
 // result. A cell such as "30.0 (-25%)" gives two entries: a result and a change.
 func (t *annotatedTable) readEntries(doc *text.Doc) (entries []entry, notes []measure.Note) {
+	entries = make([]entry, 0, len(t.Rows)*group.Count(t.columns, func(h heading) bool { return !h.noResults }))
 	for r, rowHead := range t.rowHeads {
+		if t.isRemark(r) {
+			continue
+		}
 		for c, head := range t.columns {
-			if head.noResults || t.isRemark(r) {
+			if head.noResults {
 				continue
 			}
 			e := entry{
 				row: r, column: c, text: t.Rows[r].Cells[c],
 				variant: cmp.Or(head.variant, rowHead.variant), quantity: cmp.Or(head.quantity, rowHead.quantity),
-				labels: label.Merge(rowHead.labels, head.labels), statistic: cmp.Or(head.statistic, rowHead.statistic),
+				labels: rowHead.labels, statistic: cmp.Or(head.statistic, rowHead.statistic),
+			}
+			if len(head.labels) > 0 {
+				e.labels = label.Merge(rowHead.labels, head.labels)
 			}
 			if rowHead.statistic == lex.Change || e.variant == "" && e.statistic == "" {
 				e.statistic = lex.Change

@@ -131,10 +131,14 @@ func (t *annotatedTable) read(doc *text.Doc, accept func(hasUnits bool) bool) (*
 	t.noteDifferences(doc)
 	t.noteShape(doc)
 	t.applyDirectionHint(doc, entries)
-	t.takeTotalsForCases(entries)
-	t.promoteSummaries(entries)
-	t.checkSummaries(doc, entries)
-	t.checkChanges(doc, entries)
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.statistic != "" && e.statistic != lex.Change }) {
+		t.takeTotalsForCases(entries)
+		t.promoteSummaries(entries)
+		t.checkSummaries(doc, entries)
+	}
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.statistic == lex.Change }) {
+		t.checkChanges(doc, entries)
+	}
 	return t.toBlock(doc, entries), nil
 }
 
@@ -171,23 +175,13 @@ func (t *annotatedTable) noteShape(doc *text.Doc) {
 // toBlock makes samples of the measurements. Their roles depend on what else was measured for the same case.
 func (t *annotatedTable) toBlock(doc *text.Doc, entries []entry) *block.Block {
 	b := &block.Block{FirstLine: doc.Lines[t.First].Number, LastLine: doc.Lines[t.Last].Number, Compares: true, Baseline: t.marked}
-	results := group.Filter(entries, func(e entry) bool { return e.statistic == "" })
-	caseOf := func(e entry) string { return label.Key(label.Without(e.labels, quantityLabel, qualifierLabel)) }
-	measured := map[string][]metric.Metric{}
-	add := func(key string, m metric.Metric) {
-		if !slices.Contains(measured[key], m) {
-			measured[key] = append(measured[key], m)
-		}
-	}
-	for _, e := range results {
-		add(caseOf(e), e.kind.Meaning)
-		if row := t.rowHeads[e.row]; row.quantity+row.unit != "" { // a bare row "reads" goes with "scan (ms)" too
-			add(label.Key(label.Without(e.labels, quantityLabel, qualifierLabel, label.Case)), e.kind.Meaning)
-		}
-	}
-	for _, e := range results {
-		sample := e.kind.Sample(e.value, label.Merge(e.labels, measure.Labels{label.Variant: e.variant}), doc.Origin(e.written.Line))
-		if sample.Role = e.kind.Meaning.RoleAmong(measured[caseOf(e)]); e.aside {
+	results := group.Filter(group.Pointers(entries), func(e *entry) bool { return e.statistic == "" })
+	measuredWith := t.measuredWith(results)
+	labels := group.MapOnAllCores(results, func(e *entry) measure.Labels { return label.Merge(e.labels, measure.Labels{label.Variant: e.variant}) })
+	b.Samples.Grow(len(results))
+	for i, e := range results {
+		sample := e.kind.Sample(e.value, labels[i], doc.Origin(e.written.Line))
+		if sample.Role = e.kind.Meaning.RoleAmong(measuredWith(e)); e.aside {
 			sample.Role = measure.Detail
 		}
 		b.Samples.Add(sample)
@@ -199,4 +193,27 @@ func (t *annotatedTable) toBlock(doc *text.Doc, entries []entry) *block.Block {
 	}
 	b.Content = fmt.Sprintf("table of %s, %s", unit.Plural(len(t.variants()), "variant"), unit.Plural(b.Samples.Len(), "figure"))
 	return b
+}
+
+// measuredWith returns a function that lists what the table measures for the case of a result.
+func (t *annotatedTable) measuredWith(results []*entry) func(*entry) []metric.Metric {
+	if all := group.Unique(group.Map(results, func(e *entry) metric.Metric { return e.kind.Meaning })); len(all) == 1 {
+		return func(*entry) []metric.Metric { return all }
+	}
+	caseOf := group.Remember(func(labels measure.Labels) string {
+		return label.Key(label.Without(labels, quantityLabel, qualifierLabel))
+	})
+	measured := map[string][]metric.Metric{}
+	add := func(key string, m metric.Metric) {
+		if !slices.Contains(measured[key], m) {
+			measured[key] = append(measured[key], m)
+		}
+	}
+	for _, e := range results {
+		add(caseOf(e.labels), e.kind.Meaning)
+		if row := t.rowHeads[e.row]; row.quantity+row.unit != "" { // a bare row "reads" goes with "scan (ms)" too
+			add(label.Key(label.Without(e.labels, quantityLabel, qualifierLabel, label.Case)), e.kind.Meaning)
+		}
+	}
+	return func(e *entry) []metric.Metric { return measured[caseOf(e.labels)] }
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/unit"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -22,10 +22,11 @@ import (
 //	scan   41.0 ms  35.2       ms
 func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	var units []string
-	bare := group.Filter(entries, func(e entry) bool { return e.statistic != lex.Change && e.written.Unit == "" })
-	hasBare := map[string]bool{}
-	for _, e := range bare {
-		hasBare[e.variant] = hasBare[e.variant] || e.statistic == ""
+	bare, hasBare := 0, map[string]bool{}
+	for _, e := range entries {
+		if e.statistic != lex.Change && e.written.Unit == "" {
+			bare, hasBare[e.variant] = bare+1, hasBare[e.variant] || e.statistic == ""
+		}
 	}
 	for _, e := range entries {
 		// Beside "master tps", a "master foo" is something else.
@@ -41,7 +42,7 @@ func (t *annotatedTable) defaultUnit(doc *text.Doc, entries []entry) string {
 	// Under "in seconds", a few cells that say "950 ms" are the exceptions.
 	above := t.unitsAbove(doc)
 	bothTimes := len(units) > 0 && len(above) == 1 && unit.IsTime(above[0]) && unit.IsTime(units[0])
-	if len(units) == 0 || bothTimes && (2*len(bare) >= len(entries) || len(units) > 1) {
+	if len(units) == 0 || bothTimes && (2*bare >= len(entries) || len(units) > 1) {
 		units = above
 	}
 	if len(units) != 1 {
@@ -64,19 +65,27 @@ func (t *annotatedTable) caseOf(e entry) int {
 //	scan (ms)     41.0  35.2
 //	rows fetched  1000  1000    a stranger; "q2" would be none after "q1 (ms)"
 func (t *annotatedTable) strangers(entries []entry) map[int]bool {
-	results := group.Filter(entries, func(e entry) bool { return e.statistic != lex.Change })
-	cases := group.By(results, t.caseOf)
-	hasUnit := func(same []entry) bool {
-		return slices.ContainsFunc(same, func(e entry) bool { return e.written.Unit != "" })
+	labels, hasUnit := map[int]measure.Labels{}, map[int]bool{}
+	for _, e := range entries {
+		if c := t.caseOf(e); e.statistic != lex.Change {
+			if labels[c] == nil {
+				labels[c] = e.labels
+			}
+			if e.written.Unit != "" {
+				hasUnit[c] = true
+			}
+		}
 	}
-	stem := func(same []entry) string { return digits.ReplaceAllString(label.Key(same[0].labels), "") }
-	owners, strangers := group.Filter(cases, hasUnit), map[int]bool{}
-	if len(owners) == 0 || t.corner.unit != "" {
+	if len(hasUnit) == 0 || len(hasUnit) == len(labels) || t.corner.unit != "" {
 		return nil
 	}
-	stems := group.Unique(group.Map(owners, stem))
-	for _, same := range cases {
-		strangers[t.caseOf(same[0])] = !hasUnit(same) && !slices.Contains(stems, stem(same))
+	stem := func(c int) string { return digits.ReplaceAllString(label.Key(labels[c]), "") }
+	stems, strangers := map[string]bool{}, map[int]bool{}
+	for c := range hasUnit {
+		stems[stem(c)] = true
+	}
+	for c := range labels {
+		strangers[c] = !hasUnit[c] && !stems[stem(c)]
 	}
 	return strangers
 }
@@ -125,10 +134,15 @@ func (t *annotatedTable) assignKinds(doc *text.Doc, entries []entry) (known bool
 		// A name such as "latency" or "throughput" leaves the unit open; "reads" and "rows per s" do not.
 		isTime := named.Quantity == metric.Duration
 		open := isTime || named.Unit == ""
-		title := cmp.Or(e.labels[label.Case], label.Title(e.labels))
-		if own := metric.OfHeading(title); written+e.quantity == "" && own.Quantity == metric.Rate && text.ContainsAny(title, " per ", "/") {
-			e.kind = figure.KindOf(own.Unit, own)
-			continue
+		title := e.labels[label.Case]
+		if title == "" {
+			title = label.Title(e.labels)
+		}
+		if written+e.quantity == "" && text.ContainsAny(title, " per ", "/") {
+			if own := metric.OfHeading(title); own.Quantity == metric.Rate {
+				e.kind = figure.KindOf(own.Unit, own)
+				continue
+			}
 		}
 		isStranger := written == "" && e.quantity == "" && strangers[t.caseOf(*e)]
 		if e.aside = isStranger && (workDone.MatchString(title) || t.isConstant(*e, entries)); e.aside {
@@ -173,9 +187,9 @@ func keepQuantitiesApart(entries []entry) {
 	}
 	// An average beside a percentile is of other events than that one figure.
 	hasCentre := slices.ContainsFunc(entries, func(e entry) bool { return e.statistic == lex.Mean || e.statistic == lex.Median })
-	for _, e := range entries {
+	for i, e := range entries {
 		if e.quantity != "" && (mixed[key(e)] || hasCentre && e.isPercentile()) {
-			e.labels[quantityLabel] = e.quantity
+			entries[i].labels = label.Merge(e.labels, measure.Labels{quantityLabel: e.quantity})
 		}
 	}
 }

@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -230,7 +231,13 @@ func comparisonSections(entries []*entry) []*section {
 		}
 		shared := label.Merge(e.Labels, e.Samples.At(0).Labels)
 		for sample := range e.Samples.All {
-			shared = label.Shared(shared, label.Merge(e.Labels, sample.Labels))
+			maps.DeleteFunc(shared, func(name, value string) bool {
+				own, has := sample.Labels[name]
+				if !has {
+					own, has = e.Labels[name]
+				}
+				return !has || own != value
+			})
 		}
 		sections = append(sections, &section{line: e.FirstLine, comparison: e, topic: label.Title(label.Without(shared, label.Variant))})
 	}

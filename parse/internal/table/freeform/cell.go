@@ -3,6 +3,7 @@ package freeform
 import (
 	"encoding/csv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -46,7 +47,14 @@ var (
 	decoration = strings.NewReplacer("**", "", "`", "", `\_`, "_", "−", "-", "\u00a0", " ", "\u202f", " ")
 )
 
-func tidy(s string) string { return strings.TrimSpace(decoration.Replace(s)) }
+var mayBeDecorated = regexp.AnyOf("**", "`", `\_`, "−", "\u00a0", "\u202f")
+
+func tidy(s string) string {
+	if mayBeDecorated.MatchString(s) {
+		s = decoration.Replace(s)
+	}
+	return strings.TrimSpace(s)
+}
 
 // split cuts a line into cells. Even between single spaces, a figure keeps its
 // unit and its remark: "master 12.3 ms (-4%)" has two cells.
@@ -70,19 +78,20 @@ func (s Style) split(line string) []cell {
 }
 
 func splitAtBars(line string) []cell {
-	var cells []cell
-	runes, from := []rune(strings.TrimRight(line, " \t")), 0
-	for i, r := range runes {
-		if !strings.ContainsRune(Bars.separators(), r) {
-			continue
+	line = strings.TrimRight(line, " \t")
+	cells := make([]cell, 0, strings.Count(line, "|")+1)
+	start, from, column := 0, 0, 0 // the byte and the column at which a cell begins, and the column of r
+	for i, r := range line {
+		if r == '|' || r >= utf8.RuneSelf && strings.ContainsRune(text.Bars, r) {
+			if content := tidy(line[start:i]); from > 0 || content != "" {
+				cells = append(cells, cell{content, from, column})
+			}
+			start, from = i+utf8.RuneLen(r), column+1
 		}
-		if content := tidy(string(runes[from:i])); from > 0 || content != "" {
-			cells = append(cells, cell{content, from, i})
-		}
-		from = i + 1
+		column++
 	}
-	if from > 0 && from < len(runes) {
-		cells = append(cells, cell{tidy(string(runes[from:])), from, len(runes)})
+	if from > 0 && from < column {
+		cells = append(cells, cell{tidy(line[start:]), from, column})
 	}
 	return cells
 }
@@ -98,7 +107,7 @@ func cellsMatching(pattern *regexp.Regexp, line string) []cell {
 // hasResults reports whether a cell after the first holds a figure, or a stand-in such as "n/a".
 func hasResults(cells []cell) bool {
 	for i, c := range cells {
-		if i > 0 && (figure.IsFigure(c.text) || figure.IsMissing(c.text) || figure.IsMeasured(c.text)) {
+		if i > 0 && figure.StandsForResult(c.text) {
 			return true
 		}
 	}

@@ -171,7 +171,7 @@ func allFigures(cells []cell) bool {
 
 // Column lists a column's cells that are not blank.
 func (g *Grid) Column(index int) []string {
-	var cells []string
+	cells := make([]string, 0, len(g.Rows))
 	for _, r := range g.Rows {
 		if r.Cells[index] != "" {
 			cells = append(cells, r.Cells[index])
