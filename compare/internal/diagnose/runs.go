@@ -37,8 +37,9 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		nights[c.BaseSeries[0]] = c.Method == judge.History
 	}
 	events, plansOf := upkeepOf(set), map[string][]measure.Plan{}
-	for _, plan := range set.Plans {
-		plansOf[label.Key(plan.Labels)] = append(plansOf[label.Key(plan.Labels)], plan)
+	keyOf := group.Remember(label.Key)
+	for _, same := range group.By(set.Plans, func(p measure.Plan) string { return keyOf(p.Labels) }) {
+		plansOf[keyOf(same[0].Labels)] = same
 	}
 	restated := phrase.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
 	for _, d := range descriptions {

@@ -2,7 +2,7 @@
 package plandiff
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -41,12 +41,12 @@ func (n *Node) has(key string) bool {
 
 // shapeOf is equal for plans with the same nodes, join order, relations and indexes.
 func shapeOf(plan measure.Plan) string {
-	var shape strings.Builder
+	shape := make([]byte, 0, 256)
 	for _, node := range plan.Nodes {
 		subplan, _, _ := strings.Cut(node.Subplan, " ") // versions number them differently
-		fmt.Fprintln(&shape, node.Depth, subplan, plans.Title(node))
+		shape = append(strconv.AppendInt(shape, int64(node.Depth), 10), " "+subplan+" "+plans.Title(node)+"\n"...)
 	}
-	return shape.String()
+	return string(shape)
 }
 
 // medians has the median of each value that at least half of the runs printed.
@@ -54,16 +54,21 @@ func medians(runs []map[string]float64) map[string]float64 {
 	if len(runs) == 1 {
 		return runs[0]
 	}
-	all := map[string][]float64{}
+	all := map[string]*[]float64{}
 	for _, values := range runs {
 		for key, value := range values {
-			all[key] = append(all[key], value)
+			list := all[key]
+			if list == nil {
+				list = new(make([]float64, 0, len(runs)))
+				all[key] = list
+			}
+			*list = append(*list, value)
 		}
 	}
 	middle := map[string]float64{}
 	for key, values := range all {
-		if 2*len(values) >= len(runs) {
-			middle[key] = stat.Median(values)
+		if 2*len(*values) >= len(runs) {
+			middle[key] = stat.Median(*values)
 		}
 	}
 	return middle
@@ -91,16 +96,16 @@ func treeOf(runs []measure.Plan) []*Node {
 }
 
 func treeOfRun(plan measure.Plan) []*Node {
-	var nodes, path []*Node
-	for i, printed := range plan.Nodes {
-		n := &Node{PlanNode: printed, Number: i, processes: 1}
+	nodes, path := group.Pointers(make([]Node, len(plan.Nodes))), make([]*Node, 0, 16)
+	for i, n := range nodes {
+		*n = Node{PlanNode: plan.Nodes[i], Number: i, processes: 1}
 		if path = path[:min(n.Depth, len(path))]; len(path) > 0 {
 			n.attachTo(path[len(path)-1])
 		}
 		if n.has(plans.Loops) {
 			n.TotalRows = new(n.Values[plans.Rows] * n.Values[plans.Loops])
 		}
-		nodes, path = append(nodes, n), append(path, n)
+		path = append(path, n)
 	}
 	setOwnFigures(nodes)
 	return nodes

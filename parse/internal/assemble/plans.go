@@ -3,6 +3,7 @@ package assemble
 import (
 	"maps"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/plans"
@@ -13,8 +14,8 @@ import (
 // addPlan adds the plan that rides on a sample, with its settings. Both have the plan's origin.
 func addPlan(set *measure.Set, s block.Sample) {
 	plan, labels := s.Tree.Plan, s.Labels
-	plan.Labels, plan.Run, plan.Excluded = label.Merge(labels), s.Run, s.Excluded
-	set.Plans = append(set.Plans, plan)
+	plan.Labels, plan.Run, plan.Excluded = labels, s.Run, s.Excluded
+	set.Plans = group.Append(set.Plans, plan)
 	for _, n := range s.Tree.Notes {
 		n.Labels = label.Only(labels, label.Variant, label.Case)
 		set.Notes = append(set.Notes, n)
@@ -26,21 +27,21 @@ func addPlan(set *measure.Set, s block.Sample) {
 	}
 }
 
-// countsOf returns the blocks that a sample's plan counted, as samples with the plan's origin.
-func countsOf(s block.Sample) []block.Sample {
+// eachCount passes on the blocks that a sample's plan counted, as samples with the plan's origin.
+func eachCount(s *block.Sample, take func(block.Sample)) {
 	top := s.Tree.Nodes[0].Values
 	if _, counted := top[plans.SharedHit]; !counted || s.Metric == block.Untimed || !s.Counts() {
-		return nil
+		return
 	}
-	count := func(m *metric.Metric, blocks float64) block.Sample {
+	count := func(m *metric.Metric, blocks float64) {
 		made := block.Sample{Traits: block.TraitsOf(m, measure.Detail), Labels: s.Labels}
 		made.Unechoed, made.Sample = s.Unechoed, measure.Sample{Value: blocks, Origin: s.Tree.Origin, Run: s.Run, Commit: s.Commit, Excluded: s.Excluded}
-		return made
+		take(made)
 	}
 	read := top[plans.SharedRead] + top[plans.LocalRead]
-	return []block.Sample{
-		count(&metric.Buffers, top[plans.SharedHit]+top[plans.LocalHit]+read), count(&metric.BuffersRead, read), count(&metric.TempBlocks, top[plans.TempWritten]),
-	}
+	count(&metric.Buffers, top[plans.SharedHit]+top[plans.LocalHit]+read)
+	count(&metric.BuffersRead, read)
+	count(&metric.TempBlocks, top[plans.TempWritten])
 }
 
 // addUntimed adds the plans without times that accompany results. They are of the run of their file, if it has one.

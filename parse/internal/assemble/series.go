@@ -49,9 +49,7 @@ func (g *gatherer) count(set *measure.Set, file *block.File, b *block.Block) {
 		}
 		if s.Tree != nil {
 			addPlan(set, s)
-			for _, count := range countsOf(s) {
-				g.expect(&count, "")
-			}
+			eachCount(&s, func(count block.Sample) { g.expect(&count, "") })
 		}
 	}
 }
@@ -81,9 +79,7 @@ func (g *gatherer) fill(file *block.File, b *block.Block) {
 			put(s.Sample)
 		}
 		if s.Tree != nil {
-			for _, count := range countsOf(s) {
-				put(count.Sample)
-			}
+			eachCount(&s, func(count block.Sample) { put(count.Sample) })
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (r *rests) place(s *Sample) int32 {
 		if r.places == nil && len(r.all) > fewest || len(r.places) == most {
 			r.places = map[rest]int32{}
 		}
-		if r.places != nil {
+		if r.places != nil && s.Tree == nil { // each plan rides on one sample alone
 			r.places[wanted] = at
 		}
 	}

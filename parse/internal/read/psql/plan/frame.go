@@ -71,7 +71,8 @@ func open(doc *text.Doc, i int, headed bool) (cursor, bool) {
 	if at := comment.FindStringSubmatchIndex(line); at != nil {
 		c.comment, line = line[at[2]:at[3]], line[at[3]:]
 	}
-	c.boxed = strings.IndexAny(strings.TrimLeft(line, " \t"), text.Bars) == 0
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, " \t"))
+	c.boxed = strings.ContainsRune(text.Bars, first)
 	if strings.Contains(line, Header) {
 		if m := fieldName.FindStringSubmatch(line); m != nil {
 			c.expanded = true

@@ -15,21 +15,34 @@ type group struct {
 
 // field has one value, a list of values, or groups.
 type field struct {
-	name   string
+	name, value string
+	// many is nil if it has one value, as most do.
+	many *many
+}
+
+type many struct {
 	values []string
 	groups []*group
 }
 
+func (f field) hasValue() bool { return f.many == nil || len(f.many.values) > 0 }
+
 // text writes a list as the TEXT format does.
-func (f field) text() string { return strings.Join(f.values, ", ") }
+func (f field) text() string {
+	if f.many == nil {
+		return f.value
+	}
+	return strings.Join(f.many.values, ", ")
+}
 
 // number reports false for what is no amount.
 func (f field) number() (float64, bool) {
 	const largest = 1e200 // sums and products of these stay finite
-	if len(f.values) != 1 {
+	written := f.text()
+	if written == "" {
 		return 0, false
 	}
-	value, err := strconv.ParseFloat(f.values[0], 64)
+	value, err := strconv.ParseFloat(written, 64)
 	if err != nil || !(value >= 0) {
 		return 0, false
 	}
@@ -37,7 +50,7 @@ func (f field) number() (float64, bool) {
 }
 
 func (g *group) set(name, value string) {
-	g.fields = append(g.fields, field{name: name, values: []string{value}})
+	g.fields = append(g.fields, field{name: name, value: value})
 }
 
 // open adds a group to the field of that name.
@@ -54,12 +67,16 @@ func (g *group) list(name, value string) {
 	f.values = append(f.values, value)
 }
 
-// latest returns the last field if it has the name, or else a new one.
-func (g *group) latest(name string) *field {
+// latest returns the lists of the last field if it has the name, or else those of a new one.
+func (g *group) latest(name string) *many {
 	if len(g.fields) == 0 || g.fields[len(g.fields)-1].name != name {
-		g.fields = append(g.fields, field{name: name})
+		g.fields = append(g.fields, field{name: name, many: &many{}})
 	}
-	return &g.fields[len(g.fields)-1]
+	f := &g.fields[len(g.fields)-1]
+	if f.many == nil {
+		f.many = &many{values: []string{f.value}}
+	}
+	return f.many
 }
 
 // first returns the first field of that name, which is empty if there is none.
@@ -79,8 +96,8 @@ func (g *group) number(name string) (float64, bool) { return g.first(name).numbe
 // below returns the groups of all fields of that name.
 func (g *group) below(name string) (groups []*group) {
 	for _, f := range g.fields {
-		if f.name == name {
-			groups = append(groups, f.groups...)
+		if f.many != nil && f.name == name {
+			groups = append(groups, f.many.groups...)
 		}
 	}
 	return groups

@@ -3,6 +3,9 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	lists "github.com/pgverdict/pgverdict/internal/group"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
@@ -81,7 +84,8 @@ var cutWords = regexp.MustCompile(`(?i)^(?:\.\.\.|…|[\[<(].*\b(?:cut|snip\w*|o
 
 // isRemarkOfCut knows what authors put in the place of lines: "[20 lines cut]", "... and so on".
 func isRemarkOfCut(line string) bool {
-	return strings.IndexAny(line, ".…[<(") == 0 && cutWords.MatchString(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	return strings.ContainsRune(".…[<(", first) && cutWords.MatchString(line)
 }
 
 // withoutBreaks joins to a detail the piece that a mail has moved to the left margin.
@@ -90,7 +94,7 @@ func isRemarkOfCut(line string) bool {
 //	read=40 written=40
 func withoutBreaks(rows []row) []row {
 	const mostPieces = 40
-	var whole []row
+	whole := make([]row, 0, len(rows))
 	pieces := 0
 	for _, r := range rows {
 		last := len(whole) - 1
@@ -184,14 +188,31 @@ func addSettings(g *group, list string) {
 	}
 }
 
+// fieldsOfDetail reads a line that comes again in every run. It is nil for one that opens a group, which cannot be shared.
+var fieldsOfDetail = lists.Memo(func(line string) []field {
+	var g group
+	if readDetail(&g, line); slices.ContainsFunc(g.fields, func(f field) bool { return f.many != nil }) {
+		return nil
+	}
+	return g.fields
+})
+
 // addDetail gives a line below a node the fields that JSON has for it.
 func addDetail(g *group, line string) {
+	if known := fieldsOfDetail(line); known != nil {
+		g.fields = append(g.fields, known...)
+	} else {
+		readDetail(g, line)
+	}
+}
+
+func readDetail(g *group, line string) {
 	name, value, _ := strings.Cut(line, ": ")
 	switch at := nextFigure.FindStringIndex(line); {
 	case name == "Buffers":
 		addBuffers(g, value)
 	case name == "Heap Blocks":
-		setPairs(g, value, map[string]string{"exact": "Exact Heap Blocks", "lossy": "Lossy Heap Blocks"})
+		setPairs(g, value, "exact", "Exact Heap Blocks", "lossy", "Lossy Heap Blocks")
 	case at != nil && at[0] == 0:
 		addFigures(g, line)
 	default:

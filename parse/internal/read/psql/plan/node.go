@@ -106,7 +106,7 @@ func detailsOf(g *group) map[string]string {
 	// The leader of a parallel sort may have left all the work to the others.
 	for _, holder := range append([]*group{g}, g.below("Workers")...) {
 		for _, f := range holder.fields {
-			if len(f.values) > 0 && details[f.name] == "" && slices.Contains(detailNames, f.name) {
+			if f.hasValue() && slices.Contains(detailNames, f.name) && details[f.name] == "" {
 				details[f.name] = f.text()
 			}
 		}

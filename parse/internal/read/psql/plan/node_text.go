@@ -45,8 +45,8 @@ func describeNode(g *group, line string) bool {
 	g.fields = append(slices.Grow(g.fields, usualFields), named...)
 
 	planned, actual, ran := strings.Cut(rest, "(actual ")
-	setPairs(g, planned, map[string]string{"cost": "Total Cost", "rows": "Plan Rows", "width": "Plan Width"})
-	setPairs(g, actual, map[string]string{"time": "Actual Total Time", "rows": "Actual Rows", "loops": "Actual Loops"})
+	setPairs(g, planned, "cost", "Total Cost", "rows", "Plan Rows", "width", "Plan Width")
+	setPairs(g, actual, "time", "Actual Total Time", "rows", "Actual Rows", "loops", "Actual Loops")
 	if strings.Contains(rest, "(never executed") {
 		g.set("Actual Loops", "0")
 	}
@@ -56,13 +56,14 @@ func describeNode(g *group, line string) bool {
 }
 
 // setPairs reads the named ones of "cost=0.00..8.40 rows=5". Of a range it takes the end.
-func setPairs(g *group, pairs string, names map[string]string) {
+func setPairs(g *group, pairs string, keysAndNames ...string) {
 	for pair := range strings.FieldsSeq(pairs) {
-		if key, value, _ := strings.Cut(strings.Trim(pair, "(),"), "="); names[key] != "" {
+		key, value, _ := strings.Cut(strings.Trim(pair, "(),"), "=")
+		if at := slices.Index(keysAndNames, key); at >= 0 && at%2 == 0 {
 			if _, end, isRange := strings.Cut(value, ".."); isRange {
 				value = end
 			}
-			g.set(names[key], value)
+			g.set(keysAndNames[at+1], value)
 		}
 	}
 }

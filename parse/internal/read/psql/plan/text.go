@@ -132,7 +132,7 @@ func readText(start cursor) body {
 func readTree(from cursor) body {
 	c := lookahead{cursor: from}
 	root, _ := c.nextWhole()
-	var b body
+	b := body{rows: make([]row, 0, usualRows)}
 	var waiting []row
 	// Nothing below the top node is further left than its first child, the statement's own times aside.
 	childIndent, afterGap := -1, false
@@ -178,7 +178,9 @@ func readTree(from cursor) body {
 	return b
 }
 
-func isElision(line string) bool { return strings.Trim(line, ".…[]() ") == "" }
+func isElision(line string) bool {
+	return !strings.ContainsFunc(line, func(r rune) bool { return !strings.ContainsRune(".…[]() ", r) })
+}
 
 // readExcerpt reads details that stand without their node. The times between them are left to the caller.
 func readExcerpt(first row, c lookahead) body {

@@ -39,6 +39,9 @@ type Tree struct {
 // Shrink lets go of the rows, after which Tree must not be called.
 func (p *Plan) Shrink() { p.rows = nil }
 
+// usualNodes and usualRows save most plans the growing of their lists.
+const usualNodes, usualRows = 8, 16
+
 // Tree reads the plan's nodes. It refuses a plan that is nested more deeply than plans.MaxDepth.
 func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 	read := p.grammar(p.rows)
@@ -48,7 +51,7 @@ func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 			tree.Settings[f.name] = f.text()
 		}
 	}
-	var groups []*group
+	groups := make([]*group, 0, usualNodes)
 	var walk func(g *group, depth int) error
 	walk = func(g *group, depth int) error {
 		if depth > plans.MaxDepth {
@@ -121,7 +124,7 @@ func (p *Plan) EndsFile(doc *text.Doc) bool {
 // fillBlocks writes out the zeros that TEXT leaves out, if any node has buffers.
 func fillBlocks(nodes []measure.PlanNode) {
 	hasBlocks := func(node measure.PlanNode) bool {
-		for _, key := range blockValues {
+		for _, key := range blockKeys {
 			if _, has := node.Values[key]; has {
 				return true
 			}
@@ -132,7 +135,7 @@ func fillBlocks(nodes []measure.PlanNode) {
 		return
 	}
 	for _, node := range nodes {
-		for _, key := range blockValues {
+		for _, key := range blockKeys {
 			node.Values[key] += 0
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,17 +21,22 @@ var (
 		"Shared Written Blocks": plans.SharedWritten, "Local Hit Blocks": plans.LocalHit, "Local Read Blocks": plans.LocalRead,
 		"Temp Read Blocks": plans.TempRead, "Temp Written Blocks": plans.TempWritten,
 	}
+	blockKeys = slices.Collect(maps.Values(blockValues))
 )
 
 // valuesOf leaves out the zeros that only some formats print.
 func valuesOf(g *group) map[string]float64 {
 	room := 0
-	if slices.ContainsFunc(g.fields, func(f field) bool { return blockValues[f.name] != "" }) {
+	if slices.ContainsFunc(g.fields, func(f field) bool { return strings.HasSuffix(f.name, " Blocks") && blockValues[f.name] != "" }) {
 		room = len(blockValues) + 6 // fillBlocks is going to add all, beside the costs, rows and times
 	}
 	values := make(map[string]float64, room)
 	for _, f := range g.fields {
-		if key := plainValues[f.name] + blockValues[f.name]; key != "" {
+		keys := plainValues
+		if strings.HasSuffix(f.name, " Blocks") {
+			keys = blockValues
+		}
+		if key := keys[f.name]; key != "" {
 			if _, seen := values[key]; seen { // a worker's, whose indentation is lost
 				continue
 			}
