@@ -34,7 +34,7 @@ func (s *stages) addHistory() error {
 	if s.options.Base != "" || len(s.options.By) > 0 || s.options.Interleaved {
 		return errors.New("--history is the baseline, so --base, --by and --interleaved do not go with it")
 	}
-	past, err := begin(s.options.History, s.options)
+	past, err := beginHistory(s.options.History, s.options)
 	if err != nil {
 		return fmt.Errorf("--history: %w", err)
 	}

@@ -53,8 +53,36 @@ type findings struct {
 	lead *judge.Comparison
 }
 
-// begin narrows and regroups the set as the options ask.
+// begin is narrow for an analysis whose rules look at the labels of series.
 func begin(set *measure.Set, options Options) (*stages, error) {
+	s, err := narrow(set, options)
+	if err == nil {
+		s.unfoldForRules()
+	}
+	return s, err
+}
+
+// beginHistory is narrow for nights. There the rules look at whole histories, and at series only to pick details.
+func beginHistory(set *measure.Set, options Options) (*stages, error) {
+	s, err := narrow(set, options)
+	if err == nil && slices.ContainsFunc(s.set.Series, func(series measure.Series) bool {
+		return series.Role != measure.Primary && s.rules.AskFor(series)
+	}) {
+		s.unfoldForRules()
+	}
+	return s, err
+}
+
+func (s *stages) unfoldForRules() {
+	var ruled []string
+	for _, rule := range s.options.Rules {
+		ruled = slices.AppendSeq(ruled, maps.Keys(rule.Labels))
+	}
+	sets.UnfoldBuilds(&s.set, ruled)
+}
+
+// narrow selects from the set and regroups it, as the options ask.
+func narrow(set *measure.Set, options Options) (*stages, error) {
 	for _, percent := range []float64{options.MarginPct, options.NoisePct} {
 		if !(percent >= 0 && percent < 1e6) {
 			return nil, fmt.Errorf("%v%% cannot be a margin or a noise level", percent)
@@ -81,11 +109,6 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 	}
 	notes, err := scope.Merge(&s.set, options.Merge)
 	s.raise(notes)
-	var ruled []string // rules look at the labels of series, not of runs
-	for _, rule := range options.Rules {
-		ruled = slices.AppendSeq(ruled, maps.Keys(rule.Labels))
-	}
-	sets.UnfoldBuilds(&s.set, ruled)
 	return s, err
 }
 

@@ -97,7 +97,7 @@ type ChangePoint struct {
 // without it, dates do. Rules apply to histories as they do to comparisons;
 // Limits, Strict and noise levels do not, and get a note. The set is not changed.
 func Trend(set *measure.Set, options Options) (*Result, error) {
-	s, err := begin(set, options)
+	s, err := beginHistory(set, options)
 	if err != nil {
 		return nil, err
 	}

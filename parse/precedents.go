@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -14,9 +15,24 @@ type precedent struct {
 	first *block.File
 	// settled is closed once the first has had its turns.
 	settled chan struct{}
-	// readers is nil unless a few will do. claimed has the lines that they took.
+	// readers is nil unless a few will do. outcome is what they must then do.
 	readers []format
+	outcome outcome
+}
+
+// outcome is the lines that the readers took, and the kinds and places of their notes.
+type outcome struct {
 	claimed []bool
+	notes   []measure.Note
+}
+
+func outcomeOf(doc *text.Doc) outcome {
+	return outcome{group.Map(doc.Lines, func(line text.Line) bool { return line.Claimed }), slices.Clone(doc.Notes)}
+}
+
+func (o outcome) isLike(other outcome) bool {
+	return slices.Equal(o.claimed, other.claimed) &&
+		slices.EqualFunc(o.notes, other.notes, func(x, y measure.Note) bool { return x.Code == y.Code && x.Severity == y.Severity && x.Line == y.Line })
 }
 
 // precedents has one for each shape. Files are entered in their order, so the pace of the cores decides nothing.
@@ -54,16 +70,12 @@ func (p *precedent) takeTurns(file *block.File, doc *text.Doc, formats []format)
 	}
 	if p.first != file {
 		<-p.settled // its turn with the workers came earlier
-		return tryFirst(p.readers, func() bool { return len(doc.Notes) == 0 && slices.Equal(claimsOf(doc), p.claimed) }, file, doc, formats)
+		return tryFirst(p.readers, func() bool { return outcomeOf(doc).isLike(p.outcome) }, file, doc, formats)
 	}
 	acted := make([]bool, len(formats))
 	untimed, err = giveTo(formats, file, doc, func(i int) { acted[i] = true })
-	if err == nil && len(file.Blocks) > 0 && len(doc.Notes) == 0 {
-		p.readers, p.claimed = readersLike(formats, acted, true), claimsOf(doc)
+	if err == nil && len(file.Blocks) > 0 && !slices.ContainsFunc(doc.Notes, func(n measure.Note) bool { return n.Severity == measure.Warning }) {
+		p.readers, p.outcome = readersLike(formats, acted, true), outcomeOf(doc)
 	}
 	return untimed, err
-}
-
-func claimsOf(doc *text.Doc) []bool {
-	return group.Map(doc.Lines, func(line text.Line) bool { return line.Claimed })
 }

@@ -100,6 +100,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 	commits := longHistory("date,commit,query,time_ms", func(day string, i int, ms float64) string {
 		return fmt.Sprintf("%s,abc%04x,q%d,%.2f", day, i/24, i%12, ms)
 	})
+	hashes := strings.Replace(commits, "commit", "source", 1)
 	builds := longHistory("build,query,time_ms", func(_ string, i int, ms float64) string { return fmt.Sprintf("%d,q%d,%.2f", 100+i/12, i%12, ms) })
 	tables := map[string]map[string]string{
 		"plain":   {"h.csv": plain},
@@ -114,6 +115,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},
 		"commits":      {"h.csv": commits},
+		"hashes":       {"h.csv": hashes},
 		"commit again": {"h.csv": commits, "late.csv": "date,commit,query,time_ms\n2026-05-20,abc001d,q10,20.1\n2026-05-21,abc001d,q11,21.2\n2026-05-22,abd0001,q0,13.2\n"},
 		"one commit":   {"h.csv": commits, "later.csv": regexp.MustCompile(`abc00..`).ReplaceAllString(strings.ReplaceAll(commits, "2026-", "2027-"), "abc001d")},
 		"no commit":    {"h.csv": strings.Replace(commits, "abc0000", "", 13), "late.csv": "date,query,time_ms\n2026-05-21,q10,20.1\n"},
@@ -135,7 +137,8 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		for _, options := range []compare.Options{{}, {X: "query"}, {Where: []string{"query!=q1"}}, {Merge: []string{"query"}}, {By: []string{"query"}},
 			{Where: []string{"date!=2026-03-05"}}, {Where: []string{"date=2026-03-05", "date=2026-04-01"}}, {Merge: []string{"date"}}, {Where: []string{"absent=1"}},
 			{X: "commit"}, {Where: []string{"commit!=abc0003"}}, {Where: []string{"build!=105"}}, {Merge: []string{"commit"}}, {Merge: []string{"build"}}, {By: []string{"version"}},
-			{Where: []string{"commit=abc0001", "commit=abc0010"}}, {Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"commit": "abc*"}, Gate: true}}}} {
+			{Where: []string{"commit=abc0001", "commit=abc0010"}}, {Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"commit": "abc*"}, Gate: true}}},
+			{Rules: []compare.Rule{{Labels: map[string]string{"commit": "abc*"}, MarginPct: 50}}}, {Where: []string{"source!=abc0003"}}} {
 			folded, whole := reportsOf(t, files, true, options), reportsOf(t, files, false, options)
 			if folded != whole || reflect.ValueOf(options).IsZero() && !strings.Contains(folded, "slower") {
 				t.Errorf("%s %+v:\n%.3000s\nbut unfolded:\n%.3000s", name, options, folded, whole)
@@ -143,13 +146,27 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		}
 	}
 
-	for name, table := range map[string]string{"dates": plain, "commits": commits, "builds": builds} {
+	for name, table := range map[string]string{"dates": plain, "commits": commits, "hashes": hashes, "builds": builds} {
 		set, err := parse.Read([]parse.Input{parse.Text("h.csv", strings.NewReader(table))}, parse.Options{History: true, FoldDates: true})
 		if err != nil || len(set.Series) != 12 {
 			t.Fatalf("the table of %s was not folded: %v", name, err)
 		}
 		if result, err := compare.Trend(set, compare.Options{}); err != nil || len(result.ChangePoints) != 3 {
 			t.Errorf("the three changes were not found among %s: %v", name, err)
+		}
+	}
+}
+
+func TestARuleThatMatchesOnlyWhatAHistoryLeavesOutIsIdle(t *testing.T) {
+	files := map[string]string{"h.csv": longHistory("date,commit,query,tps,latency_ms", func(day string, i int, ms float64) string {
+		return fmt.Sprintf("%s,abc%04x,q%d,%.1f,%.3f", day, i/24, i%12, 9000/ms, ms)
+	})}
+	for metric, idle := range map[string]bool{"": true, "latency_*": true, "latency_ms": false} {
+		for _, fold := range []bool{false, true} {
+			got := reportsOf(t, files, fold, compare.Options{Rules: []compare.Rule{{Metric: metric, Labels: map[string]string{"commit": "abc0003"}, MarginPct: 50}}})
+			if strings.Contains(got, "unused-rule") != idle {
+				t.Errorf("a rule on %q, folded %v:\n%.3000s", metric, fold, got)
+			}
 		}
 	}
 }

@@ -14,6 +14,13 @@ func TestByKeepsTheOrderOfFirstAppearance(t *testing.T) {
 	}
 }
 
+func TestSortingKeepsEqualItemsInTheirOrder(t *testing.T) {
+	words := []string{"b", "dd", "a", "ccc", "aa"}
+	if got := HeaviestFirst(words, func(w string) float64 { return float64(len(w)) }); !slices.Equal(got, []string{"ccc", "dd", "aa", "b", "a"}) || words[0] != "b" {
+		t.Errorf("%v from %v", got, words)
+	}
+}
+
 func TestFilterAndMapLeaveTheirInputAlone(t *testing.T) {
 	items := []int{1, 2, 3, 4}
 	got := Map(Filter(items, func(n int) bool { return n%2 == 0 }), strconv.Itoa)

@@ -3,6 +3,7 @@ package label
 import (
 	"encoding/binary"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -41,28 +42,34 @@ func (s *Store) Share(labels measure.Labels) measure.Labels {
 	return s.kept
 }
 
-// Only is the function of that name, with a shared map. It makes none where it has one.
+// Only is the function of that name, with a shared map, which may be the one it was given. It makes none where it has one.
 func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
+	names = withQueryName(names)
 	var hash uint64
 	count := 0
-	for _, name := range withQueryName(names) {
-		if value, present := labels[name]; present {
+	for name, value := range labels {
+		if slices.Contains(names, name) {
 			if count++; name != QueryName {
 				hash += HashPair(name, value)
 			}
 		}
 	}
-	known := s.byHash[hash]
-	for _, name := range withQueryName(names) {
-		value, present := labels[name]
-		if other, has := known[name]; has != present || other != value {
-			known = nil
+	if count == len(labels) && labels != nil {
+		return labels
+	}
+	if known := s.byHash[hash]; known != nil && len(known) == count && isPartOf(known, labels, names) {
+		return known
+	}
+	return s.Share(Only(labels, names...))
+}
+
+func isPartOf(part, labels measure.Labels, names []string) bool {
+	for name, value := range part {
+		if own, present := labels[name]; !present || own != value || !slices.Contains(names, name) {
+			return false
 		}
 	}
-	if known == nil || len(known) != count {
-		return s.Share(Only(labels, names...))
-	}
-	return known
+	return true
 }
 
 // With returns the labels with one more, or with another value for it.

@@ -46,6 +46,7 @@ func inputKinds() []inputKind {
 		{name: "stamps", args: trend, write: history("ts", func(at time.Time) string { return at.Format(time.DateTime) })},
 		{name: "nights", args: trend, write: writeNights},
 		{name: "cases", args: report, write: writeCases},
+		{name: "sides", args: compare, write: writeSides},
 		{name: "commas", args: report, refused: true, write: func(w *inputWriter, _ int) {
 			w.file("a.csv", func(out io.Writer) { put(out, "%s\n", strings.Repeat(",", 16_000_000)) })
 		}},

@@ -50,3 +50,17 @@ func (w *inputWriter) cases(out io.Writer, day, count int) {
 		put(out, "q%d,%.2f\n", query, w.nightly(day, query))
 	}
 }
+
+// writeSides has 8,000 cases of ten factors, each with one run of two variants side by side, as psql prints a summary.
+func writeSides(w *inputWriter, scale int) {
+	w.file("summary.txt", func(out io.Writer) {
+		put(out, " machine | device | dataset | caching  | workers | work_mem | depth | combine | readahead | matches |   master   |  patched\n")
+		put(out, "---------+--------+---------+----------+---------+----------+-------+---------+-----------+---------+------------+-----------\n")
+		for row := range 8000 * scale {
+			level := 40 + float64(row%977)
+			put(out, " %-7s | %-6s | %-7s | %-8s | %7d | %8d | %5d | %7d | %9d | %7d | %10.3f | %10.3f\n",
+				[]string{"small", "large"}[row%2], []string{"nvme", "sata"}[row/2%2], []string{"linear", "random"}[row/4%2], []string{"cached", "uncached"}[row/8%2],
+				4*(row/16%2), 4096<<(row/32%2), 1<<(row/64%5), 8<<(row/320%5), 256<<(row/1600%5), 10*(1+row/8000), w.near(level), w.near(level))
+		}
+	})
+}

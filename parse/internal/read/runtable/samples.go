@@ -1,6 +1,7 @@
 package runtable
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -13,6 +14,7 @@ import (
 
 var (
 	plainWord = regexp.MustCompile(`^\w[\w.+/-]*$`)
+	hash      = regexp.MustCompile(`^[0-9a-f]{7,40}$`)
 	namesRef  = anyWord(`git|ref|tag|changeset`)
 )
 
@@ -24,16 +26,36 @@ func (s *sheet) foldableBuilds() []*column {
 	const many = 10
 	clock := s.firstOfKind(moment)
 	return group.Filter(s.withRole(factorRole), func(c *column) bool {
-		if !s.mayFold() || c == clock || !lex.NamesBuild(c.name) && !namesRef.MatchString(c.name) {
+		if !s.mayFold() || c == clock {
 			return false
 		}
 		cells, nights := s.distinct(c), len(s.rows)
+		if !lex.NamesBuild(c.name) && !namesRef.MatchString(c.name) && (clock == nil || !s.hasHashOfEachNight(c, clock)) {
+			return false
+		}
 		if clock != nil {
 			nights = len(s.distinct(clock))
 		}
 		return (len(cells) >= many && len(cells) <= 2*nights || len(cells) == 1 && (clock == nil || nights == 1)) &&
 			!slices.ContainsFunc(cells, func(cell string) bool { return !plainWord.MatchString(cell) && !table.IsNull(cell) })
 	})
+}
+
+// hasHashOfEachNight knows a column of commits under any name: its cells are hashes, and a night has only one.
+func (s *sheet) hasHashOfEachNight(c, clock *column) bool {
+	cells := s.distinct(c)
+	if slices.ContainsFunc(cells, func(cell string) bool { return !hash.MatchString(cell) }) || !slices.ContainsFunc(cells, func(cell string) bool { return !lex.IsNumber(cell) }) {
+		return false
+	}
+	ofNight := map[string]string{}
+	for row := range s.rows {
+		night, cell := s.cell(row, clock), s.cell(row, c)
+		if cmp.Or(ofNight[night], cell) != cell {
+			return false
+		}
+		ofNight[night] = cell
+	}
+	return true
 }
 
 // foldableClock returns the column of dates of a long history, if they can be kept with the runs and not among their labels.
