@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
 	"github.com/pgverdict/pgverdict/compare/internal/explain"
@@ -206,13 +207,13 @@ func (o Overview) statementSentences() []string {
 func (o Overview) counterSentences() []string {
 	var sentences []string
 	metricOf := func(d describe.Description) metric.Metric { return metric.OfSeries(o.Series[d.Series]) }
-	alone := len(o.resultSentences()) == 0
+	alone := sync.OnceValue(func() bool { return len(o.resultSentences()) == 0 })
 	totals := group.Filter(o.Descriptions, func(d describe.Description) bool {
 		if !o.Series[d.Series].Derived {
 			return false
 		}
 		m := metricOf(d)
-		return explain.IsOfWholeView(m, o.Series[d.Series].Labels) && m.Total == "" && (m.View == metric.StatWAL || alone && (!m.View.Entries || m.Noun != ""))
+		return explain.IsOfWholeView(m, o.Series[d.Series].Labels) && m.Total == "" && (m.View == metric.StatWAL || alone() && (!m.View.Entries || m.Noun != ""))
 	})
 	for _, same := range group.By(totals, func(d describe.Description) string {
 		return metricOf(d).View.Name + label.Key(o.Series[d.Series].Labels)
