@@ -250,10 +250,11 @@ func VaryingWithin(sets []measure.Labels) []string {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
+var literally = strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00")
+
 // Fits matches a value against a pattern in which only * is special.
 func Fits(pattern, value string) bool {
-	escaped := strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00").Replace(pattern)
-	matched, err := path.Match(escaped, strings.ReplaceAll(value, "/", "\x00"))
+	matched, err := path.Match(literally.Replace(pattern), strings.ReplaceAll(value, "/", "\x00"))
 	return err == nil && matched
 }
 

@@ -27,7 +27,7 @@ func IsChosen(cell string) bool {
 	if !ok {
 		return false
 	}
-	digits := strings.Trim(strings.NewReplacer(".", "", "-", "").Replace(strconv.FormatFloat(n.Value, 'f', -1, 64)), "0")
+	digits := strings.Trim(strings.Replace(strconv.FormatFloat(math.Abs(n.Value), 'f', -1, 64), ".", "", 1), "0")
 	if len(digits) < 2 || len(digits) == 2 && digits[1] == '5' || digits == "125" {
 		return true
 	}

@@ -21,12 +21,10 @@ func (s Sides) pairDespiteIncidentals(sides [2][]int, found pairs, separating []
 	if len(found.onlyBase) == 0 || len(found.onlyCandidate) == 0 || len(free) == 0 {
 		return found
 	}
-	without := func(names ...string) []string {
-		return group.Filter(separating, func(name string) bool { return !slices.Contains(names, name) })
-	}
+	without := s.code(sides, separating).alike
 	always := func(_, _ measure.Labels) bool { return true }
-	found = found.with(s.onlyPartners(sides, found, without(append(s.settingsOfSides(sides, free), label.Threads)...), always))
-	found = found.with(s.onlyPartners(sides, found, without(label.Summarized()...), func(x, y measure.Labels) bool {
+	found = found.with(s.onlyPartners(found, without(append(s.settingsOfSides(sides, free), label.Threads)), always))
+	found = found.with(s.onlyPartners(found, without(label.Summarized()), func(x, y measure.Labels) bool {
 		return !differIn(x, y, group.Filter(separating, func(name string) bool { return name != label.Threads }))
 	}))
 	sizes := s.sizes(slices.Concat(sides[0], sides[1]), free)
@@ -36,15 +34,16 @@ func (s Sides) pairDespiteIncidentals(sides [2][]int, found pairs, separating []
 			return differIn(x, y, []string{name}) && (isLoad(name, values{&own, &other}) || sizes[name])
 		})
 	}
-	found = found.with(s.onlyPartners(sides, found, without(free...), func(x, y measure.Labels) bool {
+	found = found.with(s.onlyPartners(found, without(free), func(x, y measure.Labels) bool {
 		return x[label.Case] != "" && sameLoad(x, y)
 	}))
 	// A column that each side fills in its own way is an outcome, and no factor.
 	var best []Cell
 	outcome := ""
-	for _, name := range group.Filter(free, func(name string) bool { return name != label.Benchmark }) {
-		if cells := s.onlyPartners(sides, found, without(name), sameLoad); len(cells) > len(best) {
-			best, outcome = cells, name
+	columns := group.Filter(free, func(name string) bool { return name != label.Benchmark })
+	for i, cells := range group.MapOnAllCores(columns, func(name string) []Cell { return s.onlyPartners(found, without([]string{name}), sameLoad) }) {
+		if len(cells) > len(best) {
+			best, outcome = cells, columns[i]
 		}
 	}
 	if left := min(len(found.onlyBase), len(found.onlyCandidate)); len(best) > 1 && 10*len(best) >= 9*left && s.mostlyUnpaired(best, found) {
@@ -96,30 +95,27 @@ func differIn(x, y measure.Labels, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return x[name] != y[name] && x[name] != "" && y[name] != "" })
 }
 
-// onlyPartners returns the cells of unpaired series that agree in some labels and pass a test, as neither does with any other.
-func (s Sides) onlyPartners(sides [2][]int, found pairs, agreeing []string, test func(x, y measure.Labels) bool) []Cell {
+// onlyPartners returns the cells of unpaired series that are in one group and pass a test, as neither does with any other.
+func (s Sides) onlyPartners(found pairs, groups [][2][]int, test func(x, y measure.Labels) bool) (cells []Cell) {
 	const mostAlike = 256
-	keyOf := func(i int) string { return label.KeyOf(s.series[i].Labels, agreeing) }
-	near := [2]map[string][]int{{}, {}}
-	for side, indexes := range sides {
-		for _, i := range indexes {
-			near[side][keyOf(i)] = append(near[side][keyOf(i)], i)
-		}
+	partners := func(i int, alike []int) []int {
+		return group.Filter(alike, func(j int) bool { return test(s.series[i].Labels, s.series[j].Labels) })
 	}
-	partners := func(i, side int) []int {
-		if alike := near[side][keyOf(i)]; len(alike) <= mostAlike {
-			return group.Filter(alike, func(j int) bool { return test(s.series[i].Labels, s.series[j].Labels) })
-		}
-		return nil
+	isAmong := func(sorted []int, i int) bool {
+		_, found := slices.BinarySearch(sorted, i)
+		return found
 	}
-	var cells []Cell
-	for _, j := range found.onlyCandidate {
-		if only := partners(j, 0); len(only) == 1 && len(partners(only[0], 1)) == 1 {
-			if _, unpaired := slices.BinarySearch(found.onlyBase, only[0]); unpaired {
+	for _, alike := range groups {
+		for _, j := range alike[1] {
+			if len(alike[0]) > mostAlike || len(alike[1]) > mostAlike || !isAmong(found.onlyCandidate, j) {
+				continue
+			}
+			if only := partners(j, alike[0]); len(only) == 1 && len(partners(only[0], alike[1])) == 1 && isAmong(found.onlyBase, only[0]) {
 				cells = append(cells, Cell{only[0], j})
 			}
 		}
 	}
+	slices.SortFunc(cells, func(x, y Cell) int { return x.Candidate - y.Candidate })
 	return cells
 }
 

@@ -42,9 +42,10 @@ type composer struct {
 	restated []string
 	// setup gives setupLine, and works it out once.
 	setup func() string
-	// repeated and links do so for casesWithRepeats and gridLinks.
+	// repeated, links and spreads do so for casesWithRepeats, gridLinks and spreadsOfRuns.
 	repeated func() [][]compare.Description
 	links    func() gridLinks
+	spreads  func() map[[2]string]float64
 	// drawn has the results of drawnRuns.
 	drawn map[int][]int
 	// byKind is made when sourceAmong first needs it.
@@ -89,7 +90,7 @@ func newComposer(result *compare.Result, options Options) *composer {
 		c.primary[i] = shown(x)
 	}
 	c.setup, c.drawn = sync.OnceValue(c.setupLine), map[int][]int{}
-	c.repeated, c.links = sync.OnceValue(c.casesWithRepeats), sync.OnceValue(c.gridLinks)
+	c.repeated, c.links, c.spreads = sync.OnceValue(c.casesWithRepeats), sync.OnceValue(c.gridLinks), sync.OnceValue(c.spreadsOfRuns)
 	return c
 }
 

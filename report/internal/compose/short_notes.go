@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -50,14 +49,19 @@ func (c *composer) gravest(same []measure.Note) measure.Note {
 	if len(same) == 1 || same[0].Metric == "" {
 		return same[0]
 	}
+	spread := func(n measure.Note) float64 { return c.spreads()[[2]string{n.Metric, label.Key(n.Labels)}] }
+	return group.HeaviestFirst(same, spread)[0]
+}
+
+// spreadsOfRuns has the ratio of the largest run to the smallest, by the metric and the labels of each primary series.
+func (c *composer) spreadsOfRuns() map[[2]string]float64 {
 	spreads := map[[2]string]float64{}
 	for _, d := range c.Descriptions {
 		if series := c.Series[d.Series]; d.Min > 0 && series.Role == measure.Primary {
 			spreads[[2]string{series.Metric, label.Key(series.Labels)}] = d.Max / d.Min
 		}
 	}
-	spread := func(n measure.Note) float64 { return spreads[[2]string{n.Metric, label.Key(n.Labels)}] }
-	return slices.MaxFunc(same, func(x, y measure.Note) int { return cmp.Compare(spread(x), spread(y)) })
+	return spreads
 }
 
 // isAboveTheTable reports a kind of note that stands among the doubts, or that the answer words.
