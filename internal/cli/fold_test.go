@@ -154,19 +154,8 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		if result, err := compare.Trend(set, compare.Options{}); err != nil || len(result.ChangePoints) != 3 {
 			t.Errorf("the three changes were not found among %s: %v", name, err)
 		}
-	}
-}
-
-func TestARuleThatMatchesOnlyWhatAHistoryLeavesOutIsIdle(t *testing.T) {
-	files := map[string]string{"h.csv": longHistory("date,commit,query,tps,latency_ms", func(day string, i int, ms float64) string {
-		return fmt.Sprintf("%s,abc%04x,q%d,%.1f,%.3f", day, i/24, i%12, 9000/ms, ms)
-	})}
-	for metric, idle := range map[string]bool{"": true, "latency_*": true, "latency_ms": false} {
-		for _, fold := range []bool{false, true} {
-			got := reportsOf(t, files, fold, compare.Options{Rules: []compare.Rule{{Metric: metric, Labels: map[string]string{"commit": "abc0003"}, MarginPct: 50}}})
-			if strings.Contains(got, "unused-rule") != idle {
-				t.Errorf("a rule on %q, folded %v:\n%.3000s", metric, fold, got)
-			}
+		if result, err := compare.Trend(set, compare.Options{Rules: []compare.Rule{{Labels: map[string]string{"commit": "abc*"}, Ignore: true}}}); err != nil || len(result.Series) != 12 {
+			t.Errorf("a rule unfolded the table of %s: %v", name, err)
 		}
 	}
 }

@@ -62,14 +62,6 @@ func (r *Rules) Ignore(series measure.Series) bool {
 	return len(r.all) > 0 && slices.ContainsFunc(r.matching(metric.OfSeries(series), series.Labels), func(rule Rule) bool { return rule.Ignore })
 }
 
-// AskFor reports whether a rule names the metric of a series in full, under whichever labels. That counts as no match.
-func (r *Rules) AskFor(series measure.Series) bool {
-	return slices.ContainsFunc(r.all, func(rule Rule) bool {
-		rule.Labels = nil
-		return rule.names(nil) && rule.matches(metric.OfSeries(series), nil)
-	})
-}
-
 // Ruling is what the rules say of one metric in one case.
 type Ruling struct {
 	// MarginPct and NoisePct are 0 where no rule sets them.

@@ -108,11 +108,8 @@ func (t *Trend) newest() Point {
 
 // IsNamed reports whether a rule asks for a series to be followed that is only a detail.
 func IsNamed(s measure.Series, rules *judge.Rules) bool {
-	if s.Role == measure.Setup || !rules.AskFor(s) {
-		return false
-	}
 	ruling := rules.On(metric.OfSeries(s), s.Labels, s.Labels)
-	return ruling.Named && !ruling.Ignored
+	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
 func historyOf(x string, observed []*observation) History {
