@@ -41,6 +41,9 @@ type Options struct {
 	History *measure.Set
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
+	// ShareMaps saves memory where the caller changes no labels in place: the comparisons and
+	// descriptions of a case may then share one map with each other, and with the set's series.
+	ShareMaps bool
 }
 
 // Rule changes how some comparisons are judged. Where several rules set one

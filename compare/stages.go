@@ -37,8 +37,8 @@ type stages struct {
 	rules   *judge.Rules
 	// boundsOnly holds the indexes of the series whose estimates must not be compared.
 	boundsOnly map[int]bool
-	// cases lets the descriptions and the comparisons of a case share its labels.
-	cases label.Store
+	// cases lets the descriptions and the comparisons of a case share its labels. It is nil unless the options allow that.
+	cases *label.Store
 }
 
 // findings are the conclusions about all pairs of variants.
@@ -90,6 +90,9 @@ func narrow(set *measure.Set, options Options) (*stages, error) {
 		set: sets.AsRead(set), options: options, boundsOnly: map[int]bool{},
 		terms: judge.Terms{MarginPct: cmp.Or(options.MarginPct, defaultMarginPct), NoisePct: options.NoisePct},
 		rules: judge.NewRules(group.Map(options.Rules, func(r Rule) judge.Rule { return judge.Rule(r) })),
+	}
+	if options.ShareMaps {
+		s.cases = &label.Store{}
 	}
 	err := scope.Where(&s.set, options.Where)
 	if err != nil {
@@ -174,7 +177,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	if sweep.JudgesCurves() { // the lone points of curves can be very many
 		leastRuns = 2
 	}
-	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(&s.cases), leastRuns)
+	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(s.cases), leastRuns)
 	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
 	return wording.Overview{
@@ -202,7 +205,7 @@ func (s *stages) losses() []describe.Loss {
 }
 
 func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction judge.Correction) (findings, wording.Answer) {
-	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Cases: &s.cases, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
+	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Cases: s.cases, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
 	found := s.compare(pairs, judging)
 	restated := phrase.Restating(append(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }),
 		group.Map(overview.Descriptions, func(d describe.Description) measure.Labels { return d.Case })...))

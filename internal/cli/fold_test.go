@@ -114,11 +114,13 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		"repeats": {"h.csv": longHistory("night,commit,query,run,tps,p99_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%d,%.1f,%.3f", day, i/12, i%4, 1+i%12/4, 9000/ms, ms)
 		})},
-		"commits":      {"h.csv": commits},
-		"hashes":       {"h.csv": hashes},
-		"commit again": {"h.csv": commits, "late.csv": "date,commit,query,time_ms\n2026-05-20,abc001d,q10,20.1\n2026-05-21,abc001d,q11,21.2\n2026-05-22,abd0001,q0,13.2\n"},
-		"one commit":   {"h.csv": commits, "later.csv": regexp.MustCompile(`abc00..`).ReplaceAllString(strings.ReplaceAll(commits, "2026-", "2027-"), "abc001d")},
-		"no commit":    {"h.csv": strings.Replace(commits, "abc0000", "", 13), "late.csv": "date,query,time_ms\n2026-05-21,q10,20.1\n"},
+		"commits":         {"h.csv": commits},
+		"hashed variants": {"h.csv": strings.Replace(commits, "commit", "variant", 1)},
+		"hashed queries":  {"h.csv": regexp.MustCompile(`,q(\d+),`).ReplaceAllString(plain, ",abcdef$1,")},
+		"hashes":          {"h.csv": hashes},
+		"commit again":    {"h.csv": commits, "late.csv": "date,commit,query,time_ms\n2026-05-20,abc001d,q10,20.1\n2026-05-21,abc001d,q11,21.2\n2026-05-22,abd0001,q0,13.2\n"},
+		"one commit":      {"h.csv": commits, "later.csv": regexp.MustCompile(`abc00..`).ReplaceAllString(strings.ReplaceAll(commits, "2026-", "2027-"), "abc001d")},
+		"no commit":       {"h.csv": strings.Replace(commits, "abc0000", "", 13), "late.csv": "date,query,time_ms\n2026-05-21,q10,20.1\n"},
 		"detail": {"h.csv": longHistory("date,commit,query,tps,latency_ms", func(day string, i int, ms float64) string {
 			return fmt.Sprintf("%s,abc%04x,q%d,%.1f,%.3f", day, i/24, i%12, 9000/ms, ms)
 		})},
@@ -140,7 +142,7 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 			{Where: []string{"commit=abc0001", "commit=abc0010"}}, {Rules: []compare.Rule{{Metric: "latency_ms", Labels: map[string]string{"commit": "abc*"}, Gate: true}}},
 			{Rules: []compare.Rule{{Labels: map[string]string{"commit": "abc*"}, MarginPct: 50}}}, {Where: []string{"source!=abc0003"}}} {
 			folded, whole := reportsOf(t, files, true, options), reportsOf(t, files, false, options)
-			if folded != whole || reflect.ValueOf(options).IsZero() && !strings.Contains(folded, "slower") {
+			if folded != whole || reflect.ValueOf(options).IsZero() && name != "hashed variants" && !strings.Contains(folded, "slower") {
 				t.Errorf("%s %+v:\n%.3000s\nbut unfolded:\n%.3000s", name, options, folded, whole)
 			}
 		}

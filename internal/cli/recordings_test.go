@@ -90,3 +90,14 @@ func nullLists(path string, value reflect.Value) []string {
 	}
 	return nulls
 }
+
+func TestWordingAResultLeavesItAsItWas(t *testing.T) {
+	for _, args := range [][]string{{"../../testdata/views/index-dropped", "--base", "master"}, {"../../testdata/example"}} {
+		var alone, afterPage strings.Builder
+		args = append([]string{"compare", "--format", "json"}, args...)
+		cli.Run(append(slices.Clone(args), "-o", filepath.Join(t.TempDir(), "a.html")), nil, &afterPage, &afterPage)
+		if status := cli.Run(args, nil, &alone, &alone); status != 0 || alone.String() != afterPage.String() {
+			t.Errorf("%v: exit status %d, or the page changed the JSON: %.200s", args, status, &alone)
+		}
+	}
+}

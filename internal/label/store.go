@@ -42,8 +42,11 @@ func (s *Store) Share(labels measure.Labels) measure.Labels {
 	return s.kept
 }
 
-// Only is the function of that name, with a shared map, which may be the one it was given. It makes none where it has one.
+// Only returns the labels that have one of the names, in a shared map. That may be the one given. A nil store makes a new one.
 func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
+	if s == nil {
+		return Only(labels, names...)
+	}
 	names = withQueryName(names)
 	var hash uint64
 	count := 0

@@ -121,7 +121,7 @@ type Judge struct {
 	// Terms hold where no rule says otherwise. Their Better is not used.
 	Terms Terms
 	Rules *Rules
-	// Cases shares the labels of each case.
+	// Cases shares the labels of each case, unless it is nil.
 	Cases *label.Store
 	Sweep *pairing.Sweep
 	Clock *turns.Clock

@@ -40,7 +40,7 @@ func Compare(set *measure.Set, pairs []scope.Pair, comparisons []*judge.Comparis
 			for _, cell := range cases.Cells {
 				old, series := standIns[cell.Base], standIns[cell.Candidate]
 				c := &Change{Pair: pair}
-				c.Labels, c.Case = pairing.LabelsOf(old, series, cases.Separating, new(label.Store))
+				c.Labels, c.Case = pairing.LabelsOf(old, series, cases.Separating, nil)
 				var hasBase, hasCandidate bool
 				c.Base, hasBase = sideOf(set.Plans, queries[cell.Base], nil)
 				if c.Candidate, hasCandidate = sideOf(set.Plans, queries[cell.Candidate], c.Base.Shapes); hasBase && hasCandidate {

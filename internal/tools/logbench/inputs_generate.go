@@ -34,6 +34,7 @@ func inputKinds() []inputKind {
 		{name: "psql", args: compare, write: writeTimings},
 		{name: "unechoed", args: compare, write: writeUnechoed},
 		{name: "bare", args: compare, write: writeBare},
+		{name: "literals", args: compare, write: writeLiterals},
 		{name: "plans", args: compare, write: writePlans},
 		{name: "summaries", args: compare, write: writeSummaries},
 		{name: "files", args: compare, write: writeFiles},
@@ -145,6 +146,17 @@ func writeUnechoed(w *inputWriter, scale int) {
 		w.file(side+".txt", func(out io.Writer) {
 			for i := range 9999 * scale {
 				put(out, " %s \n-------\n  4711\n(1 row)\n\nTime: %.3f ms\n", []string{"count", "total", "first"}[i%3], w.near(20))
+			}
+		})
+	}
+}
+
+// writeLiterals has 2,000 echoed statements a side, each with its own constant, and so a case of its own.
+func writeLiterals(w *inputWriter, scale int) {
+	for _, side := range sides {
+		w.file(side+".txt", func(out io.Writer) {
+			for i := range 2000 * scale {
+				put(out, "select balance from accounts where id = %d;\n balance \n---------\n    4711\n(1 row)\n\nTime: %.3f ms\n", 100_000+37*i, w.near(0.3))
 			}
 		})
 	}

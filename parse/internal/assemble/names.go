@@ -16,8 +16,19 @@ import (
 // statement is all that may name one text of a query.
 type statement struct {
 	text, name string
-	// comments, headings and cases are those that it was seen under, and kinds what was measured of it.
-	comments, headings, cases, kinds map[string]bool
+	// comments, headings and cases are those that it was seen under.
+	comments, headings, cases words
+	// kinds are what was measured of it, and series those of them that have runs.
+	kinds, series words
+}
+
+// words is a set that mostly has one member.
+type words []string
+
+func (w *words) add(word string) {
+	if at, known := slices.BinarySearch(*w, word); !known {
+		*w = slices.Insert(*w, at, word)
+	}
 }
 
 // TakeQueryNames removes the names from a stored result, since they depend on the files around it. It returns them by statement.
@@ -45,18 +56,18 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 		for _, b := range group.Filter(file.Blocks, hasComments) {
 			for sample := range b.Samples.All {
 				if s := byText[sample.Labels[label.Benchmark]]; s != nil && sample.Comment != "" {
-					s.comments[sample.Comment] = true
+					s.comments.add(sample.Comment)
 				}
 			}
 		}
 	}
 	all := slices.SortedFunc(maps.Values(byText), func(x, y *statement) int { return strings.Compare(x.text, y.text) })
-	nameBy(all, func(s *statement) map[string]bool { return s.comments })
+	nameBy(all, func(s *statement) words { return s.comments })
 	if len(all) > 1 {
-		nameBy(all, func(s *statement) map[string]bool { return s.headings })
-		nameBy(all, func(s *statement) map[string]bool { return s.cases })
+		nameBy(all, func(s *statement) words { return s.headings })
+		nameBy(all, func(s *statement) words { return s.cases })
 	}
-	nameBy(all, func(s *statement) map[string]bool { return map[string]bool{earlier[s.text]: true} })
+	nameBy(all, func(s *statement) words { return words{earlier[s.text]} })
 	tellApart(all)
 	sets.Visit(set, func(item sets.Item) {
 		if s := byText[(*item.Labels)[label.Benchmark]]; s != nil && s.name != "" {
@@ -85,28 +96,29 @@ func statementsOf(set *measure.Set) map[string]*statement {
 			if _, _, isQuery := label.CutExplain(text); !isQuery || setup[text] {
 				return
 			}
-			byText[text] = &statement{text: text, comments: map[string]bool{}, headings: map[string]bool{}, cases: map[string]bool{}, kinds: map[string]bool{}}
+			byText[text] = &statement{text: text}
 		}
 		s := byText[text]
-		s.headings[labels[label.Heading]], s.cases[labels[label.Case]] = true, true
-		s.kinds[item.Kind] = s.kinds[item.Kind] || item.Samples != nil
+		s.headings.add(labels[label.Heading])
+		s.cases.add(labels[label.Case])
+		if s.kinds.add(item.Kind); item.Samples != nil {
+			s.series.add(item.Kind)
+		}
 	})
 	return byText
 }
 
 // nameBy names the statements that have one word of some sort, which no other has.
-func nameBy(all []*statement, words func(*statement) map[string]bool) {
+func nameBy(all []*statement, wordsOf func(*statement) words) {
 	uses := map[string]int{}
 	for _, s := range all {
-		for word := range words(s) {
+		for _, word := range wordsOf(s) {
 			uses[word]++
 		}
 	}
 	for _, s := range all {
-		for word := range words(s) {
-			if s.name == "" && len(words(s)) == 1 && uses[word] == 1 {
-				s.name = word
-			}
+		if own := wordsOf(s); s.name == "" && len(own) == 1 && uses[own[0]] == 1 {
+			s.name = own[0]
 		}
 	}
 }
@@ -124,7 +136,14 @@ func tellApart(all []*statement) {
 		text, _, _ := label.CutExplain(s.text)
 		return text
 	}
-	for _, alike := range group.By(all, title) {
+	clashes := func() [][]*statement {
+		return group.Filter(group.By(all, title), func(alike []*statement) bool { return len(alike) > 1 })
+	}
+	first := clashes()
+	if len(first) == 0 {
+		return
+	}
+	for _, alike := range first {
 		if texts := group.Unique(group.Map(alike, queryOf)); len(texts) > 1 {
 			from := sharedWords(texts)
 			for _, s := range alike {
@@ -132,7 +151,7 @@ func tellApart(all []*statement) {
 			}
 		}
 	}
-	for _, alike := range group.By(all, title) {
+	for _, alike := range clashes() {
 		if shareMetric(alike) {
 			for _, s := range alike {
 				if _, options, _ := label.CutExplain(s.text); options != "" {
@@ -141,7 +160,7 @@ func tellApart(all []*statement) {
 			}
 		}
 	}
-	for _, alike := range group.By(all, title) {
+	for _, alike := range clashes() {
 		if shareMetric(alike) || len(group.By(alike, queryOf)) > 1 {
 			for n, s := range alike {
 				s.name = fmt.Sprintf("%s #%d", title(s), n+1)
@@ -153,8 +172,8 @@ func tellApart(all []*statement) {
 func shareMetric(alike []*statement) bool {
 	seen := map[string]bool{}
 	for _, s := range alike {
-		for kind, isSeries := range s.kinds {
-			if isSeries && seen[kind] {
+		for _, kind := range s.kinds {
+			if seen[kind] && slices.Contains(s.series, kind) {
 				return true
 			}
 			seen[kind] = true

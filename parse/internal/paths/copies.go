@@ -17,6 +17,10 @@ import (
 func (a *arrangement) setCopiesAside() {
 	placed := sync.OnceValues(a.casesAndSides)
 	stands := func(file, original *block.File) bool {
+		onlyNamesDiffer := a.Pattern == "" && label.Same(label.Without(file.Labels, label.Case), label.Without(original.Labels, label.Case))
+		if onlyNamesDiffer && rank.IsReordered(file, original) {
+			return false
+		}
 		cases, sides := placed()
 		return cases[file] != cases[original] && (len(sides[cases[file]]) > 1 || !strings.Contains(file.Path, Stem(original.Path))) &&
 			!strings.HasSuffix(file.Path, "/"+original.Path)

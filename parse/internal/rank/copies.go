@@ -118,11 +118,8 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 	})
 	for _, file := range group.Filter(files, (*block.File).Measures) {
 		originals := all.originalsOf(file)
-		sorted := slices.IndexFunc(originals, func(original *block.File) bool { return mayCopy(file, original) && isReordered(file, original) })
 		switch {
 		case len(originals) == 0:
-		case sorted >= 0:
-			file.SetAside("it has the rows of " + originals[sorted].Source + " in another order")
 		case len(originals) > 1 || formOf(originals[0]) > formOf(file):
 			file.SetAside("it only restates the runs of " + phrase.Listed(group.Map(originals, func(f *block.File) string { return f.Source }), 2))
 		case mayCopy(file, originals[0]) && !stands(file, originals[0]):
@@ -137,27 +134,29 @@ func mayCopy(file, original *block.File) bool {
 	return cmp.Or(file.Labels[label.Variant], variant) == variant || variant != "" && strings.HasSuffix(file.Path, "/"+original.Path)
 }
 
-// isReordered reports two tables with the same figures under the same labels, but sorted differently. Whatever their
-// names say, one was made from the other. Bare lists do not count, since people shuffle those to make up cases.
-func isReordered(file, original *block.File) bool {
+// IsReordered reports two files of tables that set variants side by side, and have the same rows in another order.
+// Whatever their names say, one was made from the other. Either gives the same verdicts, so no loss can hide in the one that is left out.
+func IsReordered(file, original *block.File) bool {
 	type row struct {
-		labels uint64
-		value  float64
-	}
-	if file.Len() != original.Len() {
-		return false
+		// what is a hash of the metric, the unit and the labels.
+		what  uint64
+		value float64
 	}
 	rowsOf := func(f *block.File) (rows []row) {
 		for s := range f.All {
-			rows = append(rows, row{label.Hash(s.Labels), s.Value})
+			rows = append(rows, row{label.Hash(s.Labels) + label.HashPair(s.Metric, s.Unit), s.Value})
 		}
 		return rows
 	}
-	own, other := rowsOf(file), rowsOf(original)
-	if slices.Equal(own, other) || !slices.ContainsFunc(own, func(r row) bool { return r.labels != own[0].labels }) {
+	isOfOneSide := func(b *block.Block) bool { return !b.Compares }
+	if file.Len() != original.Len() || file.Has(isOfOneSide) || original.Has(isOfOneSide) {
 		return false
 	}
-	order := func(x, y row) int { return cmp.Or(cmp.Compare(x.labels, y.labels), cmp.Compare(x.value, y.value)) }
+	own, other := rowsOf(file), rowsOf(original)
+	if slices.Equal(own, other) {
+		return false
+	}
+	order := func(x, y row) int { return cmp.Or(cmp.Compare(x.what, y.what), cmp.Compare(x.value, y.value)) }
 	slices.SortFunc(own, order)
 	slices.SortFunc(other, order)
 	return slices.Equal(own, other)

@@ -17,8 +17,8 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func byPair(comparisons []compare.Comparison) [][]compare.Comparison {
-	return group.By(comparisons, func(x compare.Comparison) [2]string { return [2]string{x.Base, x.Candidate} })
+func byPair(comparisons []*compare.Comparison) [][]*compare.Comparison {
+	return group.By(comparisons, func(x *compare.Comparison) [2]string { return [2]string{x.Base, x.Candidate} })
 }
 
 // comparisons is the first table, and the same changes as a picture.
@@ -29,7 +29,7 @@ func (c *composer) comparisons() doc.Section {
 	}
 	pairs := byPair(c.primary)
 	if len(pairs) > 1 && len(c.primary) <= 2*len(pairs) {
-		pairs = [][]compare.Comparison{c.primary}
+		pairs = [][]*compare.Comparison{c.primary}
 	}
 	var intervals []doc.Interval
 	for _, pair := range pairs {
@@ -41,29 +41,31 @@ func (c *composer) comparisons() doc.Section {
 			}
 		}
 		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(table), doc.Everywhere)...)
-		intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
+		if !c.isShort() { // that draws its own
+			intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
+		}
 	}
 	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
 	return section
 }
 
 // byCase puts the comparisons of each case together.
-func byCase(comparisons []compare.Comparison) []compare.Comparison {
-	return slices.Concat(group.By(comparisons, func(x compare.Comparison) string { return label.Key(x.Case) })...)
+func byCase(comparisons []*compare.Comparison) []*compare.Comparison {
+	return slices.Concat(group.By(comparisons, func(x *compare.Comparison) string { return label.Key(x.Case) })...)
 }
 
 // inReadingOrder puts the worst cases on top, and keeps the order of a case's metrics, and that of a post's sections.
-func inReadingOrder(comparisons []compare.Comparison) []compare.Comparison {
+func inReadingOrder(comparisons []*compare.Comparison) []*compare.Comparison {
 	if isMixed(comparisons) && comparisons[0].Case[label.Section] != "" {
 		return byCase(comparisons)
 	}
-	keyOf := func(x compare.Comparison) string { return label.Key(x.Case) + x.Candidate }
+	keyOf := func(x *compare.Comparison) string { return label.Key(x.Case) + x.Candidate }
 	ranks := map[string]int{}
 	for i, x := range slices.Backward(worstFirst(byCase(comparisons))) {
 		ranks[keyOf(x)] = i
 	}
 	cases := group.By(comparisons, keyOf)
-	rankOf := func(same []compare.Comparison) int {
+	rankOf := func(same []*compare.Comparison) int {
 		if metric.IsOfHistogram(same[0].Metric) { // they only explain the others
 			return len(comparisons) + ranks[keyOf(same[0])]
 		}
@@ -73,15 +75,15 @@ func inReadingOrder(comparisons []compare.Comparison) []compare.Comparison {
 }
 
 // isMixed reports whether comparisons are of several pairs of variants.
-func isMixed(comparisons []compare.Comparison) bool {
-	return slices.ContainsFunc(comparisons, func(x compare.Comparison) bool {
+func isMixed(comparisons []*compare.Comparison) bool {
+	return slices.ContainsFunc(comparisons, func(x *compare.Comparison) bool {
 		return x.Base != comparisons[0].Base || x.Candidate != comparisons[0].Candidate
 	})
 }
 
 // worstFirst puts regressions on top, by size. The rest keep their order, unless they are too many to show.
-func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
-	loss := func(x compare.Comparison) float64 {
+func worstFirst(comparisons []*compare.Comparison) []*compare.Comparison {
+	loss := func(x *compare.Comparison) float64 {
 		change := worse(x, math.Log1p(*cmp.Or(x.ChangePct, new(0.0))/100))
 		switch {
 		case x.Standing() == compare.Regressed:
@@ -97,14 +99,14 @@ func worstFirst(comparisons []compare.Comparison) []compare.Comparison {
 }
 
 // longTable is a comparisonTable of as many as a page has room for.
-func (c *composer) longTable(pair []compare.Comparison) *doc.Table {
+func (c *composer) longTable(pair []*compare.Comparison) *doc.Table {
 	table := c.comparisonTable(pair[:min(len(pair), pageRows)])
 	table.Unworded = len(pair) - len(table.Rows)
 	return table
 }
 
 // comparisonTable names the variants in its columns, or in its rows if there are several pairs.
-func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
+func (c *composer) comparisonTable(pair []*compare.Comparison) *doc.Table {
 	base, candidate := pair[0].Base, pair[0].Candidate
 	table := &doc.Table{Columns: slices.Concat(
 		[]doc.Column{{}, {Title: base, Short: "base", Variant: base, Numeric: true}, {Title: candidate, Short: "new", Variant: candidate, Numeric: true}},
@@ -115,7 +117,7 @@ func (c *composer) comparisonTable(pair []compare.Comparison) *doc.Table {
 	if mixed {
 		copy(table.Columns[1:], numeric("base", "new"))
 	}
-	scales := scalesFor(pair, func(x compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
+	scales := scalesFor(pair, func(x *compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
 	for _, x := range pair {
 		row := c.comparisonRow(x, scales[x.Unit])
 		if mixed {
@@ -157,7 +159,7 @@ func (c *composer) telling(labels measure.Labels) measure.Labels {
 }
 
 // typicalOf is the smaller of a comparison's two figures, unless that is zero.
-func (c *composer) typicalOf(x compare.Comparison) float64 {
+func (c *composer) typicalOf(x *compare.Comparison) float64 {
 	typical := *cmp.Or(x.BaseValue, x.CandidateValue, &c.Series[x.BaseSeries[0]].Runs[0].Value)
 	if x.CandidateValue != nil && (typical == 0 || *x.CandidateValue > 0 && *x.CandidateValue < typical) {
 		return *x.CandidateValue
@@ -165,7 +167,7 @@ func (c *composer) typicalOf(x compare.Comparison) float64 {
 	return typical
 }
 
-func (c *composer) comparisonRow(x compare.Comparison, scale unit.Scale) doc.Row {
+func (c *composer) comparisonRow(x *compare.Comparison, scale unit.Scale) doc.Row {
 	base, candidate, typical := c.Series[x.BaseSeries[0]], c.Series[x.CandidateSeries[0]], c.typicalOf(x)
 	decimals := unit.Decimals(typical/scale.Factor, supportedDigits(x, base))
 	larger := max(*cmp.Or(x.BaseValue, &typical), *cmp.Or(x.CandidateValue, &typical))
@@ -209,7 +211,7 @@ func byLowerBound(x, y measure.Sample) int {
 }
 
 // supportedDigits gives two digits beyond those that the interval leaves in no doubt.
-func supportedDigits(x compare.Comparison, base measure.Series) int {
+func supportedDigits(x *compare.Comparison, base measure.Series) int {
 	switch {
 	case base.Runs[0].Bounds != nil && x.CIPct == nil:
 		return 2

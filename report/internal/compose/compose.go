@@ -29,10 +29,12 @@ type Options struct {
 
 type composer struct {
 	*compare.Result
-	options Options
-	notes   noteIndex
+	// Comparisons stands in for the result's, which are too large to copy whenever they are sorted. None may be changed.
+	Comparisons []*compare.Comparison
+	options     Options
+	notes       noteIndex
 	// primary holds the comparisons that count towards the answer.
-	primary []compare.Comparison
+	primary []*compare.Comparison
 	stacks  stacks
 	// runFolder is the folder that all runs lie in, and folder that of all files.
 	runFolder, folder string
@@ -79,20 +81,20 @@ func (c *composer) whole() *doc.Document {
 }
 
 func newComposer(result *compare.Result, options Options) *composer {
+	all := group.Pointers(result.Comparisons)
 	c := &composer{
-		Result: result, options: options, notes: indexNotes(result.Notes),
-		primary:   group.Filter(result.Comparisons, func(x compare.Comparison) bool { return x.Primary || x.Control }),
+		Result: result, Comparisons: all, options: options, notes: indexNotes(result.Notes),
+		primary:   group.Map(group.Filter(all, func(x *compare.Comparison) bool { return x.Primary || x.Control }), shown),
 		restated:  restatedIn(result),
 		runFolder: commonFolder(group.Map(result.Runs, func(r measure.Run) string { return r.ID })),
 		folder:    commonFolder(group.Map(result.Files, func(f measure.File) string { return f.Source })),
-	}
-	for i, x := range c.primary {
-		c.primary[i] = shown(x)
 	}
 	c.setup, c.drawn = sync.OnceValue(c.setupLine), map[int][]int{}
 	c.repeated, c.links, c.spreads = sync.OnceValue(c.casesWithRepeats), sync.OnceValue(c.gridLinks), sync.OnceValue(c.spreadsOfRuns)
 	return c
 }
+
+func (c *composer) isShort() bool { return c.lines != nil }
 
 // document keeps the sections that have something in them, and settles the units of their tables.
 func (c *composer) document(answer string, sections ...doc.Section) *doc.Document {

@@ -14,7 +14,7 @@ import (
 )
 
 // viewOf returns the statistics view whose counter is compared, or nil for any other metric.
-func (c *composer) viewOf(x compare.Comparison) *metric.View {
+func (c *composer) viewOf(x *compare.Comparison) *metric.View {
 	if !c.Series[x.BaseSeries[0]].Derived {
 		return nil
 	}
@@ -26,19 +26,19 @@ func (c *composer) viewOf(x compare.Comparison) *metric.View {
 func (c *composer) counters() doc.Section {
 	section := doc.Section{ID: "counters", Title: "Counters"}
 	dumped, unshown := sets.Dumped(&c.Set), 0
-	moved := group.Map(c.MovedCounters, func(i int) compare.Comparison { return c.Comparisons[i] })
+	moved := group.Map(c.MovedCounters, func(i int) *compare.Comparison { return c.Comparisons[i] })
 	for _, view := range metric.Views() {
 		if view == metric.StatIO || view == metric.StatStatements {
 			continue
 		}
-		ofView := func(x compare.Comparison) bool { return c.viewOf(x) == view }
+		ofView := func(x *compare.Comparison) bool { return c.viewOf(x) == view }
 		compared := withoutRestatedTotals(group.Filter(c.Comparisons, ofView))
 		if len(compared) == 0 {
 			section.Blocks = append(section.Blocks, c.describedCounters(view, view.Caption(dumped))...)
 			continue
 		}
 		for _, pair := range byPair(compared) {
-			for _, same := range group.By(byCase(pair), func(x compare.Comparison) bool { return isOfRow(view, x.Labels) }) {
+			for _, same := range group.By(byCase(pair), func(x *compare.Comparison) bool { return isOfRow(view, x.Labels) }) {
 				table := c.counterTable(same, view.Caption(dumped))
 				if isOfRow(view, same[0].Labels) {
 					table.Caption, table.Folded = table.Caption+", row by row", true
@@ -46,10 +46,10 @@ func (c *composer) counters() doc.Section {
 				section.Blocks = append(section.Blocks, fitToMedium(table, doc.Page)...)
 			}
 		}
-		totals := group.Filter(compared, func(x compare.Comparison) bool { return !isOfRow(view, x.Labels) })
+		totals := group.Filter(compared, func(x *compare.Comparison) bool { return !isOfRow(view, x.Labels) })
 		brief := group.Filter(moved, ofView)
 		if len(c.primary) == 0 { // the counters are all there is
-			brief = group.Filter(totals, func(x compare.Comparison) bool {
+			brief = group.Filter(totals, func(x *compare.Comparison) bool {
 				return !view.Entries || metric.OfDerived(x.Metric).Noun != ""
 			})
 		}
@@ -71,14 +71,14 @@ func isOfRow(view *metric.View, labels measure.Labels) bool {
 func isPerTransaction(m metric.Metric) bool { return m.Total != "" && m.Over == "" }
 
 // withoutRestatedTotals drops the totals of counters that are also compared per transaction.
-func withoutRestatedTotals(comparisons []compare.Comparison) []compare.Comparison {
+func withoutRestatedTotals(comparisons []*compare.Comparison) []*compare.Comparison {
 	restated := map[string]bool{}
 	for _, x := range comparisons {
 		if m := metric.OfDerived(x.Metric); isPerTransaction(m) {
 			restated[m.Total] = true
 		}
 	}
-	return group.Filter(comparisons, func(x compare.Comparison) bool { return !restated[x.Metric] })
+	return group.Filter(comparisons, func(x *compare.Comparison) bool { return !restated[x.Metric] })
 }
 
 // describedCounters gives the figures of a view that is not compared. Only a page has room for those of each row.
@@ -101,10 +101,10 @@ func (c *composer) describedCounters(view *metric.View, caption string) []doc.Bl
 }
 
 // counterTable compares counters.
-func (c *composer) counterTable(comparisons []compare.Comparison, caption string) *doc.Table {
+func (c *composer) counterTable(comparisons []*compare.Comparison, caption string) *doc.Table {
 	waiting := slices.ContainsFunc(c.IOProfiles, func(p compare.IOProfile) bool { return p.ReadsWait })
-	arePerTransaction := !slices.ContainsFunc(comparisons, func(x compare.Comparison) bool { return !isPerTransaction(metric.OfDerived(x.Metric)) })
-	shown := slices.Clone(comparisons)
+	arePerTransaction := !slices.ContainsFunc(comparisons, func(x *compare.Comparison) bool { return !isPerTransaction(metric.OfDerived(x.Metric)) })
+	shown := copiesOf(comparisons)
 	for i := range shown {
 		shown[i].Remark = "" // the same few, many times over
 		if shown[i].ChangePct == nil && shown[i].Verdict == compare.Inconclusive {

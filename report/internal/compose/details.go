@@ -40,17 +40,17 @@ func (c *composer) details() doc.Section {
 	return section
 }
 
-func (c *composer) detailComparisons() []compare.Comparison {
-	return group.Filter(c.Comparisons, func(x compare.Comparison) bool {
+func (c *composer) detailComparisons() []*compare.Comparison {
+	return group.Filter(c.Comparisons, func(x *compare.Comparison) bool {
 		return !x.Primary && !x.Control && c.viewOf(x) == nil && !metric.IsLogged(x.Metric)
 	})
 }
 
 // worseDetails keeps a brief from saying "no change" alone where a measured detail, such as memory, got worse.
-func (c *composer) worseDetails(details []compare.Comparison) []doc.Block {
+func (c *composer) worseDetails(details []*compare.Comparison) []doc.Block {
 	// pgbench works its mean latency out from the tps.
 	fromPgbench := slices.ContainsFunc(c.Runs, func(r measure.Run) bool { return r.Transactions != nil })
-	worse := group.Filter(details, func(x compare.Comparison) bool {
+	worse := group.Filter(details, func(x *compare.Comparison) bool {
 		workedOut := c.Series[x.BaseSeries[0]].Derived || fromPgbench && x.Metric == metric.LatencyAvg.Name
 		return x.Verdict == compare.Regressed && x.Finding && !x.Ignored && !workedOut
 	})

@@ -130,7 +130,7 @@ func (p *plotter) placeX() {
 func (p *plotter) grid() *doc.Grid {
 	names := group.Map(p.Factors, func(f doc.Factor) string { return f.Name })
 	metric := p.Series[p.series[0]].Metric
-	changes := map[[2]string][]compare.Comparison{}
+	changes := map[[2]string][]*compare.Comparison{}
 	for _, x := range p.primary {
 		if key := [2]string{x.Candidate, label.KeyOf(x.Labels, names)}; x.Metric == metric && x.ChangePct != nil {
 			changes[key] = append(changes[key], x)

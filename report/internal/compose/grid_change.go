@@ -13,14 +13,14 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func isWholeCurve(x compare.Comparison) bool { return x.Worst != nil }
+func isWholeCurve(x *compare.Comparison) bool { return x.Worst != nil }
 
 // panelChange sums up the comparisons of one candidate in one panel: those of its points, and that of its whole curve.
-func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChange {
+func panelChange(comparisons []*compare.Comparison, xName string) *doc.PanelChange {
 	if len(comparisons) == 0 {
 		return nil
 	}
-	points := group.Filter(comparisons, func(x compare.Comparison) bool { return !isWholeCurve(x) })
+	points := group.Filter(comparisons, func(x *compare.Comparison) bool { return !isWholeCurve(x) })
 	curves := group.Filter(comparisons, isWholeCurve)
 	if len(points) == 0 {
 		return curveChange(curves[0], xName)
@@ -39,18 +39,18 @@ func panelChange(comparisons []compare.Comparison, xName string) *doc.PanelChang
 }
 
 // standingWeight puts bad news before good, and both before none.
-func standingWeight(x compare.Comparison) int {
+func standingWeight(x *compare.Comparison) int {
 	return map[compare.Verdict]int{compare.Regressed: 3, compare.Suspect: 2, compare.Improved: 1}[x.Standing()]
 }
 
-func byTelling(x, y compare.Comparison) int {
-	size := func(x compare.Comparison) float64 { return math.Abs(math.Log1p(*x.ChangePct / 100)) }
+func byTelling(x, y *compare.Comparison) int {
+	size := func(x *compare.Comparison) float64 { return math.Abs(math.Log1p(*x.ChangePct / 100)) }
 	return cmp.Or(cmp.Compare(standingWeight(x), standingWeight(y)), cmp.Compare(size(x), size(y)))
 }
 
 // outweighs reports a point with news that its curve's average hides, as where two curves cross.
 // A mere suspicion does not displace a finding.
-func outweighs(point, curve compare.Comparison) bool {
+func outweighs(point, curve *compare.Comparison) bool {
 	switch {
 	case point.Method == compare.NoRatio:
 		return true
@@ -60,13 +60,13 @@ func outweighs(point, curve compare.Comparison) bool {
 	return standingWeight(point) > standingWeight(curve)
 }
 
-func curveChange(x compare.Comparison, xName string) *doc.PanelChange {
+func curveChange(x *compare.Comparison, xName string) *doc.PanelChange {
 	change := changeOfPanel(x)
 	change.Detail += fmt.Sprintf("; worst stretch %s at %s", unit.Change(x.Worst.ChangePct), phrase.Span(xName, x.Worst.From, x.Worst.To))
 	return change
 }
 
-func changeOfPanel(x compare.Comparison) *doc.PanelChange {
+func changeOfPanel(x *compare.Comparison) *doc.PanelChange {
 	text := unit.Change(*x.ChangePct)
 	detail := text
 	if x.CIPct != nil {

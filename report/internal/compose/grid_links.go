@@ -22,7 +22,7 @@ func (c *composer) gridLinks() gridLinks {
 }
 
 // to is the fragment of a comparison's chart, or empty if it has none.
-func (links gridLinks) to(x compare.Comparison) string {
+func (links gridLinks) to(x *compare.Comparison) string {
 	for _, p := range links {
 		labels, drawn := p.labelsOf(x)
 		if !drawn {
@@ -38,7 +38,7 @@ func (links gridLinks) to(x compare.Comparison) string {
 }
 
 // labelsOf returns the labels of a comparison's candidate, and whether this grid draws it.
-func (p *plotter) labelsOf(x compare.Comparison) (labels measure.Labels, drawn bool) {
+func (p *plotter) labelsOf(x *compare.Comparison) (labels measure.Labels, drawn bool) {
 	_, drawn = slices.BinarySearch(p.series, x.CandidateSeries[0])
 	return p.Series[x.CandidateSeries[0]].Labels, drawn
 }

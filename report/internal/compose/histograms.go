@@ -79,7 +79,7 @@ func timeTaken(d measure.Distribution) float64 {
 
 // hasCompared reports whether the first table has these percentiles already, with their intervals.
 func (c *composer) hasCompared(same []compare.Latency) bool {
-	return len(c.primary) <= briefRows && slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
+	return len(c.primary) <= briefRows && slices.ContainsFunc(c.primary, func(x *compare.Comparison) bool {
 		return x.CIPct != nil && x.Metric == metric.Of(same[0].Pooled.Metric).Figure("p99").Name && label.Key(x.Case) == label.Key(same[0].Case)
 	})
 }

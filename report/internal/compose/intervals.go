@@ -12,7 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func (c *composer) intervalsOf(comparisons []compare.Comparison, nameCandidate bool) []doc.Interval {
+func (c *composer) intervalsOf(comparisons []*compare.Comparison, nameCandidate bool) []doc.Interval {
 	var rows []doc.Interval
 	for _, x := range comparisons {
 		if x.ChangePct == nil {

@@ -20,18 +20,18 @@ const maxProfiles = 12
 // io sets the variants side by side, then shows where each one's I/O went.
 func (c *composer) io() doc.Section {
 	section := doc.Section{ID: "io", Title: "I/O"}
-	compared := group.Filter(c.Comparisons, func(x compare.Comparison) bool { return c.viewOf(x) == metric.StatIO && x.Better != measure.Neither })
+	compared := group.Filter(c.Comparisons, func(x *compare.Comparison) bool { return c.viewOf(x) == metric.StatIO && x.Better != measure.Neither })
 	if len(c.IOProfiles) > 1 {
 		section.Blocks = fitToMedium(c.runTimeTable(), doc.Everywhere)
 	}
-	isRow := func(x compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
+	isRow := func(x *compare.Comparison) bool { return x.Case[label.BackendType]+x.Case[label.Context] != "" }
 	for _, pair := range byPair(compared) {
 		pair = byCase(pair)
-		leads := func(x compare.Comparison) bool { return !isRow(x) && (x.ChangePct != nil || c.leavesZero(x)) }
+		leads := func(x *compare.Comparison) bool { return !isRow(x) && (x.ChangePct != nil || c.leavesZero(x)) }
 		if totals := group.Filter(pair, leads); len(totals) > 0 {
 			section.Blocks = append(section.Blocks, c.ioTotals(totals)...)
 		}
-		if rows := group.Filter(pair, func(x compare.Comparison) bool { return !leads(x) }); len(rows) > 0 {
+		if rows := group.Filter(pair, func(x *compare.Comparison) bool { return !leads(x) }); len(rows) > 0 {
 			table := c.counterTable(rows, "Row by row, and counters that were 0 in some run")
 			table.Folded = true
 			section.Blocks = append(section.Blocks, fitToMedium(table, doc.Page)...)
@@ -52,9 +52,9 @@ func (c *composer) io() doc.Section {
 }
 
 // ioTotals keeps a brief to the I/O time and what changed, where the counters only explain the answer.
-func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
+func (c *composer) ioTotals(totals []*compare.Comparison) []doc.Block {
 	all := c.counterTable(totals, "In total")
-	telling := group.Filter(totals, func(x compare.Comparison) bool {
+	telling := group.Filter(totals, func(x *compare.Comparison) bool {
 		return x.Primary || x.CIPct == nil || metric.Of(x.Metric).Counter() == metric.IOTime.Name || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
 	})
 	left := len(totals) - len(telling)
@@ -66,7 +66,7 @@ func (c *composer) ioTotals(totals []compare.Comparison) []doc.Block {
 }
 
 // leavesZero reports a counter that is zero in every run of one side, and in none of the other.
-func (c *composer) leavesZero(x compare.Comparison) bool {
+func (c *composer) leavesZero(x *compare.Comparison) bool {
 	base, candidate := sets.Counted(c.Series[x.BaseSeries[0]]), sets.Counted(c.Series[x.CandidateSeries[0]])
 	return base.RisesTo(candidate) || candidate.RisesTo(base)
 }

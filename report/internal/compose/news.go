@@ -25,7 +25,7 @@ func weight(standing compare.Verdict, changePct *float64) float64 {
 }
 
 // weightOf ranks a large loss that is not proven just below the gains that are.
-func (c *composer) weightOf(x compare.Comparison) float64 {
+func (c *composer) weightOf(x *compare.Comparison) float64 {
 	w := weight(x.Standing(), x.ChangePct)
 	switch {
 	case isNews(x):
@@ -36,13 +36,13 @@ func (c *composer) weightOf(x compare.Comparison) float64 {
 	return w / 2
 }
 
-func (c *composer) isLargeLoss(x compare.Comparison) bool {
+func (c *composer) isLargeLoss(x *compare.Comparison) bool {
 	return x.ChangePct != nil && x.Better != measure.Neither && worse(x, *x.ChangePct) > largeMargins*c.MarginPct
 }
 
 // byNews sorts comparisons by how soon a reader wants them: the headline's, then by their standing, with the benchmark's own before percentiles.
-func (c *composer) byNews(comparisons []compare.Comparison) []compare.Comparison {
-	news := func(x compare.Comparison) []float64 {
+func (c *composer) byNews(comparisons []*compare.Comparison) []*compare.Comparison {
+	news := func(x *compare.Comparison) [4]float64 {
 		w, headline, own := c.weightOf(x), 0.0, 0.0
 		if c.isHeadline(x) {
 			headline = 1
@@ -52,19 +52,19 @@ func (c *composer) byNews(comparisons []compare.Comparison) []compare.Comparison
 		} else if metric.IsOfHistogram(x.Metric) {
 			own = -1
 		}
-		return []float64{headline, math.Floor(w), own, w}
+		return [4]float64{headline, math.Floor(w), own, w}
 	}
-	return group.SortedBy(comparisons, news, func(x, y []float64) int { return slices.Compare(y, x) })
+	return group.SortedBy(comparisons, news, func(x, y [4]float64) int { return slices.Compare(y[:], x[:]) })
 }
 
-func (c *composer) isHeadline(x compare.Comparison) bool {
+func (c *composer) isHeadline(x *compare.Comparison) bool {
 	return c.Answer.Comparison != nil && identityOf(c.Comparisons[*c.Answer.Comparison]) == identityOf(x)
 }
 
-func isNews(x compare.Comparison) bool {
+func isNews(x *compare.Comparison) bool {
 	return x.Standing() != compare.NoChange && x.Standing() != compare.Inconclusive
 }
 
-func identityOf(x compare.Comparison) [4]int {
+func identityOf(x *compare.Comparison) [4]int {
 	return [4]int{x.BaseSeries[0], len(x.BaseSeries), x.CandidateSeries[0], len(x.CandidateSeries)}
 }

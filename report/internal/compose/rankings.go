@@ -22,10 +22,10 @@ type spot struct {
 }
 
 // loss and lossInUnits are positive for a change for the worse.
-func (s spot) loss() float64        { return worse(*s.Comparison, math.Log1p(s.change/100)) }
-func (s spot) lossInUnits() float64 { return worse(*s.Comparison, s.candidate-s.base) }
+func (s spot) loss() float64        { return worse(s.Comparison, math.Log1p(s.change/100)) }
+func (s spot) lossInUnits() float64 { return worse(s.Comparison, s.candidate-s.base) }
 
-func worse(x compare.Comparison, change float64) float64 {
+func worse(x *compare.Comparison, change float64) float64 {
 	if x.Better == measure.Higher {
 		return -change
 	}
@@ -33,10 +33,10 @@ func worse(x compare.Comparison, change float64) float64 {
 }
 
 // spots are the findings, or, where curves are judged, each one's worst or best stretch.
-func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []spot {
+func (c *composer) spots(stretch func(*compare.Comparison) *compare.Stretch) []spot {
 	all := make([]spot, 0, len(c.primary))
-	for _, x := range group.Pointers(c.primary) {
-		if s := stretch(*x); s != nil {
+	for _, x := range c.primary {
+		if s := stretch(x); s != nil {
 			all = append(all, spot{x, phrase.Span(c.Sweep.X, s.From, s.To), s.ChangePct, s.BaseValue, s.CandidateValue})
 		} else if x.ChangePct != nil {
 			all = append(all, spot{x, "", *x.ChangePct, *x.BaseValue, *x.CandidateValue})
@@ -48,15 +48,15 @@ func (c *composer) spots(stretch func(compare.Comparison) *compare.Stretch) []sp
 // ranking is one order of the spots.
 type ranking struct {
 	caption string
-	stretch func(compare.Comparison) *compare.Stretch
+	stretch func(*compare.Comparison) *compare.Stretch
 	weight  func(spot) float64
 	// inUnits is set for differences, which cannot be ranked across units.
 	inUnits bool
 	brief   int
 }
 
-func worstStretch(x compare.Comparison) *compare.Stretch { return x.Worst }
-func bestStretch(x compare.Comparison) *compare.Stretch  { return x.Best }
+func worstStretch(x *compare.Comparison) *compare.Stretch { return x.Worst }
+func bestStretch(x *compare.Comparison) *compare.Stretch  { return x.Best }
 
 func worstByRatio() ranking { return ranking{"The worst, by ratio", worstStretch, spot.loss, false, 5} }
 
@@ -73,7 +73,7 @@ func (c *composer) ranked(r ranking) []spot {
 // withHeadline keeps so many spots, and the headline's.
 func (c *composer) withHeadline(spots []spot, most int) []spot {
 	most = min(most, len(spots))
-	return slices.Concat(spots[:most], group.Filter(spots[most:], func(s spot) bool { return c.isHeadline(*s.Comparison) }))
+	return slices.Concat(spots[:most], group.Filter(spots[most:], func(s spot) bool { return c.isHeadline(s.Comparison) }))
 }
 
 // rankings lists the worst and the best spots, by ratio and by difference.
@@ -109,7 +109,7 @@ func (c *composer) tenWorst() []doc.Block {
 	const shown = 10
 	var rows []doc.Interval
 	for _, x := range worstFirst(c.primary)[:shown] {
-		for _, row := range c.intervalsOf([]compare.Comparison{x}, true) {
+		for _, row := range c.intervalsOf([]*compare.Comparison{x}, true) {
 			row.Link = c.links().to(x)
 			rows = append(rows, row)
 		}
@@ -138,12 +138,12 @@ func (c *composer) spotTable(caption string, spots []spot) *doc.Table {
 	table := &doc.Table{Caption: caption, Columns: slices.Concat([]doc.Column{{}}, []doc.Column{{Title: "base", Numeric: true, Side: true}, {Title: "new", Numeric: true, Side: true}}, numeric("change"), []doc.Column{{Title: "verdict"}})}
 	for _, s := range spots {
 		base, candidate := quantity(&s.base, s.Unit), quantity(&s.candidate, s.Unit)
-		if restsOnGap(*s.Comparison) {
+		if restsOnGap(s.Comparison) {
 			base, candidate = words(unknown), words(unknown)
 		}
 		verdict, remark := s.verdict()
 		table.Rows = append(table.Rows, doc.Row{Remark: remark, Cells: []doc.Cell{
-			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), withoutTimeUnit(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: c.links().to(*s.Comparison)},
+			{Text: joined(": ", joined(", ", label.Title(c.telling(s.Case)), withoutTimeUnit(s.Metric)), joined(", ", s.Candidate, s.where)), Variant: s.Candidate, Link: c.links().to(s.Comparison)},
 			base, candidate, number(unit.Change(s.change), s.change), verdict,
 		}})
 	}

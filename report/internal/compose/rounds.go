@@ -20,8 +20,8 @@ const pageRounds = 6
 // rounds draws the runs that took turns: the machine may wander, and the ratio hold.
 func (c *composer) rounds() doc.Section {
 	section := doc.Section{ID: "rounds", Title: "Rounds"}
-	var results, percentiles []compare.Comparison
-	for _, x := range worstFirst(group.Filter(c.primary, func(x compare.Comparison) bool { return len(x.Rounds) > 0 && !restsOnGap(x) })) {
+	var results, percentiles []*compare.Comparison
+	for _, x := range worstFirst(group.Filter(c.primary, func(x *compare.Comparison) bool { return len(x.Rounds) > 0 && !restsOnGap(x) })) {
 		switch paired, derived := x.Method == compare.Interleaved, c.Series[x.BaseSeries[0]].Derived; {
 		case !derived && (paired || !c.isLong()):
 			results = append(results, x)
@@ -47,19 +47,19 @@ func (c *composer) rounds() doc.Section {
 	return section
 }
 
-func (c *composer) roundsTitle(x compare.Comparison, what string) string {
+func (c *composer) roundsTitle(x *compare.Comparison, what string) string {
 	if len(c.Variants) > 2 {
 		return named(label.Merge(c.telling(x.Case), measure.Labels{label.Variant: x.Candidate}), what)
 	}
 	return named(c.telling(x.Case), what)
 }
 
-func isTrimmedRound(x compare.Comparison, round compare.Round) bool {
+func isTrimmedRound(x *compare.Comparison, round compare.Round) bool {
 	return x.Method == compare.Interleaved && slices.Contains(x.TrimmedBase, round.Base)
 }
 
 // roundCharts has both sides' runs round by round, and beside them each round's change.
-func (c *composer) roundCharts(x compare.Comparison) []doc.Chart {
+func (c *composer) roundCharts(x *compare.Comparison) []doc.Chart {
 	scale := unit.ScaleFor(x.Unit, *x.BaseValue)
 	runs := &doc.Lines{
 		X: doc.Axis{Title: "round"}, Y: doc.Axis{Title: withUnit(x.Metric, scale)},
@@ -91,7 +91,7 @@ func (c *composer) roundCharts(x compare.Comparison) []doc.Chart {
 }
 
 // ratioStrip has each round's change as a point, above a row that shows where no change would lie.
-func (c *composer) ratioStrip(x compare.Comparison) doc.Chart {
+func (c *composer) ratioStrip(x *compare.Comparison) doc.Chart {
 	strip := doc.Strip{Label: "rounds", Variant: x.Candidate, Runs: group.Map(x.Rounds, func(round compare.Round) doc.Mark {
 		return doc.Mark{Value: round.ChangePct, Hollow: isTrimmedRound(x, round)}
 	})}

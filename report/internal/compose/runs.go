@@ -117,9 +117,9 @@ func (c *composer) runs() doc.Section {
 	if len(charts) > 0 {
 		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey(charts)}, doc.Block{Only: doc.Brief, Charts: c.tellingStrips(3)})
 	}
-	if len(c.Comparisons) > 0 {
+	if len(c.Comparisons) > 0 && !c.isShort() {
 		section.Blocks = append(section.Blocks, fitToMedium(c.descriptionTable(c.results()), doc.Page)...)
-	} else {
+	} else if len(c.Comparisons) == 0 {
 		details := c.descriptionTable(group.Filter(c.Descriptions, func(d compare.Description) bool {
 			return c.Series[d.Series].Role == measure.Detail && !c.Series[d.Series].Derived
 		}))

@@ -74,8 +74,10 @@ func toldCounts(values []string, noun string) string {
 // runsASide is empty unless every result rests on as many.
 func (c *composer) runsASide() string {
 	var counts []int
-	for _, s := range group.Filter(c.Series, func(s measure.Series) bool { return s.Role == measure.Primary }) {
-		counts = append(counts, len(group.Filter(s.Runs, func(run measure.Sample) bool { return run.Excluded == "" })))
+	for _, s := range c.Series {
+		if s.Role == measure.Primary {
+			counts = append(counts, group.Count(s.Runs, func(run measure.Sample) bool { return run.Excluded == "" }))
+		}
 	}
 	if len(counts) == 0 || slices.Min(counts) != slices.Max(counts) {
 		return ""

@@ -16,10 +16,10 @@ import (
 
 // rowsThatMatter keeps the comparisons that there is room for, in their order. Beside the benchmark's own
 // results, a percentile needs to be a finding, or to be a log's p50 or p99.
-func (c *composer) rowsThatMatter(r room) (kept, left []compare.Comparison) {
-	isOwn := func(x compare.Comparison) bool { return !c.Series[x.BaseSeries[0]].Derived }
+func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
+	isOwn := func(x *compare.Comparison) bool { return !c.Series[x.BaseSeries[0]].Derived }
 	hasOwn := slices.ContainsFunc(c.primary, isOwn)
-	wanted := group.Filter(c.primary, func(x compare.Comparison) bool {
+	wanted := group.Filter(c.primary, func(x *compare.Comparison) bool {
 		percent, _ := metric.PercentOf(x.Metric)
 		isUsual := (percent == 50 || percent == 99) && (!hasOwn || !metric.IsOfHistogram(x.Metric))
 		return isOwn(x) || percent == 0 || isUsual || c.isHeadline(x) || isNews(x)
@@ -32,9 +32,9 @@ func (c *composer) rowsThatMatter(r room) (kept, left []compare.Comparison) {
 	if all := ranked; len(ranked) > most+1 {
 		ranked = slices.Clone(all[:most])
 		// Each of these has a row, however many others there are.
-		for _, needed := range []func(compare.Comparison) bool{
-			isOwn, func(x compare.Comparison) bool { return isOwn(x) && !isNews(x) && c.isLargeLoss(x) },
-			func(x compare.Comparison) bool {
+		for _, needed := range []func(*compare.Comparison) bool{
+			isOwn, func(x *compare.Comparison) bool { return isOwn(x) && !isNews(x) && c.isLargeLoss(x) },
+			func(x *compare.Comparison) bool {
 				return isOwn(x) && x.ChangePct != nil && !c.isLargeLoss(x) && (x.Standing() == compare.Improved || x.CIPct == nil)
 			},
 		} {
@@ -47,8 +47,8 @@ func (c *composer) rowsThatMatter(r room) (kept, left []compare.Comparison) {
 	for _, x := range ranked {
 		chosen[identityOf(x)] = true
 	}
-	isChosen := func(x compare.Comparison) bool { return chosen[identityOf(x)] }
-	return group.Filter(c.primary, isChosen), group.Filter(c.primary, func(x compare.Comparison) bool { return !isChosen(x) })
+	isChosen := func(x *compare.Comparison) bool { return chosen[identityOf(x)] }
+	return group.Filter(c.primary, isChosen), group.Filter(c.primary, func(x *compare.Comparison) bool { return !isChosen(x) })
 }
 
 // shortComparisons is the one table of a short report on variants.
@@ -79,7 +79,7 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	unshown := group.Map(group.By(c.byNews(left), compare.Comparison.Standing), func(same []compare.Comparison) string {
+	unshown := group.Map(group.By(c.byNews(left), (*compare.Comparison).Standing), func(same []*compare.Comparison) string {
 		return unit.Grouped(int64(len(same))) + map[compare.Verdict]string{compare.NoChange: " with"}[same[0].Standing()] + " " + string(same[0].Standing())
 	})
 	if more := len(means) - len(shown); more > 0 {
@@ -88,10 +88,10 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 	if len(unshown) > 0 {
 		remarks = append(remarks, "Not shown: "+phrase.And(unshown)+".")
 	}
-	if slices.ContainsFunc(kept, func(x compare.Comparison) bool { return x.Standing() == compare.Suspect }) {
+	if slices.ContainsFunc(kept, func(x *compare.Comparison) bool { return x.Standing() == compare.Suspect }) {
 		remarks = append(remarks, "Suspect: among so many comparisons, it could be chance.")
 	}
-	if slices.ContainsFunc(kept, func(x compare.Comparison) bool { return x.Method == compare.Interleaved }) {
+	if slices.ContainsFunc(kept, func(x *compare.Comparison) bool { return x.Method == compare.Interleaved }) {
 		remarks = append(remarks, "Runs made in turns were paired.")
 	}
 	table.Footnote = strings.Join(remarks, " ")
@@ -105,12 +105,12 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 }
 
 // nameRowsBriefly moves to the table's head what all rows share: their metric, and their baseline.
-func (c *composer) nameRowsBriefly(table *doc.Table, rows []compare.Comparison) {
-	oneOf := func(key func(compare.Comparison) string) bool { return len(group.By(rows, key)) == 1 }
-	oneMetric := len(rows) > 1 && oneOf(func(x compare.Comparison) string { return x.Metric + x.Unit })
-	oneCase := len(c.Summaries) == 0 && oneOf(func(x compare.Comparison) string { return label.Key(x.Case) })
-	scales := scalesFor(rows, func(x compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
-	if isMixed(rows) && oneOf(func(x compare.Comparison) string { return x.Base }) {
+func (c *composer) nameRowsBriefly(table *doc.Table, rows []*compare.Comparison) {
+	oneOf := func(key func(*compare.Comparison) string) bool { return len(group.By(rows, key)) == 1 }
+	oneMetric := len(rows) > 1 && oneOf(func(x *compare.Comparison) string { return x.Metric + x.Unit })
+	oneCase := len(c.Summaries) == 0 && oneOf(func(x *compare.Comparison) string { return label.Key(x.Case) })
+	scales := scalesFor(rows, func(x *compare.Comparison) (string, float64) { return x.Unit, c.typicalOf(x) })
+	if isMixed(rows) && oneOf(func(x *compare.Comparison) string { return x.Base }) {
 		table.Columns[1] = doc.Column{Title: rows[0].Base, Short: "base", Variant: rows[0].Base, Numeric: true}
 	}
 	for i, x := range rows {

@@ -20,7 +20,7 @@ func (c *composer) shortRanking(rows int) []doc.Block {
 func isGain(s spot) bool { return s.Standing() == compare.Improved }
 
 func (c *composer) hasLosses() bool {
-	return slices.ContainsFunc(c.primary, func(x compare.Comparison) bool {
+	return slices.ContainsFunc(c.primary, func(x *compare.Comparison) bool {
 		return x.Standing() == compare.Regressed || x.Standing() == compare.Suspect || c.isLargeLoss(x)
 	})
 }

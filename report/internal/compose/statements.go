@@ -36,10 +36,10 @@ func (c *composer) statements() doc.Section {
 			section.Blocks = append(section.Blocks, doc.Block{Only: room.medium, Paragraph: "Not shown: " + unit.Plural(left, "more ranking") + ". JSON has all."})
 		}
 	}
-	others := withoutRestatedTotals(group.Filter(c.Comparisons, func(x compare.Comparison) bool {
+	others := withoutRestatedTotals(group.Filter(c.Comparisons, func(x *compare.Comparison) bool {
 		return c.viewOf(x) == metric.StatStatements && x.Metric != metric.MeanExecTime.Name
 	}))
-	for _, pair := range byPair(others) {
+	for _, pair := range byPair(copiesOf(others)) {
 		for i := range pair {
 			pair[i].Case = label.Merge(pair[i].Case, map[string]string{label.Statement: statementText(pair[i].Labels, 80)})
 			delete(pair[i].Case, metric.Query)

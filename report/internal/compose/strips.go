@@ -23,7 +23,7 @@ const maxMarks = 300
 // trimmedRuns has, for each series, the runs that the test of a primary comparison set aside.
 func (c *composer) trimmedRuns() map[int][]int {
 	trimmed := map[int][]int{}
-	for _, x := range group.Filter(c.primary, func(x compare.Comparison) bool { return len(x.TrimmedRuns) > 0 }) {
+	for _, x := range group.Filter(c.primary, func(x *compare.Comparison) bool { return len(x.TrimmedRuns) > 0 }) {
 		trimmed[x.BaseSeries[0]] = append(trimmed[x.BaseSeries[0]], x.TrimmedBase...)
 		trimmed[x.CandidateSeries[0]] = append(trimmed[x.CandidateSeries[0]], x.TrimmedCandidate...)
 	}

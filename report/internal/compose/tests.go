@@ -14,13 +14,13 @@ import (
 
 // test is one way in which a comparison gets its verdict, in the words of a footer.
 type test struct {
-	used func(compare.Comparison) bool
+	used func(*compare.Comparison) bool
 	// name stands in a list of tests, and why explains it on a page.
 	name, why string
 }
 
-func by(method compare.Method) func(compare.Comparison) bool {
-	return func(x compare.Comparison) bool { return x.Method == method }
+func by(method compare.Method) func(*compare.Comparison) bool {
+	return func(x *compare.Comparison) bool { return x.Method == method }
 }
 
 func knownTests() []test {
@@ -28,10 +28,10 @@ func knownTests() []test {
 		{by(compare.Welch), "Welch's t test", ""},
 		{by(compare.Trimmed), "Yuen's trimmed t test", "Yuen's test is used where a few runs lie far out."},
 		{
-			func(x compare.Comparison) bool { return x.Method == compare.Interleaved && len(x.TrimmedRuns) == 0 }, "a paired t test over interleaved rounds", pairedBecause,
+			func(x *compare.Comparison) bool { return x.Method == compare.Interleaved && len(x.TrimmedRuns) == 0 }, "a paired t test over interleaved rounds", pairedBecause,
 		},
 		{
-			func(x compare.Comparison) bool { return x.Method == compare.Interleaved && len(x.TrimmedRuns) > 0 }, "a trimmed t test over interleaved rounds", pairedBecause,
+			func(x *compare.Comparison) bool { return x.Method == compare.Interleaved && len(x.TrimmedRuns) > 0 }, "a trimmed t test over interleaved rounds", pairedBecause,
 		},
 		{by(compare.Paired), "a paired t test along each curve", "A curve is judged as a whole, and a repeated point also by itself."},
 		{
@@ -40,9 +40,9 @@ func knownTests() []test {
 		},
 		{by(compare.AssumedNoise), "a z test with the declared noise", ""},
 		{by(compare.BucketBounds), "the bounds of the buckets", ""},
-		{func(x compare.Comparison) bool { return x.Method == compare.Shares && x.P != nil }, "a test on the shares of lost transactions", ""},
+		{func(x *compare.Comparison) bool { return x.Method == compare.Shares && x.P != nil }, "a test on the shares of lost transactions", ""},
 		{
-			func(x compare.Comparison) bool { return x.ClearGapPct != nil }, "the rule of the clear gap",
+			func(x *compare.Comparison) bool { return x.ClearGapPct != nil }, "the rule of the clear gap",
 			"A gap is clear if even the candidate's best run is far worse than the baseline's median, which disturbed runs hardly move.",
 		},
 	}
@@ -73,7 +73,7 @@ func (c *composer) tests() []doc.Block {
 		return []doc.Block{{Paragraph: "No test was made, since no comparison has repeats above zero on both sides."}}
 	}
 	margin, listed := unit.Short(c.MarginPct, 3)+"%", strings.Join(names, ", ")
-	if slices.ContainsFunc(judged, func(x compare.Comparison) bool { return x.CIPct != nil }) {
+	if slices.ContainsFunc(judged, func(x *compare.Comparison) bool { return x.CIPct != nil }) {
 		listed += phrase.Agree(len(names), "", ",") + " on the logarithms of whole runs"
 	}
 	listed = strings.ToUpper(listed[:1]) + listed[1:]
@@ -85,11 +85,11 @@ func (c *composer) tests() []doc.Block {
 	}
 }
 
-func orderInWords(judged []compare.Comparison) string {
+func orderInWords(judged []*compare.Comparison) string {
 	switch {
-	case slices.ContainsFunc(judged, func(x compare.Comparison) bool { return len(x.Rounds) == 0 && x.CIPct != nil }):
+	case slices.ContainsFunc(judged, func(x *compare.Comparison) bool { return len(x.Rounds) == 0 && x.CIPct != nil }):
 		return "No test can tell a drift of the machine from a change, unless the variants' runs were interleaved."
-	case slices.ContainsFunc(judged, func(x compare.Comparison) bool { return len(x.Rounds) > 0 }):
+	case slices.ContainsFunc(judged, func(x *compare.Comparison) bool { return len(x.Rounds) > 0 }):
 		return "The variants ran in turns, which keeps most of what the machine did out of the change."
 	}
 	return ""

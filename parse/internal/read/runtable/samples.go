@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/measure"
@@ -44,6 +45,9 @@ func (s *sheet) foldableBuilds() []*column {
 // hasHashOfEachNight knows a column of commits under any name: its cells are hashes, and a night has only one.
 func (s *sheet) hasHashOfEachNight(c, clock *column) bool {
 	cells := s.distinct(c)
+	if c == s.variantColumn() || slices.Contains(append(label.Identity(), label.Variant, label.Benchmark), c.name) {
+		return false
+	}
 	if slices.ContainsFunc(cells, func(cell string) bool { return !hash.MatchString(cell) }) || !slices.ContainsFunc(cells, func(cell string) bool { return !lex.IsNumber(cell) }) {
 		return false
 	}

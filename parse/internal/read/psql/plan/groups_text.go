@@ -212,7 +212,7 @@ func readDetail(g *group, line string) {
 	case name == "Buffers":
 		addBuffers(g, value)
 	case name == "Heap Blocks":
-		setPairs(g, value, "exact", "Exact Heap Blocks", "lossy", "Lossy Heap Blocks")
+		setPairs(g, value, heapFields)
 	case at != nil && at[0] == 0:
 		addFigures(g, line)
 	default:

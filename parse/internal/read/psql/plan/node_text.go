@@ -45,8 +45,8 @@ func describeNode(g *group, line string) bool {
 	g.fields = append(slices.Grow(g.fields, usualFields), named...)
 
 	planned, actual, ran := strings.Cut(rest, "(actual ")
-	setPairs(g, planned, "cost", "Total Cost", "rows", "Plan Rows", "width", "Plan Width")
-	setPairs(g, actual, "time", "Actual Total Time", "rows", "Actual Rows", "loops", "Actual Loops")
+	setPairs(g, planned, plannedFields)
+	setPairs(g, actual, actualFields)
 	if strings.Contains(rest, "(never executed") {
 		g.set("Actual Loops", "0")
 	}
@@ -55,15 +55,21 @@ func describeNode(g *group, line string) bool {
 	return strings.Count(line, "(") <= strings.Count(line, ")") && hasCost == strings.Contains(planned, "cost=") && (hasLoops || !ran)
 }
 
+var (
+	plannedFields = map[string]string{"cost": "Total Cost", "rows": "Plan Rows", "width": "Plan Width"}
+	actualFields  = map[string]string{"time": "Actual Total Time", "rows": "Actual Rows", "loops": "Actual Loops"}
+	heapFields    = map[string]string{"exact": "Exact Heap Blocks", "lossy": "Lossy Heap Blocks"}
+)
+
 // setPairs reads the named ones of "cost=0.00..8.40 rows=5". Of a range it takes the end.
-func setPairs(g *group, pairs string, keysAndNames ...string) {
+func setPairs(g *group, pairs string, names map[string]string) {
 	for pair := range strings.FieldsSeq(pairs) {
 		key, value, _ := strings.Cut(strings.Trim(pair, "(),"), "=")
-		if at := slices.Index(keysAndNames, key); at >= 0 && at%2 == 0 {
+		if name := names[key]; name != "" {
 			if _, end, isRange := strings.Cut(value, ".."); isRange {
 				value = end
 			}
-			g.set(keysAndNames[at+1], value)
+			g.set(name, value)
 		}
 	}
 }

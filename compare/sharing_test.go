@@ -1,0 +1,44 @@
+package compare_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/measure"
+	"github.com/pgverdict/pgverdict/parse"
+)
+
+func TestLabelsAreSharedOnlyOnRequestAndThatChangesNoResult(t *testing.T) {
+	// The plan is an outcome: it tells each side's cases apart, but names no comparison.
+	const table = "variant,query,how,time_ms\nmaster,a,seq,5\nmaster,b,sort,9\nv1,a,seq,4\nv1,b,sort,8\nv2,a,index,1\nv2,b,merge,2\n"
+	var results [2]*compare.Result
+	for i, share := range []bool{false, true} {
+		set, err := parse.Read([]parse.Input{parse.Text("t.csv", strings.NewReader(table))}, parse.Options{Factors: []string{"variant", "query", "how"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if results[i], err = compare.Compare(set, compare.Options{ShareMaps: share}); err != nil || len(results[i].Comparisons) != 4 {
+			t.Fatalf("%v, %v", results[i], err)
+		}
+		var all []measure.Labels
+		for _, c := range results[i].Comparisons {
+			all = append(all, c.Labels, c.Case)
+		}
+		for _, d := range results[i].Descriptions {
+			all = append(all, d.Case, results[i].Series[d.Series].Labels)
+		}
+		places := map[uintptr]bool{}
+		for _, labels := range all {
+			places[label.Place(labels)] = true
+		}
+		if shared := len(places) < len(all); shared != share {
+			t.Errorf("%d maps for %d uses under ShareMaps=%v", len(places), len(all), share)
+		}
+	}
+	if !reflect.DeepEqual(results[0], results[1]) {
+		t.Errorf("%+v\nbut shared:\n%+v", results[0], results[1])
+	}
+}
