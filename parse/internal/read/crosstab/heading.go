@@ -40,6 +40,8 @@ var (
 	runName = regexp.MustCompile(`(?i)^(` + lex.RunWords + `|sample|#)s?[ _.#-]*(no\.?|nr|\d*)$|^\d+(st|nd|rd|th)( run)?$|^r\d+$`)
 	// genericName matches headings that say nothing of their cells, the empty one too.
 	genericName = regexp.MustCompile(`(?i)^(|n|no\.?|nr|i|results?|version|variant|branch|build|patch|name)$`)
+	// caseName matches the headings of what was run.
+	caseName = regexp.MustCompile(`(?i)^(query|statement|test|case|test ?case|bench(mark)?|workload|script|dataset|scenario)( name)?$`)
 	// factorName matches the headings of things that people set, not measure.
 	factorName = regexp.MustCompile(`(?i)(^|[ _#])n?(` + lex.FactorWords + `|conn|rows|tuples|batch|selectivity|concurrency|method|mode|buffers)($|[ _])`)
 )
