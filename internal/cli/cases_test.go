@@ -2,11 +2,9 @@ package cli_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,8 +17,7 @@ func printedFor(t *testing.T, files map[string]string, args ...string) string {
 	t.Helper()
 	folder := t.TempDir()
 	for name, content := range files {
-		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -64,7 +61,7 @@ func TestRowsThatNoFormatShowsAreCounted(t *testing.T) {
 	}
 }
 
-func TestATableThatWasOnlySortedAnewCountsOnce(t *testing.T) {
+func TestATableThatLooksSortedAnewStaysAndIsNoted(t *testing.T) {
 	const header = "query | master (ms) | patched (ms)\n"
 	rows := manyRows(12, func(i int) string {
 		return fmt.Sprintf("q%d | %.3f | %.3f", i, 41.237*float64(i+1), 35.719*float64(i+2))
@@ -72,26 +69,10 @@ func TestATableThatWasOnlySortedAnewCountsOnce(t *testing.T) {
 	first := header + strings.Join(rows, "")
 	slices.Reverse(rows)
 	second := header + strings.Join(rows, "")
-	oneSide := func(table, digit string) string {
-		return "query,time_ms\n" + regexp.MustCompile(`(?m) \| (\S+) \|.*$`).ReplaceAllString(strings.TrimPrefix(table, header), ","+digit+"$1")
-	}
-	for name, c := range map[string]struct {
-		files map[string]string
-		flags []string
-		want  int
-	}{
-		"sorted":         {map[string]string{"by-time.txt": first, "by-gain.txt": second}, nil, 12},
-		"another figure": {map[string]string{"by-time.txt": first, "by-gain.txt": strings.Replace(second, "41.237", "41.911", 1)}, nil, 24},
-		"another label":  {map[string]string{"by-time.txt": first, "by-gain.txt": strings.ReplaceAll(second, "q1", "s1")}, nil, 24},
-		"another load":   {map[string]string{"clients=1.txt": first, "clients=8.txt": second}, nil, 24},
-		"a pattern":      {map[string]string{"by-time.txt": first, "by-gain.txt": second}, []string{"--pattern", "by-{case}.txt"}, 24},
-		// Counts may well be equal in two cases of one side, and the other side's would lose their partner.
-		"tables of one side": {map[string]string{"master/cold.csv": oneSide(first, ""), "master/warm.csv": oneSide(second, ""),
-			"patched/cold.csv": oneSide(first, "1"), "patched/warm.csv": oneSide(first, "2")}, nil, 24},
-	} {
-		got := printedFor(t, c.files, append([]string{"compare", "--format", "json"}, c.flags...)...)
-		if count := strings.Count(got, `"n_base"`); count != c.want || strings.Contains(got, "it is a copy of") != (c.want == 12) {
-			t.Errorf("%s: %d comparisons, not %d", name, count, c.want)
+	for other, notes := range map[string]int{second: 1, first: 0, strings.Replace(second, "41.237", "41.911", 1): 0, strings.ReplaceAll(second, "q1", "s1"): 0} {
+		got := printedFor(t, map[string]string{"by-time.txt": first, "by-gain.txt": other}, "check", "--noise", "90%", "--format", "json")
+		if count := strings.Count(got, `"n_base"`); count != 24 || strings.Count(got, `"same-rows"`) != notes {
+			t.Errorf("%d comparisons and %d notes with:\n%s", count, strings.Count(got, `"same-rows"`), other)
 		}
 	}
 }

@@ -63,6 +63,8 @@ var (
 		"Move the file into a variant's folder, or say how files are named with --pattern.")
 	StrayFile = define("stray-file", warning|stopsGate, "A file of results is not named like those of any variant, and was not used",
 		"Rename or remove it, or say how files are named with --pattern.")
+	SameRows = define("same-rows", warning, "A table has the rows of another in a different order, and both count",
+		"If one is only sorted anew, leave it out.")
 	Unpaired = define("unpaired", notable|ofPairing, "A block of [a post](posts.md) is compared with nothing", pickBlocks)
 	NoRatio  = define("no-ratio", warning, "Values of zero or less, or no usable run, leave nothing to judge", "")
 	NoDate   = define("no-date", warning, "A run has no place in a [history](history.md)", "")

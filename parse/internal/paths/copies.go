@@ -17,17 +17,13 @@ import (
 func (a *arrangement) setCopiesAside() {
 	placed := sync.OnceValues(a.casesAndSides)
 	stands := func(file, original *block.File) bool {
-		onlyNamesDiffer := a.Pattern == "" && label.Same(label.Without(file.Labels, label.Case), label.Without(original.Labels, label.Case))
-		if onlyNamesDiffer && rank.IsReordered(file, original) {
-			return false
-		}
 		cases, sides := placed()
 		return cases[file] != cases[original] && (len(sides[cases[file]]) > 1 || !strings.Contains(file.Path, Stem(original.Path))) &&
 			!strings.HasSuffix(file.Path, "/"+original.Path)
 	}
 	for _, input := range group.By(a.files, func(f *entry) int { return f.Input }) {
 		if !a.History { // a night may well repeat another's figures
-			rank.SetCopiesAside(group.Map(input, func(f *entry) *block.File { return f.File }), stands)
+			a.notes = append(a.notes, rank.SetCopiesAside(group.Map(input, func(f *entry) *block.File { return f.File }), stands)...)
 		}
 	}
 	strays := group.Filter(a.strays, (*entry).Measures)

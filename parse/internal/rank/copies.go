@@ -90,15 +90,15 @@ func EmptyRestating(file *block.File) {
 
 // SetCopiesAside skips each file of one input whose runs, to their printed digits, are all in
 // other files. The files must have their variants. stands reports whether a file has a
-// case of its own to stand for, as q2.txt has, however like q1.txt it is.
+// case of its own to stand for, as q2.txt has, however like q1.txt it is. The notes tell of those that stay, but look sorted anew.
 //
 //	master/run1.log, master/run2.log
 //	master/tps.txt                    restates both
 //	backup/master/run1.log            a copy
-func SetCopiesAside(files []*block.File, stands func(file, original *block.File) bool) {
+func SetCopiesAside(files []*block.File, stands func(file, original *block.File) bool) (notes []measure.Note) {
 	files = group.Filter(files, func(f *block.File) bool { return f.Stored == nil && f.Kind() == block.Results && f.Path != "" })
 	if len(files) < 2 {
-		return
+		return nil
 	}
 	// Setting one aside never makes another a copy.
 	all, sizes := indexOf(files), map[*block.File]int{}
@@ -116,6 +116,7 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 	slices.SortStableFunc(files, func(x, y *block.File) int {
 		return cmp.Or(int(formOf(x)-formOf(y)), sizes[y]-sizes[x], strings.Count(y.Path, "/")-strings.Count(x.Path, "/"), len(y.Path)-len(x.Path))
 	})
+	var alike [][2]*block.File
 	for _, file := range group.Filter(files, (*block.File).Measures) {
 		originals := all.originalsOf(file)
 		switch {
@@ -124,8 +125,16 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 			file.SetAside("it only restates the runs of " + phrase.Listed(group.Map(originals, func(f *block.File) string { return f.Source }), 2))
 		case mayCopy(file, originals[0]) && !stands(file, originals[0]):
 			file.SetAside("it is a copy of " + originals[0].Source)
+		case !slices.Contains(alike, [2]*block.File{originals[0], file}) && isReordered(file, originals[0]):
+			alike = append(alike, [2]*block.File{file, originals[0]})
 		}
 	}
+	for _, pair := range alike {
+		if pair[1].Skipped == "" {
+			notes = append(notes, note.SameRows.Say("Some rows may count twice. This file has those of %s in another order.", pair[1].Source).In(pair[0].Source))
+		}
+	}
+	return notes
 }
 
 // mayCopy is false of equal files on two sides, which are somebody's trial of a gate.
@@ -134,9 +143,9 @@ func mayCopy(file, original *block.File) bool {
 	return cmp.Or(file.Labels[label.Variant], variant) == variant || variant != "" && strings.HasSuffix(file.Path, "/"+original.Path)
 }
 
-// IsReordered reports two files of tables that set variants side by side, and have the same rows in another order.
-// Whatever their names say, one was made from the other. Either gives the same verdicts, so no loss can hide in the one that is left out.
-func IsReordered(file, original *block.File) bool {
+// isReordered reports two files of tables that set variants side by side, and have the same rows in another order.
+// Likely one was made from the other. Both stay, since their names, headings or remarks may differ, and a rule may go by those.
+func isReordered(file, original *block.File) bool {
 	type row struct {
 		// what is a hash of the metric, the unit and the labels.
 		what  uint64
