@@ -101,7 +101,7 @@ func IsMissing(cell string) bool { return missingCell.MatchString(cell) }
 
 // StandsForResult reports whether the cell is a figure, a measured result, or a stand-in for one.
 func StandsForResult(cell string) bool {
-	return bareNumber.MatchString(cell) || IsMissing(cell) || strings.ContainsAny(cell, "0123456789") && (IsFigure(cell) || IsMeasured(cell))
+	return IsMissing(cell) || strings.ContainsAny(cell, "0123456789") && (IsFigure(cell) || IsMeasured(cell))
 }
 
 // IsRelative reports whether a unit is that of a percentage or a ratio.
