@@ -41,8 +41,8 @@ type Options struct {
 	History *measure.Set
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
-	// ShareMaps saves memory where the caller changes no labels in place: the comparisons and
-	// descriptions of a case may then share one map with each other, and with the set's series.
+	// ShareMaps saves memory where the caller changes no map in place: comparisons and
+	// descriptions may then share equal maps with each other, and with the set's series.
 	ShareMaps bool
 }
 

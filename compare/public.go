@@ -66,7 +66,7 @@ func publicComparison(c *judge.Comparison, series []measure.Series) Comparison {
 func (c Comparison) judged(all []measure.Series) *judge.Comparison {
 	series := all[c.CandidateSeries[0]]
 	return &judge.Comparison{
-		Metric: metric.OfSeries(series), Case: c.Case, Base: c.Base, Candidate: c.Candidate, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate,
+		Metric: new(metric.OfSeries(series)), Case: c.Case, Base: c.Base, Candidate: c.Candidate, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate,
 		Primary: c.Primary, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance, Finding: c.Finding, ClearGapPct: c.ClearGapPct, Remark: c.Remark,
 		Judgement: judge.Judgement{
 			Change: judge.Change{ChangePct: c.ChangePct, CIPct: c.CIPct, Verdict: judge.Verdict(c.Verdict)},

@@ -177,7 +177,7 @@ func (s *stages) describe() (wording.Overview, error) {
 	if sweep.JudgesCurves() { // the lone points of curves can be very many
 		leastRuns = 2
 	}
-	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(s.cases), leastRuns)
+	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(s.cases), leastRuns, s.options.ShareMaps)
 	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
 	return wording.Overview{

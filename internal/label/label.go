@@ -84,9 +84,14 @@ func Merge(all ...measure.Labels) measure.Labels {
 // Only returns those of the labels that have one of the names.
 func Only(labels measure.Labels, names ...string) measure.Labels {
 	kept := measure.Labels{}
-	for _, name := range withQueryName(names) {
+	keep := func(name string) {
 		if value, present := labels[name]; present {
 			kept[name] = value
+		}
+	}
+	for _, name := range names {
+		if keep(name); name == Benchmark {
+			keep(QueryName)
 		}
 	}
 	return kept
@@ -95,8 +100,10 @@ func Only(labels measure.Labels, names ...string) measure.Labels {
 // Without returns the labels that have none of the names.
 func Without(labels measure.Labels, names ...string) measure.Labels {
 	kept := Merge(labels)
-	for _, name := range withQueryName(names) {
-		delete(kept, name)
+	for _, name := range names {
+		if delete(kept, name); name == Benchmark {
+			delete(kept, QueryName)
+		}
 	}
 	return kept
 }

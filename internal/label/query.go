@@ -11,12 +11,9 @@ import (
 // wherever Benchmark goes, and no key or comparison of labels sees it, so that results with and without it pair.
 const QueryName = "query_name"
 
-// withQueryName adds QueryName to the names that have Benchmark.
-func withQueryName(names []string) []string {
-	if slices.Contains(names, Benchmark) {
-		return append(slices.Clip(names), QueryName)
-	}
-	return names
+// isAmong takes Benchmark to stand for QueryName too.
+func isAmong(name string, names []string) bool {
+	return slices.Contains(names, name) || name == QueryName && slices.Contains(names, Benchmark)
 }
 
 var (

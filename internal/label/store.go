@@ -3,7 +3,6 @@ package label
 import (
 	"encoding/binary"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -47,11 +46,10 @@ func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
 	if s == nil {
 		return Only(labels, names...)
 	}
-	names = withQueryName(names)
 	var hash uint64
 	count := 0
 	for name, value := range labels {
-		if slices.Contains(names, name) {
+		if isAmong(name, names) {
 			if count++; name != QueryName {
 				hash += HashPair(name, value)
 			}
@@ -68,7 +66,7 @@ func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
 
 func isPartOf(part, labels measure.Labels, names []string) bool {
 	for name, value := range part {
-		if own, present := labels[name]; !present || own != value || !slices.Contains(names, name) {
+		if own, present := labels[name]; !present || own != value || !isAmong(name, names) {
 			return false
 		}
 	}

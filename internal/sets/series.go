@@ -1,6 +1,7 @@
 package sets
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -162,10 +163,13 @@ func (r Runs) Hull() (low, high float64) {
 
 // InVariantOrder puts the items of each variant together, in the order of the variants.
 func InVariantOrder[T any](variants []measure.Variant, items []T, variantOf func(T) string) []T {
-	at := func(same []T) int {
-		return slices.IndexFunc(variants, func(v measure.Variant) bool { return v.Name == variantOf(same[0]) })
+	at := func(same []int) int {
+		return slices.IndexFunc(variants, func(v measure.Variant) bool { return v.Name == variantOf(items[same[0]]) })
 	}
-	groups := group.By(items, variantOf)
-	slices.SortStableFunc(groups, func(x, y []T) int { return at(x) - at(y) })
-	return slices.Concat(groups...)
+	groups := group.By(group.Indexes(len(items)), func(i int) string { return variantOf(items[i]) })
+	order := slices.Concat(group.SortedBy(groups, at, cmp.Compare)...)
+	if slices.IsSorted(order) {
+		return items
+	}
+	return group.Map(order, func(i int) T { return items[i] })
 }

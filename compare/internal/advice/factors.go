@@ -59,7 +59,7 @@ func helps(before, after float64) bool { return before < 0.5 && after >= max(0.5
 // Factors doubts a reading in which a table's columns keep most rows from pairing, and names the
 // --factors that pairs them. unmatched counts the results without a partner, and flags name the labels in keep.
 func Factors(set *measure.Set, pairs []scope.Pair, unmatched int, keep []string) []measure.Note {
-	results := len(group.Filter(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived }))
+	results := group.Count(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived })
 	if 2*unmatched <= results {
 		return nil
 	}

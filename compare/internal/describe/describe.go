@@ -25,36 +25,56 @@ type Description struct {
 	Percentiles map[string]float64
 }
 
-// Series sums up each series that has at least so many runs to sum up.
-func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, leastRuns int) []Description {
-	var descriptions []Description
-	for i, series := range all {
-		if kept := sets.Counted(series); series.Role != measure.Setup && len(kept) >= leastRuns && !kept.Open() {
-			descriptions = append(descriptions, Description{Series: i, Case: caseOf(series)})
-		}
-	}
+// Series sums up each series that has at least so many runs to sum up. With shareMaps, lone runs of one value share their percentiles.
+func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, leastRuns int, shareMaps bool) []Description {
+	described := group.Filter(group.Indexes(len(all)), func(i int) bool {
+		kept := sets.Counted(all[i])
+		return all[i].Role != measure.Setup && len(kept) >= leastRuns && !kept.Open()
+	})
+	descriptions := group.Map(described, func(i int) Description { return Description{Series: i, Case: caseOf(all[i])} })
 	group.InParts(len(descriptions), func(from, to int) {
 		for i := from; i < to; i++ {
 			descriptions[i].sumUp(sets.Counted(all[descriptions[i].Series]))
 		}
 	})
+	ofLone := map[uint64]map[string]float64{}
+	for i := range descriptions {
+		if d := &descriptions[i]; d.N == 1 {
+			value := math.Float64bits(d.Min)
+			if d.Percentiles = ofLone[value]; d.Percentiles == nil {
+				d.Percentiles = percentilesOf([]float64{d.Min})
+			}
+			if shareMaps {
+				ofLone[value] = d.Percentiles
+			}
+		}
+	}
 	return descriptions
 }
 
+// sumUp leaves out the percentiles of a lone run.
 func (d *Description) sumUp(kept sets.Runs) {
 	values := kept.Values()
 	slices.Sort(values)
-	d.N, d.Mean, d.Min, d.Max, d.Percentiles = len(values), stat.Mean(values), values[0], values[len(values)-1], map[string]float64{}
+	d.N, d.Mean, d.Min, d.Max = len(values), stat.Mean(values), values[0], values[len(values)-1]
 	if kept.Positive() {
 		d.Geomean = judge.Centre(kept)
 	}
-	if d.N > 1 && d.Mean != 0 {
+	if d.N == 1 {
+		return
+	}
+	if d.Percentiles = percentilesOf(values); d.Mean != 0 {
 		d.CVPct = new(100 * stat.Stddev(values) / math.Abs(d.Mean))
 	}
+}
+
+func percentilesOf(sorted []float64) map[string]float64 {
+	percentiles := map[string]float64{}
 	for _, percent := range hist.DefaultPercentiles() {
 		// A percentile says something only with a run beyond it.
-		if percent == 50 || float64(d.N)*(100-percent) >= 100-1e-9 {
-			d.Percentiles[hist.Name(percent)] = stat.Percentile(values, percent)
+		if percent == 50 || float64(len(sorted))*(100-percent) >= 100-1e-9 {
+			percentiles[hist.Name(percent)] = stat.Percentile(sorted, percent)
 		}
 	}
+	return percentiles
 }

@@ -30,6 +30,9 @@ func Bottlenecks(profiles []Profile, pair scope.Pair) []measure.Note {
 
 // StatedBottlenecks does the same for results that give their own I/O time, as in "base=9ms patch=8ms io_time=6->1".
 func StatedBottlenecks(read []*judge.Comparison) []measure.Note {
+	if !slices.ContainsFunc(read, func(c *judge.Comparison) bool { return c.Metric.Name == metric.IOTime.Name }) {
+		return nil
+	}
 	var notes []measure.Note
 	stated := group.Filter(read, func(c *judge.Comparison) bool {
 		return (c.Metric.Name == metric.Time.Name || c.Metric.Name == metric.IOTime.Name) && c.ChangePct != nil

@@ -67,7 +67,7 @@ func movedCounters(counted []*judge.Comparison) []*judge.Comparison {
 	key := func(c *judge.Comparison) [4]string {
 		return [4]string{c.Metric.Counter(), c.Base, c.Candidate, label.Key(c.Case)}
 	}
-	counted = group.Filter(counted, func(c *judge.Comparison) bool { return c.Metric.Noun != "" && IsOfWholeView(c.Metric, c.Labels) })
+	counted = group.Filter(counted, func(c *judge.Comparison) bool { return c.Metric.Noun != "" && IsOfWholeView(*c.Metric, c.Labels) })
 	restated, slight := map[[4]string]bool{}, map[[4]string]bool{}
 	for _, c := range counted {
 		restated[key(c)], slight[key(c)] = restated[key(c)] || c.Metric.Total != "", slight[key(c)] || isSlight(c)

@@ -18,7 +18,7 @@ import (
 // Comparison is a Judgement with what it is about, and what the rules say of it.
 // compare.Comparison explains the fields that it shares.
 type Comparison struct {
-	Metric                      metric.Metric
+	Metric                      *metric.Metric
 	Labels, Case                measure.Labels
 	Base, Candidate             string
 	BaseSeries, CandidateSeries []int
@@ -129,7 +129,7 @@ type Judge struct {
 
 // Compare judges the cases of one metric. short counts the curves that are too short to be judged whole.
 func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
-	m := metric.OfSeries(j.Series[cases.Cells[0].Candidate])
+	m := new(metric.OfSeries(j.Series[cases.Cells[0].Candidate]))
 	if j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && m.Quantity != metric.Share {
 		return j.curves(m, pair, cases)
 	}
@@ -137,7 +137,7 @@ func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison,
 }
 
 // cells are weighed on all cores. The rules keep track of their use, and so go first.
-func (j Judge) cells(m metric.Metric, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
+func (j Judge) cells(m *metric.Metric, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
 	all := group.Map(cells, func(cell pairing.Cell) *Comparison {
 		c := j.about(m, pair, cell, separating)
 		j.Rules.apply(c)
@@ -178,7 +178,7 @@ func (j Judge) weigh(c *Comparison, pair scope.Pair, cell pairing.Cell) {
 }
 
 // about begins the comparison of two series.
-func (j Judge) about(m metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
+func (j Judge) about(m *metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
 	old, series := j.Series[cell.Base], j.Series[cell.Candidate]
 	all, own := pairing.LabelsOf(old, series, separating, j.Cases)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary

@@ -27,7 +27,7 @@ type point struct {
 func (p point) logRatio() float64 { return math.Log(p.candidate) - math.Log(p.base) }
 
 // curves judges each curve as a whole, and those of its points that were repeated.
-func (j Judge) curves(m metric.Metric, pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
+func (j Judge) curves(m *metric.Metric, pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
 	// What only follows x does not tell curves apart.
 	ofCurve := group.Filter(cases.Separating, func(name string) bool {
 		return name != j.Sweep.X && (slices.Contains(j.Sweep.Factors, name) || slices.Contains(label.Identity(), name) && name != label.Case)

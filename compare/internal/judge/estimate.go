@@ -39,7 +39,7 @@ type Judgement struct {
 }
 
 // estimate picks the estimator that the runs allow.
-func (t Terms) estimate(m metric.Metric, s sides) Judgement {
+func (t Terms) estimate(m *metric.Metric, s sides) Judgement {
 	base, candidate := s.base.runs(), s.candidate.runs()
 	j := Judgement{Change: Change{Verdict: Inconclusive}, Method: NoRatio, BaseValue: Centre(base), CandidateValue: Centre(candidate)}
 	switch zeros := collapses(t.Better, base, candidate); {

@@ -27,8 +27,8 @@ func (k Correction) Apply(all []*Comparison) {
 	for _, family := range group.By(all, func(c *Comparison) [2]bool {
 		return [2]bool{c.Primary, !c.Primary && c.Metric.View != nil && c.Case[metric.Query] != ""}
 	}) {
-		outcomes := k.correct(group.Map(family, func(c *Comparison) Judgement { return c.Judgement }))
-		alone := len(group.Filter(family, func(c *Comparison) bool { return c.P != nil })) == 1
+		outcomes := k.correct(group.Map(family, func(c *Comparison) *Judgement { return &c.Judgement }))
+		alone := group.Count(family, func(c *Comparison) bool { return c.P != nil }) == 1
 		for i, c := range family {
 			// A single comparison stands on its verdict.
 			c.PAdjusted, c.Finding = outcomes[i].PAdjusted, outcomes[i].Finding || alone && c.isChange()
@@ -36,10 +36,10 @@ func (k Correction) Apply(all []*Comparison) {
 	}
 }
 
-func (k Correction) correct(family []Judgement) []outcome {
-	tested := group.Filter(family, func(j Judgement) bool { return j.P != nil })
-	adjusted := k.Adjust(group.Map(tested, func(j Judgement) float64 { return *j.P }))
-	return group.Map(family, func(j Judgement) outcome {
+func (k Correction) correct(family []*Judgement) []outcome {
+	tested := group.Filter(family, func(j *Judgement) bool { return j.P != nil })
+	adjusted := k.Adjust(group.Map(tested, func(j *Judgement) float64 { return *j.P }))
+	return group.Map(family, func(j *Judgement) outcome {
 		o := outcome{Finding: j.isChange()}
 		if j.P != nil {
 			o.PAdjusted, o.Finding, adjusted = &adjusted[0], o.Finding && adjusted[0] <= k.Level, adjusted[1:]

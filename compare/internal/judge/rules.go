@@ -91,7 +91,7 @@ func (r *Rules) apply(c *Comparison) {
 	if len(r.all) == 0 {
 		return
 	}
-	ruling := r.On(c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
+	ruling := r.On(*c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
 	c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
 	c.Ignored, c.Acceptance = c.Ignored || ruling.Ignored, cmp.Or(ruling.Acceptance, c.Acceptance)
 	c.named, c.Ungateable = c.named || ruling.Named, ruling.Gated && !c.Ignored && c.Better == measure.Neither

@@ -76,7 +76,7 @@ func (k Correction) applyToMeans(all []Summary) []Summary {
 		pointers = append(pointers, &all[i])
 	}
 	for _, family := range group.By(pointers, func(s *Summary) bool { return s.Factor == "" }) {
-		for i, o := range k.correct(group.Map(family, func(s *Summary) Judgement { return s.Judgement })) {
+		for i, o := range k.correct(group.Map(family, func(s *Summary) *Judgement { return &s.Judgement })) {
 			if family[i].P != nil {
 				family[i].Finding = o.Finding
 			}

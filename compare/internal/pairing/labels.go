@@ -17,9 +17,21 @@ func LabelsOf(base, candidate measure.Series, separating []string, store *label.
 			delete(own, name)
 		}
 	}
-	all = label.Shared(base.Labels, candidate.Labels)
-	if maps.Copy(all, own); store != nil && len(all) == len(own) {
+	if store != nil && !shareMoreThan(own, base.Labels, candidate.Labels) {
 		return own, own
 	}
+	all = label.Shared(base.Labels, candidate.Labels)
+	maps.Copy(all, own)
 	return all, own
+}
+
+func shareMoreThan(own, base, candidate measure.Labels) bool {
+	for name, value := range base {
+		if _, isOwn := own[name]; !isOwn {
+			if other, present := candidate[name]; present && other == value {
+				return true
+			}
+		}
+	}
+	return false
 }

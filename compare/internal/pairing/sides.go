@@ -35,15 +35,10 @@ type Sides struct {
 
 // SidesOf indexes the series that may be compared.
 func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
-	sides := map[sideKey]*side{}
+	sides, labels := map[sideKey]*side{}, map[*side][]measure.Labels{}
 	for _, variant := range variants {
 		sides[keyOf(variant)] = &side{byMetric: map[metricKey][]int{}}
 	}
-	type variantLabel struct {
-		variant sideKey
-		name    string
-	}
-	first := map[variantLabel]string{}
 	for i, series := range all {
 		if series.Role == measure.Setup {
 			continue
@@ -60,15 +55,27 @@ func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
 			s.metrics = append(s.metrics, key)
 		}
 		s.byMetric[key] = append(s.byMetric[key], i)
-		for name, value := range series.Labels {
-			if seen, known := first[variantLabel{variant, name}]; !known {
-				first[variantLabel{variant, name}] = value
-			} else if seen != value && !slices.Contains(s.varying, name) {
-				s.varying = append(s.varying, name)
+		labels[s] = group.Append(labels[s], series.Labels)
+	}
+	for s, own := range labels {
+		s.varying = withSeveralValues(own)
+	}
+	return Sides{all, sides}
+}
+
+// withSeveralValues is label.Varying, but does not take the lack of one for a value.
+func withSeveralValues(all []measure.Labels) (names []string) {
+	first := measure.Labels{}
+	for _, labels := range all {
+		for name, value := range labels {
+			if seen, known := first[name]; !known {
+				first[name] = value
+			} else if seen != value && !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
 	}
-	return Sides{all, sides}
+	return names
 }
 
 // separating returns the labels that tell a metric's cases apart: those that vary within any of the sides.

@@ -26,9 +26,9 @@ func (s *Sweep) JudgesCurves() bool { return s != nil && s.Judged }
 // FindSweep lays the cases out along the label that the user named, or else
 // along the one that looks most like a scale. Cases without one are no sweep.
 func FindSweep(set *measure.Set, asked string) (*Sweep, error) {
-	results := group.Filter(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
-	points := group.Map(results, func(s measure.Series) measure.Labels { return s.Labels })
-	values := varyingValues(results)
+	results := group.Filter(group.Pointers(set.Series), func(s *measure.Series) bool { return s.Role == measure.Primary })
+	points := group.Map(results, func(s *measure.Series) measure.Labels { return s.Labels })
+	values := varyingValues(points)
 	x := asked
 	if x != "" {
 		var err error
@@ -51,27 +51,18 @@ func FindSweep(set *measure.Set, asked string) (*Sweep, error) {
 }
 
 // varyingValues maps the labels that have several values within a variant to all their values.
-func varyingValues(series []measure.Series) map[string][]string {
-	first, all, varies := map[[2]string]string{}, map[string]map[string]bool{}, map[string]bool{}
-	for _, s := range series {
-		variant := s.Labels[label.Variant]
-		for name, value := range s.Labels {
-			if seen, known := first[[2]string{variant, name}]; !known {
-				first[[2]string{variant, name}] = value
-			} else if seen != value {
-				varies[name] = true
-			}
-			if all[name] == nil {
-				all[name] = map[string]bool{}
-			}
-			all[name][value] = true
+func varyingValues(points []measure.Labels) map[string][]string {
+	varies := map[string]bool{}
+	for _, same := range group.By(points, func(labels measure.Labels) string { return labels[label.Variant] }) {
+		for _, name := range withSeveralValues(same) {
+			varies[name] = true
 		}
 	}
 	delete(varies, label.QueryName)
 	values := map[string][]string{}
 	for name := range varies {
-		delete(all[name], "")
-		values[name] = slices.Collect(maps.Keys(all[name]))
+		all := group.Unique(group.Map(points, func(labels measure.Labels) string { return labels[name] }))
+		values[name] = slices.DeleteFunc(all, func(value string) bool { return value == "" })
 	}
 	return values
 }

@@ -132,11 +132,11 @@ func Centres(c *judge.Comparison) string {
 }
 
 func way(c *judge.Comparison, changePct float64) string {
-	return phrase.Way(c.Metric, c.Better, changePct)
+	return phrase.Way(*c.Metric, c.Better, changePct)
 }
 
 func move(c *judge.Comparison, changePct float64) string {
-	return phrase.Move(c.Metric, c.Better, changePct)
+	return phrase.Move(*c.Metric, c.Better, changePct)
 }
 
 // Outcome writes the change, or what is known in its place.

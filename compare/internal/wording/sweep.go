@@ -16,7 +16,7 @@ import (
 // withSweep adds where one candidate's regressions lie, and how bad its worst stretch is. A large
 // one leads if nothing else does, since the average of a curve can hide it.
 func (f Findings) withSweep(answer Answer, t tally) Answer {
-	if shared := sharedByMost(t.regressed, t.all); len(t.regressed) >= 4 && len(shared) > 0 {
+	if shared := sharedByMost(t.regressed, t.all); len(shared) > 0 {
 		answer.addNamed([]string{fmt.Sprintf("Nine in ten or more of the regressions of %s have %s.", t.all[0].Candidate, label.Pairs(shared))})
 	}
 	curves := group.Filter(t.all, func(c *judge.Comparison) bool { return c.Worst != nil })
@@ -38,8 +38,11 @@ func (f Findings) withSweep(answer Answer, t tally) Answer {
 	return answer
 }
 
-// sharedByMost returns the labels that nine in ten of some comparisons have, and no more than two in three of all.
+// sharedByMost returns the labels that nine in ten of some comparisons have, and no more than two in three of all. A few share nothing.
 func sharedByMost(some, all []*judge.Comparison) measure.Labels {
+	if len(some) < 4 {
+		return nil
+	}
 	count := func(comparisons []*judge.Comparison) map[[2]string]int {
 		counts := map[[2]string]int{}
 		for _, c := range comparisons {

@@ -195,7 +195,7 @@ func leadingCounters(all []*judge.Comparison) []*judge.Comparison {
 		if metric.IsLogged(m.Name) {
 			return m.Name == metric.StatementMean.Name
 		}
-		return m.View == nil || m.View == metric.StatIO || explain.IsOfWholeView(m, c.Labels) && !m.Is(metric.Neutral) && (m.Noun != "" || m.View == metric.StatWAL)
+		return m.View == nil || m.View == metric.StatIO || explain.IsOfWholeView(*m, c.Labels) && !m.Is(metric.Neutral) && (m.Noun != "" || m.View == metric.StatWAL)
 	})
 	if len(totals) == 0 {
 		return all

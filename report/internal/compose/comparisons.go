@@ -26,6 +26,8 @@ func (c *composer) comparisons() doc.Section {
 	section := doc.Section{ID: "comparisons", Title: "Comparisons", Untitled: true}
 	if c.isLong() {
 		return c.tallies()
+	} else if c.isShort() { // that has a table and a chart of its own
+		return section
 	}
 	pairs := byPair(c.primary)
 	if len(pairs) > 1 && len(c.primary) <= 2*len(pairs) {
@@ -41,9 +43,7 @@ func (c *composer) comparisons() doc.Section {
 			}
 		}
 		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(table), doc.Everywhere)...)
-		if !c.isShort() { // that draws its own
-			intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
-		}
+		intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
 	}
 	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
 	return section

@@ -70,7 +70,7 @@ func (c *composer) whole() *doc.Document {
 	}
 	c.stacks = c.chooseStacks()
 	first, second := c.timelines(), c.io()
-	if len(c.results()) == 0 && len(c.Latencies) == 0 { // the answer is about I/O
+	if !c.hasResults() && len(c.Latencies) == 0 { // the answer is about I/O
 		first, second = second, first
 	}
 	d := c.document(c.Answer.Text, c.gate(doc.Page), c.comparisons(), c.overview(), c.stalls(), c.grids(), c.factors(), c.rankings(), c.plans(), c.noteSection(),

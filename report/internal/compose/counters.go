@@ -92,7 +92,7 @@ func (c *composer) describedCounters(view *metric.View, caption string) []doc.Bl
 		table.Caption = caption
 		if isOfRow(view, c.Series[same[0].Series].Labels) {
 			table.Caption, table.Folded, medium = caption+", row by row", true, doc.Page
-		} else if view != metric.StatWAL && len(c.results()) > 0 {
+		} else if view != metric.StatWAL && c.hasResults() {
 			medium = doc.Page
 		}
 		blocks = append(blocks, fitToMedium(table, medium)...)

@@ -58,7 +58,7 @@ func (c *composer) ioTotals(totals []*compare.Comparison) []doc.Block {
 		return x.Primary || x.CIPct == nil || metric.Of(x.Metric).Counter() == metric.IOTime.Name || x.Verdict == compare.Regressed || x.Verdict == compare.Improved
 	})
 	left := len(totals) - len(telling)
-	if left < 4 || len(telling) == 0 || len(c.results()) == 0 {
+	if left < 4 || len(telling) == 0 || !c.hasResults() {
 		return fitToMedium(all, doc.Everywhere)
 	}
 	return slices.Concat(fitToMedium(all, doc.Page), fitToMedium(partOf(len(totals), c.counterTable(telling, "In total")), doc.Brief),

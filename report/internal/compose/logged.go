@@ -26,7 +26,7 @@ func (c *composer) loggedStatements() []doc.Block {
 	})
 	slices.SortStableFunc(statements, func(x, y []compare.Latency) int { return cmp.Compare(mostTaken(y), mostTaken(x)) })
 	brief := statementRoom{medium: doc.Brief, rows: 3, textRunes: 68}
-	if len(c.results()) == 0 && len(c.primary) == 0 { // they are the answer
+	if !c.hasResults() && len(c.primary) == 0 { // they are the answer
 		brief.rows = 6
 	}
 	var blocks []doc.Block

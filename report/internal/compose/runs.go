@@ -15,12 +15,13 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-// results are the descriptions of the primary series that were read, not derived.
-func (c *composer) results() []compare.Description {
-	return group.Filter(c.Descriptions, func(d compare.Description) bool {
-		return c.Series[d.Series].Role == measure.Primary && !c.Series[d.Series].Derived
-	})
+// isResult is true of a primary series that was read, not derived.
+func (c *composer) isResult(d compare.Description) bool {
+	return c.Series[d.Series].Role == measure.Primary && !c.Series[d.Series].Derived
 }
+
+func (c *composer) results() []compare.Description { return group.Filter(c.Descriptions, c.isResult) }
+func (c *composer) hasResults() bool               { return slices.ContainsFunc(c.Descriptions, c.isResult) }
 
 // overview is the first table where nothing was compared.
 func (c *composer) overview() doc.Section {

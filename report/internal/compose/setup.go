@@ -18,9 +18,11 @@ import (
 func (c *composer) setupLine() string {
 	runs := group.Filter(group.Pointers(c.Runs), func(r *measure.Run) bool { return r.Excluded == "" })
 	measured := make(map[string]bool, len(runs))
-	for _, d := range c.results() {
-		for _, run := range c.Series[d.Series].Runs {
-			measured[run.Run] = true
+	for _, d := range c.Descriptions {
+		if c.isResult(d) {
+			for _, run := range c.Series[d.Series].Runs {
+				measured[run.Run] = true
+			}
 		}
 	}
 	cases := group.By(runs, func(r *measure.Run) uintptr { return label.Place(r.Labels) })
@@ -76,7 +78,7 @@ func (c *composer) runsASide() string {
 	var counts []int
 	for _, s := range c.Series {
 		if s.Role == measure.Primary {
-			counts = append(counts, group.Count(s.Runs, func(run measure.Sample) bool { return run.Excluded == "" }))
+			counts = group.Append(counts, group.Count(s.Runs, func(run measure.Sample) bool { return run.Excluded == "" }))
 		}
 	}
 	if len(counts) == 0 || slices.Min(counts) != slices.Max(counts) {

@@ -14,21 +14,21 @@ import (
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-// rowsThatMatter keeps the comparisons that there is room for, in their order. Beside the benchmark's own
+// rowsThatMatter keeps the comparisons that there is room for, in their order, and leaves the others by news. Beside the benchmark's own
 // results, a percentile needs to be a finding, or to be a log's p50 or p99.
 func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
 	isOwn := func(x *compare.Comparison) bool { return !c.Series[x.BaseSeries[0]].Derived }
 	hasOwn := slices.ContainsFunc(c.primary, isOwn)
-	wanted := group.Filter(c.primary, func(x *compare.Comparison) bool {
+	byNews := c.byNews(c.primary)
+	ranked := group.Filter(byNews, func(x *compare.Comparison) bool {
 		percent, _ := metric.PercentOf(x.Metric)
 		isUsual := (percent == 50 || percent == 99) && (!hasOwn || !metric.IsOfHistogram(x.Metric))
 		return isOwn(x) || percent == 0 || isUsual || c.isHeadline(x) || isNews(x)
 	})
-	if len(wanted) == 0 {
-		wanted = c.primary
+	if len(ranked) == 0 {
+		ranked = byNews
 	}
-	ranked := c.byNews(wanted)
-	most := min(r.rows, max(r.quietRows, len(group.Filter(ranked, isNews))))
+	most := min(r.rows, max(r.quietRows, group.Count(ranked, isNews)))
 	if all := ranked; len(ranked) > most+1 {
 		ranked = slices.Clone(all[:most])
 		// Each of these has a row, however many others there are.
@@ -48,7 +48,7 @@ func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
 		chosen[identityOf(x)] = true
 	}
 	isChosen := func(x *compare.Comparison) bool { return chosen[identityOf(x)] }
-	return group.Filter(c.primary, isChosen), group.Filter(c.primary, func(x *compare.Comparison) bool { return !isChosen(x) })
+	return group.Filter(c.primary, isChosen), group.Filter(byNews, func(x *compare.Comparison) bool { return !isChosen(x) })
 }
 
 // shortComparisons is the one table of a short report on variants.
@@ -79,7 +79,7 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	unshown := group.Map(group.By(c.byNews(left), (*compare.Comparison).Standing), func(same []*compare.Comparison) string {
+	unshown := group.Map(group.By(left, (*compare.Comparison).Standing), func(same []*compare.Comparison) string {
 		return unit.Grouped(int64(len(same))) + map[compare.Verdict]string{compare.NoChange: " with"}[same[0].Standing()] + " " + string(same[0].Standing())
 	})
 	if more := len(means) - len(shown); more > 0 {

@@ -25,7 +25,7 @@ type statementRoom struct {
 func (c *composer) statements() doc.Section {
 	section := doc.Section{ID: "statements", Title: "Statements"}
 	brief := statementRoom{doc.Brief, 2, 4, 68}
-	if len(c.Statements) == 1 && len(c.primary) == 0 && len(c.results()) == 0 { // they are the answer
+	if len(c.Statements) == 1 && len(c.primary) == 0 && !c.hasResults() { // they are the answer
 		brief.rows = 10
 	}
 	for _, room := range []statementRoom{brief, {doc.Page, maxProfiles, 50, 240}} {
