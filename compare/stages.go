@@ -39,6 +39,8 @@ type stages struct {
 	boundsOnly map[int]bool
 	// cases lets the descriptions and the comparisons of a case share its labels. It is nil unless the options allow that.
 	cases *label.Store
+	// sides is set by describe, once all series are there.
+	sides pairing.Sides
 }
 
 // findings are the conclusions about all pairs of variants.
@@ -177,7 +179,8 @@ func (s *stages) describe() (wording.Overview, error) {
 	if sweep.JudgesCurves() { // the lone points of curves can be very many
 		leastRuns = 2
 	}
-	descriptions := describe.Series(s.set.Series, pairing.SidesOf(s.set.Series, s.set.Variants).Cases(s.cases), leastRuns, s.options.ShareMaps)
+	s.sides = pairing.SidesOf(s.set.Series, s.set.Variants)
+	descriptions := describe.Series(s.set.Series, s.sides.Cases(s.cases), leastRuns, s.options.ShareMaps)
 	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
 	return wording.Overview{
@@ -258,7 +261,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 // compare pairs the series of each two variants, and judges each pair by itself.
 func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 	var found findings
-	sides, rates := pairing.SidesOf(s.set.Series, s.set.Variants), pairing.RatesOf(s.set.Runs)
+	sides, rates := s.sides, pairing.RatesOf(s.set.Runs)
 	for _, pair := range pairs {
 		match, before := sides.Match(pair), len(found.comparisons)
 		sides.RateChange(&match, rates)

@@ -83,15 +83,16 @@ func (s Sides) cells(base, candidate []int, separating []string) pairs {
 			return !present || value != ""
 		})
 	})
-	baseByKey, used := map[string]int{}, map[int]bool{}
-	for _, i := range base {
-		baseByKey[label.KeyOf(s.series[i].Labels, matching)] = i
+	keyOf := func(i int) string { return label.KeyOf(s.series[i].Labels, matching) }
+	baseByKey, used := make(map[string]int, len(base)), make(map[int]bool, min(len(base), len(candidate)))
+	for n, key := range group.MapOnAllCores(base, keyOf) {
+		baseByKey[key] = base[n]
 	}
-	for _, j := range candidate {
-		if i, found := baseByKey[label.KeyOf(s.series[j].Labels, matching)]; found {
-			used[i], cells = true, append(cells, Cell{i, j})
+	for n, key := range group.MapOnAllCores(candidate, keyOf) {
+		if i, found := baseByKey[key]; found {
+			used[i], cells = true, group.Append(cells, Cell{i, candidate[n]})
 		} else {
-			onlyCandidate = append(onlyCandidate, j)
+			onlyCandidate = append(onlyCandidate, candidate[n])
 		}
 	}
 	return pairs{cells: cells, onlyBase: group.Filter(base, func(i int) bool { return !used[i] }), onlyCandidate: onlyCandidate}

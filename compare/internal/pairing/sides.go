@@ -57,8 +57,9 @@ func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
 		s.byMetric[key] = append(s.byMetric[key], i)
 		labels[s] = group.Append(labels[s], series.Labels)
 	}
-	for s, own := range labels {
-		s.varying = withSeveralValues(own)
+	used := slices.Collect(maps.Keys(labels))
+	for i, names := range group.MapOnAllCores(used, func(s *side) []string { return withSeveralValues(labels[s]) }) {
+		used[i].varying = names
 	}
 	return Sides{all, sides}
 }

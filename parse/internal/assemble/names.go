@@ -69,6 +69,9 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 	}
 	nameBy(all, func(s *statement) words { return words{earlier[s.text]} })
 	tellApart(all)
+	if !slices.ContainsFunc(all, func(s *statement) bool { return s.name != "" }) {
+		return
+	}
 	sets.Visit(set, func(item sets.Item) {
 		if s := byText[(*item.Labels)[label.Benchmark]]; s != nil && s.name != "" {
 			*item.Labels = label.Merge(*item.Labels, measure.Labels{label.QueryName: s.name})
@@ -83,8 +86,10 @@ func hasComments(b *block.Block) bool {
 func statementsOf(set *measure.Set) map[string]*statement {
 	byText, setup := map[string]*statement{}, map[string]bool{}
 	for _, series := range set.Series {
-		if text := series.Labels[label.Benchmark]; text != "" {
-			setup[text] = series.Role == measure.Setup
+		if series.Role == measure.Setup {
+			setup[series.Labels[label.Benchmark]] = true
+		} else if len(setup) > 0 {
+			delete(setup, series.Labels[label.Benchmark])
 		}
 	}
 	sets.VisitMeasured(set, func(item sets.Item) {
@@ -137,7 +142,7 @@ func tellApart(all []*statement) {
 		return text
 	}
 	clashes := func() [][]*statement {
-		return group.Filter(group.By(all, title), func(alike []*statement) bool { return len(alike) > 1 })
+		return group.Filter(group.ByOnAllCores(all, title), func(alike []*statement) bool { return len(alike) > 1 })
 	}
 	first := clashes()
 	if len(first) == 0 {
