@@ -16,8 +16,9 @@ func Outliers(logs []float64, margin float64) []int {
 		return nil
 	}
 	const madToStddev = 1.4826 // for normal data
-	median := Median(logs)
-	limit := max(margin, 5*madToStddev*orNaN(stats.MedianAbsoluteDeviation(logs)))
+	sorted := sortedCopy(logs) // which the library then need not sort for each median
+	median := Median(sorted)
+	limit := max(margin, 5*madToStddev*orNaN(stats.MedianAbsoluteDeviation(sorted)))
 	var outliers []int
 	for i, value := range logs {
 		if math.Abs(value-median) > limit {
@@ -88,7 +89,7 @@ func MoveTogether(base, candidate []float64) bool {
 // two runs and over a quarter of all, that lie further apart than five
 // margins and ten times the width of the tighter one. It needs six runs.
 func Split(logs []float64, margin float64) (edge float64, found bool) {
-	sorted := slices.Sorted(slices.Values(logs))
+	sorted := sortedCopy(logs)
 	n := len(sorted)
 	for i := max(2, n/4+1); i <= n-max(2, n/4+1); i++ {
 		gap, widths := sorted[i]-sorted[i-1], []float64{sorted[i-1] - sorted[0], sorted[n-1] - sorted[i]}

@@ -28,13 +28,14 @@ const farApart = 4
 
 // Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
 func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
-	var notes []measure.Note
 	inRounds, nights := map[int]bool{}, map[int]bool{}
 	for _, c := range comparisons {
 		if c.Method == judge.Interleaved && c.Order == turns.InRounds {
 			inRounds[c.BaseSeries[0]], inRounds[c.CandidateSeries[0]] = true, true
 		}
-		nights[c.BaseSeries[0]] = c.Method == judge.History
+		if c.Method == judge.History {
+			nights[c.BaseSeries[0]] = true
+		}
 	}
 	events, plansOf := upkeepOf(set), map[string][]measure.Plan{}
 	keyOf := group.Remember(label.Key)
@@ -42,11 +43,11 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		plansOf[keyOf(same[0].Labels)] = same
 	}
 	restated := phrase.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
-	for _, d := range descriptions {
+	return slices.Concat(group.MapOnAllCores(descriptions, func(d describe.Description) []measure.Note {
 		series := set.Series[d.Series]
 		kept := sets.Counted(series)
 		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
-			continue
+			return nil
 		}
 		name := func() string {
 			return phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(series.Labels, label.Variant)))
@@ -57,13 +58,12 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 		}
 		switch mixed := c.mixed(); {
 		case inRounds[d.Series] && (mixed == nil || c.stepsOnce()): // the machine moved both sides alike, which the test allows for
+			return nil
 		case mixed != nil:
-			notes = append(notes, mixed...)
-		default:
-			notes = append(notes, slices.Concat(c.slowFirst(), c.outliers(), c.drift())...)
+			return mixed
 		}
-	}
-	return notes
+		return slices.Concat(c.slowFirst(), c.outliers(), c.drift())
+	})...)
 }
 
 // check is one series under scrutiny.

@@ -30,15 +30,13 @@ type edges struct {
 //	master   100  101  99   122  100
 //	patched  110  133  109  111  110   the interval holds zero; 109 against 100 is a clear gap
 func (j Judge) FindGaps(all []*Comparison) {
-	var tested []edges
-	for _, c := range all {
-		if c.Primary && c.HasRepeats() && c.Better != measure.Neither && min(c.NBase, c.NCandidate) >= gapRuns {
-			tested = append(tested, j.edgesOf(c))
-		}
-	}
-	if len(tested) < gapComparisons {
+	all = group.Filter(all, func(c *Comparison) bool {
+		return c.Primary && c.HasRepeats() && c.Better != measure.Neither && min(c.NBase, c.NCandidate) >= gapRuns
+	})
+	if len(all) < gapComparisons {
 		return
 	}
+	tested := group.MapOnAllCores(all, j.edgesOf)
 	usual := stat.Percentile(group.Map(tested, func(e edges) float64 { return e.spread }), 75)
 	for _, e := range tested {
 		if e.gap > max(gapSpreads*max(e.spread, usual), e.Margin()) && e.Reason != TooFewDigits && e.Standing() != Regressed {
