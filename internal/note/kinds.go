@@ -160,7 +160,7 @@ var (
 	BucketUnitAssumed = define("unit-assumed", warning, "Buckets without a unit were read as microseconds", "")
 	UnknownUnit       = define("unknown-unit", warning, "Nothing says what some figures measure, or the text goes against their unit",
 		"Say what they are, as in --value time:ms or --value tps.")
-	RunsAssumed      = define("runs-assumed", notable, "The figures in a row were read as repeats", "")
+	RunsAssumed      = define("runs-assumed", notable, "The figures in a row, or rows with different remarks, were read as repeats", "")
 	VariantAssumed   = define("variant-assumed", notable, "A block whose heading names no variant was compared all the same", pickBlocks)
 	SnapshotsAssumed = define("snapshots-assumed", warning, "Rows that come again were read as a later snapshot", "")
 	NullWord         = define("null-word", info, "A word was taken for NULL", "")

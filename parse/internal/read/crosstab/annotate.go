@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/figure"
@@ -35,6 +36,8 @@ type annotatedTable struct {
 	corner heading
 	// marked is the variant whose row says "baseline" in place of a change, or empty.
 	marked string
+	// pooled has a note for each column of remarks that may name cases.
+	pooled []note.Draft
 }
 
 // annotate parses the header, and marks the columns that hold no results.

@@ -1,7 +1,6 @@
 package crosstab
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,11 +66,7 @@ func (t *annotatedTable) annotateColumns(base int) bool {
 			return false
 		}
 	}
-	for c, h := range t.columns {
-		if h.noResults && caseName.MatchString(h.name) && t.splitsRepeats(c, labelColumns) {
-			labelColumns = append(labelColumns, c)
-		}
-	}
+	labelColumns = t.withCasesOnTheRight(labelColumns, base)
 	t.splitQualifiers()
 	t.numberRepeatedPairs()
 	t.annotateRows(labelColumns, -1)
@@ -79,29 +74,6 @@ func (t *annotatedTable) annotateColumns(base int) bool {
 		t.rowHeads[len(t.Rows)-1].statistic = lex.Mean
 	}
 	return true
-}
-
-// splitsRepeats reports whether a column of words tells rows apart that the label columns leave alike.
-//
-//	master  patched  query
-//	41.0    35.0     scan     without it, these would be two runs of one case
-//	20.5    18.0     sort
-func (t *annotatedTable) splitsRepeats(column int, labelColumns []int) bool {
-	if slices.Contains(labelColumns, column) {
-		return false
-	}
-	naming := group.Filter(labelColumns, func(c int) bool { return !runName.MatchString(t.columns[c].name) })
-	carried, seen := make([]string, len(naming)), map[string]string{}
-	for _, r := range t.Rows {
-		for i, c := range naming {
-			carried[i] = cmp.Or(r.Cells[c], carried[i])
-		}
-		key, cell := r.Group+"\x00"+strings.Join(carried, "\x00"), r.Cells[column]
-		if seen[key] = cmp.Or(seen[key], cell); cell != "" && seen[key] != cell {
-			return true
-		}
-	}
-	return false
 }
 
 // endsInUnnamedSummary reports whether the last row has no name, and is set off from the runs above it.

@@ -166,6 +166,9 @@ func (t *annotatedTable) isComparison(doc *text.Doc, hasUnits bool) bool {
 }
 
 func (t *annotatedTable) noteShape(doc *text.Doc) {
+	for _, draft := range t.pooled {
+		doc.Note(t.First, draft)
+	}
 	if t.Headerless {
 		doc.Note(t.First, note.RunsAssumed.Say("The table has no header, so the figures in a row were read as repeated runs.").
 			Advise("If they are different cases, add a header that names them."))
