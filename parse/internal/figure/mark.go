@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
@@ -42,6 +43,19 @@ func (e *Evidence) Weigh(w Written, count bool) {
 		e.points++
 	case withComma:
 		e.commas++
+	}
+}
+
+// WeighAll is Weigh for very many numbers that are no counts. It asks for them on all cores.
+func (e *Evidence) WeighAll(count int, number func(i int) Written) {
+	const size = 4096
+	for _, part := range group.MapOnAllCores(group.Indexes((count+size-1)/size), func(n int) (part Evidence) {
+		for i := n * size; i < min(count, (n+1)*size); i++ {
+			part.Weigh(number(i), false)
+		}
+		return part
+	}) {
+		*e = Evidence{e.points + part.points, e.commas + part.commas, e.ungrouped || part.ungrouped, cmp.Or(e.point, part.point), cmp.Or(e.comma, part.comma)}
 	}
 }
 

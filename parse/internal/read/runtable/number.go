@@ -55,10 +55,10 @@ func (s *sheet) settleDecimalMark() (err error) {
 		if !c.measured && !s.asksFor(c.name) && !c.Is(metric.Relative) {
 			continue
 		}
-		for row := range s.rows {
+		e.WeighAll(len(s.rows), func(row int) figure.Written {
 			digits, _ := cutUnit(strings.TrimRight(s.cell(row, c), "x×%"))
-			e.Weigh(figure.Written{Number: digits, Line: s.rows[row].Line}, false)
-		}
+			return figure.Written{Number: digits, Line: s.rows[row].Line}
+		})
 	}
 	s.decimalMark, err = e.SettleResults(s.doc)
 	return err

@@ -176,21 +176,28 @@ func (d *design) goesWithSide(c *column) bool {
 
 // isOutcome judges a column that was set aside against the factors that are left.
 func (d *design) isOutcome(c *column) bool {
-	cases := d.cases.classes()
-	mixed := group.Filter(cases, func(rows []int) bool {
-		return slices.ContainsFunc(rows, func(row int) bool { return d.cell(row, c) != d.cell(rows[0], c) })
-	})
+	cases, isMixed := 0, false
+	for row, first := range d.cases.firsts() {
+		if int(first) == row {
+			cases++
+		} else if d.cell(row, c) != d.cell(int(first), c) {
+			isMixed = true
+		}
+	}
 	switch {
 	case d.restatesResult(c):
 		return true
-	case len(mixed) > 0:
-		return d.variesByChance(c, cases, mixed)
+	case isMixed:
+		all := d.cases.classes()
+		return d.variesByChance(c, all, group.Filter(all, func(rows []int) bool {
+			return slices.ContainsFunc(rows, func(row int) bool { return d.cell(row, c) != d.cell(rows[0], c) })
+		}))
 	case d.variant != nil:
 		across := d.cases.without(d.ofSides...)
 		return d.countOneSided(across.with(c)) > d.countOneSided(across)
 	}
 	// The other side is in another file, so only the column's looks can tell.
-	return d.looksProduced(c) && (len(cases) > 1 || !namesPlan.MatchString(c.name))
+	return d.looksProduced(c) && (cases > 1 || !namesPlan.MatchString(c.name))
 }
 
 // countOneSided counts the rows whose case has no other variant.
