@@ -1,57 +1,71 @@
 package compare
 
-import "reflect"
+import (
+	"reflect"
+)
 
 // fillEmpty replaces nil lists and maps by empty ones, so that JSON never has
 // null for a list.
-func fillEmpty(result *Result) { listFields{}.fill(reflect.ValueOf(result).Elem()) }
+func fillEmpty(result *Result) { fillerOf(reflect.TypeFor[Result]())(reflect.ValueOf(result).Elem()) }
 
-// listFields has, for each type of struct that was met, the indexes of the fields that may hold a list or a map.
-type listFields map[reflect.Type][]int
-
-func (known listFields) fill(value reflect.Value) {
-	switch value.Kind() {
+// fillerOf does that for the values of a type. It is nil if they hold neither.
+func fillerOf(t reflect.Type) func(reflect.Value) {
+	switch t.Kind() {
 	case reflect.Pointer:
-		if !value.IsNil() {
-			known.fill(value.Elem())
-		}
-	case reflect.Struct:
-		for _, i := range known.of(value.Type()) {
-			known.fill(value.Field(i))
-		}
-	case reflect.Map:
-		if value.IsNil() {
-			value.Set(reflect.MakeMap(value.Type()))
-		}
-	case reflect.Slice:
-		if value.IsNil() {
-			value.Set(reflect.MakeSlice(value.Type(), 0, 0))
-		}
-		if element := value.Type().Elem(); element.Kind() == reflect.Struct && len(known.of(element)) > 0 {
-			for i := range value.Len() {
-				known.fill(value.Index(i))
+		if fill := fillerOf(t.Elem()); fill != nil {
+			return func(pointer reflect.Value) {
+				if !pointer.IsNil() {
+					fill(pointer.Elem())
+				}
 			}
 		}
+	case reflect.Struct:
+		return structFiller(t)
+	case reflect.Map:
+		return func(m reflect.Value) {
+			if m.IsNil() {
+				m.Set(reflect.MakeMap(t))
+			}
+		}
+	case reflect.Slice:
+		return listFiller(t)
 	default:
 	}
+	return nil
 }
 
-func (known listFields) of(t reflect.Type) []int {
-	fields, met := known[t]
-	for i := 0; !met && i < t.NumField(); i++ {
-		if field := t.Field(i); field.IsExported() && known.holdsLists(field.Type) {
-			fields = append(fields, i)
+func structFiller(t reflect.Type) func(reflect.Value) {
+	var fields []int
+	var fills []func(reflect.Value)
+	for i := range t.NumField() {
+		if field := t.Field(i); field.IsExported() {
+			if fill := fillerOf(field.Type); fill != nil {
+				fields, fills = append(fields, i), append(fills, fill)
+			}
 		}
 	}
-	if !met {
-		known[t] = fields
+	if fields == nil {
+		return nil
 	}
-	return fields
+	return func(value reflect.Value) {
+		for n, i := range fields {
+			fills[n](value.Field(i))
+		}
+	}
 }
 
-func (known listFields) holdsLists(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer {
-		return known.holdsLists(t.Elem())
+func listFiller(t reflect.Type) func(reflect.Value) {
+	empty := reflect.MakeSlice(t, 0, 0)
+	var fill func(reflect.Value)
+	if t.Elem().Kind() == reflect.Struct {
+		fill = fillerOf(t.Elem())
 	}
-	return t.Kind() == reflect.Map || t.Kind() == reflect.Slice || t.Kind() == reflect.Struct && len(known.of(t)) > 0
+	return func(list reflect.Value) {
+		if list.IsNil() {
+			list.Set(empty)
+		}
+		for i := 0; fill != nil && i < list.Len(); i++ {
+			fill(list.Index(i))
+		}
+	}
 }

@@ -38,7 +38,7 @@ type stages struct {
 	// boundsOnly holds the indexes of the series whose estimates must not be compared.
 	boundsOnly map[int]bool
 	// cases lets the descriptions and the comparisons of a case share its labels. It is nil unless the options allow that.
-	cases *label.Store
+	cases *label.Parts
 	// sides is set by describe, once all series are there.
 	sides pairing.Sides
 }
@@ -94,7 +94,7 @@ func narrow(set *measure.Set, options Options) (*stages, error) {
 		rules: judge.NewRules(group.Map(options.Rules, func(r Rule) judge.Rule { return judge.Rule(r) })),
 	}
 	if options.ShareMaps {
-		s.cases = &label.Store{}
+		s.cases = &label.Parts{}
 	}
 	err := scope.Where(&s.set, options.Where)
 	if err != nil {

@@ -17,6 +17,15 @@ func MapOnAllCores[T, U any](items []T, convert func(T) U) []U {
 	return results
 }
 
+// EachOnAllCores does some work on every item.
+func EachOnAllCores[T any](items []T, work func(T)) {
+	InParts(len(items), func(from, to int) {
+		for _, item := range items[from:to] {
+			work(item)
+		}
+	})
+}
+
 // InParts calls work on all cores, for ranges that together cover the indexes below count.
 func InParts(count int, work func(from, to int)) {
 	const partsEach = 16 // so that a core with slow ones does not keep the others waiting

@@ -33,15 +33,15 @@ func TestALabelIsAddedWithoutChangingTheMapThatOthersShare(t *testing.T) {
 	}
 }
 
-func TestAStoreSharesThePartsOfSetsThatAreEqual(t *testing.T) {
-	var store label.Store
+func TestThePartsOfSetsThatAreEqualAreShared(t *testing.T) {
+	var parts label.Parts
 	names := []string{"benchmark", "clients", "scale"}
-	first := store.Only(measure.Labels{"variant": "master", "benchmark": "select 1", "clients": "8"}, names)
-	if again := store.Only(measure.Labels{"variant": "patch", "benchmark": "select 1", "clients": "8"}, names); !label.AreOne(first, again) {
+	first := parts.Only(measure.Labels{"variant": "master", "benchmark": "select 1", "clients": "8"}, names)
+	if again := parts.Only(measure.Labels{"variant": "patch", "benchmark": "select 1", "clients": "8"}, names); !label.AreOne(first, again) {
 		t.Errorf("%v is not shared with %v", again, first)
 	}
 	for _, other := range []measure.Labels{{"benchmark": "select 1", "clients": "8", "query_name": "q1"}, {"benchmark": "select 1", "clients": "8", "scale": ""}, {"clients": "8"}, {}} {
-		if got := store.Only(label.Merge(other, measure.Labels{"variant": "patch"}), names); got == nil || !maps.Equal(got, other) {
+		if got := parts.Only(label.Merge(other, measure.Labels{"variant": "patch"}), names); got == nil || !maps.Equal(got, other) {
 			t.Errorf("%v became %v", other, got)
 		}
 	}

@@ -41,38 +41,6 @@ func (s *Store) Share(labels measure.Labels) measure.Labels {
 	return s.kept
 }
 
-// Only returns the labels that have one of the names, in a shared map. That may be the one given. A nil store makes a new one.
-func (s *Store) Only(labels measure.Labels, names []string) measure.Labels {
-	if s == nil {
-		return Only(labels, names...)
-	}
-	var hash uint64
-	count := 0
-	for name, value := range labels {
-		if isAmong(name, names) {
-			if count++; name != QueryName {
-				hash += HashPair(name, value)
-			}
-		}
-	}
-	if count == len(labels) && labels != nil {
-		return labels
-	}
-	if known := s.byHash[hash]; known != nil && len(known) == count && isPartOf(known, labels, names) {
-		return known
-	}
-	return s.Share(Only(labels, names...))
-}
-
-func isPartOf(part, labels measure.Labels, names []string) bool {
-	for name, value := range part {
-		if own, present := labels[name]; !present || own != value || !isAmong(name, names) {
-			return false
-		}
-	}
-	return true
-}
-
 // With returns the labels with one more, or with another value for it.
 func (s *Store) With(labels measure.Labels, name, value string) measure.Labels {
 	labels = s.Share(labels)

@@ -31,11 +31,10 @@ func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, le
 		kept := sets.Counted(all[i])
 		return all[i].Role != measure.Setup && len(kept) >= leastRuns && !kept.Open()
 	})
-	descriptions := group.Map(described, func(i int) Description { return Description{Series: i, Case: caseOf(all[i])} })
-	group.InParts(len(descriptions), func(from, to int) {
-		for i := from; i < to; i++ {
-			descriptions[i].sumUp(sets.Counted(all[descriptions[i].Series]))
-		}
+	descriptions := group.MapOnAllCores(described, func(i int) Description {
+		d := Description{Series: i, Case: caseOf(all[i])}
+		d.sumUp(sets.Counted(all[i]))
+		return d
 	})
 	ofLone := map[uint64]map[string]float64{}
 	for i := range descriptions {

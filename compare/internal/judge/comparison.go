@@ -122,7 +122,7 @@ type Judge struct {
 	Terms Terms
 	Rules *Rules
 	// Cases shares the labels of each case, unless it is nil.
-	Cases *label.Store
+	Cases *label.Parts
 	Sweep *pairing.Sweep
 	Clock *turns.Clock
 }
@@ -136,13 +136,12 @@ func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison,
 	return j.cells(m, pair, cases.Cells, cases.Separating), 0
 }
 
-// cells are weighed on all cores. The rules keep track of their use, and so go first.
+// cells are weighed on all cores. The rules keep track of their use, and so take their turn on one.
 func (j Judge) cells(m *metric.Metric, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
-	all := group.Map(cells, func(cell pairing.Cell) *Comparison {
-		c := j.about(m, pair, cell, separating)
+	all := group.MapOnAllCores(cells, func(cell pairing.Cell) *Comparison { return j.about(m, pair, cell, separating) })
+	for _, c := range all {
 		j.Rules.apply(c)
-		return c
-	})
+	}
 	group.InParts(len(all), func(from, to int) {
 		for i := from; i < to; i++ {
 			j.weigh(all[i], pair, cells[i])

@@ -9,7 +9,7 @@ import (
 )
 
 // LabelsOf returns all labels that two paired series share, and those of them that tell their case from others.
-func LabelsOf(base, candidate measure.Series, separating []string, store *label.Store) (all, own measure.Labels) {
+func LabelsOf(base, candidate measure.Series, separating []string, store *label.Parts) (all, own measure.Labels) {
 	own = store.Only(candidate.Labels, separating)
 	for name, value := range own {
 		if cmp.Or(base.Labels[name], value) != value { // an incidental label, in which the two differ, names neither

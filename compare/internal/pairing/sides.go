@@ -18,8 +18,9 @@ type metricKey struct{ name, unit string }
 type side struct {
 	metrics  []metricKey
 	byMetric map[metricKey][]int
-	// varying holds the labels that have several values anywhere in the variant.
-	varying []string
+	// varying holds the labels that have several values anywhere in the variant, and varyingIn those that vary within a metric.
+	varying   []string
+	varyingIn map[metricKey][]string
 }
 
 // sideKey is a variant's section and name.
@@ -57,10 +58,12 @@ func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
 		s.byMetric[key] = append(s.byMetric[key], i)
 		labels[s] = group.Append(labels[s], series.Labels)
 	}
-	used := slices.Collect(maps.Keys(labels))
-	for i, names := range group.MapOnAllCores(used, func(s *side) []string { return withSeveralValues(labels[s]) }) {
-		used[i].varying = names
-	}
+	group.EachOnAllCores(slices.Collect(maps.Keys(labels)), func(s *side) {
+		s.varying, s.varyingIn = withSeveralValues(labels[s]), map[metricKey][]string{}
+		for key, indexes := range s.byMetric {
+			s.varyingIn[key] = label.Varying(group.Map(indexes, func(i int) measure.Labels { return all[i].Labels }))
+		}
+	})
 	return Sides{all, sides}
 }
 
@@ -83,21 +86,23 @@ func withSeveralValues(all []measure.Labels) (names []string) {
 func (s Sides) separating(metric metricKey, sides ...*side) []string {
 	names := label.Identity()
 	for _, own := range sides {
-		labels := group.Map(own.byMetric[metric], func(i int) measure.Labels { return s.series[i].Labels })
-		names = slices.Concat(names, own.varying, label.Varying(labels))
+		names = slices.Concat(names, own.varying, own.varyingIn[metric])
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Cases returns a function that gives the labels which tell a series from the others of its variant.
-func (s Sides) Cases(store *label.Store) func(measure.Series) measure.Labels {
+// Cases returns a function, for any core, that gives the labels which tell a series from the others of its variant.
+func (s Sides) Cases(parts *label.Parts) func(measure.Series) measure.Labels {
 	all, known := slices.Collect(maps.Values(s.sides)), map[metricKey][]string{}
-	return func(series measure.Series) measure.Labels {
-		key := metricKey{series.Metric, series.Unit}
-		if known[key] == nil {
-			known[key] = s.separating(key, all...)
+	for _, own := range all {
+		for _, key := range own.metrics {
+			if known[key] == nil {
+				known[key] = s.separating(key, all...)
+			}
 		}
-		return store.Only(series.Labels, known[key])
+	}
+	return func(series measure.Series) measure.Labels {
+		return parts.Only(series.Labels, known[metricKey{series.Metric, series.Unit}])
 	}
 }

@@ -52,17 +52,14 @@ func FindSweep(set *measure.Set, asked string) (*Sweep, error) {
 
 // varyingValues maps the labels that have several values within a variant to all their values.
 func varyingValues(points []measure.Labels) map[string][]string {
-	varies := map[string]bool{}
-	for _, same := range group.By(points, func(labels measure.Labels) string { return labels[label.Variant] }) {
-		for _, name := range withSeveralValues(same) {
-			varies[name] = true
-		}
-	}
-	delete(varies, label.QueryName)
+	variants := group.By(points, func(labels measure.Labels) string { return labels[label.Variant] })
+	names := group.Unique(slices.Concat(group.MapOnAllCores(variants, withSeveralValues)...))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == label.QueryName })
 	values := map[string][]string{}
-	for name := range varies {
-		all := group.Unique(group.Map(points, func(labels measure.Labels) string { return labels[name] }))
-		values[name] = slices.DeleteFunc(all, func(value string) bool { return value == "" })
+	for i, all := range group.MapOnAllCores(names, func(name string) []string {
+		return group.Unique(group.Map(points, func(labels measure.Labels) string { return labels[name] }))
+	}) {
+		values[names[i]] = slices.DeleteFunc(all, func(value string) bool { return value == "" })
 	}
 	return values
 }

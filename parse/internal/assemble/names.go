@@ -2,7 +2,6 @@ package assemble
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -48,8 +47,8 @@ func TakeQueryNames(set *measure.Set) map[string]string {
 //	/* by day */ select ...             "by day"
 //	q1.txt and q2.txt, a query each     "q1" and "q2"
 func NameQueries(set *measure.Set, files []*block.File, earlier map[string]string) {
-	byText := statementsOf(set)
-	if len(byText) == 0 {
+	all, byText := statementsOf(set)
+	if len(all) == 0 {
 		return
 	}
 	for _, file := range files {
@@ -61,7 +60,6 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 			}
 		}
 	}
-	all := slices.SortedFunc(maps.Values(byText), func(x, y *statement) int { return strings.Compare(x.text, y.text) })
 	nameBy(all, func(s *statement) words { return s.comments })
 	if len(all) > 1 {
 		nameBy(all, func(s *statement) words { return s.headings })
@@ -83,7 +81,8 @@ func hasComments(b *block.Block) bool {
 	return b.Samples.Any(func(t block.Traits) bool { return t.Comment != "" })
 }
 
-func statementsOf(set *measure.Set) map[string]*statement {
+// statementsOf returns them in the order in which they come, and by their texts.
+func statementsOf(set *measure.Set) (all []*statement, byText map[string]*statement) {
 	byText, setup := map[string]*statement{}, map[string]bool{}
 	for _, series := range set.Series {
 		if series.Role == measure.Setup {
@@ -95,22 +94,23 @@ func statementsOf(set *measure.Set) map[string]*statement {
 	sets.VisitMeasured(set, func(item sets.Item) {
 		labels := *item.Labels
 		text := labels[label.Benchmark]
-		if text == "" {
-			return
-		} else if byText[text] == nil {
-			if _, _, isQuery := label.CutExplain(text); !isQuery || setup[text] {
+		s := byText[text]
+		if s == nil {
+			if text == "" || setup[text] {
+				return
+			} else if _, _, isQuery := label.CutExplain(text); !isQuery {
 				return
 			}
-			byText[text] = &statement{text: text}
+			s = &statement{text: text}
+			all, byText[text] = group.Append(all, s), s
 		}
-		s := byText[text]
 		s.headings.add(labels[label.Heading])
 		s.cases.add(labels[label.Case])
 		if s.kinds.add(item.Kind); item.Samples != nil {
 			s.series.add(item.Kind)
 		}
 	})
-	return byText
+	return all, byText
 }
 
 // nameBy names the statements that have one word of some sort, which no other has.
@@ -142,7 +142,11 @@ func tellApart(all []*statement) {
 		return text
 	}
 	clashes := func() [][]*statement {
-		return group.Filter(group.ByOnAllCores(all, title), func(alike []*statement) bool { return len(alike) > 1 })
+		found := group.Filter(group.ByOnAllCores(all, title), func(alike []*statement) bool { return len(alike) > 1 })
+		for _, alike := range found {
+			slices.SortFunc(alike, func(x, y *statement) int { return strings.Compare(x.text, y.text) })
+		}
+		return found
 	}
 	first := clashes()
 	if len(first) == 0 {
