@@ -117,11 +117,11 @@ func (c *content) begin(key seriesKey, labels measure.Labels) {
 
 // loadOf leaves out a script's file, which may have another name on each side.
 func loadOf(labels measure.Labels) string {
-	load := label.Only(labels, label.Clients, label.Scale, label.RateLimited, label.Rate, label.Benchmark)
-	if label.IsBuiltIn(labels[label.Workload]) {
-		load[label.Workload] = labels[label.Workload]
+	names := []string{label.Clients, label.Scale, label.RateLimited, label.Rate, label.Benchmark, label.Workload}
+	if !label.IsBuiltIn(labels[label.Workload]) {
+		names = names[:len(names)-1]
 	}
-	return label.Key(load)
+	return label.KeyOf(labels, names)
 }
 
 // share reports whether two of the sides ran any load alike. If none did, they are cases rather than variants.

@@ -8,7 +8,12 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 )
 
-func width(text string) int { return uniseg.StringWidth(text) }
+func width(text string) int {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
+}
 
 // wrap makes text safe for a terminal and breaks it into lines of at most limit columns.
 func wrap(text string, limit int) []string {
