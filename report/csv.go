@@ -102,8 +102,9 @@ func allRecords(result *compare.Result, options Options) iter.Seq[record] {
 	if options.Inspect {
 		return group.Chain(recordsOf(whole, blockRecords), notes)
 	}
-	return group.Chain(
-		recordsOf(whole, verdictRecords), recordsOf(whole, statementRecords), recordsOf(whole, stallRecords), recordsOf(whole, waitRecords), recordsOf(whole, eventRecords),
+	comparisons := recordsOf(slices.Values(group.Pointers(result.Comparisons)), func(c *compare.Comparison) []record { return comparisonRecords(c, result.Sweep) })
+	return group.Chain(recordsOf(whole, answerRecords), comparisons, recordsOf(whole, overallRecords),
+		recordsOf(whole, statementRecords), recordsOf(whole, stallRecords), recordsOf(whole, waitRecords), recordsOf(whole, eventRecords),
 		runRecords(result.Series), recordsOf(slices.Values(result.Distributions), distributionRecords), recordsOf(sets.EachCounters(&result.Set), counterRecords), notes)
 }
 
@@ -147,27 +148,33 @@ func (r *record) setChange(base, candidate string, change compare.Change) {
 	}
 }
 
-func verdictRecords(result *compare.Result) []record {
-	records := []record{{Record: "answer", Verdict: string(result.Answer.Verdict),
+func answerRecords(result *compare.Result) []record {
+	return []record{{Record: "answer", Verdict: string(result.Answer.Verdict),
 		Message: cell(strings.Join(append([]string{result.Answer.Text}, result.Answer.Details...), " "))}}
-	for _, c := range result.Comparisons {
-		r := recordOf("comparison", c.Metric, c.Unit, c.Labels, measure.Origin{})
-		r.setChange(c.Base, c.Candidate, c.Change)
-		r.NBase, r.N, r.BaseValue, r.Value = &c.NBase, &c.NCandidate, c.BaseValue, c.CandidateValue
-		r.P, r.PAdjusted, r.RunsNeeded, r.Message, r.Role = c.P, c.PAdjusted, c.RunsNeeded, cell(c.Remark), string(measure.Detail)
-		if c.Primary {
-			r.Role = string(measure.Primary)
-		}
-		records = append(records, r)
-		for i, s := range []*compare.Stretch{c.Worst, c.Best} {
-			if s != nil {
-				r := recordOf([]string{"worst_stretch", "best_stretch"}[i], c.Metric, c.Unit, c.Labels, measure.Origin{})
-				r.setChange(c.Base, c.Candidate, compare.Change{ChangePct: &s.ChangePct})
-				r.BaseValue, r.Value, r.Message = &s.BaseValue, &s.CandidateValue, cell(result.Sweep.X+"="+s.From+".."+s.To)
-				records = append(records, r)
-			}
+}
+
+func comparisonRecords(c *compare.Comparison, sweep *compare.Sweep) []record {
+	r := recordOf("comparison", c.Metric, c.Unit, c.Labels, measure.Origin{})
+	r.setChange(c.Base, c.Candidate, c.Change)
+	r.NBase, r.N, r.BaseValue, r.Value = &c.NBase, &c.NCandidate, c.BaseValue, c.CandidateValue
+	r.P, r.PAdjusted, r.RunsNeeded, r.Message, r.Role = c.P, c.PAdjusted, c.RunsNeeded, cell(c.Remark), string(measure.Detail)
+	if c.Primary {
+		r.Role = string(measure.Primary)
+	}
+	records := []record{r}
+	for i, s := range []*compare.Stretch{c.Worst, c.Best} {
+		if s != nil {
+			r := recordOf([]string{"worst_stretch", "best_stretch"}[i], c.Metric, c.Unit, c.Labels, measure.Origin{})
+			r.setChange(c.Base, c.Candidate, compare.Change{ChangePct: &s.ChangePct})
+			r.BaseValue, r.Value, r.Message = &s.BaseValue, &s.CandidateValue, cell(sweep.X+"="+s.From+".."+s.To)
+			records = append(records, r)
 		}
 	}
+	return records
+}
+
+// overallRecords are the change points and the geometric means.
+func overallRecords(result *compare.Result) (records []record) {
 	for _, c := range result.ChangePoints {
 		r := recordOf("change_point", c.Metric, result.Histories[c.History].Unit, c.Labels, result.Histories[c.History].Points[c.Point].Origin)
 		r.setChange(c.Before, c.At, compare.Change{ChangePct: &c.ChangePct, Verdict: c.Verdict})

@@ -7,9 +7,21 @@ import (
 
 // SortedBy returns the items in the order of their keys, and equal ones as they came. It works each key out once, and moves each item once.
 func SortedBy[T, K any](items []T, key func(T) K, compare func(x, y K) int) []T {
-	keys, order := Map(items, key), Indexes(len(items))
-	slices.SortFunc(order, func(i, j int) int { return cmp.Or(compare(keys[i], keys[j]), i-j) })
-	return Map(order, func(i int) T { return items[i] })
+	type keyed struct {
+		key K
+		at  int
+	}
+	order := make([]keyed, len(items))
+	for i := range items {
+		order[i] = keyed{key(items[i]), i}
+	}
+	slices.SortFunc(order, func(x, y keyed) int {
+		if sign := compare(x.key, y.key); sign != 0 {
+			return sign
+		}
+		return x.at - y.at
+	})
+	return Map(order, func(k keyed) T { return items[k.at] })
 }
 
 // HeaviestFirst is SortedBy for falling weights.

@@ -3,6 +3,7 @@ package label
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pgverdict/pgverdict/internal/regexp"
 )
@@ -38,10 +39,10 @@ func CutExplain(statement string) (text, options string, isQuery bool) {
 func ShortQuery(statement string) string {
 	const longest, head, tail = 72, 44, 23
 	text, _, isQuery := CutExplain(statement)
-	runes := []rune(text)
-	if !isQuery || len(runes) <= longest {
+	if !isQuery || utf8.RuneCountInString(text) <= longest {
 		return text
 	}
+	runes := []rune(text)
 	start, end := string(runes[:head]), string(runes[len(runes)-tail:])
 	if at := strings.LastIndexByte(start, ' '); at > head/2 {
 		start = start[:at]

@@ -21,9 +21,12 @@ func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
 	hasOwn := slices.ContainsFunc(c.primary, isOwn)
 	byNews := c.byNews(c.primary)
 	ranked := group.Filter(byNews, func(x *compare.Comparison) bool {
+		if isOwn(x) {
+			return true
+		}
 		percent, _ := metric.PercentOf(x.Metric)
 		isUsual := (percent == 50 || percent == 99) && (!hasOwn || !metric.IsOfHistogram(x.Metric))
-		return isOwn(x) || percent == 0 || isUsual || c.isHeadline(x) || isNews(x)
+		return percent == 0 || isUsual || c.isHeadline(x) || isNews(x)
 	})
 	if len(ranked) == 0 {
 		ranked = byNews
