@@ -31,7 +31,7 @@ func publicResult(overview wording.Overview, found findings) Result {
 		Descriptions:   group.MapOnAllCores(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),
 		Statements:     publicRankings(overview.Statements, found),
-		MovedCounters:  indexesOf(found.work.Moved, found.comparisons),
+		MovedCounters:  group.Map(found.work.Moved, placesIn(found.comparisons)),
 		WaitProfiles:   group.Map(overview.Waits, publicWaits),
 		Latencies:      group.Map(overview.Latencies, publicLatency),
 		Comparisons:    group.MapOnAllCores(found.comparisons, comparison),

@@ -217,9 +217,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	}
 	correction.Apply(found.comparisons)
 	judging.FindGaps(found.comparisons)
-	for _, c := range found.comparisons {
-		c.Remark = wording.Remark(c)
-	}
+	group.EachOnAllCores(found.comparisons, func(c *judge.Comparison) { c.Remark = wording.Remark(c) })
 	found.summaries = correction.Summarize(found.comparisons, s.terms.MarginPct, overview.Sweep != nil)
 	s.raise(diagnose.Runs(&s.set, overview.Descriptions, found.comparisons, s.terms.Margin()))
 	found.plans = plandiff.Compare(&s.set, pairs, found.comparisons)

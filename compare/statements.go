@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"sync"
+
 	"github.com/pgverdict/pgverdict/compare/internal/explain"
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -62,13 +64,13 @@ func publicRankings(own []explain.Ranking, found findings) []Ranking {
 	if len(found.work.Rankings) > 0 {
 		own = found.work.Rankings
 	}
-	places := placesOf(found.comparisons)
+	placeOf := placesIn(found.comparisons)
 	return group.Map(own, func(r explain.Ranking) Ranking {
 		statements := group.Map(r.Statements, func(s explain.Statement) Statement {
 			public := Statement{Labels: s.Labels, Origin: s.Origin, Base: s.Base, Figures: s.Figures, AddedTime: s.AddedTime}
 			switch {
 			case s.Mean != nil:
-				public.Comparison = new(places[s.Mean])
+				public.Comparison = new(placeOf(s.Mean))
 			case s.Figures == nil:
 				public.Presence = Gone
 			case s.Base == nil && r.BaseTime != nil:
@@ -81,15 +83,14 @@ func publicRankings(own []explain.Ranking, found findings) []Ranking {
 	})
 }
 
-func indexesOf(some, all []*judge.Comparison) []int {
-	places := placesOf(all)
-	return group.Map(some, func(c *judge.Comparison) int { return places[c] })
-}
-
-func placesOf(all []*judge.Comparison) map[*judge.Comparison]int {
-	places := make(map[*judge.Comparison]int, len(all))
-	for i, c := range all {
-		places[c] = i
-	}
-	return places
+// placesIn gives the index of a comparison. Most results never ask for one.
+func placesIn(all []*judge.Comparison) func(*judge.Comparison) int {
+	places := sync.OnceValue(func() map[*judge.Comparison]int {
+		places := make(map[*judge.Comparison]int, len(all))
+		for i, c := range all {
+			places[c] = i
+		}
+		return places
+	})
+	return func(c *judge.Comparison) int { return places()[c] }
 }

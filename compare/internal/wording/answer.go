@@ -241,5 +241,9 @@ func leadingDetails(all []*judge.Comparison) []*judge.Comparison {
 
 // findings returns the comparisons with a standing, the largest first.
 func findings(comparisons []*judge.Comparison, verdict judge.Verdict) []*judge.Comparison {
-	return group.HeaviestFirst(group.Filter(comparisons, func(c *judge.Comparison) bool { return c.Standing() == verdict }), (*judge.Comparison).Magnitude)
+	return group.HeaviestFirst(standing(comparisons, verdict), (*judge.Comparison).Magnitude)
+}
+
+func standing(comparisons []*judge.Comparison, verdict judge.Verdict) []*judge.Comparison {
+	return group.Filter(comparisons, func(c *judge.Comparison) bool { return c.Standing() == verdict })
 }

@@ -25,7 +25,7 @@ type tally struct {
 func tallyOf(all []*judge.Comparison) tally {
 	t := tally{
 		all: all, regressed: findings(all, judge.Regressed), improved: findings(all, judge.Improved), suspect: findings(all, judge.Suspect),
-		level: findings(all, judge.NoChange), open: findings(all, judge.Inconclusive), noun: "case", worse: "slower", better: "faster", oneMetric: true,
+		level: standing(all, judge.NoChange), open: standing(all, judge.Inconclusive), noun: "case", worse: "slower", better: "faster", oneMetric: true,
 	}
 	for _, c := range all {
 		if !c.Metric.IsSpeed() {
