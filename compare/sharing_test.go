@@ -42,3 +42,23 @@ func TestLabelsAreSharedOnlyOnRequestAndThatChangesNoResult(t *testing.T) {
 		t.Errorf("%+v\nbut shared:\n%+v", results[0], results[1])
 	}
 }
+
+func TestLoneRunsOfOneValueSharePercentilesOnlyOnRequest(t *testing.T) {
+	set, err := parse.Read([]parse.Input{parse.Text("t.csv", strings.NewReader("query,time_ms\na,5\nb,7\nc,5\n"))}, parse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, share := range []bool{false, true} {
+		result, err := compare.Describe(set, compare.Options{ShareMaps: share})
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, b, c := result.Descriptions[0].Percentiles, result.Descriptions[1].Percentiles, result.Descriptions[2].Percentiles
+		if a["p50"] != 5 || b["p50"] != 7 || c["p50"] != 5 {
+			t.Errorf("%v, %v and %v", a, b, c)
+		}
+		if a["p50"] = 1; (c["p50"] == 1) != share {
+			t.Errorf("%v after a change to another under ShareMaps=%v", c, share)
+		}
+	}
+}

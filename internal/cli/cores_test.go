@@ -15,7 +15,8 @@ import (
 
 func TestResultsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	var history, series strings.Builder
+	var history, series, cases strings.Builder
+	cases.WriteString("build;query;time_ms\n")
 	history.WriteString("date,query,time_ms\n")
 	for i := range 3000 {
 		fmt.Fprintf(&history, "2026-%02d-%02d,q%d,%d.%d\n", 1+i/1000, 1+i%1000/50, i%50, 10+i%50+i/1500*(i%5), i*7%10)
@@ -24,8 +25,11 @@ func TestResultsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 		}
 		fmt.Fprintf(&series, "%d,worker %d,relation,normal,%d,1\n", 1772445600+i/3, i%3, i%3*i)
 	}
+	for i := range 9000 {
+		fmt.Fprintf(&cases, "%s;q%d;%d,%d\n", []string{"master", "patched"}[i%2], i/2%1200, 10+i/2%1200+i%7*i%5, i*7%10)
+	}
 	folder := t.TempDir()
-	for name, content := range map[string]string{"history.csv": history.String(), "io.csv": series.String()} {
+	for name, content := range map[string]string{"history.csv": history.String(), "io.csv": series.String(), "cases.csv": cases.String()} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -38,7 +42,7 @@ func TestResultsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 		}
 	}
 	for _, args := range [][]string{
-		{"compare", scripted},
+		{"compare", scripted}, {"compare", filepath.Join(folder, "cases.csv")},
 		{"compare", "../../testdata/example"}, {"report", "../../testdata/psql"}, {"report", "../../testdata/pg_stat_io"},
 		{"trend", filepath.Join(folder, "history.csv")}, {"report", filepath.Join(folder, "io.csv")},
 	} {

@@ -65,6 +65,21 @@ func TestTooManyColumnsToPairLeadToFactors(t *testing.T) {
 	}
 }
 
+func TestATableOfWhichNextToNothingPairsIsDoubtedThoughNoFactorsAreFound(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	table := "build,scan,pick,time_ms\n"
+	for _, build := range []string{"master", "patched"} {
+		for i := range 200 { // times too far apart for repeats
+			table += fmt.Sprintf("%s,s%d,%d,%d.5\n", build, i%10, 1001+random.IntN(400), 1+random.IntN(900))
+		}
+	}
+	inScratch(t, map[string]string{"runs.csv": table})
+	_, text, _ := invoke(nil, "compare", "runs.csv")
+	if !strings.HasPrefix(strings.Join(strings.Fields(string(text)), " "), "In doubt: Under a tenth of the table's results pair. Columns such as pick may") {
+		t.Errorf("%s", text)
+	}
+}
+
 func TestFactorsAreNotAdvisedForSidesThatRanOtherCases(t *testing.T) {
 	for name, row := range map[string]func(side, i int) string{
 		"other sizes":   func(side, i int) string { return fmt.Sprintf("s%d,%d,50.5", i%10, 1000*(1+i/10+20*side)) },
@@ -79,7 +94,7 @@ func TestFactorsAreNotAdvisedForSidesThatRanOtherCases(t *testing.T) {
 		inScratch(t, map[string]string{"runs.csv": table})
 		result := decodedAs[compare.Result](t, documentOf(t, "check", "runs.csv"))
 		_, page, _ := invoke(nil, "check", "runs.csv", "--format", "html")
-		if strings.Contains(string(page), "Pass --factors") || len(page) > 100_000 || len(result.Unmatched) != 300 || result.Gate.Outcome != compare.Undecided {
+		if strings.Contains(string(page), "grouping-doubt") || len(page) > 100_000 || len(result.Unmatched) != 300 || result.Gate.Outcome != compare.Undecided {
 			t.Errorf("%s: %d bytes, %d unmatched, and the notes %+v", name, len(page), len(result.Unmatched), result.Notes)
 		}
 	}

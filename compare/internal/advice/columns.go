@@ -16,6 +16,8 @@ import (
 // columns are the labels that result tables gave, apart from those with one value.
 type columns struct {
 	factors, surplus []string
+	// odd have numbers that are not all round. Those with the most values come first.
+	odd []string
 	// origin is the first table.
 	origin measure.Origin
 }
@@ -51,7 +53,9 @@ func sortColumns(set *measure.Set, keep []string) columns {
 		}
 	}
 	slices.Sort(surplus)
-	return columns{group.Filter(names, func(name string) bool { return slices.Contains(left, name) }), surplus, origin}
+	numeric := group.Filter(suspects, func(name string) bool { return every(values[name], lex.IsNumber) })
+	numeric = group.HeaviestFirst(numeric, func(name string) float64 { return float64(len(values[name])) })
+	return columns{group.Filter(names, func(name string) bool { return slices.Contains(left, name) }), surplus, numeric, origin}
 }
 
 // leastChosenFirst orders columns for the choice among those that stand in for each other: first those whose

@@ -64,18 +64,33 @@ func Factors(set *measure.Set, pairs []scope.Pair, unmatched int, keep []string)
 		return nil
 	}
 	n, found := narrow(set, keep)
-	if !found {
+	if len(n.factors) == 0 {
 		return nil
 	}
-	after := pairedShare(&n.set, pairs...)
-	if !helps(0, after) || !helps(pairedShare(set, pairs...), after) {
-		return nil
+	before, after := pairedShare(set, pairs...), 0.0
+	if found {
+		after = pairedShare(&n.set, pairs...)
+	}
+	if !helps(before, after) {
+		return n.doubtWithoutRemedy(before, unmatched)
 	}
 	share := "all"
 	if after < 1 {
 		share = fmt.Sprintf("%d%% of the", int(100*after))
 	}
 	return []measure.Note{note.GroupingDoubt.Say("Pass %s. Then %s results pair.", n.advice(), share).Advise(n.caveat()).At(n.origin)}
+}
+
+// doubtWithoutRemedy is for a large table of which next to nothing pairs, and whose factors could not be told.
+// If nothing pairs, the answer says so itself.
+func (c columns) doubtWithoutRemedy(paired float64, unmatched int) []measure.Note {
+	const many, nextToNothing = 200, 0.1
+	if unmatched <= many || paired == 0 || paired >= nextToNothing || len(c.odd) == 0 {
+		return nil
+	}
+	return []measure.Note{note.GroupingDoubt.Say("Under a tenth of the table's results pair. Columns such as %s may have been drawn at random, or come out of the runs.",
+		phrase.And(c.odd[:min(len(c.odd), 3)])).
+		Advise("Name those that say what was run with --factors.").At(c.origin)}
 }
 
 // isNeeded tries the narrowing on the variants that the set has, or that a label makes.
