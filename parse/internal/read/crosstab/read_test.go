@@ -24,6 +24,18 @@ func shapes() []readertest.Shape {
 			Samples: "master time 41.5; patched time 35.5; master time 20.5; patched time 18.5", Notes: "grouping-doubt"},
 		{Name: "words on the right, and figures alike", Input: "master (ms),patched (ms),host\n41.5,35.5,ash\n40.5,36.5,elm",
 			Samples: "master time 41.5; patched time 35.5; master time 40.5; patched time 36.5", Notes: "runs-assumed"},
+		{Name: "the first row lies between the others", Input: "master (ms),patched (ms),op\n41,41,scan\n29,38,sort\n60,60,join",
+			Samples: "master time 41; patched time 41; master time 29; patched time 38; master time 60; patched time 60", Notes: "grouping-doubt"},
+		{Name: "a word above each block of runs", Input: "master (ms),patched (ms),op\n40,1,scan\n41,2,\n40,3,\n50,4,sort\n51,5,\n50,6,",
+			Samples: "master time 40; patched time 1; master time 41; patched time 2; master time 40; patched time 3; " +
+				"master time 50; patched time 4; master time 51; patched time 5; master time 50; patched time 6", Notes: "grouping-doubt"},
+		{Name: "a blank for the usual case", Input: "master (ms),patched (ms),options\n40,1,\n50,2,jit\n41,3,\n51,4,jit\n40,5,\n50,6,jit",
+			Samples: "master time 40; patched time 1; master time 50; patched time 2; master time 41; patched time 3; " +
+				"master time 51; patched time 4; master time 40; patched time 5; master time 50; patched time 6", Notes: "grouping-doubt"},
+		{Name: "remarks on numbered runs", Input: "run,master (ms),patched (ms),cache\n1,81.5,75.5,cold\n2,40.5,36.5,warm",
+			Samples: "master time 81.5; patched time 75.5; master time 40.5; patched time 36.5"},
+		{Name: "clock times and winners on the right", Input: "master (ms),patched (ms),started,winner\n81.5,85.5,10:01:02,master\n40.5,36.5,10:02:09,patched",
+			Samples: "master time 81.5; patched time 85.5; master time 40.5; patched time 36.5"},
 		{Name: "one remark on the right", Input: "master (ms),patched (ms),note\n81.5,75.5,cold\n40.5,36.5,",
 			Samples: "master time 81.5; patched time 75.5; master time 40.5; patched time 36.5"},
 		{Name: "dates on the right", Input: "master (ms),patched (ms),day\n41.5,35.5,2026-03-02\n40.5,36.5,2026-03-03",
