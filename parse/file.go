@@ -55,7 +55,7 @@ type reading struct {
 func newReading(options Options) (*reading, error) {
 	r := &reading{Options: options, buffer: bufio.NewReaderSize(nil, sniffBytes)}
 	r.formats, r.lastResorts = textFormats(options.tables()), lastResorts(options.tables())
-	r.remembered, r.records, r.precedents.byShape = map[string]bool{}, map[string]*runrecord.Record{}, map[string]*precedent{}
+	r.remembered, r.records, r.precedents.byShape = map[string]bool{}, map[string]*runrecord.Record{}, map[uint64]*precedent{}
 	r.logs = pgbench.NewLogs(options.Skip, options.LogColumn, options.Percentiles)
 	r.serverLogs, r.serverLogOf = serverlog.NewReader(options.serverLog()), map[*block.File]*serverlog.Log{}
 	var err error

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -37,21 +38,24 @@ func (o outcome) isLike(other outcome) bool {
 
 // precedents has one for each shape. Files are entered in their order, so the pace of the cores decides nothing.
 type precedents struct {
-	byShape map[string]*precedent
+	byShape map[uint64]*precedent
 	shape   []byte
 }
+
+var shapeSeed = maphash.MakeSeed()
 
 // enter returns nil for a text that is too long, or one shape too many.
 func (all *precedents) enter(file *block.File, saved *text.Saved) *precedent {
 	const mostShapes = 1024
-	if saved.Size() > sniffBytes {
+	if saved.Size() > sniffBytes && !saved.HasFewLines() {
 		return nil
 	}
 	all.shape = saved.AppendShape(all.shape[:0])
-	p := all.byShape[string(all.shape)]
+	key := maphash.Bytes(shapeSeed, all.shape)
+	p := all.byShape[key]
 	if p == nil && len(all.byShape) < mostShapes {
 		p = &precedent{first: file, settled: make(chan struct{})}
-		all.byShape[string(all.shape)] = p
+		all.byShape[key] = p
 	}
 	return p
 }

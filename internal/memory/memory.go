@@ -45,11 +45,12 @@ func setLimit() {
 	debug.SetMemoryLimit(limitFor(held.Load(), int64(live[0].Value.Uint64())))
 }
 
-// limitFor keeps to 64 MiB plus ten times the input, less the program's own size, and a little below that while it can. It always
-// leaves room above what is in use, or the program would do nothing but collect; more of it the further the bound is out of reach.
+// limitFor keeps to 64 MiB plus ten times the input, less the program's own size, and below that while it can, since a
+// folder of gigabytes must not fill the machine with garbage. It always leaves room above what is in use, or the program
+// would do nothing but collect; more of it the further the bound is out of reach.
 func limitFor(input, inUse int64) int64 {
-	const base, spare = 36 << 20, 12 << 20
-	aim, bound := base+9*input, base+10*input
+	const base, spare, ample = 36 << 20, 12 << 20, 400 << 20
+	aim, bound := min(base+9*input, max(ample, 3*inUse)), base+10*input
 	if inUse < bound {
 		return max(aim, min(inUse+inUse/5+spare, max(bound, inUse+spare)))
 	}

@@ -8,8 +8,11 @@ import (
 
 func TestTheLimitFollowsTheInputAndAlwaysLeavesRoom(t *testing.T) {
 	const mib = 1 << 20
-	if got := limitFor(100*mib, 0); got < 800*mib || got > (64+1000)*mib {
-		t.Errorf("%d MiB for 100 of input", got/mib)
+	if got := limitFor(30*mib, 0); got < 240*mib || got > (64+300)*mib {
+		t.Errorf("%d MiB for 30 of input", got/mib)
+	}
+	if got := limitFor(5000*mib, 300*mib); got < 600*mib || got > 1000*mib {
+		t.Errorf("%d MiB for 5000 of input, of which 300 are in use", got/mib)
 	}
 	if got := limitFor(0, 1000*mib); got < 1400*mib {
 		t.Errorf("%d MiB with 1000 in use", got/mib)

@@ -150,7 +150,7 @@ func mayHideSeparator(line string) bool { return text.ContainsAny(line, `"`, "["
 
 // splitPlain is strings.Split, and quicker where cells are short.
 func splitPlain(line, separator string) []string {
-	if len(separator) != 1 {
+	if len(separator) != 1 || len(line) > 200 {
 		return strings.Split(line, separator)
 	}
 	cells, start, mark := make([]string, 0, strings.Count(line, separator)+1), 0, separator[0]

@@ -89,6 +89,9 @@ func lineEndOf(start []byte) byte {
 // Size is in bytes.
 func (s *Saved) Size() int { return s.size }
 
+// HasFewLines reports a text that is too short for a sketch, though its lines may be as wide as those of pg_settings.
+func (s *Saved) HasFewLines() bool { return s.lines < shortestSketched && s.size < 4<<20 }
+
 // AppendShape appends the text with a 0 for each run of digits.
 func (s *Saved) AppendShape(shape []byte) []byte {
 	for _, chunk := range s.chunks {

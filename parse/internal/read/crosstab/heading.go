@@ -97,7 +97,7 @@ func parseHeading(raw string) heading {
 }
 
 // hasName reports whether a heading says more than a unit, a quantity or a statistic.
-func hasName(raw string) bool { return parseHeading(raw).name != "" }
+var hasName = group.Memo(func(raw string) bool { return parseHeading(raw).name != "" })
 
 // quantityTermLengths gives each word that says what was measured the length of its term, and the others 0.
 //

@@ -28,11 +28,11 @@ func ReadPlain(doc *text.Doc) ([]block.Block, error) {
 	if len(doc.Lines) > maxPlainLines {
 		return nil, nil
 	}
-	return readGrids(doc, func(int) bool { return true }, readPlain)
+	return readGrids(doc, freeform.Words, func(int) bool { return true }, readPlain)
 }
 
 func readPlain(doc *text.Doc, g *freeform.Grid) (*block.Block, error) {
-	if _, isFooter := text.RowCount(doc.Lines[g.Last].Text); isFooter || g.Headerless || g.Style == freeform.Words {
+	if _, isFooter := text.RowCount(doc.Lines[g.Last].Text); isFooter || g.Headerless {
 		return nil, nil
 	}
 	// Without bars, a program's list of "name:   figure" would pass for a table.

@@ -36,15 +36,15 @@ const maxTries = 3
 // Read returns a block for each table that compares variants, and claims its lines.
 func Read(doc *text.Doc) ([]block.Block, error) {
 	near := baselineFinder{doc: doc, at: -1}
-	return readGrids(doc, near.isNear, readComparison)
+	return readGrids(doc, freeform.Styles, near.isNear, readComparison)
 }
 
-// readGrids tries the grids that begin at the lines that pass the test.
-func readGrids(doc *text.Doc, mayBegin func(index int) bool, read func(*text.Doc, *freeform.Grid) (*block.Block, error)) ([]block.Block, error) {
+// readGrids tries the grids that begin at the lines that pass the test, in the styles before the given one.
+func readGrids(doc *text.Doc, styles freeform.Style, mayBegin func(index int) bool, read func(*text.Doc, *freeform.Grid) (*block.Block, error)) ([]block.Block, error) {
 	var blocks []block.Block
 	var tried [freeform.Styles]struct{ count, until int }
 	for i := range doc.Lines {
-		for s := range freeform.Styles {
+		for s := range styles {
 			if doc.Lines[i].Claimed || !mayBegin(i) || tried[s].count >= maxTries && i <= tried[s].until {
 				continue
 			}

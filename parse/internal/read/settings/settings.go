@@ -135,12 +135,13 @@ func unquote(value string) string {
 }
 
 func settingsBlock(doc *text.Doc, first, last int, values map[string]string) block.Block {
+	own := make(map[string]string, len(values))
 	for name, value := range values {
-		values[name] = hide.Setting(name, value)
+		own[strings.Clone(name)] = strings.Clone(hide.Setting(name, value)) // or they would hold on to a dump a hundred times their size
 	}
 	return block.Block{
 		Kind: block.Settings, FirstLine: doc.Lines[first].Number, LastLine: doc.Lines[last].Number,
-		Content: unit.Plural(len(values), "setting"), Settings: values,
+		Content: unit.Plural(len(values), "setting"), Settings: own,
 	}
 }
 

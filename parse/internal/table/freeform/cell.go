@@ -41,9 +41,13 @@ func (s Style) separators() string {
 // IsDelimited reports whether the style is CSV or its like, which scripts write more often than people.
 func (s Style) IsDelimited() bool { return s == Tabs || s == Semicolons || s == Commas }
 
+// attached is what stays with the word before it: a remark in brackets, a unit or a spread.
+const attached = ` ?[(\[][^()\[\]]*[)\]]| (?i:[mµun]?s|sec|tps|%)\b| +(±|\+/-) *\S+`
+
 var (
 	gapCell    = regexp.MustCompile(`\S+( \S+)*( +(±|\+/-) *\S+)?`)
-	wordCell   = regexp.MustCompile(`\S+( ?[(\[][^()\[\]]*[)\]]| (?i:[mµun]?s|sec|tps|%)\b| +(±|\+/-) *\S+)*`)
+	wordCell   = regexp.MustCompile(`\S+(` + attached + `)*`)
+	wordsJoin  = regexp.MustCompile(attached)
 	decoration = strings.NewReplacer("**", "", "`", "", `\_`, "_", "−", "-", "\u00a0", " ", "\u202f", " ")
 )
 
@@ -63,8 +67,14 @@ func (s Style) split(line string) []cell {
 	case Bars:
 		return splitAtBars(line)
 	case Gaps:
+		if !text.ContainsAny(line, "±", "+/-") {
+			return cellsBetween(line, true)
+		}
 		return cellsMatching(gapCell, line)
 	case Words:
+		if !wordsJoin.MatchString(line) {
+			return cellsBetween(line, false)
+		}
 		return cellsMatching(wordCell, line)
 	}
 	fields := strings.Split(line, s.separators())
@@ -92,6 +102,22 @@ func splitAtBars(line string) []cell {
 	}
 	if from > 0 && from < column {
 		cells = append(cells, cell{tidy(line[start:]), from, column})
+	}
+	return cells
+}
+
+// cellsBetween is cellsMatching for a line without brackets, units or spreads, as most prose is. joins says that a single space parts no cells.
+func cellsBetween(line string, joins bool) (cells []cell) {
+	isSpace := func(i int) bool {
+		return i >= len(line) || line[i] <= ' ' && strings.IndexByte(" \t\n\f\r", line[i]) >= 0
+	}
+	for from, to := 0, 0; from < len(line); from = to + 1 {
+		for to = from; !isSpace(to) || joins && to > from && !isSpace(to+1) && line[to] == ' '; {
+			to++
+		}
+		if to > from {
+			cells = append(cells, cell{tidy(line[from:to]), from, to})
+		}
 	}
 	return cells
 }

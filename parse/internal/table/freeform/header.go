@@ -32,7 +32,7 @@ func (s scanner) joinHeader(heads [][]cell, ruler []cell) []string {
 //	query  master  patched
 //	       (ms)    (ms)       true
 func (s scanner) continuesHeader(first, second []cell, top int) bool {
-	if len(second) == 0 || hasResults(second) || soleText(second) != "" {
+	if s.style != Bars && s.style != Gaps || len(second) == 0 || hasResults(second) || soleText(second) != "" {
 		return false
 	}
 	if resemblesResults(second, len(first)) && second[0].text != "" && !lex.NamesSide(second[0].text) && hasVariant(first) {
@@ -42,9 +42,8 @@ func (s scanner) continuesHeader(first, second []cell, top int) bool {
 		// Below the rule, a named row of words is a remark.
 		return !s.isRule(top+1) || second[0].text == "" || hasVariant(second) || !slices.ContainsFunc(second[1:], func(c cell) bool { return s.hasName(c.text) })
 	}
-	named := slices.ContainsFunc(second, func(c cell) bool { return s.hasName(c.text) && lex.NamesSide(c.text) })
-	return s.style == Gaps && !named && len(second) >= len(first)-1 && !strings.HasSuffix(s.doc.Lines[top].Text, ":") &&
-		!slices.ContainsFunc(second[1:], func(c cell) bool { return s.hasName(c.text) })
+	return len(second) >= len(first)-1 && !strings.HasSuffix(s.doc.Lines[top].Text, ":") &&
+		!slices.ContainsFunc(second[1:], func(c cell) bool { return s.hasName(c.text) }) && (!s.hasName(second[0].text) || !lex.NamesSide(second[0].text))
 }
 
 // spreadOverSubheader repeats each name of a space-aligned header over an equal
