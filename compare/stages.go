@@ -67,7 +67,9 @@ func begin(set *measure.Set, options Options) (*stages, error) {
 // beginHistory is narrow for nights. There the rules look at whole histories, and at series only to pick details.
 func beginHistory(set *measure.Set, options Options) (*stages, error) {
 	s, err := narrow(set, options)
-	if err == nil && slices.ContainsFunc(s.set.Series, func(series measure.Series) bool { return series.Role != measure.Primary }) {
+	if err == nil && slices.ContainsFunc(s.set.Series, func(series measure.Series) bool {
+		return series.Role != measure.Primary && s.rules.MayName(metric.OfSeries(series))
+	}) {
 		s.unfoldForRules()
 	}
 	return s, err

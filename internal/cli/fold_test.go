@@ -17,6 +17,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/cli"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
 	reports "github.com/pgverdict/pgverdict/report"
 )
@@ -159,5 +160,14 @@ func TestAFoldedHistoryGivesTheSameReport(t *testing.T) {
 		if result, err := compare.Trend(set, compare.Options{Rules: []compare.Rule{{Labels: map[string]string{"commit": "abc*"}, Ignore: true}}}); err != nil || len(result.Series) != 12 {
 			t.Errorf("a rule unfolded the table of %s: %v", name, err)
 		}
+	}
+
+	set, err := parse.Read([]parse.Input{parse.Text("h.csv", strings.NewReader(tables["detail"]["h.csv"]))}, parse.Options{History: true, FoldDates: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := compare.Trend(set, compare.Options{Rules: []compare.Rule{{Labels: map[string]string{"commit": "abc0003"}, Ignore: true}}})
+	if err != nil || len(result.Series) != 24 || !slices.ContainsFunc(result.Notes, func(n measure.Note) bool { return n.Code == "unused-rule" }) {
+		t.Errorf("a rule that names no detail unfolded them, or passed for one that has an effect: %v", err)
 	}
 }

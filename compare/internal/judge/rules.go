@@ -62,6 +62,11 @@ func (r *Rules) Ignore(series measure.Series) bool {
 	return len(r.all) > 0 && slices.ContainsFunc(r.matching(metric.OfSeries(series), series.Labels), func(rule Rule) bool { return rule.Ignore })
 }
 
+// MayName reports whether a rule names the metric in full, under whichever labels.
+func (r *Rules) MayName(m metric.Metric) bool {
+	return slices.ContainsFunc(r.all, func(rule Rule) bool { return rule.names(nil) && rule.fits(m) })
+}
+
 // Ruling is what the rules say of one metric in one case.
 type Ruling struct {
 	// MarginPct and NoisePct are 0 where no rule sets them.
@@ -104,6 +109,10 @@ func (r Rule) matches(m metric.Metric, labels measure.Labels) bool {
 			return false
 		}
 	}
+	return r.fits(m)
+}
+
+func (r Rule) fits(m metric.Metric) bool {
 	return r.Metric == "" || label.Fits(r.Metric, m.Name) || r.Metric == m.Total
 }
 

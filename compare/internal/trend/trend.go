@@ -108,7 +108,11 @@ func (t *Trend) newest() Point {
 
 // IsNamed reports whether a rule asks for a series to be followed that is only a detail.
 func IsNamed(s measure.Series, rules *judge.Rules) bool {
-	ruling := rules.On(metric.OfSeries(s), s.Labels, s.Labels)
+	m := metric.OfSeries(s)
+	if !rules.MayName(m) { // any other rule on it has no effect, and must not pass for one that has
+		return false
+	}
+	ruling := rules.On(m, s.Labels, s.Labels)
 	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
