@@ -244,7 +244,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	}
 	found.work = explain.Changed(overview.Statements, pairs, found.comparisons, s.set.Series)
 	var remedies []string
-	if doubts := advice.Factors(&s.set, pairs, len(found.unmatched), s.namedLabels()); len(doubts) > 0 {
+	if doubts := advice.Factors(&s.set, pairs, found.unmatched, s.namedLabels()); len(doubts) > 0 {
 		s.raise(doubts)
 	} else if len(found.comparisons)+len(found.plans.Changes) == 0 && len(pairs) > 0 {
 		remedies = advice.ToPair(&s.set, pairs[0])

@@ -80,6 +80,19 @@ func TestATableOfWhichNextToNothingPairsIsDoubtedThoughNoFactorsAreFound(t *test
 	}
 }
 
+func TestManyNewCasesOfTheCandidateRaiseNoDoubt(t *testing.T) {
+	table := "build,query_id,time_ms\n"
+	for build, cases := range map[string]int{"master": 12, "patched": 400} {
+		for i := range 3 * cases {
+			table += fmt.Sprintf("%s,%d,%d.%d\n", build, 1003+7*(i/3), 50+9*(i/3), i%3)
+		}
+	}
+	inScratch(t, map[string]string{"runs.csv": table})
+	if status, text, _ := invoke(nil, "check", "runs.csv"); status != 0 {
+		t.Errorf("status %d:\n%s", status, text)
+	}
+}
+
 func TestFactorsAreNotAdvisedForSidesThatRanOtherCases(t *testing.T) {
 	for name, row := range map[string]func(side, i int) string{
 		"other sizes":   func(side, i int) string { return fmt.Sprintf("s%d,%d,50.5", i%10, 1000*(1+i/10+20*side)) },

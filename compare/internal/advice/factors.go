@@ -57,10 +57,10 @@ func pairedShare(set *measure.Set, pairs ...scope.Pair) float64 {
 func helps(before, after float64) bool { return before < 0.5 && after >= max(0.5, 1.5*before) }
 
 // Factors doubts a reading in which a table's columns keep most rows from pairing, and names the
-// --factors that pairs them. unmatched counts the results without a partner, and flags name the labels in keep.
-func Factors(set *measure.Set, pairs []scope.Pair, unmatched int, keep []string) []measure.Note {
+// --factors that pairs them. Flags name the labels in keep.
+func Factors(set *measure.Set, pairs []scope.Pair, unmatched []pairing.Unmatched, keep []string) []measure.Note {
 	results := group.Count(set.Series, func(s measure.Series) bool { return s.Role == measure.Primary && !s.Derived })
-	if 2*unmatched <= results {
+	if 2*len(unmatched) <= results {
 		return nil
 	}
 	n, found := narrow(set, keep)
@@ -72,7 +72,7 @@ func Factors(set *measure.Set, pairs []scope.Pair, unmatched int, keep []string)
 		after = pairedShare(&n.set, pairs...)
 	}
 	if !helps(before, after) {
-		return n.doubtWithoutRemedy(before, unmatched)
+		return n.doubtWithoutRemedy(before, group.Count(unmatched, func(u pairing.Unmatched) bool { return u.Variant == pairs[0].Base.Name }))
 	}
 	share := "all"
 	if after < 1 {
@@ -82,10 +82,10 @@ func Factors(set *measure.Set, pairs []scope.Pair, unmatched int, keep []string)
 }
 
 // doubtWithoutRemedy is for a large table of which next to nothing pairs, and whose factors could not be told.
-// If nothing pairs, the answer says so itself.
-func (c columns) doubtWithoutRemedy(paired float64, unmatched int) []measure.Note {
-	const many, nextToNothing = 200, 0.1
-	if unmatched <= many || paired == 0 || paired >= nextToNothing || len(c.odd) == 0 {
+// If nothing pairs, the answer says so itself. lost counts the baseline's results without a partner; a candidate may well have new cases.
+func (c columns) doubtWithoutRemedy(paired float64, lost int) []measure.Note {
+	const many, nextToNothing = 100, 0.1
+	if lost <= many || paired == 0 || paired >= nextToNothing || len(c.odd) == 0 {
 		return nil
 	}
 	return []measure.Note{note.GroupingDoubt.Say("Under a tenth of the table's results pair. Columns such as %s may have been drawn at random, or come out of the runs.",

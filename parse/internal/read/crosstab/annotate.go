@@ -36,8 +36,8 @@ type annotatedTable struct {
 	corner heading
 	// marked is the variant whose row says "baseline" in place of a change, or empty.
 	marked string
-	// pooled has a note for each column of remarks that may name cases.
-	pooled []note.Draft
+	// pooled is the note on a column of remarks that may name cases, or nil.
+	pooled *note.Draft
 }
 
 // annotate parses the header, and marks the columns that hold no results.
@@ -205,11 +205,10 @@ var parseName = group.Memo(func(raw string) *heading {
 func (t *annotatedTable) labelNames(columns []int, variant int) map[int]string {
 	names, taken := map[int]string{}, map[string]bool{groupLabel: true, label.Variant: true, "": true}
 	for _, c := range columns {
-		head, cells := t.columns[c], t.Column(c)
-		generic := genericName.MatchString(head.name)
-		if runName.MatchString(head.name) || generic && countsUp(cells) {
+		if t.onlyNumbers(c) {
 			continue
 		}
+		generic, cells := genericName.MatchString(t.columns[c].name), t.Column(c)
 		name := lex.Identifier(t.Header[c])
 		if !taken[label.Case] && !t.describesVariant(c, variant) && (generic || !factorName.MatchString(t.Header[c]) && (!holdsResults(cells) || name == "test")) {
 			name = label.Case
@@ -220,6 +219,12 @@ func (t *annotatedTable) labelNames(columns []int, variant int) map[int]string {
 		names[c], taken[name] = name, true
 	}
 	return names
+}
+
+// onlyNumbers reports a label column that numbers the rows, and so tells no cases apart.
+func (t *annotatedTable) onlyNumbers(column int) bool {
+	name := t.columns[column].name
+	return runName.MatchString(name) || genericName.MatchString(name) && countsUp(t.Column(column))
 }
 
 // countsUp reports whether the cells number runs: 1, 2, 3, perhaps anew in each section.

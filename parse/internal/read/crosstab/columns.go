@@ -66,7 +66,7 @@ func (t *annotatedTable) annotateColumns(base int) bool {
 			return false
 		}
 	}
-	labelColumns = t.withCasesOnTheRight(labelColumns, base)
+	labelColumns = t.withCasesOnTheRight(labelColumns)
 	t.splitQualifiers()
 	t.numberRepeatedPairs()
 	t.annotateRows(labelColumns, -1)

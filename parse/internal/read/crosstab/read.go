@@ -166,8 +166,8 @@ func (t *annotatedTable) isComparison(doc *text.Doc, hasUnits bool) bool {
 }
 
 func (t *annotatedTable) noteShape(doc *text.Doc) {
-	for _, draft := range t.pooled {
-		doc.Note(t.First, draft)
+	if t.pooled != nil {
+		doc.Note(t.First, *t.pooled)
 	}
 	if t.Headerless {
 		doc.Note(t.First, note.RunsAssumed.Say("The table has no header, so the figures in a row were read as repeated runs.").
