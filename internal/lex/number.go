@@ -124,6 +124,13 @@ func ShowsNoGrouping(text string) bool {
 	return leadingDigits(text) > 4 || strings.ContainsAny(text, spaceMarks) && IsNumber(text)
 }
 
+// ProvesPoint quickly knows the usual "12.48", whose point cannot group thousands. It is false of many others that prove as much.
+func ProvesPoint(text string) bool {
+	_, isPlain := plainValue(text)
+	decimals := len(text) - leadingDigits(text) - 1
+	return isPlain && decimals > 0 && decimals != 3
+}
+
 // StartsWithDigit reports whether the text begins with one of 0 to 9.
 func StartsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 

@@ -29,6 +29,10 @@ func (e *Evidence) Weigh(w Written, count bool) {
 	if !strings.ContainsAny(w.Number, ".,") {
 		return
 	}
+	if !count && lex.ProvesPoint(w.Number) {
+		e.points++
+		return
+	}
 	digits, _ := cutScale(w.Number)
 	reads := func(decimal rune) bool {
 		n, ok := lex.ParseNumber(digits, decimal)

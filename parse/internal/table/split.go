@@ -150,10 +150,12 @@ func mayHideSeparator(line string) bool { return text.ContainsAny(line, `"`, "["
 
 // splitPlain is strings.Split, and quicker where cells are short.
 func splitPlain(line, separator string) []string {
-	if len(separator) != 1 || len(line) > 200 {
+	const shortCell = 24
+	count := strings.Count(line, separator) + 1
+	if len(separator) != 1 || len(line) > shortCell*count {
 		return strings.Split(line, separator)
 	}
-	cells, start, mark := make([]string, 0, strings.Count(line, separator)+1), 0, separator[0]
+	cells, start, mark := make([]string, 0, count), 0, separator[0]
 	for i := range len(line) {
 		if line[i] == mark {
 			cells, start = append(cells, line[start:i]), i+1

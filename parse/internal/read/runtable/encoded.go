@@ -1,6 +1,7 @@
 package runtable
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func (s *sheet) encode(c *column) *encoded {
 	if c.encoded != nil {
 		return c.encoded
 	}
+	const allNew = 64
 	e, places, at := &encoded{ofRow: make([]int32, len(s.rows))}, map[string]int32{}, int32(0)
 	for row := range s.rows {
 		// A cell mostly repeats the one above, or follows it as it did before.
@@ -30,6 +32,11 @@ func (s *sheet) encode(c *column) *encoded {
 			at++
 		default:
 			var seen bool
+			if row == allNew && len(places) == allNew { // the map would else grow many times
+				few := places
+				places = make(map[string]int32, min(len(s.rows), 4096))
+				maps.Copy(places, few)
+			}
 			if at, seen = places[cell]; !seen {
 				at, cell = int32(len(e.cells)), strings.Clone(cell) // a copy lets go of the file's text
 				places[cell], e.cells = at, group.Append(e.cells, cell)
@@ -71,7 +78,8 @@ func (e *encoded) sort(rows []int, compare func(x, y int) int) []int {
 func (s *sheet) kindsOfRows(columns []*column) (kinds []int32, firsts []int) {
 	kinds, firsts = make([]int32, len(s.rows)), []int{0}
 	for _, c := range columns { // each splits the rows that were alike so far
-		cells, split := s.encode(c), map[[2]int32]int32{}
+		cells := s.encode(c)
+		split := make(map[[2]int32]int32, max(len(cells.cells), len(firsts)))
 		// A row mostly is of the same kind as the last one with its cell.
 		latest := slices.Repeat([][2]int32{{-1, 0}}, len(cells.cells))
 		firsts = firsts[:0]
