@@ -4,11 +4,13 @@ package trend
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/stat"
@@ -108,11 +110,11 @@ func (t *Trend) newest() Point {
 
 // IsNamed reports whether a rule asks for a series to be followed that is only a detail.
 func IsNamed(s measure.Series, rules *judge.Rules) bool {
-	m := metric.OfSeries(s)
-	if !rules.MayName(m) { // any other rule on it has no effect, and must not pass for one that has
-		return false
+	m, labels := metric.OfSeries(s), s.Labels
+	if !rules.MayName(m) && len(rules.Idle()) > 0 { // a rule on one build of it must not pass for one that is in use
+		labels = label.Without(labels, group.Filter(slices.Collect(maps.Keys(labels)), lex.NamesBuild)...)
 	}
-	ruling := rules.On(m, s.Labels, s.Labels)
+	ruling := rules.On(m, labels, labels)
 	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
