@@ -54,6 +54,15 @@ func TestTwoCollectionsAreComparedVariantByVariant(t *testing.T) {
 	}
 }
 
+func TestCollectedRunsWithEqualFiguresAreNoCopies(t *testing.T) {
+	files := collected("r", 0, "a", "b")
+	files["r/a/run1/pgbench.txt"] = pgbench(4, "simple", 1003.418725)
+	files["r/a/run3/pgbench.txt"] = files["r/a/run1/pgbench.txt"]
+	if result := files.compared(t, "r"); len(result.Runs) != 10 {
+		t.Errorf("%d runs, and the notes %+v", len(result.Runs), result.Notes)
+	}
+}
+
 func TestAnUnfinishedRunCountsNowhere(t *testing.T) {
 	files := collected("r", 0, "a", "b")
 	files["r/b/run5/about.json"] = strings.Replace(files["r/b/run5/about.json"], `"finished":true`, `"finished":false`, 1)

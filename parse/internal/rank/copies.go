@@ -120,7 +120,7 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 	for _, file := range group.Filter(files, (*block.File).Measures) {
 		originals := all.originalsOf(file)
 		switch {
-		case len(originals) == 0:
+		case len(originals) == 0 || isOwnRun(file, originals):
 		case len(originals) > 1 || formOf(originals[0]) > formOf(file):
 			file.SetAside("it only restates the runs of " + phrase.Listed(group.Map(originals, func(f *block.File) string { return f.Source }), 2))
 		case mayCopy(file, originals[0]) && !stands(file, originals[0]):
@@ -135,6 +135,11 @@ func SetCopiesAside(files []*block.File, stands func(file, original *block.File)
 		}
 	}
 	return notes
+}
+
+// isOwnRun reports a file that collect made at another time than the others, so that equal figures are chance.
+func isOwnRun(file *block.File, others []*block.File) bool {
+	return file.Record != nil && !slices.ContainsFunc(others, func(f *block.File) bool { return f.Record != nil && f.Record.Start.Equal(file.Record.Start) })
 }
 
 // mayCopy is false of equal files on two sides, which are somebody's trial of a gate.
