@@ -1,8 +1,6 @@
 package compare
 
-import (
-	"reflect"
-)
+import "reflect"
 
 // fillEmpty replaces nil lists and maps by empty ones, so that JSON never has
 // null for a list.

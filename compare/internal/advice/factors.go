@@ -90,7 +90,7 @@ func (c columns) doubtWithoutRemedy(paired float64, lost int) []measure.Note {
 	}
 	return []measure.Note{note.GroupingDoubt.Say("Under a tenth of the table's results pair. Columns such as %s may have been drawn at random, or come out of the runs.",
 		phrase.And(c.odd[:min(len(c.odd), 3)])).
-		Advise("Name those that say what was run with --factors.").At(c.origin)}
+		Advise("Use --factors to name the columns that say what was run.").At(c.origin)}
 }
 
 // isNeeded tries the narrowing on the variants that the set has, or that a label makes.

@@ -9,15 +9,15 @@ import (
 )
 
 // LabelsOf returns all labels that two paired series share, and those of them that tell their case from others.
-func LabelsOf(base, candidate measure.Series, separating []string, store *label.Parts) (all, own measure.Labels) {
-	own = store.Only(candidate.Labels, separating)
+func LabelsOf(base, candidate measure.Series, separating []string, parts *label.Parts) (all, own measure.Labels) {
+	own = parts.Only(candidate.Labels, separating)
 	for name, value := range own {
 		if cmp.Or(base.Labels[name], value) != value { // an incidental label, in which the two differ, names neither
 			own = maps.Clone(own)
 			delete(own, name)
 		}
 	}
-	if store != nil && !shareMoreThan(own, base.Labels, candidate.Labels) {
+	if parts != nil && !shareMoreThan(own, base.Labels, candidate.Labels) {
 		return own, own
 	}
 	all = label.Shared(base.Labels, candidate.Labels)
