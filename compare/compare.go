@@ -44,6 +44,9 @@ type Options struct {
 	// ShareMaps saves memory where the caller changes no map in place: comparisons and
 	// descriptions may then share equal maps with each other, and with the set's series.
 	ShareMaps bool
+	// PackPoints saves memory in Trend: History.Points stays empty, and History.Point makes each from the set's runs,
+	// which must then not change. Package report writes such a result whole, but encoding/json alone does not.
+	PackPoints bool
 }
 
 // Rule changes how some comparisons are judged. Where several rules set one

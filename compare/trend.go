@@ -23,7 +23,8 @@ type History struct {
 	Labels measure.Labels `json:"labels"`
 	Case   measure.Labels `json:"case"`
 	// X names what orders the points.
-	X      string         `json:"x"`
+	X string `json:"x"`
+	// Points is empty under Options.PackPoints. The methods Len and Point always serve.
 	Points []HistoryPoint `json:"points"`
 	// Ended says that other histories went on when this one's next point was due.
 	Ended bool `json:"ended"`
@@ -33,6 +34,25 @@ type History struct {
 	MarginPct float64 `json:"margin_pct,omitempty"`
 	// Ignored says that a rule keeps the history out of the answer.
 	Ignored bool `json:"ignored,omitempty"`
+
+	packed *trend.Points
+}
+
+// Len counts the points.
+func (h History) Len() int {
+	if h.packed != nil {
+		return h.packed.Len()
+	}
+	return len(h.Points)
+}
+
+// Point returns the one at an index.
+func (h History) Point(i int) HistoryPoint {
+	if h.packed == nil {
+		return h.Points[i]
+	}
+	p := h.packed.At(i)
+	return HistoryPoint{At: p.At(), Value: p.Value, Level: p.Level, Runs: p.Runs(), Commit: strings.Join(p.Commits(), ", "), Origin: p.Origin()}
 }
 
 // HistoryPoint is the runs of one date or build.
@@ -112,7 +132,7 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	var result Result
 	for _, change := range t.Changes {
 		h := &t.Histories[change.History]
-		before, after := h.Points[change.Point-1], h.Points[change.Point]
+		before, after := h.Points.At(change.Point-1), h.Points.At(change.Point)
 		result.ChangePoints = append(result.ChangePoints, ChangePoint{
 			Metric: h.Metric.Name, Unit: h.Metric.Unit, Labels: h.Labels, Case: h.Case, At: after.At(), Before: before.At(), LevelBefore: before.Level, LevelAfter: after.Level,
 			ChangePct: change.ChangePct, Verdict: Verdict(change.Verdict), P: change.P, Also: change.Also, History: change.History, Point: change.Point,
@@ -121,10 +141,7 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	}
 	answer := t.Answer()
 	answer.Details = append(answer.Details, wording.Losses(s.losses())...)
-	for i, h := range t.Histories {
-		// Letting go of each one's points keeps a long history from being in memory twice.
-		result.Histories, t.Histories[i].Points = append(result.Histories, publicHistory(h)), nil
-	}
+	result.Histories = group.Map(t.Histories, func(h trend.History) History { return publicHistory(h, options.PackPoints) })
 	return s.finish(result, answer), nil
 }
 
@@ -155,11 +172,10 @@ func noteUnapplied(options Options) []measure.Note {
 	return []measure.Note{note.NotForHistory.Say("These settings have no effect on a history: %s.", strings.Join(unapplied, ", ")).In("")}
 }
 
-func publicHistory(h trend.History) History {
+func publicHistory(h trend.History, pack bool) History {
 	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
-	history.Points = make([]HistoryPoint, 0, len(h.Points))
-	for _, p := range h.Points {
-		history.Points = append(history.Points, HistoryPoint{At: p.At(), Value: p.Value, Level: p.Level, Runs: p.Runs(), Commit: strings.Join(p.Commits(), ", "), Origin: p.Origin()})
+	if history.packed = new(h.Points); !pack {
+		history.Points, history.packed = group.Map(group.Indexes(history.Len()), history.Point), nil
 	}
 	if n := h.Newest; n != nil {
 		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow, n.Failed, n.Accepted}

@@ -176,7 +176,7 @@ func comparisonRecords(c *compare.Comparison, sweep *compare.Sweep) []record {
 // overallRecords are the change points and the geometric means.
 func overallRecords(result *compare.Result) (records []record) {
 	for _, c := range result.ChangePoints {
-		r := recordOf("change_point", c.Metric, result.Histories[c.History].Unit, c.Labels, result.Histories[c.History].Points[c.Point].Origin)
+		r := recordOf("change_point", c.Metric, result.Histories[c.History].Unit, c.Labels, result.Histories[c.History].Point(c.Point).Origin)
 		r.setChange(c.Before, c.At, compare.Change{ChangePct: &c.ChangePct, Verdict: c.Verdict})
 		r.Labels, r.BaseValue, r.Value, r.P, r.Message = cell(label.Pairs(c.Labels)), &c.LevelBefore, &c.LevelAfter, &c.P, cell(strings.Join(c.Also, ", "))
 		records = append(records, r)

@@ -58,6 +58,15 @@ func (l jsonList) write(out *bufio.Writer) error {
 			return p.cut(text), err
 		})
 	}
+	if histories, isHistories := reflect.TypeAssert[[]compare.History](l.items); isHistories {
+		return writeItems(out, slices.Values(histories), func(h *compare.History, to *itemEncoder) ([]byte, error) {
+			whole := *h
+			if h.Len() > len(h.Points) {
+				whole.Points = group.Map(group.Indexes(h.Len()), h.Point)
+			}
+			return to.encode(reflect.ValueOf(&whole))
+		})
+	}
 	return writeItems(out, l.items.Seq(), func(i *reflect.Value, to *itemEncoder) ([]byte, error) {
 		return to.encode(l.items.Index(int(i.Int())).Addr())
 	})

@@ -63,7 +63,7 @@ func (c *call) run(j job) error {
 	defer line.stop()
 	line.keepBusy("working out the result")
 	notes := set.Notes // the rest, and the history, may go once the analysis has what it needs
-	c.flags.compare.ShareMaps = true
+	c.flags.compare.ShareMaps, c.flags.compare.PackPoints = true, true
 	result, err := j.analyse(set, c.flags.compare)
 	c.flags.compare.History = nil
 	if err != nil {

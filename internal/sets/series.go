@@ -54,19 +54,26 @@ func (p *Pool) Expect(like *measure.Series, runs int) int {
 // Put brings runs that were expected. The first call makes room for all.
 func (p *Pool) Put(at int, runs ...measure.Sample) {
 	if p.expected != nil {
-		all := 0
-		for _, count := range p.expected {
-			all += count
-		}
-		room := make([]measure.Sample, all)
-		for i, count := range p.expected {
-			if count > 0 {
-				p.Series[i].Runs, room = room[:0:count], room[count:]
-			}
-		}
+		p.makeRoom()
 		p.expected, p.index, p.hashOf = nil, nil, nil
 	}
 	p.Series[at].Runs = append(p.Series[at].Runs, runs...)
+}
+
+// makeRoom goes in steps, between which the collector can free what the reading left behind.
+func (p *Pool) makeRoom() {
+	const step = 1 << 12
+	for from := 0; from < len(p.expected); {
+		to, runs := from, 0
+		for ; to < len(p.expected) && runs < step; to++ {
+			runs += p.expected[to]
+		}
+		for room := make([]measure.Sample, runs); from < to; from++ {
+			if count := p.expected[from]; count > 0 {
+				p.Series[from].Runs, room = room[:0:count], room[count:]
+			}
+		}
+	}
 }
 
 func (p *Pool) join(like *measure.Series) int {

@@ -8,7 +8,7 @@ import (
 // leastJump goes by the differences of neighbours, which steps hardly touch. It
 // leaves out ties, since values with few digits would seem to have no noise.
 func leastJump(logs []float64, margin float64) float64 {
-	var differences []float64
+	differences := make([]float64, 0, usualLength)
 	for i := 1; i < len(logs); i++ {
 		if logs[i] != logs[i-1] {
 			differences = append(differences, logs[i]-logs[i-1])

@@ -4,6 +4,7 @@ package stat
 
 import (
 	"math"
+	"slices"
 
 	"github.com/montanaflynn/stats"
 )
@@ -12,7 +13,24 @@ import (
 func Mean(values []float64) float64 { return orNaN(stats.Mean(values)) }
 
 // Median is the 50th percentile; NaN for no values.
-func Median(values []float64) float64 { return orNaN(stats.Median(values)) }
+func Median(values []float64) float64 {
+
+	return sortToMedian(append(make([]float64, 0, usualLength), values...))
+}
+
+// usualLength bounds the lists that are worked on without leaving garbage.
+const usualLength = 512
+
+func sortToMedian(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(values)
+	if middle := len(values) / 2; len(values)%2 == 0 {
+		return (values[middle-1] + values[middle]) / 2
+	}
+	return values[len(values)/2]
+}
 
 // Stddev is the sample standard deviation; NaN for fewer than two values.
 func Stddev(values []float64) float64 { return orNaN(stats.StandardDeviationSample(values)) }

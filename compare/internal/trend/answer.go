@@ -19,9 +19,9 @@ func (t *Trend) Answer() wording.Answer {
 	if len(counted) == 0 {
 		return wording.Answer{Verdict: judge.Inconclusive, Text: "Nothing was judged: the rules ignore every history."}
 	} else if len(judged) == 0 {
-		longest := slices.MaxFunc(counted, func(x, y History) int { return len(x.Points) - len(y.Points) })
+		longest := slices.MaxFunc(counted, func(x, y History) int { return x.Points.Len() - y.Points.Len() })
 		return wording.Answer{Verdict: judge.Inconclusive, Text: fmt.Sprintf("The history is too short to tell: %s has %s, and finding a change takes %d.",
-			longest.name(), unit.Plural(len(longest.Points), "point"), stat.MinHistory)}
+			longest.name(), unit.Plural(longest.Points.Len(), "point"), stat.MinHistory)}
 	}
 	answer, all := wording.Answer{Verdict: verdictOnAll(judged)}, t.gatherNews()
 	switch {

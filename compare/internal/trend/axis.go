@@ -9,7 +9,6 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
@@ -92,24 +91,25 @@ func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x st
 	return x, clocks, err
 }
 
-// rank sorts runs along the axis.
-func (t *Trend) rank(x string, all []*observation) (string, []*observation, error) {
+// rank orders the places along the axis, and returns its name. It takes the first run of each place.
+func (t *Trend) rank(x string, table *timetable, firsts []runNumber) (string, error) {
 	const advice = "Put a date such as 2026-03-02 or a build's number in the name of each folder or file, or name a table's column with --x."
-	all = inInputOrder(all)
-	spellings, ofRuns := spell(all)
-	if len(spellings) == 0 && all[0].sample.When != "" {
-		return "", nil, fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
-			phrase.Place(all[0].sample.Origin), all[0].sample.When)
+	table.sortAsInput(firsts)
+	all, first := group.Map(firsts, table.place), table.run(firsts[0]).sample
+	spellings, ofPlaces := spell(all)
+	if len(spellings) == 0 && first.When != "" {
+		return "", fmt.Errorf("%s: %q cannot be read as a date; write it as 2026-03-02, or name the column with --x to take the rows as they stand",
+			phrase.Place(first.Origin), first.When)
 	} else if len(spellings) == 0 {
-		return "", nil, fmt.Errorf("%s: nothing tells when this run was made. %s", phrase.Place(all[0].sample.Origin), advice)
+		return "", fmt.Errorf("%s: nothing tells when this run was made. %s", phrase.Place(first.Origin), advice)
 	}
 	position, dated, err := positions(x, spellings)
 	if err != nil {
-		return "", nil, fmt.Errorf("%s: %w", all[0].sample.Source, err)
+		return "", fmt.Errorf("%s: %w", first.Source, err)
 	}
 	x = cmp.Or(x, map[bool]string{true: dateAxis, false: buildAxis}[dated])
 	if position == nil {
-		position = t.placeUnordered(x, spellings, all)
+		position = t.placeUnordered(x, spellings, all, first)
 	}
 	steps := slices.DeleteFunc(slices.Clone(position), math.IsNaN)
 	slices.Sort(steps)
@@ -120,50 +120,28 @@ func (t *Trend) rank(x string, all []*observation) (string, []*observation, erro
 		}
 		return unplaced
 	})
-	for i, o := range all {
-		if o.rank = unplaced; ofRuns[i] != unplaced {
-			o.rank = ranks[ofRuns[i]]
+	for i, p := range all {
+		if p.rank = unplaced; ofPlaces[i] != unplaced {
+			p.rank = ranks[ofPlaces[i]]
 		}
 	}
-	isUnplaced := func(o *observation) bool { return o.rank == unplaced }
-	t.noteLeftOut(group.Filter(all, isUnplaced), note.NoDate, "the "+x+" is missing or cannot be read", advice)
-	return x, sortedBy(slices.DeleteFunc(all, isUnplaced), func(o *observation) int { return o.rank }), nil
+	if at := slices.IndexFunc(all, func(p *place) bool { return p.rank == unplaced }); at >= 0 {
+		count := group.Count(table.placeOf, func(at int32) bool { return at > 0 && table.places[at].rank == unplaced })
+		t.noteLeftOut(count, table.run(firsts[at]).sample.Origin, note.NoDate, "the "+x+" is missing or cannot be read", advice)
+	}
+	return x, nil
 }
 
-// spell returns the values on the axis, and the index of each run's among them, or unplaced.
-func spell(all []*observation) (spellings []string, ofRuns []int32) {
+// spell returns the values on the axis, and the index of each place's among them, or unplaced.
+func spell(all []*place) (spellings []string, ofPlaces []int32) {
 	indexes := map[string]int32{"": unplaced}
-	ofRuns = group.Map(all, func(o *observation) int32 {
-		index, known := indexes[o.at]
+	ofPlaces = group.Map(all, func(p *place) int32 {
+		index, known := indexes[p.at]
 		if !known {
 			index = int32(len(spellings))
-			indexes[o.at], spellings = index, group.Append(spellings, o.at)
+			indexes[p.at], spellings = index, group.Append(spellings, p.at)
 		}
 		return index
 	})
-	return spellings, ofRuns
-}
-
-// inInputOrder sorts by file and line.
-func inInputOrder(all []*observation) []*observation {
-	files := group.By(sortedBy(all, func(o *observation) int { return o.sample.Line }), func(o *observation) string { return o.sample.Source })
-	if len(files) == 1 {
-		return files[0]
-	}
-	slices.SortStableFunc(files, func(p, q []*observation) int { return label.Compare(p[0].sample.Source, q[0].sample.Source) })
-	return slices.Concat(files...)
-}
-
-// sortedBy is a stable sort that asks for each key once.
-func sortedBy(all []*observation, key func(*observation) int) []*observation {
-	const indexBits = 32
-	keys := make([]int64, len(all))
-	for i, o := range all {
-		keys[i] = int64(key(o))<<indexBits | int64(i)
-	}
-	if slices.IsSorted(keys) {
-		return all
-	}
-	slices.Sort(keys)
-	return group.Map(keys, func(key int64) *observation { return all[key&(1<<indexBits-1)] })
+	return spellings, ofPlaces
 }

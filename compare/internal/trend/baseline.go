@@ -28,10 +28,11 @@ type Baseline struct {
 // BaselineOf makes a baseline for tonight's series from the given ones of a history, ordered as by Follow.
 func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, marginPct float64, rules *judge.Rules) (Baseline, error) {
 	t := &Trend{}
-	x, observed, err := t.observe(set, group.Pointers(given), x)
+	x, table, err := t.observe(set, group.Pointers(given), x)
 	if err != nil {
 		return Baseline{}, err
 	}
+	observed := table.observations(table.inTimeOrder())
 	sessions := sessionsOf(observed)
 	if isRunByRun(observed, tonight) {
 		observed = intoSessions(observed, sessions)
@@ -39,19 +40,24 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	if observed = t.beforeTonight(set, observed, tonight); len(observed) == 0 {
 		return Baseline{}, errNoNights
 	}
-	last := observed[len(observed)-1]
+	last := new(*observed[len(observed)-1]) // a copy lets go of the others
 	var isDue []bool
-	var unusable []*observation
-	for _, runs := range splitHistories(observed) {
-		unusable = append(unusable, group.Filter(runs, func(o *observation) bool { return !o.isBaseline() && o.sample.Excluded == "" })...)
-		if usable := group.Filter(runs, (*observation).isBaseline); len(usable) > 0 {
-			t.Histories, isDue = append(t.Histories, historyOf(x, usable)), append(isDue, sessions.isDue(runs, last))
+	var unfit []measure.Origin
+	for _, numbers := range table.splitHistories(group.Map(observed, func(o *observation) runNumber { return o.number })) {
+		runs := table.observations(numbers)
+		for _, o := range runs {
+			if !o.isBaseline() && o.sample.Excluded == "" {
+				unfit = append(unfit, o.sample.Origin)
+			}
+		}
+		if kept := group.Filter(runs, (*observation).isBaseline); len(kept) > 0 {
+			t.Histories, isDue = append(t.Histories, historyOf(x, table, kept)), append(isDue, sessions.isDue(runs, last))
 		}
 	}
 	if len(t.Histories) == 0 {
 		return Baseline{}, errNoNights
 	}
-	t.noteLeftOut(unusable, note.NoRatio, "not above zero, or known only as a lower limit", "Look at these runs with pgverdict report.")
+	t.noteUnfit(unfit)
 	nameCases(t.Histories)
 	settings := settingsByPoint(set)
 	b, points := Baseline{Settings: settings[last.at]}, pointsOf(set.Files)
@@ -64,7 +70,6 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 		if h := &t.Histories[i]; isDue[i] || slices.ContainsFunc(tonight, h.goesOnIn) {
 			h.obey(rules, marginPct)
 			b.Series = append(b.Series, h.seriesOf(t.presentLevel(i, settings)))
-			h.Points = nil // their room is needed for the runs of the next
 		}
 	}
 	b.Notes = t.Notes
@@ -86,29 +91,29 @@ func (h *History) goesOnIn(series measure.Series) bool {
 // failed: they would widen the spread, so that a regression passes on its second night, or for weeks after a repaired one.
 func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 	h := &t.Histories[index]
-	if !h.isShare() && slices.ContainsFunc(h.Points, func(p Point) bool { return p.Value <= 0 }) {
-		return h.Points[max(0, len(h.Points)-judge.AmpleNights):]
+	if !h.isShare() && h.Points.index(func(value float64) bool { return value <= 0 }) >= 0 {
+		return h.Points.from(max(0, h.Points.Len()-judge.AmpleNights))
 	}
 	say := func(at Point, format string, args ...any) {
 		if h.role == measure.Primary && !h.Ignored {
 			t.Notes = append(t.Notes, note.NightsLeftOut.Say(format, args...).At(at.Origin()))
 		}
 	}
-	for i := len(h.Points) - 1; i > 0; i-- {
-		if load := pairing.LoadChange(h.Points[i-1].ofSeries, h.Points[i].ofSeries); load != "" {
-			say(h.Points[i], "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points[i].name(), load)
-			h.Points = h.Points[i:]
+	for i := h.Points.Len() - 1; i > 0; i-- {
+		if load := pairing.LoadChange(h.Points.At(i-1).ofSeries, h.Points.At(i).ofSeries); load != "" {
+			say(h.Points.At(i), "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points.At(i).name(), load)
+			h.Points.drop(i)
 			break
 		}
 	}
 	known := len(t.Changes)
 	t.Changes = append(t.Changes, t.Histories[index].findChanges(index, settings)...)
-	points := h.Points
+	points := h.Points.from(0)
 	if len(t.Changes) > known {
 		from := t.Changes[len(t.Changes)-1].Point
 		points = points[from:]
 		say(points[0], "%s moved from %s to %s at %s, so only the nights from then on count.", h.name(),
-			unit.Format(h.Points[from-1].Level, h.Metric.Unit, 4), unit.Format(points[0].Level, h.Metric.Unit, 4), points[0].name())
+			unit.Format(h.Points.At(from-1).Level, h.Metric.Unit, 4), unit.Format(points[0].Level, h.Metric.Unit, 4), points[0].name())
 	}
 	usual, odd := h.withoutOdd(points)
 	if len(odd) > 0 {

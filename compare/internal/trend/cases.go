@@ -12,61 +12,70 @@ import (
 )
 
 // splitHistories groups runs, which are in the order of time, by metric and case.
-func splitHistories(all []*observation) [][]*observation {
+func (t *timetable) splitHistories(all []runNumber) [][]runNumber {
 	identity := append(label.Identity(), label.Variant, label.Benchmark, label.Heading)
-	return slices.Concat(group.MapOnAllCores(bySubject(all, func(s *subject) string {
+	return slices.Concat(group.MapOnAllCores(t.bySubject(all, func(s *subject) string {
 		return s.metric.Name + "\x00" + s.metric.Unit + "\x00" + label.KeyOf(s.ofSeries, identity)
-	}), splitCases)...)
+	}), t.splitCases)...)
 }
 
-func splitCases(alike []*observation) [][]*observation {
-	subjects := group.Unique(group.Map(alike, func(o *observation) *subject { return o.subject }))
-	varying := label.Varying(group.Map(subjects, func(s *subject) measure.Labels { return s.ofSeries }))
+func (t *timetable) splitCases(alike []runNumber) [][]runNumber {
+	var labels []measure.Labels
 	var ofBuilds []string
-	for _, o := range alike {
+	seen := map[*subject]bool{}
+	for _, number := range alike {
+		o := t.run(number)
+		if !seen[o.subject] {
+			seen[o.subject], labels = true, append(labels, o.ofSeries)
+		}
 		for _, pair := range *o.build {
 			if !slices.Contains(ofBuilds, pair.Name) {
 				ofBuilds = append(ofBuilds, pair.Name)
 			}
 		}
 	}
-	separating := group.Filter(append(varying, ofBuilds...), func(name string) bool { return separates(name, alike) })
+	separating := group.Filter(append(label.Varying(labels), ofBuilds...), func(name string) bool { return t.separates(name, alike) })
 	switch {
 	case separating == nil:
-		return [][]*observation{alike}
+		return [][]runNumber{alike}
 	case slices.ContainsFunc(separating, func(name string) bool { return slices.Contains(ofBuilds, name) }):
-		return group.By(alike, func(o *observation) string { return label.KeyOf(o.labels(), separating) })
+		return group.By(alike, func(number runNumber) string { return label.KeyOf(new(t.run(number)).labels(), separating) })
 	}
-	return bySubject(alike, func(s *subject) string { return label.KeyOf(s.ofSeries, separating) })
+	return t.bySubject(alike, func(s *subject) string { return label.KeyOf(s.ofSeries, separating) })
 }
 
 // bySubject is group.By for a key that is worked out once for each subject.
-func bySubject(all []*observation, keyOf func(*subject) string) [][]*observation {
-	numbers, ofSubjects := map[string]int{}, map[*subject]int{}
-	return group.By(all, func(o *observation) int {
-		number, known := ofSubjects[o.subject]
+func (t *timetable) bySubject(all []runNumber, keyOf func(*subject) string) [][]runNumber {
+	numbers, ofSubjects := map[string]int32{}, map[*subject]int32{}
+	groups := group.Map(all, func(run runNumber) int32 {
+		of := t.subjects[t.seriesOf(run)]
+		number, known := ofSubjects[of]
 		if !known {
-			key := keyOf(o.subject)
+			key := keyOf(of)
 			if number, known = numbers[key]; !known {
-				number, numbers[key] = len(numbers), len(numbers)
+				number, numbers[key] = int32(len(numbers)), int32(len(numbers))
 			}
-			ofSubjects[o.subject] = number
+			ofSubjects[of] = number
 		}
 		return number
 	})
+	if len(numbers) == 1 {
+		return [][]runNumber{all}
+	}
+	return group.ByNumbers(all, groups, len(numbers))
 }
 
 // separates tells a label whose values run side by side from one whose values follow each other.
-func separates(name string, all []*observation) bool {
+func (t *timetable) separates(name string, all []runNumber) bool {
 	const overlapOfBuilds = 2 // the days on which it came and went
 	ofBuild := lex.NamesBuild(name)
 	lastSeen, inCompany := map[string]int{}, map[string]int{}
 	i := -1
-	for point := range pointsIn(all) {
+	for point := range pointsIn(all, t.rank) {
 		if i++; ofBuild && len(point) == 1 {
 			continue
 		}
-		values := group.Unique(group.Map(point, func(o *observation) string { return o.label(name) }))
+		values := group.Unique(group.Map(point, func(number runNumber) string { return new(t.run(number)).label(name) }))
 		for _, value := range values {
 			last, seen := lastSeen[value]
 			if lastSeen[value] = i; len(values) > 1 {

@@ -16,11 +16,12 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// observation is one run at its point in time. There can be millions, so it shares all that it can.
+// observation is one run at its point in time.
 type observation struct {
 	*subject
 	*place
 	sample *measure.Sample
+	number runNumber
 }
 
 // subject is what was measured, whenever that was.
@@ -42,8 +43,8 @@ func (o *observation) labels() measure.Labels {
 
 func (o *observation) label(name string) string { return cmp.Or(o.build.Get(name), o.ofSeries[name]) }
 
-// observe returns the name of the axis, and the runs of some series in its order.
-func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, []*observation, error) {
+// observe returns the name of the axis, and the places of some series' runs on it.
+func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked string) (string, *timetable, error) {
 	points := pointsOf(set.Files)
 	filePoints := len(slices.Compact(slices.Sorted(maps.Values(points))))
 	rowDays := daysInRows(set.Series, 2*filePoints+1)
@@ -57,26 +58,23 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 	}) {
 		followed = group.Pointers(slices.Collect(sets.EachUnfolded(group.Map(followed, func(s *measure.Series) measure.Series { return *s }))))
 	}
-	dates, commits, count := map[string]string{}, commitsOfRuns(set.Series), 0
+	dates, commits := map[string]string{}, commitsOfRuns(set.Series)
 	for _, run := range set.Runs {
 		dates[run.ID] = *cmp.Or(run.Date, new(""))
 	}
-	for _, series := range followed {
-		count += len(series.Runs)
-	}
 	timely, isClock := slices.Concat(clocks, []string{x}), slices.Contains(clocks, x)
-	all, places := make([]observation, 0, count), newPlaceFinder(timely)
-	for i, of := range subjectsOf(followed, timely) {
-		series := followed[i]
-		var file measure.Sample
+	table := newTimetable(followed, timely)
+	places := newPlaceFinder(table, timely)
+	for i, series := range followed {
+		file := &measure.Sample{}
 		ofSeries, ofFile := series.Labels[x], ""
 		for run := range series.Runs {
-			o := observation{subject: of, sample: &series.Runs[run]}
+			o := table.runOf(i, run)
 			if o.sample.Excluded != "" && !o.isIdle() {
 				continue
 			}
 			if o.sample.Source != file.Source || o.sample.Run != file.Run {
-				file, ofFile = *o.sample, cmp.Or(points[o.sample.Source], dates[o.sample.Run])
+				file, ofFile = o.sample, cmp.Or(points[o.sample.Source], dates[o.sample.Run])
 			}
 			key := placeKey{at: cmp.Or(sets.BuildOf(o.sample)[x], ofSeries), when: ofFile, commit: o.sample.Commit, build: o.sample.Build}
 			if series.Along == x && x != "" {
@@ -91,14 +89,14 @@ func (t *Trend) observe(set *measure.Set, followed []*measure.Series, asked stri
 			if x == "" || key.at == "" && isClock {
 				key.at = key.when
 			}
-			o.place = places.find(key)
-			all = append(all, o)
+			places.assign(o, key)
 		}
 	}
-	if len(all) == 0 {
+	if len(places.firsts) == 0 {
 		return "", nil, errNoHistory
 	}
-	return t.rank(x, group.Pointers(all))
+	x, err = t.rank(x, table, places.firsts)
+	return x, table, err
 }
 
 // subjectsOf has one for each series. Those that differ only in the labels to leave out share theirs.
@@ -122,9 +120,7 @@ func subjectsOf(all []*measure.Series, without []string) []*subject {
 }
 
 // noteLeftOut warns of runs that are dropped, and says what is wrong with them.
-func (t *Trend) noteLeftOut(out []*observation, kind *note.Kind, fault, advice string) {
-	if len(out) > 0 {
-		t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
-			unit.Plural(len(out), "value"), phrase.Agree(len(out), "is", "are"), fault).Advise(advice).At(out[0].sample.Origin))
-	}
+func (t *Trend) noteLeftOut(count int, first measure.Origin, kind *note.Kind, fault, advice string) {
+	t.Notes = append(t.Notes, kind.Say("%s %s left out of the history, this one first: %s.",
+		unit.Plural(count, "value"), phrase.Agree(count, "is", "are"), fault).Advise(advice).At(first))
 }

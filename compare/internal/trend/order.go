@@ -14,6 +14,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/measure"
 )
 
 var (
@@ -78,7 +79,7 @@ func inOrder(spellings, sorted []string) []float64 {
 }
 
 // placeUnordered goes by each point's first date, or else by the input, and says which.
-func (t *Trend) placeUnordered(x string, given []string, all []*observation) []float64 {
+func (t *Trend) placeUnordered(x string, given []string, all []*place, earliest *measure.Sample) []float64 {
 	spellings := slices.Clone(given)
 	say := func(kind *note.Kind, how string) note.Draft {
 		return kind.Say("The values of %s show no order, so they are taken %s, from %s to %s.", x, how, spellings[0], spellings[len(spellings)-1])
@@ -90,21 +91,21 @@ func (t *Trend) placeUnordered(x string, given []string, all []*observation) []f
 		}
 		slices.SortStableFunc(spellings, func(p, q string) int { return cmp.Compare(first[p], first[q]) })
 		draft = say(note.PointOrder, "in the order of their dates").Advise("")
-	} else if all[0].sample.When != "" {
+	} else if earliest.When != "" {
 		draft = say(note.DatesUnread, "as they stand in the input")
 	}
-	t.Notes = append(t.Notes, draft.In(all[0].sample.Source))
+	t.Notes = append(t.Notes, draft.In(earliest.Source))
 	return inOrder(given, spellings)
 }
 
-func firstDates(all []*observation) map[string]float64 {
-	byDate := group.By(all, func(o *observation) string { return o.when })
-	dates, _ := placeDates(group.Map(byDate, func(same []*observation) string { return same[0].when })) // unreadable dates place nothing
+func firstDates(all []*place) map[string]float64 {
+	byDate := group.By(all, func(p *place) string { return p.when })
+	dates, _ := placeDates(group.Map(byDate, func(same []*place) string { return same[0].when })) // unreadable dates place nothing
 	first := map[string]float64{}
 	for i, date := range dates {
-		for _, o := range byDate[i] {
-			if earlier, seen := first[o.at]; !math.IsNaN(date) && o.at != "" && (!seen || date < earlier) {
-				first[o.at] = date
+		for _, p := range byDate[i] {
+			if earlier, seen := first[p.at]; !math.IsNaN(date) && p.at != "" && (!seen || date < earlier) {
+				first[p.at] = date
 			}
 		}
 	}

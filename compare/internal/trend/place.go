@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -27,34 +28,44 @@ type placeKey struct {
 	build            *measure.Labels
 }
 
-// placeFinder lets runs share their places.
+// placeFinder lets the runs of a timetable share their places.
 type placeFinder struct {
-	known  map[placeKey]*place
+	table *timetable
+	known map[placeKey]int32
+	// firsts has for each place the run that stands first in the input.
+	firsts []runNumber
 	builds map[*measure.Labels]*label.Draft
 	// timely are the labels that tell the time.
 	timely []string
 }
 
-func newPlaceFinder(timely []string) *placeFinder {
-	return &placeFinder{map[placeKey]*place{}, map[*measure.Labels]*label.Draft{}, timely}
+func newPlaceFinder(table *timetable, timely []string) *placeFinder {
+	return &placeFinder{table: table, known: map[placeKey]int32{}, builds: map[*measure.Labels]*label.Draft{}, timely: timely}
 }
 
-func (f *placeFinder) find(key placeKey) *place {
+func (f *placeFinder) assign(run observation, key placeKey) {
 	const most = 20_000 // where there are more, each run has its own time
-	if p := f.known[key]; p != nil {
-		return p
+	at, known := f.known[key]
+	if !known {
+		at = int32(len(f.table.places))
+		f.table.places = group.Append(f.table.places, &place{at: key.at, when: key.when, commit: key.commit, build: f.timeless(key.build)})
+		if f.firsts = group.Append(f.firsts, run.number); len(f.known) < most {
+			f.known[key] = at
+		}
+	} else if first := &f.firsts[at-1]; inInputOrder(run, f.table.run(*first)) < 0 {
+		*first = run.number
 	}
-	if f.builds[key.build] == nil {
-		f.builds[key.build] = &label.Draft{}
-		for name, value := range *cmp.Or(key.build, new(measure.Labels)) {
+	f.table.placeOf[run.number] = at
+}
+
+func (f *placeFinder) timeless(build *measure.Labels) *label.Draft {
+	if f.builds[build] == nil {
+		f.builds[build] = &label.Draft{}
+		for name, value := range *cmp.Or(build, new(measure.Labels)) {
 			if !slices.Contains(f.timely, name) {
-				f.builds[key.build].Set(name, value)
+				f.builds[build].Set(name, value)
 			}
 		}
 	}
-	p := &place{at: key.at, when: key.when, commit: key.commit, build: f.builds[key.build]}
-	if len(f.known) < most {
-		f.known[key] = p
-	}
-	return p
+	return f.builds[build]
 }

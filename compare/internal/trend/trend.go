@@ -23,7 +23,7 @@ type History struct {
 	Better       measure.Direction
 	Labels, Case measure.Labels
 	X            string
-	Points       []Point
+	Points       Points
 	Ended        bool
 	Newest       *Newest
 	MarginPct    float64
@@ -71,11 +71,11 @@ func Follow(set *measure.Set, x string, marginPct float64, rules *judge.Rules) (
 		return nil, errors.New("there is no throughput, time or latency to follow; name a table's column with --value")
 	}
 	t := &Trend{}
-	x, observed, err := t.observe(set, followed, x)
+	x, table, err := t.observe(set, followed, x)
 	if err != nil {
 		return nil, err
 	}
-	t.Histories = group.MapOnAllCores(t.splitUsable(observed), func(same []*observation) History { return historyOf(x, same) })
+	t.gather(x, table)
 	nameCases(t.Histories)
 	for i := range t.Histories {
 		t.Histories[i].obey(rules, marginPct)
@@ -118,13 +118,23 @@ func IsNamed(s measure.Series, rules *judge.Rules) bool {
 	return s.Role != measure.Setup && ruling.Named && !ruling.Ignored
 }
 
-func historyOf(x string, observed []*observation) History {
+// gather makes the histories, in the order in which they begin.
+func (t *Trend) gather(x string, table *timetable) {
+	cases := table.splitHistories(table.inTimeOrder())
+	histories, unfit := make([]History, len(cases)), make([][]measure.Origin, len(cases))
+	group.EachOnAllCores(group.Indexes(len(cases)), func(i int) {
+		var kept []*observation
+		if kept, unfit[i] = usable(table.observations(cases[i])); len(kept) > 0 {
+			histories[i] = historyOf(x, table, kept)
+		}
+	})
+	t.Histories = slices.DeleteFunc(histories, func(h History) bool { return h.Points.Len() == 0 })
+	t.noteUnfit(slices.Concat(unfit...))
+}
+
+func historyOf(x string, table *timetable, observed []*observation) History {
 	first, last := observed[0], observed[len(observed)-1]
 	h := History{Metric: first.metric, Better: first.better, Labels: first.labels(), X: x, role: last.role}
-	h.Points = make([]Point, 0, min(len(observed), last.rank-first.rank+1))
-	for same := range pointsIn(observed) {
-		h.Points = append(h.Points, h.pointOf(same))
-	}
 	for _, o := range observed {
 		if o.subject == first.subject && !slices.ContainsFunc(*first.build, func(p label.Pair) bool {
 			_, isShared := h.Labels[p.Name]
@@ -136,6 +146,7 @@ func historyOf(x string, observed []*observation) History {
 			h.Labels = label.Shared(h.Labels, own)
 		}
 	}
+	h.Points = h.pointsFrom(table, observed)
 	return h
 }
 
@@ -154,15 +165,15 @@ func nameCases(histories []History) {
 	}
 }
 
-func (h *History) last() Point { return h.Points[len(h.Points)-1] }
+func (h *History) last() Point { return h.Points.At(h.Points.Len() - 1) }
 
-func (h *History) short() bool { return len(h.Points) < stat.MinHistory }
+func (h *History) short() bool { return h.Points.Len() < stat.MinHistory }
 
 // endedBefore allows a history as long a pause as it has had before, and the rest of its last day.
 func (h *History) endedBefore(newest Point) bool {
 	last, pause := h.last(), 1
-	for i := 1; i < len(h.Points); i++ {
-		pause = max(pause, h.Points[i].rank-h.Points[i-1].rank)
+	for i := 1; i < h.Points.Len(); i++ {
+		pause = max(pause, h.Points.At(i).rank-h.Points.At(i-1).rank)
 	}
 	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.at)
 }
@@ -171,7 +182,7 @@ func (h *History) whyUnjudged(newest string) []measure.Note {
 	switch last := h.last(); {
 	case h.short():
 		return []measure.Note{note.ShortHistory.Say("The history of %s is too short to find a change in: it has %d of the %d points needed.",
-			h.name(), len(h.Points), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points[0].Origin())}
+			h.name(), h.Points.Len(), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points.At(0).Origin())}
 	case h.Ended:
 		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.name(), newest).About(h.Metric.Name, h.Labels).At(last.Origin())}
 	}

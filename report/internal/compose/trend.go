@@ -40,7 +40,7 @@ func (c *composer) changePoints() doc.Section {
 	for _, change := range c.ChangePoints {
 		h := c.Histories[change.History]
 		row := doc.Row{Cells: []doc.Cell{
-			words(named(h.Case, h.Metric)), pointCell(h.Points[change.Point-1]), pointCell(h.Points[change.Point]),
+			words(named(h.Case, h.Metric)), pointCell(h.Point(change.Point - 1)), pointCell(h.Point(change.Point)),
 			level(change.LevelBefore, h.Unit), level(change.LevelAfter, h.Unit), changeCell(h, change.ChangePct, change.LevelBefore, change.LevelAfter),
 			number(smallP(change.P), change.P), {Text: string(change.Verdict), Tone: toneIn(h, change.Verdict)},
 		}}
@@ -58,7 +58,7 @@ func (c *composer) changePoints() doc.Section {
 
 // isUndone reports a loss after which the history is back where it was, or better.
 func (c *composer) isUndone(h compare.History, change compare.ChangePoint) bool {
-	now, allowed := h.Points[len(h.Points)-1].Level, change.LevelBefore*cmp.Or(h.MarginPct, c.MarginPct)/200
+	now, allowed := h.Point(h.Len()-1).Level, change.LevelBefore*cmp.Or(h.MarginPct, c.MarginPct)/200
 	return math.Copysign(1, change.LevelAfter-change.LevelBefore)*(now-change.LevelBefore) <= allowed
 }
 
@@ -135,9 +135,9 @@ func (c *composer) histories() doc.Section {
 	for _, i := range order {
 		h := c.Histories[i]
 		switch table.Rows = append(table.Rows, historyRow(h)); {
-		case len(h.Points) > 1 && len(charts) < maxCharts:
+		case h.Len() > 1 && len(charts) < maxCharts:
 			charts = append(charts, historyChart(h, changes[i]))
-		case len(h.Points) > 1:
+		case h.Len() > 1:
 			charts = append(charts, doc.Chart{}) // it is only counted
 		}
 	}
@@ -149,7 +149,7 @@ func (c *composer) histories() doc.Section {
 }
 
 func historyRow(h compare.History) doc.Row {
-	last := h.Points[len(h.Points)-1]
+	last := h.Point(h.Len() - 1)
 	newest, change, standing := level(last.Value, h.Unit), words(unknown), words("too short")
 	if h.Ended {
 		standing = words("ended at " + pointName(last))
@@ -162,7 +162,7 @@ func historyRow(h compare.History) doc.Row {
 			standing = doc.Cell{Text: "yes", Tone: toneIn(h, h.Newest.Verdict)}
 		}
 	}
-	row := doc.Row{Cells: []doc.Cell{words(named(h.Case, h.Metric)), count(int64(len(h.Points))), level(last.Level, h.Unit), newest, change, standing}}
+	row := doc.Row{Cells: []doc.Cell{words(named(h.Case, h.Metric)), count(int64(h.Len())), level(last.Level, h.Unit), newest, change, standing}}
 	if h.Ignored {
 		row.Remark = ignoredByRule
 	} else if h.MarginPct > 0 {
@@ -172,12 +172,13 @@ func historyRow(h compare.History) doc.Row {
 }
 
 func historyChart(h compare.History, changes []compare.ChangePoint) doc.Chart {
-	scale := unit.ScaleFor(h.Unit, h.Points[0].Level)
+	scale := unit.ScaleFor(h.Unit, h.Point(0).Level)
 	lines := &doc.Lines{
 		X: doc.Axis{Title: h.X}, Y: doc.Axis{Title: withUnit(h.Metric, scale)}, Curves: []doc.Curve{{Name: "result"}, {Name: "level", Dash: 1, Guide: true}},
-		Categories: group.Map(h.Points, pointName),
 	}
-	for i, p := range h.Points {
+	for i := range h.Len() {
+		p := h.Point(i)
+		lines.Categories = append(lines.Categories, pointName(p))
 		for curve, value := range []float64{p.Value, p.Level} {
 			lines.Curves[curve].Points = append(lines.Curves[curve].Points, doc.XY{X: float64(i), Y: new(value / scale.Factor)})
 		}
@@ -186,14 +187,14 @@ func historyChart(h compare.History, changes []compare.ChangePoint) doc.Chart {
 		lines.Events = append(lines.Events, doc.Event{X: float64(change.Point), Label: changeCell(h, change.ChangePct, change.LevelBefore, change.LevelAfter).Text, Tone: toneIn(h, change.Verdict)})
 	}
 	return doc.Chart{Title: named(h.Case, h.Metric), Lines: lines, Alt: fmt.Sprintf("%s from %s to %s, with %s.",
-		h.Metric, h.Points[0].At, h.Points[len(h.Points)-1].At, unit.Plural(len(changes), "change point"))}
+		h.Metric, h.Point(0).At, h.Point(h.Len()-1).At, unit.Plural(len(changes), "change point"))}
 }
 
 func (c *composer) trendMethod() doc.Section {
 	runs, points := 0, 0
 	for _, h := range c.Histories {
-		for _, p := range h.Points {
-			runs, points = runs+p.Runs, points+1
+		for i := range h.Len() {
+			runs, points = runs+h.Point(i).Runs, points+1
 		}
 	}
 	order := "Points are ordered by " + c.Histories[0].X + "."
