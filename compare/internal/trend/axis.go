@@ -68,7 +68,7 @@ func daysInRows(all []measure.Series, limit int) int {
 // and the runs' dates do, and all the labels that hold dates.
 func axisLabel(values scope.Labels, asked string, filePoints, rowDays int) (x string, clocks []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if dates := group.Count(values[name], lex.LooksLikeDate); 2*dates > len(values[name]) && dates > 1 {
+		if dates := group.Count(group.MapOnAllCores(values[name], lex.LooksLikeDate), func(isDate bool) bool { return isDate }); 2*dates > len(values[name]) && dates > 1 {
 			clocks = append(clocks, name)
 		}
 	}
@@ -134,7 +134,8 @@ func (t *Trend) rank(x string, table *timetable, firsts []runNumber) (string, er
 
 // spell returns the values on the axis, and the index of each place's among them, or unplaced.
 func spell(all []*place) (spellings []string, ofPlaces []int32) {
-	indexes := map[string]int32{"": unplaced}
+	indexes := make(map[string]int32, len(all))
+	indexes[""] = unplaced
 	ofPlaces = group.Map(all, func(p *place) int32 {
 		index, known := indexes[p.at]
 		if !known {

@@ -87,8 +87,22 @@ func pointsIn[T any](all []T, rank func(T) int) iter.Seq[[]T] {
 	}
 }
 
+// sortAsInput is quicker than a sort by inInputOrder.
 func (t *timetable) sortAsInput(runs []runNumber) {
-	slices.SortFunc(runs, func(p, q runNumber) int { return inInputOrder(t.run(p), t.run(q)) })
+	const numberBits = 32
+	if len(runs) < 2 {
+		return
+	}
+	sourceOf := func(number runNumber) string { return t.run(number).sample.Source }
+	files := group.SortedBy(group.By(runs, sourceOf), func(same []runNumber) string { return sourceOf(same[0]) }, label.Compare)
+	for _, file := range files {
+		keys := group.Map(file, func(number runNumber) int64 { return int64(t.run(number).sample.Line)<<numberBits | int64(number) })
+		slices.Sort(keys)
+		for i, key := range keys {
+			runs[i] = runNumber(key & (1<<numberBits - 1))
+		}
+		runs = runs[len(keys):]
+	}
 }
 
 // inInputOrder goes by file and line.

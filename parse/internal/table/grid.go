@@ -9,6 +9,8 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
 
+const usualRows = 128
+
 // gridAt reads a table with a row to a line, if one begins at index i. It tries
 // each separator that the line has, and then the widths of the rule below.
 //
@@ -57,7 +59,6 @@ func (s *scanner) gridWithLayout(i int, line string, l layout, ruled bool) *Tabl
 	if l.boxed && s.ruleAt(i-1) {
 		t.First--
 	}
-	const usualRows = 128
 	t.Rows = slices.Grow(t.Rows, cmp.Or(s.rows, min(usualRows, len(s.doc.Lines)-start)))
 	s.readRows(t, l, start)
 	s.rows = len(t.Rows)

@@ -140,8 +140,9 @@ func (t *Table) add(row Row) {
 		return
 	}
 	const long = 1 << 16
-	if len(t.Rows) == long { // it is then likely to fill its file
-		t.Rows = slices.Grow(t.Rows, min(MaxRows, len(t.doc.Lines)-row.Line))
+	// A long table is likely to fill its file, and so is one at the head of a short file.
+	if rest := len(t.doc.Lines) - row.Line; len(t.Rows) == long || len(t.Rows) == usualRows && t.First < usualRows && rest < long {
+		t.Rows = slices.Grow(t.Rows, min(MaxRows, rest))
 	}
 	t.Rows = group.Append(t.Rows, row)
 }

@@ -68,7 +68,7 @@ func (s *sheet) foldableClock() *column {
 	if !s.mayFold() || clock == nil || clock.role != factorRole {
 		return nil
 	}
-	if slices.ContainsFunc(s.distinct(clock), func(cell string) bool { return !lex.LooksLikeDate(cell) || lex.IsNumber(cell) }) {
+	if slices.Contains(group.MapOnAllCores(s.distinct(clock), func(cell string) bool { return lex.LooksLikeDate(cell) && !lex.IsNumber(cell) }), false) {
 		return nil
 	}
 	return clock
