@@ -1,7 +1,6 @@
 package stat
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -10,7 +9,7 @@ import (
 func BenjaminiHochberg(p []float64) []float64 {
 	adjusted := make([]float64, len(p))
 	ceiling := 1.0
-	for rank, index := range slices.Backward(ascending(p)) {
+	for rank, index := range slices.Backward(Ascending(p)) {
 		ceiling = min(ceiling, p[index]*float64(len(p))/float64(rank+1))
 		adjusted[index] = ceiling
 	}
@@ -22,24 +21,9 @@ func BenjaminiHochberg(p []float64) []float64 {
 func Holm(p []float64) []float64 {
 	adjusted := make([]float64, len(p))
 	floor := 0.0
-	for rank, index := range ascending(p) {
+	for rank, index := range Ascending(p) {
 		floor = max(floor, min(1, p[index]*float64(len(p)-rank)))
 		adjusted[index] = floor
 	}
 	return adjusted
-}
-
-// ascending returns the indexes of values from the lowest to the highest.
-func ascending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		if order := cmp.Compare(values[a], values[b]); order != 0 {
-			return order
-		}
-		return a - b
-	})
-	return order
 }

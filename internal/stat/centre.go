@@ -52,12 +52,6 @@ func extremes(values, sorted []float64, trim int) (indexes []int) {
 	return indexes
 }
 
-func sortedCopy(values []float64) []float64 {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	return sorted
-}
-
 func trimmedMean(logs []float64, trim int) centre {
 	n := len(logs)
 	sorted := sortedCopy(logs)

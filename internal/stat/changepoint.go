@@ -28,7 +28,7 @@ type Cut struct {
 // ChangePoints cuts a history of logarithms into level stretches of at least
 // five points, and returns the cuts in order. It ignores steps of less than half the margin.
 func ChangePoints(logs []float64, margin float64) []Cut {
-	h := history{logs: logs, order: ascending(logs), margin: margin, jump: leastJump(logs, margin), room: roomFor(len(logs))}
+	h := history{logs: logs, order: Ascending(logs), margin: margin, jump: leastJump(logs, margin), room: roomFor(len(logs))}
 	h.carry = carryOver(logs, h.jump)
 	cuts := h.jumps()
 	var pending []stretch

@@ -4,7 +4,6 @@ package stat
 
 import (
 	"math"
-	"slices"
 
 	"github.com/montanaflynn/stats"
 )
@@ -25,7 +24,7 @@ func sortToMedian(values []float64) float64 {
 	if len(values) == 0 {
 		return math.NaN()
 	}
-	slices.Sort(values)
+	Sort(values)
 	if middle := len(values) / 2; len(values)%2 == 0 {
 		return (values[middle-1] + values[middle]) / 2
 	}

@@ -3,8 +3,6 @@ package stat
 import (
 	"math"
 	"slices"
-
-	"github.com/montanaflynn/stats"
 )
 
 // The checks here take logarithms in run order, and a margin that is one too.
@@ -16,9 +14,11 @@ func Outliers(logs []float64, margin float64) []int {
 		return nil
 	}
 	const madToStddev = 1.4826 // for normal data
-	sorted := sortedCopy(logs) // which the library then need not sort for each median
-	median := Median(sorted)
-	limit := max(margin, 5*madToStddev*orNaN(stats.MedianAbsoluteDeviation(sorted)))
+	median, distances := Median(logs), make([]float64, len(logs))
+	for i, value := range logs {
+		distances[i] = math.Abs(value - median)
+	}
+	limit := max(margin, 5*madToStddev*sortToMedian(distances))
 	var outliers []int
 	for i, value := range logs {
 		if math.Abs(value-median) > limit {

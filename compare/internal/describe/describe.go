@@ -3,7 +3,6 @@ package describe
 
 import (
 	"math"
-	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -54,7 +53,7 @@ func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, le
 // sumUp leaves out the percentiles of a lone run.
 func (d *Description) sumUp(kept sets.Runs) {
 	values := kept.Values()
-	slices.Sort(values)
+	stat.Sort(values)
 	d.N, d.Mean, d.Min, d.Max = len(values), stat.Mean(values), values[0], values[len(values)-1]
 	if kept.Positive() {
 		d.Geomean = judge.Centre(kept)

@@ -12,6 +12,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
+	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -142,23 +143,10 @@ func spread[Run any](runs []Run, value func(Run) float64) []Run {
 	if len(runs) <= maxMarks {
 		return runs
 	}
-	type ranked struct {
-		value float64
-		index int
-	}
-	sorted := make([]ranked, len(runs))
-	for i, run := range runs {
-		sorted[i] = ranked{value(run), i}
-	}
-	slices.SortFunc(sorted, func(x, y ranked) int {
-		if x.value != y.value {
-			return cmp.Compare(x.value, y.value)
-		}
-		return x.index - y.index
-	})
+	sorted := stat.Ascending(group.Map(runs, value))
 	thinned := make([]Run, maxMarks)
 	for i := range thinned {
-		thinned[i] = runs[sorted[i*(len(sorted)-1)/(maxMarks-1)].index]
+		thinned[i] = runs[sorted[i*(len(sorted)-1)/(maxMarks-1)]]
 	}
 	return thinned
 }
