@@ -73,18 +73,19 @@ func isNumber(text string) bool {
 // writeCSV takes a few records at a time, since there is one for each run and each counter.
 func writeCSV(w io.Writer, result *compare.Result, options Options) error {
 	const batch, part = 4096, 512
+	var texts [batch / part]bytes.Buffer
+	var faults [batch / part]error
 	if err := gocsv.Marshal([]record{}, w); err != nil {
 		return err
 	}
 	for records := range group.Batches(allRecords(result, options), batch) {
 		parts := slices.Collect(slices.Chunk(records, part))
-		texts, faults := make([]bytes.Buffer, len(parts)), make([]error, len(parts))
 		group.InParts(len(parts), func(from, to int) {
 			for i := from; i < to; i++ {
 				faults[i] = gocsv.MarshalWithoutHeaders(parts[i], &texts[i])
 			}
 		})
-		for i := range texts {
+		for i := range parts {
 			if faults[i] == nil {
 				_, faults[i] = texts[i].WriteTo(w)
 			}

@@ -15,7 +15,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
-	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -53,68 +52,31 @@ type jsonList struct {
 
 func (l jsonList) write(out *bufio.Writer) error {
 	if series, isSeries := reflect.TypeAssert[[]measure.Series](l.items); isSeries {
-		return writeItems(out, inPieces(sets.EachUnfolded(series)), func(p *seriesPiece, to *itemEncoder) ([]byte, error) {
-			text, err := to.encode(reflect.ValueOf(&p.Series))
-			return p.cut(text), err
-		})
+		return writeItems(out, piecesOfSeries(series), encodePiece)
 	}
 	if histories, isHistories := reflect.TypeAssert[[]compare.History](l.items); isHistories {
-		return writeItems(out, slices.Values(histories), func(h *compare.History, to *itemEncoder) ([]byte, error) {
-			whole := *h
-			if h.Len() > len(h.Points) {
-				whole.Points = group.Map(group.Indexes(h.Len()), h.Point)
-			}
-			return to.encode(reflect.ValueOf(&whole))
-		})
+		return writeItems(out, piecesOfHistories(histories), encodePiece)
 	}
 	return writeItems(out, l.items.Seq(), func(i *reflect.Value, to *itemEncoder) ([]byte, error) {
-		return to.encode(l.items.Index(int(i.Int())).Addr())
+		return to.encode(l.items.Index(int(i.Int())).Addr(), itemIndent)
 	})
 }
 
-// seriesPiece has some runs of a series, which may have millions.
-type seriesPiece struct {
-	measure.Series
-	continues, goesOn bool
-}
+// itemIndent stands before each line of an item in a list of the result.
+const itemIndent = "  "
 
-func inPieces(all iter.Seq[measure.Series]) iter.Seq[seriesPiece] {
-	const most = 256
-	return func(yield func(seriesPiece) bool) {
-		for series := range all {
-			for from := 0; from == 0 || from < len(series.Runs); from += most {
-				piece := seriesPiece{series, from > 0, from+most < len(series.Runs)}
-				if piece.Runs = series.Runs[from:min(from+most, len(series.Runs))]; !yield(piece) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// cut takes from a piece's text what stands before and after the runs of the whole series, so that pieces join as items do.
-func (p *seriesPiece) cut(text []byte) []byte {
-	if p.continues {
-		_, text, _ = bytes.Cut(text, []byte("\n   \"runs\": [\n  "))
-	}
-	if p.goesOn {
-		text, _, _ = bytes.Cut(text, []byte("\n   ]"))
-	}
-	return text
-}
-
-// itemEncoder indents as in a list of the result.
 type itemEncoder struct {
 	text    bytes.Buffer
 	encoder *json.Encoder
+	room    pieceRoom
 }
 
 // encode returns a text that holds until the next call.
-func (e *itemEncoder) encode(item reflect.Value) ([]byte, error) {
+func (e *itemEncoder) encode(item reflect.Value, indent string) ([]byte, error) {
 	if e.text.Reset(); e.encoder == nil {
 		e.encoder = json.NewEncoder(&e.text)
-		e.encoder.SetIndent("  ", " ")
 	}
+	e.encoder.SetIndent(indent, " ")
 	err := e.encoder.Encode(item.Interface())
 	return bytes.TrimSuffix(e.text.Bytes(), []byte("\n")), err
 }
@@ -138,7 +100,7 @@ func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*T, *it
 	var encoders [batch]itemEncoder
 	var texts [batch][]byte
 	var faults [batch]error
-	separator := "\n  "
+	separator := "\n" + itemIndent
 	for some := range group.Batches(items, batch) {
 		group.InParts(len(some), func(from, to int) {
 			for i := from; i < to; i++ {
@@ -151,7 +113,7 @@ func writeItems[T any](out *bufio.Writer, items iter.Seq[T], encode func(*T, *it
 		for i := range some {
 			_, _ = out.WriteString(separator)
 			_, _ = out.Write(withoutControls(texts[i]))
-			separator = ",\n  "
+			separator = ",\n" + itemIndent
 		}
 	}
 	_, err := out.WriteString("\n ")

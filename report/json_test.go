@@ -12,12 +12,17 @@ import (
 
 func TestJSONThatIsWrittenInPiecesIsThatOfTheWhole(t *testing.T) {
 	var result compare.Result
-	for _, count := range []int{0, 1, 255, 256, 257, 512, 20_000, 3} {
+	for _, count := range []int{0, 1, 63, 64, 65, 128, 20_000, 3} {
 		series := measure.Series{Metric: "time", Labels: measure.Labels{"runs": "\n   \"runs\": [\n   ]"}, Unechoed: true}
+		history := compare.History{Case: measure.Labels{"points": "["}}
 		for i := range count {
-			series.Runs = append(series.Runs, measure.Sample{Value: float64(i), Bounds: &measure.Bounds{High: new(1e6)}})
+			run := measure.Sample{Value: float64(i), When: "<noon>"}
+			if i%200 == 64 {
+				run.Bounds = &measure.Bounds{Low: run.Value}
+			}
+			series.Runs, history.Points = append(series.Runs, run), append(history.Points, compare.HistoryPoint{Value: run.Value})
 		}
-		result.Series = append(result.Series, series)
+		result.Series, result.Histories = append(result.Series, series), append(result.Histories, history)
 	}
 	var got bytes.Buffer
 	if err := report.Write(&got, "json", &result, report.Options{}); err != nil {

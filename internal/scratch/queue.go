@@ -1,6 +1,7 @@
 package scratch
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -52,8 +53,25 @@ func (q *Queue) spill(chunk []byte) (err error) {
 
 // All yields the chunks. Check Err afterwards.
 func (q *Queue) All(yield func(string) bool) {
+	q.each(yield, func(chunk []byte) bool { return yield(string(chunk)) })
+}
+
+// CopyTo writes all the chunks.
+func (q *Queue) CopyTo(w io.Writer) (err error) {
+	q.each(func(chunk string) bool {
+		_, err = io.WriteString(w, chunk)
+		return err == nil
+	}, func(chunk []byte) bool {
+		_, err = w.Write(chunk)
+		return err == nil
+	})
+	return cmp.Or(err, q.Err)
+}
+
+// each goes through the chunks while the calls return true. One from the file is valid until the next.
+func (q *Queue) each(held func(string) bool, spilled func([]byte) bool) {
 	for _, chunk := range q.first {
-		if !yield(chunk) {
+		if !held(chunk) {
 			return
 		}
 	}
@@ -65,21 +83,11 @@ func (q *Queue) All(yield func(string) bool) {
 			q.Err = fmt.Errorf("its temporary copy cannot be read: %w", err)
 			return
 		}
-		if at += int64(size); !yield(string(room)) {
+		if at += int64(size); !spilled(room) {
 			return
 		}
 	}
-	slices.Values(q.last)(yield)
-}
-
-// CopyTo writes all the chunks.
-func (q *Queue) CopyTo(w io.Writer) error {
-	for chunk := range q.All {
-		if _, err := io.WriteString(w, chunk); err != nil {
-			return err
-		}
-	}
-	return q.Err
+	slices.Values(q.last)(held)
 }
 
 // Close forgets the chunks.
