@@ -1,6 +1,8 @@
 package compare_test
 
 import (
+	"bytes"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse"
+	"github.com/pgverdict/pgverdict/report"
 )
 
 func TestLabelsAreSharedOnlyOnRequestAndThatChangesNoResult(t *testing.T) {
@@ -60,5 +63,40 @@ func TestLoneRunsOfOneValueSharePercentilesOnlyOnRequest(t *testing.T) {
 		if a["p50"] = 1; (c["p50"] == 1) != share {
 			t.Errorf("%v after a change to another under ShareMaps=%v", c, share)
 		}
+	}
+}
+
+func TestPackedPointsAreThoseOfThePlainResult(t *testing.T) {
+	// Two cases over 30 days, newest first. One steps up on the 16th, and the other has a second run on the 7th.
+	table := "date,commit,query,time_ms\n2026-03-07,beef07,b,8\n"
+	for day := 30; day > 0; day-- {
+		table += fmt.Sprintf("2026-03-%02[1]d,cafe%02[1]d,a,%[2]d\n2026-03-%02[1]d,cafe%02[1]d,b,2\n", day, 10+day/16*10)
+	}
+	set, err := parse.Read([]parse.Input{parse.Text("t.csv", strings.NewReader(table))}, parse.Options{History: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written [2]bytes.Buffer
+	for i, pack := range []bool{false, true} {
+		result, err := compare.Trend(set, compare.Options{PackPoints: pack})
+		if err != nil || len(result.Histories) != 2 {
+			t.Fatalf("%v, %v", result, err)
+		}
+		a, b := result.Histories[0], result.Histories[1]
+		if a.Len() != 30 || (len(a.Points) == 0) != pack {
+			t.Errorf("PackPoints=%v: %d points, of which %d are listed", pack, a.Len(), len(a.Points))
+		}
+		got := fmt.Sprintf("%.4v %.4v %.4v %.4v", a.Point(14).Level, a.Point(15).Level, b.Point(6).Value, b.Point(7).Value)
+		if p := b.Point(6); got != "10 20 4 2" || p.Runs != 2 || p.Commit != "beef07, cafe07" || p.Line != 2 {
+			t.Errorf("PackPoints=%v: got %s and %+v", pack, got, p)
+		}
+		for _, format := range []string{"json", "csv", "html", "text"} {
+			if err := report.Write(&written[i], format, result, report.Options{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if written[0].String() != written[1].String() {
+		t.Error("the reports differ")
 	}
 }
