@@ -34,25 +34,37 @@ type History struct {
 	MarginPct float64 `json:"margin_pct,omitempty"`
 	// Ignored says that a rule keeps the history out of the answer.
 	Ignored bool `json:"ignored,omitempty"`
+	// Packed stands in for Points under Options.PackPoints, and is else nil.
+	Packed PackedPoints `json:"-"`
+}
 
-	packed *trend.Points
+// PackedPoints makes the points of a history as they are asked for.
+type PackedPoints interface {
+	Len() int
+	Point(i int) HistoryPoint
+}
+
+type packedPoints struct{ trend.Points }
+
+func (all packedPoints) Point(i int) HistoryPoint {
+	p := all.Get(i)
+	return HistoryPoint{At: p.At(), Value: p.Value, Level: p.Level, Runs: p.Runs(), Commit: strings.Join(p.Commits(), ", "), Origin: p.Origin()}
 }
 
 // Len counts the points.
 func (h History) Len() int {
-	if h.packed != nil {
-		return h.packed.Len()
+	if h.Packed != nil {
+		return h.Packed.Len()
 	}
 	return len(h.Points)
 }
 
 // Point returns the one at an index.
 func (h History) Point(i int) HistoryPoint {
-	if h.packed == nil {
-		return h.Points[i]
+	if h.Packed != nil {
+		return h.Packed.Point(i)
 	}
-	p := h.packed.At(i)
-	return HistoryPoint{At: p.At(), Value: p.Value, Level: p.Level, Runs: p.Runs(), Commit: strings.Join(p.Commits(), ", "), Origin: p.Origin()}
+	return h.Points[i]
 }
 
 // HistoryPoint is the runs of one date or build.
@@ -132,7 +144,7 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	var result Result
 	for _, change := range t.Changes {
 		h := &t.Histories[change.History]
-		before, after := h.Points.At(change.Point-1), h.Points.At(change.Point)
+		before, after := h.Points.Get(change.Point-1), h.Points.Get(change.Point)
 		result.ChangePoints = append(result.ChangePoints, ChangePoint{
 			Metric: h.Metric.Name, Unit: h.Metric.Unit, Labels: h.Labels, Case: h.Case, At: after.At(), Before: before.At(), LevelBefore: before.Level, LevelAfter: after.Level,
 			ChangePct: change.ChangePct, Verdict: Verdict(change.Verdict), P: change.P, Also: change.Also, History: change.History, Point: change.Point,
@@ -174,8 +186,8 @@ func noteUnapplied(options Options) []measure.Note {
 
 func publicHistory(h trend.History, pack bool) History {
 	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
-	if history.packed = new(h.Points); !pack {
-		history.Points, history.packed = group.Map(group.Indexes(history.Len()), history.Point), nil
+	if history.Packed = (packedPoints{h.Points}); !pack {
+		history.Points, history.Packed = group.Map(group.Indexes(history.Len()), history.Point), nil
 	}
 	if n := h.Newest; n != nil {
 		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow, n.Failed, n.Accepted}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
 	"reflect"
 	"slices"
@@ -89,9 +90,12 @@ func encodePiece(p *piece, to *itemEncoder) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		gap := bytes.Index(bare, field) + len(field)
-		if to.room.end = append(to.room.end[:0], bare[gap:]...); p.from == 0 {
-			text = append(append(text, bare[:gap]...), opening...)
+		before, after, found := bytes.Cut(bare, field)
+		if !found {
+			return nil, fmt.Errorf("an item of the result has no list %q", p.list)
+		}
+		if to.room.end = append(to.room.end[:0], after...); p.from == 0 {
+			text = append(append(append(text, before...), field...), opening...)
 		}
 	}
 	elements, err := to.encode(p.elements(p.from, p.to, &to.room), fieldIndent)

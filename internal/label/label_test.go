@@ -8,11 +8,28 @@ import (
 )
 
 func TestCompareOrdersAsPeopleDo(t *testing.T) {
-	ordered := []string{"", "0.25", "0.5", "8", "8.0", "16", "run", "run2", "run10", "run10b", "walk"}
+	ordered := []string{"", "0.25", "0.5", "8", "8.0", "8.5", "8kB", "16", "run", "run2", "run10", "run10b", "walk"}
 	for i, a := range ordered {
 		for _, b := range ordered[i+1:] {
 			if Compare(a, b) >= 0 || Compare(b, a) <= 0 {
 				t.Errorf("%q does not come before %q", a, b)
+			}
+		}
+	}
+}
+
+func TestCompareIsATotalOrder(t *testing.T) {
+	texts := []string{"", "-", "-2", "-1.5", "-x", ".5", "+1", "0.25", "0.5", "0.3x", "1", "01", "1.0", "1e1", "3e9", "3e9f", "4a", "40b2", "10", "16.9", "16.10", "16.9.1",
+		"inf", "-inf", "nan", "1e999", "m", "z", "run10x", "run0010", "run10", "run010x", "run10aaaaaa"}
+	for _, a := range texts {
+		for _, b := range texts {
+			if Compare(a, b) != -Compare(b, a) || (Compare(a, b) == 0) != (a == b) {
+				t.Errorf("%q against %q is %d, and the other way %d", a, b, Compare(a, b), Compare(b, a))
+			}
+			for _, c := range texts {
+				if Compare(a, b) < 0 && Compare(b, c) < 0 && Compare(a, c) >= 0 {
+					t.Errorf("%q, %q and %q go round in a circle", a, b, c)
+				}
 			}
 		}
 	}

@@ -13,20 +13,18 @@ func Mean(values []float64) float64 { return orNaN(stats.Mean(values)) }
 
 // Median is the 50th percentile; NaN for no values.
 func Median(values []float64) float64 {
-
 	return sortToMedian(append(make([]float64, 0, usualLength), values...))
 }
 
-// usualLength bounds the lists that are worked on without leaving garbage.
+// usualLength is the room that a list starts with. Up to that it stays on the stack, and leaves no garbage.
 const usualLength = 512
 
 func sortToMedian(values []float64) float64 {
-	if len(values) == 0 {
+	if Sort(values); len(values) == 0 || math.IsNaN(values[0]) {
 		return math.NaN()
 	}
-	Sort(values)
 	if middle := len(values) / 2; len(values)%2 == 0 {
-		return (values[middle-1] + values[middle]) / 2
+		return values[middle-1]/2 + values[middle]/2
 	}
 	return values[len(values)/2]
 }

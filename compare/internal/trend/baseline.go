@@ -100,8 +100,8 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 		}
 	}
 	for i := h.Points.Len() - 1; i > 0; i-- {
-		if load := pairing.LoadChange(h.Points.At(i-1).ofSeries, h.Points.At(i).ofSeries); load != "" {
-			say(h.Points.At(i), "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points.At(i).name(), load)
+		if load := pairing.LoadChange(h.Points.Get(i-1).ofSeries, h.Points.Get(i).ofSeries); load != "" {
+			say(h.Points.Get(i), "The load of %s changed at %s (%s), so only the nights from then on count.", h.name(), h.Points.Get(i).name(), load)
 			h.Points.drop(i)
 			break
 		}
@@ -113,7 +113,7 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 		from := t.Changes[len(t.Changes)-1].Point
 		points = points[from:]
 		say(points[0], "%s moved from %s to %s at %s, so only the nights from then on count.", h.name(),
-			unit.Format(h.Points.At(from-1).Level, h.Metric.Unit, 4), unit.Format(points[0].Level, h.Metric.Unit, 4), points[0].name())
+			unit.Format(h.Points.Get(from-1).Level, h.Metric.Unit, 4), unit.Format(points[0].Level, h.Metric.Unit, 4), points[0].name())
 	}
 	usual, odd := h.withoutOdd(points)
 	if len(odd) > 0 {

@@ -13,10 +13,10 @@ func (h *History) findChanges(index int, settings pointSettings) (changes []Chan
 	failed := h.failedPoints()
 	logs, latest := make([]float64, h.Points.Len()-failed), 0
 	for i := range logs {
-		logs[i] = h.log(h.Points.At(i).Value)
+		logs[i] = h.log(h.Points.Get(i).Value)
 	}
 	for _, cut := range h.cutIntoLevels(logs) {
-		before, after := h.Points.At(cut.At-1), h.Points.At(cut.At)
+		before, after := h.Points.Get(cut.At-1), h.Points.Get(cut.At)
 		changes = append(changes, Change{
 			History: index, Point: cut.At, ChangePct: judge.ToPercent(h.step(before.Level, after.Level)), P: cut.P,
 			Verdict: h.verdictOnLevels(before.Level, after.Level), Accepted: h.accepted(before.Level, after.Level), Also: settings.changes(h, before, after),
@@ -45,7 +45,7 @@ func (h *History) cutIntoLevels(logs []float64) []stat.Cut {
 		}
 		// Between shares, a ratio can be large and the difference still too small.
 		slight := slices.IndexFunc(cuts, func(cut stat.Cut) bool {
-			return h.verdictOnLevels(h.Points.At(cut.At-1).Level, h.Points.At(cut.At).Level) == judge.NoChange
+			return h.verdictOnLevels(h.Points.Get(cut.At-1).Level, h.Points.Get(cut.At).Level) == judge.NoChange
 		})
 		if slight < 0 {
 			return cuts

@@ -76,7 +76,7 @@ func (h *History) newsOfChanges(changes []Change) news {
 	now := h.last().Level
 	each := make([]news, len(changes))
 	for i, change := range changes {
-		before, after := h.Points.At(change.Point-1).Level, h.Points.At(change.Point).Level
+		before, after := h.Points.Get(change.Point-1).Level, h.Points.Get(change.Point).Level
 		each[i] = news{history: h, urgency: pastLoss, weight: h.weight(before, after), change: &changes[i], changes: changes}
 		best := h.bestLevelFrom(changes[i:])
 		switch {
@@ -91,7 +91,7 @@ func (h *History) newsOfChanges(changes []Change) news {
 	lead := slices.MinFunc(each, worseFirst)
 	if lead.urgency == presentLoss {
 		first := each[slices.IndexFunc(each, func(n news) bool { return n.urgency == presentLoss })]
-		before := h.Points.At(first.change.Point - 1).Level
+		before := h.Points.Get(first.change.Point - 1).Level
 		if lead.weight = h.weight(before, now); h.accepted(before, now) != "" {
 			lead.urgency = acceptedLoss
 		}
@@ -101,11 +101,11 @@ func (h *History) newsOfChanges(changes []Change) news {
 
 // bestLevelFrom is the best of the levels that some changes led to.
 func (h *History) bestLevelFrom(changes []Change) float64 {
-	levels := group.Map(changes, func(c Change) float64 { return h.Points.At(c.Point).Level })
+	levels := group.Map(changes, func(c Change) float64 { return h.Points.Get(c.Point).Level })
 	return slices.MinFunc(levels, func(x, y float64) int { return cmp.Compare(h.terms.Worse(x), h.terms.Worse(y)) })
 }
 
 // netVerdict is on the last level against the first.
 func (h *History) netVerdict() judge.Verdict {
-	return h.verdictOnLevels(h.Points.At(0).Level, h.last().Level)
+	return h.verdictOnLevels(h.Points.Get(0).Level, h.last().Level)
 }

@@ -32,7 +32,7 @@ type placeKey struct {
 type placeFinder struct {
 	table *timetable
 	known map[placeKey]int32
-	// firsts has for each place the run that stands first in the input.
+	// firsts has the run that stands first in the input for each place but the nil one.
 	firsts []runNumber
 	builds map[*measure.Labels]*label.Draft
 	// timely are the labels that tell the time.
@@ -52,7 +52,7 @@ func (f *placeFinder) assign(run observation, key placeKey) {
 		if f.firsts = group.Append(f.firsts, run.number); len(f.known) < most {
 			f.known[key] = at
 		}
-	} else if first := &f.firsts[at-1]; inInputOrder(run, f.table.run(*first)) < 0 {
+	} else if first := &f.firsts[at-1]; compareInInput(run, f.table.run(*first)) < 0 {
 		*first = run.number
 	}
 	f.table.placeOf[run.number] = at

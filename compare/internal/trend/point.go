@@ -64,8 +64,8 @@ func (h *History) pool(same []*observation) *pooled {
 // Len counts them.
 func (all Points) Len() int { return len(all.firsts) }
 
-// At returns one.
-func (all Points) At(i int) Point {
+// Get returns one.
+func (all Points) Get(i int) Point {
 	first := all.table.run(all.firsts[i])
 	p := Point{Value: first.sample.Value, observation: first}
 	if i < len(all.pooled) && all.pooled[i] != nil {
@@ -81,7 +81,7 @@ func (all Points) At(i int) Point {
 func (all Points) from(first int) []Point {
 	some := make([]Point, all.Len()-first)
 	for i := range some {
-		some[i] = all.At(first + i)
+		some[i] = all.Get(first + i)
 	}
 	return some
 }
@@ -94,7 +94,7 @@ func (all *Points) drop(count int) {
 // index is that of the first point whose value passes the test, or -1.
 func (all Points) index(test func(value float64) bool) int {
 	for i := range all.Len() {
-		if test(all.At(i).Value) {
+		if test(all.Get(i).Value) {
 			return i
 		}
 	}

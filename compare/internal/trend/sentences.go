@@ -16,7 +16,7 @@ func (p Point) nameAndCommits() string { return phrase.PointAndCommits(p.at, p.C
 func (h *History) name() string { return phrase.Subject(h.Metric.Name, h.Case) }
 
 func (h *History) span() string {
-	return fmt.Sprintf("%s from %s to %s", unit.Plural(h.Points.Len(), "point"), h.Points.At(0).name(), h.last().name())
+	return fmt.Sprintf("%s from %s to %s", unit.Plural(h.Points.Len(), "point"), h.Points.Get(0).name(), h.last().name())
 }
 
 // move writes "3.0% slower".
@@ -43,7 +43,7 @@ func (n news) headline() string {
 	case len(n.changes) == 1:
 		return n.changeInWords() + "."
 	}
-	first, last := h.Points.At(0).Level, h.last().Level
+	first, last := h.Points.Get(0).Level, h.last().Level
 	var now string
 	switch {
 	case h.netVerdict() == judge.NoChange:
@@ -53,13 +53,13 @@ func (n news) headline() string {
 	default:
 		now = h.move(first, last) + " than at first"
 	}
-	return fmt.Sprintf("%s. After %d changes, the last at %s, it is %s.", n.changeInWords(), len(n.changes), h.Points.At(n.changes[len(n.changes)-1].Point).name(), now)
+	return fmt.Sprintf("%s. After %d changes, the last at %s, it is %s.", n.changeInWords(), len(n.changes), h.Points.Get(n.changes[len(n.changes)-1].Point).name(), now)
 }
 
 // changeInWords writes "tps became 7.9% slower between 2026-02-06 and 2026-02-07".
 func (n news) changeInWords() string {
 	h := n.history
-	before, after := h.Points.At(n.change.Point-1), h.Points.At(n.change.Point)
+	before, after := h.Points.Get(n.change.Point-1), h.Points.Get(n.change.Point)
 	move := "became " + h.move(before.Level, after.Level)
 	if h.isShare() {
 		move = shareMove(before.Level, after.Level)
@@ -80,7 +80,7 @@ func (n news) circumstances() []string {
 }
 
 // firstOut is the first of the newest points that stand out in a row.
-func (h *History) firstOut() Point { return h.Points.At(h.Points.Len() - h.Newest.InARow) }
+func (h *History) firstOut() Point { return h.Points.Get(h.Points.Len() - h.Newest.InARow) }
 
 // newestInWords writes "tps is 30% slower at 2026-03-01 (4 points in a row, since 2026-02-26)".
 func (h *History) newestInWords() string {
@@ -94,7 +94,7 @@ func (h *History) newestInWords() string {
 		move = "is " + h.move(h.Newest.usual, h.last().Value)
 	}
 	words := fmt.Sprintf("%s %s at %s", h.name(), move, h.last().name())
-	first, lastUsual := h.firstOut(), h.Points.At(h.Points.Len()-h.Newest.InARow-1)
+	first, lastUsual := h.firstOut(), h.Points.Get(h.Points.Len()-h.Newest.InARow-1)
 	var remarks []string
 	if h.Newest.InARow > 1 {
 		remarks = append(remarks, fmt.Sprintf("%d points in a row, since %s", h.Newest.InARow, first.name()))
@@ -115,8 +115,8 @@ func (h *History) laterStep() string {
 	}
 	whole := h.step(h.Newest.usual, h.last().Value)
 	for i := h.Points.Len() - h.Newest.InARow + 1; i < h.Points.Len(); i++ {
-		if h.step(h.Points.At(i-1).Value, h.Points.At(i).Value)/whole > 0.5 && h.step(h.Newest.usual, h.Points.At(i-1).Value)/whole < 0.5 {
-			return strings.TrimSuffix("; most of it came at "+h.Points.At(i).name()+", "+phrase.CommitRange(h.Points.At(i-1).Commits(), h.Points.At(i).Commits()), ", ")
+		if h.step(h.Points.Get(i-1).Value, h.Points.Get(i).Value)/whole > 0.5 && h.step(h.Newest.usual, h.Points.Get(i-1).Value)/whole < 0.5 {
+			return strings.TrimSuffix("; most of it came at "+h.Points.Get(i).name()+", "+phrase.CommitRange(h.Points.Get(i-1).Commits(), h.Points.Get(i).Commits()), ", ")
 		}
 	}
 	return ""

@@ -87,7 +87,7 @@ func pointsIn[T any](all []T, rank func(T) int) iter.Seq[[]T] {
 	}
 }
 
-// sortAsInput is quicker than a sort by inInputOrder.
+// sortAsInput puts runs in the order of compareInInput, but looks each up only twice.
 func (t *timetable) sortAsInput(runs []runNumber) {
 	const numberBits = 32
 	if len(runs) < 2 {
@@ -105,8 +105,8 @@ func (t *timetable) sortAsInput(runs []runNumber) {
 	}
 }
 
-// inInputOrder goes by file and line.
-func inInputOrder(p, q observation) int {
+// compareInInput goes by file and line.
+func compareInInput(p, q observation) int {
 	if p.sample.Source != q.sample.Source {
 		return label.Compare(p.sample.Source, q.sample.Source)
 	}

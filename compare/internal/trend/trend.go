@@ -165,7 +165,7 @@ func nameCases(histories []History) {
 	}
 }
 
-func (h *History) last() Point { return h.Points.At(h.Points.Len() - 1) }
+func (h *History) last() Point { return h.Points.Get(h.Points.Len() - 1) }
 
 func (h *History) short() bool { return h.Points.Len() < stat.MinHistory }
 
@@ -173,7 +173,7 @@ func (h *History) short() bool { return h.Points.Len() < stat.MinHistory }
 func (h *History) endedBefore(newest Point) bool {
 	last, pause := h.last(), 1
 	for i := 1; i < h.Points.Len(); i++ {
-		pause = max(pause, h.Points.At(i).rank-h.Points.At(i-1).rank)
+		pause = max(pause, h.Points.Get(i).rank-h.Points.Get(i-1).rank)
 	}
 	return newest.rank-last.rank >= pause && dayOf(newest.at) != dayOf(last.at)
 }
@@ -182,7 +182,7 @@ func (h *History) whyUnjudged(newest string) []measure.Note {
 	switch last := h.last(); {
 	case h.short():
 		return []measure.Note{note.ShortHistory.Say("The history of %s is too short to find a change in: it has %d of the %d points needed.",
-			h.name(), h.Points.Len(), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points.At(0).Origin())}
+			h.name(), h.Points.Len(), stat.MinHistory).About(h.Metric.Name, h.Labels).At(h.Points.Get(0).Origin())}
 	case h.Ended:
 		return []measure.Note{note.HistoryEnded.Say("The history of %s ends at %s, while others go on to %s.", h.name(), last.name(), newest).About(h.Metric.Name, h.Labels).At(last.Origin())}
 	}
