@@ -63,8 +63,9 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.History != nil {
-		if err := s.addHistory(); err != nil {
+	if history := options.History; history != nil {
+		options.History, s.options.History = nil, nil // it may go once the baseline is made
+		if err := s.addHistory(history); err != nil {
 			return nil, err
 		}
 	}

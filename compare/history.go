@@ -29,12 +29,12 @@ const (
 	sideLabel   = "side"
 )
 
-// addHistory makes the set one variant, and the nights of Options.History its baseline.
-func (s *stages) addHistory() error {
+// addHistory makes the set one variant, and the nights of a history its baseline.
+func (s *stages) addHistory(history *measure.Set) error {
 	if s.options.Base != "" || len(s.options.By) > 0 || s.options.Interleaved {
 		return errors.New("--history is the baseline, so --base, --by and --interleaved do not go with it")
 	}
-	past, err := beginHistory(s.options.History, s.options)
+	past, err := beginHistory(history, s.options)
 	if err != nil {
 		return fmt.Errorf("--history: %w", err)
 	}
@@ -56,8 +56,9 @@ func (s *stages) addHistory() error {
 	if err != nil {
 		return fmt.Errorf("--history: %w", err)
 	}
-	nights := measure.Set{Series: baseline.Series, Settings: baseline.Settings, Plans: baseline.Plans, Notes: append(baseline.Notes, notesOnReading(past.set.Notes)...)}
-	nights.Runs = lastRates(nights.Series, past.set.Runs)
+	nights, runs := measure.Set{Settings: baseline.Settings, Plans: baseline.Plans, Notes: append(baseline.Notes, notesOnReading(past.set.Notes)...)}, past.set.Runs
+	nights.Series = baseline.TakeSeries()
+	nights.Runs = lastRates(nights.Series, runs)
 	s.set.Variants = []measure.Variant{{Name: historyName, Baseline: true, History: true}, {Name: name}}
 	setVariant(&s.set, name)
 	setVariant(&nights, historyName)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/ledger"
@@ -133,13 +134,17 @@ func seal(file *block.File, doc *text.Doc) {
 	for i, b := range file.Blocks {
 		b.Number = i + 1
 	}
-	hash := sha256.New()
-	piece := make([]byte, 0, 1024)
-	for i, line := range doc.Lines {
-		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 512 || i == len(doc.Lines)-1 {
+	const part = 4096
+	file.Digest = sha256.Sum256(slices.Concat(group.MapOnAllCores(slices.Collect(slices.Chunk(doc.Lines, part)), digestOf)...))
+}
+
+func digestOf(lines []text.Line) []byte {
+	hash, piece := sha256.New(), make([]byte, 0, 1024)
+	for i, line := range lines {
+		if piece = append(append(piece, line.Text...), '\n'); len(piece) > 512 || i == len(lines)-1 {
 			_, _ = hash.Write(piece) // a hash never fails
 			piece = piece[:0]
 		}
 	}
-	hash.Sum(file.Digest[:0])
+	return hash.Sum(nil)
 }

@@ -16,9 +16,9 @@ import (
 
 // hideSecrets hides the constants of the set and of its history together, so that their numbers agree.
 // The options that name statements, and the arguments that a report prints, then get the hidden names.
-func (c *call) hideSecrets(set *measure.Set) error {
+func (c *call) hideSecrets(set, history *measure.Set) error {
 	all := []*measure.Set{set}
-	if history := c.flags.compare.History; history != nil {
+	if history != nil {
 		all = append(all, history)
 		if slices.ContainsFunc(all, hide.LacksConstants) {
 			return fmt.Errorf("--history: %w", hide.ErrUnpairable)

@@ -44,10 +44,11 @@ func (c *call) run(j job) error {
 	c.flags.parse.Keep = c.flags.labelsInUse()
 	reading := c.flags.parse
 	reading.FoldDates = reading.History
+	var history *measure.Set
 	if len(j.history) > 0 {
 		ofNights := reading
 		ofNights.History, ofNights.FoldDates = true, true
-		if c.flags.compare.History, err = c.read(j.history, ofNights, outputs); err != nil {
+		if history, err = c.read(j.history, ofNights, outputs); err != nil {
 			return fmt.Errorf("--history: %w", err)
 		}
 		reading.Keep = slices.DeleteFunc(slices.Clone(reading.Keep), func(name string) bool { return name == c.flags.compare.X })
@@ -56,16 +57,16 @@ func (c *call) run(j job) error {
 	if err != nil {
 		return err
 	}
-	if err := c.hideSecrets(set); err != nil {
+	if err := c.hideSecrets(set, history); err != nil {
 		return err
 	}
 	line := c.progressLine()
 	defer line.stop()
 	line.keepBusy("working out the result")
 	notes := set.Notes // the rest, and the history, may go once the analysis has what it needs
-	c.flags.compare.ShareMaps, c.flags.compare.PackPoints = true, true
-	result, err := j.analyse(set, c.flags.compare)
-	c.flags.compare.History = nil
+	analysis := c.flags.compare
+	analysis.ShareMaps, analysis.PackPoints, analysis.History = true, true, history
+	result, err := j.analyse(set, analysis)
 	if err != nil {
 		return withUnreadLine(err, notes)
 	}

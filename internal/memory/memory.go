@@ -12,7 +12,12 @@ import (
 var (
 	held  atomic.Int64
 	paced atomic.Bool
+	// mostUsed is the most that a collection has found in use.
+	mostUsed atomic.Int64
 )
+
+// spare is the least room above what is in use.
+const spare = 12 << 20
 
 // Pace takes over the collector of the whole process, and so is for a main program alone.
 func Pace() {
@@ -42,14 +47,17 @@ func afterEachCollection() {
 func setLimit() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(limitFor(held.Load(), int64(live[0].Value.Uint64())))
+	inUse := int64(live[0].Value.Uint64())
+	mostUsed.Store(max(mostUsed.Load(), inUse))
+	// Staying below what was once in use would cost time, and not lower the peak.
+	debug.SetMemoryLimit(max(limitFor(held.Load(), inUse), mostUsed.Load()+spare))
 }
 
 // limitFor keeps to 64 MiB plus ten times the input, less the program's own size, and below that while it can, since a
 // folder of gigabytes must not fill the machine with garbage. It always leaves room above what is in use, or the program
 // would do nothing but collect; more of it the further the bound is out of reach.
 func limitFor(input, inUse int64) int64 {
-	const base, spare, ample = 36 << 20, 12 << 20, 400 << 20
+	const base, ample = 36 << 20, 400 << 20
 	aim, bound := min(base+9*input, max(ample, 3*inUse)), base+10*input
 	if inUse < bound {
 		return max(aim, min(inUse+inUse/5+spare, max(bound, inUse+spare)))

@@ -17,12 +17,30 @@ import (
 
 // Baseline is a history as one side of a comparison.
 type Baseline struct {
-	// Series have a run for each night at the present level, and the labels of their last.
-	Series []measure.Series
+	// series lack their runs, which wait in nights. These take less room, and hold on to none of the history.
+	series []measure.Series
+	nights [][]night
 	// Settings and Plans are those of the last night.
 	Settings []measure.Settings
 	Plans    []measure.Plan
 	Notes    []measure.Note
+}
+
+type night struct {
+	value, resolution float64
+	origin            measure.Origin
+	run, at           string
+}
+
+// TakeSeries returns series with a run for each night at the present level, and the labels of their last.
+// Call it once, and after letting go of the history, so that a long one is never in memory twice.
+func (b Baseline) TakeSeries() []measure.Series {
+	for i := range b.series {
+		b.series[i].Runs, b.nights[i] = group.Map(b.nights[i], func(n night) measure.Sample {
+			return measure.Sample{Value: n.value, Origin: n.origin, Run: n.run, When: n.at, Resolution: n.resolution}
+		}), nil
+	}
+	return b.series
 }
 
 // BaselineOf makes a baseline for tonight's series from the given ones of a history, ordered as by Follow.
@@ -69,7 +87,7 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 		// A benchmark that was not run of late is not missed tonight, but keeps its nights for when it comes back.
 		if h := &t.Histories[i]; isDue[i] || slices.ContainsFunc(tonight, h.goesOnIn) {
 			h.obey(rules, marginPct)
-			b.Series = append(b.Series, h.seriesOf(t.presentLevel(i, settings)))
+			b.add(h, t.presentLevel(i, settings))
 		}
 	}
 	b.Notes = t.Notes
@@ -137,11 +155,7 @@ func (h *History) withoutOdd(points []Point) (usual, odd []Point) {
 	return usual[:kept], slices.SortedFunc(slices.Values(append(odd, usual[kept:]...)), func(p, q Point) int { return p.rank - q.rank })
 }
 
-func (h *History) seriesOf(points []Point) measure.Series {
-	return measure.Series{
-		Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels(),
-		Runs: group.Map(points, func(p Point) measure.Sample {
-			return measure.Sample{Value: p.Value, Origin: p.Origin(), Run: p.sample.Run, When: p.at, Resolution: p.resolution()}
-		}),
-	}
+func (b *Baseline) add(h *History, points []Point) {
+	b.series = append(b.series, measure.Series{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels()})
+	b.nights = append(b.nights, group.Map(points, func(p Point) night { return night{p.Value, p.resolution(), p.Origin(), p.sample.Run, p.at} }))
 }

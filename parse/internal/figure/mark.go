@@ -22,11 +22,21 @@ type Evidence struct {
 	point, comma Written
 }
 
+// hasMark is quicker than strings.ContainsAny for a text as short as a number.
+func hasMark(number string) bool {
+	for i := range len(number) {
+		if number[i] == '.' || number[i] == ',' {
+			return true
+		}
+	}
+	return false
+}
+
 // Weigh adds a number to the evidence. "7,5" proves a comma and "1,250.5" a point.
 // "1.250" proves nothing, unless it is a count: then the point must group thousands.
 func (e *Evidence) Weigh(w Written, count bool) {
 	e.ungrouped = e.ungrouped || lex.ShowsNoGrouping(w.Number)
-	if !strings.ContainsAny(w.Number, ".,") {
+	if !hasMark(w.Number) {
 		return
 	}
 	if !count && lex.ProvesPoint(w.Number) {

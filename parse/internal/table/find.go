@@ -59,7 +59,8 @@ type scanner struct {
 	header  []string
 	columns []Column
 	// rows is the length of the latest table.
-	rows int
+	rows  int
+	ahead lookahead
 }
 
 func (s *scanner) tableAt(i int) *Table {

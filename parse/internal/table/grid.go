@@ -106,7 +106,10 @@ func (s *scanner) readRows(t *Table, l layout, i int) {
 			i = next - 1
 			continue
 		}
-		cells, last := s.rowAt(i, l)
+		cells, last := s.plainRowAt(i, line, l), i
+		if cells == nil {
+			cells, last = s.rowAt(i, l)
+		}
 		if l.free != nil && l.widths == nil && last == i {
 			cells, last = s.joinBareBreaks(i, l, cells)
 		}

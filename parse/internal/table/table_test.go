@@ -32,6 +32,25 @@ func findOne(t *testing.T, input string) (*text.Doc, *Table) {
 	return doc, tables[0]
 }
 
+func TestRowsFarDownALongTableAreReadAsTheFirstAre(t *testing.T) {
+	for _, form := range []struct{ head, rows string }{
+		{" name |  n\n------+------\n", " a b  | 1234\n ab  .|    5\n.cd   |\n a\u00a0b  |    6\n v1.  |    7\n"},
+		{"| name | n |\n", "| a b | 1234 |\n| \\N | 5 |\n"},
+		{"name,n\n", "a b,1234\n\"a\nb\",5\n\"a,b\", 6\n[0,8),7\n"},
+	} {
+		_, short := findOne(t, form.head+form.rows)
+		_, long := findOne(t, form.head+strings.Repeat(form.rows, 3000))
+		if len(long.Rows) != 3000*len(short.Rows) || len(short.Rows) < 2 {
+			t.Fatalf("%q: %d rows once, and %d in all", form.rows, len(short.Rows), len(long.Rows))
+		}
+		for i, row := range long.Rows {
+			if want := short.Rows[i%len(short.Rows)].Cells; !slices.Equal(row.Cells, want) {
+				t.Fatalf("row %d is %q, not %q", i, row.Cells, want)
+			}
+		}
+	}
+}
+
 func TestEveryFormGivesTheSameCellsAndClaimsOnlyItself(t *testing.T) {
 	for name, input := range map[string]string{
 		"aligned":       " name |  n\n------+------\n a b  | 1234\n c    |\n(2 Zeilen)\n",

@@ -89,7 +89,7 @@ func opensQuote(line, separator string) bool {
 func (s *scanner) continuationAt(i int, l layout, above []string) []string {
 	var next []string
 	for c, cell := range above {
-		if _, size := lastMark(cell); size == 0 {
+		if !endsInMark(cell) {
 			continue
 		}
 		if next == nil {
@@ -104,6 +104,14 @@ func (s *scanner) continuationAt(i int, l layout, above []string) []string {
 		}
 	}
 	return nil
+}
+
+func endsInMark(cell string) bool {
+	if strings.HasSuffix(cell, " ") { // as nearly all do
+		return false
+	}
+	_, size := lastMark(cell)
+	return size > 0
 }
 
 func lastMark(cell string) (mark rune, size int) {

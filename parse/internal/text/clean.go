@@ -55,6 +55,11 @@ var needsCare = func() (marks [256]bool) {
 }()
 
 func isPlainASCII(line string) bool {
+	for ; len(line) >= 4; line = line[4:] {
+		if needsCare[line[0]] || needsCare[line[1]] || needsCare[line[2]] || needsCare[line[3]] {
+			return false
+		}
+	}
 	for i := range len(line) {
 		if needsCare[line[i]] {
 			return false

@@ -32,6 +32,9 @@ func shapeOf(line Line) uint32 {
 				i++
 			}
 		case (c == ' ' || c == '-') && i >= 2 && text[i-1] == c && text[i-2] == c:
+			for i+1 < len(text) && text[i+1] == c {
+				i++
+			}
 			continue
 		}
 		hash = (hash ^ uint32(c)) * prime
