@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/bits"
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -16,6 +17,7 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/clock"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
+	"github.com/pgverdict/pgverdict/parse/internal/rank"
 	"github.com/pgverdict/pgverdict/parse/internal/read/pgbench"
 	"github.com/pgverdict/pgverdict/parse/internal/read/serverlog"
 	"github.com/pgverdict/pgverdict/parse/internal/stored"
@@ -29,6 +31,20 @@ var ownData = regexp.MustCompile(`^(record,metric,unit,|<!-- pgverdict -->|<\?xm
 // isOwnOutput knows the start of a report that pgverdict wrote.
 func isOwnOutput(head []byte) bool {
 	return ownData.Match(head[:min(len(head), 200)]) || bytes.Contains(head, []byte(`<meta name="generator" content="pgverdict`))
+}
+
+const binaryFile = "it is a binary file"
+
+// looksPacked reports more kinds of control characters than a terminal writes. So a PDF shows, whose first NUL may come late.
+func looksPacked(head []byte) bool {
+	const tried, mostKinds = 8 << 10, 24
+	var kinds uint32
+	for _, c := range head[:min(len(head), tried)] {
+		if c < ' ' {
+			kinds |= 1 << c
+		}
+	}
+	return bits.OnesCount32(kinds) > mostKinds
 }
 
 // reading is what the files of one call share.
@@ -86,7 +102,7 @@ func (r *reading) readFile(file File) (*block.File, error) {
 	case len(head) < sniffBytes && len(bytes.TrimSpace(head)) == 0:
 		read.Skipped = "it is empty"
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
-		read.Skipped = "it is a binary file"
+		read.Skipped = binaryFile
 	// Named by itself, a text with this heading may be a mail that quotes a report.
 	case isOwnOutput(head) || file.Path != "" && bytes.Contains(head, []byte("\nHow this was computed\n-----")):
 		read.Skipped = "it is a report that pgverdict wrote"
@@ -105,6 +121,12 @@ func (r *reading) readUnstreamed(read *block.File, content *bufio.Reader, head [
 	sized, isSized := file.Content.(interface{ Size() int64 })
 	isLongInFolder := file.Path != "" && len(head) == sniffBytes
 	switch {
+	case looksPacked(head):
+		read.Skipped = binaryFile
+		return nil
+	case file.Path != "" && !isLongInFolder && rank.NamesProgram(read) && !hasResultMarks(head):
+		read.Skipped = "it is a script, with no output of a benchmark in it"
+		return nil
 	case isLongInFolder && monitorBanner.Match(head[:1024]) && !hasResultMarks(head):
 		return r.readAfterMonitor(read, content, file.Lines)
 	case isSized && sized.Size() > text.MaxFile:

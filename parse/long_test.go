@@ -109,3 +109,26 @@ func TestALongTableOfFewValuesMayBeginLikeAnother(t *testing.T) {
 		t.Errorf("the runs after the common ones are not kept: %+v", result.Notes)
 	}
 }
+
+func TestCodeAndPackedFilesInAFolderGiveNoFigures(t *testing.T) {
+	const code = "#!/bin/sh\nTITLE=\"duration [ms]\"\nCOLUMN=\"7\"\n"
+	packed := "%PDF-1.5\ntime: 12 s\n" + strings.Repeat("% a comment\n", 100)
+	for c := range 32 {
+		packed += string(rune(c))
+	}
+	files := tree{"r/draw.sh": code, "r/chart.pdf": packed, "r/pasted.sh": "cat <<EOF\n" + pgbench(4, "simple", 900) + "EOF\n"}
+	result := files.described(t, "r")
+	skipped := map[string]string{}
+	for _, file := range result.Files {
+		skipped[file.Source] = file.Skipped
+	}
+	if len(result.Runs) != 1 || skipped["r/chart.pdf"] != "it is a binary file" || !strings.HasPrefix(skipped["r/draw.sh"], "it is a script") {
+		t.Errorf("%d runs, and skipped are %q", len(result.Runs), skipped)
+	}
+	if set, err := parse.Read(tree{"r/draw.sh": code}.inputs("r"), parse.Options{}); err == nil {
+		t.Errorf("a script alone gave %+v", set.Series)
+	}
+	if result := (tree{"draw.sh": "tps: 900\n"}).described(t, "draw.sh"); len(result.Series) != 1 {
+		t.Errorf("a script that was named gave %+v", result.Series)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -41,6 +42,7 @@ func inputKinds() []inputKind {
 		{name: "scripted", args: compare, write: writeScripted},
 		{name: "pairs", args: compare, write: writePairs},
 		{name: "series", args: report, write: writeSeries},
+		{name: "watch", args: report, write: writeWatch},
 		{name: "unknown", args: compare, write: writeUnknown},
 		{name: "trend", args: trend, write: history("date", func(at time.Time) string { return at.Format(time.DateOnly) })},
 		{name: "commits", args: trend, write: history("date,commit", func(at time.Time) string { return fmt.Sprintf("%s,c%07x", at.Format(time.DateOnly), 7919*at.YearDay()) })},
@@ -151,11 +153,11 @@ func writeUnechoed(w *inputWriter, scale int) {
 	}
 }
 
-// writeLiterals has 2,000 echoed statements a side, each with its own constant, and so a case of its own.
+// writeLiterals has 10,000 echoed statements a side, each with its own constant, and so a case of its own.
 func writeLiterals(w *inputWriter, scale int) {
 	for _, side := range sides {
 		w.file(side+".txt", func(out io.Writer) {
-			for i := range 2000 * scale {
+			for i := range 10_000 * scale {
 				put(out, "select balance from accounts where id = %d;\n balance \n---------\n    4711\n(1 row)\n\nTime: %.3f ms\n", 100_000+37*i, w.near(0.3))
 			}
 		})
@@ -253,6 +255,30 @@ func writePairs(w *inputWriter, scale int) {
 		}
 	}
 }
+
+// writeWatch is writeSeries as psql's \watch prints it.
+func writeWatch(w *inputWriter, scale int) {
+	w.file("io.txt", func(out io.Writer) {
+		for second := range 360 * scale {
+			rows := bytes.NewBufferString(ioHeader)
+			w.snapshot(rows, second)
+			put(out, "%s (every 1s)\n\n", began.Add(time.Duration(second)*time.Second).Format(time.ANSIC))
+			for i, row := range strings.Split(strings.TrimSpace(rows.String()), "\n") {
+				cells := strings.Split(row, ",")[1:] // the title has the time
+				line := fmt.Sprintf(" %-19s | %-13s | %-9s", cells[0], cells[1], cells[2])
+				for _, cell := range cells[3:] {
+					line += fmt.Sprintf(" | %14s", cell)
+				}
+				if put(out, "%s\n", line); i == 0 {
+					put(out, "%s\n", strings.ReplaceAll(notBar.ReplaceAllString(line, "-"), "|", "+"))
+				}
+			}
+			put(out, "(80 rows)\n\n")
+		}
+	})
+}
+
+var notBar = regexp.MustCompile(`[^|]`)
 
 // writeSeries has six minutes of snapshots, one each second.
 func writeSeries(w *inputWriter, scale int) {
