@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/bits"
 	"time"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/memory"
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -35,16 +35,14 @@ func isOwnOutput(head []byte) bool {
 
 const binaryFile = "it is a binary file"
 
-// looksPacked reports more kinds of control characters than a terminal writes. So a PDF shows, whose first NUL may come late.
-func looksPacked(head []byte) bool {
-	const tried, mostKinds = 8 << 10, 24
-	var kinds uint32
+// looksBinary reports bytes of nearly every value, as in a PDF, whose first NUL may come late.
+func looksBinary(head []byte) bool {
+	const tried, mostKinds = 8 << 10, 240
+	var seen [256]bool
 	for _, c := range head[:min(len(head), tried)] {
-		if c < ' ' {
-			kinds |= 1 << c
-		}
+		seen[c] = true
 	}
-	return bits.OnesCount32(kinds) > mostKinds
+	return group.Count(seen[:], func(isSeen bool) bool { return isSeen }) > mostKinds
 }
 
 // reading is what the files of one call share.
@@ -121,11 +119,11 @@ func (r *reading) readUnstreamed(read *block.File, content *bufio.Reader, head [
 	sized, isSized := file.Content.(interface{ Size() int64 })
 	isLongInFolder := file.Path != "" && len(head) == sniffBytes
 	switch {
-	case looksPacked(head):
+	case looksBinary(head):
 		read.Skipped = binaryFile
 		return nil
-	case file.Path != "" && !isLongInFolder && rank.NamesProgram(read) && !hasResultMarks(head):
-		read.Skipped = "it is a script, with no output of a benchmark in it"
+	case file.Path != "" && !isLongInFolder && bytes.HasPrefix(head, []byte("#!")) && rank.NamesScript(read) && !hasResultMarks(head):
+		read.Skipped = "it is a script; name it to have its figures read"
 		return nil
 	case isLongInFolder && monitorBanner.Match(head[:1024]) && !hasResultMarks(head):
 		return r.readAfterMonitor(read, content, file.Lines)

@@ -110,13 +110,13 @@ func TestALongTableOfFewValuesMayBeginLikeAnother(t *testing.T) {
 	}
 }
 
-func TestCodeAndPackedFilesInAFolderGiveNoFigures(t *testing.T) {
-	const code = "#!/bin/sh\nTITLE=\"duration [ms]\"\nCOLUMN=\"7\"\n"
-	packed := "%PDF-1.5\ntime: 12 s\n" + strings.Repeat("% a comment\n", 100)
-	for c := range 32 {
-		packed += string(rune(c))
+func TestScriptsAndPDFsInAFolderGiveNoFigures(t *testing.T) {
+	const code = "#!/bin/sh\necho start\nTPS=900\necho end\n"
+	pdf := "%PDF-1.5\ntime: 12 s\n" + strings.Repeat("% a comment\n", 100)
+	for c := range 256 {
+		pdf += string([]byte{byte(c)})
 	}
-	files := tree{"r/draw.sh": code, "r/chart.pdf": packed, "r/pasted.sh": "cat <<EOF\n" + pgbench(4, "simple", 900) + "EOF\n"}
+	files := tree{"r/draw.sh": code, "r/chart.pdf": pdf, "r/pasted.sh": "#!/bin/sh\ncat <<EOF\n" + pgbench(4, "simple", 900) + "EOF\n"}
 	result := files.described(t, "r")
 	skipped := map[string]string{}
 	for _, file := range result.Files {
@@ -128,7 +128,10 @@ func TestCodeAndPackedFilesInAFolderGiveNoFigures(t *testing.T) {
 	if set, err := parse.Read(tree{"r/draw.sh": code}.inputs("r"), parse.Options{}); err == nil {
 		t.Errorf("a script alone gave %+v", set.Series)
 	}
-	if result := (tree{"draw.sh": "tps: 900\n"}).described(t, "draw.sh"); len(result.Series) != 1 {
+	if result := (tree{"r/latency.r": "run,latency_us\n1,410\n2,420\n"}).described(t, "r"); len(result.Series) != 1 {
+		t.Errorf("a table that is only named as a script gave %+v", result.Series)
+	}
+	if result := (tree{"draw.sh": code}).described(t, "draw.sh"); len(result.Series) != 1 {
 		t.Errorf("a script that was named gave %+v", result.Series)
 	}
 }

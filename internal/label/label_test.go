@@ -8,7 +8,7 @@ import (
 )
 
 func TestCompareOrdersAsPeopleDo(t *testing.T) {
-	ordered := []string{"", "0.25", "0.5", "8", "8.0", "8.5", "8kB", "16", "run", "run2", "run10", "run10b", "walk"}
+	ordered := []string{"", "0.25", "0.5", "1.1", "1.1_default", "1.4", "1.4.1", "1.5", "1.5-patched", "1.6", "1.9.0", "1.10.0", "8", "8.0", "8.5", "8kB", "16", "17.2", "17.2-patched", "17.3", "+Inf", "run", "run2", "run10", "run10b", "walk"}
 	for i, a := range ordered {
 		for _, b := range ordered[i+1:] {
 			if Compare(a, b) >= 0 || Compare(b, a) <= 0 {
@@ -20,7 +20,7 @@ func TestCompareOrdersAsPeopleDo(t *testing.T) {
 
 func TestCompareIsATotalOrder(t *testing.T) {
 	texts := []string{"", "-", "-2", "-1.5", "-x", ".5", "+1", "0.25", "0.5", "0.3x", "1", "01", "1.0", "1e1", "3e9", "3e9f", "4a", "40b2", "10", "16.9", "16.10", "16.9.1",
-		"inf", "-inf", "nan", "1e999", "m", "z", "run10x", "run0010", "run10", "run010x", "run10aaaaaa"}
+		"16-a", "16.x", "16.3", "16.3.1", "16.25", "16.10.2", "16.0.1", "+Inf", "+nan", "inf", "-inf", "nan", "1e999", "m", "z", "run10x", "run0010", "run10", "run010x", "run10aaaaaa"}
 	for _, a := range texts {
 		for _, b := range texts {
 			if Compare(a, b) != -Compare(b, a) || (Compare(a, b) == 0) != (a == b) {

@@ -8,7 +8,7 @@ import (
 )
 
 // Compare orders strings as people do: "run2" before "run10", "0.25" before "0.5". It is a total order.
-// Among other texts a number goes by its whole part: "8", "8.5", "8kB", "9".
+// Among other texts a number stands as a version would: "1.4.1", "1.5", "1.5-patched", "1.6", "1.10.0", "1kB".
 func Compare(a, b string) int {
 	if a == b {
 		return 0
@@ -19,33 +19,50 @@ func Compare(a, b string) int {
 	case aIsNumber && bIsNumber && x != y:
 		return cmp.Compare(x, y)
 	case aIsNumber && !bIsNumber:
-		return cmp.Or(cmp.Compare(math.Floor(x), leadingNumber(b)), -1)
+		return compareToText(x, b)
 	case bIsNumber && !aIsNumber:
-		return cmp.Or(cmp.Compare(leadingNumber(a), math.Floor(y)), 1)
+		return -compareToText(y, a)
 	}
 	return compareParts(a, b)
 }
 
-// numberIn reads a text that is a finite number as a whole.
+// numberIn reads a text that is a number as a whole. "inf" and "nan" count as words.
 func numberIn(text string) (float64, bool) {
-	if text == "" || !isDigit(text[0]) && strings.IndexByte("+-.", text[0]) < 0 { // this spares most words the error that strconv would make
+	if text == "" || !isDigit(text[0]) && strings.IndexByte("+-.", text[0]) < 0 {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil && !math.IsInf(number, 0)
+	return number, err == nil
 }
 
-// leadingNumber is infinite for a text that sorts before or after all digits.
-func leadingNumber(text string) float64 {
+// compareToText sets a number against the start of a text that is none. Of the same start, the number comes first.
+func compareToText(number float64, text string) int {
+	major, minor := versionOf(text)
+	if minor <= 9 { // it is then a count of tenths
+		return cmp.Or(cmp.Compare(number, (10*major+minor)/10), -1)
+	}
+	return cmp.Or(cmp.Compare(math.Floor(number), major), -1)
+}
+
+// versionOf gives 17 and 2 for "17.2-patched". Where a text has no such figures, it gives those that keep to compareParts.
+func versionOf(text string) (major, minor float64) {
 	switch {
 	case text == "" || text[0] < '0':
-		return math.Inf(-1)
+		return math.Inf(-1), 0
 	case !isDigit(text[0]):
-		return math.Inf(1)
+		return math.Inf(1), 0
 	}
-	digits, _ := nextPart(text)
-	number, _ := strconv.ParseFloat(digits, 64) // too many make it infinite
-	return number
+	digits, rest := nextPart(text)
+	major, _ = strconv.ParseFloat(digits, 64) // too many make it infinite
+	switch {
+	case rest < ".":
+		return major, 0
+	case len(rest) < 2 || rest[0] != '.' || !isDigit(rest[1]):
+		return major, math.Inf(1)
+	}
+	digits, _ = nextPart(rest[1:])
+	minor, _ = strconv.ParseFloat(digits, 64)
+	return major, minor
 }
 
 func compareParts(a, b string) int {

@@ -11,7 +11,7 @@ import (
 // Mean is the arithmetic mean; NaN for no values.
 func Mean(values []float64) float64 { return orNaN(stats.Mean(values)) }
 
-// Median is the 50th percentile; NaN for no values.
+// Median is the 50th percentile; NaN for no values, or if one is NaN.
 func Median(values []float64) float64 {
 	return sortToMedian(append(make([]float64, 0, usualLength), values...))
 }

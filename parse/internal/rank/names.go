@@ -11,14 +11,11 @@ import (
 
 const monitors = `(^|[^a-z])(vm|mp|pid|d|net)stat|iostat|nmon|monitor`
 
-const languages = `sh|bash|ps1|bat|py|rb|pl|go|rs|c|h|java|js|ts|r|gp|gnuplot|plt|plot`
-
 const plainWords = `results?|bench|benchmarks?|pgbench|perf|performance|final|all|tests?|runs?|tps|report|comparison|full|v|\d+`
 
 var (
 	document = regexp.MustCompile(`(?i)\.(md|markdown|rst|adoc|org|html?|tex|ipynb)$`)
-	script   = regexp.MustCompile(`(?i)\.(` + languages + `|ya?ml|toml)$`)
-	program  = regexp.MustCompile(`(?i)\.(` + languages + `)$`)
+	script   = regexp.MustCompile(`(?i)\.(sh|bash|ps1|bat|py|rb|pl|go|rs|c|h|java|js|ts|r|gp|gnuplot|plt|ya?ml|toml)$`)
 	// summary has no other word that could name a case, as "order_summary.txt" has.
 	summary = regexp.MustCompile(`(?i)^((` + plainWords + `)[-_. ]*)*(readme|summary|summaries|conclusions?|overview|changelog|todo)([-_. ]*(` + plainWords + `))*(\.\w+)*$`)
 	manual  = regexp.MustCompile(`(?i)(^|/)(docs?|notes|reports?|blog|wiki)/`)
@@ -35,8 +32,8 @@ func NamesWatcher(file *block.File) bool { return watcher.MatchString(path.Base(
 // NamesMonitor reports a file of which nobody expects a figure to be read.
 func NamesMonitor(file *block.File) bool { return monitor.MatchString(path.Base(file.Path)) }
 
-// NamesProgram reports a file that is named as code, whose figures are mostly its constants.
-func NamesProgram(file *block.File) bool { return program.MatchString(path.Base(file.Path)) }
+// NamesScript reports a file that is named as code or as its settings.
+func NamesScript(file *block.File) bool { return script.MatchString(path.Base(file.Path)) }
 
 func stem(file *block.File) string {
 	return strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))

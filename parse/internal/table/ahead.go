@@ -11,7 +11,7 @@ import (
 type lookahead struct {
 	separator string
 	boxed     bool
-	// streak counts the rows that had that layout.
+	// streak counts the latest rows that had that layout, through any number of tables.
 	streak int
 	// cells are those of the lines from the index first on. They are nil where a line is not plain, or was taken.
 	first int
