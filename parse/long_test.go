@@ -111,7 +111,7 @@ func TestALongTableOfFewValuesMayBeginLikeAnother(t *testing.T) {
 }
 
 func TestScriptsAndPDFsInAFolderGiveNoFigures(t *testing.T) {
-	const code = "#!/bin/sh\necho start\nTPS=900\necho end\n"
+	const code = "#!/bin/sh\nif quick; then\n\tT=\"timing (fast)\"\n\tU=\"elapsed [ms]\"\n\tCOL=\"7\"\nelse\n\tT=\"timing (slow)\"\n\tU=\"elapsed [ms]\"\n\tCOL=\"8\"\nfi\n"
 	pdf := "%PDF-1.5\ntime: 12 s\n" + strings.Repeat("% a comment\n", 100)
 	for c := range 256 {
 		pdf += string([]byte{byte(c)})
@@ -131,7 +131,7 @@ func TestScriptsAndPDFsInAFolderGiveNoFigures(t *testing.T) {
 	if result := (tree{"r/latency.r": "run,latency_us\n1,410\n2,420\n"}).described(t, "r"); len(result.Series) != 1 {
 		t.Errorf("a table that is only named as a script gave %+v", result.Series)
 	}
-	if result := (tree{"draw.sh": code}).described(t, "draw.sh"); len(result.Series) != 1 {
+	if result := (tree{"run.sh": "#!/bin/sh\n# master: 900 tps\n# patched: 990 tps\n"}).described(t, "run.sh"); len(result.Series) != 2 {
 		t.Errorf("a script that was named gave %+v", result.Series)
 	}
 }

@@ -2,6 +2,8 @@ package stat
 
 import (
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 // BenjaminiHochberg adjusts p-values so that, of those under a level, about
@@ -9,7 +11,7 @@ import (
 func BenjaminiHochberg(p []float64) []float64 {
 	adjusted := make([]float64, len(p))
 	ceiling := 1.0
-	for rank, index := range slices.Backward(Ascending(p)) {
+	for rank, index := range slices.Backward(group.Ascending(p)) {
 		ceiling = min(ceiling, p[index]*float64(len(p))/float64(rank+1))
 		adjusted[index] = ceiling
 	}
@@ -21,7 +23,7 @@ func BenjaminiHochberg(p []float64) []float64 {
 func Holm(p []float64) []float64 {
 	adjusted := make([]float64, len(p))
 	floor := 0.0
-	for rank, index := range Ascending(p) {
+	for rank, index := range group.Ascending(p) {
 		floor = max(floor, min(1, p[index]*float64(len(p)-rank)))
 		adjusted[index] = floor
 	}

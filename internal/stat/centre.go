@@ -95,3 +95,9 @@ func (c *centre) addRounding(variance float64) {
 	c.rounding += variance
 	c.variance += variance
 }
+
+func sortedCopy(values []float64) []float64 {
+	sorted := slices.Clone(values)
+	group.SortFloats(sorted)
+	return sorted
+}

@@ -3,6 +3,8 @@ package stat
 import (
 	"math"
 	"slices"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 const (
@@ -28,7 +30,7 @@ type Cut struct {
 // ChangePoints cuts a history of logarithms into level stretches of at least
 // five points, and returns the cuts in order. It ignores steps of less than half the margin.
 func ChangePoints(logs []float64, margin float64) []Cut {
-	h := history{logs: logs, order: Ascending(logs), margin: margin, jump: leastJump(logs, margin), room: roomFor(len(logs))}
+	h := history{logs: logs, order: group.Ascending(logs), margin: margin, jump: leastJump(logs, margin), room: roomFor(len(logs))}
 	h.carry = carryOver(logs, h.jump)
 	cuts := h.jumps()
 	var pending []stretch

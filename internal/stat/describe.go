@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/montanaflynn/stats"
+
+	"github.com/pgverdict/pgverdict/internal/group"
 )
 
 // Mean is the arithmetic mean; NaN for no values.
@@ -20,7 +22,7 @@ func Median(values []float64) float64 {
 const usualLength = 512
 
 func sortToMedian(values []float64) float64 {
-	if Sort(values); len(values) == 0 || math.IsNaN(values[0]) {
+	if group.SortFloats(values); len(values) == 0 || math.IsNaN(values[0]) {
 		return math.NaN()
 	}
 	if middle := len(values) / 2; len(values)%2 == 0 {

@@ -53,7 +53,7 @@ func Series(all []measure.Series, caseOf func(measure.Series) measure.Labels, le
 // sumUp leaves out the percentiles of a lone run.
 func (d *Description) sumUp(kept sets.Runs) {
 	values := kept.Values()
-	stat.Sort(values)
+	group.SortFloats(values)
 	d.N, d.Mean, d.Min, d.Max = len(values), stat.Mean(values), values[0], values[len(values)-1]
 	if kept.Positive() {
 		d.Geomean = judge.Centre(kept)

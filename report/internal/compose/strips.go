@@ -12,7 +12,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/sets"
-	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -143,7 +142,7 @@ func spread[Run any](runs []Run, value func(Run) float64) []Run {
 	if len(runs) <= maxMarks {
 		return runs
 	}
-	sorted := stat.Ascending(group.Map(runs, value))
+	sorted := group.Ascending(group.Map(runs, value))
 	thinned := make([]Run, maxMarks)
 	for i := range thinned {
 		thinned[i] = runs[sorted[i*(len(sorted)-1)/(maxMarks-1)]]

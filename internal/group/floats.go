@@ -1,4 +1,4 @@
-package stat
+package group
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 // longList is the length from which a sort by digits is quicker than one by comparing.
 const longList = 1024
 
-// Sort is slices.Sort, and quicker for the runs of a long series.
-func Sort(values []float64) {
+// SortFloats is slices.Sort, and quicker for the runs of a long series.
+func SortFloats(values []float64) {
 	if len(values) < longList || slices.IsSorted(values) {
 		slices.Sort(values)
 		return
@@ -21,18 +21,9 @@ func Sort(values []float64) {
 	}
 }
 
-func sortedCopy(values []float64) []float64 {
-	sorted := slices.Clone(values)
-	Sort(sorted)
-	return sorted
-}
-
 // Ascending has the indexes of the values from the lowest to the highest. Equal ones keep their order, and NaN is the lowest.
 func Ascending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
+	order := Indexes(len(values))
 	if len(values) >= longList {
 		return byDigits(order, values)
 	}

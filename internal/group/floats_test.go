@@ -1,4 +1,4 @@
-package stat
+package group
 
 import (
 	"cmp"
@@ -22,7 +22,8 @@ func TestLongListsAreSortedAsShortOnesAre(t *testing.T) {
 		if !slices.Equal(Ascending(values), want) {
 			t.Errorf("%d values are in another order", length)
 		}
-		if slices.Compare(sortedCopy(values), slices.Sorted(slices.Values(values))) != 0 {
+		sorted := slices.Sorted(slices.Values(values))
+		if SortFloats(values); slices.Compare(values, sorted) != 0 {
 			t.Errorf("%d values are sorted otherwise", length)
 		}
 	}
