@@ -35,13 +35,10 @@ type History struct {
 	// Ignored says that a rule keeps the history out of the answer.
 	Ignored bool `json:"ignored,omitempty"`
 	// Packed stands in for Points under Options.PackPoints, and is else nil.
-	Packed PackedPoints `json:"-"`
-}
-
-// PackedPoints makes the points of a history as they are asked for.
-type PackedPoints interface {
-	Len() int
-	Point(i int) HistoryPoint
+	Packed interface {
+		Len() int
+		Point(i int) HistoryPoint
+	} `json:"-"`
 }
 
 type packedPoints struct{ trend.Points }
@@ -186,8 +183,10 @@ func noteUnapplied(options Options) []measure.Note {
 
 func publicHistory(h trend.History, pack bool) History {
 	history := History{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Labels: h.Labels, Case: h.Case, X: h.X, Ended: h.Ended, MarginPct: h.MarginPct, Ignored: h.Ignored}
-	if history.Packed = (packedPoints{h.Points}); !pack {
-		history.Points, history.Packed = group.Map(group.Indexes(history.Len()), history.Point), nil
+	if points := (packedPoints{h.Points}); pack {
+		history.Packed = points
+	} else {
+		history.Points = group.Map(group.Indexes(points.Len()), points.Point)
 	}
 	if n := h.Newest; n != nil {
 		history.Newest = &Newest{n.ChangePct, n.UsualPct, n.StandsOut, Verdict(n.Verdict), n.InARow, n.Failed, n.Accepted}

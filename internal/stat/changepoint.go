@@ -116,10 +116,6 @@ func (h history) cutsOf(w window, part stretch, p float64) []Cut {
 // UsualReach is how far from its level a point of a history may lie without
 // standing out: 3.5 robust standard deviations of the residuals, and at least the margin.
 func UsualReach(residuals []float64, margin float64) float64 {
-	const normalMAD, deviations = 1.4826, 3.5
-	sizes := make([]float64, 0, usualLength)
-	for _, residual := range residuals {
-		sizes = append(sizes, math.Abs(residual))
-	}
-	return max(margin, deviations*normalMAD*sortToMedian(sizes))
+	const deviations = 3.5
+	return max(margin, deviations*normalMAD*medianDistance(residuals, 0))
 }

@@ -18,6 +18,17 @@ func Median(values []float64) float64 {
 	return sortToMedian(append(make([]float64, 0, usualLength), values...))
 }
 
+// normalMAD turns the median distance from the centre into a standard deviation, for normal data.
+const normalMAD = 1.4826
+
+func medianDistance(values []float64, centre float64) float64 {
+	distances := make([]float64, 0, usualLength)
+	for _, value := range values {
+		distances = append(distances, math.Abs(value-centre))
+	}
+	return sortToMedian(distances)
+}
+
 // usualLength is the room that a list starts with. Up to that it stays on the stack, and leaves no garbage.
 const usualLength = 512
 

@@ -13,12 +13,8 @@ func Outliers(logs []float64, margin float64) []int {
 	if len(logs) < 5 {
 		return nil
 	}
-	const madToStddev = 1.4826 // for normal data
-	median, distances := Median(logs), make([]float64, len(logs))
-	for i, value := range logs {
-		distances[i] = math.Abs(value - median)
-	}
-	limit := max(margin, 5*madToStddev*sortToMedian(distances))
+	median := Median(logs)
+	limit := max(margin, 5*normalMAD*medianDistance(logs, median))
 	var outliers []int
 	for i, value := range logs {
 		if math.Abs(value-median) > limit {

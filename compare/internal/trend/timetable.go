@@ -20,7 +20,7 @@ type timetable struct {
 	subjects []*subject
 	// starts has the number of each series' first run, and then the count of all.
 	starts []runNumber
-	// placeOf indexes places for each run. The first is nil, and stands for the runs that do not count.
+	// placeOf indexes places for each run. The first place is nil, and stands for the runs that do not count.
 	placeOf []int32
 	places  []*place
 }
