@@ -108,7 +108,7 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	}
 	d := gate.Decide(evidence)
 	s.raise(d.Notes, diagnose.IdleRules(evidence.IdleRules))
-	result := publicResult(overview, found)
+	result := s.publicResult(overview, found)
 	result.Gate = &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects, d.Reservations}
 	for i, c := range found.comparisons {
 		if gate.IsAccepted(c) {

@@ -44,6 +44,10 @@ type Options struct {
 	// ShareMaps saves memory where the caller changes no map in place: comparisons and
 	// descriptions may then share equal maps with each other, and with the set's series.
 	ShareMaps bool
+	// TakeSet saves more where many cases are compared. The result takes the set's lists over, so the set must not be used again.
+	// Its series have their variant in Series.Variant, and the sides of a case share one map for their other labels. Package
+	// report writes such a result whole, but encoding/json alone does not.
+	TakeSet bool
 	// PackPoints saves memory in Trend: History.Points stays empty, and History.Point makes each from the set's runs,
 	// which must then not change. Package report writes such a result whole, but encoding/json alone does not.
 	PackPoints bool
@@ -71,7 +75,7 @@ type Rule struct {
 	Origin measure.Origin
 }
 
-// Describe sums up a set without comparing anything. The set is not changed.
+// Describe sums up a set without comparing anything. The set is not changed, but under Options.TakeSet.
 func Describe(set *measure.Set, options Options) (*Result, error) {
 	s, err := begin(set, options)
 	if err != nil {
@@ -81,11 +85,11 @@ func Describe(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.finish(publicResult(overview, findings{}), s.sumUp(overview)), nil
+	return s.finish(s.publicResult(overview, findings{}), s.sumUp(overview)), nil
 }
 
 // Compare describes a set, and judges each variant against the baseline. The
-// set is not changed.
+// set is not changed, but under Options.TakeSet.
 func Compare(set *measure.Set, options Options) (*Result, error) {
 	s, err := begin(set, options)
 	if err != nil {
@@ -102,5 +106,5 @@ func Compare(set *measure.Set, options Options) (*Result, error) {
 	found, answer := s.judge(overview, pairs, judge.Discoveries())
 	gate.Terms{}.CheckPlans(found.plans, s.rules) // a rule on plans is not idle, though only a gate obeys it
 	s.raise(diagnose.IdleRules(s.rules.Idle()))
-	return s.finish(publicResult(overview, found), answer), nil
+	return s.finish(s.publicResult(overview, found), answer), nil
 }

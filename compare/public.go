@@ -19,7 +19,7 @@ import (
 // The functions here are the only way from the packages' own types to the public
 // ones, so that those may change while these are promised.
 
-func publicResult(overview wording.Overview, found findings) Result {
+func (s *stages) publicResult(overview wording.Overview, found findings) Result {
 	var answer Answer
 	if at := slices.Index(found.comparisons, found.lead); at >= 0 {
 		answer.Comparison = &at
@@ -28,7 +28,7 @@ func publicResult(overview wording.Overview, found findings) Result {
 	return Result{
 		Answer:         answer,
 		Sweep:          (*Sweep)(overview.Sweep),
-		Descriptions:   group.MapOnAllCores(overview.Descriptions, func(d describe.Description) Description { return Description(d) }),
+		Descriptions:   s.descriptions,
 		IOProfiles:     group.Map(overview.Profiles, publicProfile),
 		Statements:     publicRankings(overview.Statements, found),
 		MovedCounters:  group.Map(found.work.Moved, placesIn(found.comparisons)),
@@ -40,6 +40,12 @@ func publicResult(overview wording.Overview, found findings) Result {
 		Unmatched:      group.Map(found.unmatched, func(u pairing.Unmatched) Unmatched { return Unmatched(u) }),
 		SettingChanges: group.Map(found.changes, publicSettingChange),
 	}
+}
+
+// publish returns the descriptions as a result has them, and a pointer to each for the later stages, so that a long list is kept once.
+func publish(all []describe.Description) ([]Description, []*describe.Description) {
+	public := group.Map(all, func(d describe.Description) Description { return Description(d) })
+	return public, group.Map(group.Pointers(public), func(d *Description) *describe.Description { return (*describe.Description)(d) })
 }
 
 func publicSettingChange(c pairing.SettingChange) SettingChange {
@@ -66,8 +72,8 @@ func publicComparison(c *judge.Comparison, series []measure.Series) Comparison {
 func (c Comparison) judged(all []measure.Series) *judge.Comparison {
 	series := all[c.CandidateSeries[0]]
 	return &judge.Comparison{
-		Metric: new(metric.OfSeries(series)), Case: c.Case, Base: c.Base, Candidate: c.Candidate, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate,
-		Primary: c.Primary, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance, Finding: c.Finding, ClearGapPct: c.ClearGapPct, Remark: c.Remark,
+		Basis: &judge.Basis{Metric: new(metric.OfSeries(series)), Base: c.Base, Candidate: c.Candidate, Terms: judge.Terms{Better: c.Better}, Acceptance: c.acceptance},
+		Case:  c.Case, Origin: series.Runs[0].Origin, NBase: c.NBase, NCandidate: c.NCandidate, Primary: c.Primary, Finding: c.Finding, ClearGapPct: c.ClearGapPct, Remark: c.Remark,
 		Judgement: judge.Judgement{
 			Change: judge.Change{ChangePct: c.ChangePct, CIPct: c.CIPct, Verdict: judge.Verdict(c.Verdict)},
 			Method: judge.Method(c.Method), P: c.P, BaseValue: c.BaseValue, CandidateValue: c.CandidateValue,

@@ -39,8 +39,9 @@ type stages struct {
 	boundsOnly map[int]bool
 	// cases lets the descriptions and the comparisons of a case share its labels. It is nil unless the options allow that.
 	cases *label.Parts
-	// sides is set by describe, once all series are there.
-	sides pairing.Sides
+	// sides and descriptions are set by describe, once all series are there.
+	sides        pairing.Sides
+	descriptions []Description
 }
 
 // findings are the conclusions about all pairs of variants.
@@ -91,9 +92,14 @@ func narrow(set *measure.Set, options Options) (*stages, error) {
 		}
 	}
 	s := &stages{
-		set: sets.AsRead(set), options: options, boundsOnly: map[int]bool{},
+		set: *set, options: options, boundsOnly: map[int]bool{},
 		terms: judge.Terms{MarginPct: cmp.Or(options.MarginPct, defaultMarginPct), NoisePct: options.NoisePct},
 		rules: judge.NewRules(group.Map(options.Rules, func(r Rule) judge.Rule { return judge.Rule(r) })),
+	}
+	if options.TakeSet {
+		sets.DropDerived(&s.set)
+	} else {
+		s.set = sets.AsRead(set)
 	}
 	if options.ShareMaps {
 		s.cases = &label.Parts{}
@@ -181,8 +187,12 @@ func (s *stages) describe() (wording.Overview, error) {
 	if sweep.JudgesCurves() { // the lone points of curves can be very many
 		leastRuns = 2
 	}
+	if s.options.TakeSet && len(s.set.Variants) > 1 {
+		sets.SplitVariants(s.set.Series)
+	}
 	s.sides = pairing.SidesOf(s.set.Series, s.set.Variants)
-	descriptions := describe.Series(s.set.Series, s.sides.Cases(s.cases), leastRuns, s.options.ShareMaps)
+	public, descriptions := publish(describe.Series(s.set.Series, s.sides.Cases(s.cases), leastRuns, s.options.ShareMaps))
+	s.descriptions = public
 	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
 	return wording.Overview{
@@ -213,7 +223,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	judging := judge.Judge{Series: s.set.Series, BoundsOnly: s.boundsOnly, Terms: s.terms, Rules: s.rules, Cases: s.cases, Sweep: overview.Sweep, Clock: turns.ClockOf(&s.set)}
 	found := s.compare(pairs, judging)
 	restated := phrase.Restating(append(group.Map(found.comparisons, func(c *judge.Comparison) measure.Labels { return c.Case }),
-		group.Map(overview.Descriptions, func(d describe.Description) measure.Labels { return d.Case })...))
+		group.Map(overview.Descriptions, func(d *describe.Description) measure.Labels { return d.Case })...))
 	for _, c := range found.comparisons {
 		c.Restated = restated
 	}

@@ -41,6 +41,8 @@ type Series struct {
 	Derived bool `json:"derived,omitempty"`
 	// Along names a label that Labels lack, since each run has its own value of it, in When. See parse.Options.FoldDates.
 	Along string `json:"-"`
+	// Variant stands in for the label "variant", which Labels then lack. It is empty but under compare.Options.TakeSet.
+	Variant string `json:"-"`
 }
 
 // Sample is one run's value of a metric.

@@ -16,6 +16,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hide"
 	"github.com/pgverdict/pgverdict/internal/hist"
+	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
@@ -131,6 +132,7 @@ func (r *reading) load(inputs []Input) (all []loaded, err error) {
 		all[i].files, unread = r.readFiles(inputs[i])
 	}
 	r.workers.finish()
+	r.labels = label.Drafts{}
 	for i := range all {
 		if err = r.workers.firstFault(all[i].files); err == nil && i == len(all)-1 {
 			err = unread

@@ -63,9 +63,9 @@ func (c *call) run(j job) error {
 	line := c.progressLine()
 	defer line.stop()
 	line.keepBusy("working out the result")
-	notes := set.Notes // the rest, and the history, may go once the analysis has what it needs
+	notes := slices.Clone(set.Notes) // the rest, and the history, may go once the analysis has what it needs
 	analysis := c.flags.compare
-	analysis.ShareMaps, analysis.PackPoints, analysis.History = true, true, history
+	analysis.ShareMaps, analysis.TakeSet, analysis.PackPoints, analysis.History = true, true, true, history
 	result, err := j.analyse(set, analysis)
 	if err != nil {
 		return withUnreadLine(err, notes)

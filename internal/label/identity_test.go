@@ -50,7 +50,7 @@ func TestThePartsOfSetsThatAreEqualAreShared(t *testing.T) {
 func TestOnlyEqualDraftsShareAMap(t *testing.T) {
 	var drafts label.Drafts
 	finish := func(name, value string) measure.Labels {
-		return drafts.Finish(label.Draft{{Name: name, Value: value}}).Labels
+		return drafts.Finish(label.Draft{{Name: name, Value: value}})
 	}
 	if first := finish("a", "bc"); !label.AreOne(first, finish("a", "bc")) || label.Pairs(finish("ab", "c")) != "ab=c" {
 		t.Error("they were told apart wrongly")

@@ -20,15 +20,27 @@ func (p *Parts) Only(labels measure.Labels, names []string) measure.Labels {
 	if p == nil {
 		return Only(labels, names...)
 	}
-	var hash uint64
+	return p.share(labels, func(name string) bool { return isAmong(name, names) })
+}
+
+// Without is like Only for all labels but one.
+func (p *Parts) Without(labels measure.Labels, dropped string) measure.Labels {
+	return p.share(labels, func(name string) bool { return name != dropped })
+}
+
+func (p *Parts) share(labels measure.Labels, keeps func(name string) bool) measure.Labels {
 	part := make(Draft, 0, 16)
 	for name, value := range labels {
-		if isAmong(name, names) {
-			part, hash = append(part, Pair{name, value}), hash+HashPair(name, value)
+		if keeps(name) {
+			part = append(part, Pair{name, value})
 		}
 	}
 	if len(part) == len(labels) && labels != nil {
 		return labels
+	}
+	var hash uint64
+	for _, pair := range part {
+		hash += HashPair(pair.Name, pair.Value)
 	}
 	shard := &p.shards[hash>>60]
 	shard.Lock()

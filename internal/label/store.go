@@ -2,8 +2,8 @@ package label
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"maps"
-	"strings"
 	"sync"
 
 	"github.com/pgverdict/pgverdict/measure"
@@ -89,8 +89,11 @@ func (d Draft) Labels() measure.Labels {
 
 // Drafts gives one map to the drafts that were written alike, on any core. The zero value is ready to use.
 type Drafts struct {
-	mutex sync.Mutex
-	made  map[string]Keyed
+	// shards keep the cores from waiting for each other.
+	shards [16]struct {
+		sync.Mutex
+		made map[string]Keyed
+	}
 }
 
 // Keyed is a map that must not be changed, and its Key.
@@ -100,30 +103,41 @@ type Keyed struct {
 }
 
 // Finish shares none if its receiver is nil.
-func (all *Drafts) Finish(d Draft) Keyed {
-	const mostKept = 100_000
+func (all *Drafts) Finish(d Draft) measure.Labels { return all.finish(d, false).Labels }
+
+// FinishKeyed also works out the Key, once for each map.
+func (all *Drafts) FinishKeyed(d Draft) Keyed { return all.finish(d, true) }
+
+func (all *Drafts) finish(d Draft, keyed bool) Keyed {
 	if all == nil {
 		all = &Drafts{}
 	}
-	written := make([]byte, 0, 256)
+	written, ends := make([]byte, 0, 256), make([]int, 0, 16)
 	for _, pair := range d {
 		written = append(binary.AppendUvarint(written, uint64(len(pair.Name))), pair.Name...)
 		written = append(binary.AppendUvarint(written, uint64(len(pair.Value))), pair.Value...)
+		ends = append(ends, len(written))
 	}
-	all.mutex.Lock()
-	defer all.mutex.Unlock()
-	made, known := all.made[string(written)]
-	if known {
+	shard := &all.shards[maphash.Bytes(seed, written)>>60]
+	shard.Lock()
+	defer shard.Unlock()
+	made, known := shard.made[string(written)]
+	if known && (made.Key != "" || !keyed) {
 		return made
 	}
-	if all.made == nil || len(all.made) == mostKept {
-		all.made = map[string]Keyed{}
+	text := string(written)
+	if !known {
+		made.Labels = make(measure.Labels, len(d))
+		for i, pair := range d {
+			made.Labels[pair.Name] = text[ends[i]-len(pair.Value) : ends[i]] // the draft's own would hold on to the file's text
+		}
 	}
-	made.Labels = d.Labels()
-	for name, value := range made.Labels {
-		made.Labels[name] = strings.Clone(value) // or it would hold on to the file's text
+	if keyed {
+		made.Key = Key(made.Labels)
 	}
-	made.Key = Key(made.Labels)
-	all.made[string(written)] = made
+	if shard.made == nil {
+		shard.made = map[string]Keyed{}
+	}
+	shard.made[text] = made
 	return made
 }

@@ -26,7 +26,7 @@ func BuildOf(run *measure.Sample) measure.Labels {
 	return *run.Build
 }
 
-// EachUnfolded yields the series, but one for each date and build in place of those that are folded.
+// EachUnfolded yields the series whole, but one for each date and build in place of those that are folded.
 // These come where the first of them stood, in the order of their rows.
 func EachUnfolded(all []measure.Series) iter.Seq[measure.Series] { return unfolded(all, true) }
 
@@ -34,7 +34,7 @@ func unfolded(all []measure.Series, byDate bool) iter.Seq[measure.Series] {
 	return func(yield func(measure.Series) bool) {
 		first := slices.IndexFunc(all, isFolded)
 		for i, series := range all {
-			if i == first && !yieldPoints(all, byDate, yield) || !isFolded(series) && !yield(series) {
+			if i == first && !yieldPoints(all, byDate, yield) || !isFolded(series) && !yield(Whole(series)) {
 				return
 			}
 		}
@@ -118,12 +118,12 @@ func yieldPoints(all []measure.Series, byDate bool, yield func(measure.Series) b
 	})
 	for _, at := range firsts {
 		whole := &all[at.series]
-		part := *whole
+		part := Whole(*whole)
 		along := ""
 		if part.Runs = []measure.Sample{whole.Runs[at.run]}; byDate {
 			along, part.Along = whole.Along, ""
 		}
-		part.Labels = LabelsOfRun(whole.Labels, along, &part.Runs[0])
+		part.Labels = LabelsOfRun(part.Labels, along, &part.Runs[0])
 		for run := next[at.series][at.run]; run != 0; run = next[at.series][run] {
 			part.Runs = append(part.Runs, whole.Runs[run])
 		}

@@ -113,14 +113,24 @@ func Append(to *measure.Set, from measure.Set) {
 	}
 }
 
-// AsRead copies a set's lists, without what an analysis derived. The elements
+// AsRead copies a set's lists, without what an analysis derived or split off. The elements
 // still share their labels and runs, so replace those rather than change them.
 func AsRead(set *measure.Set) measure.Set {
 	own := measure.Set{Pattern: set.Pattern}
 	Append(&own, *set)
-	own.Series = slices.DeleteFunc(own.Series, func(s measure.Series) bool { return s.Derived })
-	own.Notes = slices.DeleteFunc(own.Notes, func(n measure.Note) bool { return n.Derived })
+	DropDerived(&own)
 	return own
+}
+
+// DropDerived is AsRead in place.
+func DropDerived(set *measure.Set) {
+	set.Series = slices.DeleteFunc(set.Series, func(s measure.Series) bool { return s.Derived })
+	set.Notes = slices.DeleteFunc(set.Notes, func(n measure.Note) bool { return n.Derived })
+	for i := range set.Series {
+		if set.Series[i].Variant != "" {
+			set.Series[i] = Whole(set.Series[i])
+		}
+	}
 }
 
 // Keep visits every item that has labels, and drops those for which it returns false.

@@ -135,7 +135,7 @@ func ToPair(set *measure.Set, pair scope.Pair) []string {
 	var labels [2]scope.Labels
 	for i, variant := range []measure.Variant{pair.Base, pair.Candidate} {
 		side := group.Filter(set.Series, func(s measure.Series) bool {
-			return s.Role == measure.Primary && s.Labels[label.Variant] == variant.Name
+			return s.Role == measure.Primary && sets.VariantOf(s) == variant.Name
 		})
 		metrics[i], labels[i] = group.Unique(group.Map(side, func(s measure.Series) string { return s.Metric })), scope.LabelsOf(&measure.Set{Series: side})
 	}

@@ -101,6 +101,7 @@ func tableRows(set *measure.Set) (rows []measure.Series, names []string, first m
 	if len(rows) == 0 {
 		return nil, nil, first
 	}
+	rows = group.Map(rows, sets.Whole)
 	return rows, group.Filter(slices.Sorted(maps.Keys(rows[0].Labels)), func(name string) bool {
 		_, ofPlace := placed[name]
 		return !ofPlace && !slices.ContainsFunc(rows, func(s measure.Series) bool {

@@ -56,7 +56,7 @@ func Comparisons(series []measure.Series, all []*judge.Comparison) []measure.Not
 }
 
 func on(series []measure.Series, c *judge.Comparison, draft note.Draft) measure.Note {
-	return draft.About(c.Metric.Name, series[c.CandidateSeries[0]].Labels).At(c.Origin)
+	return draft.About(c.Metric.Name, sets.LabelsOf(series[c.CandidateSeries[0]])).At(c.Origin)
 }
 
 func trimmed(series []measure.Series, c *judge.Comparison) note.Draft {
@@ -94,7 +94,7 @@ func Unmatched(series []measure.Series, all []pairing.Unmatched) []measure.Note 
 			return note.Unmatched.Say("%s are in %s but not in %s, so they are not compared.", unit.Plural(len(batch), "result"), u.Variant, u.MissingFrom).At(origin)
 		}
 		return note.Unmatched.Say("%s is in %s but not in %s, so it is not compared.", phrase.Subject(u.Metric, u.Case), u.Variant, u.MissingFrom).
-			About(u.Metric, series[u.Series].Labels).At(origin)
+			About(u.Metric, sets.LabelsOf(series[u.Series])).At(origin)
 	})
 }
 

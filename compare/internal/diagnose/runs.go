@@ -27,7 +27,7 @@ import (
 const farApart = 4
 
 // Runs looks in each primary series for signs that its runs are not simply repeats. The margin is a difference of logarithms.
-func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
+func Runs(set *measure.Set, descriptions []*describe.Description, comparisons []*judge.Comparison, margin float64) []measure.Note {
 	inRounds, nights := map[int]bool{}, map[int]bool{}
 	for _, c := range comparisons {
 		if c.Method == judge.Interleaved && c.Order == turns.InRounds {
@@ -42,19 +42,23 @@ func Runs(set *measure.Set, descriptions []describe.Description, comparisons []*
 	for _, same := range group.By(set.Plans, func(p measure.Plan) string { return keyOf(p.Labels) }) {
 		plansOf[keyOf(same[0].Labels)] = same
 	}
-	restated := phrase.Restating(group.Map(descriptions, func(d describe.Description) measure.Labels { return d.Case }))
-	return slices.Concat(group.MapOnAllCores(descriptions, func(d describe.Description) []measure.Note {
+	repeated := group.Filter(descriptions, func(d *describe.Description) bool { return d.N > 1 && !nights[d.Series] })
+	if len(repeated) == 0 {
+		return nil
+	}
+	restated := phrase.Restating(group.Map(descriptions, func(d *describe.Description) measure.Labels { return d.Case }))
+	return slices.Concat(group.MapOnAllCores(repeated, func(d *describe.Description) []measure.Note {
 		series := set.Series[d.Series]
 		kept := sets.Counted(series)
-		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() || len(kept) < 2 || nights[d.Series] {
+		if series.Role != measure.Primary || metric.IsShare(series.Metric) || !kept.Positive() {
 			return nil
 		}
 		name := func() string {
-			return phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(series.Labels, label.Variant)))
+			return phrase.Subject(series.Metric, label.Merge(label.Without(d.Case, restated...), label.Only(sets.LabelsOf(series), label.Variant)))
 		}
 		c := check{series, kept, stat.Logs(kept.Values()), margin, name, nil, events}
 		if len(plansOf) > 0 {
-			c.plans = plansOf[label.Key(series.Labels)]
+			c.plans = plansOf[label.Key(sets.LabelsOf(series))]
 		}
 		switch mixed := c.mixed(); {
 		case inRounds[d.Series] && (mixed == nil || c.stepsOnce()): // the machine moved both sides alike, which the test allows for
@@ -81,7 +85,7 @@ type check struct {
 func (c check) show(value float64) string { return unit.Format(value, c.series.Unit, 4) }
 
 func (c check) at(run int, draft note.Draft) []measure.Note {
-	return []measure.Note{draft.About(c.series.Metric, c.series.Labels).At(c.kept[run].Origin)}
+	return []measure.Note{draft.About(c.series.Metric, sets.LabelsOf(c.series)).At(c.kept[run].Origin)}
 }
 
 func (c check) mixed() []measure.Note {

@@ -119,7 +119,7 @@ func valueInWords(sample measure.Sample, base string) string {
 
 // seriesIn returns the series that the budget applies to, making them where the set has none.
 func (b Budget) seriesIn(set *measure.Set, exempt []string) []measure.Series {
-	isHeld := func(s measure.Series) bool { return !slices.Contains(exempt, s.Labels[label.Variant]) }
+	isHeld := func(s measure.Series) bool { return !slices.Contains(exempt, sets.VariantOf(s)) }
 	m := metric.OfDerived(b.metric)
 	series := group.Filter(set.Series, func(s measure.Series) bool {
 		return s.Metric == b.metric && s.Role != measure.Setup && (!s.Derived || m.View == nil && !metric.IsLogged(s.Metric)) && isHeld(s)
@@ -133,5 +133,5 @@ func (b Budget) seriesIn(set *measure.Set, exempt []string) []measure.Series {
 	default:
 		series = latency.Figures(set.Distributions, b.metric)
 	}
-	return group.Filter(series, func(s measure.Series) bool { return b.selects(s.Labels) && isHeld(s) })
+	return group.Filter(series, func(s measure.Series) bool { return b.selects(sets.LabelsOf(s)) && isHeld(s) })
 }

@@ -15,47 +15,52 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// Comparison is a Judgement with what it is about, and what the rules say of it.
-// compare.Comparison explains the fields that it shares.
-type Comparison struct {
-	Metric                      *metric.Metric
-	Labels, Case                measure.Labels
-	Base, Candidate             string
-	BaseSeries, CandidateSeries []int
-	NBase, NCandidate           int
-	// Origin is that of the candidate's first run.
-	Origin                    measure.Origin
-	Primary, Control, Ignored bool
-	// Restated names the labels of Case that its title can do without.
+// Basis is what the comparisons of one metric between two variants share, unless a rule gives some their own.
+type Basis struct {
+	Metric          *metric.Metric
+	Base, Candidate string
+	// Restated names the labels of a Case that its title can do without.
 	Restated []string
 	Terms
 	Acceptance
+}
+
+// Comparison is a Judgement with what it is about, and what the rules say of it.
+// compare.Comparison explains the fields that it shares. There can be 100,000, so the flags stand together.
+type Comparison struct {
+	*Basis
+	Labels, Case                measure.Labels
+	BaseSeries, CandidateSeries []int
+	NBase, NCandidate           int
+	// Origin is that of the candidate's first run.
+	Origin measure.Origin
 	Judgement
 	PAdjusted *float64
-	Finding   bool
 	// ClearGapPct sets the candidate's best run against the baseline's median, where that alone shows a regression.
 	ClearGapPct *float64
 	// GapBase and GapCandidate are those two runs.
 	GapBase, GapCandidate float64
-	Order                 turns.Order
 	Rounds                []Round
 	// Unpartnered counts the runs that a paired test had to do without.
 	Unpartnered int
+	// Worst and Best are set for a whole curve, and Gaps counts the points that it had to do without.
+	Worst, Best *Stretch
+	Gaps        int
+	// Remark is the reason in words, for quoting. Nothing is decided by it.
+	Remark string
+
+	Order                              turns.Order
+	Primary, Control, Ignored, Finding bool
 	// Unpairable says that the runs were declared interleaved, but their numbers differ.
 	Unpairable bool
 	// PairingWouldSettle says that the order is unknown, and that rounds would give a verdict.
 	PairingWouldSettle bool
-	// Worst and Best are set for a whole curve, and Gaps counts the points that it had to do without.
-	Worst, Best *Stretch
-	Gaps        int
 	// OnCurve marks a repeated point of a curve that is also judged whole.
 	OnCurve bool
 	// Ungateable says that a rule gates it, though it has no better direction.
 	Ungateable bool
 	// named says that a rule names the metric in full.
 	named bool
-	// Remark is the reason in words, for quoting. Nothing is decided by it.
-	Remark string
 }
 
 // Round indexes the runs of two series that were made together.
@@ -129,16 +134,17 @@ type Judge struct {
 
 // Compare judges the cases of one metric. short counts the curves that are too short to be judged whole.
 func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
-	m := new(metric.OfSeries(j.Series[cases.Cells[0].Candidate]))
-	if j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && m.Quantity != metric.Share {
-		return j.curves(m, pair, cases)
+	first := j.Series[cases.Cells[0].Candidate]
+	basis := &Basis{Metric: new(metric.OfSeries(first)), Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: j.Terms}
+	if basis.Better = first.Better; j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && basis.Metric.Quantity != metric.Share {
+		return j.curves(basis, pair, cases)
 	}
-	return j.cells(m, pair, cases.Cells, cases.Separating), 0
+	return j.cells(basis, pair, cases.Cells, cases.Separating), 0
 }
 
 // cells are weighed on all cores. The rules keep track of their use, and so take their turn on one.
-func (j Judge) cells(m *metric.Metric, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
-	all := group.MapOnAllCores(cells, func(cell pairing.Cell) *Comparison { return j.about(m, pair, cell, separating) })
+func (j Judge) cells(basis *Basis, pair scope.Pair, cells []pairing.Cell, separating []string) []*Comparison {
+	all := group.MapOnAllCores(cells, func(cell pairing.Cell) *Comparison { return j.about(basis, pair, cell, separating) })
 	for _, c := range all {
 		j.Rules.apply(c)
 	}
@@ -177,18 +183,21 @@ func (j Judge) weigh(c *Comparison, pair scope.Pair, cell pairing.Cell) {
 }
 
 // about begins the comparison of two series.
-func (j Judge) about(m *metric.Metric, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
+func (j Judge) about(basis *Basis, pair scope.Pair, cell pairing.Cell, separating []string) *Comparison {
 	old, series := j.Series[cell.Base], j.Series[cell.Candidate]
 	all, own := pairing.LabelsOf(old, series, separating, j.Cases)
 	primary := old.Role == measure.Primary || series.Role == measure.Primary
-	if series.Derived && metric.IsOfHistogram(m.Name) { // it needs enough events on both sides
+	if series.Derived && metric.IsOfHistogram(basis.Metric.Name) { // it needs enough events on both sides
 		primary = old.Role == measure.Primary && series.Role == measure.Primary
 	}
 	c := &Comparison{
-		Metric: m, Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: Terms{series.Better, j.Terms.MarginPct, j.Terms.NoisePct, j.Terms.Looks},
-		Labels: all, Case: own,
+		Basis: basis, Labels: all, Case: own,
 		Primary: primary && !pair.Candidate.Control, Control: primary && pair.Candidate.Control,
 		BaseSeries: []int{cell.Base}, CandidateSeries: []int{cell.Candidate},
+	}
+	if series.Better != basis.Better {
+		c.Basis = new(*basis)
+		c.Better = series.Better
 	}
 	if len(series.Runs) > 0 {
 		c.Origin = series.Runs[0].Origin

@@ -8,7 +8,6 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
-	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
@@ -27,7 +26,7 @@ type point struct {
 func (p point) logRatio() float64 { return math.Log(p.candidate) - math.Log(p.base) }
 
 // curves judges each curve as a whole, and those of its points that were repeated.
-func (j Judge) curves(m *metric.Metric, pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
+func (j Judge) curves(basis *Basis, pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
 	// What only follows x does not tell curves apart.
 	ofCurve := group.Filter(cases.Separating, func(name string) bool {
 		return name != j.Sweep.X && (slices.Contains(j.Sweep.Factors, name) || slices.Contains(label.Identity(), name) && name != label.Case)
@@ -39,7 +38,7 @@ func (j Judge) curves(m *metric.Metric, pair scope.Pair, cases pairing.Cases) (a
 		usable := j.withValues(along)
 		whole := len(usable) >= MinCurvePoints
 		if whole {
-			c := j.curve(j.about(m, pair, usable[0].Cell, ofCurve), usable)
+			c := j.curve(j.about(basis, pair, usable[0].Cell, ofCurve), usable)
 			c.Gaps, all = len(along)-len(usable), append(all, c)
 		} else {
 			short++
@@ -47,7 +46,7 @@ func (j Judge) curves(m *metric.Metric, pair scope.Pair, cases pairing.Cases) (a
 		for _, p := range along {
 			before, after := j.Series[p.Base], j.Series[p.Candidate]
 			if !whole || len(before.Runs) > 1 && len(after.Runs) > 1 || collapses(after.Better, sets.Counted(before), sets.Counted(after)) > 0 {
-				c := j.cells(m, pair, []pairing.Cell{p.Cell}, cases.Separating)[0]
+				c := j.cells(basis, pair, []pairing.Cell{p.Cell}, cases.Separating)[0]
 				c.OnCurve, all = whole, append(all, c)
 			}
 		}

@@ -33,9 +33,8 @@ type Judgement struct {
 	RestPct *float64
 	// Drift is as in stat.Test.
 	Drift float64
-	// steadied and rounding are as in stat.Test, and lead as in turns.Turns, where the runs can stand for their case in a whole suite.
-	steadied       [2][]float64
-	rounding, lead float64
+	// inSuite is set where the runs can stand for their case in a whole suite.
+	inSuite *suitePart
 }
 
 // estimate picks the estimator that the runs allow.

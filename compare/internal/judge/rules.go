@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -59,7 +60,7 @@ func (r *Rules) matching(m metric.Metric, labels measure.Labels) []Rule {
 
 // Ignore reports whether a rule leaves the series out.
 func (r *Rules) Ignore(series measure.Series) bool {
-	return len(r.all) > 0 && slices.ContainsFunc(r.matching(metric.OfSeries(series), series.Labels), func(rule Rule) bool { return rule.Ignore })
+	return len(r.all) > 0 && slices.ContainsFunc(r.matching(metric.OfSeries(series), sets.LabelsOf(series)), func(rule Rule) bool { return rule.Ignore })
 }
 
 // MayName reports whether a rule names the metric in full, under whichever labels.
@@ -97,8 +98,12 @@ func (r *Rules) apply(c *Comparison) {
 		return
 	}
 	ruling := r.On(*c.Metric, label.Merge(c.Labels, measure.Labels{label.Variant: c.Candidate}), c.Case)
-	c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
-	c.Ignored, c.Acceptance = c.Ignored || ruling.Ignored, cmp.Or(ruling.Acceptance, c.Acceptance)
+	if ruling.MarginPct != 0 || ruling.NoisePct != 0 || ruling.Acceptance != (Acceptance{}) {
+		c.Basis = new(*c.Basis)
+		c.MarginPct, c.NoisePct = cmp.Or(ruling.MarginPct, c.MarginPct), cmp.Or(ruling.NoisePct, c.NoisePct)
+		c.Acceptance = cmp.Or(ruling.Acceptance, c.Acceptance)
+	}
+	c.Ignored = c.Ignored || ruling.Ignored
 	c.named, c.Ungateable = c.named || ruling.Named, ruling.Gated && !c.Ignored && c.Better == measure.Neither
 	c.Primary = (c.Primary || ruling.Named && c.Better != measure.Neither && !c.Control) && !c.Ignored
 }

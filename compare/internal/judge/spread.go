@@ -65,7 +65,7 @@ func (t Terms) bySpread(s sides) Judgement {
 	j := t.byTest(test, max(sideOf(base.runs()).Resolution, sideOf(candidate.runs()).Resolution))
 	j.TrimmedBase, j.TrimmedCandidate = base.inSeries(test.TrimmedBase), candidate.inSeries(test.TrimmedCandidate)
 	if base.all[0].Bounds == nil { // the error of an estimate from buckets does not average out over cases
-		j.steadied, j.rounding, j.lead = test.Steadied, test.Rounding, s.turns.Lead
+		j.inSuite = &suitePart{test.Steadied, test.Rounding, s.turns.Lead}
 	}
 	return j
 }

@@ -23,6 +23,12 @@ type Summary struct {
 	Finding bool
 }
 
+// suitePart has steadied and rounding as in stat.Test, and lead as in turns.Turns.
+type suitePart struct {
+	steadied       [2][]float64
+	rounding, lead float64
+}
+
 // Standing is what reports and the gate call the summary.
 func (s Summary) Standing() Verdict { return Standing(s.Verdict, s.Finding, false) }
 
@@ -113,7 +119,7 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 		marginPct = cases[0].MarginPct
 	}
 	terms, summary := Terms{Better: cases[0].Better, MarginPct: marginPct, Looks: cases[0].Looks}, Summary{First: cases[0], Cases: len(cases)}
-	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.steadied[0] == nil }) ||
+	if slices.ContainsFunc(cases, func(c *Comparison) bool { return c.inSuite == nil }) ||
 		!slices.ContainsFunc(cases, func(c *Comparison) bool { return c.Reason != TooFewDigits }) {
 		// Without a test of its own, it is no surer than the surest case.
 		summary.Change = terms.meanOfIntervals(cases)
@@ -123,9 +129,9 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 	base, candidate := suiteRuns(cases, 0), suiteRuns(cases, 1)
 	test := stat.Robust(base, candidate)
 	if !slices.ContainsFunc(cases, func(c *Comparison) bool {
-		return len(c.steadied[0]) != len(c.Rounds) || len(c.steadied[1]) != len(c.Rounds)
+		return len(c.inSuite.steadied[0]) != len(c.Rounds) || len(c.inSuite.steadied[1]) != len(c.Rounds)
 	}) {
-		test, _ = stat.InRounds(base, candidate, stat.Mean(group.Map(cases, func(c *Comparison) float64 { return c.lead })), test)
+		test, _ = stat.InRounds(base, candidate, stat.Mean(group.Map(cases, func(c *Comparison) float64 { return c.inSuite.lead })), test)
 	}
 	summary.Judgement = terms.byTest(test, 0)
 	summary.TrimmedBase = test.TrimmedBase
@@ -135,14 +141,14 @@ func geometricMean(cases []*Comparison, marginPct float64) []Summary {
 // suiteRuns makes run i of a whole suite from run i of each case, so that noise which the cases share stays
 // in it. A case with more runs than the others gives the mean of as many neighbours as fall to each.
 func suiteRuns(cases []*Comparison, side int) stat.Side {
-	runs := slices.Min(group.Map(cases, func(c *Comparison) int { return len(c.steadied[side]) }))
+	runs := slices.Min(group.Map(cases, func(c *Comparison) int { return len(c.inSuite.steadied[side]) }))
 	sums, rounding, count := make([]float64, runs), 0.0, float64(len(cases))
 	for _, c := range cases {
-		logs, parts := c.steadied[side], make([]float64, runs)
+		logs, parts := c.inSuite.steadied[side], make([]float64, runs)
 		for i := range parts {
 			parts[i] = stat.Mean(logs[i*len(logs)/runs : (i+1)*len(logs)/runs])
 		}
-		rounding += c.rounding / 2
+		rounding += c.inSuite.rounding / 2
 		shift := stat.Mean(logs) - stat.Mean(parts)
 		for i, part := range parts {
 			sums[i] += part + shift

@@ -9,6 +9,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -29,7 +30,7 @@ func (s Sides) Incidentals(m Match) []measure.Note {
 				kind = note.StatementsDiffer
 			}
 			notes = append(notes, kind.Say("%s is paired, though %s differs from %s in %s.", phrase.Subject(base.Metric, label.Shared(own, other)),
-				candidate.Labels[label.Variant], base.Labels[label.Variant], phrase.Listed(words, 4)).At(candidate.Runs[0].Origin))
+				sets.VariantOf(candidate), sets.VariantOf(base), phrase.Listed(words, 4)).At(candidate.Runs[0].Origin))
 		}
 	}
 	return notes

@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -102,7 +103,7 @@ func (s Sides) unmatched(indexes []int, missingFrom string, separating []string)
 	var all []Unmatched
 	for _, i := range indexes {
 		if series := s.series[i]; series.Role == measure.Primary && !metric.IsShare(series.Metric) {
-			all = append(all, Unmatched{series.Metric, label.Only(series.Labels, separating...), series.Labels[label.Variant], missingFrom, i})
+			all = append(all, Unmatched{series.Metric, label.Only(series.Labels, separating...), sets.VariantOf(series), missingFrom, i})
 		}
 	}
 	return all

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -44,7 +45,7 @@ func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
 		if series.Role == measure.Setup {
 			continue
 		}
-		variant := sideKey{series.Labels[label.Section], series.Labels[label.Variant]}
+		variant := sideKey{series.Labels[label.Section], sets.VariantOf(series)}
 		if sides[variant] == nil { // a section within a variant is only a case
 			variant[0] = ""
 		}

@@ -28,8 +28,11 @@ func (s *Sweep) JudgesCurves() bool { return s != nil && s.Judged }
 func FindSweep(set *measure.Set, asked string) (*Sweep, error) {
 	results := group.Filter(group.Pointers(set.Series), func(s *measure.Series) bool { return s.Role == measure.Primary })
 	points := group.Map(results, func(s *measure.Series) measure.Labels { return s.Labels })
-	values := varyingValues(points)
-	x := asked
+	varying := varyingLabels(points)
+	if asked == "" && !slices.ContainsFunc(varying, func(name string) bool { return mayBeScale(name, points) }) {
+		return nil, nil
+	}
+	x, values := asked, valuesOf(varying, points)
 	if x != "" {
 		var err error
 		if x, err = scope.LabelsOf(set).Find("--x", x); err != nil {
@@ -50,11 +53,28 @@ func FindSweep(set *measure.Set, asked string) (*Sweep, error) {
 	return sweep, nil
 }
 
-// varyingValues maps the labels that have several values within a variant to all their values.
-func varyingValues(points []measure.Labels) map[string][]string {
+// varyingLabels have several values within a variant.
+func varyingLabels(points []measure.Labels) []string {
 	variants := group.By(points, func(labels measure.Labels) string { return labels[label.Variant] })
 	names := group.Unique(slices.Concat(group.MapOnAllCores(variants, withSeveralValues)...))
-	names = slices.DeleteFunc(names, func(name string) bool { return name == label.QueryName })
+	return slices.DeleteFunc(names, func(name string) bool { return name == label.QueryName })
+}
+
+// mayBeScale spares the listing of 100,000 statements.
+func mayBeScale(name string, points []measure.Labels) bool {
+	return !namesCases(name) || !slices.ContainsFunc(points, func(labels measure.Labels) bool { return labels[name] != "" && !isNumber(labels[name]) })
+}
+
+func namesCases(name string) bool {
+	return slices.Contains(append(label.Identity(), label.Benchmark, label.Heading, label.Workload), name)
+}
+
+func isNumber(value string) bool {
+	_, err := strconv.ParseFloat(value, 64)
+	return err == nil
+}
+
+func valuesOf(names []string, points []measure.Labels) map[string][]string {
 	values := map[string][]string{}
 	for i, all := range group.MapOnAllCores(names, func(name string) []string {
 		return group.Unique(group.Map(points, func(labels measure.Labels) string { return labels[name] }))
@@ -66,16 +86,13 @@ func varyingValues(points []measure.Labels) map[string][]string {
 
 func likeliestScale(values map[string][]string) string {
 	rank := func(name string) int {
-		numeric := !slices.ContainsFunc(values[name], func(value string) bool {
-			_, err := strconv.ParseFloat(value, 64)
-			return err != nil
-		})
+		numeric := !slices.ContainsFunc(values[name], func(value string) bool { return !isNumber(value) })
 		switch count := len(values[name]); {
 		case numeric && count > 1 && (name == label.Clients || name == "connections"):
 			return 1 << 30
 		case numeric && count > 2:
 			return 1<<20 + count
-		case len(values) > 1 && !slices.Contains(append(label.Identity(), label.Benchmark, label.Heading, label.Workload), name):
+		case len(values) > 1 && !namesCases(name):
 			return count
 		}
 		return 0

@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/plans"
 	"github.com/pgverdict/pgverdict/internal/regexp"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -27,7 +28,7 @@ func link(changes []*Change, comparisons []*judge.Comparison, series []measure.S
 		if c.Metric.Name != metric.ExecutionTime.Name && c.Metric.Name != metric.Time.Name || !c.Primary || len(c.BaseSeries) != 1 {
 			continue
 		}
-		before, after := series[c.BaseSeries[0]], series[c.CandidateSeries[0]]
+		before, after := sets.Whole(series[c.BaseSeries[0]]), sets.Whole(series[c.CandidateSeries[0]])
 		if own := byLabels[[2]string{label.Key(before.Labels), label.Key(after.Labels)}]; own != nil {
 			own.Explains, own.Case = append(own.Explains, c), c.Case
 		} else {

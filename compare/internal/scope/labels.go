@@ -45,6 +45,11 @@ func UnsortedLabelsOf(set *measure.Set) Labels {
 			see(item.Along, item.Samples[i].When)
 		}
 	})
+	for _, series := range set.Series {
+		if series.Variant != "" {
+			see(label.Variant, series.Variant)
+		}
+	}
 	for name, builds := range sets.Builds(set.Series) {
 		for value := range builds {
 			see(name, value)

@@ -11,7 +11,7 @@ import (
 )
 
 // Order is what the input shows of how two sides took turns.
-type Order int
+type Order int8
 
 // The orders.
 const (

@@ -16,6 +16,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -23,7 +24,7 @@ import (
 // Overview is what is said of a set where nothing is compared.
 type Overview struct {
 	Series       []measure.Series
-	Descriptions []describe.Description
+	Descriptions []*describe.Description
 	Latencies    []latency.Latency
 	Profiles     []explain.Profile
 	Statements   []explain.Ranking
@@ -98,7 +99,7 @@ func (o Overview) NeverRivals() (Answer, bool) {
 }
 
 func (o Overview) resultSentences() []string {
-	results := group.Filter(o.Descriptions, func(d describe.Description) bool {
+	results := group.Filter(o.Descriptions, func(d *describe.Description) bool {
 		return o.Series[d.Series].Role == measure.Primary && !o.Series[d.Series].Derived
 	})
 	var sentences []string
@@ -106,11 +107,11 @@ func (o Overview) resultSentences() []string {
 		points := group.Filter(o.Series, func(s measure.Series) bool { return s.Role == measure.Primary })
 		return []string{fmt.Sprintf("This sweep has %s along %s; its page draws them.", unit.Plural(len(points), "point"), o.Sweep.X)}
 	}
-	for _, same := range group.By(results, func(d describe.Description) string { return o.Series[d.Series].Metric }) {
+	for _, same := range group.By(results, func(d *describe.Description) string { return o.Series[d.Series].Metric }) {
 		series := o.Series[same[0].Series]
 		show := func(value float64) string { return unit.Format(value, series.Unit, 4) }
 		name := cmp.Or(metric.Of(series.Metric).Title, metric.Spoken(series.Metric))
-		byMean := func(x, y describe.Description) int { return cmp.Compare(x.Mean, y.Mean) }
+		byMean := func(x, y *describe.Description) int { return cmp.Compare(x.Mean, y.Mean) }
 		low, high := slices.MinFunc(same, byMean), slices.MaxFunc(same, byMean)
 		switch d := same[0]; {
 		case len(same) > 1:
@@ -206,22 +207,22 @@ func (o Overview) statementSentences() []string {
 // a view with many counters only those that an answer may mention.
 func (o Overview) counterSentences() []string {
 	var sentences []string
-	metricOf := func(d describe.Description) metric.Metric { return metric.OfSeries(o.Series[d.Series]) }
+	metricOf := func(d *describe.Description) metric.Metric { return metric.OfSeries(o.Series[d.Series]) }
 	alone := sync.OnceValue(func() bool { return len(o.resultSentences()) == 0 })
-	totals := group.Filter(o.Descriptions, func(d describe.Description) bool {
+	totals := group.Filter(o.Descriptions, func(d *describe.Description) bool {
 		if !o.Series[d.Series].Derived {
 			return false
 		}
 		m := metricOf(d)
 		return explain.IsOfWholeView(m, o.Series[d.Series].Labels) && m.Total == "" && (m.View == metric.StatWAL || alone() && (!m.View.Entries || m.Noun != ""))
 	})
-	for _, same := range group.By(totals, func(d describe.Description) string {
-		return metricOf(d).View.Name + label.Key(o.Series[d.Series].Labels)
+	for _, same := range group.By(totals, func(d *describe.Description) string {
+		return metricOf(d).View.Name + label.Key(sets.LabelsOf(o.Series[d.Series]))
 	}) {
-		figures := group.Map(same, func(d describe.Description) string {
+		figures := group.Map(same, func(d *describe.Description) string {
 			return o.Series[d.Series].Metric + " " + unit.Format(d.Mean, o.Series[d.Series].Unit, 3)
 		})
-		name := phrase.Subject(metricOf(same[0]).View.Caption(o.Dumped), label.Merge(same[0].Case, label.Only(o.Series[same[0].Series].Labels, label.Variant)))
+		name := phrase.Subject(metricOf(same[0]).View.Caption(o.Dumped), label.Merge(same[0].Case, label.Only(sets.LabelsOf(o.Series[same[0].Series]), label.Variant)))
 		sentences = append(sentences, fmt.Sprintf("%s counted%s: %s.", name, phrase.Agree(same[0].N, "", ", in the mean run"), phrase.Listed(figures, 4)))
 	}
 	return sentences[:min(len(sentences), 3)]

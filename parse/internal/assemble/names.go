@@ -24,8 +24,13 @@ type statement struct {
 // words is a set that mostly has one member.
 type words []string
 
+// lone lets the statements share a set of one. It has no spare room, so adding to it makes a copy.
+var lone = group.Memo(func(word string) words { return words{word} })
+
 func (w *words) add(word string) {
-	if at, known := slices.BinarySearch(*w, word); !known {
+	if len(*w) == 0 {
+		*w = lone(word)
+	} else if at, known := slices.BinarySearch(*w, word); !known {
 		*w = slices.Insert(*w, at, word)
 	}
 }
@@ -65,7 +70,9 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 		nameBy(all, func(s *statement) words { return s.headings })
 		nameBy(all, func(s *statement) words { return s.cases })
 	}
-	nameBy(all, func(s *statement) words { return words{earlier[s.text]} })
+	if len(earlier) > 0 {
+		nameBy(all, func(s *statement) words { return words{earlier[s.text]} })
+	}
 	tellApart(all)
 	if !slices.ContainsFunc(all, func(s *statement) bool { return s.name != "" }) {
 		return

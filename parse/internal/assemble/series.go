@@ -56,7 +56,7 @@ func (g *gatherer) count(set *measure.Set, file *block.File, b *block.Block) {
 
 func (g *gatherer) expect(s *block.Sample, along string) {
 	if s.Unechoed {
-		g.unechoed.Add(*s, len(g.pool.Series))
+		g.unechoed.Add(*s, g.pool.Expected())
 		return
 	}
 	like := s.Series()

@@ -48,6 +48,8 @@ type composer struct {
 	repeated func() [][]compare.Description
 	links    func() gridLinks
 	spreads  func() map[[2]string]float64
+	// byNews has the primary comparisons by news, and sorts them once.
+	byNews func() []*compare.Comparison
 	// drawn has the results of drawnRuns.
 	drawn map[int][]int
 	// byKind is made when sourceAmong first needs it.
@@ -91,6 +93,7 @@ func newComposer(result *compare.Result, options Options) *composer {
 	}
 	c.setup, c.drawn = sync.OnceValue(c.setupLine), map[int][]int{}
 	c.repeated, c.links, c.spreads = sync.OnceValue(c.casesWithRepeats), sync.OnceValue(c.gridLinks), sync.OnceValue(c.spreadsOfRuns)
+	c.byNews = sync.OnceValue(c.sortByNews)
 	return c
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -100,7 +101,7 @@ func newPlotter(c *composer, index int, series []int, centres map[int]*float64) 
 func (p *plotter) valuesOf(name string) []string {
 	seen := map[string]bool{}
 	for _, i := range p.series {
-		if value := p.Series[i].Labels[name]; !seen[value] && (value != "" || p.Base == "" || p.Series[i].Labels[label.Variant] != p.Base) {
+		if value := p.Series[i].Labels[name]; !seen[value] && (value != "" || p.Base == "" || sets.VariantOf(p.Series[i]) != p.Base) {
 			seen[value] = true
 		}
 	}
@@ -169,7 +170,7 @@ func (p *plotter) placeOf(labels measure.Labels) []int {
 func (p *plotter) panels(names []string) [][]int {
 	isLoose := func(i int) bool {
 		labels := p.Series[i].Labels
-		return p.Base != "" && labels[label.Variant] == p.Base && slices.ContainsFunc(names, func(name string) bool { return labels[name] == "" })
+		return p.Base != "" && sets.VariantOf(p.Series[i]) == p.Base && slices.ContainsFunc(names, func(name string) bool { return labels[name] == "" })
 	}
 	panels := group.By(group.Filter(p.series, func(i int) bool { return !isLoose(i) }), func(i int) string { return label.KeyOf(p.Series[i].Labels, names) })
 	for _, loose := range group.By(group.Filter(p.series, isLoose), func(i int) string { return label.KeyOf(p.Series[i].Labels, names) }) {
@@ -187,8 +188,8 @@ func (p *plotter) panels(names []string) [][]int {
 func (p *plotter) curves(panel []int) []doc.PanelCurve {
 	var curves []doc.PanelCurve
 	base := map[float64]*float64{}
-	for _, same := range group.By(panel, func(i int) string { return p.Series[i].Labels[label.Variant] }) {
-		curve := doc.PanelCurve{Variant: p.Series[same[0]].Labels[label.Variant], Steps: group.Map(same, p.step)}
+	for _, same := range group.By(panel, func(i int) string { return sets.VariantOf(p.Series[i]) }) {
+		curve := doc.PanelCurve{Variant: sets.VariantOf(p.Series[same[0]]), Steps: group.Map(same, p.step)}
 		slices.SortStableFunc(curve.Steps, func(x, y doc.Step) int { return cmp.Compare(x.X, y.X) })
 		for i, step := range curve.Steps {
 			if curve.Variant == p.Base {

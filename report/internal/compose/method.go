@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/runrecord"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -91,7 +92,7 @@ func (c *composer) nights() []string {
 		return nil
 	}
 	own := group.Filter(c.Series, func(s measure.Series) bool {
-		return s.Labels[label.Variant] == c.Variants[0].Name && s.Role == measure.Primary
+		return sets.VariantOf(s) == c.Variants[0].Name && s.Role == measure.Primary
 	})
 	if len(own) == 0 {
 		return nil

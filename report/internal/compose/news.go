@@ -40,8 +40,8 @@ func (c *composer) isLargeLoss(x *compare.Comparison) bool {
 	return x.ChangePct != nil && x.Better != measure.Neither && worse(x, *x.ChangePct) > largeMargins*c.MarginPct
 }
 
-// byNews sorts comparisons by how soon a reader wants them: the headline's, then by their standing, with the benchmark's own before percentiles.
-func (c *composer) byNews(comparisons []*compare.Comparison) []*compare.Comparison {
+// sortByNews sorts the primary comparisons by how soon a reader wants them: the headline's, then by their standing, with the benchmark's own before percentiles.
+func (c *composer) sortByNews() []*compare.Comparison {
 	news := func(x *compare.Comparison) [4]float64 {
 		w, headline, own := c.weightOf(x), 0.0, 0.0
 		if c.isHeadline(x) {
@@ -54,7 +54,7 @@ func (c *composer) byNews(comparisons []*compare.Comparison) []*compare.Comparis
 		}
 		return [4]float64{headline, math.Floor(w), own, w}
 	}
-	return group.SortedBy(comparisons, news, func(x, y [4]float64) int { return slices.Compare(y[:], x[:]) })
+	return group.SortedBy(c.primary, news, func(x, y [4]float64) int { return slices.Compare(y[:], x[:]) })
 }
 
 func (c *composer) isHeadline(x *compare.Comparison) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -76,7 +77,7 @@ func (n noteIndex) about(all ...measure.Series) []doc.NoteLink {
 	var links []doc.NoteLink
 	for _, series := range all {
 		if len(n.bySeries) > 0 {
-			links = append(links, n.bySeries[[2]string{series.Metric, label.Key(series.Labels)}]...)
+			links = append(links, n.bySeries[[2]string{series.Metric, label.Key(sets.LabelsOf(series))}]...)
 		}
 		for _, sample := range series.Runs {
 			if sample.Excluded != "" {

@@ -54,8 +54,8 @@ func (c *composer) descriptionTable(descriptions []compare.Description) *doc.Tab
 		if d.CVPct != nil {
 			cv = number(unit.Short(*d.CVPct, 2)+"%", *d.CVPct)
 		}
-		name := words(named(label.Merge(c.telling(d.Case), label.Only(series.Labels, label.Variant)), withUnit(series.Metric, scale)))
-		name.Variant = series.Labels[label.Variant]
+		name := words(named(label.Merge(c.telling(d.Case), ofVariant(sets.VariantOf(series))), withUnit(series.Metric, scale)))
+		name.Variant = sets.VariantOf(series)
 		table.Rows = append(table.Rows, doc.Row{Notes: c.notes.about(series), Weight: weights[i], Cells: []doc.Cell{
 			name, count(int64(d.N)), mean, cv, value(d.Min, d.N > 1), percentile("p50"), percentile("p95"), percentile("p99"), value(d.Max, d.N > 1),
 		}})

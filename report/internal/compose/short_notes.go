@@ -11,6 +11,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
@@ -58,7 +59,7 @@ func (c *composer) spreadsOfRuns() map[[2]string]float64 {
 	spreads := map[[2]string]float64{}
 	for _, d := range c.Descriptions {
 		if series := c.Series[d.Series]; d.Min > 0 && series.Role == measure.Primary {
-			spreads[[2]string{series.Metric, label.Key(series.Labels)}] = d.Max / d.Min
+			spreads[[2]string{series.Metric, label.Key(sets.LabelsOf(series))}] = d.Max / d.Min
 		}
 	}
 	return spreads

@@ -17,9 +17,15 @@ import (
 // rowsThatMatter keeps the comparisons that there is room for, in their order, and leaves the others by news. Beside the benchmark's own
 // results, a percentile needs to be a finding, or to be a log's p50 or p99.
 func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
-	isOwn := func(x *compare.Comparison) bool { return !c.Series[x.BaseSeries[0]].Derived }
+	derived := map[*compare.Comparison]bool{} // looking each up in the order of news is slow
+	for _, x := range c.primary {
+		if c.Series[x.BaseSeries[0]].Derived {
+			derived[x] = true
+		}
+	}
+	isOwn := func(x *compare.Comparison) bool { return !derived[x] }
 	hasOwn := slices.ContainsFunc(c.primary, isOwn)
-	byNews := c.byNews(c.primary)
+	byNews := c.byNews()
 	ranked := group.Filter(byNews, func(x *compare.Comparison) bool {
 		if isOwn(x) {
 			return true
@@ -46,11 +52,11 @@ func (c *composer) rowsThatMatter(r room) (kept, left []*compare.Comparison) {
 			}
 		}
 	}
-	chosen := map[[4]int]bool{}
+	chosen := map[*compare.Comparison]bool{}
 	for _, x := range ranked {
-		chosen[identityOf(x)] = true
+		chosen[x] = true
 	}
-	isChosen := func(x *compare.Comparison) bool { return chosen[identityOf(x)] }
+	isChosen := func(x *compare.Comparison) bool { return chosen[x] }
 	return group.Filter(c.primary, isChosen), group.Filter(byNews, func(x *compare.Comparison) bool { return !isChosen(x) })
 }
 

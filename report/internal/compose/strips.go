@@ -55,7 +55,7 @@ func (c *composer) tellingStrips(most int) []doc.Chart {
 		cases = read
 	}
 	places := map[int]int{}
-	for i, x := range slices.Backward(c.byNews(c.primary)) {
+	for i, x := range slices.Backward(c.byNews()) {
 		places[x.CandidateSeries[0]] = i - len(c.primary)
 	}
 	placeOf := func(same []compare.Description) int {
@@ -114,7 +114,7 @@ func marksOf(series measure.Series, drawn, trimmed []int, scale unit.Scale) (mar
 
 func (c *composer) stripChart(same []compare.Description, trimmed map[int][]int) doc.Chart {
 	order := func(d compare.Description) int {
-		return slices.IndexFunc(c.Variants, func(v measure.Variant) bool { return v.Name == c.Series[d.Series].Labels[label.Variant] })
+		return slices.IndexFunc(c.Variants, func(v measure.Variant) bool { return v.Name == sets.VariantOf(c.Series[d.Series]) })
 	}
 	slices.SortStableFunc(same, func(x, y compare.Description) int { return order(x) - order(y) })
 	first := c.Series[same[0].Series]
@@ -123,7 +123,7 @@ func (c *composer) stripChart(same []compare.Description, trimmed map[int][]int)
 	chart := doc.Chart{Title: named(c.telling(same[0].Case), withUnit(first.Metric, scale)), Strips: strips}
 	for _, d := range same {
 		series := c.Series[d.Series]
-		variant := series.Labels[label.Variant]
+		variant := sets.VariantOf(series)
 		marks, hollow := marksOf(series, c.drawnRuns(d.Series), trimmed[d.Series], scale)
 		strip := doc.Strip{Label: cmp.Or(variant, "runs"), Variant: variant, Centre: new(d.Mean / scale.Factor), Runs: marks}
 		strips.Hollow = group.Unique(append(strips.Hollow, hollow...))

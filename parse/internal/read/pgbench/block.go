@@ -53,7 +53,7 @@ func (r *reader) makeBlock(run *run) (block.Block, bool) {
 	r.checkFigures(run)
 	b := block.Block{
 		FirstLine: r.doc.Lines[run.first].Number, LastLine: r.doc.Lines[run.last].Number,
-		Content: "1 run", Labels: r.doc.Labels.Finish(run.labels).Labels, Samples: block.SamplesOf(r.samples(run)...), Timelines: r.timelines(run),
+		Content: "1 run", Labels: r.doc.Labels.Finish(run.labels), Samples: block.SamplesOf(r.samples(run)...), Timelines: r.timelines(run),
 	}
 	if run.isBareTPS() {
 		b.Content, b.OtherRuns = "1 tps figure", true

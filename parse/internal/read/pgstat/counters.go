@@ -112,7 +112,7 @@ func (r reader) readRows(doc *text.Doc, v *Dump, indexes []int) ([]block.Row, er
 			r.finish(counters)
 		}
 		if like.Labels == nil {
-			if like.SetLabels(doc.Labels.Finish(v.draftOf(row))); isIdle {
+			if like.SetLabels(doc.Labels.FinishKeyed(v.draftOf(row))); isIdle {
 				like.Values = counters
 			}
 			cache.keep(like)

@@ -142,6 +142,11 @@ func (r *reader) requests() []statement {
 	return []statement{{text: strings.Join(texts, "; ")}}
 }
 
+// named returns the labels of a benchmark, which all files share.
+func (r *reader) named(benchmark string) measure.Labels {
+	return r.doc.Labels.Finish(label.Draft{{Name: label.Benchmark, Value: benchmark}})
+}
+
 // addSamples makes a sample of each time in a result. Its name is the statement,
 // else the remark beside the timing, else the result's header.
 func (r *reader) addSamples(sent statement, res result) {
@@ -160,10 +165,7 @@ func (r *reader) addSamples(sent statement, res result) {
 			sample.Tree = res.carry()
 		}
 		if name := cmp.Or(sent.text, res.remark, res.header); name != "" {
-			if r.named[name] == nil {
-				r.named[name] = measure.Labels{label.Benchmark: name}
-			}
-			sample.Labels = r.named[name]
+			sample.Labels = r.named(name)
 		}
 		if setup {
 			sample.Role = measure.Setup

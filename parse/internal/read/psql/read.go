@@ -20,7 +20,6 @@ import (
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
-	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/text"
 )
@@ -74,8 +73,6 @@ type reader struct {
 	timed lined
 	// echoes has the statements of each line that is whole input by itself.
 	echoes map[string][]statement
-	// named has the labels that the samples of each name share.
-	named map[string]measure.Labels
 	// printed are the plans of the latest input. untimed carries those without times, on their last line.
 	printed []*printedPlan
 	untimed lined
@@ -88,7 +85,7 @@ type reader struct {
 // Blocks of the plans without times follow. Those claim no lines but the plans' own.
 func Read(doc *text.Doc) ([]block.Block, error) {
 	r := &reader{doc: doc, taken: make([]bool, len(doc.Lines)), echoes: map[string][]statement{}, inputEnd: -1}
-	r.lines, r.named = make([]string, 0, len(doc.Lines)), map[string]measure.Labels{}
+	r.lines = make([]string, 0, len(doc.Lines))
 	timings := 0
 	for _, line := range doc.Lines {
 		folded := text.Fold(line.Text)

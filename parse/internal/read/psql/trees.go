@@ -5,7 +5,6 @@ import (
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/hide"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/plans"
 	"github.com/pgverdict/pgverdict/internal/regexp"
@@ -87,9 +86,9 @@ func (r *reader) addUntimed() {
 		}
 		sample := block.Sample{Traits: block.Traits{Metric: block.Untimed, Role: measure.Detail, Tree: p.Tree}, Sample: measure.Sample{Origin: p.Origin}}
 		if n < len(sent) {
-			sample.Labels, sample.Comment = measure.Labels{label.Benchmark: sent[n].text}, sent[n].comment
+			sample.Labels, sample.Comment = r.named(sent[n].text), sent[n].comment
 		} else {
-			sample.Labels, sample.Unechoed, sample.Plan = measure.Labels{label.Benchmark: plan.Header}, true, p.subject
+			sample.Labels, sample.Unechoed, sample.Plan = r.named(plan.Header), true, p.subject
 		}
 		r.untimed.add(p.last, sample)
 	}

@@ -154,7 +154,7 @@ func (s *sheet) labelRows(factors []*column) (made []measure.Labels, kinds []int
 				draft[i].Name, draft[i].Value = c.name, spelled[i][cells[i].ofRow[firsts[kind]]]
 			}
 			if len(made) <= mostShared {
-				made[kind] = s.doc.Labels.Finish(draft).Labels
+				made[kind] = s.doc.Labels.Finish(draft)
 			} else {
 				made[kind] = draft.Labels()
 			}
