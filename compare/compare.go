@@ -41,8 +41,8 @@ type Options struct {
 	History *measure.Set
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
-	// ShareMaps saves memory where the caller changes no map in place: comparisons and
-	// descriptions may then share equal maps with each other, and with the set's series.
+	// ShareMaps saves memory where the caller changes no map in place: comparisons, descriptions
+	// and unmatched cases may then share equal maps with each other, and with the set's series.
 	ShareMaps bool
 	// TakeSet saves more where many cases are compared. The result takes the set's lists over, so the set must not be used again.
 	// Its series have their variant in Series.Variant, and the sides of a case share one map for their other labels. Package

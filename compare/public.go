@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/describe"
@@ -12,6 +13,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/wording"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/memory"
 	"github.com/pgverdict/pgverdict/internal/metric"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -25,6 +27,7 @@ func (s *stages) publicResult(overview wording.Overview, found findings) Result 
 		answer.Comparison = &at
 	}
 	comparison := func(c *judge.Comparison) Comparison { return publicComparison(c, overview.Series) }
+	memory.MakeRoom(len(found.comparisons) * int(reflect.TypeFor[Comparison]().Size()))
 	return Result{
 		Answer:         answer,
 		Sweep:          (*Sweep)(overview.Sweep),

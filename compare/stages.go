@@ -191,7 +191,8 @@ func (s *stages) describe() (wording.Overview, error) {
 		sets.SplitVariants(s.set.Series)
 	}
 	s.sides = pairing.SidesOf(s.set.Series, s.set.Variants)
-	public, descriptions := publish(describe.Series(s.set.Series, s.sides.Cases(s.cases), leastRuns, s.options.ShareMaps))
+	s.sides.Parts = s.cases
+	public, descriptions := publish(describe.Series(s.set.Series, s.sides.Cases(), leastRuns, s.options.ShareMaps))
 	s.descriptions = public
 	s.raise(diagnose.Settings(s.set.Settings), diagnose.Rates(s.set.Series, pairing.RatesOf(s.set.Runs)), diagnose.Upkeep(&s.set))
 	losses := s.losses()
@@ -281,7 +282,7 @@ func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 			s.raise(diagnose.Curves(s.set.Series, comparisons, short))
 			found.comparisons = append(found.comparisons, comparisons...)
 		}
-		found.unmatched = append(found.unmatched, group.Filter(match.Unmatched, func(u pairing.Unmatched) bool { return !s.rules.Ignore(s.set.Series[u.Series]) })...)
+		found.unmatched = append(found.unmatched, slices.DeleteFunc(match.Unmatched, func(u pairing.Unmatched) bool { return s.rules.Ignore(s.set.Series[u.Series]) })...)
 		if len(found.comparisons) > before || len(s.set.Settings) > 0 {
 			changes, notes := match.SettingChanges(pair, s.set.Settings, s.options.By)
 			found.changes = append(found.changes, changes...)

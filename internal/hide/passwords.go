@@ -37,13 +37,11 @@ func Setting(name, value string) string {
 //	UPDATE t SET password = 'a'   the same, since that is a column
 func Passwords(text string) string { return passwordsInText(text, 0) }
 
+var passwordSign = regexp.AnyOfInAnyCase("passw", "passphrase", "://", "secret", "token", "key")
+
 // mayHoldPassword spares nearly all texts the lexer.
 func mayHoldPassword(text string) bool {
-	if !strings.ContainsAny(text, "=:'$ ") {
-		return false
-	}
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{"passw", "passphrase", "://", "secret", "token", "key"}, func(sign string) bool { return strings.Contains(lower, sign) })
+	return strings.ContainsAny(text, "=:'$ ") && passwordSign.MatchString(text)
 }
 
 func passwordsInText(text string, depth int) string {

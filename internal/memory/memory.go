@@ -39,6 +39,17 @@ func Hold(bytes int) {
 	}
 }
 
+// MakeRoom comes before one large allocation. The collector would start only after it, with all garbage still there.
+func MakeRoom(bytes int) {
+	if !paced.Load() || bytes < spare {
+		return
+	}
+	objects := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	if metrics.Read(objects); int64(objects[0].Value.Uint64())+int64(bytes) > debug.SetMemoryLimit(-1) {
+		runtime.GC()
+	}
+}
+
 func afterEachCollection() {
 	setLimit()
 	runtime.AddCleanup(new(*byte), func(struct{}) { afterEachCollection() }, struct{}{})

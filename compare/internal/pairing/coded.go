@@ -3,6 +3,7 @@ package pairing
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 )
@@ -11,43 +12,58 @@ import (
 type coded struct {
 	sides [2][]int
 	names []string
-	// rows has, for each series by its index, a number for its value of each name. It is 0 for a label that is absent.
-	rows map[int][]uint32
+	// columns give, for each name, a number for the value of each series of each side. It is 0 for a label that is absent.
+	columns []func() [2][]uint32
 }
 
 func (s Sides) code(sides [2][]int, names []string) coded {
-	all := slices.Concat(sides[0], sides[1])
-	c, room, numbers := coded{sides, names, make(map[int][]uint32, len(all))}, make([]uint32, len(all)*len(names)), map[string]uint32{}
-	for _, i := range all {
-		c.rows[i], room = room[:len(names)], room[len(names):]
-		for at, name := range names {
-			if value, present := s.series[i].Labels[name]; present {
-				if numbers[value] == 0 {
-					numbers[value] = uint32(len(numbers) + 1)
-				}
-				c.rows[i][at] = numbers[value]
-			}
-		}
-	}
-	return c
+	return coded{sides, names, group.Map(names, func(name string) func() [2][]uint32 {
+		return sync.OnceValue(func() [2][]uint32 { return s.column(sides, name) })
+	})}
 }
 
-// alike returns the groups of the series that agree in all but some labels, as far as they have series of both sides.
+// column is empty for a label that no series has.
+func (s Sides) column(sides [2][]int, name string) (column [2][]uint32) {
+	numbers := map[string]uint32{}
+	for side, indexes := range sides {
+		for at, i := range indexes {
+			value, present := s.series[i].Labels[name]
+			if !present {
+				continue
+			}
+			if len(numbers) == 0 {
+				column = [2][]uint32{make([]uint32, len(sides[0])), make([]uint32, len(sides[1]))}
+			}
+			if numbers[value] == 0 {
+				numbers[value] = uint32(len(numbers) + 1)
+			}
+			column[side][at] = numbers[value]
+		}
+	}
+	return column
+}
+
+// alike returns the groups of the series that agree in all but some labels, as far as they have series of both
+// sides. It returns none if no label is left out, since those that agree in all are paired already.
 func (c coded) alike(but []string) [][2][]int {
 	agreeing := group.Filter(group.Indexes(len(c.names)), func(at int) bool { return !slices.Contains(but, c.names[at]) })
+	if len(agreeing) == len(c.names) {
+		return nil
+	}
+	columns := group.MapOnAllCores(agreeing, func(at int) [2][]uint32 { return c.columns[at]() })
+	columns = group.Filter(columns, func(column [2][]uint32) bool { return column[0] != nil })
 	var groups [][2][]int
 	var key []byte
 	places := make(map[string]int, len(c.sides[1]))
 	for _, side := range []int{1, 0} {
-		for _, i := range c.sides[side] {
-			row := c.rows[i]
+		for at, i := range c.sides[side] {
 			key = key[:0]
-			for _, at := range agreeing {
-				key = binary.AppendUvarint(key, uint64(row[at]))
+			for _, column := range columns {
+				key = binary.AppendUvarint(key, uint64(column[side][at]))
 			}
 			place, known := places[string(key)]
 			if !known && side == 1 {
-				place, known, groups = len(groups), true, append(groups, [2][]int{})
+				place, known, groups = len(groups), true, group.Append(groups, [2][]int{})
 				places[string(key)] = place
 			}
 			if known {

@@ -100,10 +100,10 @@ func (s Sides) cells(base, candidate []int, separating []string) pairs {
 }
 
 func (s Sides) unmatched(indexes []int, missingFrom string, separating []string) []Unmatched {
-	var all []Unmatched
+	all := slices.Grow([]Unmatched(nil), len(indexes))
 	for _, i := range indexes {
 		if series := s.series[i]; series.Role == measure.Primary && !metric.IsShare(series.Metric) {
-			all = append(all, Unmatched{series.Metric, label.Only(series.Labels, separating...), sets.VariantOf(series), missingFrom, i})
+			all = append(all, Unmatched{series.Metric, s.Parts.Only(series.Labels, separating), sets.VariantOf(series), missingFrom, i})
 		}
 	}
 	return all

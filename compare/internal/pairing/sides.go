@@ -33,6 +33,8 @@ func keyOf(v measure.Variant) sideKey { return sideKey{v.Section, v.Name} }
 type Sides struct {
 	series []measure.Series
 	sides  map[sideKey]*side
+	// Parts lets the labels of a case be shared, unless it is nil.
+	Parts *label.Parts
 }
 
 // SidesOf indexes the series that may be compared.
@@ -65,7 +67,7 @@ func SidesOf(all []measure.Series, variants []measure.Variant) Sides {
 			s.varyingIn[key] = label.Varying(group.Map(indexes, func(i int) measure.Labels { return all[i].Labels }))
 		}
 	})
-	return Sides{all, sides}
+	return Sides{series: all, sides: sides}
 }
 
 // withSeveralValues is label.Varying, but does not take the lack of one for a value.
@@ -94,7 +96,7 @@ func (s Sides) separating(metric metricKey, sides ...*side) []string {
 }
 
 // Cases returns a function, for any core, that gives the labels which tell a series from the others of its variant.
-func (s Sides) Cases(parts *label.Parts) func(measure.Series) measure.Labels {
+func (s Sides) Cases() func(measure.Series) measure.Labels {
 	all, known := slices.Collect(maps.Values(s.sides)), map[metricKey][]string{}
 	for _, own := range all {
 		for _, key := range own.metrics {
@@ -104,6 +106,6 @@ func (s Sides) Cases(parts *label.Parts) func(measure.Series) measure.Labels {
 		}
 	}
 	return func(series measure.Series) measure.Labels {
-		return parts.Only(series.Labels, known[metricKey{series.Metric, series.Unit}])
+		return s.Parts.Only(series.Labels, known[metricKey{series.Metric, series.Unit}])
 	}
 }

@@ -52,6 +52,10 @@ func TakeQueryNames(set *measure.Set) map[string]string {
 //	/* by day */ select ...             "by day"
 //	q1.txt and q2.txt, a query each     "q1" and "q2"
 func NameQueries(set *measure.Set, files []*block.File, earlier map[string]string) {
+	commented := slices.ContainsFunc(files, func(f *block.File) bool { return f.Has(hasComments) })
+	if !commented && len(earlier) == 0 && !mayNeedNames(set) {
+		return
+	}
 	all, byText := statementsOf(set)
 	if len(all) == 0 {
 		return
@@ -82,6 +86,17 @@ func NameQueries(set *measure.Set, files []*block.File, earlier map[string]strin
 			*item.Labels = label.Merge(*item.Labels, measure.Labels{label.QueryName: s.name})
 		}
 	})
+}
+
+// mayNeedNames is false where each statement is its own title and stands under no other, which spares listing them.
+func mayNeedNames(set *measure.Set) (may bool) {
+	sets.VisitMeasured(set, func(item sets.Item) {
+		labels := *item.Labels
+		if text := labels[label.Benchmark]; !may && text != "" {
+			may = labels[label.Heading] != "" || labels[label.Case] != "" || label.ShortQuery(text) != text
+		}
+	})
+	return may
 }
 
 func hasComments(b *block.Block) bool {

@@ -32,11 +32,15 @@ func (c *composer) trimmedRuns() map[int][]int {
 
 // casesWithRepeats has the descriptions of each primary metric and case of which some variant has several runs.
 func (c *composer) casesWithRepeats() [][]compare.Description {
-	if !c.hasRepeats(c.Descriptions) {
-		return nil
+	repeated := map[uint64]bool{} // hashes spare the grouping of very many lone runs
+	for _, d := range c.Descriptions {
+		if len(c.Series[d.Series].Runs) > 1 {
+			repeated[label.Hash(d.Case)] = true
+		}
 	}
 	drawn := group.Filter(c.Descriptions, func(d compare.Description) bool {
-		return c.Series[d.Series].Role == measure.Primary && !metric.IsLogged(c.Series[d.Series].Metric)
+		series := &c.Series[d.Series]
+		return len(repeated) > 0 && series.Role == measure.Primary && !metric.IsLogged(series.Metric) && (len(series.Runs) > 1 || repeated[label.Hash(d.Case)])
 	})
 	return group.Filter(group.ByOnAllCores(drawn, func(d compare.Description) string { return c.Series[d.Series].Metric + label.Key(d.Case) }), c.hasRepeats)
 }
