@@ -108,14 +108,16 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	}
 	d := gate.Decide(evidence)
 	s.raise(d.Notes, diagnose.IdleRules(evidence.IdleRules))
+	answer = d.Lead(answer)
+	decided := &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects, d.Reservations}
 	result := s.publicResult(overview, found)
-	result.Gate = &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects, d.Reservations}
+	result.Gate = decided
 	for i, c := range found.comparisons {
 		if gate.IsAccepted(c) {
 			result.Comparisons[i].Accepted = c.Accept
 		}
 	}
-	return s.finish(result, d.Lead(answer)), nil
+	return s.finish(result, answer), nil
 }
 
 // Checks returns the gate's checks. Without a gate, each primary comparison is

@@ -81,20 +81,20 @@ func undecided(name string, origin measure.Origin, format string, args ...any) C
 	return Check{Kind: OfInput, Name: name, Outcome: Undecided, Message: fmt.Sprintf(format, args...), Origin: origin}
 }
 
-// checkFailures looks at a table's column of failures, which has no total to take a share of.
-func checkFailures(c *judge.Comparison) []Check {
+// checkFailures looks at a table's column of failures, which has no total to take a share of. It returns the zero Check if they did not rise.
+func checkFailures(c *judge.Comparison) Check {
 	var rise string
 	switch {
 	case !c.Metric.Is(metric.Failure) || c.Ignored:
-		return nil
+		return Check{}
 	case c.Verdict == judge.Regressed && c.Finding || c.Reason == judge.FromZero:
 		rise = wording.Outcome(c)
 	case c.Reason == judge.NotPositive && moreThanDoubled(c):
 		rise = wording.Centres(c) + " on average"
 	default:
-		return nil
+		return Check{}
 	}
-	return []Check{undecided(checkName(c.Metric.Name, c.Case), measure.Origin{}, "%s of %s is %s, which the other figures do not allow for.", wording.Subject(c), c.Candidate, rise)}
+	return undecided(checkName(c.Metric.Name, c.Case), measure.Origin{}, "%s of %s is %s, which the other figures do not allow for.", wording.Subject(c), c.Candidate, rise)
 }
 
 // checkCover refuses to pass what was not compared, or not under one load.

@@ -8,6 +8,7 @@ import (
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/compare/internal/scope"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/stat"
@@ -92,14 +93,17 @@ type Decision struct {
 
 // Decide comes to the gravest outcome of all checks.
 func Decide(e Evidence) Decision {
-	var d Decision
-	few := 0
+	ofComparisons := group.MapOnAllCores(e.Comparisons, func(c *judge.Comparison) Check {
+		if c.Primary {
+			return e.Check(c)
+		}
+		return checkFailures(c)
+	})
+	d, few := Decision{Checks: slices.DeleteFunc(ofComparisons, func(c Check) bool { return c.Kind == "" })}, 0
 	for i, c := range e.Comparisons {
 		if !c.Primary {
-			d.Checks = append(d.Checks, checkFailures(c)...)
 			continue
 		}
-		d.Checks = append(d.Checks, e.Check(c))
 		if c.Standing() == judge.Suspect {
 			d.Suspects = append(d.Suspects, i)
 		}
@@ -115,7 +119,7 @@ func Decide(e Evidence) Decision {
 		d.Notes = append(d.Notes, note.FewRuns.Say("%d of the gated comparisons %s under 5 runs a side. Among many such, even a 10%% regression mostly goes unseen.",
 			few, phrase.Agree(few, "has", "have")).In(""))
 	}
-	d.Checks = slices.Concat(d.Checks, e.checkSuites(), e.Plans, e.checkCover(), e.Budgets, checkInput(e.Notes))
+	d.Checks = append(d.Checks, slices.Concat(e.checkSuites(), e.Plans, e.checkCover(), e.Budgets, checkInput(e.Notes))...)
 	if len(d.Checks) == 0 {
 		d.Checks = []Check{undecided("in common", measure.Origin{}, "No variant is compared with a baseline, so there is nothing to gate.")}
 	}

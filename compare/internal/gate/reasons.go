@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,10 +19,10 @@ func (d Decision) reasons(e Evidence) []string {
 	}
 	var reasons []string
 	for _, outcome := range []Outcome{Failed, Undecided} {
-		checks := group.Filter(d.Checks, func(c Check) bool { return c.Outcome == outcome })
-		slices.SortStableFunc(checks, func(x, y Check) int { return cmp.Compare(y.size, x.size) })
-		checks = group.InTurns(checks, func(c Check) string { return c.Kind }) // so that many regressions hide no broken budget
-		reasons = append(reasons, group.Map(checks[:min(len(checks), most)], func(c Check) string { return c.Message })...)
+		checks := group.Filter(group.Pointers(d.Checks), func(c *Check) bool { return c.Outcome == outcome })
+		checks = group.HeaviestFirst(checks, func(c *Check) float64 { return c.size })
+		checks = group.InTurns(checks, func(c *Check) string { return c.Kind }) // so that many regressions hide no broken budget
+		reasons = append(reasons, group.Map(checks[:min(len(checks), most)], func(c *Check) string { return c.Message })...)
 		if more := len(checks) - most; more > 0 {
 			reasons = append(reasons, fmt.Sprintf("And %d more that %s.", more, map[Outcome]string{Failed: "failed", Undecided: "cannot be judged"}[outcome]))
 		}
