@@ -44,9 +44,9 @@ type Options struct {
 	// ShareMaps saves memory where the caller changes no map in place: comparisons, descriptions
 	// and unmatched cases may then share equal maps with each other, and with the set's series.
 	ShareMaps bool
-	// TakeSet saves more where many cases are compared. The result takes the set's lists over, so the set must not be used again.
-	// Its series have their variant in Series.Variant, and the sides of a case share one map for their other labels. Package
-	// report writes such a result whole, but encoding/json alone does not.
+	// TakeSet saves more where many cases are compared. The analysis changes the set and the History in place, so use neither
+	// again. The result's series may have their variant in Series.Variant, and the sides of a case then share one map for
+	// their other labels. Package report writes such a result whole, but encoding/json alone does not.
 	TakeSet bool
 	// PackPoints saves memory in Trend: History.Points stays empty, and History.Point makes each from the set's runs,
 	// which must then not change. Package report writes such a result whole, but encoding/json alone does not.

@@ -100,3 +100,51 @@ func TestPackedPointsAreThoseOfThePlainResult(t *testing.T) {
 		t.Error("the reports differ")
 	}
 }
+
+func TestTheSidesOfATakenSetShareOneMapAndCanBeAnalysedAgain(t *testing.T) {
+	const table = "variant,query,time_ms\nmaster,a,5\nmaster,b,9\npatched,a,4\npatched,b,8\npatched,c,1\n"
+	set, err := parse.Read([]parse.Input{parse.Text("t.csv", strings.NewReader(table))}, parse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole, err := compare.Compare(set, compare.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	taken, err := compare.Compare(set, compare.Options{ShareMaps: true, TakeSet: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := taken.Comparisons[0]
+	base, candidate := taken.Series[c.BaseSeries[0]], taken.Series[c.CandidateSeries[0]]
+	if base.Variant != "master" || candidate.Variant != "patched" || label.Pairs(base.Labels) != "query=a" {
+		t.Errorf("got %+v and %+v", base, candidate)
+	}
+	if u := taken.Unmatched[0]; !label.AreOne(base.Labels, candidate.Labels) || !label.AreOne(base.Labels, c.Case) || !label.AreOne(u.Case, taken.Series[u.Series].Labels) {
+		t.Error("a case has several maps")
+	}
+	if again, err := compare.Compare(&taken.Set, compare.Options{}); err != nil || !reflect.DeepEqual(again, whole) {
+		t.Errorf("got %+v (%v), want %+v", again, err, whole)
+	}
+}
+
+func TestARuleOrADirectionOfOneCaseReachesNoOther(t *testing.T) {
+	set := &measure.Set{Variants: []measure.Variant{{Name: "master", Baseline: true}, {Name: "patched"}}}
+	for i, better := range []measure.Direction{measure.Lower, measure.Lower, measure.Higher, measure.Lower} {
+		for _, variant := range set.Variants {
+			labels := measure.Labels{"variant": variant.Name, "case": fmt.Sprint("c", i)}
+			set.Series = append(set.Series, measure.Series{Metric: "score", Better: better, Role: measure.Primary, Labels: labels, Runs: []measure.Sample{{Value: 5}}})
+		}
+	}
+	result, err := compare.Compare(set, compare.Options{Rules: []compare.Rule{{Labels: measure.Labels{"case": "c1"}, MarginPct: 9}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, c := range result.Comparisons {
+		got = append(got, fmt.Sprint(c.MarginPct, " ", c.Better))
+	}
+	if want := "2 lower, 9 lower, 2 higher, 2 lower"; strings.Join(got, ", ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}

@@ -3,6 +3,7 @@ package label_test
 import (
 	"cmp"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -65,5 +66,14 @@ func TestACommonStartLeavesTheOrderOfNumbersAlone(t *testing.T) {
 				t.Errorf("%s against %s: %d", a, b, got)
 			}
 		}
+	}
+}
+
+func TestADraftGetsItsKeyWheneverThatIsAskedFor(t *testing.T) {
+	var drafts label.Drafts
+	draft := label.Draft{{Name: "b", Value: strings.Repeat("x", 200)}, {Name: "a", Value: ""}, {Name: "c", Value: "3"}}
+	first := drafts.Finish(draft)
+	if keyed := drafts.FinishKeyed(draft); !maps.Equal(first, draft.Labels()) || !label.AreOne(keyed.Labels, first) || keyed.Key != label.Key(first) {
+		t.Errorf("got %v, and then %q", first, keyed)
 	}
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"testing"
@@ -33,4 +34,20 @@ func TestTheLimitRisesWithWhatIsHeldAndWhatIsInUse(t *testing.T) {
 		}
 	}
 	runtime.KeepAlive(inUse)
+}
+
+func TestRoomIsMadeOnlyForWhatWouldExceedTheLimit(t *testing.T) {
+	forced := func() uint32 {
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return stats.NumForcedGC
+	}
+	begin()
+	before := forced()
+	if MakeRoom(1 << 10); forced() != before {
+		t.Error("a small allocation caused a collection")
+	}
+	if MakeRoom(math.MaxInt32); forced() == before {
+		t.Error("a huge one did not")
+	}
 }
