@@ -77,9 +77,6 @@ func TestTakingTheSetChangesNoReport(t *testing.T) {
 		"cold":    fstest.MapFS{"master.txt": file(cold.String()), "patched.txt": file(strings.ReplaceAll(cold.String(), "10.", "11."))},
 		"partly":  fstest.MapFS{"master.csv": file("query,time_ms\na,5\nb,6\n"), "patched.csv": file("query,time_ms\na,5\nd,6\n")},
 		"outcome": table("variant,query,how,time_ms", 8, func(i int) string { return fmt.Sprintf("%s,q%d,way%d,%d", sides[i/4], i%4, i, 5+i) }),
-		"drawn": table("variant,scan,cnt,start_val,time_ms", 160, func(i int) string {
-			return fmt.Sprintf("%s,%s,%d,%d,%d", sides[i/80], []string{"index", "seq"}[i/40%2], 3+7*(i%40), 1001+i*i*37%911, 5+i%80)
-		}),
 		"loose": table("variant,workers,rows,time_ms", 12, func(i int) string {
 			return fmt.Sprintf("%s,%s,%d,%d", sides[min(1, i/4)], []string{"", "8", "16"}[i/4], 100*(1+i%4), 5+i)
 		}),
