@@ -1,12 +1,14 @@
 package report
 
 import (
+	"bufio"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 	"github.com/pgverdict/pgverdict/report/internal/plain"
@@ -27,8 +29,38 @@ type junitCounts struct {
 
 type junitSuite struct {
 	junitCounts
-	Cases  []junitCase `xml:"testcase"`
-	Output string      `xml:"system-out"`
+	Cases  junitCases `xml:"testcase"`
+	Output string     `xml:"system-out"`
+}
+
+// junitCases are written one by one, since there can be 100,000.
+type junitCases []compare.GateCheck
+
+// MarshalXML makes a test case of each check: a failure where it failed, an error where it could not judge.
+func (checks junitCases) MarshalXML(out *xml.Encoder, start xml.StartElement) error {
+	taken := map[string]int{}
+	for _, check := range checks {
+		c := junitCase{Class: "pgverdict." + check.Kind, Name: label.Printable(check.Name)}
+		if taken[c.Name]++; taken[c.Name] > 1 { // CI systems show one test of a name
+			c.Name += fmt.Sprintf(" (%d)", taken[c.Name])
+		}
+		switch message := label.Printable(check.Message); check.Outcome {
+		case compare.Failed:
+			c.Failure = &junitReason{message, message}
+		case compare.Undecided:
+			c.Error = &junitReason{message, message}
+		default:
+			c.Output = message
+		}
+		if err := out.EncodeElement(&c, start); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (checks junitCases) count(outcome compare.Outcome) int {
+	return group.Count(checks, func(check compare.GateCheck) bool { return check.Outcome == outcome })
 }
 
 type junitCase struct {
@@ -45,35 +77,21 @@ type junitReason struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit makes a test case of each check: a failure where it failed, an error where it could not judge.
 func writeJUnit(w io.Writer, result *compare.Result, options Options) error {
 	var summary strings.Builder
 	if err := plain.Write(&summary, document(result, options, doc.Brief), plain.Options{}); err != nil {
 		return err
 	}
-	suite := junitSuite{junitCounts: junitCounts{Name: "pgverdict"}, Output: summary.String()}
-	taken := map[string]int{}
-	for _, check := range result.Checks() {
-		c := junitCase{Class: "pgverdict." + check.Kind, Name: label.Printable(check.Name)}
-		if taken[c.Name]++; taken[c.Name] > 1 { // CI systems show one test of a name
-			c.Name += fmt.Sprintf(" (%d)", taken[c.Name])
-		}
-		message := label.Printable(check.Message)
-		switch check.Outcome {
-		case compare.Failed:
-			c.Failure, suite.Failures = &junitReason{message, message}, suite.Failures+1
-		case compare.Undecided:
-			c.Error, suite.Errors = &junitReason{message, message}, suite.Errors+1
-		default:
-			c.Output = message
-		}
-		suite.Cases = append(suite.Cases, c)
-	}
-	suite.Tests = len(suite.Cases)
-	out, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", " ")
-	if err != nil {
+	checks := junitCases(result.Checks())
+	counts := junitCounts{Name: "pgverdict", Tests: len(checks), Failures: checks.count(compare.Failed), Errors: checks.count(compare.Undecided)}
+	out := bufio.NewWriterSize(w, 64<<10) // it keeps its first error for Flush
+	_, _ = out.WriteString(xml.Header)
+	// Given a bufio.Writer itself, the encoder would flush it after each case.
+	encoder := xml.NewEncoder(struct{ io.Writer }{out})
+	encoder.Indent("", " ")
+	if err := encoder.Encode(junitSuites{junitCounts: counts, Suite: junitSuite{counts, checks, summary.String()}}); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, out)
-	return err
+	_ = out.WriteByte('\n')
+	return out.Flush()
 }
