@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,8 @@ type call struct {
 	stdout, stderr io.Writer
 	flags          flags
 	status         int
+	// began is when the reading did.
+	began time.Time
 }
 
 // Run runs the command that args name, and returns its exit status.

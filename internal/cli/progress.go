@@ -30,6 +30,8 @@ type progressLine struct {
 	// columns is the width of a terminal, and 0 for anything else.
 	columns func(io.Writer) int
 	now     func() time.Time
+	// began is when the command started on its work, whose steps each have a line.
+	began time.Time
 	// onInterrupt arranges for a function to be called on Ctrl-C, until cancel is.
 	onInterrupt func(func()) (cancel func())
 
@@ -41,25 +43,24 @@ type progressLine struct {
 }
 
 func (c *call) progressLine() *progressLine {
-	return &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, onInterrupt: beforeInterrupt}
+	return &progressLine{out: c.stderr, columns: terminalColumns, now: time.Now, began: c.began, onInterrupt: beforeInterrupt}
 }
 
-// keepBusy names the work and counts its seconds whenever nothing else was drawn for a while, until stop.
+// keepBusy names the work and counts the seconds whenever nothing else was drawn for a while, until stop.
 func (p *progressLine) keepBusy(work string) {
 	if p.start() == nil {
 		return
 	}
-	began := p.now()
 	go func() {
-		for p.drawWork(work, began) {
-			time.Sleep(quietInterval)
+		for p.drawWork(work) {
+			time.Sleep(progressInterval)
 		}
 	}()
 }
 
-func (p *progressLine) drawWork(work string, began time.Time) bool {
+func (p *progressLine) drawWork(work string) bool {
 	return p.draw(quietInterval-progressInterval, func(room int) string {
-		return keepEnd(fmt.Sprintf("%s: %.0f s", work, p.now().Sub(began).Seconds()), room)
+		return keepEnd(fmt.Sprintf("%s: %.0f s", work, p.now().Sub(p.began).Seconds()), room)
 	})
 }
 
@@ -68,7 +69,7 @@ func (p *progressLine) start() func(source.Progress) {
 	if p.columns(p.out) == 0 {
 		return nil
 	}
-	p.due = p.now().Add(progressDelay)
+	p.due = p.began.Add(progressDelay)
 	return p.update
 }
 
@@ -76,12 +77,12 @@ func (p *progressLine) update(progress source.Progress) {
 	p.draw(0, func(room int) string { return progressText(progress, room) })
 }
 
-// draw does nothing unless the line is overdue by so much. It reports false once the line is stopped.
+// draw does nothing before the line is due, and replaces one that is shown only once that is overdue by so much. It reports false once the line is stopped.
 func (p *progressLine) draw(overdue time.Duration, textFor func(room int) string) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	now := p.now()
-	if p.stopped || !now.After(p.due.Add(overdue)) {
+	if p.stopped || !now.After(p.due) || p.shown > 0 && !now.After(p.due.Add(overdue)) {
 		return !p.stopped
 	}
 	if p.cancel == nil {

@@ -73,17 +73,30 @@ func TestProgressNamesLongWorkOnceReadingIsQuiet(t *testing.T) {
 		out: &out, columns: func(io.Writer) int { return 80 }, now: func() time.Time { return now },
 		onInterrupt: func(func()) func() { return func() {} },
 	}
-	watch, began := line.start(), now
+	watch := line.start()
 	now = now.Add(3 * time.Second)
 	watch(source.Progress{Name: "a.log"})
-	if out.Reset(); !line.drawWork("sorting", began) || out.Len() > 0 {
+	if out.Reset(); !line.drawWork("sorting") || out.Len() > 0 {
 		t.Errorf("drawn over the reading: %q", out.String())
 	}
 	now = now.Add(time.Second)
-	if line.drawWork("sorting", began); !strings.HasPrefix(out.String(), "\rsorting: 4 s") {
+	if line.drawWork("sorting"); !strings.HasPrefix(out.String(), "\rsorting: 4 s") {
 		t.Errorf("got %q", out.String())
 	}
-	if line.stop(); line.drawWork("sorting", began) {
+	if line.stop(); line.drawWork("sorting") {
 		t.Error("it would go on after the stop")
+	}
+}
+
+func TestALaterStepCountsItsSecondFromTheStartOfAll(t *testing.T) {
+	var out strings.Builder
+	var began time.Time
+	line := &progressLine{
+		out: &out, columns: func(io.Writer) int { return 80 }, began: began, now: func() time.Time { return began.Add(1100 * time.Millisecond) },
+		onInterrupt: func(func()) func() { return func() {} },
+	}
+	line.start()
+	if line.drawWork("sorting"); out.String() != "\rsorting: 1 s" {
+		t.Errorf("got %q", out.String())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -33,6 +34,7 @@ type job struct {
 
 // run reads, analyses and writes. Bad outputs are found before the work starts.
 func (c *call) run(j job) error {
+	c.began = time.Now()
 	outputs, err := c.plannedOutputs()
 	if err != nil {
 		return err
