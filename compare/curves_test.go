@@ -3,6 +3,8 @@ package compare_test
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pgverdict/pgverdict/compare"
@@ -68,4 +70,20 @@ func TestEachValueOfAFactorGetsItsMean(t *testing.T) {
 	}
 	near(t, "overall", means["="], 100)
 	near(t, "bitmap", means["scan=bitmap"], 300)
+}
+
+func TestAStretchIsOfNeighboursByAmount(t *testing.T) {
+	for _, scale := range []string{
+		"64kB 128MB 256MB 512MB 1GB 2GB 16GB", "0 500us 2ms 0.125s 0.25s 0.5s 1min", "50 900 2k 100k 1M 20M 1G", "1e-3 0.01 0.1 1 10 1e2 1e3",
+		"10s 30s 1m 5m 30m 2h 1d", "1 10 100000 1m 2m 10m 100m", "64kB 128MB 256MB 512MB 1GB 2GB default", "v1 v2 v3 v10 v11 v20 v100",
+	} {
+		values, set := strings.Fields(scale), curves(map[string][]float64{"index": {1, 1, 1, 2, 2, 2, 1}})
+		for i, series := range set.Series {
+			series.Labels["n"] = values[i/2]
+		}
+		slices.Reverse(set.Series)
+		if s := judged(t, set, compare.Options{X: "n"}).Comparisons[0].Worst; !slices.Contains(values[3:5], s.From) || !slices.Contains(values[4:6], s.To) || s.ChangePct < 99 {
+			t.Errorf("of %s, the worst stretch is %+v", scale, s)
+		}
+	}
 }

@@ -32,9 +32,10 @@ func (j Judge) curves(basis *Basis, pair scope.Pair, cases pairing.Cases) (all [
 		return name != j.Sweep.X && (slices.Contains(j.Sweep.Factors, name) || slices.Contains(label.Identity(), name) && name != label.Case)
 	})
 	cells := group.Filter(cases.Cells, func(c pairing.Cell) bool { return !j.Rules.Ignore(j.Series[c.Candidate]) })
+	order := sets.OrderOf(group.Map(cells, func(c pairing.Cell) string { return j.Series[c.Candidate].Labels[j.Sweep.X] }))
 	for _, curve := range group.By(cells, func(c pairing.Cell) string { return label.KeyOf(j.Series[c.Candidate].Labels, ofCurve) }) {
 		along := group.Map(curve, func(c pairing.Cell) point { return point{Cell: c, x: j.Series[c.Candidate].Labels[j.Sweep.X]} })
-		slices.SortStableFunc(along, func(p, q point) int { return label.Compare(p.x, q.x) })
+		slices.SortStableFunc(along, func(p, q point) int { return order(p.x, q.x) })
 		usable := j.withValues(along)
 		whole := len(usable) >= MinCurvePoints
 		if whole {

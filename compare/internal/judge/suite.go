@@ -7,6 +7,7 @@ import (
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/metric"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/internal/stat"
 	"github.com/pgverdict/pgverdict/measure"
 )
@@ -99,7 +100,8 @@ func byFactor(cases []*Comparison, marginPct float64) (summaries []Summary) {
 		if 2*len(groups) > len(cases) || len(groups) > maxValues {
 			continue
 		}
-		slices.SortFunc(groups, func(x, y []*Comparison) int { return label.Compare(x[0].Case[factor], y[0].Case[factor]) })
+		order := sets.OrderOf(group.Map(groups, func(same []*Comparison) string { return same[0].Case[factor] }))
+		slices.SortFunc(groups, func(x, y []*Comparison) int { return order(x[0].Case[factor], y[0].Case[factor]) })
 		for _, same := range groups {
 			for _, summary := range geometricMean(same, marginPct) {
 				summary.Factor, summary.Value = factor, same[0].Case[factor]

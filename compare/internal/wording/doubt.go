@@ -9,8 +9,8 @@ import (
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/internal/group"
-	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/phrase"
+	"github.com/pgverdict/pgverdict/internal/sets"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -76,7 +76,7 @@ func neighbours(some, all []*judge.Comparison) string {
 		values := group.Unique(group.Map(some, func(c *judge.Comparison) string { return c.Case[name] }))
 		picked := group.Filter(all, func(c *judge.Comparison) bool { return len(values) <= most && slices.Contains(values, c.Case[name]) })
 		if len(picked) == len(some) && len(some) < len(all) && len(some) > 1 {
-			slices.SortFunc(values, label.Compare)
+			slices.SortFunc(values, sets.OrderOf(values))
 			if words := name + "=" + strings.Join(values, " or "); len(words) <= 60 {
 				return words
 			}

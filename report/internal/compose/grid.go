@@ -105,7 +105,9 @@ func (p *plotter) valuesOf(name string) []string {
 			seen[value] = true
 		}
 	}
-	return slices.SortedFunc(maps.Keys(seen), label.Compare)
+	values := slices.Collect(maps.Keys(seen))
+	slices.SortFunc(values, sets.OrderOf(values))
+	return values
 }
 
 func (p *plotter) placeX() {
