@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
@@ -43,6 +44,12 @@ func looksBinary(head []byte) bool {
 		seen[c] = true
 	}
 	return group.Count(seen[:], func(isSeen bool) bool { return isSeen }) > mostKinds
+}
+
+// isResultDespiteNULs knows a benchmark's output beside a process's cmdline, or after the hole that truncating a log leaves.
+func isResultDespiteNULs(head []byte) bool {
+	isForeign := func(c byte) bool { return c != 0 && c < '\a' || c > '\r' && c < ' ' && c != '\x1b' }
+	return hasResultMarks(head) && !slices.ContainsFunc(head, isForeign)
 }
 
 // reading is what the files of one call share.
@@ -99,7 +106,7 @@ func (r *reading) readFile(file File) (*block.File, error) {
 	switch {
 	case len(head) < sniffBytes && len(bytes.TrimSpace(head)) == 0:
 		read.Skipped = "it is empty"
-	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
+	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0 && !isResultDespiteNULs(head):
 		read.Skipped = binaryFile
 	// Named by itself, a text with this heading may be a mail that quotes a report.
 	case isOwnOutput(head) || file.Path != "" && bytes.Contains(head, []byte("\nHow this was computed\n-----")):

@@ -135,3 +135,25 @@ func TestScriptsAndPDFsInAFolderGiveNoFigures(t *testing.T) {
 		t.Errorf("a script that was named gave %+v", result.Series)
 	}
 }
+
+func TestAResultIsReadDespiteNULsButAProgramIsNot(t *testing.T) {
+	files := tree{
+		"r/run1.txt": "pgbench\x00-S\x00\n" + pgbench(4, "simple", 900),
+		"r/run2.txt": pgbench(4, "simple", 910),
+		"r/tool":     "\x7fELF\x02\x01\x00\x00\n" + pgbench(4, "simple", 5),
+		"r/cmdline":  "postgres\x00-D\x00data\x00took 5 s\n",
+	}
+	result := files.described(t, "r")
+	if holed := (tree{"r/q.txt": strings.Repeat("\x00", 3000) + "Time: 5.1 ms\nTime: 5.2 ms\n"}).described(t, "r"); len(holed.Series[0].Runs) != 2 {
+		t.Errorf("after a hole, got %+v", holed.Series)
+	}
+	binary := 0
+	for _, file := range result.Files {
+		if file.Skipped == "it is a binary file" {
+			binary++
+		}
+	}
+	if len(result.Runs) != 2 || binary != 2 {
+		t.Errorf("%d runs from %+v", len(result.Runs), result.Files)
+	}
+}
