@@ -108,7 +108,7 @@ func Check(set *measure.Set, options Options) (*Result, error) {
 	}
 	d := gate.Decide(evidence)
 	s.raise(d.Notes, diagnose.IdleRules(evidence.IdleRules))
-	answer = d.Lead(answer)
+	answer = d.Lead(answer) // done with d first, so that its checks can go before the comparisons are copied
 	decided := &Gate{Outcome(d.Outcome), d.Reasons, group.Map(d.Checks, publicCheck), d.UnseenPct, d.Suspects, d.Reservations}
 	result := s.publicResult(overview, found)
 	result.Gate = decided

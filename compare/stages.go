@@ -97,7 +97,7 @@ func narrow(set *measure.Set, options Options) (*stages, error) {
 		rules: judge.NewRules(group.Map(options.Rules, func(r Rule) judge.Rule { return judge.Rule(r) })),
 	}
 	if options.TakeSet {
-		sets.DropDerived(&s.set)
+		sets.BackToRead(&s.set)
 	} else {
 		s.set = sets.AsRead(set)
 	}

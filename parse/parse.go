@@ -132,7 +132,7 @@ func (r *reading) load(inputs []Input) (all []loaded, err error) {
 		all[i].files, unread = r.readFiles(inputs[i])
 	}
 	r.workers.finish()
-	r.labels = label.Drafts{}
+	r.labels = label.Drafts{} // its index may be large, and nothing more is read
 	for i := range all {
 		if err = r.workers.firstFault(all[i].files); err == nil && i == len(all)-1 {
 			err = unread

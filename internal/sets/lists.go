@@ -118,12 +118,12 @@ func Append(to *measure.Set, from measure.Set) {
 func AsRead(set *measure.Set) measure.Set {
 	own := measure.Set{Pattern: set.Pattern}
 	Append(&own, *set)
-	DropDerived(&own)
+	BackToRead(&own)
 	return own
 }
 
-// DropDerived is AsRead in place.
-func DropDerived(set *measure.Set) {
+// BackToRead is AsRead in place.
+func BackToRead(set *measure.Set) {
 	set.Series = slices.DeleteFunc(set.Series, func(s measure.Series) bool { return s.Derived })
 	set.Notes = slices.DeleteFunc(set.Notes, func(n measure.Note) bool { return n.Derived })
 	for i := range set.Series {

@@ -55,7 +55,7 @@ func (p *Pool) Expect(like *measure.Series, runs int) int {
 	return at
 }
 
-// Expected counts the series so far.
+// Expected counts the series so far, before the first Put.
 func (p *Pool) Expected() int { return len(p.heads) }
 
 // Put brings runs, once all have been expected.

@@ -15,7 +15,7 @@ import (
 	"github.com/pgverdict/pgverdict/measure"
 )
 
-// Basis is what the comparisons of one metric between two variants share, unless a rule gives some their own.
+// Basis is what the comparisons of one metric between two variants share. Copy it before changing it for one of them.
 type Basis struct {
 	Metric          *metric.Metric
 	Base, Candidate string
@@ -136,7 +136,8 @@ type Judge struct {
 func (j Judge) Compare(pair scope.Pair, cases pairing.Cases) (all []*Comparison, short int) {
 	first := j.Series[cases.Cells[0].Candidate]
 	basis := &Basis{Metric: new(metric.OfSeries(first)), Base: pair.Base.Name, Candidate: pair.Candidate.Name, Terms: j.Terms}
-	if basis.Better = first.Better; j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && basis.Metric.Quantity != metric.Share {
+	basis.Better = first.Better
+	if j.Sweep.JudgesCurves() && slices.Contains(cases.Separating, j.Sweep.X) && basis.Metric.Quantity != metric.Share {
 		return j.curves(basis, pair, cases)
 	}
 	return j.cells(basis, pair, cases.Cells, cases.Separating), 0
