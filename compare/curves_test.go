@@ -75,7 +75,8 @@ func TestEachValueOfAFactorGetsItsMean(t *testing.T) {
 func TestAStretchIsOfNeighboursByAmount(t *testing.T) {
 	for _, scale := range []string{
 		"64kB 128MB 256MB 512MB 1GB 2GB 16GB", "0 500us 2ms 0.125s 0.25s 0.5s 1min", "50 900 2k 100k 1M 20M 1G", "1e-3 0.01 0.1 1 10 1e2 1e3",
-		"10s 30s 1m 5m 30m 2h 1d", "1 10 100000 1m 2m 10m 100m", "64kB 128MB 256MB 512MB 1GB 2GB default", "v1 v2 v3 v10 v11 v20 v100",
+		"10s 30s 1m 5m 30m 2h 1d", "1 10 100000 1m 2m 10m 100m", "64kB 128MB 256MB 512MB 1GB 2GB default", "3 14a 14b 23a 23b 24 99", "1t 2t 4t 8t 16 32 64", "512B 4k 64K 1M 512Mi 1GB 2G",
+		"v1 v2 v3 v10 v11 v20 v100",
 	} {
 		values, set := strings.Fields(scale), curves(map[string][]float64{"index": {1, 1, 1, 2, 2, 2, 1}})
 		for i, series := range set.Series {

@@ -11,66 +11,59 @@ import (
 	"github.com/pgverdict/pgverdict/internal/unit"
 )
 
-// OrderOf orders the values of one label. Where most are sizes, durations or counts, those go by amount, and any others
-// follow. Without a unit among them, it is label.Compare.
+// OrderOf orders the values of one label. Where all that begin with a number are sizes or counts, or all are durations,
+// they go by amount, and words follow. Otherwise, and without a unit among them, it is label.Compare.
 //
-//	64kB, 512MB, 1GB, default    200ms, 0.25s, 1min    500, 10k, 1M
+//	64kB, 512MB, 1GB, default    500, 10k, 1M    200ms, 0.25s, 1m    14a, 14b, 15
 func OrderOf(values []string) func(a, b string) int {
 	values = group.Unique(values)
-	most := map[string]float64{}
-	for _, factorOf := range []func(string) float64{inDimension(unit.Volume), countFactor, timeFactor} {
-		amounts, hasUnit := map[string]float64{}, false
-		for _, value := range values {
-			if number, word := cutNumber(value); word == "" && !math.IsNaN(number) {
-				amounts[value] = number
-			} else if amount := number * factorOf(word); !math.IsNaN(amount) {
-				amounts[value], hasUnit = amount, true
-			}
-		}
-		if hasUnit && len(amounts) > len(most) {
-			most = amounts
+	for _, factorOf := range []func(string) float64{sizeFactor, timeFactor} {
+		if amounts := amountsOf(values, factorOf); amounts != nil {
+			return func(a, b string) int { return cmp.Or(cmp.Compare(amounts[a], amounts[b]), label.Compare(a, b)) }
 		}
 	}
-	if 2*len(most) <= len(values) {
-		return label.Compare
-	}
-	amountOf := func(value string) float64 {
-		if amount, known := most[value]; known {
-			return amount
-		}
-		return math.Inf(1)
-	}
-	return func(a, b string) int { return cmp.Or(cmp.Compare(amountOf(a), amountOf(b)), label.Compare(a, b)) }
+	return label.Compare
 }
 
-// cutNumber gives NaN for a value that begins with none.
-func cutNumber(value string) (number float64, word string) {
-	word = strings.TrimLeft(value, "+-.0123456789")
-	number, err := strconv.ParseFloat(value[:len(value)-len(word)], 64)
-	if err != nil {
-		number = math.NaN()
-	}
-	return number, strings.TrimSpace(word)
-}
-
-func inDimension(dimension unit.Dimension) func(string) float64 {
-	return func(word string) float64 {
-		if written := unit.Parse(word); written.Dimension == dimension {
-			return written.ToBase(1)
+// amountsOf is nil if no value has a unit, or one has a unit whose factor is 0.
+func amountsOf(values []string, factorOf func(string) float64) map[string]float64 {
+	amounts, hasUnit := map[string]float64{}, false
+	for _, value := range values {
+		word := strings.TrimLeft(value, "+-.0123456789")
+		number, err := strconv.ParseFloat(value[:len(value)-len(word)], 64)
+		switch word = strings.TrimSpace(word); {
+		case err != nil:
+			amounts[value] = math.Inf(1)
+		case word == "":
+			amounts[value] = number
+		case factorOf(word) == 0:
+			return nil
+		default:
+			amounts[value], hasUnit = number*factorOf(word), true
 		}
-		return math.NaN()
 	}
+	if !hasUnit {
+		return nil
+	}
+	return amounts
 }
 
-// timeFactor has its turn after countFactor, so an m is a minute only beside other durations.
+// sizeFactor also takes 4k, 1M and 2Gi, and so serves for counts. A t is more often one of threads.
+func sizeFactor(word string) float64 {
+	if word == "t" {
+		return 0
+	}
+	return cmp.Or(factorIn(unit.Volume, word), factorIn(unit.Volume, word+"B"))
+}
+
+// timeFactor has its turn after sizeFactor, so an m is a minute only beside other durations.
 func timeFactor(word string) float64 {
-	return cmp.Or(map[string]float64{"m": 60e3, "d": 24 * 3600e3}[word], inDimension(unit.Time)(word))
+	return cmp.Or(factorIn(unit.Time, word), map[string]float64{"m": 60e3, "d": 24 * 3600e3}[word])
 }
 
-// countFactor also serves for sizes as fio writes them, such as 4k and 1M.
-func countFactor(word string) float64 {
-	if at := strings.Index("kmgt", strings.ToLower(word)); len(word) == 1 && at >= 0 {
-		return math.Pow(1000, float64(1+at))
+func factorIn(dimension unit.Dimension, word string) float64 {
+	if written := unit.Parse(word); written.Dimension == dimension {
+		return written.ToBase(1)
 	}
-	return math.NaN()
+	return 0
 }
