@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"time"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/memory"
+	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/regexp"
 	"github.com/pgverdict/pgverdict/internal/runrecord"
+	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/clock"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
@@ -46,10 +47,16 @@ func looksBinary(head []byte) bool {
 	return group.Count(seen[:], func(isSeen bool) bool { return isSeen }) > mostKinds
 }
 
-// isResultDespiteNULs knows a benchmark's output beside a process's cmdline, or after the hole that truncating a log leaves.
-func isResultDespiteNULs(head []byte) bool {
-	isForeign := func(c byte) bool { return c != 0 && c < '\a' || c > '\r' && c < ' ' && c != '\x1b' }
-	return hasResultMarks(head) && !slices.ContainsFunc(head, isForeign)
+var printedResult = regexp.MustCompile(`(?m)(^tps = |Time: )\d`)
+
+// skipForNULs never reads past them, since they may stand for lines or digits that were lost.
+func skipForNULs(file *block.File, head []byte) {
+	if file.Skipped = binaryFile; printedResult.Match(head) {
+		at := measure.Origin{Source: file.Source, Line: 1 + bytes.Count(head[:bytes.IndexByte(head, 0)], []byte("\n"))}
+		file.Skipped = fmt.Sprintf("it holds results, but also a NUL byte on line %d", at.Line)
+		file.Notes = []measure.Note{note.BadLines.Say("The file holds results, but this line has a NUL byte, so none was used.").
+			Advise("If nothing was lost there, remove the line.").At(at)}
+	}
 }
 
 // reading is what the files of one call share.
@@ -106,8 +113,8 @@ func (r *reading) readFile(file File) (*block.File, error) {
 	switch {
 	case len(head) < sniffBytes && len(bytes.TrimSpace(head)) == 0:
 		read.Skipped = "it is empty"
-	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0 && !isResultDespiteNULs(head):
-		read.Skipped = binaryFile
+	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
+		skipForNULs(read, head)
 	// Named by itself, a text with this heading may be a mail that quotes a report.
 	case isOwnOutput(head) || file.Path != "" && bytes.Contains(head, []byte("\nHow this was computed\n-----")):
 		read.Skipped = "it is a report that pgverdict wrote"

@@ -136,24 +136,13 @@ func TestScriptsAndPDFsInAFolderGiveNoFigures(t *testing.T) {
 	}
 }
 
-func TestAResultIsReadDespiteNULsButAProgramIsNot(t *testing.T) {
-	files := tree{
-		"r/run1.txt": "pgbench\x00-S\x00\n" + pgbench(4, "simple", 900),
-		"r/run2.txt": pgbench(4, "simple", 910),
-		"r/tool":     "\x7fELF\x02\x01\x00\x00\n" + pgbench(4, "simple", 5),
-		"r/cmdline":  "postgres\x00-D\x00data\x00took 5 s\n",
+func TestResultsThatANULKeepsUnreadAreWarnedOf(t *testing.T) {
+	files := tree{"r/a.txt": pgbench(4, "simple", 910), "r/b.txt": "start\npgbench\x00-S\x00\n" + pgbench(4, "simple", 900), "r/environ": "A=1\x00wait_ms=5\x00"}
+	result, said := files.described(t, "r"), map[string]string{}
+	for _, n := range result.Notes {
+		said[n.Source] += string(n.Severity) + ": " + n.Message
 	}
-	result := files.described(t, "r")
-	if holed := (tree{"r/q.txt": strings.Repeat("\x00", 3000) + "Time: 5.1 ms\nTime: 5.2 ms\n"}).described(t, "r"); len(holed.Series[0].Runs) != 2 {
-		t.Errorf("after a hole, got %+v", holed.Series)
-	}
-	binary := 0
-	for _, file := range result.Files {
-		if file.Skipped == "it is a binary file" {
-			binary++
-		}
-	}
-	if len(result.Runs) != 2 || binary != 2 {
-		t.Errorf("%d runs from %+v", len(result.Runs), result.Files)
+	if len(result.Runs) != 1 || !strings.HasPrefix(said["r/b.txt"], "warning") || !strings.Contains(said["r/b.txt"], "NUL byte on line 2") || !strings.HasPrefix(said["r/environ"], "info") {
+		t.Errorf("%d runs, and the notes %q", len(result.Runs), said)
 	}
 }

@@ -98,7 +98,6 @@ func normalizeCharacters(line string) string {
 		case r == '\b':
 			_, size := utf8.DecodeLastRune(kept)
 			kept = kept[:len(kept)-size]
-		case r == 0 && len(kept) == 0: // the hole that truncating a log leaves
 		case r == '\a', r >= utf8.RuneSelf && strings.ContainsRune("\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", r):
 		case r == '\u2212', r == '\u2011':
 			kept = append(kept, '-')
