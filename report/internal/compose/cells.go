@@ -129,12 +129,18 @@ func fitToMedium(table *doc.Table, only doc.Medium) []doc.Block {
 }
 
 // charted shows the first charts on a page, and says how many it left out.
-func charted(charts []doc.Chart) []doc.Block {
-	if len(charts) == 0 {
+func charted(charts []doc.Chart) []doc.Block { return chartedOf(len(charts), firstCharts(charts)) }
+
+// firstCharts has as many charts, or subjects of charts, as a page has room for.
+func firstCharts[T any](all []T) []T { return all[:min(len(all), maxCharts)] }
+
+// chartedOf is charted where only the first of so many were drawn.
+func chartedOf(all int, first []doc.Chart) []doc.Block {
+	if all == 0 {
 		return nil
 	}
-	blocks := []doc.Block{{Only: doc.Page, Charts: charts[:min(len(charts), maxCharts)]}}
-	if left := len(charts) - maxCharts; left > 0 {
+	blocks := []doc.Block{{Only: doc.Page, Charts: first}}
+	if left := all - len(first); left > 0 {
 		blocks = append(blocks, doc.Block{Only: doc.Page, Paragraph: "Not shown: " + unit.Plural(left, "more chart") + ". Narrow the report with --where to see them."})
 	}
 	return blocks

@@ -97,26 +97,16 @@ func labelsOfSides(descriptions []compare.Description) (names []string) {
 // runs shows every run as a point, and lists those that were left out.
 func (c *composer) runs() doc.Section {
 	section := doc.Section{ID: "runs", Title: "Runs"}
-	cases := c.repeated()
-	var charts []doc.Chart
-	trimmed := c.trimmedRuns()
+	cases, trimmed := c.repeated(), c.trimmedRuns()
 	if c.Sweep != nil && (c.isLong() || c.Sweep.Judged) { // its grid has every run, but does not show which were trimmed
-		for _, same := range cases {
-			if slices.ContainsFunc(same, func(d compare.Description) bool { return trimmed[d.Series] != nil }) {
-				charts = append(charts, c.stripChart(same, trimmed))
-			}
-		}
-		if len(charts) > 0 {
-			section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: "These are the cases with trimmed runs. " + c.stripKey(charts)})
-		}
-		section.Blocks = append(section.Blocks, fitToMedium(c.excludedTable(), doc.Everywhere)...)
+		cases = group.Filter(cases, func(same []compare.Description) bool {
+			return slices.ContainsFunc(same, func(d compare.Description) bool { return trimmed[d.Series] != nil })
+		})
+		section.Blocks = append(c.pageStrips(cases, trimmed, "These are the cases with trimmed runs."), fitToMedium(c.excludedTable(), doc.Everywhere)...)
 		return section
 	}
-	for _, same := range cases {
-		charts = append(charts, c.stripChart(same, trimmed))
-	}
-	if len(charts) > 0 {
-		section.Blocks = append(charted(charts), doc.Block{Only: doc.Page, Paragraph: c.stripKey(charts)}, doc.Block{Only: doc.Brief, Charts: c.tellingStrips(3)})
+	if len(cases) > 0 {
+		section.Blocks = append(c.pageStrips(cases, trimmed, ""), doc.Block{Only: doc.Brief, Charts: c.tellingStrips(3)})
 	}
 	if len(c.Comparisons) > 0 && !c.isShort() {
 		section.Blocks = append(section.Blocks, fitToMedium(c.descriptionTable(c.results()), doc.Page)...)
@@ -124,7 +114,7 @@ func (c *composer) runs() doc.Section {
 		details := c.descriptionTable(group.Filter(c.Descriptions, func(d compare.Description) bool {
 			return c.Series[d.Series].Role == measure.Detail && !c.Series[d.Series].Derived
 		}))
-		if details.Caption = "Other metrics"; len(charts) == 0 && len(details.Rows) > 0 {
+		if details.Caption = "Other metrics"; len(cases) == 0 && len(details.Rows) > 0 {
 			section.Title, details.Caption = details.Caption, ""
 		}
 		section.Blocks = append(section.Blocks, fitToMedium(details, doc.Everywhere)...)

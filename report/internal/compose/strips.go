@@ -70,6 +70,15 @@ func (c *composer) tellingStrips(most int) []doc.Chart {
 	return group.Map(cases[:min(len(cases), most)], func(same []compare.Description) doc.Chart { return c.stripChart(same, trimmed) })
 }
 
+// pageStrips draws the first cases, with a key to those drawn.
+func (c *composer) pageStrips(cases [][]compare.Description, trimmed map[int][]int, intro string) []doc.Block {
+	if len(cases) == 0 {
+		return nil
+	}
+	charts := group.Map(firstCharts(cases), func(same []compare.Description) doc.Chart { return c.stripChart(same, trimmed) })
+	return append(chartedOf(len(cases), charts), doc.Block{Only: doc.Page, Paragraph: joined(" ", intro, c.stripKey(charts))})
+}
+
 func (c *composer) stripKey(charts []doc.Chart) string {
 	key := "Each point is one run, and the tick is their plain mean."
 	if len(c.Comparisons) > 0 {

@@ -39,7 +39,7 @@ func (c *composer) timelines() doc.Section {
 	lines := slices.DeleteFunc(chartsOf(slices.DeleteFunc(c.curves(), isWatched), separating), c.isInOneStack)
 	slices.SortStableFunc(lines, func(x, y []measure.Timeline) int { return cmp.Compare(prominence(y[0]), prominence(x[0])) })
 	curves := 0
-	for _, same := range lines[:min(len(lines), maxCharts)] {
+	for _, same := range firstCharts(lines) {
 		curves += min(len(same), maxCurves)
 	}
 	stalls := c.stallsByRun()

@@ -129,19 +129,12 @@ func (c *composer) histories() doc.Section {
 		changes[change.History] = append(changes[change.History], change)
 	}
 	table := &doc.Table{Columns: slices.Concat([]doc.Column{{Title: "metric"}}, numeric("points", "level now", "newest", "change"), []doc.Column{{Title: "stands out"}})}
-	var charts []doc.Chart
 	order := group.Indexes(len(c.Histories))
 	slices.SortStableFunc(order, func(i, j int) int { return urgency(c.Histories[i], changes[i]) - urgency(c.Histories[j], changes[j]) })
-	for _, i := range order {
-		h := c.Histories[i]
-		switch table.Rows = append(table.Rows, historyRow(h)); {
-		case h.Len() > 1 && len(charts) < maxCharts:
-			charts = append(charts, historyChart(h, changes[i]))
-		case h.Len() > 1:
-			charts = append(charts, doc.Chart{}) // it is only counted
-		}
-	}
-	blocks := append(fitToMedium(table, doc.Everywhere), charted(charts)...)
+	table.Rows = group.Map(order, func(i int) doc.Row { return historyRow(c.Histories[i]) })
+	drawable := group.Filter(order, func(i int) bool { return c.Histories[i].Len() > 1 })
+	charts := group.Map(firstCharts(drawable), func(i int) doc.Chart { return historyChart(c.Histories[i], changes[i]) })
+	blocks := append(fitToMedium(table, doc.Everywhere), chartedOf(len(drawable), charts)...)
 	if len(charts) > 0 {
 		blocks = append(blocks, doc.Block{Only: doc.Brief, Charts: charts[:min(len(charts), briefHistories)]})
 	}
