@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/csv"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -104,5 +105,30 @@ func TestFormatsAreToldByExtensionAndUnknownOnesRefused(t *testing.T) {
 	}
 	if err := report.Write(&strings.Builder{}, "pdf", resultWith(t, "patch"), report.Options{}); err == nil || !strings.Contains(err.Error(), "html") {
 		t.Errorf("the error does not list the formats: %v", err)
+	}
+}
+
+func TestAPageCountsTheStripsThatItLeavesOutAndExplainsOnlyTheOthers(t *testing.T) {
+	for excluded, explained := range map[int]bool{0: true, 29: false} {
+		set := &measure.Set{}
+		for i := range 30 {
+			series := measure.Series{Metric: "time", Unit: "ms", Better: measure.Lower, Role: measure.Primary,
+				Labels: measure.Labels{"case": "q" + strconv.Itoa(i)}, Runs: []measure.Sample{{Value: 10}, {Value: 11}, {Value: 12}}}
+			if i == excluded {
+				series.Runs[0].Excluded = "warm-up"
+			}
+			set.Series = append(set.Series, series)
+		}
+		result, err := compare.Describe(set, compare.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := written(t, "html", result)
+		if !strings.Contains(page, "Not shown: 6 more charts") {
+			t.Error("the charts that are left out are not counted")
+		}
+		if strings.Contains(page, "A hollow point was left out") != explained {
+			t.Errorf("with a run of q%d left out, the key explains hollow points: %v", excluded, !explained)
+		}
 	}
 }
