@@ -123,3 +123,32 @@ func TestRunsWithTheirOwnTimesMakeOneNight(t *testing.T) {
 		t.Errorf("%d nights", c.NBase)
 	}
 }
+
+func TestEachNightOfABaselineKeepsItsOwnPlace(t *testing.T) {
+	history := nights(4, 3, func(n, _, run int) float64 { return usualNight(n, run) })
+	var want []measure.Sample
+	for i, series := range history.Series {
+		for run := range series.Runs {
+			series.Runs[run].Line += 10 * i
+			switch series.Labels["case"] {
+			case "q1":
+				series.Runs[run].Source += ".other"
+			case "q2":
+				series.Runs[run].Resolution = 0.5
+			}
+		}
+		want = append(want, measure.Sample{Origin: series.Runs[0].Origin, When: series.Labels["date"], Resolution: series.Runs[0].Resolution})
+	}
+	result := against(t, history, 3, 100)
+	if len(result.Comparisons) != 3 {
+		t.Fatalf("%d comparisons", len(result.Comparisons))
+	}
+	for i, c := range result.Comparisons {
+		for n := range 4 {
+			run := result.Series[c.BaseSeries[0]].Runs[n]
+			if run.Value = 0; run != want[3*n+i] {
+				t.Errorf("%v has %+v, want %+v", c.Case, run, want[3*n+i])
+			}
+		}
+	}
+}

@@ -132,6 +132,9 @@ func NameAsSubject(changes ...SettingChange) string {
 
 // LoadChange words a difference in the load between the labels of two points, or returns "".
 func LoadChange(before, after measure.Labels) string {
+	if maps.Equal(before, after) { // as on nearly every night of a long history
+		return ""
+	}
 	changed := differing(before, after)
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
 		if both := changed[name]; isLoad(name, both) {

@@ -2,12 +2,14 @@ package trend
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare/internal/judge"
 	"github.com/pgverdict/pgverdict/compare/internal/pairing"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
+	"github.com/pgverdict/pgverdict/internal/memory"
 	"github.com/pgverdict/pgverdict/internal/note"
 	"github.com/pgverdict/pgverdict/internal/phrase"
 	"github.com/pgverdict/pgverdict/internal/stat"
@@ -20,6 +22,8 @@ type Baseline struct {
 	// series lack their runs, which wait in nights. These take less room, and hold on to none of the history.
 	series []measure.Series
 	nights [][]night
+	// occasions has the latest of each place on the axis, since the cases of a night mostly have the same.
+	occasions []*occasion
 	// Settings and Plans are those of the last night.
 	Settings []measure.Settings
 	Plans    []measure.Plan
@@ -27,17 +31,27 @@ type Baseline struct {
 }
 
 type night struct {
-	value, resolution float64
-	origin            measure.Origin
-	run, at           string
+	value float64
+	line  int
+	*occasion
+}
+
+type occasion struct {
+	source, run, at string
+	resolution      float64
 }
 
 // TakeSeries returns series with a run for each night at the present level, and the labels of their last.
 // Call it once, and after letting go of the history, so that a long one is never in memory twice.
 func (b Baseline) TakeSeries() []measure.Series {
+	runs := 0
+	for _, nights := range b.nights {
+		runs += len(nights)
+	}
+	memory.MakeRoom(runs * int(reflect.TypeFor[measure.Sample]().Size()))
 	for i := range b.series {
 		b.series[i].Runs, b.nights[i] = group.Map(b.nights[i], func(n night) measure.Sample {
-			return measure.Sample{Value: n.value, Origin: n.origin, Run: n.run, When: n.at, Resolution: n.resolution}
+			return measure.Sample{Value: n.value, Origin: measure.Origin{Source: n.source, Line: n.line}, Run: n.run, When: n.at, Resolution: n.resolution}
 		}), nil
 	}
 	return b.series
@@ -50,18 +64,18 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 	if err != nil {
 		return Baseline{}, err
 	}
-	observed := table.observations(table.inTimeOrder())
-	sessions := sessionsOf(observed)
-	if isRunByRun(observed, tonight) {
-		observed = intoSessions(observed, sessions)
+	observed := table.inTimeOrder()
+	sessions := table.sessionsOf(observed)
+	if table.isRunByRun(observed, tonight) {
+		table.intoSessions(observed, sessions)
 	}
-	if observed = t.beforeTonight(set, observed, tonight); len(observed) == 0 {
+	if observed = t.beforeTonight(set, table, observed, tonight); len(observed) == 0 {
 		return Baseline{}, errNoNights
 	}
-	last := new(*observed[len(observed)-1]) // a copy lets go of the others
+	last := table.place(observed[len(observed)-1])
 	var isDue []bool
 	var unfit []measure.Origin
-	for _, numbers := range table.splitHistories(group.Map(observed, func(o *observation) runNumber { return o.number })) {
+	for _, numbers := range table.splitHistories(observed) {
 		runs := table.observations(numbers)
 		for _, o := range runs {
 			if !o.isBaseline() && o.sample.Excluded == "" {
@@ -141,9 +155,11 @@ func (t *Trend) presentLevel(index int, settings pointSettings) []Point {
 	return usual
 }
 
+// withoutOdd reuses the list that it is given.
 func (h *History) withoutOdd(points []Point) (usual, odd []Point) {
 	logsOf := func(some []Point) []float64 { return group.Map(some, func(p Point) float64 { return h.log(p.Value) }) }
 	far := stat.OddNights(logsOf(points), h.terms.Margin())
+	usual = points[:0]
 	for i, p := range points {
 		if slices.Contains(far, i) {
 			odd = append(odd, p)
@@ -157,5 +173,13 @@ func (h *History) withoutOdd(points []Point) (usual, odd []Point) {
 
 func (b *Baseline) add(h *History, points []Point) {
 	b.series = append(b.series, measure.Series{Metric: h.Metric.Name, Unit: h.Metric.Unit, Better: h.Better, Role: h.role, Labels: points[len(points)-1].labels()})
-	b.nights = append(b.nights, group.Map(points, func(p Point) night { return night{p.Value, p.resolution(), p.Origin(), p.sample.Run, p.at} }))
+	b.nights = append(b.nights, group.Map(points, b.nightOf))
+}
+
+func (b *Baseline) nightOf(p Point) night {
+	b.occasions = append(b.occasions, make([]*occasion, max(0, p.rank+1-len(b.occasions)))...)
+	if own := (occasion{p.Origin().Source, p.sample.Run, p.at, p.resolution()}); b.occasions[p.rank] == nil || *b.occasions[p.rank] != own {
+		b.occasions[p.rank] = new(own)
+	}
+	return night{p.Value, p.Origin().Line, b.occasions[p.rank]}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
 	"github.com/pgverdict/pgverdict/internal/metric"
@@ -17,23 +16,24 @@ import (
 type sessions map[int]int
 
 // sessionsOf begins another night after a pause of some hours, after a day, and with another commit.
-func sessionsOf(all []*observation) sessions {
+func (t *timetable) sessionsOf(all []runNumber) sessions {
 	const pause, longest = 6 * time.Hour, 20 * time.Hour
 	numbers, number := sessions{}, 0
 	var began, before time.Time
 	commit := ""
-	for _, point := range group.By(all, func(o *observation) int { return o.rank }) {
-		at, isDate := lex.ParseDate(point[0].at, lex.UnknownOrder)
-		if !isDate || at.Sub(before) > pause || at.Sub(began) > longest || point[0].commit != commit {
+	for point := range pointsIn(all, t.rank) {
+		first := t.place(point[0])
+		at, isDate := lex.ParseDate(first.at, lex.UnknownOrder)
+		if !isDate || at.Sub(before) > pause || at.Sub(began) > longest || first.commit != commit {
 			number, began = number+1, at.Time
 		}
-		numbers[point[0].rank], before, commit = number, at.Time, point[0].commit
+		numbers[first.rank], before, commit = number, at.Time, first.commit
 	}
 	return numbers
 }
 
 // isDue reports a benchmark that was tried on each of the last two nights, or on the only one.
-func (s sessions) isDue(runs []*observation, last *observation) bool {
+func (s sessions) isDue(runs []*observation, last *place) bool {
 	wasTried := func(night int) bool {
 		return night == 0 || slices.ContainsFunc(runs, func(o *observation) bool { return s[o.rank] == night })
 	}
@@ -41,29 +41,37 @@ func (s sessions) isDue(runs []*observation, last *observation) bool {
 }
 
 // isRunByRun reports a history whose points are single runs, where tonight has repeats. Its times are then those of the runs.
-func isRunByRun(all []*observation, tonight []measure.Series) bool {
-	type run struct {
-		metric, labels string
-		rank           int
+func (t *timetable) isRunByRun(all []runNumber, tonight []measure.Series) bool {
+	if !slices.ContainsFunc(tonight, func(s measure.Series) bool { return len(s.Runs) > 1 }) {
+		return false
 	}
-	return slices.ContainsFunc(tonight, func(s measure.Series) bool { return len(s.Runs) > 1 }) &&
-		2*len(group.By(all, func(o *observation) run { return run{o.metric.Name, label.Key(o.labels()), o.rank} })) > len(all)
+	different, inPoint := 0, map[[2]string]bool{}
+	for point := range pointsIn(all, t.rank) {
+		clear(inPoint)
+		for _, run := range point {
+			o := t.run(run)
+			inPoint[[2]string{o.metric.Name, label.Key(o.labels())}] = true
+		}
+		if different += len(inPoint); 2*different > len(all) {
+			return true
+		}
+	}
+	return false
 }
 
 // intoSessions makes one point of each night, at the time of its first run.
-func intoSessions(all []*observation, nights sessions) (merged []*observation) {
-	for _, night := range group.By(all, func(o *observation) int { return nights[o.rank] }) {
-		for _, o := range night {
-			o.at, o.rank = night[0].at, night[0].rank
-			merged = append(merged, o)
+func (t *timetable) intoSessions(all []runNumber, nights sessions) {
+	for night := range pointsIn(all, func(run runNumber) int { return nights[t.rank(run)] }) {
+		first := t.place(night[0])
+		for _, run := range night {
+			t.place(run).at, t.place(run).rank = first.at, first.rank
 		}
 	}
-	return merged
 }
 
 // beforeTonight cuts the history where it holds tonight's own runs, which would otherwise vouch for themselves. A point
 // with tonight's values is taken for it if it is the last, or the only one, and has the same files or too many digits for chance.
-func (t *Trend) beforeTonight(set *measure.Set, all []*observation, tonight []measure.Series) []*observation {
+func (t *Trend) beforeTonight(set *measure.Set, table *timetable, all []runNumber, tonight []measure.Series) []runNumber {
 	type figure struct {
 		metric string
 		value  float64
@@ -74,10 +82,11 @@ func (t *Trend) beforeTonight(set *measure.Set, all []*observation, tonight []me
 			figures[figure{series.Metric, run.Value}], places[run.Origin] = true, true
 		}
 	}
-	points := group.By(all, func(o *observation) int { return o.rank })
+	points := slices.Collect(pointsIn(all, table.rank))
 	var equal []int
 	for i, point := range points {
-		if !slices.ContainsFunc(point, func(o *observation) bool {
+		if !slices.ContainsFunc(point, func(run runNumber) bool {
+			o := table.run(run)
 			return !metric.IsShare(o.metric.Name) && !figures[figure{o.metric.Name, o.sample.Value}]
 		}) {
 			equal = append(equal, i)
@@ -87,10 +96,10 @@ func (t *Trend) beforeTonight(set *measure.Set, all []*observation, tonight []me
 		return all
 	}
 	at := equal[len(equal)-1]
-	first := points[at][0]
+	first := table.run(points[at][0])
 	sameFile := places[first.sample.Origin] &&
 		slices.ContainsFunc(set.Files, func(f measure.File) bool { return f.Source == first.sample.Source && f.Stored == "" })
-	if at < len(points)-1 && (len(equal) > 1 || !sameFile && !isBeyondChance(points[at])) {
+	if at < len(points)-1 && (len(equal) > 1 || !sameFile && !isBeyondChance(table.observations(points[at]))) {
 		return all
 	}
 	t.Notes = append(t.Notes, note.NightsLeftOut.Say("The history holds the new runs themselves, at %s. Only the nights before count.", first.at).At(first.sample.Origin))
