@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -48,5 +49,5 @@ func (s Sides) doubtOutcome(cases Cases) []measure.Note {
 		return nil
 	}
 	return []measure.Note{note.GroupingDoubt.Say("The cases were paired without regard to %s, as with %s and %s. It may be an outcome of the runs, or say what was run.",
-		cases.outcome, own, other).Advise("If it is an outcome, pass --merge " + label.ShellWord(cases.outcome) + ". If not, the sides have nothing in common.").At(candidate.Runs[0].Origin)}
+		cases.outcome, cmp.Or(own, "none"), cmp.Or(other, "none")).Advise("If it is an outcome, pass --merge " + label.ShellWord(cases.outcome) + ". If not, the sides have nothing in common.").At(candidate.Runs[0].Origin)}
 }

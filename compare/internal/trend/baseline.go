@@ -104,6 +104,7 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 			b.add(h, t.presentLevel(i, settings))
 		}
 	}
+	nameLastBuild(b.series, t.Histories, table, observed)
 	b.Notes = t.Notes
 	return b, nil
 }
