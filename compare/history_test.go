@@ -154,41 +154,38 @@ func TestEachNightOfABaselineKeepsItsOwnPlace(t *testing.T) {
 	}
 }
 
-func TestACaseThatEndsOnAnEarlierBuildIsNoOtherCase(t *testing.T) {
-	const last = 11
-	nightly := func(n, _ int) string { return "c" + strconv.Itoa(n) }
+func TestCasesThatEndOnDifferentBuildsAreGated(t *testing.T) {
 	for name, c := range map[string]struct {
-		build func(night, benchmark int) string
-		// lastOfQ2 scales the last night of q2; 0 leaves it out. With ownTimes, the cases run one after the other.
-		lastOfQ2 float64
-		ownTimes bool
-		want     [3]string
+		column string
+		level  float64
+		want   compare.Outcome
 	}{
-		"a missing night":   {nightly, 0, false, [3]string{"c11", "c11", "c11"}},
-		"an odd night":      {nightly, 1.5, false, [3]string{"c11", "c11", "c11"}},
-		"one after another": {nightly, 0, true, [3]string{"c11", "c11", "c11"}},
-		"two branches":      {func(n, i int) string { return []string{"a", "a", "b"}[i] + strconv.Itoa(n) }, 1, true, [3]string{"a11", "a11", "b11"}},
-		"one was upgraded":  {func(n, i int) string { return map[bool]string{false: "v17", true: "v18"}[i == 2 && n > 5] }, 1, true, [3]string{"v17", "v17", "v18"}},
+		"unchanged":          {"commit", 100, compare.Passed},
+		"slower":             {"commit", 130, compare.Failed},
+		"a column of others": {"dataset", 100, compare.Undecided},
 	} {
-		history := nights(last+1, 3, func(n, i, run int) float64 { return usualNight(n, run) * slowerIf(n == last && i == 2, c.lastOfQ2) })
-		for at, series := range history.Series {
-			if series.Labels["version"] = c.build(at/3, at%3); c.ownTimes {
-				series.Labels["date"] += " 10:0" + strconv.Itoa(at%3) + ":00"
+		history := nights(12, 3, func(n, _, run int) float64 { return usualNight(n, run) })
+		history.Series = history.Series[:len(history.Series)-1] // q2 missed the last night
+		tonight := night("", 3, func(_, run int) float64 { return c.level * jitter[run] })
+		for _, set := range []*measure.Set{history, tonight} {
+			for at, series := range set.Series {
+				series.Labels["query"], series.Labels[c.column] = series.Labels["case"], "new"
+				if delete(series.Labels, "case"); set == history {
+					series.Labels[c.column] = "old" + strconv.Itoa(at/3)
+				}
 			}
 		}
-		if c.lastOfQ2 == 0 {
-			history.Series = history.Series[:len(history.Series)-1]
+		result, err := compare.Check(tonight, compare.Options{History: history})
+		if err != nil {
+			t.Fatal(err)
 		}
-		result := against(t, history, 3, 100)
-		got := map[string]string{}
+		if len(result.Comparisons) != 3 || result.Gate.Outcome != c.want || hasNote(result, "grouping-doubt") != (c.want == compare.Undecided) {
+			t.Fatalf("%s: %s after %d comparisons, with %v", name, result.Gate.Outcome, len(result.Comparisons), result.Notes)
+		}
 		for _, x := range result.Comparisons {
-			got[x.Case["case"]] = result.Series[x.BaseSeries[0]].Labels["version"]
-		}
-		if [3]string{got["q0"], got["q1"], got["q2"]} != c.want {
-			t.Errorf("%s: the baselines have %v", name, got)
-		}
-		if c.want[0] == c.want[2] && result.Gate.Outcome != compare.Passed {
-			t.Errorf("%s: %s, with %v", name, result.Gate.Outcome, result.Notes)
+			if got := result.Series[x.BaseSeries[0]].Labels[c.column]; (got == "old10") != (x.Case["query"] == "q2") {
+				t.Errorf("%s: the baseline of %v is from %s", name, x.Case, got)
+			}
 		}
 	}
 }

@@ -276,7 +276,7 @@ func (s *stages) compare(pairs []scope.Pair, judging judge.Judge) findings {
 	for _, pair := range pairs {
 		match, before := sides.Match(pair), len(found.comparisons)
 		sides.RateChange(&match, rates)
-		s.raise(sides.Incidentals(match))
+		s.raise(sides.Incidentals(pair, match))
 		for _, cases := range match.Metrics {
 			comparisons, short := judging.Compare(pair, cases)
 			s.raise(diagnose.Curves(s.set.Series, comparisons, short))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/compare/internal/scope"
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/lex"
@@ -15,10 +16,13 @@ import (
 )
 
 // Incidentals notes each pair of results whose labels do not quite agree.
-func (s Sides) Incidentals(m Match) []measure.Note {
+func (s Sides) Incidentals(pair scope.Pair, m Match) []measure.Note {
 	var notes []measure.Note
 	for _, cases := range m.Metrics {
-		notes = append(notes, s.doubtOutcome(cases)...)
+		// A history is there to be set against another build, and its cases need not all end on the same one.
+		if !pair.Base.History || !lex.NamesBuild(cases.outcome) {
+			notes = append(notes, s.doubtOutcome(cases)...)
+		}
 		for _, cell := range group.Filter(cases.loose, func(c Cell) bool { return s.series[c.Base].Role == measure.Primary }) {
 			base, candidate := s.series[cell.Base], s.series[cell.Candidate]
 			own, other := label.Only(base.Labels, cases.Separating...), label.Only(candidate.Labels, cases.Separating...)
@@ -49,5 +53,5 @@ func (s Sides) doubtOutcome(cases Cases) []measure.Note {
 		return nil
 	}
 	return []measure.Note{note.GroupingDoubt.Say("The cases were paired without regard to %s, as with %s and %s. It may be an outcome of the runs, or say what was run.",
-		cases.outcome, cmp.Or(own, "none"), cmp.Or(other, "none")).Advise("If it is an outcome, pass --merge " + label.ShellWord(cases.outcome) + ". If not, the sides have nothing in common.").At(candidate.Runs[0].Origin)}
+		cases.outcome, cmp.Or(own, "no value"), cmp.Or(other, "no value")).Advise("If it is an outcome, pass --merge " + label.ShellWord(cases.outcome) + ". If not, the sides have nothing in common.").At(candidate.Runs[0].Origin)}
 }

@@ -22,7 +22,7 @@ type Baseline struct {
 	// series lack their runs, which wait in nights. These take less room, and hold on to none of the history.
 	series []measure.Series
 	nights [][]night
-	// occasions has the latest of each place on the axis, since the cases of a night mostly have the same.
+	// occasions keeps the last that was made for each rank, so that the cases of a night can share it.
 	occasions []*occasion
 	// Settings and Plans are those of the last night.
 	Settings []measure.Settings
@@ -104,7 +104,6 @@ func BaselineOf(set *measure.Set, given, tonight []measure.Series, x string, mar
 			b.add(h, t.presentLevel(i, settings))
 		}
 	}
-	nameLastBuild(b.series, t.Histories, table, observed)
 	b.Notes = t.Notes
 	return b, nil
 }
