@@ -49,7 +49,7 @@ func (c *column) followsSettings() bool {
 	return slices.ContainsFunc(c.sequences(), func(same []*number) bool {
 		same = group.Filter(same, func(n *number) bool { return len(n.file.content().series) > 0 })
 		classes := group.By(same, func(n *number) string {
-			return strings.Join(slices.Sorted(slices.Values(group.Map(n.file.content().series, func(s series) string { return s.settings }))), "")
+			return strings.Join(slices.Sorted(slices.Values(group.Map(n.file.content().series, func(s series) string { return s.key.Value().settings }))), "")
 		})
 		singles := len(group.Filter(classes, func(own []*number) bool { return len(own) == 1 }))
 		return singles > 1 && singles < len(classes) && 2*singles >= len(classes)

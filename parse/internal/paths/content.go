@@ -3,6 +3,7 @@ package paths
 import (
 	"math"
 	"slices"
+	"unique"
 
 	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
@@ -24,7 +25,8 @@ type content struct {
 
 // series has the logarithms of some results.
 type series struct {
-	seriesKey
+	// key is mostly the same in hundreds of files.
+	key  unique.Handle[seriesKey]
 	logs []float64
 }
 
@@ -32,7 +34,7 @@ type seriesKey struct{ metric, load, settings string }
 
 // loads has a key for each load that the file was measured under.
 func (c *content) loads(yield func(string) bool) {
-	for i := 0; i < len(c.series) && yield(c.series[i].load); {
+	for i := 0; i < len(c.series) && yield(c.series[i].key.Value().load); {
 		i++
 	}
 }
@@ -108,7 +110,7 @@ func contentOf(f *entry, keyOf func(measure.Labels) seriesKey) *content {
 }
 
 func (c *content) begin(key seriesKey, labels measure.Labels) {
-	if c.series = append(c.series, series{seriesKey: key}); len(c.series) == 1 {
+	if c.series = append(c.series, series{key: unique.Make(key)}); len(c.series) == 1 {
 		c.labels = labels
 	} else if !label.Contains(labels, c.labels) {
 		c.labels = label.Shared(c.labels, labels)

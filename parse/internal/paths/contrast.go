@@ -55,7 +55,7 @@ func profilesOf(c []*number, texts []string) (profiles []*profile) {
 	var p *profile
 	for _, n := range c {
 		for _, s := range n.file.content().series {
-			if at := (cell{n.rest, n.variant(), s.seriesKey}); p == nil || p.cell != at {
+			if at := (cell{n.rest, n.variant(), s.key.Value()}); p == nil || p.cell != at {
 				if p = byCell[at]; p == nil {
 					p = &profile{cell: at}
 					byCell[at], profiles = p, append(profiles, p)
