@@ -147,7 +147,7 @@ var (
 // How something was read.
 var (
 	GroupingDoubt = define("grouping-doubt", warning|stopsGate|doubtsReading, "The files could be [grouped](grouping.md#doubts) in another way, which would change the answer", "")
-	UnreadFigures = define("unread-figures", warning|stopsGate|doubtsReading, "Figures of [pasted text](posts.md#the-ledger) were not read, or go against the reading",
+	UnreadFigures = define("unread-figures", warning|stopsGate|doubtsReading, "Figures of [pasted text](posts.md#the-ledger) were not read, or some go against the reading, as of [a decimal mark](posts.md#saved-files)",
 		`Remove them if they are no results. Otherwise give each a cell of its own, or a line such as "name: 12 ms".`)
 	ColumnRoles = define("column-roles", notable, "What the columns of [a result table](tables.md) were taken for",
 		"Rows that agree in all factors count as repeats. --value and --factors change the roles.")
