@@ -206,5 +206,10 @@ func (j Judge) about(basis *Basis, pair scope.Pair, cell pairing.Cell, separatin
 	return c
 }
 
-// Named has the labels by which sentences call the case.
-func (c *Comparison) Named() measure.Labels { return label.Without(c.Case, c.Restated...) }
+// Named has the labels by which sentences call the case. They must not be changed.
+func (c *Comparison) Named() measure.Labels {
+	if len(c.Restated) == 0 {
+		return c.Case
+	}
+	return label.Without(c.Case, c.Restated...)
+}

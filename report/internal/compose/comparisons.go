@@ -33,7 +33,7 @@ func (c *composer) comparisons() doc.Section {
 	if len(pairs) > 1 && len(c.primary) <= 2*len(pairs) {
 		pairs = [][]*compare.Comparison{c.primary}
 	}
-	var intervals []doc.Interval
+	var listed []*compare.Comparison
 	for _, pair := range pairs {
 		pair = inReadingOrder(pair)
 		table := c.longTable(pair)
@@ -43,9 +43,9 @@ func (c *composer) comparisons() doc.Section {
 			}
 		}
 		section.Blocks = append(section.Blocks, fitToMedium(dropEmptyColumns(table), doc.Everywhere)...)
-		intervals = append(intervals, c.intervalsOf(pair, len(pairs) > 1 || isMixed(pair))...)
+		listed = append(listed, pair...)
 	}
-	section.Blocks = append(section.Blocks, c.intervalChart("Change from the baseline", intervals)...)
+	section.Blocks = append(section.Blocks, c.changeChart(listed)...)
 	return section
 }
 

@@ -6,44 +6,45 @@ import (
 	"slices"
 
 	"github.com/pgverdict/pgverdict/compare"
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/internal/label"
 	"github.com/pgverdict/pgverdict/internal/unit"
 	"github.com/pgverdict/pgverdict/measure"
 	"github.com/pgverdict/pgverdict/report/internal/doc"
 )
 
-func (c *composer) intervalsOf(comparisons []*compare.Comparison, nameCandidate bool) []doc.Interval {
-	var rows []doc.Interval
-	for _, x := range comparisons {
-		if x.ChangePct == nil {
-			continue
-		}
-		name := c.telling(x.Case)
-		if nameCandidate {
-			name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
-		}
-		row := doc.Interval{
-			Label: named(name, x.Metric), Base: x.Base, Candidate: x.Candidate,
-			Change: *x.ChangePct, Tone: toneOf(x.Standing()), Verdict: string(x.Standing()),
-			Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
-		}
-		if x.CIPct != nil {
-			row.Low, row.High, row.Detail = &x.CIPct[0], &x.CIPct[1], row.Detail+" "+intervalText(*x.CIPct)
-		}
-		rows = append(rows, row)
+func (c *composer) intervalOf(x *compare.Comparison, nameCandidate bool) doc.Interval {
+	name := c.telling(x.Case)
+	if nameCandidate {
+		name = label.Merge(name, measure.Labels{label.Variant: x.Candidate})
 	}
-	return rows
+	row := doc.Interval{
+		Label: named(name, x.Metric), Base: x.Base, Candidate: x.Candidate,
+		Change: *x.ChangePct, Tone: toneOf(x.Standing()), Verdict: string(x.Standing()),
+		Detail: fmt.Sprintf("%s against %s: %s", x.Candidate, x.Base, unit.Change(*x.ChangePct)),
+	}
+	if x.CIPct != nil {
+		row.Low, row.High, row.Detail = &x.CIPct[0], &x.CIPct[1], row.Detail+" "+intervalText(*x.CIPct)
+	}
+	return row
 }
 
-func (c *composer) intervalChart(title string, rows []doc.Interval) []doc.Block {
+func (c *composer) changeChart(comparisons []*compare.Comparison) []doc.Block {
+	mixed := isMixed(comparisons)
+	return c.intervalChart("Change from the baseline", comparisons, func(x *compare.Comparison) doc.Interval { return c.intervalOf(x, mixed) })
+}
+
+// intervalChart words only the rows that it has room for.
+func (c *composer) intervalChart(title string, comparisons []*compare.Comparison, rowOf func(*compare.Comparison) doc.Interval) []doc.Block {
 	const maxRows = 40
-	if !slices.ContainsFunc(rows, func(row doc.Interval) bool { return row.Low != nil }) {
+	rated := group.Filter(comparisons, func(x *compare.Comparison) bool { return x.ChangePct != nil })
+	if !slices.ContainsFunc(rated, func(x *compare.Comparison) bool { return x.CIPct != nil }) {
 		return nil
 	}
-	margin := unit.Short(c.MarginPct, 3) + "%"
-	if len(rows) > maxRows {
-		title, rows = fmt.Sprintf("%s: the first %d of %d", title, maxRows, len(rows)), rows[:maxRows]
+	if len(rated) > maxRows {
+		title, rated = fmt.Sprintf("%s: the first %d of %d", title, maxRows, len(rated)), rated[:maxRows]
 	}
+	rows, margin := group.Map(rated, rowOf), unit.Short(c.MarginPct, 3)+"%"
 	return []doc.Block{
 		{Only: doc.Page, Charts: []doc.Chart{{
 			Title: title, Alt: fmt.Sprintf("The changes of the table, against a margin of %s. The first is %s, %s.", margin, rows[0].Label, rows[0].Detail),

@@ -107,14 +107,11 @@ func (c *composer) rankings() doc.Section {
 
 func (c *composer) tenWorst() []doc.Block {
 	const shown = 10
-	var rows []doc.Interval
-	for _, x := range worstFirst(c.primary)[:shown] {
-		for _, row := range c.intervalsOf([]*compare.Comparison{x}, true) {
-			row.Link = c.links().to(x)
-			rows = append(rows, row)
-		}
-	}
-	return c.intervalChart("The ten worst, as a whole", rows)
+	return c.intervalChart("The ten worst, as a whole", worstFirst(c.primary)[:shown], func(x *compare.Comparison) doc.Interval {
+		row := c.intervalOf(x, true)
+		row.Link = c.links().to(x)
+		return row
+	})
 }
 
 // verdict keeps a curve's verdict from a stretch that belies it, and gives it as a remark instead.

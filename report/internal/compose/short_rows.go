@@ -109,7 +109,7 @@ func (c *composer) shortComparisons(r room) []doc.Block {
 			table.Columns[i].PageOnly = table.Columns[i].PageOnly || table.Columns[i].Foldable
 		}
 	}
-	chart := c.intervalChart("Change from the baseline", c.intervalsOf(kept, isMixed(kept))) // for a mail
+	chart := c.changeChart(kept) // for a mail
 	return append([]doc.Block{{Table: dropEmptyColumns(table)}}, chart[:min(1, len(chart))]...)
 }
 
