@@ -115,6 +115,7 @@ func (s *scanner) recordFollows(t *Table, l layout, i int) bool {
 
 // readRecord reads at most limit fields from index i on, and returns the index after them.
 func (s *scanner) readRecord(i int, l layout, limit int) (names []string, row Row, next int) {
+	var lines []int
 	row.Line = i
 	for len(names) < limit {
 		line, ok := s.line(i)
@@ -125,8 +126,8 @@ func (s *scanner) readRecord(i int, l layout, limit int) (names []string, row Ro
 		if name == "" || len(names) > 0 && name == names[0] {
 			break
 		}
-		names, row.Cells, row.lines = append(names, name), append(row.Cells, value), append(row.lines, i)
-		i = last + 1
+		names, row.Cells, lines = append(names, name), append(row.Cells, value), append(lines, i)
+		row.lines, i = &lines, last+1
 	}
 	return names, row, i
 }

@@ -47,16 +47,24 @@ type Row struct {
 	// Line is the index of the row's first line.
 	Line  int
 	Cells []string
-	// lines has each cell's line index where a row is printed downwards.
-	lines []int
+	// lines has each cell's line index where a row is printed downwards. Few are, and a table may have millions.
+	lines *[]int
 }
 
 // LineOf is the index of the line that holds the cell in column.
 func (r Row) LineOf(column int) int {
-	if column < len(r.lines) {
-		return r.lines[column]
+	if r.lines != nil && column < len(*r.lines) {
+		return (*r.lines)[column]
 	}
 	return r.Line
+}
+
+// height counts the lines that begin its cells.
+func (r Row) height() int {
+	if r.lines == nil {
+		return 1
+	}
+	return len(*r.lines)
 }
 
 // Table is a run of rows under one header, or under none.

@@ -21,7 +21,7 @@ func Whole(doc *text.Doc) *Table {
 		return nil
 	}
 	fills := func(t *Table) bool {
-		return t != nil && len(t.Rows) > 0 && 2*(len(t.Rows)*max(1, len(t.Rows[0].lines))+1) > len(lines)
+		return t != nil && len(t.Rows) > 0 && 2*(len(t.Rows)*t.Rows[0].height()+1) > len(lines)
 	}
 	if middle := doc.Lines[lines[len(lines)/2]].Text; strings.ContainsAny(middle, ",;\t|│") || recordHeading.MatchString(middle) {
 		if t := longestDelimited(doc); fills(t) && !splitsDecimals(middle, t) {
