@@ -132,3 +132,24 @@ func TestAPageCountsTheStripsThatItLeavesOutAndExplainsOnlyTheOthers(t *testing.
 		}
 	}
 }
+
+func TestAChartOfChangesCountsThoseThatItLeavesOut(t *testing.T) {
+	set := &measure.Set{Variants: []measure.Variant{{Name: "master"}, {Name: "patched"}}}
+	for i := range 46 {
+		for _, variant := range set.Variants {
+			runs := []measure.Sample{{Value: 10}, {Value: 11}, {Value: 12}}
+			if i == 0 { // which gives no ratio
+				runs = []measure.Sample{{Value: -1}, {Value: 1}}
+			}
+			set.Series = append(set.Series, measure.Series{Metric: "time", Unit: "ms", Better: measure.Lower, Role: measure.Primary,
+				Labels: measure.Labels{"variant": variant.Name, "case": "q" + strconv.Itoa(i)}, Runs: runs})
+		}
+	}
+	result, err := compare.Compare(set, compare.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(written(t, "html", result), "Change from the baseline: the first 40 of 45") {
+		t.Error("the chart does not say how many changes there are")
+	}
+}

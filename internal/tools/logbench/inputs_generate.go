@@ -35,7 +35,8 @@ func inputKinds() []inputKind {
 		{name: "psql", args: compare, write: writeTimings},
 		{name: "unechoed", args: compare, write: writeUnechoed},
 		{name: "bare", args: compare, write: writeBare},
-		{name: "literals", args: compare, write: writeLiterals},
+		{name: "literals", args: compare, write: literals(" balance \n---------\n    4711\n(1 row)\n\n")},
+		{name: "terse", args: compare, write: literals("")},
 		{name: "plans", args: compare, write: writePlans},
 		{name: "summaries", args: compare, write: writeSummaries},
 		{name: "files", args: compare, write: writeFiles},
@@ -153,14 +154,16 @@ func writeUnechoed(w *inputWriter, scale int) {
 	}
 }
 
-// writeLiterals has 10,000 echoed statements a side, each with its own constant, and so a case of its own.
-func writeLiterals(w *inputWriter, scale int) {
-	for _, side := range sides {
-		w.file(side+".txt", func(out io.Writer) {
-			for i := range 10_000 * scale {
-				put(out, "select balance from accounts where id = %d;\n balance \n---------\n    4711\n(1 row)\n\nTime: %.3f ms\n", 100_000+37*i, w.near(0.3))
-			}
-		})
+// literals has 10,000 echoed statements a side, each with its own constant, and so a case of its own.
+func literals(result string) func(*inputWriter, int) {
+	return func(w *inputWriter, scale int) {
+		for _, side := range sides {
+			w.file(side+".txt", func(out io.Writer) {
+				for i := range 10_000 * scale {
+					put(out, "select balance from accounts where id = %d;\n%sTime: %.3f ms\n", 100_000+37*i, result, w.near(0.3))
+				}
+			})
+		}
 	}
 }
 
