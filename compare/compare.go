@@ -41,6 +41,8 @@ type Options struct {
 	History *measure.Set
 	// Strict makes Check withhold its judgement on an inconclusive comparison.
 	Strict bool
+	// DecimalPoint declares that no point marks thousands, so that 1.040 beside 960 raises no doubt.
+	DecimalPoint bool
 	// ShareMaps saves memory where the caller changes no map in place: comparisons, descriptions
 	// and unmatched cases may then share equal maps with each other, and with the set's series.
 	ShareMaps bool

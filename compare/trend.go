@@ -138,6 +138,9 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 		return nil, err
 	}
 	s.raise(t.Notes, diagnose.IdleRules(s.rules.Idle()), noteUnapplied(options))
+	if !options.DecimalPoint {
+		s.raise(doubtPoints(s.set.Series, t))
+	}
 	var result Result
 	for _, change := range t.Changes {
 		h := &t.Histories[change.History]
@@ -152,6 +155,18 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	answer.Details = append(answer.Details, wording.Losses(s.losses())...)
 	result.Histories = group.Map(t.Histories, func(h trend.History) History { return publicHistory(h, options.PackPoints) })
 	return s.finish(result, answer), nil
+}
+
+// doubtPoints gives the first doubt about a change that may be only a matter of spelling.
+func doubtPoints(series []measure.Series, t *trend.Trend) []measure.Note {
+	points := diagnose.Points{Series: series}
+	for _, change := range t.Changes {
+		h := &t.Histories[change.History]
+		if doubt := points.Among(h.Metric.Name, h.Points.Get(change.Point-1).FirstRun(), h.Points.Get(change.Point).FirstRun()); doubt != nil {
+			return doubt
+		}
+	}
+	return nil
 }
 
 // addNamedCounters derives the figures of the statistics views that a rule asks for.

@@ -11,7 +11,6 @@ import (
 	"github.com/pgverdict/pgverdict/parse/internal/assemble"
 	"github.com/pgverdict/pgverdict/parse/internal/block"
 	"github.com/pgverdict/pgverdict/parse/internal/cumulative"
-	"github.com/pgverdict/pgverdict/parse/internal/ledger"
 	"github.com/pgverdict/pgverdict/parse/internal/paths"
 	"github.com/pgverdict/pgverdict/parse/internal/positions"
 	"github.com/pgverdict/pgverdict/parse/internal/rank"
@@ -88,7 +87,7 @@ func (r *reading) join(inputs []paths.Input, files []*block.File) (*measure.Set,
 	positions.Number(&set, unechoed, read, len(kept) == 0 && len(set.Series) == pooled)
 	sets.FoldRest(&set)
 	assemble.NameQueries(&set, read, names)
-	set.Notes = slices.Concat(set.Notes, assemble.Notes(all), ledger.DoubtPoints(raw))
+	set.Notes = append(set.Notes, assemble.Notes(all)...)
 	return &set, nil
 }
 

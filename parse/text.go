@@ -90,9 +90,6 @@ func (r *reading) readSaved(file *block.File, saved *text.Saved, lines []int, li
 	} else {
 		finish(file, doc)
 	}
-	if r.Decimal == 0 {
-		file.NearThousand = ledger.NearThousand(file.Blocks)
-	}
 	file.Notes = doc.Notes
 	rank.EmptyRestating(file)
 	for _, b := range file.Blocks {

@@ -68,6 +68,7 @@ func (c *call) run(j job) error {
 	notes := slices.Clone(set.Notes) // the rest, and the history, may go once the analysis has what it needs
 	analysis := c.flags.compare
 	analysis.ShareMaps, analysis.TakeSet, analysis.PackPoints, analysis.History = true, true, true, history
+	analysis.DecimalPoint = reading.Decimal == '.'
 	result, err := j.analyse(set, analysis)
 	if err != nil {
 		return withUnreadLine(err, notes)

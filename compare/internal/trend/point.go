@@ -107,6 +107,9 @@ func (p Point) At() string { return p.at }
 // Origin is that of the first run.
 func (p Point) Origin() measure.Origin { return p.sample.Origin }
 
+// FirstRun is as it was read.
+func (p Point) FirstRun() measure.Sample { return *p.sample }
+
 // Runs counts them.
 func (p Point) Runs() int {
 	if p.pooled != nil {

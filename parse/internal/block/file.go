@@ -40,8 +40,6 @@ type File struct {
 	Plain *File
 	// ErrorLines are those of a file that holds nothing but psql's errors.
 	ErrorLines []int
-	// NearThousand are the figures by which it shows whether points mark thousands. It is empty where that is sure.
-	NearThousand []Sample
 	// Digest is that of the cleaned text, or zero.
 	Digest [sha256.Size]byte
 	// Prose says that a person wrote the file, and Picked that the user chose its one block.
