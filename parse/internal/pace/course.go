@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pgverdict/pgverdict/internal/group"
 	"github.com/pgverdict/pgverdict/measure"
 )
 
@@ -63,16 +64,15 @@ func byRate(a, b Step) int { return cmp.Compare(a.Rate(), b.Rate()) }
 
 // rateQuantile is the rate that the run stayed at or below for a share of the time.
 func rateQuantile(steps []Step, share float64) float64 {
-	left := share * Sum(steps).Length()
-	sorted := slices.Clone(steps)
-	slices.SortFunc(sorted, byRate)
-	for _, step := range sorted {
-		left -= step.Length()
+	left, rates := share*Sum(steps).Length(), group.Map(steps, Step.Rate)
+	order := group.Ascending(rates)
+	for _, i := range order {
+		left -= steps[i].Length()
 		if left < 0 {
-			return step.Rate()
+			return rates[i]
 		}
 	}
-	return sorted[len(sorted)-1].Rate()
+	return rates[order[len(order)-1]]
 }
 
 // Within returns the part of the course that lies in a span. A step on its edge gives its share by time.
