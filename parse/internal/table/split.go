@@ -82,11 +82,15 @@ var markdownMarks = strings.NewReplacer(`\_`, "_", `\*`, "*", `\[`, "[", `\]`, "
 
 // clean turns split cells into their values, in place.
 func (l layout) clean(cells []string) []string {
+	const padding = "    " // is passed over in one step
 	for i, cell := range cells {
 		if l.markdown {
 			cell = markdownMarks.Replace(cell)
 		} else if cell == "" || cell[0]-'0' < 10 && cell[len(cell)-1]-'0' < 10 {
 			continue
+		}
+		for strings.HasPrefix(cell, padding) {
+			cell = cell[len(padding):]
 		}
 		cells[i] = strings.TrimSpace(cell)
 		if cells[i] == `\N` {
@@ -150,18 +154,14 @@ func mayHideSeparator(line string) bool { return text.ContainsAny(line, `"`, "["
 
 // splitPlain is strings.Split, and quicker where cells are short.
 func splitPlain(line, separator string) []string {
-	const shortCell = 24
-	count := strings.Count(line, separator) + 1
-	if len(separator) != 1 || len(line) > shortCell*count {
+	if len(separator) != 1 {
 		return strings.Split(line, separator)
 	}
-	cells, start, mark := make([]string, 0, count), 0, separator[0]
-	for i := range len(line) {
-		if line[i] == mark {
-			cells, start = append(cells, line[start:i]), i+1
-		}
+	cells := make([]string, 0, strings.Count(line, separator)+1)
+	for end := strings.IndexByte(line, separator[0]); end >= 0; end = strings.IndexByte(line, separator[0]) {
+		cells, line = append(cells, line[:end]), line[end+1:]
 	}
-	return append(cells, line[start:])
+	return append(cells, line)
 }
 
 // cutQuoted takes a quoted string, in which the quote is doubled, off the front of s.
