@@ -41,7 +41,7 @@ func describeNode(g *group, line string) bool {
 		g.set("Node Type", cmp.Or(title, "?"))
 		return false
 	}
-	const usualFields = 14
+	const usualFields = 16
 	g.fields = append(slices.Grow(g.fields, usualFields), named...)
 
 	planned, actual, ran := strings.Cut(rest, "(actual ")

@@ -36,7 +36,7 @@ var conditionsIn = lists.Memo(func(expression string) []string {
 //
 // Cases are named by it, in stored results too. So it keeps to each format's own spelling of types and relations.
 func subjectOf(nodes []*group, isText bool) *block.Plan {
-	var plan block.Plan
+	plan := block.Plan{Shape: make([]string, 0, len(nodes))}
 	for _, g := range nodes {
 		kind, _, _ := strings.Cut(g.text("Node Type"), " (")
 		relation := cmp.Or(g.text("Relation Name"), g.text("Function Name"))

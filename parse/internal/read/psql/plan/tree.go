@@ -52,6 +52,7 @@ func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 		}
 	}
 	groups := make([]*group, 0, usualNodes)
+	nodes := make([]measure.PlanNode, 0, usualNodes)
 	var walk func(g *group, depth int) error
 	walk = func(g *group, depth int) error {
 		if depth > plans.MaxDepth {
@@ -63,7 +64,7 @@ func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 			return nil
 		}
 		node.Depth, node.Line = depth, doc.Lines[g.line].Number
-		tree.Nodes, groups = append(tree.Nodes, node), append(groups, g)
+		nodes, groups = append(nodes, node), append(groups, g)
 		children := g.below("Plans")
 		for _, child := range children {
 			if err := walk(child, depth+1); err != nil {
@@ -78,7 +79,8 @@ func (p *Plan) Tree(doc *text.Doc) (Tree, error) {
 			return Tree{}, err
 		}
 	}
-	if len(tree.Nodes) > 0 {
+	if len(nodes) > 0 {
+		tree.Nodes = slices.Clone(nodes)
 		p.checkEnd(doc, &read, tree.Nodes)
 		fillBlocks(tree.Nodes)
 		tree.Subject = subjectOf(groups, read.isText)
