@@ -150,10 +150,10 @@ func lastRates(nights []measure.Series, all []measure.Run) []measure.Run {
 	return group.Map(slices.Sorted(maps.Keys(kept)), func(id string) measure.Run { return kept[id] })
 }
 
-// notesOnReading passes on the doubts about how a history was read, and only counts its other
-// warnings: one aborted run must not stop the gate on every later night.
+// notesOnReading passes on the doubts about how a history was read, and what may become one. It only counts
+// its other warnings: one aborted run must not stop the gate on every later night.
 func notesOnReading(notes []measure.Note) []measure.Note {
-	kept := group.Filter(notes, note.IsDoubt)
+	kept := group.Filter(notes, func(n measure.Note) bool { return note.IsDoubt(n) || note.DecimalAssumed.Is(n) })
 	warnings := group.Filter(notes, func(n measure.Note) bool { return n.Severity == measure.Warning && !n.Derived && !note.IsDoubt(n) })
 	if len(warnings) > 0 {
 		codes := group.Unique(group.Map(warnings, func(n measure.Note) string { return n.Code }))

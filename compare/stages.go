@@ -244,9 +244,7 @@ func (s *stages) judge(overview wording.Overview, pairs []scope.Pair, correction
 	}
 	s.raise(diagnose.Comparisons(s.set.Series, found.comparisons), diagnose.Unmatched(s.set.Series, found.unmatched), diagnose.Stored(s.set.Files, found.comparisons),
 		diagnose.Turns(s.set.Files, found.comparisons))
-	if !s.options.DecimalPoint {
-		s.raise((&diagnose.Points{Series: s.set.Series}).InComparisons(found.comparisons))
-	}
+	s.raise(s.openPoints().InComparisons(s.set.Series, found.comparisons))
 	var shifts []explain.WaitShift
 	for _, pair := range pairs {
 		s.raise(explain.Bottlenecks(overview.Profiles, pair))

@@ -137,10 +137,7 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.raise(t.Notes, diagnose.IdleRules(s.rules.Idle()), noteUnapplied(options))
-	if !options.DecimalPoint {
-		s.raise(doubtPoints(s.set.Series, t))
-	}
+	s.raise(t.Notes, diagnose.IdleRules(s.rules.Idle()), noteUnapplied(options), doubtPoints(s.openPoints(), t.Histories))
 	var result Result
 	for _, change := range t.Changes {
 		h := &t.Histories[change.History]
@@ -157,12 +154,22 @@ func Trend(set *measure.Set, options Options) (*Result, error) {
 	return s.finish(result, answer), nil
 }
 
-// doubtPoints gives the first doubt about a change that may be only a matter of spelling.
-func doubtPoints(series []measure.Series, t *trend.Trend) []measure.Note {
-	points := diagnose.Points{Series: series}
-	for _, change := range t.Changes {
-		h := &t.Histories[change.History]
-		if doubt := points.Among(h.Metric.Name, h.Points.Get(change.Point-1).FirstRun(), h.Points.Get(change.Point).FirstRun()); doubt != nil {
+// openPoints is empty if the user has vouched for them.
+func (s *stages) openPoints() diagnose.OpenPoints {
+	if s.options.DecimalPoint {
+		return nil
+	}
+	return diagnose.OpenPointsIn(s.set.Notes)
+}
+
+// doubtPoints gives the first doubt about a history whose leaps may be only a matter of spelling.
+func doubtPoints(open diagnose.OpenPoints, histories []trend.History) []measure.Note {
+	if len(open) == 0 {
+		return nil
+	}
+	for _, h := range histories {
+		runs := group.Map(group.Indexes(h.Points.Len()), func(i int) measure.Sample { return h.Points.Get(i).FirstRun() })
+		if doubt := open.Among(runs); doubt != nil {
 			return doubt
 		}
 	}

@@ -36,7 +36,9 @@ func TestAPointThatMayMarkThousandsIsInDoubt(t *testing.T) {
 		"a | 1.250 ms | 1.260 ms\nb | 940 ms | 950 ms":   false,
 		"a | 1.250 ms | 940 ms\nb | 7.25 ms | 8 ms":      false,
 		"a | 1.250 ms | 940 ms\nb | 0.250 ms | 8 ms":     false,
-		"a | 1.250 ms | 940 ms\nb | 7250 ms | 8 ms":      false,
+		"a | 1.250 s | 940 s":                            true,
+		"a | 1250 us | 940 ms":                           false,
+		"a | 1.250 ms | 0.940 s":                         false,
 		"a | 1.250 ms | 940 ms\nb | 7,5 ms | 8 ms":       false,
 		"a | 1.250 ms | 1.500 ms\nb | 940 tps | 950 tps": false,
 	} {
@@ -49,17 +51,21 @@ func TestAPointThatMayMarkThousandsIsInDoubt(t *testing.T) {
 
 func TestAGateDoesNotPassOnAPointThatMayMarkThousands(t *testing.T) {
 	t.Chdir(t.TempDir())
-	nights := "date,tps\n"
+	nights := "date;tps\n"
 	for day := range 12 {
-		nights += fmt.Sprintf("2026-03-%02d,1.04%d\n", day+1, day%3)
+		nights += fmt.Sprintf("2026-03-%02d;1.04%d\n", day+1, day%3)
 	}
-	later := nights
-	for day := range 8 {
-		later += fmt.Sprintf("2026-03-%02d,96%d\n", day+13, day%3)
+	table := func(figures ...string) string {
+		rows := "run;tps\n"
+		for i, figure := range figures {
+			rows += fmt.Sprintf("%d;%s\n", i+1, figure)
+		}
+		return rows
 	}
 	files := map[string]string{
-		"master.csv": "tps\n1.041\n1.038\n1.043\n1.040\n1.039\n", "patched.csv": "tps\n962\n958\n961\n960\n959\n",
-		"proven.csv": "tps,duration_s\n1.041,60.5\n1.038,60.5\n1.040,60.5\n", "nights.csv": nights, "later.csv": later,
+		"master.csv": table("1.041", "1.038", "1.043", "1.040", "1.039"), "patched.csv": table("962", "958", "961", "960", "959"),
+		"commas.csv": table("1,041", "1,038", "1,040"), "master.json": `[{"tps": 1.041}, {"tps": 1.038}, {"tps": 1.042}]`,
+		"nights.csv": nights, "later.csv": nights + "2026-03-13;960\n", "proven.csv": strings.Replace(nights, "1.040", "1.04", 1),
 	}
 	for _, step := range []struct {
 		command string
@@ -69,7 +75,9 @@ func TestAGateDoesNotPassOnAPointThatMayMarkThousands(t *testing.T) {
 		{"check master.csv patched.csv", 3, "1.038 (master.csv:3) was read as a decimal point, but beside 962 (patched.csv:2)"},
 		{"check master.csv patched.csv --decimal comma", 1, "7.7% slower"},
 		{"check master.csv patched.csv --decimal point", 0, "923x faster"},
-		{"check proven.csv patched.csv --value tps --decimal comma", 3, thousandsDoubt},
+		{"check commas.csv patched.csv --decimal comma", 0, "923x faster"},
+		{"check master.json patched.csv", 0, "923x faster"},
+		{"check --history proven.csv patched.csv", 0, "922x faster"},
 		{"check --history nights.csv patched.csv", 3, thousandsDoubt},
 		{"trend later.csv", 0, thousandsDoubt},
 		{"compare master.csv patched.csv -o stored.json", 0, thousandsDoubt},
